@@ -1,0 +1,46 @@
+import type { BlockDefinition } from 'fulgur';
+
+export interface CaveWorld {
+  readonly palette: (BlockDefinition & { emission?: number[] })[];
+  readonly ids: Uint16Array<ArrayBuffer>;
+  readonly size: readonly number[];
+}
+
+export const [AIR, STONE, FIRST_LAMP] = [0, 1, 2];
+
+/** Returns a function that picks integers below its argument. */
+export function picker(seed: number): (below: number) => number {
+  let state = seed;
+  return (below) => ((state = (Math.imul(state, 1664525) + 1013904223) >>> 0) >>> 8) % below;
+}
+
+/** Hills 128 cells high, riddled with caves, with coloured lamps standing on random floors. */
+export function caveWorld(side: number, lamps: number): CaveWorld {
+  const { sin, cos } = Math;
+  const layer = side * side;
+  const ids = new Uint16Array(layer * 128);
+  const pick = picker(1);
+  const palette: CaveWorld['palette'] = [
+    { name: 'air', opacity: 0 },
+    { name: 'stone', opacity: 15 },
+  ];
+  for (let kind = 0; kind < 32; kind++) {
+    palette.push({ name: `lamp ${kind}`, opacity: 0, emission: [8 + pick(8), 8 + pick(8), 8 + pick(8)] });
+  }
+  for (let z = 0; z < side; z++) {
+    for (let x = 0; x < side; x++) {
+      const height = 64 + 18 * sin(x * 0.05) * cos(z * 0.043) + 6 * sin(x * 0.21 + z * 0.17);
+      for (let y = 0; y < height; y++) {
+        const cave = sin(x * 0.16 + sin(z * 0.1) * 2) + sin(y * 0.22 + sin(x * 0.09) * 2) + sin(z * 0.15 + sin(y * 0.13) * 2);
+        ids[x + side * z + layer * y] = cave < 0.9 ? STONE : AIR;
+      }
+    }
+  }
+  for (let placed = 0; placed < lamps; ) {
+    const cell = pick(ids.length);
+    if (ids[cell] !== AIR || ids[cell - layer] !== STONE) continue;
+    ids[cell] = FIRST_LAMP + pick(32);
+    placed++;
+  }
+  return { palette, ids, size: [side, 128, side] };
+}

@@ -1,0 +1,101 @@
+// Measuring, for suites that run unchanged in Node and in a browser.
+import { isSoftwareAdapter, PassTimer } from 'fulgur';
+
+export interface Row {
+  readonly name: string;
+  /** Median wall time, from the first call until the GPU has finished. */
+  readonly milliseconds: number;
+  /** Half the interquartile range, as a fraction of the median. */
+  readonly spread: number;
+  /** Median time of the GPU passes alone, where there are any and the adapter has timestamps. */
+  readonly gpuMilliseconds?: number;
+}
+
+export interface Figure {
+  readonly name: string;
+  readonly value: number;
+  readonly unit: string;
+  /** Targets hold for the software adapter unless the name says otherwise. */
+  readonly atLeast?: number;
+  readonly atMost?: number;
+}
+
+export interface SuiteResult {
+  readonly workload: string;
+  readonly rows: Row[];
+  readonly figures: Figure[];
+}
+
+export type Suite = (bench: Bench) => Promise<SuiteResult>;
+
+export interface Measurement {
+  /** Runs before each sample, untimed. */
+  readonly prepare?: (sample: number) => void | Promise<void>;
+  readonly samples?: number;
+  readonly warmUps?: number;
+}
+
+function quantile(values: readonly number[], fraction: number): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  const position = fraction * (sorted.length - 1);
+  return (sorted[Math.floor(position)] + sorted[Math.ceil(position)]) / 2;
+}
+
+export const median = (values: readonly number[]): number => quantile(values, 0.5);
+
+export class Bench {
+  readonly device: GPUDevice;
+  readonly isHardware: boolean;
+  readonly timer: PassTimer | undefined;
+  readonly #progress: (name: string) => void;
+
+  constructor(device: GPUDevice, progress: (name: string) => void) {
+    this.device = device;
+    this.isHardware = !isSoftwareAdapter(device.adapterInfo);
+    this.timer = device.features.has('timestamp-query') ? new PassTimer(device) : undefined;
+    this.#progress = progress;
+  }
+
+  /** Submits one encoder and waits for the GPU. */
+  async submit(record: (encoder: GPUCommandEncoder) => void): Promise<void> {
+    const encoder = this.device.createCommandEncoder();
+    record(encoder);
+    this.device.queue.submit([encoder.finish()]);
+    await this.device.queue.onSubmittedWorkDone();
+  }
+
+  cpu(name: string, work: (sample: number) => unknown, how: Measurement = {}): Promise<Row> {
+    return this.#measure(name, work, how);
+  }
+
+  gpu(name: string, record: (encoder: GPUCommandEncoder, timer: PassTimer | undefined, sample: number) => void, how: Measurement = {}): Promise<Row> {
+    return this.#measure(name, (sample) => this.submit((encoder) => record(encoder, this.timer, sample)), how);
+  }
+
+  async #measure(name: string, work: (sample: number) => unknown, { prepare, samples = 7, warmUps = 2 }: Measurement): Promise<Row> {
+    this.#progress(name);
+    const [wall, gpu]: number[][] = [[], []];
+    for (let sample = 0; sample < warmUps + samples; sample++) {
+      await prepare?.(sample);
+      const start = performance.now();
+      await work(sample);
+      const elapsed = performance.now() - start;
+      const passes = [...((await this.timer?.read())?.values() ?? [])];
+      if (sample < warmUps) continue;
+      wall.push(elapsed);
+      if (passes.length > 0) gpu.push(passes.reduce((sum, time) => sum + time));
+    }
+    const spread = (quantile(wall, 0.75) - quantile(wall, 0.25)) / 2 / (median(wall) || 1);
+    return { name, milliseconds: median(wall), spread, gpuMilliseconds: gpu.length > 0 ? median(gpu) : undefined };
+  }
+}
+
+/** Stops a suite whose contenders disagree: their times would mean nothing. */
+export function requireEqual(what: string, actual: ArrayLike<number>, expected: ArrayLike<number>, tolerance = 0): void {
+  if (actual.length !== expected.length) throw new Error(`${what}: ${actual.length} values, not ${expected.length}.`);
+  for (let index = 0; index < expected.length; index++) {
+    if (!(Math.abs(actual[index] - expected[index]) <= tolerance)) {
+      throw new Error(`${what}: value ${index} is ${actual[index]}, not ${expected[index]}.`);
+    }
+  }
+}

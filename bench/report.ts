@@ -1,0 +1,35 @@
+import type { Figure, SuiteResult } from './harness.js';
+
+export interface Report {
+  readonly adapter: string;
+  readonly suites: Record<string, SuiteResult>;
+}
+
+export function formatNumber(value: number): string {
+  return Math.abs(value) >= 100 ? Math.round(value).toLocaleString('en-US') : String(Number(value.toPrecision(3)));
+}
+
+export function describeTarget({ value, atLeast, atMost }: Figure): string {
+  if (atLeast !== undefined) return `≥ ${formatNumber(atLeast)}: ${value >= atLeast ? 'met' : 'MISSED'}`;
+  return atMost === undefined ? '' : `≤ ${formatNumber(atMost)}: ${value <= atMost ? 'met' : 'MISSED'}`;
+}
+
+/** A Markdown table, with its first column to the left and the rest to the right. */
+function table(header: string[], rows: string[][]): string {
+  if (rows.length === 0) return '';
+  const widths = header.map((title, column) => Math.max(title.length, ...rows.map((row) => row[column].length)));
+  const line = (cells: string[]): string =>
+    `| ${cells.map((cell, column) => (column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]))).join(' | ')} |\n`;
+  return `${[header, widths.map((width) => '-'.repeat(width)), ...rows].map(line).join('')}\n`;
+}
+
+export function formatSuite(name: string, { workload, rows, figures }: SuiteResult): string {
+  const times = rows.map((row) => [
+    row.name,
+    formatNumber(row.milliseconds),
+    `±${(100 * row.spread).toFixed(0)}%`,
+    row.gpuMilliseconds === undefined ? '' : formatNumber(row.gpuMilliseconds),
+  ]);
+  const derived = figures.map((figure) => [figure.name, `${formatNumber(figure.value)} ${figure.unit}`.trim(), describeTarget(figure)]);
+  return `${name}: ${workload}\n\n${table(['Work', 'Wall ms', 'Spread', 'Passes ms'], times)}${table(['Figure', 'Value', 'Target'], derived)}`;
+}

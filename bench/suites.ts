@@ -1,0 +1,4 @@
+import { floodSuite } from './flood/suite.js';
+import type { Suite } from './harness.js';
+
+export const SUITES: Record<string, Suite> = { flood: floodSuite };

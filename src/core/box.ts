@@ -1,0 +1,103 @@
+import { checkCell, checkObject, MAX_COORDINATE } from './checks.js';
+import { modulo } from './scalar.js';
+import { add, subtract, type Vec3 } from './vector.js';
+
+/** A box of whole cells. Arrays over a box are indexed `x + sx * (z + sz * y)`. */
+export interface Box {
+  readonly origin: Vec3;
+  readonly size: Vec3;
+}
+
+/** Checks a caller's box and returns a copy of it. */
+export function checkBox(name: string, box: Box, minSize = 0): Box {
+  const origin = checkCell(`${name}.origin`, checkObject(name, box).origin);
+  const size = checkCell(`${name}.size`, box.size, minSize, 2 * MAX_COORDINATE);
+  checkCell(`${name}.origin + ${name}.size`, add(origin, size), -MAX_COORDINATE, MAX_COORDINATE + 1);
+  return { origin, size };
+}
+
+/** The corner just past the box's last cell. */
+export const boxEnd = (box: Box): Vec3 => add(box.origin, box.size);
+export const boxVolume = ({ size }: Box): number => size[0] * size[1] * size[2];
+export const boxBetween = (origin: Vec3, end: Vec3): Box => ({ origin, size: subtract(end, origin) });
+export const describeBox = (box: Box): string => `${box.size.join('×')} at [${box.origin.join(', ')}]`;
+
+export function cellIndex({ origin, size }: Box, x: number, y: number, z: number): number {
+  return x - origin[0] + size[0] * (z - origin[2] + size[2] * (y - origin[1]));
+}
+
+export function growBox({ origin, size }: Box, margin: number): Box {
+  return { origin: origin.map((start) => start - margin), size: size.map((side) => side + 2 * margin) };
+}
+
+/** The common cells of two boxes, or undefined if there are none. */
+export function intersectBoxes(a: Box, b: Box): Box | undefined {
+  const origin = [0, 0, 0];
+  const size = [0, 0, 0];
+  for (let axis = 0; axis < 3; axis++) {
+    origin[axis] = Math.max(a.origin[axis], b.origin[axis]);
+    size[axis] = Math.min(a.origin[axis] + a.size[axis], b.origin[axis] + b.size[axis]) - origin[axis];
+    if (size[axis] <= 0) return undefined;
+  }
+  return { origin, size };
+}
+
+/** The smallest box that holds both. */
+export function joinBoxes(a: Box | undefined, b: Box): Box {
+  if (!a) return b;
+  return boxBetween(
+    a.origin.map((start, axis) => Math.min(start, b.origin[axis])),
+    a.origin.map((start, axis) => Math.max(start + a.size[axis], b.origin[axis] + b.size[axis])),
+  );
+}
+
+export function boxContains(outer: Box, inner: Box): boolean {
+  return outer.origin.every(
+    (start, axis) => inner.origin[axis] >= start && inner.origin[axis] + inner.size[axis] <= start + outer.size[axis],
+  );
+}
+
+/** The cells of `box` outside `hole`, as at most six disjoint boxes. */
+export function subtractBox(box: Box, hole: Box): Box[] {
+  const common = intersectBoxes(box, hole);
+  if (!common) return [box];
+  const pieces: Box[] = [];
+  let [start, end] = [box.origin, boxEnd(box)];
+  for (let axis = 0; axis < 3; axis++) {
+    const [low, high] = [common.origin[axis], common.origin[axis] + common.size[axis]];
+    if (start[axis] < low) pieces.push(boxBetween(start, end.with(axis, low)));
+    if (high < end[axis]) pieces.push(boxBetween(start.with(axis, high), end));
+    [start, end] = [start.with(axis, low), end.with(axis, high)];
+  }
+  return pieces;
+}
+
+/** The tiles of a grid of `tile`-sized boxes that `box` touches, as a box of tile coordinates. */
+export function tilesOf(box: Box, tile: Vec3): Box {
+  return boxBetween(
+    box.origin.map((start, axis) => Math.floor(start / tile[axis])),
+    boxEnd(box).map((end, axis) => Math.ceil(end / tile[axis])),
+  );
+}
+
+/** Visits every cell of a box in index order. */
+export function forEachCell({ origin, size }: Box, visit: (x: number, y: number, z: number) => void): void {
+  for (let y = origin[1]; y < origin[1] + size[1]; y++) {
+    for (let z = origin[2]; z < origin[2] + size[2]; z++) {
+      for (let x = origin[0]; x < origin[0] + size[0]; x++) visit(x, y, z);
+    }
+  }
+}
+
+/** Cuts a box along the borders of a grid of `tile`-sized boxes. */
+export function splitBox(box: Box, tile: Vec3): Box[] {
+  const pieces: Box[] = [];
+  if (boxVolume(box) === 0) return pieces;
+  forEachCell(tilesOf(box, tile), (x, y, z) => {
+    pieces.push(intersectBoxes(box, { origin: [x * tile[0], y * tile[1], z * tile[2]], size: tile })!);
+  });
+  return pieces;
+}
+
+/** Where a cell is stored in a wrap-around window of the given size. */
+export const wrapCell = (cell: Vec3, size: Vec3): Vec3 => cell.map((value, axis) => modulo(value, size[axis]));

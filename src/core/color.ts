@@ -1,0 +1,28 @@
+import { checkVec3 } from './checks.js';
+import { invalidArgument } from './errors.js';
+import type { Vec3 } from './vector.js';
+
+/** An sRGB hex string (`'#f80'`, `'#ff8800'`), or linear red, green and blue. */
+export type Color = string | Vec3;
+
+export function srgbToLinear(value: number): number {
+  return value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
+}
+
+export function linearToSrgb(value: number): number {
+  return value <= 0.0031308 ? value * 12.92 : 1.055 * value ** (1 / 2.4) - 0.055;
+}
+
+/** Relative luminance of a linear colour. */
+export function luminance(color: Vec3): number {
+  return 0.2126 * color[0] + 0.7152 * color[1] + 0.0722 * color[2];
+}
+
+/** Checks a caller's colour and returns it as linear red, green and blue. */
+export function checkColor(name: string, color: Color): Vec3 {
+  // The bound is the largest value of a half-float target.
+  if (typeof color !== 'string') return checkVec3(name, color, 0, 65504);
+  if (!/^#([0-9a-f]{3}){1,2}$/i.test(color)) throw invalidArgument(name, color, `a hex colour such as "#ff8800"`);
+  const digits = color.length === 4 ? color.slice(1).replace(/./g, '$&$&') : color.slice(1);
+  return [0, 2, 4].map((start) => srgbToLinear(parseInt(digits.slice(start, start + 2), 16) / 255));
+}

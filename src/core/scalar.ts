@@ -1,0 +1,13 @@
+// WGSL's scalar built-ins, for the CPU side.
+
+export const clamp = (value: number, min: number, max: number): number => Math.min(Math.max(value, min), max);
+export const saturate = (value: number): number => clamp(value, 0, 1);
+export const mix = (a: number, b: number, t: number): number => a + (b - a) * t;
+export const radians = (angle: number): number => (angle * Math.PI) / 180;
+/** The remainder with the divisor's sign, unlike `%`. */
+export const modulo = (value: number, divisor: number): number => value - Math.floor(value / divisor) * divisor;
+
+export function smoothstep(low: number, high: number, value: number): number {
+  const t = saturate((value - low) / (high - low));
+  return t * t * (3 - 2 * t);
+}

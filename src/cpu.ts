@@ -1,0 +1,1 @@
+export { CpuFloodLight } from './flood/cpu.js';

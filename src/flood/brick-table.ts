@@ -1,0 +1,156 @@
+// What the CPU knows about each brick of the lit window: enough to tell which ones need no solving.
+import { boxVolume, cellIndex, forEachCell, intersectBoxes, tilesOf, type Box } from '../core/box.js';
+import { emits, type Block } from '../world/block.js';
+import { CHUNK_LAYER, CHUNK_SIDE, indexInChunk } from '../world/chunk.js';
+import { BOTTOMLESS, type ColumnHeights } from '../world/column-heights.js';
+import type { VoxelWorld } from '../world/voxel-world.js';
+import { BRICK_HEIGHT, BRICK_SIDE, BRICK_SIZE, HALO, hasBarrier, isOpen, isSolid } from './layout.js';
+
+/** `sky` is sunlit air that no lamp reaches, `solid` is dark rock, and `barriers` needs the general kernels. */
+export const BrickKind = { outside: 0, unknown: 1, sky: 2, solid: 3, plain: 4, barriers: 5 } as const;
+
+const NOT_SOLID = 1;
+const NOT_OPEN = 2;
+const BARRIER = 4;
+const CLOSED_FACE = 8;
+const LAMP = 16;
+
+/** How many bricks light crosses along x, y and z. */
+export const BRICK_REACH = /* @__PURE__ */ BRICK_SIZE.map((side) => Math.ceil(HALO / side));
+
+function contentsOf(block: Block): number {
+  const barrier = hasBarrier(block) ? BARRIER | (block.closedFaces.length > 0 ? CLOSED_FACE : 0) : 0;
+  return (isSolid(block) ? 0 : NOT_SOLID) | (isOpen(block) ? 0 : NOT_OPEN) | barrier | (emits(block) ? LAMP : 0);
+}
+
+export class BrickTable {
+  /** The bricks that the table indexes. It is padded, so that no neighbour needs a range check. */
+  range: Box;
+  /** The index steps to a brick's six neighbours. */
+  readonly faceSteps: readonly number[];
+  /** The index steps to every brick within light's reach. */
+  readonly reachSteps: number[] = [];
+  readonly #world: VoxelWorld;
+  readonly #sun: ColumnHeights;
+  #window: Box;
+  #contentsById = new Uint8Array(0);
+  #kinds: Uint8Array;
+  #contents: Uint8Array;
+  /** A bit for each of a brick's layers that has a lamp. */
+  #lampLayers: Int32Array;
+
+  constructor(world: VoxelWorld, sun: ColumnHeights, window: Box) {
+    this.#world = world;
+    this.#sun = sun;
+    this.#window = window;
+    const size = window.size.map((side, axis) => Math.ceil(side / BRICK_SIZE[axis]) + 1 + 2 * BRICK_REACH[axis]);
+    this.range = { origin: [0, 0, 0], size };
+    this.faceSteps = [1, size[0] * size[2], size[0]].flatMap((step) => [-step, step]);
+    const reach = { origin: BRICK_REACH.map((bricks) => -bricks), size: BRICK_REACH.map((bricks) => 2 * bricks + 1) };
+    forEachCell(reach, (x, y, z) => this.reachSteps.push(cellIndex(this.range, x, y, z)));
+    this.#kinds = new Uint8Array(0);
+    this.#contents = new Uint8Array(0);
+    this.#lampLayers = new Int32Array(0);
+  }
+
+  get length(): number {
+    return boxVolume(this.range);
+  }
+
+  /** Keeps what is known of the bricks that stay. The caller scans those that enter. */
+  moveTo(window: Box): void {
+    const [before, kinds, contents, lampLayers] = [this.range, this.#kinds, this.#contents, this.#lampLayers];
+    const bricks = tilesOf(window, BRICK_SIZE);
+    const kept = kinds.length > 0 && intersectBoxes(bricks, tilesOf(this.#window, BRICK_SIZE));
+    this.#window = window;
+    this.range = { origin: bricks.origin.map((start, axis) => start - BRICK_REACH[axis]), size: before.size };
+    this.#kinds = new Uint8Array(this.length);
+    this.#contents = new Uint8Array(this.length);
+    this.#lampLayers = new Int32Array(this.length);
+    if (!kept) return;
+    forEachCell(kept, (x, y, z) => {
+      const [from, to] = [cellIndex(before, x, y, z), cellIndex(this.range, x, y, z)];
+      this.#kinds[to] = kinds[from];
+      this.#contents[to] = contents[from];
+      this.#lampLayers[to] = lampLayers[from];
+    });
+  }
+
+  /** Visits the index of every brick that a box of cells in the window touches. */
+  forEachBrick(box: Box, visit: (brick: number) => void): void {
+    forEachCell(tilesOf(box, BRICK_SIZE), (x, y, z) => visit(cellIndex(this.range, x, y, z)));
+  }
+
+  /** The world coordinate of a brick's first cell along an axis. */
+  originOf(brick: number, axis: number): number {
+    const { origin, size } = this.range;
+    return ((Math.floor(brick / this.faceSteps[2 * axis + 1]) % size[axis]) + origin[axis]) * BRICK_SIZE[axis];
+  }
+
+  /** Reads the blocks of the bricks that a box touches. */
+  scan(box: Box): void {
+    const { palette } = this.#world;
+    if (this.#contentsById.length < palette.length) this.#contentsById = Uint8Array.from(palette, contentsOf);
+    this.forEachBrick(box, (brick) => this.#scanBrick(brick));
+  }
+
+  /** Forgets the kind of a brick whose light may have changed. */
+  reset(brick: number): void {
+    this.#kinds[brick] = BrickKind.unknown;
+  }
+
+  kindOf(brick: number): number {
+    if (this.#kinds[brick] === BrickKind.unknown) this.#kinds[brick] = this.#classify(brick);
+    return this.#kinds[brick];
+  }
+
+  #scanBrick(brick: number): void {
+    const [x, y, z] = [this.originOf(brick, 0), this.originOf(brick, 1), this.originOf(brick, 2)];
+    const [chunk, byId] = [this.#world.chunkAt(x, y, z), this.#contentsById];
+    let [contents, lampLayers] = [0, 0];
+    if (typeof chunk === 'number') {
+      contents = byId[chunk];
+      lampLayers = contents & LAMP ? ~0 : 0;
+    } else {
+      for (let layer = 0, start = indexInChunk(x, 0, z); layer < BRICK_HEIGHT; layer++, start += CHUNK_LAYER) {
+        let inLayer = 0;
+        for (let row = start; row < start + BRICK_SIDE * CHUNK_SIDE; row += CHUNK_SIDE) {
+          for (let index = row; index < row + BRICK_SIDE; index++) inLayer |= byId[chunk[index]];
+        }
+        contents |= inLayer;
+        if (inLayer & LAMP) lampLayers |= 1 << layer;
+      }
+    }
+    this.#contents[brick] = contents;
+    this.#lampLayers[brick] = lampLayers;
+  }
+
+  #classify(brick: number): number {
+    const contents = this.#contents[brick];
+    if (contents === NOT_OPEN) return BrickKind.solid;
+    if (contents === NOT_SOLID && !this.#lampsReach(brick) && this.#isSunlit(brick)) return BrickKind.sky;
+    const besideClosedFace = this.faceSteps.some((step) => this.#contents[brick + step] & CLOSED_FACE);
+    return contents & BARRIER || besideClosedFace ? BrickKind.barriers : BrickKind.plain;
+  }
+
+  #lampsReach(brick: number): boolean {
+    const up = this.faceSteps[3];
+    for (const step of this.reachSteps) {
+      const layers = this.#lampLayers[brick + step];
+      if (layers === 0) continue;
+      const rise = Math.round(step / up);
+      if (rise === 0 || (rise < 0 ? layers >>> (BRICK_HEIGHT - HALO) : layers << (BRICK_HEIGHT - HALO)) !== 0) return true;
+    }
+    return false;
+  }
+
+  #isSunlit(brick: number): boolean {
+    const origin = [this.originOf(brick, 0), this.originOf(brick, 1), this.originOf(brick, 2)];
+    const inside = intersectBoxes({ origin, size: BRICK_SIZE }, this.#window)!;
+    let highest = BOTTOMLESS;
+    forEachCell({ origin: inside.origin, size: inside.size.with(1, 1) }, (x, _, z) => {
+      highest = Math.max(highest, this.#sun.at(x, z));
+    });
+    return highest <= inside.origin[1];
+  }
+}

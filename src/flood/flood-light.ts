@@ -1,0 +1,142 @@
+import { boxVolume, cellIndex, growBox, type Box } from '../core/box.js';
+import { checkInteger } from '../core/checks.js';
+import type { Vec3 } from '../core/vector.js';
+import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
+import { buildPart, type Resources } from '../gpu/resources.js';
+import { checkVolumeFits, readVolume, toTextureAxes } from '../gpu/volume.js';
+import { BlockGrid } from '../grid/block-grid.js';
+import { HeightsTexture } from '../grid/heights-texture.js';
+import { MAX_PALETTE_SIZE, type VoxelWorld } from '../world/voxel-world.js';
+import { MIN_SLOTS } from './batches.js';
+import { BRICK_SIZE, BRICK_WORDS, FIRST_FREE_SLOT, HALO, packBlockLight } from './layout.js';
+import { createFloodPipelines, type FloodPipelines } from './pipelines.js';
+import { checkFloodOptions, FloodPlanner, type FloodOptions } from './planner.js';
+import { FloodSolver, SLOT_BYTES } from './solver.js';
+
+const MAX_SCRATCH_BYTES = 108 * 2 ** 20;
+
+export interface FloodLightOptions extends FloodOptions {
+  /** The most working memory to hold, from 5 MiB to the default of 108 MiB. Less means more batches. */
+  readonly scratchBytes?: number;
+}
+
+/** Sky light and coloured lamp light for a window of a world, kept current on the GPU. */
+export class FloodLight {
+  /** An `r32uint` volume. Sample it with the functions of `floodSamplingWgsl`. */
+  readonly texture: GPUTexture;
+  /** The `GridWindow` uniform that those functions take with the texture. */
+  readonly windowBuffer: GPUBuffer;
+  readonly #resources: Resources;
+  readonly #world: VoxelWorld;
+  readonly #planner: FloodPlanner;
+  readonly #grid: BlockGrid;
+  readonly #sunHeights: HeightsTexture;
+  readonly #blockLights: GPUBuffer;
+  readonly #solver: FloodSolver;
+  #uploadedBlocks = 0;
+  #changed: readonly Box[] = [];
+
+  static async create(device: GPUDevice, options: FloodLightOptions): Promise<FloodLight> {
+    const checked = checkFloodOptions(options);
+    const scratch = checkInteger('scratchBytes', options.scratchBytes ?? MAX_SCRATCH_BYTES, 5 * 2 ** 20, MAX_SCRATCH_BYTES);
+    return buildPart(device, 'FloodLight', async (resources) => {
+      checkVolumeFits(device, checked.bounds, HALO);
+      const bricks = growBox(checked.bounds, HALO).size.map((side, axis) => Math.ceil(side / BRICK_SIZE[axis]) + 1);
+      const needed = FIRST_FREE_SLOT + bricks[0] * bricks[1] * bricks[2];
+      const slots = Math.max(MIN_SLOTS, Math.min(needed, Math.floor(scratch / SLOT_BYTES)));
+      const pipelines = await createFloodPipelines(device, slots * BRICK_WORDS);
+      return resources.watchMemory(() => new FloodLight(resources, pipelines, checked, slots));
+    });
+  }
+
+  private constructor(resources: Resources, pipelines: FloodPipelines, options: FloodOptions, slots: number) {
+    this.#resources = resources;
+    this.#world = options.world;
+    this.#planner = new FloodPlanner(options, slots);
+    this.#grid = new BlockGrid(resources, options.world, this.#planner.window);
+    this.#sunHeights = new HeightsTexture(resources, this.#planner.sun);
+    this.#blockLights = resources.storage('palette', MAX_PALETTE_SIZE * 8);
+    this.windowBuffer = this.#grid.windowBuffer;
+    this.texture = resources.texture('light', {
+      dimension: '3d',
+      size: toTextureAxes(this.#planner.window.size),
+      format: 'r32uint',
+      usage: GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_SRC,
+    });
+    this.#solver = new FloodSolver(resources, pipelines, slots, {
+      windowBuffer: this.windowBuffer,
+      blockIds: this.#grid.texture,
+      sunHeights: this.#sunHeights.texture,
+      blockLights: this.#blockLights,
+      light: this.texture,
+    });
+  }
+
+  /** The box that the next `encode` keeps lit. */
+  get bounds(): Box {
+    return this.#planner.bounds;
+  }
+
+  /** The boxes, possibly overlapping, outside which the last `encode` changed no light. */
+  get changed(): readonly Box[] {
+    return this.#changed;
+  }
+
+  /** GPU memory held, scratch included. */
+  get byteLength(): number {
+    return this.#resources.byteLength;
+  }
+
+  /** Records the work for whatever changed. An idle frame records nothing. */
+  encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
+    this.#resources.checkAlive();
+    const plan = this.#planner.plan();
+    this.#changed = plan?.changed ?? [];
+    if (!plan) return;
+    this.#uploadPalette();
+    this.#grid.moveTo(this.#planner.window.origin);
+    this.#grid.upload();
+    for (const columns of plan.sunChanged) this.#sunHeights.upload(columns);
+    if (plan.records.length === 0) return;
+    const pass = encoder.beginComputePass(timedPass('flood', timer));
+    this.#solver.record(pass, plan);
+    pass.end();
+  }
+
+  /** Slides the bounds to a new origin. The next `encode` lights what entered. */
+  moveTo(origin: Vec3): void {
+    this.#resources.checkAlive();
+    this.#planner.moveTo(origin);
+  }
+
+  /** Makes the next `encode` relight everything, for when an encoder was never submitted. */
+  invalidate(): void {
+    this.#planner.invalidate();
+  }
+
+  /** The submitted light of a box within the bounds, as `sky << 12 | r << 8 | g << 4 | b` in block order. */
+  async read(box: Box = growBox(this.#planner.window, -HALO)): Promise<Uint16Array<ArrayBuffer>> {
+    this.#resources.checkAlive();
+    const checked = this.#planner.checkLit(box);
+    const levels = new Uint16Array(boxVolume(checked));
+    await readVolume(this.#resources.device, this.texture, checked, ({ origin, size }, texels) => {
+      for (let row = 0; row < size[1] * size[2]; row++) {
+        const start = cellIndex(checked, origin[0], origin[1] + Math.floor(row / size[2]), origin[2] + (row % size[2]));
+        // Storing in 16 bits drops the flags.
+        levels.set(texels.subarray(row * size[0], (row + 1) * size[0]), start);
+      }
+    });
+    return levels;
+  }
+
+  destroy(): void {
+    this.#resources.destroy();
+  }
+
+  #uploadPalette(): void {
+    const added = this.#world.palette.slice(this.#uploadedBlocks);
+    if (added.length === 0) return;
+    this.#resources.device.queue.writeBuffer(this.#blockLights, 8 * this.#uploadedBlocks, Uint32Array.from(added.flatMap(packBlockLight)));
+    this.#uploadedBlocks += added.length;
+  }
+}

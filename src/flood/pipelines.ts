@@ -1,0 +1,47 @@
+import bricksWgsl from '../../wgsl/flood/bricks.wgsl?raw';
+import packWgsl from '../../wgsl/flood/pack.wgsl?raw';
+import rimWgsl from '../../wgsl/flood/rim.wgsl?raw';
+import spreadWgsl from '../../wgsl/flood/spread.wgsl?raw';
+import texelWgsl from '../../wgsl/flood/texel.wgsl?raw';
+import unpackWgsl from '../../wgsl/flood/unpack.wgsl?raw';
+import windowWgsl from '../../wgsl/grid/window.wgsl?raw';
+import { awaitAll, BINDING, bindingLayout, computePipeline, shaderModule } from '../gpu/pipelines.js';
+
+/** A kernel for plain bricks, and its variant for bricks with barriers. */
+export type PipelinePair = readonly GPUComputePipeline[];
+
+export interface FloodPipelines {
+  readonly layouts: Record<'bricks' | 'planes' | 'blocks' | 'readLight' | 'writeLight', GPUBindGroupLayout>;
+  readonly pack: PipelinePair;
+  readonly spread: PipelinePair;
+  readonly unpack: PipelinePair;
+  readonly rim: GPUComputePipeline;
+  readonly fill: GPUComputePipeline;
+}
+
+export function createFloodPipelines(device: GPUDevice, planeWords: number): Promise<FloodPipelines> {
+  const { uniform, dynamicUniform, storage, readStorage, uintVolume, sintTexture } = BINDING;
+  const layouts = {
+    bricks: bindingLayout(device, 'compute', [uniform, dynamicUniform, readStorage, storage, storage]),
+    planes: bindingLayout(device, 'compute', [dynamicUniform, storage, storage]),
+    blocks: bindingLayout(device, 'compute', [uintVolume, sintTexture, readStorage]),
+    readLight: bindingLayout(device, 'compute', [uintVolume]),
+    writeLight: bindingLayout(device, 'compute', [{ storageTexture: { format: 'r32uint', viewDimension: '3d' } }]),
+  };
+  const kernel = (entryPoint: string, source: string, own: GPUBindGroupLayout[], barriers = 0): Promise<GPUComputePipeline> => {
+    const module = shaderModule(device, entryPoint, [windowWgsl, texelWgsl, bricksWgsl, source]);
+    const constants = { PLANE_WORDS: planeWords, HAS_BARRIERS: barriers };
+    return computePipeline(device, { module, entryPoint, constants }, [layouts.bricks, layouts.planes, ...own]);
+  };
+  const pair = (entryPoint: string, source: string, own: GPUBindGroupLayout[]): Promise<PipelinePair> =>
+    Promise.all([0, 1].map((barriers) => kernel(entryPoint, source, own, barriers)));
+
+  return awaitAll({
+    layouts,
+    pack: pair('packBrick', packWgsl, [layouts.blocks]),
+    spread: pair('spreadLevel', spreadWgsl, []),
+    unpack: pair('unpackBrick', unpackWgsl, [layouts.writeLight]),
+    rim: kernel('loadRim', rimWgsl, [layouts.readLight]),
+    fill: kernel('fillBrick', unpackWgsl, [layouts.writeLight]),
+  });
+}

@@ -1,0 +1,135 @@
+// Decides what to relight. The GPU flood and its CPU twin both carry out its plans.
+//
+// The window is the caller's bounds plus a halo, with walls beyond. Light from outside it dies before it reaches the
+// bounds, and sunlight is measured through the whole world, so the bounds hold what an unbounded solve would give.
+import {
+  boxBetween, boxContains, boxEnd, boxVolume, checkBox, describeBox, growBox, intersectBoxes, subtractBox, type Box,
+} from '../core/box.js';
+import { checkCell, checkObject } from '../core/checks.js';
+import { FulgurError } from '../core/errors.js';
+import type { Vec3 } from '../core/vector.js';
+import type { Block } from '../world/block.js';
+import { ColumnHeights, columnsOf, type FallStop } from '../world/column-heights.js';
+import { checkWorld, type VoxelWorld } from '../world/voxel-world.js';
+import type { WorldWatcher } from '../world/watcher.js';
+import { BatchBuilder, type BrickWork } from './batches.js';
+import { BrickTable } from './brick-table.js';
+import { HALO } from './layout.js';
+
+/** The most cells in a lit window, halo included. */
+export const MAX_WINDOW_CELLS = 2 ** 28;
+
+export interface FloodOptions {
+  readonly world: VoxelWorld;
+  /** The box to keep lit. */
+  readonly bounds: Box;
+}
+
+export interface FloodPlan extends BrickWork {
+  /** Boxes within the bounds where the light may have changed. */
+  readonly changed: Box[];
+  /** Boxes over the columns whose sun height changed. */
+  readonly sunChanged: Box[];
+}
+
+function stopsSun(block: Block): FallStop {
+  if (block.opacity > 0 || block.closedFaces.includes('+y')) return 'top';
+  return block.closedFaces.includes('-y') ? 'bottom' : undefined;
+}
+
+export function checkFloodOptions(options: FloodOptions): FloodOptions {
+  const world = checkWorld(checkObject('options', options).world);
+  const bounds = checkBox('bounds', options.bounds, 1);
+  const cells = boxVolume(growBox(bounds, HALO));
+  if (cells <= MAX_WINDOW_CELLS) return { world, bounds };
+  throw new FulgurError(
+    'limit-exceeded',
+    `bounds is ${describeBox(bounds)}, ${cells} cells with its halo of ${HALO}, but a window holds at most ${MAX_WINDOW_CELLS}.`,
+  );
+}
+
+export class FloodPlanner {
+  /** Where the next plan lights. */
+  bounds: Box;
+  /** The bounds and halo of the last plan. */
+  window: Box;
+  readonly sun: ColumnHeights;
+  readonly #table: BrickTable;
+  readonly #builder: BatchBuilder;
+  readonly #watcher: WorldWatcher;
+  #started = false;
+  #relightAll = true;
+
+  constructor({ world, bounds }: FloodOptions, maxSlots: number) {
+    this.bounds = bounds;
+    this.window = growBox(bounds, HALO);
+    this.sun = new ColumnHeights(world, this.window.size[0], this.window.size[2], stopsSun);
+    this.#table = new BrickTable(world, this.sun, this.window);
+    this.#builder = new BatchBuilder(this.#table, maxSlots);
+    this.#watcher = world.watch(columnsOf(this.window));
+  }
+
+  moveTo(origin: Vec3): void {
+    this.bounds = checkBox('bounds', { origin: checkCell('origin', origin), size: this.bounds.size });
+  }
+
+  invalidate(): void {
+    this.#relightAll = true;
+  }
+
+  /** Checks that a caller's box lies in what the last plan lit, and returns a copy of it. */
+  checkLit(box: Box): Box {
+    const [checked, lit] = [checkBox('box', box), growBox(this.window, -HALO)];
+    if (boxContains(lit, checked)) return checked;
+    throw new FulgurError('invalid-argument', `box is ${describeBox(checked)}, but must lie in the lit bounds, ${describeBox(lit)}.`);
+  }
+
+  /** The work that brings the light up to date, or undefined if it is. */
+  plan(): FloodPlan | undefined {
+    const edits = this.#watcher.take();
+    const moved = !this.#started || this.bounds.origin.some((start, axis) => start - HALO !== this.window.origin[axis]);
+    if (edits.length === 0 && !moved && !this.#relightAll) return undefined;
+
+    const { stale, sunChanged } = moved ? this.#slideWindow() : { stale: [] as Box[], sunChanged: [] as Box[] };
+    for (const edit of edits) {
+      const inColumns = intersectBoxes(edit, this.#watcher.region);
+      if (!inColumns) continue;
+      const inWindow = intersectBoxes(edit, this.window);
+      if (inWindow) this.#table.scan(inWindow);
+      const sunMoves = this.sun.refresh(inColumns);
+      sunChanged.push(...sunMoves);
+      for (const cause of [edit, ...sunMoves]) {
+        const affected = intersectBoxes(cause, this.window) && intersectBoxes(growBox(cause, HALO), this.window);
+        if (affected) stale.push(affected);
+      }
+    }
+
+    for (const box of stale) this.#table.forEachBrick(box, (brick) => this.#table.reset(brick));
+    const relit = this.#relightAll ? [this.window] : stale;
+    this.#relightAll = false;
+    const bricks: number[] = [];
+    for (const box of relit) this.#table.forEachBrick(box, (brick) => bricks.push(brick));
+    const changed = relit.flatMap((box) => intersectBoxes(box, this.bounds) ?? []);
+    return { ...this.#builder.build(bricks, this.window.origin), changed, sunChanged };
+  }
+
+  #slideWindow(): { stale: Box[]; sunChanged: Box[] } {
+    const before = this.#started ? this.window : undefined;
+    const window = growBox(this.bounds, HALO);
+    this.#started = true;
+    this.window = window;
+    this.#watcher.region = columnsOf(window);
+    this.#table.moveTo(window);
+    for (const entered of before ? subtractBox(window, before) : [window]) this.#table.scan(entered);
+    const sunChanged = before ? subtractBox(columnsOf(window), columnsOf(before)) : [window];
+    for (const columns of sunChanged) this.sun.refresh(columns);
+    if (!before) return { stale: [window], sunChanged };
+
+    // The old halo on the leading sides lacks the light of what has now entered.
+    const complete = boxBetween(
+      before.origin.map((start, axis) => (window.origin[axis] < start ? start + HALO : start)),
+      boxEnd(before).map((end, axis) => (window.origin[axis] > before.origin[axis] ? end - HALO : end)),
+    );
+    return { stale: subtractBox(window, complete), sunChanged };
+  }
+}

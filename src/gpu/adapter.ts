@@ -1,0 +1,10 @@
+/** Whether the adapter runs on the CPU. */
+export function isSoftwareAdapter(info: GPUAdapterInfo): boolean {
+  return info.isFallbackAdapter || /swiftshader|llvmpipe|basic render/i.test(`${info.architecture} ${info.device} ${info.description}`);
+}
+
+/** The adapter's name, saying whether it is software. */
+export function describeAdapter(info: GPUAdapterInfo): string {
+  const name = [info.vendor, info.device || info.architecture].filter(Boolean).join(' ') || 'unnamed adapter';
+  return isSoftwareAdapter(info) ? `${name} (software, on the CPU)` : name;
+}

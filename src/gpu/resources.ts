@@ -1,0 +1,109 @@
+import { FulgurError, invalidArgument } from '../core/errors.js';
+
+const BYTES_PER_TEXEL: Partial<Record<GPUTextureFormat, number>> = {
+  r8unorm: 1,
+  r16uint: 2,
+  r16float: 2,
+  depth16unorm: 2,
+  rgba16float: 8,
+  rgba32float: 16,
+};
+
+interface Destroyable {
+  destroy(): void;
+}
+
+/** Everything that one part has allocated, so that it can be counted and freed together. */
+export class Resources {
+  readonly device: GPUDevice;
+  readonly #owner: string;
+  readonly #bytes = new Map<Destroyable, number>();
+  #destroyed = false;
+
+  constructor(device: GPUDevice, owner: string) {
+    this.device = device;
+    this.#owner = owner;
+  }
+
+  /** GPU memory held in buffers and textures. */
+  get byteLength(): number {
+    return [...this.#bytes.values()].reduce((sum, bytes) => sum + bytes, 0);
+  }
+
+  buffer(name: string, size: number, usage: GPUBufferUsageFlags): GPUBuffer {
+    const { maxBufferSize, maxStorageBufferBindingSize } = this.device.limits;
+    const limit = usage & GPUBufferUsage.STORAGE ? Math.min(maxStorageBufferBindingSize, maxBufferSize) : maxBufferSize;
+    if (size > limit) {
+      throw new FulgurError('limit-exceeded', `${this.#owner} needs ${size} bytes for its ${name}, but the device allows ${limit}.`);
+    }
+    return this.adopt(this.device.createBuffer({ label: `${this.#owner} ${name}`, size, usage }), size);
+  }
+
+  /** A storage buffer that the CPU writes. */
+  storage(name: string, size: number): GPUBuffer {
+    return this.buffer(name, size, GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST);
+  }
+
+  /** A uniform buffer that the CPU writes. */
+  uniform(name: string, size: number): GPUBuffer {
+    return this.buffer(name, size, GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST);
+  }
+
+  texture(name: string, descriptor: GPUTextureDescriptor): GPUTexture {
+    const texture = this.device.createTexture({ label: `${this.#owner} ${name}`, ...descriptor });
+    const texels = texture.width * texture.height * texture.depthOrArrayLayers * texture.sampleCount;
+    const withMips = texture.mipLevelCount > 1 ? Math.ceil((texels * 4) / 3) : texels;
+    return this.adopt(texture, withMips * (BYTES_PER_TEXEL[texture.format] ?? 4));
+  }
+
+  /** Takes over anything that must be destroyed with the part. */
+  adopt<Owned extends Destroyable>(owned: Owned, bytes = 0): Owned {
+    this.#bytes.set(owned, bytes);
+    return owned;
+  }
+
+  /** Frees one resource ahead of the rest. */
+  release(owned: Destroyable | undefined): void {
+    if (owned && this.#bytes.delete(owned)) owned.destroy();
+  }
+
+  checkAlive(): void {
+    if (this.#destroyed) throw new FulgurError('destroyed', `This ${this.#owner} has been destroyed.`);
+  }
+
+  /** Runs `allocate`, and turns the device's late report of running out of memory into an error. */
+  async watchMemory<Result>(allocate: () => Result): Promise<Result> {
+    let result: Result;
+    let report: Promise<GPUError | null>;
+    this.device.pushErrorScope('out-of-memory');
+    try {
+      result = allocate();
+    } finally {
+      report = this.device.popErrorScope();
+    }
+    if (!(await report)) return result;
+    const mebibytes = Math.ceil(this.byteLength / 2 ** 20);
+    throw new FulgurError('out-of-memory', `The device has no room for the ${mebibytes} MiB that this ${this.#owner} needs.`);
+  }
+
+  destroy(): void {
+    this.#destroyed = true;
+    for (const owned of this.#bytes.keys()) this.release(owned);
+  }
+}
+
+/** Builds a part, and frees whatever it had allocated if that fails. */
+export async function buildPart<Part>(
+  device: GPUDevice,
+  owner: string,
+  build: (resources: Resources) => Promise<Part>,
+): Promise<Part> {
+  if (typeof device?.createBuffer !== 'function') throw invalidArgument('device', device, 'a GPUDevice');
+  const resources = new Resources(device, owner);
+  try {
+    return await build(resources);
+  } catch (error) {
+    resources.destroy();
+    throw error;
+  }
+}

@@ -1,0 +1,31 @@
+// A box of the world in a 3D texture. Cell (x, y, z) is texel (x, z, y) modulo the size: texture memory then has the
+// order of block arrays, and a window that moves copies nothing.
+import { describeBox, splitBox, wrapCell, type Box } from '../core/box.js';
+import { FulgurError } from '../core/errors.js';
+import type { Vec3 } from '../core/vector.js';
+import { readTexture } from './read-back.js';
+
+export const toTextureAxes = ([x, y, z]: Vec3): [number, number, number] => [x, z, y];
+
+export function checkVolumeFits(device: GPUDevice, bounds: Box, halo: number): void {
+  const limit = device.limits.maxTextureDimension3D - 2 * halo;
+  if (Math.max(...bounds.size) <= limit) return;
+  throw new FulgurError('limit-exceeded', `bounds is ${describeBox(bounds)}, but this device allows ${limit} cells a side.`);
+}
+
+/** Reads a box of a 32-bit volume in pieces small enough for any device, all from the same moment. */
+export async function readVolume(
+  device: GPUDevice,
+  texture: GPUTexture,
+  box: Box,
+  receive: (piece: Box, texels: Uint32Array) => void,
+): Promise<void> {
+  const size = toTextureAxes([texture.width, texture.height, texture.depthOrArrayLayers]);
+  const pieces = splitBox(box, size).flatMap((unwrapped) => splitBox(unwrapped, [1024, 32, 512]));
+  await Promise.all(
+    pieces.map(async (piece) => {
+      const region = { bytesPerTexel: 4, origin: toTextureAxes(wrapCell(piece.origin, size)), size: toTextureAxes(piece.size) };
+      receive(piece, new Uint32Array(await readTexture(device, texture, region)));
+    }),
+  );
+}

@@ -1,0 +1,168 @@
+// A palette entry as users write it, and the same with every default filled in.
+import { checkArray, checkCell, checkChoice, checkInteger, checkNumber, checkObject, checkVec3 } from '../core/checks.js';
+import { checkColor, type Color } from '../core/color.js';
+import { invalidArgument } from '../core/errors.js';
+import { FACES, type Face } from '../core/faces.js';
+import type { Vec3 } from '../core/vector.js';
+
+export const MAX_LEVEL = 15;
+/** On screen, each level is this much of the one above. */
+export const LEVEL_FALLOFF = 0.74;
+export const MAX_SHAPE_BOXES = 32;
+export const MAX_TEXTURE_SIDE = 512;
+
+/** Part of a block's shape, in fractions of its cell. */
+export interface ShapeBox {
+  readonly min: Vec3;
+  readonly max: Vec3;
+}
+
+/** Rows of sRGB RGBA bytes from the top. An `ImageData` fits. */
+export interface Pixels {
+  readonly width: number;
+  readonly height: number;
+  readonly data: Uint8Array | Uint8ClampedArray;
+}
+
+/** A named face wins over `side` (the four upright faces), which wins over `all`. */
+export type BlockTextures = { readonly [Key in Face | 'side' | 'all']?: Pixels };
+
+export interface BlockDefinition {
+  readonly name: string;
+  /** Levels lost on entering the cell, 0 to 15. Default 15, or 0 for entry 0. */
+  readonly opacity?: number;
+  /** Light given off, 0 to 15: one number for white, or red, green and blue. */
+  readonly emission?: number | Vec3;
+  /** Replaces `opacity` for red, green and blue lamp light. */
+  readonly filter?: Vec3;
+  /** Faces that no light crosses. */
+  readonly closedFaces?: readonly Face[];
+  /** The default follows the light: see docs/world.md. */
+  readonly shape?: 'none' | 'cube' | readonly ShapeBox[];
+  /** Multiplies the textures, if there are any. */
+  readonly color?: Color;
+  readonly alpha?: number;
+  readonly textures?: BlockTextures;
+  /** Default: true for any shape that covers its whole cell from above. */
+  readonly stopsRain?: boolean;
+}
+
+export interface Block {
+  readonly name: string;
+  readonly opacity: number;
+  readonly emission: Vec3;
+  readonly filter: Vec3;
+  readonly closedFaces: readonly Face[];
+  /** Empty for a block that is not drawn. */
+  readonly shape: readonly ShapeBox[];
+  /** Linear red, green and blue. */
+  readonly color: Vec3;
+  readonly alpha: number;
+  /** By face name only. */
+  readonly textures: BlockTextures;
+  readonly stopsRain: boolean;
+}
+
+type BlockLight = Pick<Block, 'opacity' | 'emission' | 'filter' | 'closedFaces'>;
+
+const CUBE: ShapeBox = { min: [0, 0, 0], max: [1, 1, 1] };
+const SMALL_LAMP: ShapeBox = { min: [0.375, 0, 0.375], max: [0.625, 0.5, 0.625] };
+
+export const emits = (block: BlockLight): boolean => block.emission.some((level) => level > 0);
+
+/** The colour that light of these levels has on screen, at full brightness. */
+export function levelsToTint(levels: Vec3): Vec3 {
+  return levels.map((level) => LEVEL_FALLOFF ** (Math.max(...levels) - level));
+}
+
+function resolveLight(name: string, definition: BlockDefinition, defaultOpacity: number): BlockLight {
+  const { opacity = defaultOpacity, emission = 0, filter = [opacity, opacity, opacity], closedFaces = [] } = definition;
+  return {
+    opacity: checkInteger(`${name}.opacity`, opacity, 0, MAX_LEVEL),
+    emission:
+      typeof emission === 'number'
+        ? Array<number>(3).fill(checkInteger(`${name}.emission`, emission, 0, MAX_LEVEL))
+        : checkCell(`${name}.emission`, emission, 0, MAX_LEVEL),
+    filter: checkCell(`${name}.filter`, filter, 0, MAX_LEVEL),
+    closedFaces: checkArray(`${name}.closedFaces`, closedFaces).map((face, index) =>
+      checkChoice(`${name}.closedFaces[${index}]`, face, FACES),
+    ),
+  };
+}
+
+/** The half of the cell that lies against a face. One makes a slab, two make stairs. */
+function halfAgainst(face: Face): ShapeBox {
+  const index = FACES.indexOf(face);
+  return index & 1
+    ? { min: CUBE.min.with(index >> 1, 0.5), max: CUBE.max }
+    : { min: CUBE.min, max: CUBE.max.with(index >> 1, 0.5) };
+}
+
+function defaultShape(light: BlockLight, hasLook: boolean): readonly ShapeBox[] {
+  if (light.opacity === MAX_LEVEL) return [CUBE];
+  if (light.closedFaces.length > 0) return light.closedFaces.map(halfAgainst);
+  if (light.opacity > 0 || light.filter.some((cost) => cost > 0)) return [CUBE];
+  if (emits(light)) return [SMALL_LAMP];
+  return hasLook ? [CUBE] : [];
+}
+
+function checkShape(name: string, shape: NonNullable<BlockDefinition['shape']>): readonly ShapeBox[] {
+  if (typeof shape === 'string') return checkChoice(name, shape, ['none', 'cube']) === 'cube' ? [CUBE] : [];
+  checkInteger(`${name}.length`, checkArray(name, shape).length, 0, MAX_SHAPE_BOXES);
+  return shape.map((box, index) => {
+    const min = checkVec3(`${name}[${index}].min`, checkObject(`${name}[${index}]`, box).min, 0, 1);
+    const max = checkVec3(`${name}[${index}].max`, box.max, 0, 1);
+    if (max.every((value, axis) => value > min[axis])) return { min, max };
+    throw invalidArgument(`${name}[${index}].max`, max, `above min, [${min.join(', ')}], on every axis`);
+  });
+}
+
+function resolveTextures(name: string, textures: BlockTextures): BlockTextures {
+  for (const [key, pixels] of Object.entries(checkObject(name, textures))) {
+    checkChoice(`a key of ${name}`, key, [...FACES, 'side', 'all']);
+    const width = checkInteger(`${name}.${key}.width`, pixels?.width, 1, MAX_TEXTURE_SIDE);
+    const bytes = width * checkInteger(`${name}.${key}.height`, pixels.height, 1, MAX_TEXTURE_SIDE) * 4;
+    if (pixels.data?.length !== bytes) {
+      throw invalidArgument(`${name}.${key}.data.length`, pixels.data?.length, `${bytes}, four bytes per pixel`);
+    }
+  }
+  const byFace = FACES.map((face) => [face, textures[face] ?? (face[1] === 'y' ? undefined : textures.side) ?? textures.all]);
+  return Object.fromEntries(byFace.filter(([, pixels]) => pixels));
+}
+
+function defaultColor(light: BlockLight, textured: boolean): Vec3 {
+  if (textured) return [1, 1, 1];
+  if (emits(light)) return levelsToTint(light.emission);
+  if (new Set(light.filter).size > 1) return levelsToTint(light.filter.map((cost) => -cost));
+  return [0.4, 0.4, 0.4];
+}
+
+/** Checks the definition of palette entry `id` and fills in its defaults. */
+export function resolveBlock(definition: BlockDefinition, id: number): Block {
+  const name = `palette[${id}]`;
+  if (typeof checkObject(name, definition).name !== 'string') {
+    throw invalidArgument(`${name}.name`, definition.name, 'a string');
+  }
+  const light = resolveLight(name, definition, id === 0 ? 0 : MAX_LEVEL);
+  const textures = resolveTextures(`${name}.textures`, definition.textures ?? {});
+  const textured = Object.keys(textures).length > 0;
+  const shape = definition.shape
+    ? checkShape(`${name}.shape`, definition.shape)
+    : defaultShape(light, id > 0 && (textured || definition.color !== undefined));
+  const isGlassLike = shape[0] === CUBE && light.opacity < MAX_LEVEL && !emits(light) && !textured;
+  const coversCell = shape.some(({ min, max }) => max[0] - min[0] === 1 && max[2] - min[2] === 1);
+  const block: Block = {
+    name: definition.name,
+    ...light,
+    shape,
+    color: checkColor(`${name}.color`, definition.color ?? defaultColor(light, textured)),
+    alpha: checkNumber(`${name}.alpha`, definition.alpha ?? (isGlassLike ? 0.35 + light.opacity / 25 : 1), 0, 1),
+    textures,
+    stopsRain: checkChoice(`${name}.stopsRain`, definition.stopsRain ?? coversCell, [true, false]),
+  };
+  const isEmpty = Math.max(block.opacity, ...block.emission, ...block.filter, block.closedFaces.length, shape.length) === 0;
+  if (id === 0 && (!isEmpty || block.stopsRain)) {
+    throw invalidArgument(name, block.name, 'clear, dark and shapeless, because it fills every cell that was never set');
+  }
+  return block;
+}

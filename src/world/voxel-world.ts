@@ -1,0 +1,211 @@
+import { boxBetween, boxContains, boxVolume, checkBox, describeBox, joinBoxes, splitBox, tilesOf, type Box } from '../core/box.js';
+import { checkArray, checkCell, checkInteger, checkObject } from '../core/checks.js';
+import { FulgurError, invalidArgument } from '../core/errors.js';
+import { add, type Vec3 } from '../core/vector.js';
+import { resolveBlock, type Block, type BlockDefinition } from './block.js';
+import {
+  CHUNK_CELLS, CHUNK_SHIFT, CHUNK_SIDE, CHUNK_SIZE, copyFromChunk, copyIntoChunk, differsFromChunk, expandChunk,
+  fillChunk, indexInChunk, type Chunk,
+} from './chunk.js';
+import { WorldWatcher } from './watcher.js';
+
+export const MAX_PALETTE_SIZE = 1 << 16;
+/** The most chunks that one call may touch: 1024×1024×1024 cells. */
+export const MAX_CHUNKS_PER_CALL = 1 << 15;
+
+export interface VoxelWorldOptions {
+  /** Entry 0 fills every cell that was never set. */
+  readonly palette: readonly BlockDefinition[];
+}
+
+interface ChunkColumn {
+  readonly x: number;
+  readonly z: number;
+  readonly chunks: Map<number, Chunk>;
+}
+
+const columnKey = (x: number, z: number): number => (x >> CHUNK_SHIFT) * 2 ** 26 + (z >> CHUNK_SHIFT);
+
+/** A sparse, unbounded world of block ids, and the one source of truth for every part that follows it. */
+export class VoxelWorld {
+  readonly #palette: Block[] = [];
+  readonly #columns = new Map<number, ChunkColumn>();
+  // Held weakly, so that a follower that is simply dropped can be collected.
+  readonly #watchers = new Set<WeakRef<WorldWatcher>>();
+
+  constructor(options: VoxelWorldOptions) {
+    const palette = checkArray('palette', checkObject('options', options).palette);
+    checkInteger('palette.length', palette.length, 1, MAX_PALETTE_SIZE);
+    for (const definition of palette) this.addBlockType(definition);
+  }
+
+  /** The palette with every default filled in. It only ever grows. */
+  get palette(): readonly Block[] {
+    return this.#palette;
+  }
+
+  /** Appends a palette entry and returns its id. */
+  addBlockType(definition: BlockDefinition): number {
+    const id = this.#palette.length;
+    if (id === MAX_PALETTE_SIZE) {
+      throw new FulgurError('limit-exceeded', `The palette is full: it holds at most ${MAX_PALETTE_SIZE} entries.`);
+    }
+    this.#palette.push(resolveBlock(definition, id));
+    return id;
+  }
+
+  /** The id of the first palette entry with this name. */
+  idOf(name: string): number {
+    const id = this.#palette.findIndex((block) => block.name === name);
+    if (id < 0) throw invalidArgument('name', name, 'the name of a palette entry');
+    return id;
+  }
+
+  getBlock(cell: Vec3): number {
+    const [x, y, z] = checkCell('cell', cell);
+    const chunk = this.chunkAt(x, y, z);
+    return typeof chunk === 'number' ? chunk : chunk[indexInChunk(x, y, z)];
+  }
+
+  setBlock(cell: Vec3, id: number): void {
+    if (this.getBlock(cell) === this.#checkId('id', id)) return;
+    const [x, y, z] = cell;
+    const ids = expandChunk(this.chunkAt(x, y, z));
+    ids[indexInChunk(x, y, z)] = id;
+    this.#store({ origin: [x, y, z], size: [1, 1, 1] }, ids);
+  }
+
+  /** The ids in a box, indexed `x + sx * (z + sz * y)`. */
+  getBlocks(box: Box): Uint16Array<ArrayBuffer> {
+    const parts = chunkParts(box);
+    const ids = new Uint16Array(boxVolume(box));
+    for (const part of parts) {
+      const chunk = this.#chunkOf(part);
+      if (chunk !== 0) copyFromChunk(chunk, part, box, ids);
+    }
+    return ids;
+  }
+
+  /** Copies `ids`, indexed `x + sx * (z + sz * y)`, into a box. */
+  setBlocks(box: Box, ids: Uint16Array): void {
+    const parts = chunkParts(box);
+    if (!(ids instanceof Uint16Array)) throw invalidArgument('ids', ids, 'a Uint16Array');
+    if (ids.length !== boxVolume(box)) {
+      throw invalidArgument('ids.length', ids.length, `${boxVolume(box)}, one per cell of ${box.size.join('×')}`);
+    }
+    const stray = indexOfFirstAtLeast(ids, this.#palette.length);
+    if (stray >= 0) this.#checkId(`ids[${stray}]`, ids[stray]);
+    for (const part of parts) {
+      const chunk = this.#chunkOf(part);
+      if (differsFromChunk(chunk, part, box, ids)) this.#store(part, copyIntoChunk(chunk, part, box, ids));
+    }
+  }
+
+  /** Sets every cell of a box to one id. Filling with 0 unloads: chunks that become empty are freed. */
+  fill(box: Box, id: number): void {
+    const parts = chunkParts(box);
+    this.#checkId('id', id);
+    for (const part of parts) {
+      const chunk = this.#chunkOf(part);
+      if (chunk !== id) this.#store(part, fillChunk(chunk, part, id));
+    }
+  }
+
+  /** The smallest box that holds every cell other than entry 0, or undefined for an empty world. */
+  contentBounds(): Box | undefined {
+    let bounds: Box | undefined;
+    for (const box of this.chunkBoxes()) {
+      if (bounds && boxContains(bounds, box)) continue;
+      const content = chunkContent(this.#chunkOf(box));
+      if (content) bounds = joinBoxes(bounds, { origin: add(box.origin, content.origin), size: content.size });
+    }
+    return bounds;
+  }
+
+  /** Starts following changes within `region`. The world forgets a watcher once nothing else refers to it. */
+  watch(region: Box): WorldWatcher {
+    const watcher = new WorldWatcher(region);
+    this.#watchers.add(new WeakRef(watcher));
+    return watcher;
+  }
+
+  /** The box of every stored chunk. */
+  *chunkBoxes(): Generator<Box> {
+    for (const { x, z, chunks } of this.#columns.values()) {
+      for (const layer of chunks.keys()) yield { origin: [x, layer * CHUNK_SIDE, z], size: CHUNK_SIZE };
+    }
+  }
+
+  /** The live storage of the chunk that holds a cell. Unchecked, for followers; do not write to it. */
+  chunkAt(x: number, y: number, z: number): Chunk {
+    return this.#columns.get(columnKey(x, z))?.chunks.get(y >> CHUNK_SHIFT) ?? 0;
+  }
+
+  /** The lowest y of each stored chunk over a column, highest first. */
+  chunkFloorsAt(x: number, z: number): number[] {
+    const layers = this.#columns.get(columnKey(x, z))?.chunks.keys() ?? [];
+    return Array.from(layers, (layer) => layer * CHUNK_SIDE).sort((a, b) => b - a);
+  }
+
+  #chunkOf({ origin }: Box): Chunk {
+    return this.chunkAt(origin[0], origin[1], origin[2]);
+  }
+
+  #checkId(name: string, id: number): number {
+    if (Number.isInteger(id) && id >= 0 && id < this.#palette.length) return id;
+    throw invalidArgument(name, id, `a palette id from 0 to ${this.#palette.length - 1}`);
+  }
+
+  /** Stores a chunk in which `changed` was written, and tells the watchers. */
+  #store(changed: Box, chunk: Chunk): void {
+    const [x, y, z] = changed.origin;
+    const key = columnKey(x, z);
+    const column = this.#columns.get(key) ?? { x: x & -CHUNK_SIDE, z: z & -CHUNK_SIDE, chunks: new Map() };
+    if (chunk === 0) column.chunks.delete(y >> CHUNK_SHIFT);
+    else column.chunks.set(y >> CHUNK_SHIFT, chunk);
+    if (column.chunks.size > 0) this.#columns.set(key, column);
+    else this.#columns.delete(key);
+
+    for (const reference of this.#watchers) {
+      const watcher = reference.deref();
+      if (watcher) watcher.record(changed);
+      else this.#watchers.delete(reference);
+    }
+  }
+}
+
+export function checkWorld(world: VoxelWorld): VoxelWorld {
+  if (world instanceof VoxelWorld) return world;
+  throw invalidArgument('world', world, 'a VoxelWorld');
+}
+
+/** Checks a caller's box and cuts it at chunk borders. */
+function chunkParts(box: Box): Box[] {
+  const checked = checkBox('box', box);
+  const chunks = boxVolume(tilesOf(checked, CHUNK_SIZE));
+  if (chunks <= MAX_CHUNKS_PER_CALL) return splitBox(checked, CHUNK_SIZE);
+  throw new FulgurError(
+    'limit-exceeded',
+    `box (${describeBox(checked)}) touches ${chunks} chunks of 32³ cells, but one call may touch ${MAX_CHUNKS_PER_CALL}.`,
+  );
+}
+
+function indexOfFirstAtLeast(ids: Uint16Array, limit: number): number {
+  for (let index = 0; index < ids.length; index++) if (ids[index] >= limit) return index;
+  return -1;
+}
+
+/** The box of a chunk's non-zero cells, relative to the chunk. */
+function chunkContent(chunk: Chunk): Box | undefined {
+  if (typeof chunk === 'number') return { origin: [0, 0, 0], size: CHUNK_SIZE };
+  let [usedX, usedY, usedZ] = [0, 0, 0];
+  for (let index = 0; index < CHUNK_CELLS; index++) {
+    if (chunk[index] === 0) continue;
+    usedX |= 1 << (index & 31);
+    usedZ |= 1 << ((index >> 5) & 31);
+    usedY |= 1 << (index >> 10);
+  }
+  if (usedX === 0) return undefined;
+  const used = [usedX, usedY, usedZ];
+  return boxBetween(used.map((bits) => 31 - Math.clz32(bits & -bits)), used.map((bits) => 32 - Math.clz32(bits)));
+}

@@ -1,0 +1,50 @@
+import { requestDevice } from 'fulgur/node';
+import { afterAll, afterEach, expect } from 'vitest';
+
+/** A real device for the test file. Any validation error fails the test that caused it. */
+export const device: GPUDevice = await requestDevice();
+
+const errors: string[] = [];
+device.addEventListener('uncapturederror', (event) => errors.push(event.error.message));
+
+afterEach(async () => {
+  await device.queue.onSubmittedWorkDone();
+  expect(errors.splice(0)).toEqual([]);
+});
+afterAll(() => device.destroy());
+
+export function submit(record: (encoder: GPUCommandEncoder) => void): void {
+  const encoder = device.createCommandEncoder();
+  record(encoder);
+  device.queue.submit([encoder.finish()]);
+}
+
+/** Encodes parts into one submit. */
+export function encode(...parts: { encode(encoder: GPUCommandEncoder): void }[]): void {
+  submit((encoder) => parts.forEach((part) => part.encode(encoder)));
+}
+
+/** The real calls to some methods of an object while `action` runs, by method name. */
+export function countCalls<Target extends object>(target: Target, methods: (keyof Target)[], action: () => void): string[] {
+  const calls: string[] = [];
+  const originals = methods.map((method) => target[method] as (...args: unknown[]) => unknown);
+  methods.forEach((method, index) => {
+    const value = (...args: unknown[]): unknown => {
+      calls.push(String(method));
+      return originals[index].apply(target, args);
+    };
+    Object.defineProperty(target, method, { value, configurable: true, writable: true });
+  });
+  try {
+    action();
+  } finally {
+    methods.forEach((method, index) => Object.assign(target, { [method]: originals[index] }));
+  }
+  return calls;
+}
+
+/** The GPU objects that `action` creates. */
+export function creationsDuring(action: () => void): string[] {
+  const kinds = ['Buffer', 'Texture', 'BindGroup', 'Sampler', 'ShaderModule', 'ComputePipeline', 'RenderPipeline'] as const;
+  return countCalls(device, kinds.map((kind) => `create${kind}` as const), action);
+}

@@ -1,0 +1,80 @@
+import { readdirSync } from 'node:fs';
+import { builtinModules } from 'node:module';
+import { join } from 'node:path';
+import { defineConfig, type ViteUserConfig } from 'vitest/config';
+import manifest from './package.json' with { type: 'json' };
+
+const inProject = (path: string): string => join(import.meta.dirname, path);
+const nodeBuiltins = [/^node:/, ...builtinModules];
+
+// Demos, benchmarks and tests import the library by its public names, and get its source.
+const resolve = {
+  alias: [
+    { find: /^fulgur$/, replacement: inProject('src/index.ts') },
+    { find: /^fulgur\/cpu$/, replacement: inProject('src/cpu.ts') },
+    { find: /^fulgur\/(\w+)$/, replacement: inProject('src/$1/index.ts') },
+  ],
+};
+
+/** One output file per source file, so that an application's bundler can drop the parts it does not use. */
+const library: ViteUserConfig = {
+  build: {
+    target: 'es2023',
+    minify: false,
+    lib: {
+      entry: ['index.ts', 'cpu.ts', 'formats/index.ts', 'node/index.ts', 'node/bin.ts'].map((path) => inProject(`src/${path}`)),
+      formats: ['es'],
+    },
+    rolldownOptions: {
+      external: [...nodeBuiltins, ...Object.keys(manifest.dependencies)],
+      output: { preserveModules: true, preserveModulesRoot: 'src', entryFileNames: '[name].js' },
+    },
+  },
+};
+
+/** A Node program as one file in .cache. Node cannot run TypeScript or import shaders by itself. */
+function program(name: string, entry: string, external: string[]): ViteUserConfig {
+  return {
+    resolve,
+    logLevel: 'warn',
+    ssr: { noExternal: true, external },
+    build: {
+      ssr: inProject(entry),
+      outDir: '.cache',
+      emptyOutDir: false,
+      rolldownOptions: { output: { entryFileNames: `${name}.mjs`, codeSplitting: false } },
+    },
+  };
+}
+
+function demos(): ViteUserConfig {
+  const pages = readdirSync(inProject('demos'), { recursive: true, encoding: 'utf8' }).filter((path) => path.endsWith('.html'));
+  return {
+    resolve,
+    base: './',
+    appType: 'mpa',
+    server: { host: '127.0.0.1' },
+    optimizeDeps: { entries: ['demos/**/*.html'] },
+    build: { outDir: '.cache/site', rolldownOptions: { input: pages.map((page) => inProject(`demos/${page}`)) } },
+  };
+}
+
+const tests: ViteUserConfig = {
+  resolve,
+  test: {
+    include: ['tests/**/*.test.ts'],
+    globalSetup: 'demos/launch/ensure-chrome.ts',
+    // Dawn is a native module, and the software adapter uses every core by itself.
+    pool: 'forks',
+    maxWorkers: 2,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+};
+
+export default defineConfig(({ mode }) => {
+  if (mode === 'library') return library;
+  if (mode === 'bench') return program('bench', 'bench/main.ts', ['webgpu']);
+  if (mode === 'start') return program('start', 'demos/launch/start.ts', ['vite', 'puppeteer', 'webgpu']);
+  return mode === 'test' ? tests : demos();
+});

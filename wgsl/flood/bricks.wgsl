@@ -1,0 +1,112 @@
+// What the flood's kernels share. A workgroup takes one brick, and each thread one word of it: a column of 32 cells,
+// a bit each, with the four channels (sky, red, green, blue) side by side in a vec4u.
+
+struct Brick {
+  // Relative to the window. Bricks on its border stick out.
+  origin: vec3i,
+  // What a uniform brick is filled with.
+  texel: u32,
+  // Scratch slots, in face order.
+  neighbours: array<u32, 6>,
+}
+
+struct BrickRange {
+  firstRecord: u32,
+  firstSlot: u32,
+}
+
+struct WordMasks {
+  // Cells that every channel enters at a cost of 1.
+  open: u32,
+  // Bit l: the word's plane for level l already holds sources. Otherwise it holds leftovers.
+  sourceLevels: u32,
+  // Bit k: some channel enters a cell that is not open at a cost of k.
+  costs: u32,
+  solid: u32,
+}
+
+struct WordBarriers {
+  // The bits of each cell's cost, for cells that are neither open nor solid.
+  costPlanes: array<vec4u, 4>,
+  closed: array<u32, 6>,
+}
+
+// Words in one plane of the scratch buffers.
+override PLANE_WORDS: u32;
+// Whether the bricks have closed faces or costs between 1 and solid.
+override HAS_BARRIERS = false;
+
+@group(0) @binding(0) var<uniform> window: GridWindow;
+@group(0) @binding(1) var<uniform> range: BrickRange;
+@group(0) @binding(2) var<storage, read> bricks: array<Brick>;
+@group(0) @binding(3) var<storage, read_write> masks: array<WordMasks>;
+@group(0) @binding(4) var<storage, read_write> barriers: array<WordBarriers>;
+
+// The ping-pong pair. A plane holds R(l), the cells at level l or more; odd levels are in one buffer and even levels
+// in the other. Outside the spreading steps `level` is 15, so `reachedOut` has the odd ones.
+@group(1) @binding(0) var<uniform> level: u32;
+@group(1) @binding(1) var<storage, read_write> reachedIn: array<vec4u>;
+@group(1) @binding(2) var<storage, read_write> reachedOut: array<vec4u>;
+
+fn wordOf(group: vec3u, lane: u32) -> u32 {
+  return (range.firstSlot + group.x) * 64u + lane;
+}
+
+fn planeStart(planeLevel: u32) -> u32 {
+  return ((planeLevel - 1u) >> 1u) * PLANE_WORDS;
+}
+
+// Adds cells to a word's plane, and returns the word's new `sourceLevels`.
+fn addSources(word: u32, sourceLevels: u32, sourceLevel: u32, cells: vec4u) -> u32 {
+  let index = planeStart(sourceLevel) + word;
+  let kept = vec4u(0u - ((sourceLevels >> sourceLevel) & 1u));
+  if ((sourceLevel ^ level) & 1u) == 0u {
+    reachedOut[index] = (reachedOut[index] & kept) | cells;
+  } else {
+    reachedIn[index] = (reachedIn[index] & kept) | cells;
+  }
+  return sourceLevels | (1u << sourceLevel);
+}
+
+// The cells whose number, held a bit per plane, equals `value`.
+fn cellsEqualTo(planes: array<vec4u, 4>, value: u32) -> vec4u {
+  let flip = ((vec4u(value) >> vec4u(0u, 1u, 2u, 3u)) & vec4u(1u)) - vec4u(1u);
+  return (planes[0] ^ flip.xxxx) & (planes[1] ^ flip.yyyy) & (planes[2] ^ flip.zzzz) & (planes[3] ^ flip.wwww);
+}
+
+// Turns four bit planes into nibbles, or back: nibble j of result k belongs to cell 4j + k.
+fn transposeNibbles(planes: array<vec4u, 4>) -> array<vec4u, 4> {
+  let one = vec4u(1u);
+  let two = vec4u(2u);
+  let lowSwap = ((planes[0] >> one) ^ planes[1]) & vec4u(0x55555555u);
+  let highSwap = ((planes[2] >> one) ^ planes[3]) & vec4u(0x55555555u);
+  let a = planes[0] ^ (lowSwap << one);
+  let b = planes[1] ^ lowSwap;
+  let c = planes[2] ^ (highSwap << one);
+  let d = planes[3] ^ highSwap;
+  let evenSwap = ((a >> two) ^ c) & vec4u(0x33333333u);
+  let oddSwap = ((b >> two) ^ d) & vec4u(0x33333333u);
+  return array(a ^ (evenSwap << two), b ^ (oddSwap << two), c ^ evenSwap, d ^ oddSwap);
+}
+
+// The bits from `first` up.
+fn bitsFrom(first: i32) -> u32 {
+  return select(0xffffffffu << u32(clamp(first, 0, 31)), 0u, first > 31);
+}
+
+// A thread's 32 cells. Those from `first` up to `end` are in the window.
+struct Column {
+  base: vec3i,
+  first: i32,
+  end: i32,
+}
+
+fn columnOf(group: vec3u, lane: u32) -> Column {
+  let base = bricks[range.firstRecord + group.x].origin + vec3i(i32(lane & 7u), 0, i32(lane >> 3u));
+  let inside = gridHolds(window, vec3i(base.x, 0, base.z));
+  return Column(base, max(0, -base.y), select(0, min(32, window.size.y - base.y), inside));
+}
+
+fn columnTexel(column: Column, cell: i32) -> vec3i {
+  return gridTexel(window, column.base + vec3i(0, cell, 0));
+}

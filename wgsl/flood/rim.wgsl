@@ -1,0 +1,43 @@
+// Turns the stored light of a finished brick back into planes, so that it flows into the bricks being relit.
+
+@group(2) @binding(0) var storedLight: texture_3d<u32>;
+
+struct ClosedFaces {
+  negative: vec3u,
+  positive: vec3u,
+}
+
+fn loadCell(column: Column, cell: i32, closed: ptr<function, ClosedFaces>) -> vec4u {
+  let inside = cell >= column.first && cell < column.end;
+  let texel = select(0u, textureLoad(storedLight, columnTexel(column, cell), 0).x, inside);
+  let faces = vec3u(texel >> FLOOD_CLOSED_SHIFT);
+  (*closed).negative |= ((faces >> vec3u(0u, 2u, 4u)) & vec3u(1u)) << vec3u(u32(cell));
+  (*closed).positive |= ((faces >> vec3u(1u, 3u, 5u)) & vec3u(1u)) << vec3u(u32(cell));
+  return floodLevels(texel) << vec4u(u32(cell & ~3));
+}
+
+@compute @workgroup_size(64)
+fn loadRim(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let column = columnOf(group, lane);
+  let word = wordOf(group, lane);
+
+  var nibbles = array<vec4u, 4>();
+  var closed = ClosedFaces();
+  for (var cell = column.first & ~3; cell < column.end; cell += 4) {
+    nibbles[0] |= loadCell(column, cell, &closed);
+    nibbles[1] |= loadCell(column, cell + 1, &closed);
+    nibbles[2] |= loadCell(column, cell + 2, &closed);
+    nibbles[3] |= loadCell(column, cell + 3, &closed);
+  }
+  barriers[word].closed = array(
+    closed.negative.x, closed.positive.x, closed.negative.y, closed.positive.y, closed.negative.z, closed.positive.z);
+
+  let planes = transposeNibbles(nibbles);
+  var reached = vec4u();
+  for (var odd = 15u; odd > 1u; odd -= 2u) {
+    reached |= cellsEqualTo(planes, odd);
+    reachedOut[planeStart(odd) + word] = reached;
+    reached |= cellsEqualTo(planes, odd - 1u);
+    reachedIn[planeStart(odd - 1u) + word] = reached;
+  }
+}
