@@ -20,7 +20,6 @@ export interface Batch {
   readonly solved: RangePair;
   readonly core: RangePair;
   readonly rim: BrickRange;
-  readonly slotCount: number;
 }
 
 export interface BrickWork {
@@ -100,16 +99,15 @@ export class BatchBuilder {
       rim,
     ];
     const members = groups.flat();
-    const slotCount = FIRST_FREE_SLOT + members.length;
     let batch: Batch | undefined;
-    if (slotCount <= this.#maxSlots) {
+    if (FIRST_FREE_SLOT + members.length <= this.#maxSlots) {
       const before = (group: number): number => groups.slice(0, group).reduce((sum, { length }) => sum + length, 0);
       const range = (from: number, to: number): BrickRange => ({
         firstRecord: this.#recordCount + before(from),
         firstSlot: FIRST_FREE_SLOT + before(from),
         count: before(to) - before(from),
       });
-      batch = { solved: [range(0, 2), range(2, 4)], core: [range(1, 2), range(2, 3)], rim: range(4, 5), slotCount };
+      batch = { solved: [range(0, 2), range(2, 4)], core: [range(1, 2), range(2, 3)], rim: range(4, 5) };
       members.forEach((brick, index) => (slots[brick] = FIRST_FREE_SLOT + index));
       for (const brick of members) this.#addLinkedRecord(brick);
       for (const brick of core) waiting[brick] = 0;

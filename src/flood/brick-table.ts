@@ -1,10 +1,10 @@
 // What the CPU knows about each brick of the lit window: enough to tell which ones need no solving.
 import { boxVolume, cellIndex, forEachCell, intersectBoxes, tilesOf, type Box } from '../core/box.js';
 import { emits, type Block } from '../world/block.js';
-import { CHUNK_LAYER, CHUNK_SIDE, indexInChunk } from '../world/chunk.js';
-import { BOTTOMLESS, type ColumnHeights } from '../world/column-heights.js';
+import { CHUNK_SIDE, indexInChunk } from '../world/chunk.js';
+import type { ColumnHeights } from '../world/column-heights.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
-import { BRICK_HEIGHT, BRICK_SIDE, BRICK_SIZE, HALO, hasBarrier, isOpen, isSolid } from './layout.js';
+import { BRICK_HEIGHT, BRICK_SIDE, BRICK_SIZE, HALO, hasBarrier, isOpen, isSolid, mostBricksAcross } from './layout.js';
 
 /** `sky` is sunlit air that no lamp reaches, `solid` is dark rock, and `barriers` needs the general kernels. */
 export const BrickKind = { outside: 0, unknown: 1, sky: 2, solid: 3, plain: 4, barriers: 5 } as const;
@@ -23,6 +23,15 @@ function contentsOf(block: Block): number {
   return (isSolid(block) ? 0 : NOT_SOLID) | (isOpen(block) ? 0 : NOT_OPEN) | barrier | (emits(block) ? LAMP : 0);
 }
 
+function contentsOfLayer(ids: Uint16Array, start: number, byId: Uint8Array): number {
+  let contents = 0;
+  for (let at = start; at < start + BRICK_SIDE * CHUNK_SIDE; at += CHUNK_SIDE) {
+    contents |= byId[ids[at]] | byId[ids[at + 1]] | byId[ids[at + 2]] | byId[ids[at + 3]];
+    contents |= byId[ids[at + 4]] | byId[ids[at + 5]] | byId[ids[at + 6]] | byId[ids[at + 7]];
+  }
+  return contents;
+}
+
 export class BrickTable {
   /** The bricks that the table indexes. It is padded, so that no neighbour needs a range check. */
   range: Box;
@@ -32,6 +41,8 @@ export class BrickTable {
   readonly reachSteps: number[] = [];
   readonly #world: VoxelWorld;
   readonly #sun: ColumnHeights;
+  /** Bricks start at the floor of the first window, which saves a layer of them. */
+  readonly #floor: number;
   #window: Box;
   #contentsById = new Uint8Array(0);
   #kinds: Uint8Array;
@@ -43,7 +54,8 @@ export class BrickTable {
     this.#world = world;
     this.#sun = sun;
     this.#window = window;
-    const size = window.size.map((side, axis) => Math.ceil(side / BRICK_SIZE[axis]) + 1 + 2 * BRICK_REACH[axis]);
+    this.#floor = window.origin[1];
+    const size = mostBricksAcross(window.size).map((bricks, axis) => bricks + 2 * BRICK_REACH[axis]);
     this.range = { origin: [0, 0, 0], size };
     this.faceSteps = [1, size[0] * size[2], size[0]].flatMap((step) => [-step, step]);
     const reach = { origin: BRICK_REACH.map((bricks) => -bricks), size: BRICK_REACH.map((bricks) => 2 * bricks + 1) };
@@ -60,8 +72,8 @@ export class BrickTable {
   /** Keeps what is known of the bricks that stay. The caller scans those that enter. */
   moveTo(window: Box): void {
     const [before, kinds, contents, lampLayers] = [this.range, this.#kinds, this.#contents, this.#lampLayers];
-    const bricks = tilesOf(window, BRICK_SIZE);
-    const kept = kinds.length > 0 && intersectBoxes(bricks, tilesOf(this.#window, BRICK_SIZE));
+    const bricks = this.#bricksOf(window);
+    const kept = kinds.length > 0 && intersectBoxes(bricks, this.#bricksOf(this.#window));
     this.#window = window;
     this.range = { origin: bricks.origin.map((start, axis) => start - BRICK_REACH[axis]), size: before.size };
     this.#kinds = new Uint8Array(this.length);
@@ -78,13 +90,13 @@ export class BrickTable {
 
   /** Visits the index of every brick that a box of cells in the window touches. */
   forEachBrick(box: Box, visit: (brick: number) => void): void {
-    forEachCell(tilesOf(box, BRICK_SIZE), (x, y, z) => visit(cellIndex(this.range, x, y, z)));
+    forEachCell(this.#bricksOf(box), (x, y, z) => visit(cellIndex(this.range, x, y, z)));
   }
 
   /** The world coordinate of a brick's first cell along an axis. */
   originOf(brick: number, axis: number): number {
     const { origin, size } = this.range;
-    return ((Math.floor(brick / this.faceSteps[2 * axis + 1]) % size[axis]) + origin[axis]) * BRICK_SIZE[axis];
+    return ((Math.floor(brick / this.faceSteps[2 * axis + 1]) % size[axis]) + origin[axis]) * BRICK_SIZE[axis] + (axis === 1 ? this.#floor : 0);
   }
 
   /** Reads the blocks of the bricks that a box touches. */
@@ -104,22 +116,22 @@ export class BrickTable {
     return this.#kinds[brick];
   }
 
+  #bricksOf({ origin, size }: Box): Box {
+    return tilesOf({ origin: origin.with(1, origin[1] - this.#floor), size }, BRICK_SIZE);
+  }
+
   #scanBrick(brick: number): void {
-    const [x, y, z] = [this.originOf(brick, 0), this.originOf(brick, 1), this.originOf(brick, 2)];
-    const [chunk, byId] = [this.#world.chunkAt(x, y, z), this.#contentsById];
-    let [contents, lampLayers] = [0, 0];
-    if (typeof chunk === 'number') {
-      contents = byId[chunk];
-      lampLayers = contents & LAMP ? ~0 : 0;
-    } else {
-      for (let layer = 0, start = indexInChunk(x, 0, z); layer < BRICK_HEIGHT; layer++, start += CHUNK_LAYER) {
-        let inLayer = 0;
-        for (let row = start; row < start + BRICK_SIDE * CHUNK_SIDE; row += CHUNK_SIDE) {
-          for (let index = row; index < row + BRICK_SIDE; index++) inLayer |= byId[chunk[index]];
-        }
-        contents |= inLayer;
-        if (inLayer & LAMP) lampLayers |= 1 << layer;
-      }
+    const [x, floor, z] = [this.originOf(brick, 0), this.originOf(brick, 1), this.originOf(brick, 2)];
+    const byId = this.#contentsById;
+    let chunk = this.#world.chunkAt(x, floor, z);
+    let contents = 0;
+    let lampLayers = 0;
+    for (let layer = 0; layer < BRICK_HEIGHT; layer++) {
+      const y = floor + layer;
+      if (y % CHUNK_SIDE === 0) chunk = this.#world.chunkAt(x, y, z);
+      const inLayer = typeof chunk === 'number' ? byId[chunk] : contentsOfLayer(chunk, indexInChunk(x, y, z), byId);
+      contents |= inLayer;
+      if (inLayer & LAMP) lampLayers |= 1 << layer;
     }
     this.#contents[brick] = contents;
     this.#lampLayers[brick] = lampLayers;
@@ -147,10 +159,6 @@ export class BrickTable {
   #isSunlit(brick: number): boolean {
     const origin = [this.originOf(brick, 0), this.originOf(brick, 1), this.originOf(brick, 2)];
     const inside = intersectBoxes({ origin, size: BRICK_SIZE }, this.#window)!;
-    let highest = BOTTOMLESS;
-    forEachCell({ origin: inside.origin, size: inside.size.with(1, 1) }, (x, _, z) => {
-      highest = Math.max(highest, this.#sun.at(x, z));
-    });
-    return highest <= inside.origin[1];
+    return this.#sun.highestUnder(inside) <= inside.origin[1];
   }
 }

@@ -1,264 +1,288 @@
-// The flood's kernels on the CPU, function for function as in wgsl/flood. Each call takes one brick.
-import { wrapCell, type Box } from '../core/box.js';
+// The flood's kernels on the CPU, named as in wgsl/flood and working on the same words of 32 cells.
+// Branches are cheap here, so channels are spread one at a time, and a brick rests until light moves beside it.
+import type { Box } from '../core/box.js';
+import { FACE_NORMALS } from '../core/faces.js';
 import { MAX_LEVEL } from '../world/block.js';
-import { CHUNK_CELLS, CHUNK_LAYER, indexInChunk } from '../world/chunk.js';
+import { CHUNK_LAYER, CHUNK_SIDE, indexInChunk, type Chunk } from '../world/chunk.js';
 import type { ColumnHeights } from '../world/column-heights.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
+import type { Batch } from './batches.js';
+import { BrickCells } from './cpu-brick.js';
 import {
-  BRICK_HEIGHT, BRICK_RECORD, BRICK_WORDS, SUN_SLOT, TEXEL_CLOSED_SHIFT, TEXEL_SOLID, TRAIT_OPEN, TRAIT_SPECIAL,
+  BRICK_HEIGHT, BRICK_RECORD, BRICK_WORDS, FIRST_FREE_SLOT, SUN_SLOT, TEXEL_CLOSED_SHIFT, TEXEL_SOLID, TRAIT_SPECIAL,
 } from './layout.js';
 
-/** What the kernels read and write besides scratch memory. */
 export interface KernelInputs {
   readonly world: VoxelWorld;
   readonly sun: ColumnHeights;
   readonly window: Box;
   readonly records: Int32Array;
-  readonly blockLights: Int32Array;
-  readonly texels: Int32Array;
-}
-
-/** Words are indexed `slot * 64 + lane`, and their channels `word * 4 + channel`. */
-export class Scratch {
-  readonly slots: number;
-  /** By level: the cells at that level or more. */
-  readonly reached: Int32Array[];
-  readonly open: Int32Array;
-  readonly solid: Int32Array;
+  /** By id, the two words of `packBlockLight`. */
+  readonly traits: Int32Array;
   readonly costs: Int32Array;
-  readonly costPlanes: Int32Array[];
-  readonly closed: Int32Array[];
-
-  constructor(slots: number) {
-    const words = slots * BRICK_WORDS;
-    const planes = (count: number, length: number): Int32Array[] => Array.from({ length: count }, () => new Int32Array(length));
-    this.slots = slots;
-    this.reached = [new Int32Array(0), ...planes(MAX_LEVEL, 4 * words)];
-    [this.open, this.solid, this.costs] = planes(3, words);
-    this.costPlanes = planes(4, 4 * words);
-    this.closed = planes(6, words);
-    for (const plane of this.reached.slice(1)) {
-      for (let lane = 0; lane < BRICK_WORDS; lane++) plane[4 * (SUN_SLOT * BRICK_WORDS + lane)] = ~0;
-    }
-  }
-
-  clear(slot: number): void {
-    const [start, end] = [slot * BRICK_WORDS, (slot + 1) * BRICK_WORDS];
-    for (const plane of this.reached) plane.fill(0, 4 * start, 4 * end);
-    for (const plane of this.costPlanes) plane.fill(0, 4 * start, 4 * end);
-    for (const plane of this.closed) plane.fill(0, start, end);
-    this.open.fill(0, start, end);
-    this.costs.fill(0, start, end);
-  }
-}
-
-/** A brick's place in the world, and its cells that lie in the window. */
-interface BrickCells {
-  readonly origin: readonly number[];
-  readonly first: number;
-  readonly end: number;
-  /** By lane, the column's offset within a layer of texels, or -1 outside the window. */
-  readonly columns: Int32Array;
-  /** By cell of a column, the offset of its layer of texels. */
-  readonly layers: Int32Array;
-}
-
-const columns = /* @__PURE__ */ new Int32Array(BRICK_WORDS);
-const layers = /* @__PURE__ */ new Int32Array(BRICK_HEIGHT);
-const nibbles = /* @__PURE__ */ new Int32Array(16);
-const uniformChunk = /* @__PURE__ */ new Uint16Array(CHUNK_CELLS);
-
-function cellsOf({ window, records }: KernelInputs, record: number): BrickCells {
-  const start = record * BRICK_RECORD.length + BRICK_RECORD.origin;
-  const [localX, localY, localZ] = [records[start], records[start + 1], records[start + 2]];
-  const [width, height, depth] = window.size;
-  const origin = [window.origin[0] + localX, window.origin[1] + localY, window.origin[2] + localZ];
-  const [wrapX, wrapY, wrapZ] = wrapCell(origin, window.size);
-  for (let lane = 0; lane < BRICK_WORDS; lane++) {
-    const x = lane & 7;
-    const z = lane >> 3;
-    const inside = (localX + x) >>> 0 < width && (localZ + z) >>> 0 < depth;
-    columns[lane] = inside ? ((wrapX + x) % width) + width * ((wrapZ + z) % depth) : -1;
-  }
-  for (let cell = 0; cell < BRICK_HEIGHT; cell++) layers[cell] = ((wrapY + cell) % height) * width * depth;
-  return { origin, first: Math.max(0, -localY), end: Math.min(BRICK_HEIGHT, height - localY), columns, layers };
+  readonly texels: Int32Array;
 }
 
 const bitsFrom = (first: number): number => (first > 31 ? 0 : ~0 << Math.max(first, 0));
 const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
 const nibbleOf = (packed: number, channel: number): number => (packed >> (12 - 4 * channel)) & 15;
 
-function addClosedFaces({ closed }: Scratch, word: number, cell: number, flags: number): void {
-  for (let faces = (flags >> TEXEL_CLOSED_SHIFT) & 63; faces; faces &= faces - 1) closed[lowestBit(faces)][word] |= 1 << cell;
-}
-
-function packSpecialCell(scratch: Scratch, word: number, cell: number, traits: number, costs: number): void {
-  const costly = (traits & (TRAIT_OPEN | TEXEL_SOLID)) === 0;
-  addClosedFaces(scratch, word, cell, traits);
-  if (costly) scratch.solid[word] &= ~(1 << cell);
-  for (let channel = 0; channel < 4; channel++) {
-    const emission = nibbleOf((traits >> 4) & 0xfff, channel);
-    if (emission > 0) scratch.reached[emission][4 * word + channel] |= 1 << cell;
-    if (!costly) continue;
-    const cost = nibbleOf(costs, channel);
-    scratch.costs[word] |= 1 << cost;
-    for (let bit = 0; bit < 4; bit++) scratch.costPlanes[bit][4 * word + channel] |= ((cost >> bit) & 1) << cell;
+export function fillBrick({ window, records, texels }: KernelInputs, record: number): void {
+  const brick = new BrickCells(window, records, record);
+  const height = window.size[1];
+  const texel = records[record * BRICK_RECORD.length + BRICK_RECORD.texel];
+  for (let lane = 0; lane < BRICK_WORDS; lane++) {
+    const start = brick.columnAt(lane & 7, lane >> 3) * height;
+    for (let y = brick.floor + brick.first, end = brick.floor + brick.end; y < end && start >= 0; y++) {
+      texels[start + (y < height ? y : y - height)] = texel;
+    }
   }
 }
 
-export function packBrick(inputs: KernelInputs, scratch: Scratch, record: number, slot: number): void {
-  const { origin, first, end, columns } = cellsOf(inputs, record);
-  const { blockLights } = inputs;
-  const chunk = inputs.world.chunkAt(origin[0], origin[1], origin[2]);
-  if (typeof chunk === 'number' && uniformChunk[0] !== chunk) uniformChunk.fill(chunk);
-  const ids = typeof chunk === 'number' ? uniformChunk : chunk;
-  scratch.clear(slot);
-  for (let lane = 0; lane < BRICK_WORDS; lane++) {
-    if (columns[lane] < 0) continue;
-    const word = slot * BRICK_WORDS + lane;
-    const base = indexInChunk(origin[0] + (lane & 7), 0, origin[2] + (lane >> 3));
+/** Swaps the bits of `rows[a]` that `mask << shift` picks with the bits of `rows[b]` that `mask` picks. */
+function swapBits(rows: Int32Array, a: number, b: number, shift: number, mask: number): void {
+  const difference = ((rows[a] >>> shift) ^ rows[b]) & mask;
+  rows[a] ^= difference << shift;
+  rows[b] ^= difference;
+}
+
+/** Turns 16 bit planes into levels, in place: row k then holds cell k, and above it cell k + 16. */
+function transposePlanes(rows: Int32Array, start: number): void {
+  for (let at = start; at < start + 16; at += 4) {
+    swapBits(rows, at, at + 1, 1, 0x55555555);
+    swapBits(rows, at + 2, at + 3, 1, 0x55555555);
+    swapBits(rows, at, at + 2, 2, 0x33333333);
+    swapBits(rows, at + 1, at + 3, 2, 0x33333333);
+  }
+  for (let at = start; at < start + 4; at++) {
+    swapBits(rows, at, at + 4, 4, 0x0f0f0f0f);
+    swapBits(rows, at + 8, at + 12, 4, 0x0f0f0f0f);
+    swapBits(rows, at, at + 8, 8, 0x00ff00ff);
+    swapBits(rows, at + 4, at + 12, 8, 0x00ff00ff);
+  }
+}
+
+/** Solves the bricks of one batch. A word is `slot * 64 + x + 8 * z`. */
+export class BatchSolver {
+  readonly #inputs: KernelInputs;
+  readonly #batch: Batch;
+  readonly #open: Int32Array;
+  readonly #sunlit: Int32Array;
+  /** Cells that are neither open nor solid. */
+  readonly #costly: Int32Array;
+  /** By `word * 32 + cell`. This and the next are empty in a batch without barriers. */
+  readonly #cellCosts: Uint16Array;
+  /** By `word * 6 + face`. */
+  readonly #closed: Int32Array;
+  /** By `word * 16 + bit`: the bits of each cell's `sky << 12 | r << 8 | g << 4 | b`. */
+  readonly #levelPlanes: Int32Array;
+  /** By `channel * 16 + level`: pairs of a word and its cells. */
+  readonly #sources = Array.from({ length: 64 }, (): number[] => []);
+
+  constructor(inputs: KernelInputs, batch: Batch) {
+    const words = batch.rim.firstSlot * BRICK_WORDS;
+    const barrierWords = batch.solved[1].count > 0 ? words : 0;
+    this.#inputs = inputs;
+    this.#batch = batch;
+    this.#open = new Int32Array(words);
+    this.#sunlit = new Int32Array(words).fill(~0, SUN_SLOT * BRICK_WORDS, FIRST_FREE_SLOT * BRICK_WORDS);
+    this.#costly = new Int32Array(words);
+    this.#cellCosts = new Uint16Array(32 * barrierWords);
+    this.#closed = new Int32Array(6 * barrierWords);
+    this.#levelPlanes = new Int32Array(16 * words);
+  }
+
+  solve(): void {
+    const endSlot = this.#batch.rim.firstSlot;
+    const links = new Int32Array(6 * endSlot);
+    for (let slot = FIRST_FREE_SLOT; slot < endSlot; slot++) {
+      const record = this.#recordOf(slot) * BRICK_RECORD.length + BRICK_RECORD.neighbours;
+      const brick = this.#packBrick(slot);
+      for (let face = 0; face < 6; face++) {
+        const neighbour = this.#inputs.records[record + face];
+        if (neighbour < endSlot) links[6 * slot + face] = neighbour;
+        else this.#loadRim(slot, brick, face);
+      }
+    }
+    for (let channel = 0; channel < 4; channel++) this.#spreadChannel(channel, links);
+    for (let slot = FIRST_FREE_SLOT; slot < endSlot; slot++) this.#unpackBrick(slot);
+  }
+
+  #recordOf(slot: number): number {
+    return this.#batch.solved[0].firstRecord + slot - FIRST_FREE_SLOT;
+  }
+
+  #packBrick(slot: number): BrickCells {
+    const { world, sun, window, records } = this.#inputs;
+    const brick = new BrickCells(window, records, this.#recordOf(slot));
+    const [[x, floor, z], { first, end }] = [brick.origin, brick];
+    // A brick may span two chunks.
+    const split = CHUNK_SIDE - (floor & (CHUNK_SIDE - 1));
+    const [lower, upper] = [world.chunkAt(x, floor, z), world.chunkAt(x, floor + split, z)];
+    for (let lane = 0; lane < BRICK_WORDS; lane++) {
+      const column = brick.columnAt(lane & 7, lane >> 3);
+      if (column < 0) continue;
+      const word = slot * BRICK_WORDS + lane;
+      const start = indexInChunk(x + (lane & 7), floor, z + (lane >> 3));
+      this.#packCells(word, lower, start, first, Math.min(split, end));
+      this.#packCells(word, upper, start - CHUNK_SIDE * CHUNK_LAYER, Math.max(split, first), end);
+      this.#sunlit[word] = bitsFrom(Math.max(sun.heights[column] - floor, first)) & ~bitsFrom(end);
+    }
+    return brick;
+  }
+
+  #packCells(word: number, chunk: Chunk, start: number, first: number, end: number): void {
+    const { traits } = this.#inputs;
+    if (typeof chunk === 'number' && (traits[chunk] & TRAIT_SPECIAL) === 0) {
+      this.#open[word] |= (traits[chunk] >> 31) & bitsFrom(first) & ~bitsFrom(end);
+      return;
+    }
     let open = 0;
-    let special = 0;
     for (let cell = first; cell < end; cell++) {
-      const traits = blockLights[2 * ids[base + cell * CHUNK_LAYER]];
-      open |= (traits & TRAIT_OPEN) << cell;
-      special |= ((traits & TRAIT_SPECIAL) >> 1) << cell;
+      const id = typeof chunk === 'number' ? chunk : chunk[start + cell * CHUNK_LAYER];
+      open |= (traits[id] >>> 31) << cell;
+      if (traits[id] & TRAIT_SPECIAL) this.#packSpecialCell(word, cell, id);
     }
-    scratch.open[word] = open;
-    scratch.solid[word] = ~open;
-    scratch.reached[MAX_LEVEL][4 * word] = bitsFrom(Math.max(inputs.sun.heights[columns[lane]] - origin[1], first)) & ~bitsFrom(end);
-    for (; special; special &= special - 1) {
-      const cell = lowestBit(special);
-      const id = ids[base + cell * CHUNK_LAYER];
-      packSpecialCell(scratch, word, cell, blockLights[2 * id], blockLights[2 * id + 1]);
-    }
+    this.#open[word] |= open;
   }
-}
 
-export function loadRim(inputs: KernelInputs, scratch: Scratch, record: number, slot: number): void {
-  const { first, end, columns, layers } = cellsOf(inputs, record);
-  const { reached } = scratch;
-  scratch.clear(slot);
-  for (let lane = 0; lane < BRICK_WORDS; lane++) {
-    if (columns[lane] < 0) continue;
-    const word = slot * BRICK_WORDS + lane;
-    for (let cell = first; cell < end; cell++) {
-      const texel = inputs.texels[columns[lane] + layers[cell]];
-      addClosedFaces(scratch, word, cell, texel);
-      for (let channel = 3, levels = texel & 0xffff; levels; channel--, levels >>= 4) {
-        if (levels & 15) reached[levels & 15][4 * word + channel] |= 1 << cell;
+  #packSpecialCell(word: number, cell: number, id: number): void {
+    const traits = this.#inputs.traits[id];
+    for (let channel = 1; channel < 4; channel++) {
+      const emission = nibbleOf(traits >> 4, channel);
+      if (emission > 0) this.#sources[16 * channel + emission].push(word, 1 << cell);
+    }
+    for (let faces = (traits >> TEXEL_CLOSED_SHIFT) & 63; faces; faces &= faces - 1) this.#closed[6 * word + lowestBit(faces)] |= 1 << cell;
+    if (traits < 0 || traits & TEXEL_SOLID) return;
+    this.#costly[word] |= 1 << cell;
+    this.#cellCosts[32 * word + cell] = this.#inputs.costs[id];
+  }
+
+  /** Makes sources of the cells that the stored light behind a face of the brick steps into. */
+  #loadRim(slot: number, brick: BrickCells, face: number): void {
+    const { texels, window } = this.#inputs;
+    const height = window.size[1];
+    const [stepX, stepY, stepZ] = FACE_NORMALS[face];
+    const border = stepY === 0 ? ~0 : 1 << (stepY < 0 ? 0 : BRICK_HEIGHT - 1);
+    for (let lane = 0; lane < BRICK_WORDS; lane++) {
+      const x = (lane & 7) + stepX;
+      const z = (lane >> 3) + stepZ;
+      if (stepY === 0 && (x | z) >> 3 === 0) continue;
+      const word = slot * BRICK_WORDS + lane;
+      const start = brick.columnAt(x, z) * height;
+      const shut = this.#closed.length > 0 ? this.#closed[6 * word + face] : 0;
+      for (let cells = (this.#open[word] | this.#costly[word]) & border & ~shut; cells; cells &= cells - 1) {
+        const cell = lowestBit(cells);
+        const texel = texels[start + ((brick.floor + cell + stepY + height) % height)];
+        if ((texel >> (TEXEL_CLOSED_SHIFT + (face ^ 1))) & 1) continue;
+        for (let channel = 0; channel < 4; channel++) this.#enterCell(channel, word, cell, nibbleOf(texel, channel));
       }
     }
   }
-  for (let level = MAX_LEVEL - 1; level > 1; level--) {
-    const [plane, above] = [reached[level], reached[level + 1]];
-    for (let index = 4 * slot * BRICK_WORDS; index < 4 * (slot + 1) * BRICK_WORDS; index++) plane[index] |= above[index];
-  }
-}
 
-function enterCostlyCells({ costs, costPlanes, reached }: Scratch, index: number, level: number, touched: number): void {
-  for (let remaining = costs[index >> 2] & ((2 << level) - 1); remaining; remaining &= remaining - 1) {
-    const cost = lowestBit(remaining);
-    let cells = touched;
-    for (let bit = 0; bit < 4; bit++) cells &= costPlanes[bit][index] ^ (((cost >> bit) & 1) - 1);
-    reached[level + 1 - cost][index] |= cells;
+  /** Schedules a cell beside which light of `level` stands. */
+  #enterCell(channel: number, word: number, cell: number, level: number): void {
+    const cost = (this.#costly[word] >> cell) & 1 ? nibbleOf(this.#cellCosts[32 * word + cell], channel) : 1;
+    if (cost < level) this.#sources[16 * channel + level - cost].push(word, 1 << cell);
   }
-}
 
-export function spreadLevel({ records }: KernelInputs, scratch: Scratch, record: number, slot: number, level: number, hasBarriers: boolean): void {
-  const { closed, open } = scratch;
-  const before = scratch.reached[level + 1];
-  const after = scratch.reached[level];
-  const links = record * BRICK_RECORD.length + BRICK_RECORD.neighbours;
-  for (let lane = 0; lane < BRICK_WORDS; lane++) {
-    const word = slot * BRICK_WORDS + lane;
-    const west = (lane & 7) > 0 ? word - 1 : records[links] * BRICK_WORDS + lane + 7;
-    const east = (lane & 7) < 7 ? word + 1 : records[links + 1] * BRICK_WORDS + lane - 7;
-    const below = records[links + 2] * BRICK_WORDS + lane;
-    const above = records[links + 3] * BRICK_WORDS + lane;
-    const north = lane >= 8 ? word - 8 : records[links + 4] * BRICK_WORDS + lane + 56;
-    const south = lane < 56 ? word + 8 : records[links + 5] * BRICK_WORDS + lane - 56;
-    for (let channel = 0; channel < 4; channel++) {
-      const index = 4 * word + channel;
-      const here = before[index];
-      // Most words are dark rock or already full, and need no look at their neighbours.
-      if (!hasBarriers && (open[word] & ~here) === 0) {
-        after[index] |= here;
-        continue;
+  #spreadChannel(channel: number, links: Int32Array): void {
+    const endSlot = this.#batch.rim.firstSlot;
+    const seed = channel === 0 ? this.#sunlit : new Int32Array(this.#open.length);
+    let [before, after] = [seed.slice(), seed.slice()];
+    let [moved, moving] = [new Uint8Array(endSlot), new Uint8Array(endSlot)];
+    const untouched = this.#costly.slice();
+    for (let word = 0; channel === 0 && word < seed.length; word++) {
+      if (seed[word] !== 0) moving[word >> 6] = this.#settle(0, word, seed[word], MAX_LEVEL);
+    }
+    for (let level = MAX_LEVEL; level >= 1; level--) {
+      for (let slot = FIRST_FREE_SLOT, at = 6 * slot; slot < endSlot && level < MAX_LEVEL; slot++, at += 6) {
+        const beside = moved[links[at]] | moved[links[at + 1]] | moved[links[at + 2]] | moved[links[at + 3]];
+        if ((moved[slot] | beside | moved[links[at + 4]] | moved[links[at + 5]]) === 0) continue;
+        moving[slot] = this.#spreadLevel(channel, level, slot, links, before, after, untouched);
       }
-      const rising = (here << 1) | (before[4 * below + channel] >>> 31);
-      const falling = (here >>> 1) | (before[4 * above + channel] << 31);
-      const fromWest = before[4 * west + channel];
-      const fromEast = before[4 * east + channel];
-      const fromNorth = before[4 * north + channel];
-      const fromSouth = before[4 * south + channel];
-      let touched = rising | falling | fromWest | fromEast | fromNorth | fromSouth;
+      const sources = this.#sources[16 * channel + level];
+      for (let at = 0; at < sources.length; at += 2) {
+        const word = sources[at];
+        moving[word >> 6] |= this.#settle(channel, word, sources[at + 1] & ~after[word], level);
+        after[word] |= sources[at + 1];
+      }
+      [before, after, moved, moving] = [after, before, moving, moved.fill(0)];
+    }
+  }
+
+  /** One level of one brick. Returns 1 if light moved. `untouched` holds the costly cells not yet scheduled. */
+  #spreadLevel(channel: number, level: number, slot: number, links: Int32Array, before: Int32Array, after: Int32Array, untouched: Int32Array): number {
+    const open = this.#open;
+    const closed = this.#closed;
+    const hasBarriers = slot >= this.#batch.solved[1].firstSlot;
+    const start = slot * BRICK_WORDS;
+    const toWest = links[6 * slot] * BRICK_WORDS - start + 7;
+    const toEast = links[6 * slot + 1] * BRICK_WORDS - start - 7;
+    const toBelow = links[6 * slot + 2] * BRICK_WORDS - start;
+    const toAbove = links[6 * slot + 3] * BRICK_WORDS - start;
+    const toNorth = links[6 * slot + 4] * BRICK_WORDS - start + 56;
+    const toSouth = links[6 * slot + 5] * BRICK_WORDS - start - 56;
+    let moved = 0;
+    for (let word = start; word < start + BRICK_WORDS; word++) {
+      const here = before[word];
+      const west = word + ((word & 7) > 0 ? -1 : toWest);
+      const east = word + ((word & 7) < 7 ? 1 : toEast);
+      const north = word + ((word & 56) > 0 ? -8 : toNorth);
+      const south = word + ((word & 56) < 56 ? 8 : toSouth);
+      const rising = (here << 1) | (before[word + toBelow] >>> 31);
+      const falling = (here >>> 1) | (before[word + toAbove] << 31);
+      let touched = rising | falling | before[west] | before[east] | before[north] | before[south];
       if (hasBarriers && touched !== 0) {
+        const at = 6 * word;
         touched =
-          (fromWest & ~(closed[0][word] | closed[1][west])) |
-          (fromEast & ~(closed[1][word] | closed[0][east])) |
-          (rising & ~(closed[2][word] | (closed[3][word] << 1) | (closed[3][below] >>> 31))) |
-          (falling & ~(closed[3][word] | (closed[2][word] >>> 1) | (closed[2][above] << 31))) |
-          (fromNorth & ~(closed[4][word] | closed[5][north])) |
-          (fromSouth & ~(closed[5][word] | closed[4][south]));
-        enterCostlyCells(scratch, index, level, touched & ~here);
+          (before[west] & ~(closed[at] | closed[6 * west + 1])) |
+          (before[east] & ~(closed[at + 1] | closed[6 * east])) |
+          (rising & ~(closed[at + 2] | (closed[at + 3] << 1) | (closed[at + 6 * toBelow + 3] >>> 31))) |
+          (falling & ~(closed[at + 3] | (closed[at + 2] >>> 1) | (closed[at + 6 * toAbove + 2] << 31))) |
+          (before[north] & ~(closed[at + 4] | closed[6 * north + 5])) |
+          (before[south] & ~(closed[at + 5] | closed[6 * south + 4]));
+        for (let cells = touched & untouched[word]; cells; cells &= cells - 1) this.#enterCell(channel, word, lowestBit(cells), level + 1);
+        untouched[word] &= ~touched;
       }
-      after[index] |= here | (touched & open[word]);
+      const entered = touched & open[word] & ~here;
+      after[word] = here | entered;
+      moved |= entered;
     }
+    for (let word = start; moved !== 0 && word < start + BRICK_WORDS; word++) this.#settle(channel, word, after[word] ^ before[word], level);
+    return moved === 0 ? 0 : 1;
   }
-}
 
-/** Fills `nibbles[4k + channel]`, whose nibble j is the level of cell 4j + k. */
-function transposeNibbles(channel: number, ones: number, twos: number, fours: number, eights: number): void {
-  const lowSwap = ((ones >>> 1) ^ twos) & 0x55555555;
-  const highSwap = ((fours >>> 1) ^ eights) & 0x55555555;
-  const a = ones ^ (lowSwap << 1);
-  const b = twos ^ lowSwap;
-  const c = fours ^ (highSwap << 1);
-  const d = eights ^ highSwap;
-  const evenSwap = ((a >>> 2) ^ c) & 0x33333333;
-  const oddSwap = ((b >>> 2) ^ d) & 0x33333333;
-  nibbles[channel] = a ^ (evenSwap << 2);
-  nibbles[4 + channel] = b ^ (oddSwap << 2);
-  nibbles[8 + channel] = c ^ evenSwap;
-  nibbles[12 + channel] = d ^ oddSwap;
-}
-
-export function unpackBrick(inputs: KernelInputs, scratch: Scratch, record: number, slot: number, hasBarriers: boolean): void {
-  const { first, end, columns, layers } = cellsOf(inputs, record);
-  const { texels } = inputs;
-  const [, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15] = scratch.reached;
-  for (let lane = 0; lane < BRICK_WORDS; lane++) {
-    const column = columns[lane];
-    if (column < 0) continue;
-    const word = slot * BRICK_WORDS + lane;
-    for (let channel = 0, at = 4 * word; channel < 4; channel++, at++) {
-      const fours = r8[at] ^ r4[at] ^ r12[at];
-      const twos = fours ^ r2[at] ^ r6[at] ^ r10[at] ^ r14[at];
-      const ones = twos ^ r1[at] ^ r3[at] ^ r5[at] ^ r7[at] ^ r9[at] ^ r11[at] ^ r13[at] ^ r15[at];
-      transposeNibbles(channel, ones, twos, fours, r8[at]);
-    }
-    const solid = scratch.solid[word];
-    for (let cell = first; cell < end; cell++) {
-      const at = 4 * (cell & 3);
-      const shift = cell & ~3;
-      let texel =
-        (((nibbles[at] >> shift) & 15) << 12) |
-        (((nibbles[at + 1] >> shift) & 15) << 8) |
-        (((nibbles[at + 2] >> shift) & 15) << 4) |
-        ((nibbles[at + 3] >> shift) & 15) |
-        (-((solid >> cell) & 1) & TEXEL_SOLID);
-      for (let face = 0; hasBarriers && face < 6; face++) texel |= ((scratch.closed[face][word] >> cell) & 1) << (TEXEL_CLOSED_SHIFT + face);
-      texels[column + layers[cell]] = texel;
-    }
+  /** Records the level of newly reached cells. Returns 1 if there are any. */
+  #settle(channel: number, word: number, cells: number, level: number): number {
+    const planes = this.#levelPlanes;
+    const at = 16 * word + 12 - 4 * channel;
+    if (level & 1) planes[at] |= cells;
+    if (level & 2) planes[at + 1] |= cells;
+    if (level & 4) planes[at + 2] |= cells;
+    if (level & 8) planes[at + 3] |= cells;
+    return cells === 0 ? 0 : 1;
   }
-}
 
-export function fillBrick(inputs: KernelInputs, record: number): void {
-  const { first, end, columns, layers } = cellsOf(inputs, record);
-  const { texels } = inputs;
-  const texel = inputs.records[record * BRICK_RECORD.length + BRICK_RECORD.texel];
-  for (let cell = first; cell < end; cell++) {
-    for (let lane = 0; lane < BRICK_WORDS; lane++) if (columns[lane] >= 0) texels[columns[lane] + layers[cell]] = texel;
+  #unpackBrick(slot: number): void {
+    const { window, records, texels } = this.#inputs;
+    const brick = new BrickCells(window, records, this.#recordOf(slot));
+    const [{ first, end, floor }, height, planes, closed] = [brick, window.size[1], this.#levelPlanes, this.#closed];
+    for (let lane = 0; lane < BRICK_WORDS; lane++) {
+      const start = brick.columnAt(lane & 7, lane >> 3) * height;
+      if (start < 0) continue;
+      const word = slot * BRICK_WORDS + lane;
+      const solid = ~(this.#open[word] | this.#costly[word]);
+      transposePlanes(planes, 16 * word);
+      for (let cell = first, y = floor + first; cell < end; cell++, y++) {
+        const levels = (planes[16 * word + (cell & 15)] >> (cell & 16)) & 0xffff;
+        texels[start + (y < height ? y : y - height)] = levels | (-((solid >> cell) & 1) & TEXEL_SOLID);
+      }
+      for (let face = 0; face < 6 && closed.length > 0; face++) {
+        for (let cells = closed[6 * word + face]; cells; cells &= cells - 1) {
+          texels[start + ((floor + lowestBit(cells)) % height)] |= 1 << (TEXEL_CLOSED_SHIFT + face);
+        }
+      }
+    }
   }
 }

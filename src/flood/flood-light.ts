@@ -3,12 +3,12 @@ import { checkInteger } from '../core/checks.js';
 import type { Vec3 } from '../core/vector.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
-import { checkVolumeFits, readVolume, toTextureAxes } from '../gpu/volume.js';
+import { checkVolumeFits, GRID_WINDOW, packWindow, readVolume, toTextureAxes } from '../gpu/volume.js';
 import { BlockGrid } from '../grid/block-grid.js';
 import { HeightsTexture } from '../grid/heights-texture.js';
 import { MAX_PALETTE_SIZE, type VoxelWorld } from '../world/voxel-world.js';
 import { MIN_SLOTS } from './batches.js';
-import { BRICK_SIZE, BRICK_WORDS, FIRST_FREE_SLOT, HALO, packBlockLight } from './layout.js';
+import { BRICK_WORDS, FIRST_FREE_SLOT, HALO, mostBricksAcross, packBlockLight } from './layout.js';
 import { createFloodPipelines, type FloodPipelines } from './pipelines.js';
 import { checkFloodOptions, FloodPlanner, type FloodOptions } from './planner.js';
 import { FloodSolver, SLOT_BYTES } from './solver.js';
@@ -41,7 +41,7 @@ export class FloodLight {
     const scratch = checkInteger('scratchBytes', options.scratchBytes ?? MAX_SCRATCH_BYTES, 5 * 2 ** 20, MAX_SCRATCH_BYTES);
     return buildPart(device, 'FloodLight', async (resources) => {
       checkVolumeFits(device, checked.bounds, HALO);
-      const bricks = growBox(checked.bounds, HALO).size.map((side, axis) => Math.ceil(side / BRICK_SIZE[axis]) + 1);
+      const bricks = mostBricksAcross(growBox(checked.bounds, HALO).size);
       const needed = FIRST_FREE_SLOT + bricks[0] * bricks[1] * bricks[2];
       const slots = Math.max(MIN_SLOTS, Math.min(needed, Math.floor(scratch / SLOT_BYTES)));
       const pipelines = await createFloodPipelines(device, slots * BRICK_WORDS);
@@ -56,7 +56,7 @@ export class FloodLight {
     this.#grid = new BlockGrid(resources, options.world, this.#planner.window);
     this.#sunHeights = new HeightsTexture(resources, this.#planner.sun);
     this.#blockLights = resources.storage('palette', MAX_PALETTE_SIZE * 8);
-    this.windowBuffer = this.#grid.windowBuffer;
+    this.windowBuffer = resources.uniform('window', GRID_WINDOW.size);
     this.texture = resources.texture('light', {
       dimension: '3d',
       size: toTextureAxes(this.#planner.window.size),
@@ -65,7 +65,7 @@ export class FloodLight {
     });
     this.#solver = new FloodSolver(resources, pipelines, slots, {
       windowBuffer: this.windowBuffer,
-      blockIds: this.#grid.texture,
+      grid: this.#grid,
       sunHeights: this.#sunHeights.texture,
       blockLights: this.#blockLights,
       light: this.texture,
@@ -94,6 +94,7 @@ export class FloodLight {
     this.#changed = plan?.changed ?? [];
     if (!plan) return;
     this.#uploadPalette();
+    this.#resources.device.queue.writeBuffer(this.windowBuffer, 0, packWindow(this.#planner.window));
     this.#grid.moveTo(this.#planner.window.origin);
     this.#grid.upload();
     for (const columns of plan.sunChanged) this.#sunHeights.upload(columns);

@@ -1,5 +1,6 @@
 // Sizes and bit layouts shared by the flood's planner, its kernels and their CPU twin.
 import { FACES } from '../core/faces.js';
+import type { Vec3 } from '../core/vector.js';
 import { emits, MAX_LEVEL, type Block } from '../world/block.js';
 
 /** Light crosses at most this many cells, so nothing farther from a box can change the light in it. */
@@ -10,6 +11,9 @@ export const BRICK_SIDE = 8;
 export const BRICK_HEIGHT = 32;
 export const BRICK_SIZE = [BRICK_SIDE, BRICK_HEIGHT, BRICK_SIDE] as const;
 export const BRICK_WORDS = BRICK_SIDE * BRICK_SIDE;
+
+/** The most bricks that a window of this size can touch along each axis. */
+export const mostBricksAcross = (size: Vec3): Vec3 => size.map((side, axis) => Math.ceil((side - 1) / BRICK_SIZE[axis]) + 1);
 
 /** Scratch slots that stand in for every skipped neighbour: one without light, one in full sun. */
 export const DARK_SLOT = 0;
@@ -25,9 +29,9 @@ export const TEXEL_SOLID = 1 << 22;
 export const TEXEL_OPEN_SKY = 0xf000;
 
 /** Every channel enters at a cost of 1. */
-export const TRAIT_OPEN = 1;
+export const TRAIT_OPEN = 1 << 31;
 /** Has emission, closed faces or other costs, which take the slow path when packing. */
-export const TRAIT_SPECIAL = 2;
+export const TRAIT_SPECIAL = 1;
 
 /**
  * Two words for a palette entry. The first has its traits, its emission from bit 4 as `r << 8 | g << 4 | b`, and its

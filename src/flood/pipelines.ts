@@ -4,6 +4,7 @@ import rimWgsl from '../../wgsl/flood/rim.wgsl?raw';
 import spreadWgsl from '../../wgsl/flood/spread.wgsl?raw';
 import texelWgsl from '../../wgsl/flood/texel.wgsl?raw';
 import unpackWgsl from '../../wgsl/flood/unpack.wgsl?raw';
+import blocksWgsl from '../../wgsl/grid/blocks.wgsl?raw';
 import windowWgsl from '../../wgsl/grid/window.wgsl?raw';
 import { awaitAll, BINDING, bindingLayout, computePipeline, shaderModule } from '../gpu/pipelines.js';
 
@@ -16,20 +17,21 @@ export interface FloodPipelines {
   readonly spread: PipelinePair;
   readonly unpack: PipelinePair;
   readonly rim: GPUComputePipeline;
+  readonly rimEnds: GPUComputePipeline;
   readonly fill: GPUComputePipeline;
 }
 
 export function createFloodPipelines(device: GPUDevice, planeWords: number): Promise<FloodPipelines> {
   const { uniform, dynamicUniform, storage, readStorage, uintVolume, sintTexture } = BINDING;
   const layouts = {
-    bricks: bindingLayout(device, 'compute', [uniform, dynamicUniform, readStorage, storage, storage]),
+    bricks: bindingLayout(device, 'compute', [uniform, dynamicUniform, readStorage, storage, storage, storage]),
     planes: bindingLayout(device, 'compute', [dynamicUniform, storage, storage]),
-    blocks: bindingLayout(device, 'compute', [uintVolume, sintTexture, readStorage]),
+    blocks: bindingLayout(device, 'compute', [uniform, uintVolume, sintTexture, readStorage]),
     readLight: bindingLayout(device, 'compute', [uintVolume]),
     writeLight: bindingLayout(device, 'compute', [{ storageTexture: { format: 'r32uint', viewDimension: '3d' } }]),
   };
   const kernel = (entryPoint: string, source: string, own: GPUBindGroupLayout[], barriers = 0): Promise<GPUComputePipeline> => {
-    const module = shaderModule(device, entryPoint, [windowWgsl, texelWgsl, bricksWgsl, source]);
+    const module = shaderModule(device, entryPoint, [windowWgsl, blocksWgsl, texelWgsl, bricksWgsl, source]);
     const constants = { PLANE_WORDS: planeWords, HAS_BARRIERS: barriers };
     return computePipeline(device, { module, entryPoint, constants }, [layouts.bricks, layouts.planes, ...own]);
   };
@@ -42,6 +44,7 @@ export function createFloodPipelines(device: GPUDevice, planeWords: number): Pro
     spread: pair('spreadLevel', spreadWgsl, []),
     unpack: pair('unpackBrick', unpackWgsl, [layouts.writeLight]),
     rim: kernel('loadRim', rimWgsl, [layouts.readLight]),
+    rimEnds: kernel('gatherRowEnds', rimWgsl, []),
     fill: kernel('fillBrick', unpackWgsl, [layouts.writeLight]),
   });
 }

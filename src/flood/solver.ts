@@ -3,22 +3,23 @@ import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import { bindGroup, UNIFORM_STRIDE } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
 import { defineStruct } from '../gpu/struct.js';
+import type { BlockGrid } from '../grid/block-grid.js';
 import { MAX_LEVEL } from '../world/block.js';
 import type { BrickRange, BrickWork, RangePair } from './batches.js';
-import { BRICK_RECORD, BRICK_WORDS, SUN_SLOT } from './layout.js';
+import { BRICK_RECORD, BRICK_SIDE, BRICK_WORDS, SUN_SLOT } from './layout.js';
 import type { FloodPipelines, PipelinePair } from './pipelines.js';
 
-export const BRICK_RANGE = /* @__PURE__ */ defineStruct('BrickRange', { firstRecord: 'u32', firstSlot: 'u32' });
+export const BRICK_RANGE = /* @__PURE__ */ defineStruct('BrickRange', { firstRecord: 'u32', firstSlot: 'u32', count: 'u32' });
 
 /** Scratch bytes for each word. */
-export const WORD_BYTES = { plane: 16, masks: 16, barriers: 96 } as const;
-export const SLOT_BYTES = BRICK_WORDS * (MAX_LEVEL * WORD_BYTES.plane + WORD_BYTES.masks + WORD_BYTES.barriers);
+export const WORD_BYTES = { plane: 16, rowEnds: 1, masks: 16, barriers: 96 } as const;
+export const SLOT_BYTES = BRICK_WORDS * (MAX_LEVEL * (WORD_BYTES.plane + WORD_BYTES.rowEnds) + WORD_BYTES.masks + WORD_BYTES.barriers);
 
 const MAX_WORKGROUPS = 65535;
 
 export interface SolverInputs {
   readonly windowBuffer: GPUBuffer;
-  readonly blockIds: GPUTexture;
+  readonly grid: BlockGrid;
   readonly sunHeights: GPUTexture;
   readonly blockLights: GPUBuffer;
   readonly light: GPUTexture;
@@ -45,11 +46,14 @@ export class FloodSolver {
     const odd = resources.storage('odd levels', 8 * planeBytes);
     const masks = resources.storage('masks', words * WORD_BYTES.masks);
     const barriers = resources.storage('barriers', words * WORD_BYTES.barriers);
+    const rowEnds = resources.storage('row ends', MAX_LEVEL * words * WORD_BYTES.rowEnds);
     const levels = resources.uniform('levels', (MAX_LEVEL + 1) * UNIFORM_STRIDE);
     const fullSun = Int32Array.from({ length: 4 * BRICK_WORDS }, (_, index) => (index % 4 === 0 ? ~0 : 0));
+    const sunEnds = new Uint32Array(2 * BRICK_SIDE).fill(0xff);
     for (let level = 1; level <= MAX_LEVEL; level++) {
       device.queue.writeBuffer(levels, level * UNIFORM_STRIDE, Uint32Array.of(level));
       device.queue.writeBuffer(level & 1 ? odd : even, ((level - 1) >> 1) * planeBytes + SUN_SLOT * fullSun.byteLength, fullSun);
+      device.queue.writeBuffer(rowEnds, ((level - 1) * slots + SUN_SLOT) * sunEnds.byteLength, sunEnds);
     }
 
     this.#pipelines = pipelines;
@@ -62,11 +66,12 @@ export class FloodSolver {
         this.#records.buffer,
         masks,
         barriers,
+        rowEnds,
       ]);
     this.#bricks = this.#bindBricks();
     const level = { buffer: levels, size: 4 };
     this.#planes = [bindGroup(device, layouts.planes, [level, odd, even]), bindGroup(device, layouts.planes, [level, even, odd])];
-    this.#blocks = bindGroup(device, layouts.blocks, [inputs.blockIds.createView(), inputs.sunHeights.createView(), inputs.blockLights]);
+    this.#blocks = bindGroup(device, layouts.blocks, [inputs.grid.windowBuffer, inputs.grid.texture.createView(), inputs.sunHeights.createView(), inputs.blockLights]);
     this.#readLight = bindGroup(device, layouts.readLight, [inputs.light.createView()]);
     this.#writeLight = bindGroup(device, layouts.writeLight, [inputs.light.createView()]);
   }
@@ -77,23 +82,25 @@ export class FloodSolver {
       return { firstRecord, firstSlot: 0, count: Math.min(MAX_WORKGROUPS, fillCount - firstRecord) };
     });
     const offsets = this.#upload(records, [...fills, ...batches.flatMap(({ solved, core, rim }) => [...solved, ...core, rim])]);
+    const { fill, pack, rim, rimEnds, spread, unpack } = this.#pipelines;
     const run = (pipeline: GPUComputePipeline, range: BrickRange, own?: GPUBindGroup): void => {
       if (range.count === 0) return;
       pass.setPipeline(pipeline);
       pass.setBindGroup(0, this.#bricks, [offsets.get(range)!]);
       if (own) pass.setBindGroup(2, own);
-      pass.dispatchWorkgroups(range.count);
+      const byRow = pack.includes(pipeline) || spread.includes(pipeline);
+      pass.dispatchWorkgroups(byRow ? Math.ceil(range.count / BRICK_SIDE) : range.count);
     };
     const runPair = (pair: PipelinePair, ranges: RangePair, own?: GPUBindGroup): void =>
       ranges.forEach((range, variant) => run(pair[variant], range, own));
     const setLevel = (level: number): void => pass.setBindGroup(1, this.#planes[level & 1], [level * UNIFORM_STRIDE]);
 
-    const { fill, pack, rim, spread, unpack } = this.#pipelines;
     setLevel(MAX_LEVEL);
     for (const range of fills) run(fill, range, this.#writeLight);
     for (const batch of batches) {
       runPair(pack, batch.solved, this.#blocks);
       run(rim, batch.rim, this.#readLight);
+      run(rimEnds, batch.rim);
       for (let level = MAX_LEVEL - 1; level >= 1; level--) {
         setLevel(level);
         runPair(spread, batch.solved);

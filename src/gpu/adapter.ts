@@ -5,6 +5,7 @@ export function isSoftwareAdapter(info: GPUAdapterInfo): boolean {
 
 /** The adapter's name, saying whether it is software. */
 export function describeAdapter(info: GPUAdapterInfo): string {
-  const name = [info.vendor, info.device || info.architecture].filter(Boolean).join(' ') || 'unnamed adapter';
+  const parts = [info.vendor, info.architecture, isSoftwareAdapter(info) ? '' : info.device];
+  const name = parts.filter(Boolean).join(' ') || 'unnamed adapter';
   return isSoftwareAdapter(info) ? `${name} (software, on the CPU)` : name;
 }

@@ -34,6 +34,7 @@ export class PassTimer {
     this.#resources.checkAlive();
     const { device } = this.#resources;
     const labels = this.#labels;
+    if (labels.length === 0) return new Map();
     this.#labels = [];
     const encoder = device.createCommandEncoder();
     encoder.resolveQuerySet(this.#queries, 0, 2 * labels.length, this.#resolved, 0);

@@ -7,6 +7,7 @@ const BYTES_PER_TEXEL: Partial<Record<GPUTextureFormat, number>> = {
   depth16unorm: 2,
   rgba16float: 8,
   rgba32float: 16,
+  rgba32uint: 16,
 };
 
 interface Destroyable {

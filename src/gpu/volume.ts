@@ -4,6 +4,12 @@ import { describeBox, splitBox, wrapCell, type Box } from '../core/box.js';
 import { FulgurError } from '../core/errors.js';
 import type { Vec3 } from '../core/vector.js';
 import { readTexture } from './read-back.js';
+import { defineStruct } from './struct.js';
+
+export const GRID_WINDOW = /* @__PURE__ */ defineStruct('GridWindow', { origin: 'vec3i', size: 'vec3i', wrap: 'vec3i' });
+
+/** The bytes of the `GridWindow` that places a volume in the world. */
+export const packWindow = (box: Box): ArrayBuffer => GRID_WINDOW.pack({ ...box, wrap: wrapCell(box.origin, box.size) });
 
 export const toTextureAxes = ([x, y, z]: Vec3): [number, number, number] => [x, z, y];
 

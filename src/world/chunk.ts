@@ -33,56 +33,47 @@ export function compactChunk(ids: Uint16Array<ArrayBuffer>): Chunk {
   return first;
 }
 
-/**
- * Visits the x rows of `part`, which lies within one chunk and within `box`, with each row's start in the chunk and
- * in an array over `box`. Stops and returns true as soon as `visit` does.
- */
-function someRow(part: Box, box: Box, visit: (inChunk: number, inBox: number) => boolean): boolean {
+/** Visits the x rows of `part`, which lies in one chunk and in `box`, with each row's start in both. */
+function forEachRow(part: Box, box: Box, visit: (inChunk: number, inBox: number) => void): void {
   const [x, firstY, firstZ] = part.origin;
+  const [rows, stride] = [part.size[2], box.size[0]];
   for (let y = firstY; y < firstY + part.size[1]; y++) {
-    let [inChunk, inBox] = [indexInChunk(x, y, firstZ), cellIndex(box, x, y, firstZ)];
-    for (let row = 0; row < part.size[2]; row++, inChunk += CHUNK_SIDE, inBox += box.size[0]) {
-      if (visit(inChunk, inBox)) return true;
-    }
+    const inChunk = indexInChunk(x, y, firstZ);
+    const inBox = cellIndex(box, x, y, firstZ);
+    for (let row = 0; row < rows; row++) visit(inChunk + row * CHUNK_SIDE, inBox + row * stride);
   }
-  return false;
 }
 
-/** Whether `ids`, an array over `box`, differs from the chunk anywhere in `part`. */
-export function differsFromChunk(chunk: Chunk, part: Box, box: Box, ids: Uint16Array): boolean {
-  const width = part.size[0];
-  return someRow(part, box, (inChunk, inBox) => {
-    let difference = 0;
-    if (typeof chunk === 'number') for (let x = 0; x < width; x++) difference |= ids[inBox + x] ^ chunk;
-    else for (let x = 0; x < width; x++) difference |= ids[inBox + x] ^ chunk[inChunk + x];
-    return difference !== 0;
-  });
+/** Copies a run of ids. For so few, a loop beats `set` with its temporary view. Returns 0 if nothing changed. */
+function copyRun(from: Uint16Array, start: number, to: Uint16Array, target: number, length: number): number {
+  let difference = 0;
+  for (let index = 0; index < length; index++) {
+    const id = from[start + index];
+    difference |= id ^ to[target + index];
+    to[target + index] = id;
+  }
+  return difference;
 }
 
-export function copyIntoChunk(chunk: Chunk, part: Box, box: Box, ids: Uint16Array): Chunk {
+/** Writes `part` of `ids`, an array over `box`. Returns the new chunk, or undefined if nothing changed. */
+export function copyIntoChunk(chunk: Chunk, part: Box, box: Box, ids: Uint16Array): Chunk | undefined {
   const [cells, width] = [expandChunk(chunk), part.size[0]];
-  someRow(part, box, (inChunk, inBox) => {
-    for (let x = 0; x < width; x++) cells[inChunk + x] = ids[inBox + x];
-    return false;
-  });
-  return compactChunk(cells);
+  let difference = 0;
+  forEachRow(part, box, (inChunk, inBox) => (difference |= copyRun(ids, inBox, cells, inChunk, width)));
+  return difference === 0 ? undefined : compactChunk(cells);
 }
 
 export function copyFromChunk(chunk: Chunk, part: Box, box: Box, ids: Uint16Array): void {
   const width = part.size[0];
-  someRow(part, box, (inChunk, inBox) => {
+  forEachRow(part, box, (inChunk, inBox) => {
     if (typeof chunk === 'number') ids.fill(chunk, inBox, inBox + width);
-    else for (let x = 0; x < width; x++) ids[inBox + x] = chunk[inChunk + x];
-    return false;
+    else copyRun(chunk, inChunk, ids, inBox, width);
   });
 }
 
 export function fillChunk(chunk: Chunk, part: Box, id: number): Chunk {
   if (boxVolume(part) === CHUNK_CELLS) return id;
   const cells = expandChunk(chunk);
-  someRow(part, part, (inChunk) => {
-    cells.fill(id, inChunk, inChunk + part.size[0]);
-    return false;
-  });
+  forEachRow(part, part, (inChunk) => cells.fill(id, inChunk, inChunk + part.size[0]));
   return compactChunk(cells);
 }

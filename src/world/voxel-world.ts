@@ -4,7 +4,7 @@ import { FulgurError, invalidArgument } from '../core/errors.js';
 import { add, type Vec3 } from '../core/vector.js';
 import { resolveBlock, type Block, type BlockDefinition } from './block.js';
 import {
-  CHUNK_CELLS, CHUNK_SHIFT, CHUNK_SIDE, CHUNK_SIZE, copyFromChunk, copyIntoChunk, differsFromChunk, expandChunk,
+  CHUNK_CELLS, CHUNK_SHIFT, CHUNK_SIDE, CHUNK_SIZE, copyFromChunk, copyIntoChunk, expandChunk,
   fillChunk, indexInChunk, type Chunk,
 } from './chunk.js';
 import { WorldWatcher } from './watcher.js';
@@ -96,8 +96,8 @@ export class VoxelWorld {
     const stray = indexOfFirstAtLeast(ids, this.#palette.length);
     if (stray >= 0) this.#checkId(`ids[${stray}]`, ids[stray]);
     for (const part of parts) {
-      const chunk = this.#chunkOf(part);
-      if (differsFromChunk(chunk, part, box, ids)) this.#store(part, copyIntoChunk(chunk, part, box, ids));
+      const chunk = copyIntoChunk(this.#chunkOf(part), part, box, ids);
+      if (chunk !== undefined) this.#store(part, chunk);
     }
   }
 
@@ -191,7 +191,11 @@ function chunkParts(box: Box): Box[] {
 }
 
 function indexOfFirstAtLeast(ids: Uint16Array, limit: number): number {
-  for (let index = 0; index < ids.length; index++) if (ids[index] >= limit) return index;
+  const last = limit - 1;
+  let at = 0;
+  // Four at a time with one branch: an id above `last` makes its difference negative.
+  while (at + 4 <= ids.length && ((last - ids[at]) | (last - ids[at + 1]) | (last - ids[at + 2]) | (last - ids[at + 3])) >= 0) at += 4;
+  for (; at < ids.length; at++) if (ids[at] >= limit) return at;
   return -1;
 }
 

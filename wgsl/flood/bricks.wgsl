@@ -1,5 +1,6 @@
-// What the flood's kernels share. A workgroup takes one brick, and each thread one word of it: a column of 32 cells,
-// a bit each, with the four channels (sky, red, green, blue) side by side in a vec4u.
+// What the flood's kernels share. A word is a column of 32 cells, a bit each, with the four channels (sky, red, green,
+// blue) side by side in a vec4u. A brick is 8×8 words. Kernels that touch the light texture take a word per thread.
+// The others take a row of 8 words along x, which keeps a word's neighbours in registers.
 
 struct Brick {
   // Relative to the window. Bricks on its border stick out.
@@ -13,6 +14,7 @@ struct Brick {
 struct BrickRange {
   firstRecord: u32,
   firstSlot: u32,
+  count: u32,
 }
 
 struct WordMasks {
@@ -41,6 +43,9 @@ override HAS_BARRIERS = false;
 @group(0) @binding(2) var<storage, read> bricks: array<Brick>;
 @group(0) @binding(3) var<storage, read_write> masks: array<WordMasks>;
 @group(0) @binding(4) var<storage, read_write> barriers: array<WordBarriers>;
+// By level and row: the lowest (x) and highest (y) cell of each word, a byte per channel. A row reads these two words
+// of the bricks above and below it in place of 64.
+@group(0) @binding(5) var<storage, read_write> rowEnds: array<vec2u>;
 
 // The ping-pong pair. A plane holds R(l), the cells at level l or more; odd levels are in one buffer and even levels
 // in the other. Outside the spreading steps `level` is 15, so `reachedOut` has the odd ones.
@@ -48,8 +53,31 @@ override HAS_BARRIERS = false;
 @group(1) @binding(1) var<storage, read_write> reachedIn: array<vec4u>;
 @group(1) @binding(2) var<storage, read_write> reachedOut: array<vec4u>;
 
-fn wordOf(group: vec3u, lane: u32) -> u32 {
-  return (range.firstSlot + group.x) * 64u + lane;
+// Threads of neighbouring rows then read neighbouring memory.
+fn wordAt(slot: u32, x: u32, z: u32) -> u32 {
+  return slot * 64u + x * 8u + z;
+}
+
+fn rowEndsAt(planeLevel: u32, slot: u32, z: u32) -> u32 {
+  return (planeLevel - 1u) * (PLANE_WORDS >> 3u) + slot * 8u + z;
+}
+
+// The end cells of a row's words so far. Each word shifts in from the left.
+struct RowEnds {
+  lowest: vec4u,
+  highest: vec4u,
+}
+
+fn addToRowEnds(ends: RowEnds, cells: vec4u) -> RowEnds {
+  return RowEnds(
+    (ends.lowest >> vec4u(1u)) | (cells << vec4u(31u)),
+    (ends.highest >> vec4u(1u)) | (cells & vec4u(0x80000000u)));
+}
+
+fn packRowEnds(ends: RowEnds) -> vec2u {
+  let lowest = ends.lowest >> vec4u(24u, 16u, 8u, 0u);
+  let highest = ends.highest >> vec4u(24u, 16u, 8u, 0u);
+  return vec2u(lowest.x | lowest.y | lowest.z | lowest.w, highest.x | highest.y | highest.z | highest.w);
 }
 
 fn planeStart(planeLevel: u32) -> u32 {
@@ -94,19 +122,23 @@ fn bitsFrom(first: i32) -> u32 {
   return select(0xffffffffu << u32(clamp(first, 0, 31)), 0u, first > 31);
 }
 
-// A thread's 32 cells. Those from `first` up to `end` are in the window.
+// A word's 32 cells. Those from `first` up to `end` are in the window.
 struct Column {
   base: vec3i,
+  // The texel of the lowest cell, before it wraps in height.
+  texel: vec3i,
   first: i32,
   end: i32,
 }
 
-fn columnOf(group: vec3u, lane: u32) -> Column {
-  let base = bricks[range.firstRecord + group.x].origin + vec3i(i32(lane & 7u), 0, i32(lane >> 3u));
+fn columnAt(brickOrigin: vec3i, x: u32, z: u32) -> Column {
+  let base = brickOrigin + vec3i(i32(x), 0, i32(z));
   let inside = gridHolds(window, vec3i(base.x, 0, base.z));
-  return Column(base, max(0, -base.y), select(0, min(32, window.size.y - base.y), inside));
+  let texel = vec3i(gridTexel(window, base).xy, base.y + window.wrap.y);
+  return Column(base, texel, max(0, -base.y), select(0, min(32, window.size.y - base.y), inside));
 }
 
 fn columnTexel(column: Column, cell: i32) -> vec3i {
-  return gridTexel(window, column.base + vec3i(0, cell, 0));
+  let height = column.texel.z + cell;
+  return vec3i(column.texel.xy, select(height, height - window.size.y, height >= window.size.y));
 }

@@ -18,8 +18,8 @@ fn loadCell(column: Column, cell: i32, closed: ptr<function, ClosedFaces>) -> ve
 
 @compute @workgroup_size(64)
 fn loadRim(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let column = columnOf(group, lane);
-  let word = wordOf(group, lane);
+  let column = columnAt(bricks[range.firstRecord + group.x].origin, lane & 7u, lane >> 3u);
+  let word = wordAt(range.firstSlot + group.x, lane & 7u, lane >> 3u);
 
   var nibbles = array<vec4u, 4>();
   var closed = ClosedFaces();
@@ -40,4 +40,17 @@ fn loadRim(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
     reached |= cellsEqualTo(planes, odd - 1u);
     reachedIn[planeStart(odd - 1u) + word] = reached;
   }
+}
+
+// A thread for each row and each level from 2 to 15.
+@compute @workgroup_size(8, 14)
+fn gatherRowEnds(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
+  let slot = range.firstSlot + group.x;
+  let planeLevel = thread.y + 2u;
+  var ends = RowEnds();
+  for (var x = 0u; x < 8u; x++) {
+    let index = planeStart(planeLevel) + wordAt(slot, x, thread.x);
+    ends = addToRowEnds(ends, select(reachedIn[index], reachedOut[index], (planeLevel & 1u) == 1u));
+  }
+  rowEnds[rowEndsAt(planeLevel, slot, thread.x)] = packRowEnds(ends);
 }

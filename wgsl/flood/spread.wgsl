@@ -2,22 +2,18 @@
 //
 //   R(l) = R(l + 1) | (neighbours(R(l + 1)) & open) | sources(l)
 //
-// A cell that costs k to enter becomes a source for level l + 1 - k. Threads write only their own word, and never in
+// A cell that costs k to enter becomes a source for level l + 1 - k. Threads write only their own row, and never in
 // the plane that the others read.
 
-// The light that crosses `face` into `word` from the same cells of a word beside it.
-fn lightThrough(face: u32, word: u32, beside: u32) -> vec4u {
-  let light = reachedIn[planeStart(level + 1u) + beside];
+// The light of the word `beside` that crosses `face` into `word`.
+fn lightThrough(face: u32, word: u32, beside: u32, light: vec4u) -> vec4u {
   if HAS_BARRIERS {
     return light & vec4u(~(barriers[word].closed[face] | barriers[beside].closed[face ^ 1u]));
   }
   return light;
 }
 
-fn lightAlongColumn(word: u32, here: vec4u, below: u32, above: u32) -> vec4u {
-  let plane = planeStart(level + 1u);
-  let rising = (here << vec4u(1u)) | (reachedIn[plane + below] >> vec4u(31u));
-  let falling = (here >> vec4u(1u)) | (reachedIn[plane + above] << vec4u(31u));
+fn lightAlongColumn(word: u32, below: u32, above: u32, rising: vec4u, falling: vec4u) -> vec4u {
   if HAS_BARRIERS {
     let floors = barriers[word].closed[2];
     let ceilings = barriers[word].closed[3];
@@ -45,29 +41,60 @@ fn enterCostlyCells(word: u32, touched: vec4u) -> vec4u {
 }
 
 @compute @workgroup_size(64)
-fn spreadLevel(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let word = wordOf(group, lane);
-  let links = &bricks[range.firstRecord + group.x].neighbours;
-  let x = lane & 7u;
-  let z = lane >> 3u;
-  // A word on the brick's border finds its neighbour on the far side of the next brick.
-  let acrossX = (*links)[x >> 2u] * 64u + (lane ^ 7u);
-  let acrossZ = (*links)[4u + (z >> 2u)] * 64u + (lane ^ 56u);
-
-  let here = reachedIn[planeStart(level + 1u) + word];
-  let touched = lightAlongColumn(word, here, (*links)[2] * 64u + lane, (*links)[3] * 64u + lane)
-    | lightThrough(0u, word, select(word - 1u, acrossX, x == 0u))
-    | lightThrough(1u, word, select(word + 1u, acrossX, x == 7u))
-    | lightThrough(4u, word, select(word - 8u, acrossZ, z == 0u))
-    | lightThrough(5u, word, select(word + 8u, acrossZ, z == 7u));
-
-  var reached = here | (touched & vec4u(masks[word].open));
-  if HAS_BARRIERS {
-    reached |= enterCostlyCells(word, touched & ~reached);
+fn spreadLevel(@builtin(global_invocation_id) thread: vec3u) {
+  if thread.x >= range.count * 8u {
+    return;
   }
-  let index = planeStart(level) + word;
-  if ((masks[word].sourceLevels >> level) & 1u) != 0u {
-    reached |= reachedOut[index];
+  let slot = range.firstSlot + (thread.x >> 3u);
+  let links = bricks[range.firstRecord + (thread.x >> 3u)].neighbours;
+  let z = thread.x & 7u;
+  let before = planeStart(level + 1u);
+  let after = planeStart(level);
+  let northRow = select(wordAt(slot, 0u, z - 1u), wordAt(links[4], 0u, 7u), z == 0u);
+  let southRow = select(wordAt(slot, 0u, z + 1u), wordAt(links[5], 0u, 0u), z == 7u);
+  var fromBelow = vec4u(rowEnds[rowEndsAt(level + 1u, links[2], z)].y) >> vec4u(0u, 8u, 16u, 24u);
+  var fromAbove = vec4u(rowEnds[rowEndsAt(level + 1u, links[3], z)].x) >> vec4u(0u, 8u, 16u, 24u);
+
+  var west = wordAt(links[0], 7u, z);
+  var word = wordAt(slot, 0u, z);
+  var westLight = reachedIn[before + west];
+  var here = reachedIn[before + word];
+  var ends = RowEnds();
+  var x = 0u;
+  loop {
+    let east = select(word + 8u, wordAt(links[1], 0u, z), x == 7u);
+    let north = northRow + x * 8u;
+    let south = southRow + x * 8u;
+    let eastLight = reachedIn[before + east];
+    let rising = (here << vec4u(1u)) | (fromBelow & vec4u(1u));
+    let falling = (here >> vec4u(1u)) | (fromAbove << vec4u(31u));
+    let touched = lightAlongColumn(word, wordAt(links[2], x, z), wordAt(links[3], x, z), rising, falling)
+      | lightThrough(0u, word, west, westLight)
+      | lightThrough(1u, word, east, eastLight)
+      | lightThrough(4u, word, north, reachedIn[before + north])
+      | lightThrough(5u, word, south, reachedIn[before + south]);
+
+    var reached = here | (touched & vec4u(masks[word].open));
+    if HAS_BARRIERS {
+      reached |= enterCostlyCells(word, touched & ~reached);
+    }
+    if ((masks[word].sourceLevels >> level) & 1u) != 0u {
+      reached |= reachedOut[after + word];
+    }
+    reachedOut[after + word] = reached;
+    ends = addToRowEnds(ends, reached);
+
+    continuing {
+      west = word;
+      word = east;
+      westLight = here;
+      here = eastLight;
+      fromBelow >>= vec4u(1u);
+      fromAbove >>= vec4u(1u);
+      x++;
+      // Testing at the end spares a software adapter one masked run of the whole body.
+      break if x == 8u;
+    }
   }
-  reachedOut[index] = reached;
+  rowEnds[rowEndsAt(level, slot, z)] = packRowEnds(ends);
 }
