@@ -22,7 +22,9 @@ const library: ViteUserConfig = {
     target: 'es2023',
     minify: false,
     lib: {
-      entry: ['index.ts', 'cpu.ts', 'formats/index.ts', 'node/index.ts', 'node/bin.ts'].map((path) => inProject(`src/${path}`)),
+      entry: ['index.ts', 'cpu.ts', 'formats/index.ts', 'terrain/index.ts', 'node/index.ts', 'node/bin.ts'].map(
+        (path) => inProject(`src/${path}`),
+      ),
       formats: ['es'],
     },
     rolldownOptions: {
@@ -48,7 +50,9 @@ function program(name: string, entry: string, external: string[]): ViteUserConfi
 }
 
 function demos(): ViteUserConfig {
-  const pages = readdirSync(inProject('demos'), { recursive: true, encoding: 'utf8' }).filter((path) => path.endsWith('.html'));
+  const pages = readdirSync(inProject('demos'), { recursive: true, encoding: 'utf8' }).filter((path) =>
+    path.endsWith('.html'),
+  );
   return {
     resolve,
     base: './',

@@ -68,11 +68,19 @@ export class Bench {
     return this.#measure(name, work, how);
   }
 
-  gpu(name: string, record: (encoder: GPUCommandEncoder, timer: PassTimer | undefined, sample: number) => void, how: Measurement = {}): Promise<Row> {
+  gpu(
+    name: string,
+    record: (encoder: GPUCommandEncoder, timer: PassTimer | undefined, sample: number) => void,
+    how: Measurement = {},
+  ): Promise<Row> {
     return this.#measure(name, (sample) => this.submit((encoder) => record(encoder, this.timer, sample)), how);
   }
 
-  async #measure(name: string, work: (sample: number) => unknown, { prepare, samples = 7, warmUps = 2 }: Measurement): Promise<Row> {
+  async #measure(
+    name: string,
+    work: (sample: number) => unknown,
+    { prepare, samples = 7, warmUps = 2 }: Measurement,
+  ): Promise<Row> {
     this.#progress(name);
     const [wall, gpu]: number[][] = [[], []];
     for (let sample = 0; sample < warmUps + samples; sample++) {
@@ -91,7 +99,12 @@ export class Bench {
 }
 
 /** Stops a suite whose contenders disagree: their times would mean nothing. */
-export function requireEqual(what: string, actual: ArrayLike<number>, expected: ArrayLike<number>, tolerance = 0): void {
+export function requireEqual(
+  what: string,
+  actual: ArrayLike<number>,
+  expected: ArrayLike<number>,
+  tolerance = 0,
+): void {
   if (actual.length !== expected.length) throw new Error(`${what}: ${actual.length} values, not ${expected.length}.`);
   for (let index = 0; index < expected.length; index++) {
     if (!(Math.abs(actual[index] - expected[index]) <= tolerance)) {

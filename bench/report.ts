@@ -30,6 +30,10 @@ export function formatSuite(name: string, { workload, rows, figures }: SuiteResu
     `±${(100 * row.spread).toFixed(0)}%`,
     row.gpuMilliseconds === undefined ? '' : formatNumber(row.gpuMilliseconds),
   ]);
-  const derived = figures.map((figure) => [figure.name, `${formatNumber(figure.value)} ${figure.unit}`.trim(), describeTarget(figure)]);
+  const derived = figures.map((figure) => [
+    figure.name,
+    `${formatNumber(figure.value)} ${figure.unit}`.trim(),
+    describeTarget(figure),
+  ]);
   return `${name}: ${workload}\n\n${table(['Work', 'Wall ms', 'Spread', 'Passes ms'], times)}${table(['Figure', 'Value', 'Target'], derived)}`;
 }

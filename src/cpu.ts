@@ -1,1 +1,11 @@
 export { CpuFloodLight } from './flood/cpu.js';
+export { FulgurError, type FulgurErrorCode } from './core/errors.js';
+export {
+  floodBrightness,
+  floodLevels,
+  floodSample,
+  floodSampleFace,
+  type FloodSample,
+  type Levels,
+} from './flood/cpu-sampling.js';
+export { VoxelWorld } from './world/voxel-world.js';

@@ -6,3 +6,12 @@ export type { Block, BlockDefinition, BlockTextures, Pixels, ShapeBox } from './
 export { FulgurError, type FulgurErrorCode } from './core/errors.js';
 export { describeAdapter, isSoftwareAdapter } from './gpu/adapter.js';
 export { PassTimer } from './gpu/pass-timer.js';
+export { cameraRay, type Camera } from './core/camera.js';
+export type { Color } from './core/color.js';
+export type { Face } from './core/faces.js';
+export { floodSamplingWgsl } from './flood/sampling.js';
+export type { DepthDirection, DrawTarget } from './gpu/target.js';
+export { View, type ViewMatrices } from './gpu/view.js';
+export { contentWindow, frameWorld } from './renderer/framing.js';
+export { Renderer, type Frame, type RendererOptions } from './renderer/renderer.js';
+export { raycast, type Ray, type RayHit } from './world/raycast.js';

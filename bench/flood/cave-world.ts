@@ -31,12 +31,13 @@ export function caveWorld(side: number, lamps: number): CaveWorld {
     for (let x = 0; x < side; x++) {
       const height = 64 + 18 * sin(x * 0.05) * cos(z * 0.043) + 6 * sin(x * 0.21 + z * 0.17);
       for (let y = 0; y < height; y++) {
-        const cave = sin(x * 0.16 + sin(z * 0.1) * 2) + sin(y * 0.22 + sin(x * 0.09) * 2) + sin(z * 0.15 + sin(y * 0.13) * 2);
+        const cave =
+          sin(x * 0.16 + sin(z * 0.1) * 2) + sin(y * 0.22 + sin(x * 0.09) * 2) + sin(z * 0.15 + sin(y * 0.13) * 2);
         ids[x + side * z + layer * y] = cave < 0.9 ? STONE : AIR;
       }
     }
   }
-  for (let placed = 0; placed < lamps; ) {
+  for (let placed = 0; placed < lamps;) {
     const cell = pick(ids.length);
     if (ids[cell] !== AIR || ids[cell - layer] !== STONE) continue;
     ids[cell] = FIRST_LAMP + pick(32);

@@ -55,7 +55,10 @@ async function contest(bench: Bench, lamps: number): Promise<Contest> {
   const spots = floorCells(cave, 44);
   const result = {
     bfs: await bench.cpu(label('tuned BFS'), bfs),
-    perCell: await bench.gpu(label('thread per cell, resident'), (encoder, timer) => perCell.encode(encoder, timer), { samples: 3, warmUps: 0 }),
+    perCell: await bench.gpu(label('thread per cell, resident'), (encoder, timer) => perCell.encode(encoder, timer), {
+      samples: 3,
+      warmUps: 0,
+    }),
     twin: await bench.cpu(
       label('CPU twin, from the array'),
       () => {
@@ -70,7 +73,9 @@ async function contest(bench: Bench, lamps: number): Promise<Contest> {
         },
       },
     ),
-    resident: await bench.gpu(label('FloodLight, resident'), (encoder, timer) => light.encode(encoder, timer), { prepare: () => light.invalidate() }),
+    resident: await bench.gpu(label('FloodLight, resident'), (encoder, timer) => light.encode(encoder, timer), {
+      prepare: () => light.invalidate(),
+    }),
     fromArray: await bench.gpu(
       label('FloodLight, from the array'),
       (encoder, timer) => {
@@ -107,15 +112,47 @@ export async function floodSuite(bench: Bench): Promise<SuiteResult> {
   const cells = boxVolume(growBox({ origin: [0, 0, 0], size: [SIDE, 128, SIDE] }, 14));
   return {
     workload: `a cave world of ${SIDE}×128×${SIDE}`,
-    rows: [many, few].flatMap(({ bfs, perCell, twin, resident, fromArray, lamp }) => [bfs, perCell, twin, resident, fromArray, lamp]),
+    rows: [many, few].flatMap(({ bfs, perCell, twin, resident, fromArray, lamp }) => [
+      bfs,
+      perCell,
+      twin,
+      resident,
+      fromArray,
+      lamp,
+    ]),
     figures: [
-      { name: '8000 lamps: resident, against a thread per cell', value: speedUp(many.perCell, many.resident), unit: '×', atLeast: 8 },
-      { name: '8000 lamps: from the array, against the BFS', value: speedUp(many.bfs, many.fromArray), unit: '×', atLeast: 1.5 },
-      { name: '200 lamps: from the array, against the BFS', value: speedUp(few.bfs, few.fromArray), unit: '×', atLeast: 1 },
+      {
+        name: '8000 lamps: resident, against a thread per cell',
+        value: speedUp(many.perCell, many.resident),
+        unit: '×',
+        atLeast: 8,
+      },
+      {
+        name: '8000 lamps: from the array, against the BFS',
+        value: speedUp(many.bfs, many.fromArray),
+        unit: '×',
+        atLeast: 1.5,
+      },
+      {
+        name: '200 lamps: from the array, against the BFS',
+        value: speedUp(few.bfs, few.fromArray),
+        unit: '×',
+        atLeast: 1,
+      },
       { name: '8000 lamps: CPU twin against the BFS', value: speedUp(many.bfs, many.twin), unit: '×', atLeast: 1 },
       { name: '200 lamps: CPU twin against the BFS', value: speedUp(few.bfs, few.twin), unit: '×', atLeast: 1 },
-      { name: 'One lamp, as a share of the relight', value: 100 / speedUp(many.fromArray, many.lamp), unit: '%', atMost: 3 },
-      { name: 'GPU memory, scratch included', value: many.gpuBytes / 2 ** 20, unit: 'MiB', atMost: (6 * cells) / 2 ** 20 + 128 },
+      {
+        name: 'One lamp, as a share of the relight',
+        value: 100 / speedUp(many.fromArray, many.lamp),
+        unit: '%',
+        atMost: 3,
+      },
+      {
+        name: 'GPU memory, scratch included',
+        value: many.gpuBytes / 2 ** 20,
+        unit: 'MiB',
+        atMost: (6 * cells) / 2 ** 20 + 128,
+      },
     ],
   };
 }

@@ -19,17 +19,27 @@ export async function threadPerCell(device: GPUDevice, { palette, ids, size }: C
   const module = shaderModule(device, 'thread per cell', [source]);
   const constants = { WIDTH: size[0], HEIGHT: size[1], DEPTH: size[2] };
   const [seed, relax] = await Promise.all(
-    ['seedColumn', 'relaxCell'].map((entryPoint) => computePipeline(device, { module, entryPoint, constants }, [layout])),
+    ['seedColumn', 'relaxCell'].map((entryPoint) =>
+      computePipeline(device, { module, entryPoint, constants }, [layout]),
+    ),
   );
   const [idBuffer, seeds] = [resources.storage('ids', ids.byteLength), resources.storage('seeds', 4 * palette.length)];
-  const [ping, pong] = [0, 1].map(() => resources.buffer('light', 4 * ids.length, GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC));
+  const [ping, pong] = [0, 1].map(() =>
+    resources.buffer('light', 4 * ids.length, GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC),
+  );
   device.queue.writeBuffer(idBuffer, 0, ids);
   device.queue.writeBuffer(
     seeds,
     0,
-    Uint32Array.from(palette, ({ emission: [r, g, b] = [0, 0, 0] }, id) => (id === STONE ? 1 << 31 : (r << 16) | (g << 8) | b)),
+    Uint32Array.from(palette, ({ emission: [r, g, b] = [0, 0, 0] }, id) =>
+      id === STONE ? 1 << 31 : (r << 16) | (g << 8) | b,
+    ),
   );
-  const [seeding, ...steps] = [[idBuffer, ping], [ping, pong], [pong, ping]].map((pair) => bindGroup(device, layout, [...pair, seeds]));
+  const [seeding, ...steps] = [
+    [idBuffer, ping],
+    [ping, pong],
+    [pong, ping],
+  ].map((pair) => bindGroup(device, layout, [...pair, seeds]));
 
   return {
     encode(encoder, timer) {
@@ -46,7 +56,9 @@ export async function threadPerCell(device: GPUDevice, { palette, ids, size }: C
     },
     async read() {
       const cells = new Uint32Array(await readBuffer(device, ping));
-      return new Uint16Array(cells.map((cell) => ((cell >> 12) & 0xf000) | ((cell >> 8) & 0xf00) | ((cell >> 4) & 0xf0) | (cell & 15)));
+      return new Uint16Array(
+        cells.map((cell) => ((cell >> 12) & 0xf000) | ((cell >> 8) & 0xf00) | ((cell >> 4) & 0xf0) | (cell & 15)),
+      );
     },
     destroy: () => resources.destroy(),
   };

@@ -29,6 +29,9 @@ export default function ensureChrome(): void {
   }
   const missing = missingPackages();
   if (missing.length === 0) return;
-  const command = process.platform === 'linux' ? `sudo apt-get install ${missing.join(' ')}` : 'npx puppeteer browsers install chrome';
+  const command =
+    process.platform === 'linux'
+      ? `sudo apt-get install ${missing.join(' ')}`
+      : 'npx puppeteer browsers install chrome';
   throw new Error(`Missing: ${missing.join(' and ')}. Run this, then try again: ${command}`);
 }

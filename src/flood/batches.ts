@@ -63,11 +63,16 @@ export class BatchBuilder {
     }
     for (const brick of uniform) {
       const record = this.#addRecord(brick);
-      this.#records[record + BRICK_RECORD.texel] = this.#table.kindOf(brick) === BrickKind.sky ? TEXEL_OPEN_SKY : TEXEL_SOLID;
+      this.#records[record + BRICK_RECORD.texel] =
+        this.#table.kindOf(brick) === BrickKind.sky ? TEXEL_OPEN_SKY : TEXEL_SOLID;
       this.#waiting[brick] = 0;
     }
     const batches = unsolved.length > 0 ? this.#split(unsolved, unsolved.length) : [];
-    return { records: this.#records.subarray(0, this.#recordCount * BRICK_RECORD.length), fillCount: uniform.length, batches };
+    return {
+      records: this.#records.subarray(0, this.#recordCount * BRICK_RECORD.length),
+      fillCount: uniform.length,
+      batches,
+    };
   }
 
   /** Halves `core` across its longest side until the pieces fit. */
@@ -88,8 +93,13 @@ export class BatchBuilder {
     const [table, slots, waiting] = [this.#table, this.#slots, this.#waiting];
     for (const brick of core) slots[brick] = IN_BATCH;
     const overlap = othersWait ? this.#claim(core, table.reachSteps, (brick) => waiting[brick] === 1) : [];
-    const rim = this.#claim([...core, ...overlap], table.faceSteps, (brick) => !waiting[brick] && table.kindOf(brick) >= BrickKind.plain);
-    const ofKind = (bricks: readonly number[], kind: number): number[] => bricks.filter((brick) => table.kindOf(brick) === kind);
+    const rim = this.#claim(
+      [...core, ...overlap],
+      table.faceSteps,
+      (brick) => !waiting[brick] && table.kindOf(brick) >= BrickKind.plain,
+    );
+    const ofKind = (bricks: readonly number[], kind: number): number[] =>
+      bricks.filter((brick) => table.kindOf(brick) === kind);
     // In this order, each range that a kernel needs is consecutive.
     const groups = [
       ofKind(overlap, BrickKind.plain),
@@ -133,7 +143,8 @@ export class BatchBuilder {
     const start = this.#addRecord(brick) + BRICK_RECORD.neighbours;
     for (let face = 0; face < 6; face++) {
       const neighbour = brick + this.#table.faceSteps[face];
-      this.#records[start + face] = this.#slots[neighbour] || (this.#table.kindOf(neighbour) === BrickKind.sky ? SUN_SLOT : DARK_SLOT);
+      this.#records[start + face] =
+        this.#slots[neighbour] || (this.#table.kindOf(neighbour) === BrickKind.sky ? SUN_SLOT : DARK_SLOT);
     }
   }
 

@@ -1,10 +1,10 @@
 // What the CPU knows about each brick of the lit window: enough to tell which ones need no solving.
 import { boxVolume, cellIndex, forEachCell, intersectBoxes, tilesOf, type Box } from '../core/box.js';
-import { emits, type Block } from '../world/block.js';
+import { emits, isSolid, type Block } from '../world/block.js';
 import { CHUNK_SIDE, indexInChunk } from '../world/chunk.js';
 import type { ColumnHeights } from '../world/column-heights.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
-import { BRICK_HEIGHT, BRICK_SIDE, BRICK_SIZE, HALO, hasBarrier, isOpen, isSolid, mostBricksAcross } from './layout.js';
+import { BRICK_HEIGHT, BRICK_SIDE, BRICK_SIZE, HALO, hasBarrier, isOpen, mostBricksAcross } from './layout.js';
 
 /** `sky` is sunlit air that no lamp reaches, `solid` is dark rock, and `barriers` needs the general kernels. */
 export const BrickKind = { outside: 0, unknown: 1, sky: 2, solid: 3, plain: 4, barriers: 5 } as const;
@@ -96,7 +96,10 @@ export class BrickTable {
   /** The world coordinate of a brick's first cell along an axis. */
   originOf(brick: number, axis: number): number {
     const { origin, size } = this.range;
-    return ((Math.floor(brick / this.faceSteps[2 * axis + 1]) % size[axis]) + origin[axis]) * BRICK_SIZE[axis] + (axis === 1 ? this.#floor : 0);
+    return (
+      ((Math.floor(brick / this.faceSteps[2 * axis + 1]) % size[axis]) + origin[axis]) * BRICK_SIZE[axis] +
+      (axis === 1 ? this.#floor : 0)
+    );
   }
 
   /** Reads the blocks of the bricks that a box touches. */
@@ -151,7 +154,8 @@ export class BrickTable {
       const layers = this.#lampLayers[brick + step];
       if (layers === 0) continue;
       const rise = Math.round(step / up);
-      if (rise === 0 || (rise < 0 ? layers >>> (BRICK_HEIGHT - HALO) : layers << (BRICK_HEIGHT - HALO)) !== 0) return true;
+      if (rise === 0 || (rise < 0 ? layers >>> (BRICK_HEIGHT - HALO) : layers << (BRICK_HEIGHT - HALO)) !== 0)
+        return true;
     }
     return false;
   }

@@ -9,7 +9,14 @@ import type { VoxelWorld } from '../world/voxel-world.js';
 import type { Batch } from './batches.js';
 import { BrickCells } from './cpu-brick.js';
 import {
-  BRICK_HEIGHT, BRICK_RECORD, BRICK_WORDS, FIRST_FREE_SLOT, SUN_SLOT, TEXEL_CLOSED_SHIFT, TEXEL_SOLID, TRAIT_SPECIAL,
+  BRICK_HEIGHT,
+  BRICK_RECORD,
+  BRICK_WORDS,
+  FIRST_FREE_SLOT,
+  SUN_SLOT,
+  TEXEL_CLOSED_SHIFT,
+  TEXEL_SOLID,
+  TRAIT_SPECIAL,
 } from './layout.js';
 
 export interface KernelInputs {
@@ -152,7 +159,8 @@ export class BatchSolver {
       const emission = nibbleOf(traits >> 4, channel);
       if (emission > 0) this.#sources[16 * channel + emission].push(word, 1 << cell);
     }
-    for (let faces = (traits >> TEXEL_CLOSED_SHIFT) & 63; faces; faces &= faces - 1) this.#closed[6 * word + lowestBit(faces)] |= 1 << cell;
+    for (let faces = (traits >> TEXEL_CLOSED_SHIFT) & 63; faces; faces &= faces - 1)
+      this.#closed[6 * word + lowestBit(faces)] |= 1 << cell;
     if (traits < 0 || traits & TEXEL_SOLID) return;
     this.#costly[word] |= 1 << cell;
     this.#cellCosts[32 * word + cell] = this.#inputs.costs[id];
@@ -212,7 +220,15 @@ export class BatchSolver {
   }
 
   /** One level of one brick. Returns 1 if light moved. `untouched` holds the costly cells not yet scheduled. */
-  #spreadLevel(channel: number, level: number, slot: number, links: Int32Array, before: Int32Array, after: Int32Array, untouched: Int32Array): number {
+  #spreadLevel(
+    channel: number,
+    level: number,
+    slot: number,
+    links: Int32Array,
+    before: Int32Array,
+    after: Int32Array,
+    untouched: Int32Array,
+  ): number {
     const open = this.#open;
     const closed = this.#closed;
     const hasBarriers = slot >= this.#batch.solved[1].firstSlot;
@@ -242,14 +258,16 @@ export class BatchSolver {
           (falling & ~(closed[at + 3] | (closed[at + 2] >>> 1) | (closed[at + 6 * toAbove + 2] << 31))) |
           (before[north] & ~(closed[at + 4] | closed[6 * north + 5])) |
           (before[south] & ~(closed[at + 5] | closed[6 * south + 4]));
-        for (let cells = touched & untouched[word]; cells; cells &= cells - 1) this.#enterCell(channel, word, lowestBit(cells), level + 1);
+        for (let cells = touched & untouched[word]; cells; cells &= cells - 1)
+          this.#enterCell(channel, word, lowestBit(cells), level + 1);
         untouched[word] &= ~touched;
       }
       const entered = touched & open[word] & ~here;
       after[word] = here | entered;
       moved |= entered;
     }
-    for (let word = start; moved !== 0 && word < start + BRICK_WORDS; word++) this.#settle(channel, word, after[word] ^ before[word], level);
+    for (let word = start; moved !== 0 && word < start + BRICK_WORDS; word++)
+      this.#settle(channel, word, after[word] ^ before[word], level);
     return moved === 0 ? 0 : 1;
   }
 

@@ -49,7 +49,15 @@ export class CpuFloodLight {
       this.#costs = Int32Array.from(packed, ([, costs]) => costs);
     }
     const { sun, window } = this.#planner;
-    const inputs = { world: this.#world, sun, window, records: plan.records, traits: this.#traits, costs: this.#costs, texels: this.#texels };
+    const inputs = {
+      world: this.#world,
+      sun,
+      window,
+      records: plan.records,
+      traits: this.#traits,
+      costs: this.#costs,
+      texels: this.#texels,
+    };
     for (let record = 0; record < plan.fillCount; record++) fillBrick(inputs, record);
     for (const batch of plan.batches) new BatchSolver(inputs, batch).solve();
     return plan.changed;

@@ -3,7 +3,7 @@ import { checkInteger } from '../core/checks.js';
 import type { Vec3 } from '../core/vector.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
-import { checkVolumeFits, GRID_WINDOW, packWindow, readVolume, toTextureAxes } from '../gpu/volume.js';
+import { checkVolumeFits, createVolume, GRID_WINDOW, packWindow, readVolume } from '../gpu/volume.js';
 import { BlockGrid } from '../grid/block-grid.js';
 import { HeightsTexture } from '../grid/heights-texture.js';
 import { MAX_PALETTE_SIZE, type VoxelWorld } from '../world/voxel-world.js';
@@ -38,7 +38,12 @@ export class FloodLight {
 
   static async create(device: GPUDevice, options: FloodLightOptions): Promise<FloodLight> {
     const checked = checkFloodOptions(options);
-    const scratch = checkInteger('scratchBytes', options.scratchBytes ?? MAX_SCRATCH_BYTES, 5 * 2 ** 20, MAX_SCRATCH_BYTES);
+    const scratch = checkInteger(
+      'scratchBytes',
+      options.scratchBytes ?? MAX_SCRATCH_BYTES,
+      5 * 2 ** 20,
+      MAX_SCRATCH_BYTES,
+    );
     return buildPart(device, 'FloodLight', async (resources) => {
       checkVolumeFits(device, checked.bounds, HALO);
       const bricks = mostBricksAcross(growBox(checked.bounds, HALO).size);
@@ -57,12 +62,13 @@ export class FloodLight {
     this.#sunHeights = new HeightsTexture(resources, this.#planner.sun);
     this.#blockLights = resources.storage('palette', MAX_PALETTE_SIZE * 8);
     this.windowBuffer = resources.uniform('window', GRID_WINDOW.size);
-    this.texture = resources.texture('light', {
-      dimension: '3d',
-      size: toTextureAxes(this.#planner.window.size),
-      format: 'r32uint',
-      usage: GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_SRC,
-    });
+    this.texture = createVolume(
+      resources,
+      'light',
+      this.#planner.window.size,
+      'r32uint',
+      GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.COPY_SRC,
+    );
     this.#solver = new FloodSolver(resources, pipelines, slots, {
       windowBuffer: this.windowBuffer,
       grid: this.#grid,
@@ -137,7 +143,11 @@ export class FloodLight {
   #uploadPalette(): void {
     const added = this.#world.palette.slice(this.#uploadedBlocks);
     if (added.length === 0) return;
-    this.#resources.device.queue.writeBuffer(this.#blockLights, 8 * this.#uploadedBlocks, Uint32Array.from(added.flatMap(packBlockLight)));
+    this.#resources.device.queue.writeBuffer(
+      this.#blockLights,
+      8 * this.#uploadedBlocks,
+      Uint32Array.from(added.flatMap(packBlockLight)),
+    );
     this.#uploadedBlocks += added.length;
   }
 }

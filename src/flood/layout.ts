@@ -1,7 +1,7 @@
 // Sizes and bit layouts shared by the flood's planner, its kernels and their CPU twin.
 import { FACES } from '../core/faces.js';
 import type { Vec3 } from '../core/vector.js';
-import { emits, MAX_LEVEL, type Block } from '../world/block.js';
+import { emits, isSolid, MAX_LEVEL, type Block } from '../world/block.js';
 
 /** Light crosses at most this many cells, so nothing farther from a box can change the light in it. */
 export const HALO = MAX_LEVEL - 1;
@@ -13,7 +13,8 @@ export const BRICK_SIZE = [BRICK_SIDE, BRICK_HEIGHT, BRICK_SIDE] as const;
 export const BRICK_WORDS = BRICK_SIDE * BRICK_SIDE;
 
 /** The most bricks that a window of this size can touch along each axis. */
-export const mostBricksAcross = (size: Vec3): Vec3 => size.map((side, axis) => Math.ceil((side - 1) / BRICK_SIZE[axis]) + 1);
+export const mostBricksAcross = (size: Vec3): Vec3 =>
+  size.map((side, axis) => Math.ceil((side - 1) / BRICK_SIZE[axis]) + 1);
 
 /** Scratch slots that stand in for every skipped neighbour: one without light, one in full sun. */
 export const DARK_SLOT = 0;
@@ -42,11 +43,11 @@ export function packBlockLight(block: Block): [traits: number, costs: number] {
   const emission = block.emission.reduce((bits, level) => (bits << 4) | level, 0);
   const closed = block.closedFaces.reduce((bits, face) => bits | (1 << FACES.indexOf(face)), 0);
   const special = emits(block) || hasBarrier(block);
-  const traits = (costs === 0x1111 ? TRAIT_OPEN : 0) | (special ? TRAIT_SPECIAL : 0) | (costs === 0xffff ? TEXEL_SOLID : 0);
+  const traits =
+    (costs === 0x1111 ? TRAIT_OPEN : 0) | (special ? TRAIT_SPECIAL : 0) | (costs === 0xffff ? TEXEL_SOLID : 0);
   return [traits | (emission << 4) | (closed << TEXEL_CLOSED_SHIFT), costs];
 }
 
-export const isSolid = (block: Block): boolean => Math.min(block.opacity, ...block.filter) === MAX_LEVEL;
 export const isOpen = (block: Block): boolean => Math.max(block.opacity, ...block.filter) <= 1;
 
 /** Whether a block is more than plainly open or plainly solid, and so needs the general kernels. */

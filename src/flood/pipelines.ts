@@ -30,7 +30,12 @@ export function createFloodPipelines(device: GPUDevice, planeWords: number): Pro
     readLight: bindingLayout(device, 'compute', [uintVolume]),
     writeLight: bindingLayout(device, 'compute', [{ storageTexture: { format: 'r32uint', viewDimension: '3d' } }]),
   };
-  const kernel = (entryPoint: string, source: string, own: GPUBindGroupLayout[], barriers = 0): Promise<GPUComputePipeline> => {
+  const kernel = (
+    entryPoint: string,
+    source: string,
+    own: GPUBindGroupLayout[],
+    barriers = 0,
+  ): Promise<GPUComputePipeline> => {
     const module = shaderModule(device, entryPoint, [windowWgsl, blocksWgsl, texelWgsl, bricksWgsl, source]);
     const constants = { PLANE_WORDS: planeWords, HAS_BARRIERS: barriers };
     return computePipeline(device, { module, entryPoint, constants }, [layouts.bricks, layouts.planes, ...own]);

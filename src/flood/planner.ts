@@ -3,7 +3,16 @@
 // The window is the caller's bounds plus a halo, with walls beyond. Light from outside it dies before it reaches the
 // bounds, and sunlight is measured through the whole world, so the bounds hold what an unbounded solve would give.
 import {
-  boxBetween, boxContains, boxEnd, boxVolume, checkBox, describeBox, growBox, intersectBoxes, subtractBox, type Box,
+  boxBetween,
+  boxContains,
+  boxEnd,
+  boxVolume,
+  checkBox,
+  describeBox,
+  growBox,
+  intersectBoxes,
+  subtractBox,
+  type Box,
 } from '../core/box.js';
 import { checkCell, checkObject } from '../core/checks.js';
 import { FulgurError } from '../core/errors.js';
@@ -81,7 +90,10 @@ export class FloodPlanner {
   checkLit(box: Box): Box {
     const [checked, lit] = [checkBox('box', box), growBox(this.window, -HALO)];
     if (boxContains(lit, checked)) return checked;
-    throw new FulgurError('invalid-argument', `box is ${describeBox(checked)}, but must lie in the lit bounds, ${describeBox(lit)}.`);
+    throw new FulgurError(
+      'invalid-argument',
+      `box is ${describeBox(checked)}, but must lie in the lit bounds, ${describeBox(lit)}.`,
+    );
   }
 
   /** The work that brings the light up to date, or undefined if it is. */

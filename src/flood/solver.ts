@@ -9,11 +9,16 @@ import type { BrickRange, BrickWork, RangePair } from './batches.js';
 import { BRICK_RECORD, BRICK_SIDE, BRICK_WORDS, SUN_SLOT } from './layout.js';
 import type { FloodPipelines, PipelinePair } from './pipelines.js';
 
-export const BRICK_RANGE = /* @__PURE__ */ defineStruct('BrickRange', { firstRecord: 'u32', firstSlot: 'u32', count: 'u32' });
+export const BRICK_RANGE = /* @__PURE__ */ defineStruct('BrickRange', {
+  firstRecord: 'u32',
+  firstSlot: 'u32',
+  count: 'u32',
+});
 
 /** Scratch bytes for each word. */
 export const WORD_BYTES = { plane: 16, rowEnds: 1, masks: 16, barriers: 96 } as const;
-export const SLOT_BYTES = BRICK_WORDS * (MAX_LEVEL * (WORD_BYTES.plane + WORD_BYTES.rowEnds) + WORD_BYTES.masks + WORD_BYTES.barriers);
+export const SLOT_BYTES =
+  BRICK_WORDS * (MAX_LEVEL * (WORD_BYTES.plane + WORD_BYTES.rowEnds) + WORD_BYTES.masks + WORD_BYTES.barriers);
 
 const MAX_WORKGROUPS = 65535;
 
@@ -52,7 +57,11 @@ export class FloodSolver {
     const sunEnds = new Uint32Array(2 * BRICK_SIDE).fill(0xff);
     for (let level = 1; level <= MAX_LEVEL; level++) {
       device.queue.writeBuffer(levels, level * UNIFORM_STRIDE, Uint32Array.of(level));
-      device.queue.writeBuffer(level & 1 ? odd : even, ((level - 1) >> 1) * planeBytes + SUN_SLOT * fullSun.byteLength, fullSun);
+      device.queue.writeBuffer(
+        level & 1 ? odd : even,
+        ((level - 1) >> 1) * planeBytes + SUN_SLOT * fullSun.byteLength,
+        fullSun,
+      );
       device.queue.writeBuffer(rowEnds, ((level - 1) * slots + SUN_SLOT) * sunEnds.byteLength, sunEnds);
     }
 
@@ -70,8 +79,16 @@ export class FloodSolver {
       ]);
     this.#bricks = this.#bindBricks();
     const level = { buffer: levels, size: 4 };
-    this.#planes = [bindGroup(device, layouts.planes, [level, odd, even]), bindGroup(device, layouts.planes, [level, even, odd])];
-    this.#blocks = bindGroup(device, layouts.blocks, [inputs.grid.windowBuffer, inputs.grid.texture.createView(), inputs.sunHeights.createView(), inputs.blockLights]);
+    this.#planes = [
+      bindGroup(device, layouts.planes, [level, odd, even]),
+      bindGroup(device, layouts.planes, [level, even, odd]),
+    ];
+    this.#blocks = bindGroup(device, layouts.blocks, [
+      inputs.grid.windowBuffer,
+      inputs.grid.texture.createView(),
+      inputs.sunHeights.createView(),
+      inputs.blockLights,
+    ]);
     this.#readLight = bindGroup(device, layouts.readLight, [inputs.light.createView()]);
     this.#writeLight = bindGroup(device, layouts.writeLight, [inputs.light.createView()]);
   }
@@ -81,7 +98,10 @@ export class FloodSolver {
       const firstRecord = index * MAX_WORKGROUPS;
       return { firstRecord, firstSlot: 0, count: Math.min(MAX_WORKGROUPS, fillCount - firstRecord) };
     });
-    const offsets = this.#upload(records, [...fills, ...batches.flatMap(({ solved, core, rim }) => [...solved, ...core, rim])]);
+    const offsets = this.#upload(records, [
+      ...fills,
+      ...batches.flatMap(({ solved, core, rim }) => [...solved, ...core, rim]),
+    ]);
     const { fill, pack, rim, rimEnds, spread, unpack } = this.#pipelines;
     const run = (pipeline: GPUComputePipeline, range: BrickRange, own?: GPUBindGroup): void => {
       if (range.count === 0) return;

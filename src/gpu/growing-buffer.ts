@@ -6,7 +6,7 @@ export class GrowingBuffer {
   readonly #resources: Resources;
   readonly #allocate: (size: number) => GPUBuffer;
 
-  constructor(resources: Resources, name: string, kind: 'storage' | 'uniform', initialSize: number) {
+  constructor(resources: Resources, name: string, kind: 'storage' | 'uniform' | 'indices', initialSize: number) {
     this.#resources = resources;
     this.#allocate = (size) => resources[kind](name, size);
     this.buffer = this.#allocate(initialSize);

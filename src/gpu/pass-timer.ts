@@ -17,7 +17,11 @@ export class PassTimer {
     }
     this.#resources = new Resources(device, 'PassTimer');
     this.#queries = this.#resources.adopt(device.createQuerySet({ type: 'timestamp', count: 2 * MAX_PASSES }));
-    this.#resolved = this.#resources.buffer('timestamps', 16 * MAX_PASSES, GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC);
+    this.#resolved = this.#resources.buffer(
+      'timestamps',
+      16 * MAX_PASSES,
+      GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC,
+    );
   }
 
   /** The `timestampWrites` for one pass. Passes with the same label add up. */

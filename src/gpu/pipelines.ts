@@ -22,7 +22,11 @@ export const BINDING = {
 } as const satisfies Record<string, BindingKind>;
 
 /** A layout whose bindings are numbered in the order given. */
-export function bindingLayout(device: GPUDevice, stage: 'compute' | 'draw', kinds: readonly BindingKind[]): GPUBindGroupLayout {
+export function bindingLayout(
+  device: GPUDevice,
+  stage: 'compute' | 'draw',
+  kinds: readonly BindingKind[],
+): GPUBindGroupLayout {
   const visibility = stage === 'compute' ? GPUShaderStage.COMPUTE : GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT;
   return device.createBindGroupLayout({ entries: kinds.map((kind, binding) => ({ binding, visibility, ...kind })) });
 }

@@ -7,7 +7,11 @@ async function readCopy(
   size: number,
   record: (encoder: GPUCommandEncoder, staging: GPUBuffer) => void,
 ): Promise<ArrayBuffer> {
-  const staging = device.createBuffer({ label: 'read-back', size, usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ });
+  const staging = device.createBuffer({
+    label: 'read-back',
+    size,
+    usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ,
+  });
   const encoder = device.createCommandEncoder();
   record(encoder, staging);
   device.queue.submit([encoder.finish()]);
@@ -37,7 +41,9 @@ export async function readTexture(device: GPUDevice, texture: GPUTexture, region
   const [rowBytes, rows] = [size[0] * region.bytesPerTexel, size[1] * size[2]];
   const bytesPerRow = roundUp(rowBytes, 256);
   const padded = await readCopy(device, bytesPerRow * rows, (encoder, buffer) => {
-    encoder.copyTextureToBuffer({ texture, origin: [...origin] }, { buffer, bytesPerRow, rowsPerImage: size[1] }, [...size]);
+    encoder.copyTextureToBuffer({ texture, origin: [...origin] }, { buffer, bytesPerRow, rowsPerImage: size[1] }, [
+      ...size,
+    ]);
   });
   if (bytesPerRow === rowBytes) return padded;
   const packed = new Uint8Array(rowBytes * rows);

@@ -35,7 +35,10 @@ export class Resources {
     const { maxBufferSize, maxStorageBufferBindingSize } = this.device.limits;
     const limit = usage & GPUBufferUsage.STORAGE ? Math.min(maxStorageBufferBindingSize, maxBufferSize) : maxBufferSize;
     if (size > limit) {
-      throw new FulgurError('limit-exceeded', `${this.#owner} needs ${size} bytes for its ${name}, but the device allows ${limit}.`);
+      throw new FulgurError(
+        'limit-exceeded',
+        `${this.#owner} needs ${size} bytes for its ${name}, but the device allows ${limit}.`,
+      );
     }
     return this.adopt(this.device.createBuffer({ label: `${this.#owner} ${name}`, size, usage }), size);
   }
@@ -48,6 +51,11 @@ export class Resources {
   /** A uniform buffer that the CPU writes. */
   uniform(name: string, size: number): GPUBuffer {
     return this.buffer(name, size, GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST);
+  }
+
+  /** An index buffer that the CPU writes. */
+  indices(name: string, size: number): GPUBuffer {
+    return this.buffer(name, size, GPUBufferUsage.INDEX | GPUBufferUsage.COPY_DST);
   }
 
   texture(name: string, descriptor: GPUTextureDescriptor): GPUTexture {
@@ -84,7 +92,10 @@ export class Resources {
     }
     if (!(await report)) return result;
     const mebibytes = Math.ceil(this.byteLength / 2 ** 20);
-    throw new FulgurError('out-of-memory', `The device has no room for the ${mebibytes} MiB that this ${this.#owner} needs.`);
+    throw new FulgurError(
+      'out-of-memory',
+      `The device has no room for the ${mebibytes} MiB that this ${this.#owner} needs.`,
+    );
   }
 
   destroy(): void {

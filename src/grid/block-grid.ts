@@ -1,7 +1,7 @@
 import { intersectBoxes, splitBox, subtractBox, tilesOf, wrapCell, type Box } from '../core/box.js';
 import type { Vec3 } from '../core/vector.js';
 import type { Resources } from '../gpu/resources.js';
-import { GRID_WINDOW, packWindow, toTextureAxes } from '../gpu/volume.js';
+import { createVolume, GRID_WINDOW, packWindow, toTextureAxes } from '../gpu/volume.js';
 import { CHUNK_CELLS, CHUNK_SIDE, CHUNK_SIZE, indexInChunk } from '../world/chunk.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import type { WorldWatcher } from '../world/watcher.js';
@@ -32,12 +32,13 @@ export class BlockGrid {
     this.moveTo(box.origin);
     this.#watcher = world.watch(this.#box);
     this.windowBuffer = resources.uniform('window', GRID_WINDOW.size);
-    this.texture = resources.texture('block ids', {
-      dimension: '3d',
-      size: toTextureAxes(texelsOf(this.#box).size),
-      format: 'rgba32uint',
-      usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
-    });
+    this.texture = createVolume(
+      resources,
+      'block ids',
+      texelsOf(this.#box).size,
+      'rgba32uint',
+      GPUTextureUsage.COPY_DST,
+    );
   }
 
   moveTo([x, y, z]: Vec3): void {
@@ -61,7 +62,8 @@ export class BlockGrid {
       // A new texture already holds zeros.
       if (chunk === 0 && !before) continue;
       if (typeof chunk === 'number' && this.#uniformChunk[0] !== chunk) this.#uniformChunk.fill(chunk);
-      for (const piece of splitBox(texelsOf(part), texelsOf(box).size)) this.#write(piece, typeof chunk === 'number' ? this.#uniformChunk : chunk);
+      for (const piece of splitBox(texelsOf(part), texelsOf(box).size))
+        this.#write(piece, typeof chunk === 'number' ? this.#uniformChunk : chunk);
     }
   }
 
@@ -69,7 +71,11 @@ export class BlockGrid {
     this.#queue.writeTexture(
       { texture: this.texture, origin: toTextureAxes(wrapCell(origin, texelsOf(this.#box).size)) },
       ids,
-      { offset: 2 * indexInChunk(origin[0] * IDS_PER_TEXEL, origin[1], origin[2]), bytesPerRow: 2 * CHUNK_SIDE, rowsPerImage: CHUNK_SIDE },
+      {
+        offset: 2 * indexInChunk(origin[0] * IDS_PER_TEXEL, origin[1], origin[2]),
+        bytesPerRow: 2 * CHUNK_SIDE,
+        rowsPerImage: CHUNK_SIDE,
+      },
       toTextureAxes(size),
     );
   }

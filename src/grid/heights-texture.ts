@@ -25,7 +25,10 @@ export class HeightsTexture {
     for (const piece of splitBox({ origin: origin.with(1, 0), size: size.with(1, 1) }, tile)) {
       const [x, , z] = wrapCell(piece.origin, tile);
       const layout = { offset: 4 * (x + width * z), bytesPerRow: 4 * width };
-      this.#queue.writeTexture({ texture: this.texture, origin: [x, z] }, heights, layout, [piece.size[0], piece.size[2]]);
+      this.#queue.writeTexture({ texture: this.texture, origin: [x, z] }, heights, layout, [
+        piece.size[0],
+        piece.size[2],
+      ]);
     }
   }
 }

@@ -7,13 +7,23 @@ const COMMANDS = ['google-chrome', 'google-chrome-stable', 'chromium', 'chromium
 const SWIFTSHADER_MANIFEST = 'vk_swiftshader_icd.json';
 
 function subfolders(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory()).map((entry) => join(folder, entry.name)) : [];
+  return existsSync(folder)
+    ? readdirSync(folder, { withFileTypes: true })
+        .filter((entry) => entry.isDirectory())
+        .map((entry) => join(folder, entry.name))
+    : [];
 }
 
 function installedChromes(): string[] {
   const { CHROME_PATH, PATH = '', PROGRAMFILES = '', LOCALAPPDATA = '', PUPPETEER_CACHE_DIR } = process.env;
-  const downloads = subfolders(join(PUPPETEER_CACHE_DIR ?? join(homedir(), '.cache', 'puppeteer'), 'chrome')).flatMap(subfolders);
-  const downloadedNames = ['chrome', 'chrome.exe', 'Google Chrome for Testing.app/Contents/MacOS/Google Chrome for Testing'];
+  const downloads = subfolders(join(PUPPETEER_CACHE_DIR ?? join(homedir(), '.cache', 'puppeteer'), 'chrome')).flatMap(
+    subfolders,
+  );
+  const downloadedNames = [
+    'chrome',
+    'chrome.exe',
+    'Google Chrome for Testing.app/Contents/MacOS/Google Chrome for Testing',
+  ];
   return [
     ...(CHROME_PATH ? [CHROME_PATH] : []),
     ...COMMANDS.flatMap((command) => PATH.split(delimiter).map((folder) => join(folder, command))),

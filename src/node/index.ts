@@ -1,1 +1,2 @@
 export { requestDevice } from './device.js';
+export { createPictureTarget, encodePng, readPicture } from './picture.js';

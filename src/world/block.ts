@@ -1,5 +1,13 @@
 // A palette entry as users write it, and the same with every default filled in.
-import { checkArray, checkCell, checkChoice, checkInteger, checkNumber, checkObject, checkVec3 } from '../core/checks.js';
+import {
+  checkArray,
+  checkCell,
+  checkChoice,
+  checkInteger,
+  checkNumber,
+  checkObject,
+  checkVec3,
+} from '../core/checks.js';
 import { checkColor, type Color } from '../core/color.js';
 import { invalidArgument } from '../core/errors.js';
 import { FACES, type Face } from '../core/faces.js';
@@ -69,6 +77,15 @@ const CUBE: ShapeBox = { min: [0, 0, 0], max: [1, 1, 1] };
 const SMALL_LAMP: ShapeBox = { min: [0.375, 0, 0.375], max: [0.625, 0.5, 0.625] };
 
 export const emits = (block: BlockLight): boolean => block.emission.some((level) => level > 0);
+/** Whether no light of any channel enters the block. */
+export const isSolid = (block: BlockLight): boolean => Math.min(block.opacity, ...block.filter) === MAX_LEVEL;
+
+/** The levels of a lamp of this linear colour. No channel falls more than `spread` below `level`. */
+export function tintToLevels(color: Vec3, level: number, spread = 4): Vec3 {
+  const brightest = Math.max(...color, 1e-6);
+  const drop = (value: number): number => Math.log(Math.max(value, 1e-6) / brightest) / Math.log(LEVEL_FALLOFF);
+  return color.map((value) => Math.max(0, level - Math.min(spread, Math.round(drop(value)))));
+}
 
 /** The colour that light of these levels has on screen, at full brightness. */
 export function levelsToTint(levels: Vec3): Vec3 {
@@ -126,7 +143,10 @@ function resolveTextures(name: string, textures: BlockTextures): BlockTextures {
       throw invalidArgument(`${name}.${key}.data.length`, pixels.data?.length, `${bytes}, four bytes per pixel`);
     }
   }
-  const byFace = FACES.map((face) => [face, textures[face] ?? (face[1] === 'y' ? undefined : textures.side) ?? textures.all]);
+  const byFace = FACES.map((face) => [
+    face,
+    textures[face] ?? (face[1] === 'y' ? undefined : textures.side) ?? textures.all,
+  ]);
   return Object.fromEntries(byFace.filter(([, pixels]) => pixels));
 }
 
@@ -160,9 +180,14 @@ export function resolveBlock(definition: BlockDefinition, id: number): Block {
     textures,
     stopsRain: checkChoice(`${name}.stopsRain`, definition.stopsRain ?? coversCell, [true, false]),
   };
-  const isEmpty = Math.max(block.opacity, ...block.emission, ...block.filter, block.closedFaces.length, shape.length) === 0;
+  const isEmpty =
+    Math.max(block.opacity, ...block.emission, ...block.filter, block.closedFaces.length, shape.length) === 0;
   if (id === 0 && (!isEmpty || block.stopsRain)) {
-    throw invalidArgument(name, block.name, 'clear, dark and shapeless, because it fills every cell that was never set');
+    throw invalidArgument(
+      name,
+      block.name,
+      'clear, dark and shapeless, because it fills every cell that was never set',
+    );
   }
   return block;
 }

@@ -1,4 +1,4 @@
-import { boxVolume, cellIndex, type Box } from '../core/box.js';
+import { boxBetween, boxVolume, cellIndex, type Box } from '../core/box.js';
 
 export const CHUNK_SHIFT = 5;
 export const CHUNK_SIDE = 1 << CHUNK_SHIFT;
@@ -76,4 +76,22 @@ export function fillChunk(chunk: Chunk, part: Box, id: number): Chunk {
   const cells = expandChunk(chunk);
   forEachRow(part, part, (inChunk) => cells.fill(id, inChunk, inChunk + part.size[0]));
   return compactChunk(cells);
+}
+
+/** The box of a chunk's non-zero cells, relative to the chunk. */
+export function chunkContent(chunk: Chunk): Box | undefined {
+  if (typeof chunk === 'number') return { origin: [0, 0, 0], size: CHUNK_SIZE };
+  let [usedX, usedY, usedZ] = [0, 0, 0];
+  for (let index = 0; index < CHUNK_CELLS; index++) {
+    if (chunk[index] === 0) continue;
+    usedX |= 1 << (index & 31);
+    usedZ |= 1 << ((index >> 5) & 31);
+    usedY |= 1 << (index >> 10);
+  }
+  if (usedX === 0) return undefined;
+  const used = [usedX, usedY, usedZ];
+  return boxBetween(
+    used.map((bits) => 31 - Math.clz32(bits & -bits)),
+    used.map((bits) => 32 - Math.clz32(bits)),
+  );
 }

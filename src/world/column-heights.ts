@@ -57,7 +57,8 @@ export class ColumnHeights {
     let highest = BOTTOMLESS;
     for (let z = origin[2]; z < origin[2] + size[2]; z++) {
       const row = width * modulo(z, depth);
-      for (let x = firstX; x < firstX + size[0]; x++) highest = Math.max(highest, heights[row + (x < width ? x : x - width)]);
+      for (let x = firstX; x < firstX + size[0]; x++)
+        highest = Math.max(highest, heights[row + (x < width ? x : x - width)]);
     }
     return highest;
   }

@@ -1,11 +1,19 @@
-import { boxBetween, boxContains, boxVolume, checkBox, describeBox, joinBoxes, splitBox, tilesOf, type Box } from '../core/box.js';
+import { boxVolume, checkBox, describeBox, joinBoxes, splitBox, tilesOf, type Box } from '../core/box.js';
 import { checkArray, checkCell, checkInteger, checkObject } from '../core/checks.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { add, type Vec3 } from '../core/vector.js';
 import { resolveBlock, type Block, type BlockDefinition } from './block.js';
 import {
-  CHUNK_CELLS, CHUNK_SHIFT, CHUNK_SIDE, CHUNK_SIZE, copyFromChunk, copyIntoChunk, expandChunk,
-  fillChunk, indexInChunk, type Chunk,
+  chunkContent,
+  CHUNK_SHIFT,
+  CHUNK_SIDE,
+  CHUNK_SIZE,
+  copyFromChunk,
+  copyIntoChunk,
+  expandChunk,
+  fillChunk,
+  indexInChunk,
+  type Chunk,
 } from './chunk.js';
 import { WorldWatcher } from './watcher.js';
 
@@ -113,13 +121,17 @@ export class VoxelWorld {
 
   /** The smallest box that holds every cell other than entry 0, or undefined for an empty world. */
   contentBounds(): Box | undefined {
-    let bounds: Box | undefined;
-    for (const box of this.chunkBoxes()) {
-      if (bounds && boxContains(bounds, box)) continue;
-      const content = chunkContent(this.#chunkOf(box));
-      if (content) bounds = joinBoxes(bounds, { origin: add(box.origin, content.origin), size: content.size });
+    return [...this.contentBoxes()].reduce<Box | undefined>(joinBoxes, undefined);
+  }
+
+  /** The same for each chunk that has any such cell. */
+  *contentBoxes(): Generator<Box> {
+    for (const { x, z, chunks } of this.#columns.values()) {
+      for (const [layer, chunk] of chunks) {
+        const content = chunkContent(chunk);
+        if (content) yield { origin: add([x, layer * CHUNK_SIDE, z], content.origin), size: content.size };
+      }
     }
-    return bounds;
   }
 
   /** Starts following changes within `region`. The world forgets a watcher once nothing else refers to it. */
@@ -127,13 +139,6 @@ export class VoxelWorld {
     const watcher = new WorldWatcher(region);
     this.#watchers.add(new WeakRef(watcher));
     return watcher;
-  }
-
-  /** The box of every stored chunk. */
-  *chunkBoxes(): Generator<Box> {
-    for (const { x, z, chunks } of this.#columns.values()) {
-      for (const layer of chunks.keys()) yield { origin: [x, layer * CHUNK_SIDE, z], size: CHUNK_SIZE };
-    }
   }
 
   /** The live storage of the chunk that holds a cell. Unchecked, for followers; do not write to it. */
@@ -194,22 +199,11 @@ function indexOfFirstAtLeast(ids: Uint16Array, limit: number): number {
   const last = limit - 1;
   let at = 0;
   // Four at a time with one branch: an id above `last` makes its difference negative.
-  while (at + 4 <= ids.length && ((last - ids[at]) | (last - ids[at + 1]) | (last - ids[at + 2]) | (last - ids[at + 3])) >= 0) at += 4;
+  while (
+    at + 4 <= ids.length &&
+    ((last - ids[at]) | (last - ids[at + 1]) | (last - ids[at + 2]) | (last - ids[at + 3])) >= 0
+  )
+    at += 4;
   for (; at < ids.length; at++) if (ids[at] >= limit) return at;
   return -1;
-}
-
-/** The box of a chunk's non-zero cells, relative to the chunk. */
-function chunkContent(chunk: Chunk): Box | undefined {
-  if (typeof chunk === 'number') return { origin: [0, 0, 0], size: CHUNK_SIZE };
-  let [usedX, usedY, usedZ] = [0, 0, 0];
-  for (let index = 0; index < CHUNK_CELLS; index++) {
-    if (chunk[index] === 0) continue;
-    usedX |= 1 << (index & 31);
-    usedZ |= 1 << ((index >> 5) & 31);
-    usedY |= 1 << (index >> 10);
-  }
-  if (usedX === 0) return undefined;
-  const used = [usedX, usedY, usedZ];
-  return boxBetween(used.map((bits) => 31 - Math.clz32(bits & -bits)), used.map((bits) => 32 - Math.clz32(bits)));
 }

@@ -11,7 +11,10 @@ describe.skipIf(!hasData).each(SOLVERS)('$name', ({ create }) => {
   test.each(WORLDS)('gives the light that Minecraft stored in %s', async (name) => {
     const { origin, size, margin, palette } = JSON.parse(readData(`lit-worlds/${name}.json`).toString());
     const world = new VoxelWorld({ palette });
-    world.setBlocks({ origin, size }, new Uint16Array(Uint8Array.from(gunzipSync(readData(`lit-worlds/${name}.blocks.gz`))).buffer));
+    world.setBlocks(
+      { origin, size },
+      new Uint16Array(Uint8Array.from(gunzipSync(readData(`lit-worlds/${name}.blocks.gz`))).buffer),
+    );
     const stored = gunzipSync(readData(`lit-worlds/${name}.light.gz`));
     const bounds = {
       origin: [origin[0] + margin.x, origin[1] + margin.y, origin[2] + margin.z],

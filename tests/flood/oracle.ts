@@ -66,7 +66,9 @@ export function differences(actual: Uint16Array, expected: Uint16Array, { origin
   for (let index = 0; index < expected.length && found.length < 5; index++) {
     if (actual[index] === expected[index]) continue;
     const local = [index % size[0], Math.floor(index / (size[0] * size[2])), Math.floor(index / size[0]) % size[2]];
-    found.push(`${local.map((value, axis) => value + origin[axis]).join()}: ${actual[index]?.toString(16)}, not ${expected[index].toString(16)}`);
+    found.push(
+      `${local.map((value, axis) => value + origin[axis]).join()}: ${actual[index]?.toString(16)}, not ${expected[index].toString(16)}`,
+    );
   }
   return found;
 }

@@ -8,7 +8,8 @@ import { add } from '../../src/core/vector.js';
 import { differences, oracleLight } from './oracle.js';
 import { cpuSolver, gpuSolver } from './solvers.js';
 
-const triple = (min: number, max: number): fc.Arbitrary<number[]> => fc.array(fc.integer({ min, max }), { minLength: 3, maxLength: 3 });
+const triple = (min: number, max: number): fc.Arbitrary<number[]> =>
+  fc.array(fc.integer({ min, max }), { minLength: 3, maxLength: 3 });
 
 const block: fc.Arbitrary<BlockDefinition> = fc.record(
   {
@@ -35,7 +36,8 @@ const PLAIN_PALETTE = [{ name: 'air' }, { name: 'stone' }, { name: 'lamp', opaci
 function scatter(world: VoxelWorld, box: Box, seed: number): void {
   const random = randomStream(seed);
   const [stone, others] = [random() * 0.6, random() ** 3 * 0.4];
-  const pick = (): number => (random() < others ? Math.floor(random() * world.palette.length) : Number(random() < stone));
+  const pick = (): number =>
+    random() < others ? Math.floor(random() * world.palette.length) : Number(random() < stone);
   world.setBlocks(box, Uint16Array.from({ length: box.size[0] * box.size[1] * box.size[2] }, pick));
 }
 
@@ -43,7 +45,10 @@ function scatter(world: VoxelWorld, box: Box, seed: number): void {
 function unreported(before: Uint16Array, after: Uint16Array, bounds: Box, reported: readonly Box[]): string[] {
   const patched = before.slice();
   for (const box of reported) {
-    forEachCell(intersectBoxes(box, bounds)!, (x, y, z) => (patched[cellIndex(bounds, x, y, z)] = after[cellIndex(bounds, x, y, z)]));
+    forEachCell(
+      intersectBoxes(box, bounds)!,
+      (x, y, z) => (patched[cellIndex(bounds, x, y, z)] = after[cellIndex(bounds, x, y, z)]),
+    );
   }
   return differences(patched, after, bounds);
 }
@@ -87,5 +92,9 @@ test('after any edits and moves, GPU and CPU equal a fresh solve and report ever
     }
     for (const solver of solvers) solver.destroy();
   });
-  await fc.assert(property, { seed: Number(process.env.FULGUR_SEED ?? 2), numRuns: Number(process.env.FULGUR_RUNS ?? 16), endOnFailure: true });
+  await fc.assert(property, {
+    seed: Number(process.env.FULGUR_SEED ?? 2),
+    numRuns: Number(process.env.FULGUR_RUNS ?? 16),
+    endOnFailure: true,
+  });
 });

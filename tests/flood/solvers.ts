@@ -29,7 +29,12 @@ export async function gpuSolver(options: FloodLightOptions): Promise<Solver> {
 
 export async function cpuSolver(options: FloodLightOptions): Promise<Solver> {
   const light = new CpuFloodLight(options);
-  return { update: () => light.update(), read: async (box) => light.read(box), moveTo: (origin) => light.moveTo(origin), destroy: () => {} };
+  return {
+    update: () => light.update(),
+    read: async (box) => light.read(box),
+    moveTo: (origin) => light.moveTo(origin),
+    destroy: () => {},
+  };
 }
 
 export const SOLVERS = [

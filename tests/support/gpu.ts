@@ -25,7 +25,11 @@ export function encode(...parts: { encode(encoder: GPUCommandEncoder): void }[])
 }
 
 /** The real calls to some methods of an object while `action` runs, by method name. */
-export function countCalls<Target extends object>(target: Target, methods: (keyof Target)[], action: () => void): string[] {
+export function countCalls<Target extends object>(
+  target: Target,
+  methods: (keyof Target)[],
+  action: () => void,
+): string[] {
   const calls: string[] = [];
   const originals = methods.map((method) => target[method] as (...args: unknown[]) => unknown);
   methods.forEach((method, index) => {
@@ -45,6 +49,18 @@ export function countCalls<Target extends object>(target: Target, methods: (keyo
 
 /** The GPU objects that `action` creates. */
 export function creationsDuring(action: () => void): string[] {
-  const kinds = ['Buffer', 'Texture', 'BindGroup', 'Sampler', 'ShaderModule', 'ComputePipeline', 'RenderPipeline'] as const;
-  return countCalls(device, kinds.map((kind) => `create${kind}` as const), action);
+  const kinds = [
+    'Buffer',
+    'Texture',
+    'BindGroup',
+    'Sampler',
+    'ShaderModule',
+    'ComputePipeline',
+    'RenderPipeline',
+  ] as const;
+  return countCalls(
+    device,
+    kinds.map((kind) => `create${kind}` as const),
+    action,
+  );
 }

@@ -1,0 +1,16 @@
+import { createServer, type Plugin, type ViteDevServer } from 'vite';
+
+/** Serves the demos on this machine only. `url` ends in a slash. */
+export async function serveDemos(port: number): Promise<{ server: ViteDevServer; url: string }> {
+  const toGallery: Plugin = {
+    name: 'root-to-gallery',
+    configureServer: ({ middlewares }) => {
+      middlewares.use((request, response, next) =>
+        request.url === '/' ? response.writeHead(302, { location: '/demos/' }).end() : next(),
+      );
+    },
+  };
+  const server = await createServer({ mode: 'development', logLevel: 'warn', plugins: [toGallery], server: { port } });
+  await server.listen();
+  return { server, url: `${server.resolvedUrls!.local[0]}demos/` };
+}

@@ -1,0 +1,41 @@
+// Turns .vox colours and materials into palette entries. A voxel's colour index is its block id.
+import { srgbToLinear } from '../../core/color.js';
+import { clamp, saturate } from '../../core/scalar.js';
+import type { Vec3 } from '../../core/vector.js';
+import { MAX_LEVEL, tintToLevels, type BlockDefinition } from '../../world/block.js';
+import type { Attributes, VoxFile } from './chunks.js';
+
+/** MagicaVoxel's palette for files without one: a 6×6×6 colour cube less black, then ramps of red, green, blue and grey. */
+function defaultColor(index: number): Vec3 {
+  const position = index - 1;
+  if (position < 215) return [36, 6, 1].map((stride) => 255 - 51 * (Math.floor(position / stride) % 6));
+  const ramp = Math.floor((position - 215) / 10);
+  const value = 17 * [14, 13, 11, 10, 8, 7, 5, 4, 2, 1][(position - 215) % 10];
+  return [0, 1, 2].map((channel) => (ramp === 3 || ramp === channel ? value : 0));
+}
+
+function applyMaterial(color: Vec3, material: Attributes): Partial<BlockDefinition> {
+  const numberOf = (...keys: string[]): number => Number(keys.map((key) => material.get(key)).find(Boolean)) || 0;
+  const type = material.get('_type');
+  const emit = type === '_emit' ? saturate(numberOf('_emit', '_weight')) : 0;
+  // A voxel is far smaller than a block, so even a weak emitter needs most of the levels to reach anything.
+  if (emit > 0)
+    return { emission: tintToLevels(color, clamp(Math.round(11 + 3 * emit + numberOf('_flux')), 1, MAX_LEVEL), 6) };
+  if (type === '_media') return { opacity: 0, alpha: clamp(0.35 + 4 * numberOf('_d'), 0.35, 0.9), stopsRain: false };
+  const transparency = type === '_glass' || type === '_blend' ? saturate(numberOf('_trans', '_alpha', '_weight')) : 0;
+  if (transparency === 0 && type !== '_glass') return {};
+  return {
+    opacity: 0,
+    filter: tintToLevels(color, 4).map((level) => 5 - level),
+    alpha: clamp(1 - transparency, 0.25, 0.85),
+  };
+}
+
+export function voxPalette({ colors, materials }: VoxFile): BlockDefinition[] {
+  return Array.from({ length: 256 }, (_, index): BlockDefinition => {
+    if (index === 0) return { name: 'air' };
+    const bytes = colors ? [...colors.subarray(4 * index - 4, 4 * index - 1)] : defaultColor(index);
+    const color = bytes.map((byte) => srgbToLinear(byte / 255));
+    return { name: `colour ${index}`, color, ...applyMaterial(color, materials.get(index) ?? new Map()) };
+  });
+}

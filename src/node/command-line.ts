@@ -1,0 +1,61 @@
+import { parseArgs } from 'node:util';
+import { FulgurError, invalidArgument } from '../core/errors.js';
+import { renderToFile, type RenderRequest } from './render-command.js';
+
+const MAX_SIDE = 8192;
+
+const USAGE = `Usage: fulgur render [FILE] --out picture.png [options]
+
+Renders a MagicaVoxel .vox file, or without one the built-in world.
+
+  --out PATH      The PNG to write
+  --size WxH      Default 960x540, at most ${MAX_SIDE} a side
+  --seed N        Varies the built-in world. Default 1`;
+
+function parseSize(text: string): number[] {
+  const size = /^(\d+)[x×](\d+)$/i.exec(text)?.slice(1).map(Number);
+  if (size?.every((side) => side >= 1 && side <= MAX_SIDE)) return size;
+  throw invalidArgument('--size', text, `WIDTHxHEIGHT, each from 1 to ${MAX_SIDE}`);
+}
+
+function parseSeed(text: string): number {
+  if (/^-?\d{1,9}$/.test(text)) return Number(text);
+  throw invalidArgument('--seed', text, 'an integer of at most nine digits');
+}
+
+/** The request that the arguments make, or undefined if they ask for help. */
+export function parseCommandLine(args: readonly string[]): RenderRequest | undefined {
+  const { values, positionals } = parseArgs({
+    args: [...args],
+    allowPositionals: true,
+    options: {
+      help: { type: 'boolean', short: 'h' },
+      out: { type: 'string', short: 'o' },
+      size: { type: 'string', default: '960x540' },
+      seed: { type: 'string', default: '1' },
+    },
+  });
+  const [command, file, ...extra] = positionals;
+  if (values.help || args.length === 0) return undefined;
+  if (command !== 'render') throw invalidArgument('The command', command, '"render"');
+  if (extra.length > 0) throw invalidArgument('FILE', [file, ...extra], 'one file');
+  // This also keeps a slip of the hand from overwriting the input.
+  if (!values.out?.toLowerCase().endsWith('.png'))
+    throw invalidArgument('--out', values.out, 'a path that ends in .png');
+  return { file, out: values.out, size: parseSize(values.size), seed: parseSeed(values.seed) };
+}
+
+/** Runs the `fulgur` command and returns its exit status. */
+export async function runCommandLine(args: readonly string[]): Promise<number> {
+  try {
+    const request = parseCommandLine(args);
+    if (request) await renderToFile(request, (step) => console.error(step));
+    else console.log(USAGE);
+    return 0;
+  } catch (error) {
+    // Node's own errors, for a bad option or path, have codes too. Anything else is a bug and keeps its stack.
+    if (!(error instanceof FulgurError || (error instanceof Error && 'code' in error))) throw error;
+    console.error(`fulgur: ${error.message}`);
+    return 1;
+  }
+}

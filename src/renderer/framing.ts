@@ -1,0 +1,84 @@
+// Picks what to show of a world that comes without a camera.
+import { intersectBoxes, type Box } from '../core/box.js';
+import { cameraFrame, cameraRay, type Camera } from '../core/camera.js';
+import { checkPositive } from '../core/checks.js';
+import { add, distance, dot, length, scale, subtract, type Vec3 } from '../core/vector.js';
+import { raycast } from '../world/raycast.js';
+import type { VoxelWorld } from '../world/voxel-world.js';
+
+const FIELD_OF_VIEW = 35;
+/** Towards the camera, from the front right round to the back. The first is preferred. */
+const VIEWPOINTS = [
+  [0.62, 0.55, 1],
+  [-0.62, 0.55, 1],
+  [0.62, 0.55, -1],
+  [-0.62, 0.55, -1],
+];
+const PROBE = [40, 24];
+
+/** The box to light and draw: all of the world's content, or the middle of it where that is larger than `maxSize`. */
+export function contentWindow(world: VoxelWorld, maxSize: Vec3 = [512, 384, 512]): Box {
+  const content = world.contentBounds() ?? { origin: [0, 0, 0], size: [1, 1, 1] };
+  const size = content.size.map((side, axis) => Math.min(side, maxSize[axis]));
+  return {
+    origin: content.origin.map((start, axis) => start + Math.floor((content.size[axis] - size[axis]) / 2)),
+    size,
+  };
+}
+
+function cornersOf({ origin, size }: Box): Vec3[] {
+  return Array.from({ length: 8 }, (_, corner) =>
+    origin.map((start, axis) => start + size[axis] * ((corner >> axis) & 1)),
+  );
+}
+
+/** Slides the sides of the frustum in until they touch the points, which are given relative to `centre`. */
+function fitCamera(points: readonly Vec3[], centre: Vec3, viewpoint: Vec3, aspect: number): Camera {
+  const { right, up, forward, slope } = cameraFrame({
+    position: viewpoint,
+    target: [0, 0, 0],
+    fieldOfView: FIELD_OF_VIEW,
+  });
+  const [across, upward] = (
+    [
+      [right, slope * aspect],
+      [up, slope],
+    ] as const
+  ).map(([axis, fullSlope]) => {
+    const usable = 0.9 * fullSlope;
+    const [low, high] = [-1, 1].map((sign) =>
+      points.reduce((most, point) => Math.max(most, sign * dot(point, axis) - usable * dot(point, forward)), -Infinity),
+    );
+    return { shift: scale(axis, (high - low) / 2), back: (high + low) / 2 / usable };
+  });
+  const target = add(centre, add(across.shift, upward.shift));
+  return {
+    position: subtract(target, scale(forward, Math.max(across.back, upward.back))),
+    target,
+    fieldOfView: FIELD_OF_VIEW,
+  };
+}
+
+/** How often the block changes between neighbouring rays: low for the blank back of a wall. */
+function variety(world: VoxelWorld, camera: Camera, depth: number): number {
+  const reach = Math.min(distance(camera.position, camera.target) + depth, 4096);
+  const ids = Array.from(
+    { length: PROBE[0] * PROBE[1] },
+    (_, at) =>
+      raycast(world, cameraRay(camera, [(at % PROBE[0]) + 0.5, Math.floor(at / PROBE[0]) + 0.5], PROBE), reach)?.id,
+  );
+  return ids.filter((id, at) => id && ids[at - 1] && id !== ids[at - 1]).length;
+}
+
+/** A three-quarter view that just holds the blocks within `bounds`, from the side that shows the most. */
+export function frameWorld(world: VoxelWorld, bounds: Box, aspect: number): Camera {
+  checkPositive('aspect', aspect);
+  const centre = add(bounds.origin, scale(bounds.size, 0.5));
+  const content = [...world.contentBoxes()].flatMap((box) => intersectBoxes(box, bounds) ?? []);
+  const points = (content.length > 0 ? content : [bounds]).flatMap(cornersOf).map((corner) => subtract(corner, centre));
+  const cameras = VIEWPOINTS.map((viewpoint) => fitCamera(points, centre, viewpoint, aspect));
+  const scores = cameras.map(
+    (camera, index) => (variety(world, camera, length(bounds.size) / 2) + 10) * (index === 0 ? 1.4 : 1),
+  );
+  return cameras[scores.indexOf(Math.max(...scores))];
+}

@@ -1,0 +1,130 @@
+// The quads of every chunk in one buffer, and the draw calls that show those a view can see.
+import type { Box } from '../core/box.js';
+import { RangeAllocator } from '../core/range-allocator.js';
+import { add, distance, lerp, type Vec3 } from '../core/vector.js';
+import { GrowingBuffer } from '../gpu/growing-buffer.js';
+import { QUAD_CORNERS, quadIndexBuffer } from '../gpu/quad-indices.js';
+import type { Resources } from '../gpu/resources.js';
+import type { ChunkMesh, MeshChanges } from '../world/mesh-set.js';
+import { QUAD_WORDS, TRANSLUCENT_GROUP, unpackQuad } from '../world/mesher.js';
+
+const QUADS_PER_DRAW = 16384;
+const QUAD_BYTES = 4 * QUAD_WORDS;
+
+export interface StoredMesh extends ChunkMesh {
+  readonly firstQuad: number;
+  /** Its index in the table of mesh origins, which each quad carries above its id. */
+  readonly slot: number;
+  readonly translucentCentres: readonly Vec3[];
+}
+
+/** Says which boxes are in sight, and which way a box's faces must point to be seen. */
+export interface Sight {
+  sees(box: Box): boolean;
+  seesFace(box: Box, face: number): boolean;
+  /** Nearer boxes are drawn first, so that the depth test spares the shading of those behind. */
+  distanceTo(box: Box): number;
+}
+
+export class QuadStore {
+  readonly meshes = new Map<string, StoredMesh>();
+  readonly quads: GrowingBuffer;
+  readonly origins: GrowingBuffer;
+  readonly #queue: GPUQueue;
+  readonly #indices: GPUBuffer;
+  readonly #sortedIndices: GrowingBuffer;
+  readonly #quadRanges = new RangeAllocator();
+  readonly #slots = new RangeAllocator();
+  #sortedFrom: Vec3 | undefined;
+  #sortedCount = 0;
+
+  constructor(resources: Resources) {
+    this.#queue = resources.device.queue;
+    this.quads = new GrowingBuffer(resources, 'quads', 'storage', 65536 * QUAD_BYTES);
+    this.origins = new GrowingBuffer(resources, 'mesh origins', 'storage', 1024 * 16);
+    this.#sortedIndices = new GrowingBuffer(resources, 'translucent order', 'indices', 4096 * 24);
+    this.#indices = quadIndexBuffer(resources, QUADS_PER_DRAW);
+  }
+
+  /** One past the highest quad index in use. */
+  get quadEnd(): number {
+    return this.#quadRanges.end;
+  }
+
+  apply(changes: MeshChanges): void {
+    if (changes.size === 0) return;
+    const added: StoredMesh[] = [];
+    for (const [key, mesh] of changes) {
+      const old = this.meshes.get(key);
+      if (old) {
+        this.#quadRanges.free(old.firstQuad, old.groupStarts.at(-1)!);
+        this.#slots.free(old.slot, 1);
+        this.meshes.delete(key);
+      }
+      if (!mesh) continue;
+      added.push(this.#place(mesh));
+      this.meshes.set(key, added.at(-1)!);
+    }
+    const replaced = [
+      this.quads.reserve(this.#quadRanges.end * QUAD_BYTES),
+      this.origins.reserve(this.#slots.end * 16),
+    ];
+    for (const { quads, firstQuad, slot, box } of replaced.includes(true) ? this.meshes.values() : added) {
+      this.#queue.writeBuffer(this.quads.buffer, firstQuad * QUAD_BYTES, quads);
+      this.#queue.writeBuffer(this.origins.buffer, slot * 16, Int32Array.from(box.origin));
+    }
+    this.#sortedFrom = undefined;
+  }
+
+  drawOpaque(pass: GPURenderPassEncoder, sight: Sight): void {
+    pass.setIndexBuffer(this.#indices, 'uint16');
+    const visible = [...this.meshes.values()].filter(({ box }) => sight.sees(box));
+    for (const { box, firstQuad, groupStarts } of visible.sort(
+      (a, b) => sight.distanceTo(a.box) - sight.distanceTo(b.box),
+    )) {
+      for (let face = 0; face < 6; face++) {
+        if (!sight.seesFace(box, face)) continue;
+        for (let quad = groupStarts[face]; quad < groupStarts[face + 1]; quad += QUADS_PER_DRAW) {
+          pass.drawIndexed(6 * Math.min(QUADS_PER_DRAW, groupStarts[face + 1] - quad), 1, 0, 4 * (firstQuad + quad));
+        }
+      }
+    }
+  }
+
+  /** Draws the translucent quads from far to near. They are sorted again once the eye is in another cell. */
+  drawTranslucent(pass: GPURenderPassEncoder, eye: Vec3): void {
+    const cell = eye.map((value) => Math.floor(value) + 0.5);
+    if (!this.#sortedFrom || distance(cell, this.#sortedFrom) > 0) this.#sortFrom(cell);
+    if (this.#sortedCount === 0) return;
+    pass.setIndexBuffer(this.#sortedIndices.buffer, 'uint32');
+    pass.drawIndexed(6 * this.#sortedCount);
+  }
+
+  #place(mesh: ChunkMesh): StoredMesh {
+    const { quads, groupStarts, box } = mesh;
+    const slot = this.#slots.allocate(1);
+    for (let word = QUAD_WORDS - 1; word < quads.length; word += QUAD_WORDS) quads[word] |= slot << 16;
+    const translucentCentres = Array.from(
+      { length: groupStarts.at(-1)! - groupStarts[TRANSLUCENT_GROUP] },
+      (_, index) => {
+        const { min, max } = unpackQuad(quads, groupStarts[TRANSLUCENT_GROUP] + index);
+        return add(box.origin, lerp(min, max, 0.5));
+      },
+    );
+    return { ...mesh, slot, firstQuad: this.#quadRanges.allocate(groupStarts.at(-1)!), translucentCentres };
+  }
+
+  #sortFrom(eye: Vec3): void {
+    const order = [...this.meshes.values()].flatMap(({ firstQuad, groupStarts, translucentCentres }) =>
+      translucentCentres.map((centre, index) => ({
+        quad: firstQuad + groupStarts[TRANSLUCENT_GROUP] + index,
+        away: distance(centre, eye),
+      })),
+    );
+    order.sort((a, b) => b.away - a.away);
+    this.#sortedIndices.write(
+      new Uint32Array(6 * order.length).map((_, at) => 4 * order[Math.floor(at / 6)].quad + QUAD_CORNERS[at % 6]),
+    );
+    [this.#sortedFrom, this.#sortedCount] = [eye, order.length];
+  }
+}

@@ -1,0 +1,66 @@
+// The built-in blocks' 16×16 pictures, painted from hashes.
+import { hashPair, hashToUnit } from '../core/hash.js';
+import type { Pixels } from '../world/block.js';
+
+const SIDE = 16;
+
+/** A colour as 0xRRGGBB, a factor on its brightness, and an alpha byte. */
+type Paint = readonly [color: number, shade?: number, alpha?: number];
+
+/** A repeatable number in [0, 1) for a spot of a pattern. */
+const grain = (x: number, y: number, salt = 0): number => hashToUnit(hashPair(hashPair(salt, x), y));
+/** A factor around 1. */
+const vary = (amount: number, x: number, y: number, salt = 0): number => 1 + amount * (2 * grain(x, y, salt) - 1);
+const isFrame = (x: number, y: number): boolean => x === 0 || y === 0 || x === SIDE - 1 || y === SIDE - 1;
+
+function paint(painter: (x: number, y: number) => Paint): Pixels {
+  const data = new Uint8ClampedArray(4 * SIDE * SIDE);
+  for (let pixel = 0; pixel < SIDE * SIDE; pixel++) {
+    const [color, shade = 1, alpha = 255] = painter(pixel % SIDE, Math.floor(pixel / SIDE));
+    data.set([(color >> 16) * shade, ((color >> 8) & 255) * shade, (color & 255) * shade, alpha], 4 * pixel);
+  }
+  return { width: SIDE, height: SIDE, data };
+}
+
+export const speckled = (color: number, amount: number): Pixels =>
+  paint((x, y) => [color, vary(amount, x, y, color) * vary(0.7 * amount, x >> 1, y >> 1, 1)]);
+
+export const layered = (color: number): Pixels =>
+  paint((x, y) => [color, vary(0.04, x, y) * vary(0.09, ((x + 5 * (y >> 1)) & 15) >> 2, y >> 1, 2)]);
+
+/** A ragged fringe of one colour hanging over another. */
+export const fringed = (top: number, bottom: number): Pixels =>
+  paint((x, y) => [y < 10 + 4 * grain(x, 0, 3) ? top : bottom, vary(0.08, x, y) * vary(0.05, x >> 1, y >> 1, 1)]);
+
+export const foliage = (color: number): Pixels =>
+  paint((x, y) => [
+    color,
+    vary(0.1, x, y, color) * (grain(x >> 1, y >> 1, 4) < 0.25 ? 0.72 : 1) * vary(0.1, x >> 2, y >> 2, 5),
+  ]);
+
+export const bark = (color: number): Pixels =>
+  paint((x, y) => [color, vary(0.16, x, ((y + 3 * x) & 15) >> 3, 6) * vary(0.04, x, y)]);
+
+/** Staggered courses of bricks, planks or tiles, with darker joints. */
+export function coursed(color: number, width: number, height: number, joint: number): Pixels {
+  return paint((x, y) => {
+    const row = Math.floor(y / height);
+    const along = (x + (row * width) / 2) % SIDE;
+    const isJoint = y % height === height - 1 || along % width === 0;
+    return [color, (isJoint ? joint : vary(0.11, Math.floor(along / width), row, color)) * vary(0.035, x, y)];
+  });
+}
+
+/** Four panes in a frame. */
+export const paned = (glass: number, frame: number): Pixels =>
+  paint((x, y) => (isFrame(x, y) || x === 7 || x === 8 || y === 7 ? [frame] : [glass, 0.88 + 0.008 * y]));
+
+export const glazed = (color: number, alpha: number): Pixels =>
+  paint((x, y) => [color, 1, isFrame(x, y) ? Math.min(255, alpha + 110) : alpha]);
+
+/** Bright between two rows, dark above and below them. */
+export const banded = (bright: number, dark: number, firstRow: number, lastRow: number): Pixels =>
+  paint((x, y) => [y >= firstRow && y <= lastRow ? bright : dark, vary(0.04, x, y)]);
+
+export const faceted = (color: number): Pixels =>
+  paint((x, y) => [color, 1.1 - 0.022 * y + 0.12 * grain(x >> 1, (y + x) >> 2, 7)]);

@@ -1,0 +1,88 @@
+// What each block looks like from each side, in the form that the mesher merges.
+import { isSolid, type Block, type ShapeBox } from './block.js';
+
+/** Quads measure in this many steps per cell. */
+export const SUBCELL = 256;
+
+/** One rectangle of a block's surface, in steps. For a face on axis a, u is axis (a + 1) % 3 and v is (a + 2) % 3. */
+export interface FaceRect {
+  readonly depth: number;
+  readonly u: number;
+  readonly v: number;
+  readonly width: number;
+  readonly height: number;
+  /** Whether it lies on the cell's border, where a neighbour can hide it. */
+  readonly onBorder: boolean;
+}
+
+export interface BlockFace {
+  readonly rects: readonly FaceRect[];
+  /** Whether the rectangles span the cell, so that equal neighbours can share them. */
+  readonly mergesU: boolean;
+  readonly mergesV: boolean;
+}
+
+/** Bits of `FaceTable.flags`. */
+export const FaceFlag = { border: 1, inner: 2, hidesNeighbour: 4, hiddenByItself: 8 } as const;
+
+/** Arrays by `id * 6 + face`, except `translucent` and `opaqueToLight`, which are by id. Plain data, fit for a worker. */
+export interface FaceTable {
+  readonly faces: readonly BlockFace[];
+  readonly flags: Uint8Array;
+  readonly translucent: readonly boolean[];
+  readonly opaqueToLight: readonly boolean[];
+}
+
+/** Whether a block is drawn with blending. */
+export function isTranslucent({ alpha, textures }: Block): boolean {
+  return (
+    alpha < 1 || Object.values(textures).some(({ data }) => data.some((byte, index) => index % 4 === 3 && byte < 255))
+  );
+}
+
+function rectOf(box: ShapeBox, face: number): FaceRect {
+  const min = box.min.map((value) => Math.min(Math.round(value * SUBCELL), SUBCELL - 1));
+  const max = box.max.map((value, axis) => Math.max(Math.round(value * SUBCELL), min[axis] + 1));
+  const [axis, u, v] = [0, 1, 2].map((turn) => ((face >> 1) + turn) % 3);
+  const depth = face & 1 ? max[axis] : min[axis];
+  return {
+    depth,
+    u: min[u],
+    v: min[v],
+    width: max[u] - min[u],
+    height: max[v] - min[v],
+    onBorder: depth === (face & 1) * SUBCELL,
+  };
+}
+
+function covers(outer: FaceRect, inner: FaceRect): boolean {
+  const coversU = outer.u <= inner.u && outer.u + outer.width >= inner.u + inner.width;
+  return outer.onBorder && coversU && outer.v <= inner.v && outer.v + outer.height >= inner.v + inner.height;
+}
+
+export function buildFaceTable(palette: readonly Block[]): FaceTable {
+  const translucent = palette.map(isTranslucent);
+  const faces = palette.flatMap(({ shape }) =>
+    [0, 1, 2, 3, 4, 5].map((face): BlockFace => {
+      const rects = shape.map((box) => rectOf(box, face));
+      return {
+        rects,
+        mergesU: rects.every(({ width }) => width === SUBCELL),
+        mergesV: rects.every(({ height }) => height === SUBCELL),
+      };
+    }),
+  );
+  const flags = Uint8Array.from(faces, ({ rects }, index) => {
+    const border = rects.filter(({ onBorder }) => onBorder);
+    const isWhole = border.some(({ width, height }) => width === SUBCELL && height === SUBCELL);
+    const meetsItself = border.every((rect) => faces[index ^ 1].rects.some((opposite) => covers(opposite, rect)));
+    return (
+      (border.length > 0 ? FaceFlag.border : 0) |
+      (border.length < rects.length ? FaceFlag.inner : 0) |
+      (isWhole && !translucent[Math.floor(index / 6)] ? FaceFlag.hidesNeighbour : 0) |
+      (meetsItself ? FaceFlag.hiddenByItself : 0)
+    );
+  });
+  const opaqueToLight = palette.map(isSolid);
+  return { faces, flags, translucent, opaqueToLight };
+}

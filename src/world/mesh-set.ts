@@ -1,0 +1,89 @@
+import { growBox, intersectBoxes, splitBox, type Box } from '../core/box.js';
+import { CHUNK_SIDE, CHUNK_SIZE, chunkKey } from './chunk.js';
+import { buildFaceTable, type FaceTable } from './face-table.js';
+import { meshBlocks, type Mesh, type MeshInput } from './mesher.js';
+import type { VoxelWorld } from './voxel-world.js';
+import type { WorldWatcher } from './watcher.js';
+
+/** The mesh of the part of one chunk that lies in the bounds. Its quads measure from `box.origin`. */
+export interface ChunkMesh extends Mesh {
+  readonly box: Box;
+}
+
+/** By chunk key: the new mesh, or undefined where there is none any more. */
+export type MeshChanges = Map<string, ChunkMesh | undefined>;
+
+function cutSidesOf(part: Box, bounds: Box): number {
+  let sides = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    if (part.origin[axis] === bounds.origin[axis]) sides |= 1 << (2 * axis);
+    if (part.origin[axis] + part.size[axis] === bounds.origin[axis] + bounds.size[axis]) sides |= 2 << (2 * axis);
+  }
+  return sides;
+}
+
+/** Follows a world, and meshes again only the chunks whose faces may have changed. */
+export class MeshSet {
+  readonly #world: VoxelWorld;
+  readonly #watcher: WorldWatcher;
+  readonly #maxSide: number;
+  /** By chunk key: how the bounds cut the chunk when it was last meshed. */
+  #cuts = new Map<string, string>();
+  #table: FaceTable | undefined;
+  #bounds: Box;
+  #meshedBounds: Box | undefined;
+
+  constructor(world: VoxelWorld, bounds: Box, maxSide = CHUNK_SIDE) {
+    this.#world = world;
+    this.#bounds = bounds;
+    this.#maxSide = maxSide;
+    this.#watcher = world.watch(growBox(bounds, 1));
+  }
+
+  moveTo(bounds: Box): void {
+    if (bounds.origin.some((start, axis) => start !== this.#bounds.origin[axis])) this.#bounds = bounds;
+  }
+
+  update(): MeshChanges {
+    const bounds = this.#bounds;
+    const changes: MeshChanges = new Map();
+    const stale = new Map<string, Box>();
+    for (const edit of this.#watcher.take()) {
+      const touched = intersectBoxes(growBox(edit, 1), bounds);
+      for (const { origin } of touched ? splitBox(touched, CHUNK_SIZE) : []) {
+        stale.set(
+          chunkKey(origin),
+          intersectBoxes({ origin: origin.map((start) => start & -CHUNK_SIDE), size: CHUNK_SIZE }, bounds)!,
+        );
+      }
+    }
+    if (bounds !== this.#meshedBounds) {
+      const before = this.#cuts;
+      this.#cuts = new Map();
+      for (const part of splitBox(bounds, CHUNK_SIZE)) {
+        const [key, cut] = [chunkKey(part.origin), [part.origin, part.size, cutSidesOf(part, bounds)].join()];
+        this.#cuts.set(key, cut);
+        if (before.get(key) !== cut) stale.set(key, part);
+      }
+      for (const key of before.keys()) if (!this.#cuts.has(key)) changes.set(key, undefined);
+      this.#meshedBounds = bounds;
+      this.#watcher.region = growBox(bounds, 1);
+    }
+    for (const [key, part] of stale) changes.set(key, this.#mesh(part));
+    return changes;
+  }
+
+  #mesh(box: Box): ChunkMesh | undefined {
+    const world = this.#world;
+    if (world.chunkAt(box.origin[0], box.origin[1], box.origin[2]) === 0) return undefined;
+    if (this.#table?.translucent.length !== world.palette.length) this.#table = buildFaceTable(world.palette);
+    const input: MeshInput = {
+      ids: world.getBlocks(growBox(box, 1)),
+      size: box.size,
+      cutSides: cutSidesOf(box, this.#bounds),
+      maxSide: this.#maxSide,
+    };
+    const mesh = meshBlocks(input, this.#table);
+    return mesh.quads.length > 0 ? { ...mesh, box } : undefined;
+  }
+}

@@ -1,0 +1,197 @@
+import { readdirSync } from 'node:fs';
+import fc from 'fast-check';
+import { FulgurError, type VoxelWorld } from 'fulgur';
+import { readWorld } from 'fulgur/formats';
+import { describe, expect, test } from 'vitest';
+import { forEachCell } from '../../src/core/box.js';
+import { DATA_FOLDER, hasData, readData } from '../support/data.js';
+import { expectRefusal } from '../support/errors.js';
+import { chunk, group, layer, material, model, shape, transform, voxFile } from './vox-writer.js';
+
+/** Each block's id by its cell. */
+function blocksOf(world: VoxelWorld): Record<string, number> {
+  const blocks: Record<string, number> = {};
+  for (const box of world.contentBoxes()) {
+    const ids = world.getBlocks(box).values();
+    forEachCell(box, (...cell) => {
+      const id = ids.next().value!;
+      if (id !== 0) blocks[cell.join()] = id;
+    });
+  }
+  return blocks;
+}
+
+const read = async (...chunks: Buffer[]): Promise<Record<string, number>> =>
+  blocksOf(await readWorld(voxFile(...chunks)));
+const dot = (color: number): Buffer => model([1, 1, 1], [[0, 0, 0, color]]);
+/** A corner, and one step along the file's x, y and z. */
+const TRIPOD = model(
+  [2, 2, 2],
+  [
+    [0, 0, 0, 1],
+    [1, 0, 0, 2],
+    [0, 1, 0, 3],
+    [0, 0, 1, 4],
+  ],
+);
+
+test('z-up becomes y-up without mirroring', async () => {
+  expect(await read(TRIPOD)).toEqual({ '0,0,1': 1, '1,0,1': 2, '0,0,0': 3, '0,1,1': 4 });
+});
+
+test('a model turns about its centre, inside its parents', async () => {
+  // 17 is a quarter turn about z: x becomes y.
+  const graph = [
+    transform(0, 1, [{ _t: '10 0 0', _r: '17' }]),
+    group(1, [2]),
+    transform(2, 3, [{ _t: '5 0 7' }]),
+    shape(3, [0, 0]),
+  ];
+  expect(await read(TRIPOD, ...graph)).toEqual({ '10,6,-5': 1, '10,6,-6': 2, '9,6,-5': 3, '10,7,-5': 4 });
+});
+
+test('instances share a model, and hidden nodes and layers are left out', async () => {
+  const placed = (id: number, own = {}, onLayer = 0): Buffer => transform(id, 9, [{ _t: `${id} 0 0` }], own, onLayer);
+  const graph = [
+    transform(0, 1),
+    group(1, [2, 3, 4, 5]),
+    placed(2),
+    placed(3),
+    placed(4, { _hidden: '1' }),
+    placed(5, {}, 1),
+    shape(9, [0, 0]),
+  ];
+  expect(await read(dot(7), ...graph, layer(0, {}), layer(1, { _hidden: '1' }))).toEqual({ '2,0,-1': 7, '3,0,-1': 7 });
+});
+
+test('an animation gives its first frame', async () => {
+  const frames = [
+    { _f: '4', _t: '9 9 9' },
+    { _f: '0', _t: '1 0 0' },
+  ];
+  expect(await read(dot(5), dot(6), transform(0, 1, frames), shape(1, [0, 3], [1, 0]))).toEqual({ '1,0,-1': 6 });
+  expect(await read(chunk('PACK', Buffer.from([2, 0, 0, 0])), dot(5), dot(6))).toEqual({ '0,0,0': 5 });
+});
+
+test('colours come from the file, or from the default palette', async () => {
+  const { palette } = await readWorld(voxFile(dot(1)));
+  expect([1, 6, 36, 211].map((id) => palette[id].color)).toEqual([
+    [1, 1, 1],
+    [1, 1, 0],
+    [1, 0, 0],
+    [0, 0, 1],
+  ]);
+  expect([216, 226, 236, 255].map((id) => palette[id].color.map(Math.sign))).toEqual([
+    [1, 0, 0],
+    [0, 1, 0],
+    [0, 0, 1],
+    [1, 1, 1],
+  ]);
+  const colors = Buffer.alloc(1024).fill(255, 5, 6);
+  expect((await readWorld(voxFile(dot(2), chunk('RGBA', colors)))).palette[2].color).toEqual([0, 1, 0]);
+});
+
+test('emissive materials become lamps, and glass a filter', async () => {
+  const materials = [
+    material(36, { _type: '_emit', _emit: '1', _flux: '2' }),
+    material(211, { _type: '_glass', _alpha: '0.6' }),
+  ];
+  const { palette } = await readWorld(voxFile(dot(1), ...materials));
+  expect(palette[36]).toMatchObject({ opacity: 15, emission: [15, 9, 9] });
+  expect(palette[211]).toMatchObject({ opacity: 0, filter: [5, 5, 1], alpha: 0.4 });
+});
+
+test('takes an ArrayBuffer, or a view into a larger one', async () => {
+  const padded = Uint8Array.from([9, ...voxFile(dot(3)), 9]);
+  expect(blocksOf(await readWorld(padded.subarray(1)))).toEqual(blocksOf(await readWorld(padded.slice(1).buffer)));
+});
+
+test('refuses foreign, truncated and cyclic files by name', async () => {
+  await expectRefusal(() => readWorld('house.vox' as never), /bytes is "house.vox"/);
+  await expectRefusal(() => readWorld(new Uint8Array()), /empty/, 'unsupported-format');
+  await expectRefusal(() => readWorld(Buffer.from('\x89PNG and so on')), /not a MagicaVoxel/, 'unsupported-format');
+  await expectRefusal(() => read(chunk('TDCZ')), /Teardown/, 'unsupported-format');
+  await expectRefusal(() => read(dot(1), transform(0, 1), group(1, [0])), /cycle through node 0/, 'corrupt-file');
+  await expectRefusal(() => read(dot(1), transform(0, 1), shape(1, [4, 0])), /model 4/, 'corrupt-file');
+  await expectRefusal(
+    () => read(dot(1), transform(0, 1, [{ _r: '0' }]), shape(1, [0, 0])),
+    /not a rotation/,
+    'corrupt-file',
+  );
+  const whole = voxFile(TRIPOD);
+  for (let length = 4; length < whole.length; length++)
+    await expectRefusal(() => readWorld(whole.subarray(0, length)), /truncated/, 'corrupt-file');
+});
+
+test('refuses scenes that nest or multiply past the limits', async () => {
+  const chain = (length: number, width: number): Buffer[] => [
+    ...Array.from({ length }, (_, id) => group(id, Array<number>(width).fill(id + 1))),
+    shape(length, [0, 0]),
+  ];
+  await expectRefusal(() => read(dot(1), ...chain(5000, 1)), /deep/, 'limit-exceeded');
+  await expectRefusal(() => read(dot(1), ...chain(40, 2)), /once instanced/, 'limit-exceeded');
+  const far = Array.from({ length: 40 }, (_, at) => transform(at + 2, 1, [{ _t: `${300 * at} 0 0` }]));
+  const corners = model(
+    [256, 256, 256],
+    [
+      [0, 0, 0, 1],
+      [255, 255, 255, 1],
+    ],
+  );
+  await expectRefusal(
+    () =>
+      read(
+        corners,
+        group(
+          0,
+          far.map((_, at) => at + 2),
+        ),
+        shape(1, [0, 0]),
+        ...far,
+      ),
+    /chunks/,
+    'limit-exceeded',
+  );
+});
+
+test('a damaged file loads or is refused, and nothing else', async () => {
+  const original = voxFile(
+    TRIPOD,
+    transform(0, 1, [{ _t: '1 2 3', _r: '17' }]),
+    group(1, [2]),
+    shape(2, [0, 0]),
+    material(1, { _type: '_emit', _emit: '0.5', _flux: '1' }),
+  );
+  const damage = fc.array(fc.tuple(fc.nat(original.length - 1), fc.nat(255)), { minLength: 1, maxLength: 4 });
+  const property = fc.asyncProperty(damage, async (changes) => {
+    const bytes = Uint8Array.from(original);
+    for (const [at, value] of changes) bytes[at] = value;
+    expect(
+      await readWorld(bytes).then(
+        () => true,
+        (error: unknown) => error instanceof FulgurError,
+      ),
+    ).toBe(true);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 400 });
+});
+
+describe.skipIf(!hasData)('real files', () => {
+  test.each([
+    ['mmmm__scene_house5.vox', 141185],
+    ['dot_vox__metal-material.vox', 20],
+    ['vengi__gox-shape-3-layers.vox', 1208],
+  ])('%s has %i voxels', async (name, count) => {
+    expect(Object.keys(blocksOf(await readWorld(readData(`vox/${name}`))))).toHaveLength(count);
+  });
+
+  test('the 72 instances of 8ontop overlap into the same 71×14 strip in each of nine turns', async () => {
+    expect(Object.keys(blocksOf(await readWorld(readData('vox/vengi__8ontop.vox'))))).toHaveLength(71 * 14 * 9);
+  });
+
+  test('all load, except the Teardown one', async () => {
+    const names = readdirSync(`${DATA_FOLDER}/vox`).filter((name) => !name.includes('teardown'));
+    for (const name of names) expect((await readWorld(readData(`vox/${name}`))).contentBounds()).toBeDefined();
+    await expectRefusal(() => readWorld(readData('vox/vengi__teardown.vox')), /Teardown/, 'unsupported-format');
+  });
+});

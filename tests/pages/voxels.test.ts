@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { cubeFile } from '../formats/vox-writer.js';
+import { useDemos } from '../support/pages.js';
+import { changedShare, meanColor } from '../support/pictures.js';
+
+const demos = useDemos();
+
+test('the gallery links to pages that exist, with pictures that load', async () => {
+  const { page } = await demos.open('index.html');
+  const cards = await page.$$eval('li a', (links) =>
+    Promise.all(links.map(async (link) => (await fetch(link.href)).ok && link.querySelector('img')!.naturalWidth > 0)),
+  );
+  expect(new Set(cards)).toEqual(new Set([true]));
+});
+
+test('a page explains itself without WebGPU', async () => {
+  const { page } = await demos.open('voxels/', (blank) =>
+    blank.evaluateOnNewDocument(() => delete Object.getPrototypeOf(navigator).gpu),
+  );
+  const problem = await page.waitForSelector('#problem:not([hidden])');
+  expect(await problem!.evaluate((node) => node.textContent)).toMatch(/needs WebGPU/);
+});
+
+test('voxels: edit, verify, turn, and drop files', async () => {
+  const demo = await demos.open('voxels/');
+  await demo.ready();
+  const first = await demo.picture();
+  await demo.page.mouse.click(330, 470);
+  await demo.status(/^Placed lantern/);
+  await demo.page.mouse.click(420, 400, { button: 'right' });
+  await demo.status(/^Removed/);
+  expect(changedShare(first, await demo.picture())).toBeGreaterThan(0.002);
+  await demo.press('Verify');
+  await demo.status(/agree in all 5,505,024 cells/);
+  expect(await demo.page.$eval('#timings', (node) => node.textContent)).toMatch(/frame, \d+×\d+ +[\d.]+ ms/);
+
+  await demo.drop('<b>notes</b>.vox', Buffer.from('not voxels'));
+  await demo.status(/not a MagicaVoxel/);
+  await demo.drag([300, 300], [400, 320]);
+  await demo.press('Raw light levels');
+  expect(changedShare(first, await demo.picture())).toBeGreaterThan(0.3);
+  await demo.press('Raw light levels');
+
+  await demo.drop('<b>cube</b>.vox', cubeFile(6, 216));
+  await demo.status(/Opened <b>cube<\/b>.vox: 6×6×6/);
+  const [red, green] = meanColor(await demo.picture(), [0.45, 0.45, 0.55, 0.55]);
+  expect(red).toBeGreaterThan(2 * green);
+});

@@ -1,0 +1,150 @@
+// Drives the demos in a real Chrome, through their own controls.
+import { decode } from 'fast-png';
+import type { Pixels } from 'fulgur';
+import type { Browser, ElementHandle, Page } from 'puppeteer';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { launchChrome } from '../../demos/launch/browser.js';
+import { serveDemos } from '../../demos/launch/server.js';
+
+const PATIENCE = { timeout: 90_000, polling: 50 };
+
+export class DemoPage {
+  readonly page: Page;
+
+  constructor(page: Page) {
+    this.page = page;
+  }
+
+  async ready(): Promise<void> {
+    await this.page.waitForFunction(
+      () => document.body.dataset.ready || document.querySelector('#problem:not([hidden])'),
+      PATIENCE,
+    );
+    expect(await this.page.evaluate(() => document.querySelector('#problem')?.textContent ?? '')).toBe('');
+  }
+
+  /** Waits until the page's status line matches, and returns it. */
+  async status(pattern: RegExp): Promise<string> {
+    const read = (): Promise<string> => this.page.$eval('#status', (status) => status.textContent ?? '');
+    await expect.poll(read, { timeout: PATIENCE.timeout, interval: 50 }).toMatch(pattern);
+    return read();
+  }
+
+  async frames(count = 2): Promise<void> {
+    const before = await this.page.evaluate(() => Number(document.body.dataset.frames));
+    await this.page.waitForFunction(
+      (wanted) => Number(document.body.dataset.frames) >= wanted,
+      PATIENCE,
+      before + count,
+    );
+  }
+
+  /** Presses a button or ticks a box of the panel. */
+  async press(name: string): Promise<void> {
+    await (await this.#control(name, 'button, input')).click();
+  }
+
+  /** Types into a field of the panel, or picks from a list. */
+  async set(name: string, value: string | number): Promise<void> {
+    const field = await this.#control(name, 'select, input');
+    if (await field.evaluate((node) => node.tagName === 'SELECT')) {
+      await field.select(String(value));
+      return;
+    }
+    await field.click({ count: 3 });
+    await field.type(`${value}\n`);
+  }
+
+  /** The picture without the panels, once it has come to rest unless it is `moving`. */
+  async picture(moving = false): Promise<Pixels> {
+    await this.page.evaluate(() => {
+      document.body.dataset.resting = 'false';
+      dispatchEvent(new Event('resize'));
+    });
+    if (moving) await this.frames();
+    else await this.page.waitForFunction(() => document.body.dataset.resting === 'true', PATIENCE);
+    const style = await this.page.addStyleTag({ content: '.panel, .lil-gui { visibility: hidden }' });
+    const { width, height, data, channels } = decode(await this.page.screenshot());
+    await style.evaluate((node) => node.remove());
+    return {
+      width,
+      height,
+      data: new Uint8Array(4 * width * height).map((_, at) =>
+        at % 4 === 3 ? 255 : data[(at >> 2) * channels + (at % 4)],
+      ),
+    };
+  }
+
+  async drag(from: readonly number[], to: readonly number[]): Promise<void> {
+    await this.page.mouse.move(from[0], from[1]);
+    await this.page.mouse.down();
+    await this.page.mouse.move(to[0], to[1], { steps: 4 });
+    await this.page.mouse.up();
+  }
+
+  async drop(name: string, bytes: Uint8Array): Promise<void> {
+    await this.page.evaluate(
+      async (fileName, base64) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([await (await fetch(`data:;base64,${base64}`)).blob()], fileName));
+        document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
+      },
+      name,
+      Buffer.from(bytes).toString('base64'),
+    );
+  }
+
+  async #control(name: string, selector: string): Promise<ElementHandle> {
+    const handle = await this.page.evaluateHandle(
+      (label, kind) =>
+        [...document.querySelectorAll('.lil-controller')]
+          .find((row) => row.querySelector('.lil-name')?.textContent === label && row.checkVisibility())
+          ?.querySelector(kind),
+      name,
+      selector,
+    );
+    const control = handle.asElement();
+    if (!control) throw new Error(`The panel has no control named "${name}".`);
+    return control as ElementHandle;
+  }
+}
+
+export interface Demos {
+  /** Opens a page below demos/. Anything that it logs as an error or warning fails the test. */
+  open(path: string, prepare?: (page: Page) => Promise<unknown>): Promise<DemoPage>;
+  browser(): Browser;
+}
+
+/** One server and one browser for the test file. */
+export function useDemos(): Demos {
+  let served: Awaited<ReturnType<typeof serveDemos>>;
+  let browser: Browser;
+  beforeAll(async () => {
+    served = await serveDemos(0);
+    const args = ['--disable-domain-blocking-for-3d-apis', '--disable-gpu-process-crash-limit'];
+    ({ browser } = await launchChrome({ probeUrl: served.url, headless: true, args }));
+  });
+  afterAll(async () => {
+    await browser?.close();
+    await served?.server.close();
+  });
+  return {
+    browser: () => browser,
+    async open(path, prepare) {
+      const context = await browser.createBrowserContext();
+      const page = await context.newPage();
+      const complaints: string[] = [];
+      page.on('pageerror', (error) => complaints.push(String(error)));
+      page.on('console', (message) => ['error', 'warn'].includes(message.type()) && complaints.push(message.text()));
+      onTestFinished(async () => {
+        await context.close();
+        // A deliberate crash of the GPU process is reported as a warning.
+        expect(complaints.filter((text) => !/external Instance reference/.test(text))).toEqual([]);
+      });
+      await page.setViewport({ width: 800, height: 560 });
+      await prepare?.(page);
+      await page.goto(served.url + path);
+      return new DemoPage(page);
+    },
+  };
+}

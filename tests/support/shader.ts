@@ -1,0 +1,42 @@
+import { bindGroup, type Bindable } from '../../src/gpu/pipelines.js';
+import { readBuffer } from '../../src/gpu/read-back.js';
+import { device, submit } from './gpu.js';
+
+/**
+ * Runs a WGSL expression of type vec4f once for each `input`, a vec4f, and returns the results in a row.
+ * `source` may declare bindings in group 0, which `bindings` fills.
+ */
+export async function evaluateWgsl(
+  source: string,
+  expression: string,
+  inputs: readonly (readonly number[])[],
+  bindings: Bindable[] = [],
+): Promise<Float32Array> {
+  const code = `${source}
+    @group(0) @binding(${bindings.length}) var<storage, read_write> testValues: array<vec4f>;
+    @compute @workgroup_size(1) fn evaluate(@builtin(global_invocation_id) id: vec3u) {
+      let input = testValues[id.x];
+      testValues[id.x] = ${expression};
+    }`;
+  const pipeline = await device.createComputePipelineAsync({
+    layout: 'auto',
+    compute: { module: device.createShaderModule({ code }), entryPoint: 'evaluate' },
+  });
+  const values = device.createBuffer({
+    size: 16 * inputs.length,
+    usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST | GPUBufferUsage.COPY_SRC,
+  });
+  device.queue.writeBuffer(
+    values,
+    0,
+    Float32Array.from(inputs.flatMap((input) => [0, 1, 2, 3].map((at) => input[at] ?? 0))),
+  );
+  submit((encoder) => {
+    const pass = encoder.beginComputePass();
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, bindGroup(device, pipeline.getBindGroupLayout(0), [...bindings, values]));
+    pass.dispatchWorkgroups(inputs.length);
+    pass.end();
+  });
+  return new Float32Array(await readBuffer(device, values));
+}

@@ -1,0 +1,53 @@
+// Pulls the mesher's quads from a buffer: four vertices each, in zigzag order.
+
+const QUAD_LIT_FROM_WITHIN = 1u << 19u;
+const QUAD_CUT = 1u << 20u;
+const SUBCELL = 256.0;
+
+@group(1) @binding(0) var<storage, read> quads: array<vec4u>;
+@group(1) @binding(1) var<storage, read> meshOrigins: array<vec3i>;
+
+struct Quad {
+  meshOrigin: vec3i,
+  // In cells from the mesh's origin.
+  corner: vec3f,
+  size: vec2f,
+  u: vec3f,
+  v: vec3f,
+  face: u32,
+  flags: u32,
+  id: u32,
+}
+
+fn axisVector(axis: u32) -> vec3f {
+  return vec3f(vec3u(0u, 1u, 2u) == vec3u(axis));
+}
+
+fn faceNormal(face: u32) -> vec3f {
+  return axisVector(face >> 1u) * (f32(face & 1u) * 2.0 - 1.0);
+}
+
+fn loadQuad(index: u32) -> Quad {
+  let words = quads[index];
+  let face = (words.y >> 16u) & 7u;
+  let axis = axisVector(face >> 1u);
+  return Quad(
+    meshOrigins[words.w >> 16u],
+    vec3f(vec3u(words.x & 0xffffu, words.x >> 16u, words.y & 0xffffu)) / SUBCELL,
+    vec2f(vec2u(words.z & 0xffffu, words.z >> 16u)) / SUBCELL,
+    axis.zxy,
+    axis.yzx,
+    face,
+    words.y,
+    words.w & 0xffffu);
+}
+
+// Where a vertex lies on its quad, 0 or 1 along u and v, wound anticlockwise as seen from the front.
+fn quadCorner(quad: Quad, vertex: u32) -> vec2f {
+  let corner = vec2f(vec2u(vertex & 1u, (vertex >> 1u) & 1u));
+  return select(corner.yx, corner, (quad.face & 1u) == 1u);
+}
+
+fn quadPoint(quad: Quad, along: vec2f) -> vec3f {
+  return quad.corner + quad.u * along.x + quad.v * along.y;
+}
