@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import { join } from 'node:path';
-import { defineConfig, type ViteUserConfig } from 'vitest/config';
+import { defineConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
 import manifest from './package.json' with { type: 'json' };
 
 const inProject = (path: string): string => join(import.meta.dirname, path);
@@ -14,6 +14,16 @@ const resolve = {
     { find: /^fulgur\/cpu$/, replacement: inProject('src/cpu.ts') },
     { find: /^fulgur\/(\w+)$/, replacement: inProject('src/$1/index.ts') },
   ],
+};
+
+/** The benchmarks' peer is an old three.js under another name, whose examples must import that version. */
+const oldThree: Plugin = {
+  name: 'old-three',
+  enforce: 'pre',
+  resolveId: (source, importer) =>
+    source === 'three' && importer?.includes('three-0.152')
+      ? inProject('node_modules/three-0.152/build/three.module.js')
+      : undefined,
 };
 
 /** One output file per source file, so that an application's bundler can drop the parts it does not use. */
@@ -38,6 +48,7 @@ const library: ViteUserConfig = {
 function program(name: string, entry: string, external: string[]): ViteUserConfig {
   return {
     resolve,
+    plugins: [oldThree],
     logLevel: 'warn',
     ssr: { noExternal: true, external },
     build: {

@@ -1,4 +1,5 @@
+import { boltsSuite } from './bolts/suite.js';
 import { floodSuite } from './flood/suite.js';
 import type { Suite } from './harness.js';
 
-export const SUITES: Record<string, Suite> = { flood: floodSuite };
+export const SUITES: Record<string, Suite> = { flood: floodSuite, bolts: boltsSuite };

@@ -9,3 +9,6 @@ export {
   type Levels,
 } from './flood/cpu-sampling.js';
 export { VoxelWorld } from './world/voxel-world.js';
+export { subdivideBolts, type BoltSegment } from './bolts/cpu.js';
+export { Lightning } from './bolts/lightning.js';
+export { electricArc, naturalBolt } from './bolts/presets.js';

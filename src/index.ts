@@ -15,3 +15,20 @@ export { View, type ViewMatrices } from './gpu/view.js';
 export { contentWindow, frameWorld } from './renderer/framing.js';
 export { Renderer, type Frame, type RendererOptions } from './renderer/renderer.js';
 export { raycast, type Ray, type RayHit } from './world/raycast.js';
+export type { Bolt } from './bolts/bolt.js';
+export { Bolts, type BoltsOptions } from './bolts/bolts.js';
+export type { BoltSegment } from './bolts/cpu.js';
+export {
+  Lightning,
+  type Flash,
+  type Impact,
+  type LightningFrame,
+  type LightningInput,
+  type LightningOptions,
+} from './bolts/lightning.js';
+export { electricArc, naturalBolt } from './bolts/presets.js';
+export { strikeAt, type StrikeState } from './bolts/strike-timing.js';
+export { LEADER_SECONDS, STRIKE_SECONDS, type Strike } from './core/strike.js';
+export type { SegmentSource } from './gpu/segments.js';
+export { Lines, segmentLayoutWgsl, type CountedSegments, type LinesOptions } from './lines/lines.js';
+export type { Polyline } from './lines/polyline.js';

@@ -57,3 +57,10 @@ export function checkCell(name: string, value: Vec3, min = -MAX_COORDINATE, max 
   if (copy.every((item) => Number.isInteger(item) && item >= min && item <= max)) return copy;
   throw invalidArgument(name, value, `three integers${describeRange(min, max)}`);
 }
+
+/** Two or three finite numbers, returned as three. */
+export function checkPoint(name: string, value: readonly number[]): Vec3 {
+  const copy = components(value?.length === 2 ? [value[0], value[1], 0] : value);
+  if (copy.every((item) => Number.isFinite(item) && Math.abs(item) <= MAX_COORDINATE)) return copy;
+  throw invalidArgument(name, value, `two or three finite numbers within ±${MAX_COORDINATE}`);
+}

@@ -1,5 +1,6 @@
 import { checkVec3 } from './checks.js';
 import { invalidArgument } from './errors.js';
+import { MAX_HALF } from './half.js';
 import type { Vec3 } from './vector.js';
 
 /** An sRGB hex string (`'#f80'`, `'#ff8800'`), or linear red, green and blue. */
@@ -20,8 +21,7 @@ export function luminance(color: Vec3): number {
 
 /** Checks a caller's colour and returns it as linear red, green and blue. */
 export function checkColor(name: string, color: Color): Vec3 {
-  // The bound is the largest value of a half-float target.
-  if (typeof color !== 'string') return checkVec3(name, color, 0, 65504);
+  if (typeof color !== 'string') return checkVec3(name, color, 0, MAX_HALF);
   if (!/^#([0-9a-f]{3}){1,2}$/i.test(color)) throw invalidArgument(name, color, `a hex colour such as "#ff8800"`);
   const digits = color.length === 4 ? color.slice(1).replace(/./g, '$&$&') : color.slice(1);
   return [0, 2, 4].map((start) => srgbToLinear(parseInt(digits.slice(start, start + 2), 16) / 255));

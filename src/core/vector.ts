@@ -17,3 +17,10 @@ export const cross = (a: Vec3, b: Vec3): Vec3 => [
   a[2] * b[0] - a[0] * b[2],
   a[0] * b[1] - a[1] * b[0],
 ];
+
+/** A cell amid some points. Floats measured from it keep their precision however far out the points are. */
+export function cellAmid(points: readonly Vec3[]): Vec3 {
+  return [0, 1, 2].map((axis) =>
+    Math.round(points.reduce((sum, point) => sum + point[axis], 0) / (points.length || 1)),
+  );
+}

@@ -26,6 +26,7 @@ export interface Struct<Shape extends Fields = Fields> {
   readonly members: readonly { name: string; type: string; offset: number }[];
   /** Writes one struct at a byte offset. */
   write(target: DataView, start: number, values: StructValues<Shape>): void;
+  read(source: DataView, start: number): StructValues<Shape>;
   /** The bytes of one struct, or of an array of them. */
   pack(...items: StructValues<Shape>[]): ArrayBuffer;
 }
@@ -52,10 +53,27 @@ export function defineStruct<const Shape extends Fields>(name: string, fields: S
       }
     }
   };
+  const read = (source: DataView, start: number): StructValues<Shape> => {
+    const values: Record<string, number | number[]> = {};
+    for (const { name: field, offset, words, kind } of members) {
+      const items: number[] = [];
+      for (let at = start + offset; items.length < words; at += 4) {
+        items.push(
+          kind === 'f'
+            ? source.getFloat32(at, true)
+            : kind === 'i'
+              ? source.getInt32(at, true)
+              : source.getUint32(at, true),
+        );
+      }
+      values[field] = words === 1 ? items[0] : items;
+    }
+    return values as StructValues<Shape>;
+  };
   const pack = (...items: StructValues<Shape>[]): ArrayBuffer => {
     const bytes = new DataView(new ArrayBuffer(size * items.length));
     items.forEach((values, index) => write(bytes, index * size, values));
     return bytes.buffer;
   };
-  return { name, size, members, write, pack };
+  return { name, size, members, write, read, pack };
 }

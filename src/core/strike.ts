@@ -1,0 +1,31 @@
+import { checkInteger, checkNumber, checkObject, checkPoint } from './checks.js';
+import { checkColor, type Color } from './color.js';
+
+/** One flash of lightning. It is plain data: how it looks at any moment follows from it and the time. */
+export interface Strike {
+  /** The end in the cloud. Two coordinates for 2D, three for 3D. */
+  readonly from: readonly number[];
+  /** The point that is struck. */
+  readonly to: readonly number[];
+  /** When the leader sets out, in seconds. */
+  readonly time: number;
+  readonly seed?: number;
+  readonly color?: Color;
+  /** As for a bolt. Default 0.62. */
+  readonly branching?: number;
+}
+
+/** From a strike's `time` to its impact. A real leader is several times faster, and too fast to see. */
+export const LEADER_SECONDS = 0.2;
+/** No strike shows for longer than this after its `time`. */
+export const STRIKE_SECONDS = 1.4;
+
+export function checkStrike(name: string, strike: Strike): Strike {
+  checkPoint(`${name}.from`, checkObject(name, strike).from);
+  checkPoint(`${name}.to`, strike.to);
+  checkNumber(`${name}.time`, strike.time);
+  checkInteger(`${name}.seed`, strike.seed ?? 0);
+  checkNumber(`${name}.branching`, strike.branching ?? 0, 0, 1);
+  checkColor(`${name}.color`, strike.color ?? '#fff');
+  return strike;
+}

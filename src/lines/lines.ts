@@ -1,0 +1,113 @@
+import segmentsWgsl from '../../wgsl/gpu/segments.wgsl?raw';
+import viewWgsl from '../../wgsl/gpu/view.wgsl?raw';
+import linesWgsl from '../../wgsl/lines/lines.wgsl?raw';
+import { checkCell, checkChoice, checkInteger, checkObject } from '../core/checks.js';
+import { invalidArgument } from '../core/errors.js';
+import type { Vec3 } from '../core/vector.js';
+import { CachedBindings } from '../gpu/cached-bindings.js';
+import { GrowingBuffer } from '../gpu/growing-buffer.js';
+import { BINDING, bindingLayout, shaderModule } from '../gpu/pipelines.js';
+import { quadIndexBuffer } from '../gpu/quad-indices.js';
+import { buildPart, type Resources } from '../gpu/resources.js';
+import { SEGMENT, SEGMENT_BATCH, segmentBatch, SEGMENTS_PER_INSTANCE, type SegmentSource } from '../gpu/segments.js';
+import { BLEND_OVER, checkTarget, drawPipeline, type DrawTarget } from '../gpu/target.js';
+import { viewLayout, type View } from '../gpu/view.js';
+import { packPolylines, type Polyline } from './polyline.js';
+
+/** The WGSL structs `Segment` and `SegmentBatch`, for kernels that write segments of their own. */
+export const segmentLayoutWgsl: string = segmentsWgsl;
+
+export interface LinesOptions {
+  readonly target: DrawTarget;
+  /** Default `pixels`. */
+  readonly widthUnits?: 'pixels' | 'world';
+  /** `over` (the default) covers what is behind by alpha, and `add` adds light. */
+  readonly blend?: 'over' | 'add';
+}
+
+/** A buffer of `Segment`s whose number the CPU knows. */
+export interface CountedSegments {
+  readonly segmentBuffer: GPUBuffer;
+  readonly count: number;
+  /** The cell from which the positions measure. Default `[0, 0, 0]`. */
+  readonly origin?: Vec3;
+}
+
+/** Thick, anti-aliased lines with round joins and caps. They test depth and do not write it. */
+export class Lines {
+  readonly #resources: Resources;
+  readonly #pipeline: GPURenderPipeline;
+  readonly #bindings: CachedBindings;
+  readonly #indices: GPUBuffer;
+  readonly #ownSegments: GrowingBuffer;
+  readonly #ownBatch: GPUBuffer;
+  #source: SegmentSource | undefined;
+
+  static async create(device: GPUDevice, options: LinesOptions): Promise<Lines> {
+    const target = checkTarget(checkObject('options', options).target);
+    const constants = {
+      WORLD_WIDTHS: Number(checkChoice('widthUnits', options.widthUnits ?? 'pixels', ['pixels', 'world']) === 'world'),
+      ADDITIVE: Number(checkChoice('blend', options.blend ?? 'over', ['over', 'add']) === 'add'),
+    };
+    return buildPart(device, 'Lines', async (resources) => {
+      const layout = bindingLayout(device, 'draw', [BINDING.readStorage, BINDING.readStorage]);
+      const pipeline = await drawPipeline(device, target, {
+        module: shaderModule(device, 'lines', [viewWgsl, segmentsWgsl, linesWgsl]),
+        vertex: 'stretchQuad',
+        fragment: 'shadeLine',
+        layouts: [viewLayout(device), layout],
+        blend: BLEND_OVER,
+        constants,
+      });
+      return new Lines(resources, pipeline, layout);
+    });
+  }
+
+  private constructor(resources: Resources, pipeline: GPURenderPipeline, layout: GPUBindGroupLayout) {
+    const { STORAGE, INDIRECT, COPY_DST } = GPUBufferUsage;
+    this.#resources = resources;
+    this.#pipeline = pipeline;
+    this.#bindings = new CachedBindings(resources.device, layout);
+    this.#indices = quadIndexBuffer(resources, SEGMENTS_PER_INSTANCE);
+    this.#ownSegments = new GrowingBuffer(resources, 'segments', 'storage', 256 * SEGMENT.size);
+    this.#ownBatch = resources.buffer('batch', SEGMENT_BATCH.size, STORAGE | INDIRECT | COPY_DST);
+  }
+
+  /** Replaces what is drawn with polylines. */
+  set(lines: readonly Polyline[]): void {
+    this.#resources.checkAlive();
+    const { bytes, count, origin } = packPolylines(lines);
+    this.#ownSegments.write(bytes);
+    this.setSegments({ segmentBuffer: this.#ownSegments.buffer, count, origin });
+  }
+
+  /** Draws from a GPU buffer from now on, such as that of a `Bolts`. Segments in a row that share a point are joined. */
+  setSegments(source: SegmentSource | CountedSegments): void {
+    this.#resources.checkAlive();
+    const { segmentBuffer } = checkObject('source', source);
+    if (!(segmentBuffer?.usage & GPUBufferUsage.STORAGE))
+      throw invalidArgument('segmentBuffer', segmentBuffer, 'a GPUBuffer with STORAGE usage');
+    if ('batchBuffer' in source) {
+      this.#source = source;
+      return;
+    }
+    const count = checkInteger('count', source.count, 0, Math.floor(segmentBuffer.size / SEGMENT.size));
+    const batch = segmentBatch(count, checkCell('origin', source.origin ?? [0, 0, 0]));
+    this.#resources.device.queue.writeBuffer(this.#ownBatch, 0, SEGMENT_BATCH.pack(batch));
+    this.#source = count > 0 ? { segmentBuffer, batchBuffer: this.#ownBatch } : undefined;
+  }
+
+  draw(pass: GPURenderPassEncoder, view: View): void {
+    this.#resources.checkAlive();
+    if (!this.#source) return;
+    pass.setPipeline(this.#pipeline);
+    pass.setBindGroup(0, view.bindGroup);
+    pass.setBindGroup(1, this.#bindings.of(this.#source.segmentBuffer, this.#source.batchBuffer));
+    pass.setIndexBuffer(this.#indices, 'uint16');
+    pass.drawIndexedIndirect(this.#source.batchBuffer, 0);
+  }
+
+  destroy(): void {
+    this.#resources.destroy();
+  }
+}
