@@ -9,6 +9,8 @@ export interface Row {
   readonly spread: number;
   /** Median time of the GPU passes alone, where there are any and the adapter has timestamps. */
   readonly gpuMilliseconds?: number;
+  /** The same by the label of each pass. */
+  readonly passes: Record<string, number>;
 }
 
 export interface Figure {
@@ -83,18 +85,27 @@ export class Bench {
   ): Promise<Row> {
     this.#progress(name);
     const [wall, gpu]: number[][] = [[], []];
+    const byLabel = new Map<string, number[]>();
     for (let sample = 0; sample < warmUps + samples; sample++) {
       await prepare?.(sample);
       const start = performance.now();
       await work(sample);
       const elapsed = performance.now() - start;
-      const passes = [...((await this.timer?.read())?.values() ?? [])];
+      const passes = [...((await this.timer?.read()) ?? [])];
       if (sample < warmUps) continue;
       wall.push(elapsed);
-      if (passes.length > 0) gpu.push(passes.reduce((sum, time) => sum + time));
+      if (passes.length > 0) gpu.push(passes.reduce((sum, [, time]) => sum + time, 0));
+      for (const [label, time] of passes) byLabel.set(label, [...(byLabel.get(label) ?? []), time]);
     }
     const spread = (quantile(wall, 0.75) - quantile(wall, 0.25)) / 2 / (median(wall) || 1);
-    return { name, milliseconds: median(wall), spread, gpuMilliseconds: gpu.length > 0 ? median(gpu) : undefined };
+    const passes = Object.fromEntries([...byLabel].map(([label, times]) => [label, median(times)]));
+    return {
+      name,
+      milliseconds: median(wall),
+      spread,
+      passes,
+      gpuMilliseconds: gpu.length > 0 ? median(gpu) : undefined,
+    };
   }
 }
 

@@ -24,11 +24,19 @@ function table(header: string[], rows: string[][]): string {
 }
 
 export function formatSuite(name: string, { workload, rows, figures }: SuiteResult): string {
-  const times = rows.map((row) => [
-    row.name,
-    formatNumber(row.milliseconds),
-    `±${(100 * row.spread).toFixed(0)}%`,
-    row.gpuMilliseconds === undefined ? '' : formatNumber(row.gpuMilliseconds),
+  const times = rows.flatMap(({ name: work, milliseconds, spread, gpuMilliseconds, passes }) => [
+    [
+      work,
+      formatNumber(milliseconds),
+      `±${(100 * spread).toFixed(0)}%`,
+      gpuMilliseconds === undefined ? '' : formatNumber(gpuMilliseconds),
+    ],
+    ...(Object.keys(passes).length > 2 ? Object.entries(passes) : []).map(([label, time]) => [
+      `· ${label}`,
+      '',
+      '',
+      formatNumber(time),
+    ]),
   ]);
   const derived = figures.map((figure) => [
     figure.name,

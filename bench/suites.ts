@@ -1,5 +1,6 @@
 import { boltsSuite } from './bolts/suite.js';
 import { floodSuite } from './flood/suite.js';
+import { frameSuite } from './frame.js';
 import type { Suite } from './harness.js';
 
-export const SUITES: Record<string, Suite> = { flood: floodSuite, bolts: boltsSuite };
+export const SUITES: Record<string, Suite> = { flood: floodSuite, bolts: boltsSuite, frame: frameSuite };

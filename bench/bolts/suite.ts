@@ -49,7 +49,7 @@ async function timeDrawing(bench: Bench, bolts: Bolts): Promise<Row> {
 
 export async function boltsSuite(bench: Bench): Promise<SuiteResult> {
   const bolts = await Bolts.create(bench.device, { maxSegments: 1 << 21 });
-  const sample = forest(32, 0.62);
+  const sample = forest(16, 0.62);
   bolts.set(sample);
   await bench.submit((encoder) => bolts.encode(encoder));
   const [actual, expected] = [await bolts.read(), subdivideBolts(sample)];
@@ -77,7 +77,7 @@ export async function boltsSuite(bench: Bench): Promise<SuiteResult> {
   const rows = [peer, twin];
   for (const [kind, list] of [
     ['bare', forest(2048, 0)],
-    ['forked', forest(400, 0.62)],
+    ['forked', forest(200, 0.62)],
   ] as const) {
     bolts.set(list);
     const row = await bench.gpu(

@@ -1,4 +1,4 @@
-const MIN_WIDTH = 320;
+const MIN_WIDTH = 280;
 
 /** Lowers the canvas's resolution while frames are slow, and raises it again when they are fast. */
 export class AdaptiveResolution {
@@ -8,7 +8,7 @@ export class AdaptiveResolution {
 
   constructor(isSoftware: boolean) {
     this.#slowMilliseconds = isSoftware ? 190 : 40;
-    this.#width = isSoftware ? 480 : Infinity;
+    this.#width = isSoftware ? 400 : Infinity;
   }
 
   /** The size at which to draw into a canvas that would be sharp at `full`. */

@@ -187,7 +187,10 @@ export class Shell {
       const [width, height] = isResting ? full : resolution.sizeFor(full);
       if (width !== this.canvas.width || height !== this.canvas.height) Object.assign(this.canvas, { width, height });
 
-      const elapsed = lastFrame === undefined || isResting || start - lastFrame > 1000 ? 0 : (start - lastFrame) / 1000;
+      const elapsed =
+        lastFrame === undefined || isResting || (!isMoving && start - lastFrame > 1000)
+          ? 0
+          : Math.min((start - lastFrame) / 1000, 0.5);
       const encoder = device.createCommandEncoder();
       isMoving = stage.frame({ encoder, target: context.getCurrentTexture(), timer, elapsed });
       device.queue.submit([encoder.finish()]);

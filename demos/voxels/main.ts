@@ -1,23 +1,30 @@
-import { contentWindow, frameWorld, Renderer } from 'fulgur';
+import { Clock, contentWindow, flatteringHeading, frameWorld, Renderer } from 'fulgur';
 import { CpuFloodLight } from 'fulgur/cpu';
 import { MAX_FILE_BYTES, readWorld } from 'fulgur/formats';
 import { villageScene } from 'fulgur/terrain';
 import { CameraRig } from '../shell/camera-rig.js';
+import { CalledStrikes } from '../shell/called-strikes.js';
+import { addFlashControl, addQualityControl, addTimeControl } from '../shell/controls.js';
 import { editAt, PLACEABLE } from '../shell/editing.js';
 import { acceptDrops, pickFile } from '../shell/files.js';
 import { Shell } from '../shell/shell.js';
 
 const shell = new Shell(
   'Voxel light',
-  'Drag to turn, wheel to zoom, W A S D Q E to fly. Click to place, right-click to remove. Drop a .vox file to open it.',
+  'Drag to turn, wheel to zoom, W A S D Q E to fly. Click to place a block or call down a strike, right-click to remove. Drop a .vox file to open it.',
 );
-const settings = { block: 'lantern', skyBrightness: 0.15, showLevels: false };
+const settings = { tool: 'lantern', showLevels: false };
 let scene = villageScene();
 let renderer: Renderer;
 
+const clock = new Clock({ time: '18:45', heading: flatteringHeading(scene.camera) });
+const calledStrikes = new CalledStrikes(shell);
+
 const rig: CameraRig = new CameraRig(shell, scene.camera, {
-  click: (point, event) =>
-    shell.say(editAt(scene.world, scene.bounds, rig.rayAt(point), event.button === 0 ? settings.block : undefined)),
+  click(point, { button, altKey }) {
+    if (button === 0 && (altKey || settings.tool === 'lightning')) calledStrikes.callAt(scene.world, rig.rayAt(point));
+    else shell.say(editAt(scene.world, scene.bounds, rig.rayAt(point), button === 0 ? settings.tool : undefined));
+  },
 });
 
 async function openFile(file: File): Promise<void> {
@@ -34,6 +41,8 @@ async function openFile(file: File): Promise<void> {
     bounds: { origin: shown.origin.map((start) => start - 8), size: shown.size.map((side) => side + 16) },
   };
   rig.camera = camera;
+  clock.heading = flatteringHeading(camera);
+  clock.setTime('10:30');
   shell.rebuild();
   await shell.nextFrame();
   shell.say(`Opened ${file.name}: ${shown.size.join('×')} cells.`);
@@ -52,20 +61,40 @@ async function verify(): Promise<void> {
 }
 
 shell.gui.add(rig, 'mode', ['orbit', 'fly']).name('Camera');
-shell.gui.add(settings, 'block', PLACEABLE).name('Block');
-shell.gui.add(settings, 'skyBrightness', 0, 1).name('Sky');
+shell.gui.add(settings, 'tool', ['lightning', ...PLACEABLE]).name('Click for');
+addTimeControl(shell.gui, clock);
 shell.gui.add(settings, 'showLevels').name('Raw light levels');
+const safety = addFlashControl(shell.gui);
+const qualityOn = addQualityControl(shell);
 shell.button('Open a file', () => pickFile(shell, '.vox', openFile));
 shell.button('Verify', verify);
 acceptDrops(shell, openFile);
 
 shell.run(async ({ device, format, isSoftware }) => {
-  renderer = await Renderer.create(device, { ...scene, format, sampleCount: isSoftware ? 1 : 4 });
+  renderer = await Renderer.create(device, {
+    ...scene,
+    format,
+    quality: qualityOn(isSoftware),
+    onImpact: calledStrikes.onImpact,
+  });
   return {
     frame({ encoder, target, timer, elapsed }) {
       const isFlying = rig.update(elapsed);
-      renderer.encode(encoder, { ...settings, target, camera: rig.camera }, timer);
-      return isFlying;
+      const lightning = calledStrikes.advance(elapsed);
+      renderer.encode(
+        encoder,
+        {
+          ...lightning,
+          target,
+          camera: rig.camera,
+          clock,
+          elapsed,
+          flashes: safety.flashes,
+          showLevels: settings.showLevels,
+        },
+        timer,
+      );
+      return isFlying || lightning.strikes.length > 0;
     },
     destroy: () => renderer.destroy(),
   };

@@ -4,7 +4,7 @@ import { checkColor, type Color } from '../core/color.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { hash } from '../core/hash.js';
 import { modulo } from '../core/scalar.js';
-import { cross, length, normalize, scale, subtract, type Vec3 } from '../core/vector.js';
+import { cross, distance, length, normalize, scale, subtract, type Vec3 } from '../core/vector.js';
 
 export interface Bolt {
   /** Two coordinates for a 2D bolt, three for 3D. */
@@ -12,7 +12,7 @@ export interface Bolt {
   readonly to: readonly number[];
   /** Any integer. Default 0. */
   readonly seed?: number;
-  /** The first midpoint moves up to half of this sideways, and each later one half as far. Default: 0.19 of the length. */
+  /** The first midpoint moves up to half of this sideways, and each later one half as far. The default looks natural. */
   readonly displacement?: number;
   /** Halving stops when the displacement is below this. Default: a 128th of it, which gives 256 segments. */
   readonly detail?: number;
@@ -27,6 +27,8 @@ export interface Bolt {
   readonly branchIntensity?: number;
   /** How far down the bolt has grown, from 0 to 1 (the default). */
   readonly growth?: number;
+  /** The share of its length over which it emerges, as from a cloud. Default 0. */
+  readonly fadeIn?: number;
   /** Advance it to make the bolt writhe: each whole step is a new shape. Default 0. */
   readonly phase?: number;
 }
@@ -35,11 +37,9 @@ export interface Bolt {
 export const MAX_RANK = 5;
 /** The most that one dispatch can make on any device. */
 export const MAX_SEGMENTS = 4_000_000;
-export const LIGHTNING_COLOR = [0.72, 0.66, 1] as const;
-/** This ratio to the length turns neighbouring segments by about 16°, as in real lightning. */
-const NATURAL_DISPLACEMENT = 0.19;
+export const LIGHTNING_COLOR = [0.66, 0.58, 1] as const;
 /** At full branching, how many children a strand has that are 1, 2, … ranks below it. */
-const FULL_FORKS = [1.9, 3.4, 5.4, 7, 7];
+const FULL_FORKS = [2.9, 4.4, 5.4, 6, 6];
 /** A direction that few bolts share. The frame across a bolt turns smoothly unless the bolt points along it. */
 const OBLIQUE = [0.36, 0.48, 0.8];
 
@@ -58,9 +58,15 @@ export interface ResolvedBolt {
   readonly color: Vec3;
   readonly branchIntensity: number;
   readonly growth: number;
+  readonly fadeIn: number;
   /** Fixed point, with 16 bits of fraction. */
   readonly phase: number;
   readonly segmentCount: number;
+}
+
+/** The displacement at which neighbouring segments turn by about 16°, as in real lightning. */
+export function naturalDisplacement({ from, to }: Bolt): number {
+  return (from?.length === 2 ? 0.42 : 0.27) * distance(checkPoint('from', from), checkPoint('to', to));
 }
 
 export const strandSegments = (depth: number, rank: number): number => 2 ** Math.max(depth - rank, 0);
@@ -90,12 +96,7 @@ export function resolveBolt(name: string, bolt: Bolt): ResolvedBolt {
   if (bolt.from.length !== bolt.to.length)
     throw invalidArgument(`${name}.to`, bolt.to, `${bolt.from.length} numbers, like from`);
   const span = subtract(to, from);
-  const displacement = checkNumber(
-    `${name}.displacement`,
-    bolt.displacement ?? NATURAL_DISPLACEMENT * length(span),
-    0,
-    1e9,
-  );
+  const displacement = checkNumber(`${name}.displacement`, bolt.displacement ?? naturalDisplacement(bolt), 0, 1e9);
   const detail = checkPositive(`${name}.detail`, bolt.detail ?? (displacement / 128 || 1));
   let depth = 0;
   for (let remaining = displacement; remaining >= detail && depth <= 64; remaining /= 2) depth++;
@@ -117,6 +118,7 @@ export function resolveBolt(name: string, bolt: Bolt): ResolvedBolt {
     ),
     branchIntensity: checkNumber(`${name}.branchIntensity`, bolt.branchIntensity ?? 1, 0, 1e6),
     growth: checkNumber(`${name}.growth`, bolt.growth ?? 1, 0, 1),
+    fadeIn: checkNumber(`${name}.fadeIn`, bolt.fadeIn ?? 0, 0, 1),
     phase: Math.floor(modulo(checkNumber(`${name}.phase`, bolt.phase ?? 0), 65536) * 65536),
     segmentCount: countSegments(forks, depth),
   };

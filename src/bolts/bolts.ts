@@ -34,6 +34,7 @@ export const BOLT = /* @__PURE__ */ defineStruct('Bolt', {
   treePieces: 'vec4u',
   treeSegments: 'vec4u',
   growth: 'f32',
+  fadeIn: 'f32',
 });
 export const BOLT_LIST = /* @__PURE__ */ defineStruct('BoltList', {
   boltCount: 'u32',
@@ -202,6 +203,7 @@ export class Bolts implements SegmentSource {
         treePieces: pieces.slice(1),
         treeSegments: treeTotals(bolt.forks, (rank) => strandSegments(bolt.depth, rank)).slice(1),
         growth: bolt.growth,
+        fadeIn: bolt.fadeIn,
       });
       firstPiece += pieces[0];
       firstSegment += bolt.segmentCount;

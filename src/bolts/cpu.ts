@@ -26,7 +26,7 @@ interface Strand {
   readonly rank: number;
   readonly depth: number;
   readonly displacement: number;
-  /** Width and brightness relative to the trunk, and the growth at which the point appears. */
+  /** Width and the root of brightness relative to the trunk, and the growth at which the point appears. */
   readonly startLook: Vec3;
   readonly endLook: Vec3;
 }
@@ -40,7 +40,8 @@ function wander(key: number, level: number, phase: number): number[] {
   const blend = smoothstep(0, 65536, time & 0xffff);
   const [now, next] = [signedPair(hashPair(key, time >>> 16)), signedPair(hashPair(key, (time + 65536) >>> 16))];
   const [x, y] = [mix(now[0], next[0], blend), mix(now[1], next[1], blend)];
-  return [x * Math.sqrt(1 - 0.5 * y * y), y * Math.sqrt(1 - 0.5 * x * x)];
+  const kink = x * x + y * y - x * x * y * y;
+  return [kink * x * Math.sqrt(1 - 0.5 * y * y), kink * y * Math.sqrt(1 - 0.5 * x * x)];
 }
 
 function midpoint(
@@ -91,7 +92,11 @@ function branchOf(parent: Strand, forkPoints: readonly Vec3[], drop: number, ind
 
   const look = lerp(parent.startLook, parent.endLook, place / 64);
   const strength = (0.45 + 0.4 * size[0]) / Math.sqrt(drop);
-  const startLook = [look[0] * (0.3 + 0.5 * strength), look[1] * strength * (parent.rank === 0 ? 0.4 : 0.9), look[2]];
+  const startLook = [
+    look[0] * (0.36 + 0.45 * strength),
+    look[1] * strength * (parent.rank === 0 ? 0.55 : 1.25),
+    look[2],
+  ];
   return {
     start,
     end: add(start, scale(add(span, scale(outward, length(span) * spread)), straighten * shrink)),
@@ -102,14 +107,15 @@ function branchOf(parent: Strand, forkPoints: readonly Vec3[], drop: number, ind
     depth: Math.max(parent.depth - drop, 0),
     displacement: parent.displacement * shrink * 1.15,
     startLook,
-    endLook: [startLook[0] * 0.45, startLook[1] * 0.12, look[2] + (parent.endLook[2] - parent.startLook[2]) * shrink],
+    endLook: [startLook[0] * 0.4, startLook[1] * 0.24, look[2] + (parent.endLook[2] - parent.startLook[2]) * shrink],
   };
 }
 
 function knotAt(bolt: ResolvedBolt, strand: Strand, along: number): { width: number; color: Vec3 } {
   const look = lerp(strand.startLook, strand.endLook, along);
   const grown = bolt.growth >= 1 ? 1 : saturate((bolt.growth - look[2]) * 64);
-  const brightness = look[1] * (strand.rank === 0 ? 1 : bolt.branchIntensity);
+  const emerged = saturate((look[2] + 1e-6) / (bolt.fadeIn + 1e-6));
+  const brightness = look[1] ** 2 * emerged ** 3 * (strand.rank === 0 ? 1 : bolt.branchIntensity);
   return {
     width: bolt.width * look[0] * grown,
     color: bolt.color.map((value) => Math.min(value * brightness, MAX_HALF)),

@@ -9,7 +9,7 @@ import { strikeAt } from './strike-timing.js';
 
 /** What a channel shows without the limiter's leave: just white, with next to no glow. */
 const PLAIN_INTENSITY = 1.8;
-const FLASH_INTENSITY = 46;
+const FLASH_INTENSITY = 70;
 /** Beyond this many, bolts share a fixed brightness, so that a crowd of them does not flicker either. */
 const FULL_BRIGHTNESS_BOLTS = 3;
 
@@ -98,7 +98,7 @@ export class Lightning {
       const level = key === flash?.key ? flash.level : 0;
       const intensity = plain * (flickers ? state.channel : state.steady) + FLASH_INTENSITY * level;
       const branches =
-        plain * 2 * (flashes ? state.branches : state.steady) + FLASH_INTENSITY * Math.min(level, state.branches);
+        plain * 3 * (flashes ? state.branches : state.steady) + FLASH_INTENSITY * Math.min(level, state.branches);
       return naturalBolt({
         from,
         to,
@@ -108,7 +108,8 @@ export class Lightning {
         width,
         intensity,
         growth: state.growth,
-        branchIntensity: Math.min(branches / (intensity || 1), 8),
+        fadeIn: 0.22,
+        branchIntensity: Math.min(branches / (intensity || 1), 20),
       });
     });
 

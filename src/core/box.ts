@@ -22,6 +22,14 @@ export const boxVolume = ({ size }: Box): number => size[0] * size[1] * size[2];
 export const boxBetween = (origin: Vec3, end: Vec3): Box => ({ origin, size: subtract(end, origin) });
 export const describeBox = (box: Box): string => `${box.size.join('×')} at [${box.origin.join(', ')}]`;
 
+export const boxCentre = ({ origin, size }: Box): Vec3 => origin.map((start, axis) => start + size[axis] / 2);
+
+export function cornersOf({ origin, size }: Box): Vec3[] {
+  return Array.from({ length: 8 }, (_, corner) =>
+    origin.map((start, axis) => start + size[axis] * ((corner >> axis) & 1)),
+  );
+}
+
 export function cellIndex({ origin, size }: Box, x: number, y: number, z: number): number {
   return x - origin[0] + size[0] * (z - origin[2] + size[2] * (y - origin[1]));
 }

@@ -1,7 +1,7 @@
 import { checkNumber, checkObject, checkPositive, checkVec3 } from './checks.js';
 import { invalidArgument } from './errors.js';
 import { radians } from './scalar.js';
-import { add, cross, distance, length, normalize, scale, subtract, type Vec3 } from './vector.js';
+import { add, cross, distance, dot, length, normalize, scale, subtract, type Vec3 } from './vector.js';
 
 /** A perspective camera with y up and no far plane. */
 export interface Camera {
@@ -41,6 +41,12 @@ export function cameraFrame(camera: Camera): CameraFrame {
     slope,
     near: checkPositive('camera.near', camera.near ?? 0.05),
   };
+}
+
+/** The column-major matrix from the world to a camera with these axes at `eye`. */
+export function viewMatrix({ right, up, forward }: CameraFrame, eye: Vec3): number[] {
+  const rotation = [0, 1, 2].flatMap((axis) => [right[axis], up[axis], -forward[axis], 0]);
+  return [...rotation, -dot(right, eye), -dot(up, eye), dot(forward, eye), 1];
 }
 
 /** The ray through a point of the picture, in pixels from its top left corner. */

@@ -27,6 +27,11 @@ export function checkTarget(target: DrawTarget): DrawTarget {
   };
 }
 
+/** The constant with which wgsl/core/color.wgsl encodes colours for a target. */
+export function targetEncoding({ colorFormat }: DrawTarget): { TARGET_ENCODING: number } {
+  return { TARGET_ENCODING: colorFormat.endsWith('srgb') ? 2 : Number(colorFormat.endsWith('unorm')) };
+}
+
 const blend = (srcFactor: GPUBlendFactor, dstFactor: GPUBlendFactor): GPUBlendState => ({
   color: { srcFactor, dstFactor },
   alpha: { srcFactor, dstFactor },

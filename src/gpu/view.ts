@@ -1,9 +1,9 @@
 import { mat4d, type Mat4Arg } from 'wgpu-matrix';
 import type { Box } from '../core/box.js';
-import { cameraFrame, type Camera } from '../core/camera.js';
+import { cameraFrame, viewMatrix, type Camera } from '../core/camera.js';
 import { checkCell, checkPositive } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
-import { add, dot, subtract, type Vec3 } from '../core/vector.js';
+import { add, subtract, type Vec3 } from '../core/vector.js';
 import { BINDING, bindGroup, bindingLayout } from './pipelines.js';
 import { defineStruct } from './struct.js';
 import type { DepthDirection } from './target.js';
@@ -63,11 +63,10 @@ export class View {
   }
 
   setCamera(camera: Camera, size: readonly number[], depthDirection: DepthDirection = 'standard'): void {
-    const { position, right, up, forward, slope, near } = cameraFrame(camera);
+    const frame = cameraFrame(camera);
+    const { position, slope, near } = frame;
     const origin = position.map(Math.trunc);
-    const eye = subtract(position, origin);
-    const view = [0, 1, 2].flatMap((axis) => [right[axis], up[axis], -forward[axis], 0]);
-    view.push(-dot(right, eye), -dot(up, eye), dot(forward, eye), 1);
+    const view = viewMatrix(frame, subtract(position, origin));
     const project = depthDirection === 'reversed' ? mat4d.perspectiveReverseZ : mat4d.perspective;
     const aspect = checkPositive('size[0]', size[0]) / checkPositive('size[1]', size[1]);
     this.setMatrices(

@@ -1,3 +1,4 @@
+import colorWgsl from '../../wgsl/core/color.wgsl?raw';
 import segmentsWgsl from '../../wgsl/gpu/segments.wgsl?raw';
 import viewWgsl from '../../wgsl/gpu/view.wgsl?raw';
 import linesWgsl from '../../wgsl/lines/lines.wgsl?raw';
@@ -10,7 +11,7 @@ import { BINDING, bindingLayout, shaderModule } from '../gpu/pipelines.js';
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { SEGMENT, SEGMENT_BATCH, segmentBatch, SEGMENTS_PER_INSTANCE, type SegmentSource } from '../gpu/segments.js';
-import { BLEND_OVER, checkTarget, drawPipeline, type DrawTarget } from '../gpu/target.js';
+import { BLEND_OVER, checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
 import { viewLayout, type View } from '../gpu/view.js';
 import { packPolylines, type Polyline } from './polyline.js';
 
@@ -46,13 +47,14 @@ export class Lines {
   static async create(device: GPUDevice, options: LinesOptions): Promise<Lines> {
     const target = checkTarget(checkObject('options', options).target);
     const constants = {
+      ...targetEncoding(target),
       WORLD_WIDTHS: Number(checkChoice('widthUnits', options.widthUnits ?? 'pixels', ['pixels', 'world']) === 'world'),
       ADDITIVE: Number(checkChoice('blend', options.blend ?? 'over', ['over', 'add']) === 'add'),
     };
     return buildPart(device, 'Lines', async (resources) => {
       const layout = bindingLayout(device, 'draw', [BINDING.readStorage, BINDING.readStorage]);
       const pipeline = await drawPipeline(device, target, {
-        module: shaderModule(device, 'lines', [viewWgsl, segmentsWgsl, linesWgsl]),
+        module: shaderModule(device, 'lines', [viewWgsl, colorWgsl, segmentsWgsl, linesWgsl]),
         vertex: 'stretchQuad',
         fragment: 'shadeLine',
         layouts: [viewLayout(device), layout],

@@ -1,4 +1,7 @@
 import { parseArgs } from 'node:util';
+import { checkTimeOfDay, type TimeOfDay } from '../climate/clock.js';
+import { WEATHER_KINDS } from '../climate/weather.js';
+import { checkChoice } from '../core/checks.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { renderToFile, type RenderRequest } from './render-command.js';
 
@@ -10,7 +13,9 @@ Renders a MagicaVoxel .vox file, or without one the built-in world.
 
   --out PATH      The PNG to write
   --size WxH      Default 960x540, at most ${MAX_SIDE} a side
-  --seed N        Varies the built-in world. Default 1`;
+  --time HH:MM    Or dawn, day, dusk, night. Default 10:30, or 21:30 in a storm
+  --weather KIND  ${Object.keys(WEATHER_KINDS).join(', ')}. Default clear
+  --seed N        Varies the built-in world, the clouds and the strike. Default 1`;
 
 function parseSize(text: string): number[] {
   const size = /^(\d+)[x×](\d+)$/i.exec(text)?.slice(1).map(Number);
@@ -32,6 +37,8 @@ export function parseCommandLine(args: readonly string[]): RenderRequest | undef
       help: { type: 'boolean', short: 'h' },
       out: { type: 'string', short: 'o' },
       size: { type: 'string', default: '960x540' },
+      time: { type: 'string' },
+      weather: { type: 'string', default: 'clear' },
       seed: { type: 'string', default: '1' },
     },
   });
@@ -42,7 +49,9 @@ export function parseCommandLine(args: readonly string[]): RenderRequest | undef
   // This also keeps a slip of the hand from overwriting the input.
   if (!values.out?.toLowerCase().endsWith('.png'))
     throw invalidArgument('--out', values.out, 'a path that ends in .png');
-  return { file, out: values.out, size: parseSize(values.size), seed: parseSeed(values.seed) };
+  const weather = checkChoice('--weather', values.weather, Object.keys(WEATHER_KINDS));
+  const time = checkTimeOfDay('--time', (values.time ?? (weather === 'storm' ? '21:30' : '10:30')) as TimeOfDay);
+  return { file, out: values.out, size: parseSize(values.size), seed: parseSeed(values.seed), time, weather };
 }
 
 /** Runs the `fulgur` command and returns its exit status. */

@@ -2,8 +2,9 @@ import { access, constants, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { MAX_FILE_BYTES, readWorld } from '../formats/index.js';
-import { contentWindow, describeAdapter, frameWorld, Renderer } from '../index.js';
+import { contentWindow, describeAdapter, frameWorld, Renderer, type TimeOfDay } from '../index.js';
 import { villageScene, type Scene } from '../terrain/index.js';
+import { stageStill } from './still.js';
 import { requestDevice } from './device.js';
 import { createPictureTarget, encodePng, readPicture } from './picture.js';
 
@@ -12,6 +13,8 @@ export interface RenderRequest {
   readonly out: string;
   readonly size: readonly number[];
   readonly seed: number;
+  readonly time: TimeOfDay;
+  readonly weather: string;
 }
 
 async function loadScene(file: string, aspect: number): Promise<Scene> {
@@ -25,23 +28,22 @@ async function loadScene(file: string, aspect: number): Promise<Scene> {
   return { world, bounds, camera: frameWorld(world, bounds, aspect) };
 }
 
-export async function renderToFile(
-  { file, out, size, seed }: RenderRequest,
-  report: (step: string) => void,
-): Promise<void> {
+export async function renderToFile(request: RenderRequest, report: (step: string) => void): Promise<void> {
+  const { file, out, size, seed } = request;
   await access(dirname(out), constants.W_OK);
   report(file === undefined ? 'Generating the built-in world' : `Reading ${file}`);
-  const { world, bounds, camera } = file === undefined ? villageScene(seed) : await loadScene(file, size[0] / size[1]);
+  const scene = file === undefined ? villageScene(seed) : await loadScene(file, size[0] / size[1]);
+  const { world, bounds } = scene;
   const device = await requestDevice();
   try {
     report(`Compiling shaders for ${describeAdapter(device.adapterInfo)}`);
-    const renderer = await Renderer.create(device, { world, bounds, format: 'rgba8unorm' });
+    const renderer = await Renderer.create(device, { world, bounds, format: 'rgba8unorm', quality: 'high' });
     report(`Lighting and drawing ${bounds.size.join('×')} cells at [${bounds.origin.join(', ')}]`);
     device.pushErrorScope('validation');
     device.pushErrorScope('out-of-memory');
     const target = createPictureTarget(device, size);
     const encoder = device.createCommandEncoder();
-    renderer.encode(encoder, { target, camera });
+    renderer.encode(encoder, { ...stageStill(scene, request), target });
     device.queue.submit([encoder.finish()]);
     const picture = await readPicture(device, target);
     if (await device.popErrorScope())

@@ -1,10 +1,10 @@
 // Draws a world's blocks: keeps their meshes and materials current, and owns the pipelines that shade them.
 import viewWgsl from '../../wgsl/gpu/view.wgsl?raw';
+import floodModeWgsl from '../../wgsl/renderer/flood-mode.wgsl?raw';
 import quadsWgsl from '../../wgsl/renderer/quads.wgsl?raw';
 import shadingWgsl from '../../wgsl/renderer/shading.wgsl?raw';
 import surfaceWgsl from '../../wgsl/renderer/surface.wgsl?raw';
 import type { Box } from '../core/box.js';
-import { floodSamplingWgsl } from '../flood/sampling.js';
 import { CachedBindings } from '../gpu/cached-bindings.js';
 import { awaitAll, BINDING, bindingLayout, shaderModule } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
@@ -12,8 +12,10 @@ import { BLEND_OVER, drawPipeline, type DrawTarget } from '../gpu/target.js';
 import { viewLayout, type View } from '../gpu/view.js';
 import { MeshSet } from '../world/mesh-set.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
+import { environmentLayout, environmentWgsl } from './environment.js';
+import type { QualitySettings } from './quality.js';
 import { Materials } from './materials.js';
-import { QuadStore, type Sight } from './quad-store.js';
+import { QuadStore, sightOf } from './quad-store.js';
 
 export type BlockShading = 'shadeBlock' | 'showLevels';
 
@@ -22,22 +24,11 @@ interface PipelinePair {
   readonly translucent: GPURenderPipeline;
 }
 
-function sightOf(view: View): Sight {
-  const eye = view.position;
-  return {
-    sees: (box) => view.sees(box),
-    seesFace: ({ origin, size }, face) =>
-      face & 1 ? eye[face >> 1] > origin[face >> 1] : eye[face >> 1] < origin[face >> 1] + size[face >> 1],
-    distanceTo: ({ origin, size }) =>
-      origin.reduce((sum, start, axis) => sum + (start + size[axis] / 2 - eye[axis]) ** 2, 0),
-  };
-}
-
 export interface BlockLayerOptions {
   readonly world: VoxelWorld;
   readonly bounds: Box;
   readonly target: DrawTarget;
-  readonly lightingLayout: GPUBindGroupLayout;
+  readonly quality: QualitySettings;
 }
 
 export class BlockLayer {
@@ -60,20 +51,33 @@ export class BlockLayer {
       sampler,
     ]);
     const shared = {
-      module: shaderModule(device, 'blocks', [viewWgsl, floodSamplingWgsl, quadsWgsl, surfaceWgsl, shadingWgsl]),
+      module: shaderModule(device, 'blocks', [
+        viewWgsl,
+        environmentWgsl,
+        quadsWgsl,
+        surfaceWgsl,
+        shadingWgsl,
+        floodModeWgsl,
+      ]),
       vertex: 'placeQuad',
-      layouts: [viewLayout(device), layout, options.lightingLayout],
+      layouts: [viewLayout(device), layout, environmentLayout(device)],
       primitive: { cullMode: 'back' },
     } as const;
+    const constants = { FINE_SHADOWS: Number(options.quality.fineDetail) };
     const pair = (fragment: BlockShading): Promise<PipelinePair> =>
       awaitAll({
         opaque: drawPipeline(device, options.target, {
           ...shared,
           fragment,
           writesDepth: true,
-          constants: { CRACK_PIXELS: 0.08 },
+          constants: { ...constants, CRACK_PIXELS: 0.08 },
         }),
-        translucent: drawPipeline(device, options.target, { ...shared, fragment, blend: BLEND_OVER }),
+        translucent: drawPipeline(device, options.target, {
+          ...shared,
+          fragment,
+          blend: BLEND_OVER,
+          constants: { ...constants, IS_TRANSLUCENT: 1 },
+        }),
       });
     return new BlockLayer(
       resources,

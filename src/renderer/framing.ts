@@ -1,5 +1,5 @@
 // Picks what to show of a world that comes without a camera.
-import { intersectBoxes, type Box } from '../core/box.js';
+import { boxCentre, cornersOf, intersectBoxes, type Box } from '../core/box.js';
 import { cameraFrame, cameraRay, type Camera } from '../core/camera.js';
 import { checkPositive } from '../core/checks.js';
 import { add, distance, dot, length, scale, subtract, type Vec3 } from '../core/vector.js';
@@ -9,10 +9,10 @@ import type { VoxelWorld } from '../world/voxel-world.js';
 const FIELD_OF_VIEW = 35;
 /** Towards the camera, from the front right round to the back. The first is preferred. */
 const VIEWPOINTS = [
-  [0.62, 0.55, 1],
-  [-0.62, 0.55, 1],
-  [0.62, 0.55, -1],
-  [-0.62, 0.55, -1],
+  [0.62, 0.42, 1],
+  [-0.62, 0.42, 1],
+  [0.62, 0.42, -1],
+  [-0.62, 0.42, -1],
 ];
 const PROBE = [40, 24];
 
@@ -24,12 +24,6 @@ export function contentWindow(world: VoxelWorld, maxSize: Vec3 = [512, 384, 512]
     origin: content.origin.map((start, axis) => start + Math.floor((content.size[axis] - size[axis]) / 2)),
     size,
   };
-}
-
-function cornersOf({ origin, size }: Box): Vec3[] {
-  return Array.from({ length: 8 }, (_, corner) =>
-    origin.map((start, axis) => start + size[axis] * ((corner >> axis) & 1)),
-  );
 }
 
 /** Slides the sides of the frustum in until they touch the points, which are given relative to `centre`. */
@@ -73,7 +67,7 @@ function variety(world: VoxelWorld, camera: Camera, depth: number): number {
 /** A three-quarter view that just holds the blocks within `bounds`, from the side that shows the most. */
 export function frameWorld(world: VoxelWorld, bounds: Box, aspect: number): Camera {
   checkPositive('aspect', aspect);
-  const centre = add(bounds.origin, scale(bounds.size, 0.5));
+  const centre = boxCentre(bounds);
   const content = [...world.contentBoxes()].flatMap((box) => intersectBoxes(box, bounds) ?? []);
   const points = (content.length > 0 ? content : [bounds]).flatMap(cornersOf).map((corner) => subtract(corner, centre));
   const cameras = VIEWPOINTS.map((viewpoint) => fitCamera(points, centre, viewpoint, aspect));
@@ -81,4 +75,10 @@ export function frameWorld(world: VoxelWorld, bounds: Box, aspect: number): Came
     (camera, index) => (variety(world, camera, length(bounds.size) / 2) + 10) * (index === 0 ? 1.4 : 1),
   );
   return cameras[scores.indexOf(Math.max(...scores))];
+}
+
+/** The `heading` for a `Clock` at which a camera looks west: lit from behind in the morning, and facing the sunset. */
+export function flatteringHeading({ position, target }: Camera): number {
+  const [x, , z] = subtract(target, position);
+  return 262 - (Math.atan2(x, -z) * 180) / Math.PI;
 }

@@ -5,6 +5,7 @@ import { add, distance, lerp, type Vec3 } from '../core/vector.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import { QUAD_CORNERS, quadIndexBuffer } from '../gpu/quad-indices.js';
 import type { Resources } from '../gpu/resources.js';
+import type { View } from '../gpu/view.js';
 import type { ChunkMesh, MeshChanges } from '../world/mesh-set.js';
 import { QUAD_WORDS, TRANSLUCENT_GROUP, unpackQuad } from '../world/mesher.js';
 
@@ -26,7 +27,20 @@ export interface Sight {
   distanceTo(box: Box): number;
 }
 
+export function sightOf(view: View): Sight {
+  const eye = view.position;
+  return {
+    sees: (box) => view.sees(box),
+    seesFace: ({ origin, size }, face) =>
+      face & 1 ? eye[face >> 1] > origin[face >> 1] : eye[face >> 1] < origin[face >> 1] + size[face >> 1],
+    distanceTo: ({ origin, size }) =>
+      origin.reduce((sum, start, axis) => sum + (start + size[axis] / 2 - eye[axis]) ** 2, 0),
+  };
+}
+
 export class QuadStore {
+  /** Counts changes to the meshes. */
+  revision = 0;
   readonly meshes = new Map<string, StoredMesh>();
   readonly quads: GrowingBuffer;
   readonly origins: GrowingBuffer;
@@ -53,6 +67,7 @@ export class QuadStore {
 
   apply(changes: MeshChanges): void {
     if (changes.size === 0) return;
+    this.revision++;
     const added: StoredMesh[] = [];
     for (const [key, mesh] of changes) {
       const old = this.meshes.get(key);

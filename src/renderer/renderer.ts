@@ -1,118 +1,229 @@
-import type { Box } from '../core/box.js';
-import type { Camera } from '../core/camera.js';
-import { checkChoice } from '../core/checks.js';
-import { normalize, scale, type Vec3 } from '../core/vector.js';
+import type { Flash, LightningOptions } from '../bolts/lightning.js';
+import { stormStrikes } from '../climate/storm.js';
+import { boxCentre, type Box } from '../core/box.js';
+import { checkArray, checkChoice, checkObject } from '../core/checks.js';
+import type { Heavens } from '../core/heavens.js';
+import { modulo } from '../core/scalar.js';
+import type { Strike } from '../core/strike.js';
+import { subtract, type Vec3 } from '../core/vector.js';
 import { FloodLight } from '../flood/flood-light.js';
-import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
-import { awaitAll, BINDING, bindGroup, bindingLayout } from '../gpu/pipelines.js';
+import type { PassTimer } from '../gpu/pass-timer.js';
+import { readBuffer } from '../gpu/read-back.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
-import { defineStruct } from '../gpu/struct.js';
+import type { DrawTarget } from '../gpu/target.js';
 import { View } from '../gpu/view.js';
+import { Precipitation } from '../precipitation/precipitation.js';
+import type { DomeShape } from '../sky/dome.js';
+import { MOON_LEADS_BELOW } from '../sky/scene.js';
+import { Sky } from '../sky/sky.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import { BlockLayer } from './block-layer.js';
-import { Post } from './post.js';
-import { SceneTarget } from './scene-target.js';
+import { bindEnvironment, ENVIRONMENT, environmentLayout, environmentWgsl } from './environment.js';
+import { checkFrame, flashLight, skyStateOf, type CheckedFrame, type Frame } from './frame.js';
+import { HdrTarget } from './hdr-target.js';
+import { LightMeter } from './light-meter.js';
+import { QUALITIES, QUALITY_SETTINGS, type Quality, type QualitySettings } from './quality.js';
+import { ShadowPasses } from './shadow-passes.js';
+import { StrikeLayer } from './strike-layer.js';
 
-export const LIGHTING = /* @__PURE__ */ defineStruct('Lighting', {
-  skyLight: 'vec3f',
-  lampLight: 'f32',
-  sunLight: 'vec3f',
-  minimumLight: 'f32',
-  sunDirection: 'vec3f',
-});
-
-export interface RendererOptions {
+export interface RendererOptions extends LightningOptions {
   readonly world: VoxelWorld;
+  /** The box to light and draw. */
   readonly bounds: Box;
+  /** The format of the textures to draw into. */
   readonly format: GPUTextureFormat;
-  readonly sampleCount?: number;
-}
-
-export interface Frame {
-  readonly target: GPUTexture;
-  readonly camera: Camera;
-  readonly skyBrightness?: number;
-  readonly showLevels?: boolean;
+  /** Default `medium`. */
+  readonly quality?: Quality;
+  readonly dome?: DomeShape;
 }
 
 interface Parts {
   readonly light: FloodLight;
+  readonly sky: Sky;
+  readonly hdr: HdrTarget;
+  readonly precipitation: Precipitation;
   readonly blocks: BlockLayer;
-  readonly post: Post;
-  readonly scene: SceneTarget;
-  readonly lightingLayout: GPUBindGroupLayout;
+  readonly shadows: ShadowPasses;
+  readonly meter: LightMeter;
+  readonly strikes: StrikeLayer;
 }
 
+/** The scene's value for white on screen under a storm's exposure, to which bolts are scaled. */
+const STORM_WHITE = 0.22;
+/** The water's ripples repeat after this many seconds. */
+const RIPPLE_PERIOD = 16;
+
+async function createParts(resources: Resources, options: RendererOptions, quality: QualitySettings): Promise<Parts> {
+  const { device } = resources;
+  const { world, format, dome } = options;
+  const light = resources.adopt(await FloodLight.create(device, { world, bounds: options.bounds }));
+  const hdr = resources.adopt(await HdrTarget.create(device, { format, sampleCount: quality.sampleCount }));
+  const [{ bounds }, target] = [light, hdr.drawTarget];
+  const sky = resources.adopt(await Sky.create(device, { target, dome, fineClouds: quality.fineDetail }));
+  const lighting = { wgsl: environmentWgsl, layout: environmentLayout(device) };
+  return {
+    light,
+    hdr,
+    sky,
+    precipitation: resources.adopt(
+      await Precipitation.create(device, { target, world, bounds, lighting, count: quality.particles }),
+    ),
+    blocks: await BlockLayer.create(resources, { world, bounds, target, quality }),
+    shadows: await ShadowPasses.create(resources, quality),
+    meter: await LightMeter.create(resources, light, sky),
+    strikes: await StrikeLayer.create(resources, target, options),
+  };
+}
+
+/** The direction of the sun or the moon, whichever lights the ground, unless it is down or behind a closed sky. */
+function keyDirection({ sun, moon }: Heavens, cloudCover: number): Vec3 | undefined {
+  const key = sun[1] < MOON_LEADS_BELOW ? moon : sun;
+  return key && key[1] > MOON_LEADS_BELOW && cloudCover < 0.92 ? key : undefined;
+}
+
+/** Joins all the parts into a picture of a block world. */
 export class Renderer {
   readonly light: FloodLight;
+  readonly sky: Sky;
+  /** The attachments of the pass that `Frame.draw` is handed: linear HDR, with reversed depth. */
+  readonly drawTarget: Required<DrawTarget>;
   readonly #resources: Resources;
   readonly #parts: Parts;
+  readonly #quality: QualitySettings;
   readonly #view: View;
-  readonly #lighting: GPUBuffer;
-  readonly #lightingGroup: GPUBindGroup;
+  readonly #environment: GPUBuffer;
+  readonly #environmentGroup: GPUBindGroup;
 
-  static create(device: GPUDevice, options: RendererOptions): Promise<Renderer> {
-    return buildPart(device, 'Renderer', async (resources) => {
-      const light = resources.adopt(await FloodLight.create(device, options));
-      const scene = new SceneTarget(resources, checkChoice('sampleCount', options.sampleCount ?? 4, [1, 4]));
-      const lightingLayout = bindingLayout(device, 'draw', [BINDING.uniform, BINDING.uniform, BINDING.uintVolume]);
-      const blocks = BlockLayer.create(resources, {
-        world: options.world,
-        bounds: light.bounds,
-        target: scene.format,
-        lightingLayout,
-      });
-      return new Renderer(
-        resources,
-        await awaitAll({ light, scene, lightingLayout, blocks, post: Post.create(resources, options.format) }),
-      );
+  static async create(device: GPUDevice, options: RendererOptions): Promise<Renderer> {
+    const quality =
+      QUALITY_SETTINGS[checkChoice('quality', checkObject('options', options).quality ?? 'medium', QUALITIES)];
+    return buildPart(
+      device,
+      'Renderer',
+      async (resources) => new Renderer(resources, await createParts(resources, options, quality), quality),
+    );
+  }
+
+  private constructor(resources: Resources, parts: Parts, quality: QualitySettings) {
+    this.light = parts.light;
+    this.sky = parts.sky;
+    this.drawTarget = parts.hdr.drawTarget;
+    this.#resources = resources;
+    this.#parts = parts;
+    this.#quality = quality;
+    this.#view = resources.adopt(new View(resources.device));
+    this.#environment = resources.uniform('environment', ENVIRONMENT.size);
+    this.#environmentGroup = bindEnvironment(resources.device, this.#environment, {
+      ...parts,
+      roofs: parts.precipitation.roofs,
     });
   }
 
-  private constructor(resources: Resources, parts: Parts) {
-    this.#resources = resources;
-    this.#parts = parts;
-    this.light = parts.light;
-    this.#view = resources.adopt(new View(resources.device));
-    this.#lighting = resources.uniform('lighting', LIGHTING.size);
-    this.#lightingGroup = bindGroup(resources.device, parts.lightingLayout, [
-      this.#lighting,
-      this.light.windowBuffer,
-      this.light.texture.createView(),
-    ]);
+  get bounds(): Box {
+    return this.light.bounds;
   }
 
+  /** Slides the bounds to a new origin. The next frame lights and meshes what entered. */
   moveTo(origin: Vec3): void {
     this.light.moveTo(origin);
   }
 
-  encode(
-    encoder: GPUCommandEncoder,
-    { target, camera, skyBrightness = 1, showLevels }: Frame,
-    timer?: PassTimer,
-  ): void {
+  /** Records a whole frame. */
+  encode(encoder: GPUCommandEncoder, unchecked: Frame, timer?: PassTimer): void {
     this.#resources.checkAlive();
-    const { light, blocks, post, scene } = this.#parts;
-    this.#view.setCamera(camera, [target.width, target.height], 'reversed');
-    const lighting = {
-      skyLight: scale([0.42, 0.5, 0.62], skyBrightness),
-      lampLight: 1.5,
-      sunLight: scale([1, 0.9, 0.72], skyBrightness),
-      minimumLight: 0.003,
-      sunDirection: normalize([0.3, 0.75, 0.55]),
-    };
-    this.#resources.device.queue.writeBuffer(this.#lighting, 0, LIGHTING.pack(lighting));
-    scene.resize(target.width, target.height);
-    light.encode(encoder, timer);
-    blocks.update(light.bounds);
-    const pass = scene.beginPass(encoder, timedPass('scene', timer), [...scale([0.35, 0.55, 0.9], skyBrightness), 1]);
-    for (const kind of ['opaque', 'translucent'] as const)
-      blocks.draw(pass, this.#view, kind, showLevels ? 'showLevels' : 'shadeBlock', this.#lightingGroup);
+    const frame = checkFrame(unchecked);
+    const { target, camera, weather, clock } = frame;
+    const { light, sky, hdr, precipitation, blocks, shadows, meter, strikes } = this.#parts;
+    hdr.checkOutput(target);
+    const flash = this.#update(frame);
+
+    for (const part of [light, sky, precipitation, strikes]) part.encode(encoder, timer);
+    meter.encode(encoder, camera, target.width / target.height, frame.elapsed, timer);
+    const towardsKey = keyDirection(clock.heavens, weather.state.cloudCover);
+    shadows.encode(
+      encoder,
+      { store: blocks.store, bounds: this.bounds, eye: camera.position, towardsKey, flash },
+      timer,
+    );
+
+    const [view, environment] = [this.#view, this.#environmentGroup];
+    const shading = frame.showLevels ? 'showLevels' : 'shadeBlock';
+    const pass = hdr.begin(encoder, target, undefined, timer);
+    blocks.draw(pass, view, 'opaque', shading, environment);
+    sky.draw(pass, view);
+    frame.draw?.(pass, view);
+    blocks.draw(pass, view, 'translucent', shading, environment);
+    precipitation.draw(pass, view, environment);
+    strikes.draw(pass, view);
     pass.end();
-    post.encode(encoder, scene.color!, target, 1, timer);
+    hdr.finish(encoder, target, { exposure: frame.exposure, exposureBuffer: meter.buffer, bloom: frame.bloom }, timer);
+  }
+
+  /** Makes the next frame do all its work again, for when an encoder was never submitted. */
+  invalidate(): void {
+    const { light, sky, shadows, meter } = this.#parts;
+    for (const part of [light, sky, shadows, meter]) part.invalidate();
+  }
+
+  /** The automatic exposure of the last submitted frame. */
+  async readExposure(): Promise<number> {
+    this.#resources.checkAlive();
+    return new Float32Array(await readBuffer(this.#resources.device, this.#parts.meter.buffer))[0];
   }
 
   destroy(): void {
     this.#resources.destroy();
+  }
+
+  /** Brings every part's state up to the frame, without recording anything. */
+  #update(frame: CheckedFrame): Flash | undefined {
+    const { sky, precipitation, blocks, strikes } = this.#parts;
+    const { camera, target, weather, time, elapsed, flashes } = frame;
+    const { windX, windZ, haze } = weather.state;
+    blocks.update(this.bounds);
+    precipitation.moveTo(this.bounds.origin);
+    precipitation.roofs.update();
+    const all = [...checkArray('strikes', frame.strikes ?? []), ...this.#stormStrikes(frame)];
+    const flash = strikes.update(
+      { strikes: all, time, elapsed, flashes, listener: camera.position },
+      target.height,
+      STORM_WHITE,
+    );
+    sky.set(skyStateOf(frame, flash, this.#quality.cloudSteps));
+    precipitation.set({
+      eye: camera.position,
+      time: weather.time,
+      rain: (moment) => weather.stateAt(moment).rain,
+      snow: (moment) => weather.stateAt(moment).snow,
+      wind: [windX, windZ],
+      drift: weather.drift,
+    });
+
+    this.#view.setCamera(camera, [target.width, target.height], 'reversed');
+    const environment = ENVIRONMENT.pack({
+      flashTop: flash ? subtract(flash.from, this.#view.origin) : [0, 2e4, 0],
+      flashFoot: flash ? subtract(flash.to, this.#view.origin) : [0, 1e4, 0],
+      flash: flashLight(flash),
+      wetness: weather.wetness,
+      snowCover: weather.snowCover,
+      hazePerBlock: -Math.log2(1 - Math.min(haze, 0.999)) / 100,
+      rippleTime: modulo(weather.time, RIPPLE_PERIOD),
+    });
+    this.#resources.device.queue.writeBuffer(this.#environment, 0, environment);
+    return flash;
+  }
+
+  #stormStrikes({ weather, time, strikeArea }: CheckedFrame): Strike[] {
+    const { bounds } = this;
+    const area = strikeArea ?? {
+      centre: boxCentre(bounds).toSpliced(1, 1),
+      radius: Math.min(bounds.size[0], bounds.size[2]) / 2,
+    };
+    const heightAt = (x: number, z: number): number =>
+      this.#parts.precipitation.roofs.heightAt(x, z) ?? bounds.origin[1];
+    const strikes = stormStrikes(weather, { ...area, heightAt });
+    return time === weather.time
+      ? strikes
+      : strikes.map((strike) => ({ ...strike, time: strike.time + (time - weather.time) }));
   }
 }

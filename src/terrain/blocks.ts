@@ -50,7 +50,7 @@ function looks() {
     grass: { textures: { '+y': speckled(0x5f8f3a, 0.06), side: fringed(0x5c8738, 0x6f5a3a), '-y': dirt } },
     sand: { textures: { all: speckled(0xcdbb8a, 0.035) } },
     gravel: { textures: { all: speckled(0x9c8b72, 0.1) } },
-    water: { opacity: 1, filter: [3, 1, 1], color: '#1d5a70', alpha: 0.72 },
+    water: { opacity: 1, filter: [3, 1, 1], color: '#17506a', alpha: 0.84 },
     log: { textures: { all: bark(0x5c432a) } },
     'oak leaves': leaves(0x4a7d2f),
     'pine needles': leaves(0x2f5c3a),

@@ -52,6 +52,6 @@ export function villageScene(seed = 1): Scene {
   return {
     world,
     bounds,
-    camera: { position: [-19, VILLAGE_LEVEL + 13, 60], target: [5, VILLAGE_LEVEL + 14, 0], fieldOfView: 52 },
+    camera: { position: [-19, VILLAGE_LEVEL + 14, 64], target: [5, VILLAGE_LEVEL + 19, 0], fieldOfView: 56 },
   };
 }

@@ -43,7 +43,9 @@ export class Land {
   heightAt(x: number, z: number): number {
     const away = Math.hypot(x, z);
     const rolling = 7 * this.noise(x, z, 75) + 2.4 * this.noise(x, z, 29) + 0.7 * this.noise(x, z, 11);
-    const ranges = mix(1, this.noise(x, z, 260), smoothstep(140, 300, away)) * smoothstep(50, 122, away);
+    // A gap in the ring of hills, through which the sun sets.
+    const pass = 0.3 + 0.7 * smoothstep(20, 75, Math.hypot(x - 45, z + 115));
+    const ranges = mix(1, this.noise(x, z, 260), smoothstep(140, 300, away)) * smoothstep(50, 122, away) * pass;
     const hills = 23 + rolling + (ranges > 0 ? ranges * (21 + 7 * this.noise(x, z, 54)) : 9 * ranges);
     const valley = mix(VILLAGE_LEVEL + 0.5, hills, smoothstep(VILLAGE_RADIUS - 2, VILLAGE_RADIUS + 34, away));
     const shore = Math.hypot((x - LAKE.x) / LAKE.width, (z - LAKE.z) / LAKE.depth) + 0.08 * this.noise(x, z, 21);

@@ -102,3 +102,8 @@ export class ColumnHeights {
 export function columnsOf({ origin, size }: Box): Box {
   return { origin: origin.with(1, BOTTOMLESS), size: size.with(1, -2 * BOTTOMLESS) };
 }
+
+/** Heights, not yet measured, at which rain stops over a box's columns. */
+export function roofHeights(world: VoxelWorld, { size }: Box): ColumnHeights {
+  return new ColumnHeights(world, size[0], size[2], (block) => (block.stopsRain ? 'top' : undefined));
+}

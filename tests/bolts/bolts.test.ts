@@ -36,6 +36,7 @@ test('GPU and CPU agree on count, topology, position, width and colour', async (
       depth: fc.nat(9),
       branching: unit,
       growth: unit,
+      fadeIn: unit,
       phase: unit,
     })
     .map(({ from, span, flat, rough, depth, phase, ...rest }): Bolt => {
@@ -125,11 +126,11 @@ test('a bolt a million blocks out is as exact as one at the origin', async () =>
   expect(maxDifference(pointsOf(await onGpu(far)), pointsOf(subdivideBolts(far)))).toBeLessThan(1e-3);
 });
 
-test('the natural preset turns by about 16° between segments', () => {
+test.each([2, 3])('the natural preset turns by about 16° between segments in %iD', (dimensions) => {
   const turns = Array.from({ length: 30 }, (_, seed) => {
-    const directions = subdivideBolts([naturalBolt({ from: [0, 90, 0], to: [4, 0, 2], seed, branching: 0 })]).map(
-      ({ from, to }) => normalize(subtract(to, from)),
-    );
+    const directions = subdivideBolts([
+      naturalBolt({ from: BOLT.from.slice(0, dimensions), to: BOLT.to.slice(0, dimensions), seed, branching: 0 }),
+    ]).map(({ from, to }) => normalize(subtract(to, from)));
     return directions.slice(1).map((direction, at) => (Math.acos(dot(direction, directions[at])) * 180) / Math.PI);
   }).flat();
   expect(Math.abs(turns.reduce((sum, turn) => sum + turn) / turns.length - 16)).toBeLessThan(1);

@@ -33,9 +33,9 @@ export function countCalls<Target extends object>(
   const calls: string[] = [];
   const originals = methods.map((method) => target[method] as (...args: unknown[]) => unknown);
   methods.forEach((method, index) => {
-    const value = (...args: unknown[]): unknown => {
+    const value = function (this: Target, ...args: unknown[]): unknown {
       calls.push(String(method));
-      return originals[index].apply(target, args);
+      return originals[index].apply(this, args);
     };
     Object.defineProperty(target, method, { value, configurable: true, writable: true });
   });

@@ -112,7 +112,8 @@ export class DemoPage {
 export interface Demos {
   /** Opens a page below demos/. Anything that it logs as an error or warning fails the test. */
   open(path: string, prepare?: (page: Page) => Promise<unknown>): Promise<DemoPage>;
-  browser(): Browser;
+  /** A real loss of the device. Resolves once the page has a new one. */
+  crashGpuProcess(demo: DemoPage): Promise<void>;
 }
 
 /** One server and one browser for the test file. */
@@ -129,7 +130,11 @@ export function useDemos(): Demos {
     await served?.server.close();
   });
   return {
-    browser: () => browser,
+    async crashGpuProcess(demo) {
+      await (await browser.target().createCDPSession()).send('Browser.crashGpuProcess');
+      await demo.page.waitForFunction(() => document.body.dataset.recoveries, PATIENCE);
+      await demo.frames(1);
+    },
     async open(path, prepare) {
       const context = await browser.createBrowserContext();
       const page = await context.newPage();

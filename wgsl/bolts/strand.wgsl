@@ -15,7 +15,7 @@ struct Strand {
   rank: u32,
   depth: u32,
   displacement: f32,
-  // At the start and the end: width and brightness relative to the trunk, and the growth at which each appears.
+  // At the start and the end: width and the root of brightness relative to the trunk, and the growth at which each appears.
   startLook: vec3f,
   endLook: vec3f,
 }
@@ -35,7 +35,9 @@ fn wander(key: u32, level: u32, phase: u32) -> vec2f {
   let time = phase << (level >> 1u);
   let blend = smoothstep(0.0, 1.0, f32(i32(time & 0xffffu)) * halved(16u));
   let square = mix(signedPair(hashPair(key, time >> 16u)), signedPair(hashPair(key, (time + 65536u) >> 16u)), blend);
-  return square * sqrt(1.0 - 0.5 * square.yx * square.yx);
+  let disc = square * sqrt(1.0 - 0.5 * square.yx * square.yx);
+  // Mostly slight bends and now and then a sharp kink, as in real channels.
+  return disc * dot(disc, disc);
 }
 
 // The root is node 1, and the halves of node n are 2n and 2n + 1. Past the strand's depth, nothing moves.
@@ -95,7 +97,7 @@ fn branchOf(parent: Strand, phase: u32, drop: u32, index: u32, count: u32) -> St
   let look = mix(parent.startLook, parent.endLook, f32(place) / 64.0);
   let strength = (0.45 + 0.4 * size.x) / sqrt(f32(drop));
   let arrival = look.z + (parent.endLook.z - parent.startLook.z) * shrink;
-  let startLook = vec3f(look.x * (0.3 + 0.5 * strength), look.y * strength * select(0.9, 0.4, parent.rank == 0u), look.z);
+  let startLook = vec3f(look.x * (0.36 + 0.45 * strength), look.y * strength * select(1.25, 0.55, parent.rank == 0u), look.z);
   return Strand(
     start,
     start + (span + outward * spanLength * spread) * straighten * shrink,
@@ -106,5 +108,5 @@ fn branchOf(parent: Strand, phase: u32, drop: u32, index: u32, count: u32) -> St
     max(parent.depth, drop) - drop,
     parent.displacement * shrink * 1.15,
     startLook,
-    vec3f(startLook.xy * vec2f(0.45, 0.12), arrival));
+    vec3f(startLook.xy * vec2f(0.4, 0.24), arrival));
 }

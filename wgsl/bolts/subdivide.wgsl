@@ -21,6 +21,7 @@ struct Bolt {
   treePieces: vec4u,
   treeSegments: vec4u,
   growth: f32,
+  fadeIn: f32,
 }
 
 struct BoltList {
@@ -100,7 +101,8 @@ fn packOpaque(color: vec3f) -> vec2u {
 fn knotAt(bolt: Bolt, strand: Strand, position: vec3f, along: f32) -> Knot {
   let look = mix(strand.startLook, strand.endLook, along);
   let grown = select(saturate((bolt.growth - look.z) * 64.0), 1.0, bolt.growth >= 1.0);
-  let brightness = look.y * select(bolt.branchIntensity, 1.0, strand.rank == 0u);
+  let emerged = saturate((look.z + 1e-6) / (bolt.fadeIn + 1e-6));
+  let brightness = look.y * look.y * emerged * emerged * emerged * select(bolt.branchIntensity, 1.0, strand.rank == 0u);
   return Knot(position, bolt.width * look.x * grown, packOpaque(bolt.color * brightness));
 }
 

@@ -13,3 +13,23 @@ fn dither(pixel: vec2f) -> f32 {
   let bits = u32(pixel.x) * 3242174889u + u32(pixel.y) * 2447445414u;
   return (f32(bits >> 8u) / 16777216.0 - 0.5) * (0.99 / 255.0);
 }
+
+// 0 for a float target, 1 for plain 8 bits, 2 for 8 bits that the GPU encodes as sRGB by itself.
+override TARGET_ENCODING = 0u;
+
+// A linear colour as the target wants it, dithered where it has 8 bits.
+fn encodeForTarget(color: vec3f, pixel: vec2f) -> vec3f {
+  if TARGET_ENCODING == 0u {
+    return color;
+  }
+  let encoded = linearToSrgb(color) + dither(pixel);
+  if TARGET_ENCODING == 1u {
+    return encoded;
+  }
+  return select(pow(max(encoded + 0.055, vec3f(1e-6)) / 1.055, vec3f(2.4)), encoded / 12.92, encoded <= vec3f(0.04045));
+}
+
+// A colour that is about to be blended. A plain 8-bit target blends encoded values.
+fn blendableColor(color: vec3f) -> vec3f {
+  return select(color, linearToSrgb(color), TARGET_ENCODING == 1u);
+}

@@ -58,7 +58,7 @@ fn bisector(first: vec2f, second: vec2f) -> vec2f {
 fn colorAt(segment: Segment, along: f32) -> vec4f {
   let start = vec4f(unpack2x16float(segment.startColor.x), unpack2x16float(segment.startColor.y));
   let end = vec4f(unpack2x16float(segment.endColor.x), unpack2x16float(segment.endColor.y));
-  return mix(vec4f(start.rgb * start.a, start.a), vec4f(end.rgb * end.a, end.a), along);
+  return mix(vec4f(blendableColor(start.rgb), 1.0) * start.a, vec4f(blendableColor(end.rgb), 1.0) * end.a, along);
 }
 
 struct LinePoint {

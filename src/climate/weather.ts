@@ -1,0 +1,185 @@
+import { checkChoice, checkInteger, checkNumber, checkObject } from '../core/checks.js';
+import { invalidArgument } from '../core/errors.js';
+import { mix, saturate } from '../core/scalar.js';
+
+export interface WeatherState {
+  /** These four run from 0 to 1. */
+  readonly cloudCover: number;
+  readonly cloudDarkness: number;
+  readonly rain: number;
+  readonly snow: number;
+  /** The share of light that a hundred blocks of air replace with their own, from 0 to 1. */
+  readonly haze: number;
+  /** In blocks per second. */
+  readonly windX: number;
+  readonly windZ: number;
+  readonly strikesPerMinute: number;
+}
+
+export const MAX_STRIKES_PER_MINUTE = 120;
+const CLEAR: WeatherState = {
+  cloudCover: 0.3,
+  cloudDarkness: 0,
+  rain: 0,
+  snow: 0,
+  haze: 0.035,
+  windX: 1.5,
+  windZ: 0.5,
+  strikesPerMinute: 0,
+};
+const RANGES: Record<keyof WeatherState, readonly [number, number]> = {
+  cloudCover: [0, 1],
+  cloudDarkness: [0, 1],
+  rain: [0, 1],
+  snow: [0, 1],
+  haze: [0, 1],
+  windX: [-100, 100],
+  windZ: [-100, 100],
+  strikesPerMinute: [0, MAX_STRIKES_PER_MINUTE],
+};
+const FIELDS = /* @__PURE__ */ Object.keys(RANGES) as (keyof WeatherState)[];
+
+/** The built-in kinds, by what differs from `clear`. */
+export const WEATHER_KINDS = {
+  clear: {},
+  rain: { cloudCover: 0.92, cloudDarkness: 0.45, rain: 0.6, haze: 0.12, windX: 1.2 },
+  snow: { cloudCover: 0.44, cloudDarkness: 0.1, snow: 0.8, haze: 0.14, windX: 0.6, windZ: 0.2 },
+  storm: { cloudCover: 0.95, cloudDarkness: 0.9, rain: 1, haze: 0.13, windX: 2.2, windZ: 0.6, strikesPerMinute: 18 },
+} as const satisfies Record<string, Partial<WeatherState>>;
+
+export interface WeatherOptions {
+  /** Default `clear`. The ground starts as wet or as white as this kind would leave it. */
+  readonly kind?: string;
+  /** Kinds of your own, by what differs from `clear`. */
+  readonly kinds?: Readonly<Record<string, Partial<WeatherState>>>;
+  /** Decides when and where a storm strikes. Default 1. */
+  readonly seed?: number;
+}
+
+interface Blend {
+  readonly start: number;
+  readonly seconds: number;
+  readonly from: WeatherState;
+  readonly to: WeatherState;
+  /** How far the air had moved by `start`. */
+  readonly drift: readonly number[];
+}
+
+/** Flakes that set out this long ago may still be falling. */
+const MEMORY_SECONDS = 120;
+
+function checkKind(name: string, kind: Partial<WeatherState>): WeatherState {
+  for (const [key, value] of Object.entries(checkObject(name, kind))) {
+    checkNumber(`${name}.${key}`, value, ...RANGES[checkChoice(`a key of ${name}`, key, FIELDS)]);
+  }
+  return { ...CLEAR, ...kind };
+}
+
+/** Blends between kinds of weather, for 3D and 2D. It has no GPU in it and no timer: call `advance`. */
+export class Weather {
+  readonly seed: number;
+  readonly #kinds = new Map<string, WeatherState>();
+  #kind: string;
+  #blends: Blend[];
+  #time = 0;
+  #wetness: number;
+  #snowCover: number;
+
+  constructor(options: WeatherOptions = {}) {
+    const { kind = 'clear', kinds = {}, seed = 1 } = checkObject('options', options);
+    for (const [name, state] of Object.entries({ ...WEATHER_KINDS, ...checkObject('kinds', kinds) }))
+      this.define(name, state);
+    this.seed = checkInteger('seed', seed);
+    this.#kind = checkChoice('kind', kind, this.kinds);
+    const state = this.#kinds.get(kind)!;
+    this.#blends = [{ start: 0, seconds: 0, from: state, to: state, drift: [0, 0] }];
+    this.#wetness = saturate(2 * state.rain);
+    this.#snowCover = saturate(2 * state.snow);
+  }
+
+  /** The kind last asked for. */
+  get kind(): string {
+    return this.#kind;
+  }
+
+  get kinds(): string[] {
+    return [...this.#kinds.keys()];
+  }
+
+  /** Seconds advanced so far. Particles, clouds and strikes are functions of it. */
+  get time(): number {
+    return this.#time;
+  }
+
+  get state(): WeatherState {
+    return this.stateAt(this.#time);
+  }
+
+  /** How wet the open ground is, from 0 to 1. It lags behind the rain. */
+  get wetness(): number {
+    return this.#wetness;
+  }
+
+  /** How white the open ground is, from 0 to 1. It lags behind the snow. */
+  get snowCover(): number {
+    return this.#snowCover;
+  }
+
+  /** How far the wind has carried the air since time 0, along x and z. */
+  get drift(): readonly number[] {
+    const { start, seconds, from, to, drift } = this.#blendAt(this.#time);
+    const since = this.#time - start;
+    const blending = Math.min(since, seconds);
+    const atOldWind = seconds > 0 ? blending - (blending * blending) / (2 * seconds) : 0;
+    return (['windX', 'windZ'] as const).map(
+      (wind, axis) => drift[axis] + from[wind] * atOldWind + to[wind] * (since - atOldWind),
+    );
+  }
+
+  /** Adds a kind, or replaces one. */
+  define(name: string, state: Partial<WeatherState>): void {
+    if (typeof name !== 'string') throw invalidArgument('name', name, 'a string');
+    this.#kinds.set(name, checkKind(`kinds.${name}`, state));
+  }
+
+  /** Starts to blend from the present state into a kind. */
+  set(kind: string, seconds = 8): void {
+    const to = this.#kinds.get(checkChoice('kind', kind, this.kinds))!;
+    const blend = {
+      start: this.#time,
+      seconds: checkNumber('seconds', seconds, 0),
+      from: this.state,
+      to,
+      drift: this.drift,
+    };
+    const needed = this.#blends.filter(
+      ({ start }, index, all) =>
+        (start < this.#time || index === 0) && (all[index + 1]?.start ?? Infinity) > this.#time - MEMORY_SECONDS,
+    );
+    this.#blends = [...needed, blend];
+    this.#kind = kind;
+  }
+
+  /** The state at a time in the last two minutes, or in the future if nothing else is set. */
+  stateAt(time: number): WeatherState {
+    const { start, seconds, from, to } = this.#blendAt(checkNumber('time', time));
+    const progress = seconds > 0 ? saturate((time - start) / seconds) : 1;
+    if (progress === 1) return to;
+    return Object.fromEntries(
+      FIELDS.map((field) => [field, mix(from[field], to[field], progress)]),
+    ) as unknown as WeatherState;
+  }
+
+  advance(seconds: number): void {
+    this.#time += checkNumber('seconds', seconds, 0);
+    const { rain, snow } = this.state;
+    const approach = (value: number, target: number, rising: number, falling: number): number =>
+      value + Math.max(-seconds / falling, Math.min(seconds / rising, target - value));
+    this.#wetness = approach(this.#wetness, saturate(2 * rain), 6, 25);
+    this.#snowCover = approach(this.#snowCover, saturate(2 * snow), 15, rain > 0 ? 8 : 20);
+  }
+
+  #blendAt(time: number): Blend {
+    return this.#blends.findLast(({ start }) => start <= time) ?? this.#blends[0];
+  }
+}

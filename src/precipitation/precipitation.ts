@@ -1,0 +1,233 @@
+import colorWgsl from '../../wgsl/core/color.wgsl?raw';
+import hashWgsl from '../../wgsl/core/hash.wgsl?raw';
+import viewWgsl from '../../wgsl/gpu/view.wgsl?raw';
+import roofsWgsl from '../../wgsl/grid/roofs.wgsl?raw';
+import windowWgsl from '../../wgsl/grid/window.wgsl?raw';
+import drawWgsl from '../../wgsl/precipitation/draw.wgsl?raw';
+import emitterWgsl from '../../wgsl/precipitation/emitter.wgsl?raw';
+import evenLightWgsl from '../../wgsl/precipitation/even-light.wgsl?raw';
+import fallWgsl from '../../wgsl/precipitation/fall.wgsl?raw';
+import { checkBox } from '../core/box.js';
+import { checkCell, checkChoice, checkObject } from '../core/checks.js';
+import { checkColor, type Color } from '../core/color.js';
+import { add, type Vec3 } from '../core/vector.js';
+import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
+import { BINDING, bindGroup, bindingLayout, computePipeline, shaderModule } from '../gpu/pipelines.js';
+import { quadIndexBuffer } from '../gpu/quad-indices.js';
+import { readBuffer } from '../gpu/read-back.js';
+import { buildPart, type Resources } from '../gpu/resources.js';
+import { defineStruct } from '../gpu/struct.js';
+import { BLEND_OVER, checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
+import { viewLayout, type View } from '../gpu/view.js';
+import { checkVolumeFits } from '../gpu/volume.js';
+import { RoofMap } from '../grid/roof-map.js';
+import { checkWorld, VoxelWorld } from '../world/voxel-world.js';
+import type { Particle, RoofOptions } from './cpu.js';
+import {
+  checkEmitterOptions,
+  PARTICLES_PER_INSTANCE,
+  PRECIPITATION_KINDS,
+  resolveEmitter,
+  type Emitter,
+  type EmitterOptions,
+  type PrecipitationKind,
+  type PrecipitationState,
+} from './emitter.js';
+
+export const EMITTER = /* @__PURE__ */ defineStruct('Emitter', {
+  origin: 'vec3i',
+  count: 'u32',
+  corner: 'vec3f',
+  key: 'u32',
+  size: 'vec3f',
+  sway: 'f32',
+  speeds: 'vec4f',
+  falls: 'vec4u',
+  fallFractions: 'vec4f',
+  history: 'mat4x4f',
+  wind: 'vec2f',
+  drift: 'vec2f',
+});
+export const PARTICLE = /* @__PURE__ */ defineStruct('Particle', {
+  position: 'vec3f',
+  presence: 'f32',
+  velocity: 'vec3f',
+  size: 'f32',
+});
+
+/** Lights particles your own way. */
+export interface ParticleLighting {
+  /** Defines `fn particleLight(origin: vec3i, position: vec3f) -> vec3f`, with its bindings in group 2. */
+  readonly wgsl: string;
+  readonly layout: GPUBindGroupLayout;
+}
+
+export interface PrecipitationOptions extends EmitterOptions, RoofOptions {
+  readonly target: DrawTarget;
+  /** Without it, every particle has the `color` of the state. */
+  readonly lighting?: ParticleLighting;
+}
+
+interface Stream {
+  readonly kind: PrecipitationKind;
+  readonly pipeline: GPURenderPipeline;
+  readonly emitterBuffer: GPUBuffer;
+  readonly particles: GPUBuffer;
+  readonly fallBindings: GPUBindGroup;
+  readonly drawBindings: GPUBindGroup;
+  next?: Emitter;
+  encoded?: Emitter;
+}
+
+/** Rain and snow around the eye, stopped by roofs. With nothing in the air it records and draws nothing. */
+export class Precipitation {
+  /** The heights at which particles stop, for shaders that wet the ground. */
+  readonly roofs: RoofMap;
+  readonly #resources: Resources;
+  readonly #options: Required<EmitterOptions>;
+  readonly #fall: GPUComputePipeline;
+  readonly #streams: readonly Stream[];
+  readonly #indices: GPUBuffer;
+  readonly #color: GPUBuffer;
+  readonly #evenLight: GPUBindGroup;
+
+  static async create(device: GPUDevice, options: PrecipitationOptions): Promise<Precipitation> {
+    const target = checkTarget(checkObject('options', options).target);
+    const emitterOptions = checkEmitterOptions(options);
+    const world = checkWorld(options.world ?? new VoxelWorld({ palette: [{ name: 'air' }] }));
+    const bounds = checkBox('bounds', options.world ? options.bounds! : { origin: [0, 0, 0], size: [1, 1, 1] }, 1);
+    return buildPart(device, 'Precipitation', async (resources) => {
+      checkVolumeFits(device, bounds, 0);
+      const { wgsl, layout } = options.lighting ?? {
+        wgsl: evenLightWgsl,
+        layout: bindingLayout(device, 'draw', [BINDING.uniform]),
+      };
+      const module = shaderModule(device, 'particles', [viewWgsl, colorWgsl, emitterWgsl, drawWgsl, wgsl]);
+      const layouts = [
+        viewLayout(device),
+        bindingLayout(device, 'draw', [BINDING.uniform, BINDING.readStorage]),
+        layout,
+      ];
+      const [fall, ...draws] = await Promise.all([
+        computePipeline(device, {
+          module: shaderModule(device, 'fall', [hashWgsl, windowWgsl, roofsWgsl, emitterWgsl, fallWgsl]),
+          entryPoint: 'fall',
+        }),
+        ...PRECIPITATION_KINDS.map((kind) => {
+          const constants = { ...targetEncoding(target), IS_SNOW: Number(kind === 'snow') };
+          return drawPipeline(device, target, {
+            module,
+            vertex: 'placeParticle',
+            fragment: 'shadeParticle',
+            layouts,
+            constants,
+            blend: BLEND_OVER,
+          });
+        }),
+      ]);
+      return resources.watchMemory(
+        () => new Precipitation(resources, emitterOptions, new RoofMap(resources, world, bounds), fall, draws),
+      );
+    });
+  }
+
+  private constructor(
+    resources: Resources,
+    options: Required<EmitterOptions>,
+    roofs: RoofMap,
+    fall: GPUComputePipeline,
+    draws: GPURenderPipeline[],
+  ) {
+    const { device } = resources;
+    this.roofs = roofs;
+    this.#resources = resources;
+    this.#options = options;
+    this.#fall = fall;
+    this.#indices = quadIndexBuffer(resources, PARTICLES_PER_INSTANCE);
+    this.#color = resources.uniform('colour', 16);
+    this.#evenLight = bindGroup(device, bindingLayout(device, 'draw', [BINDING.uniform]), [this.#color]);
+    this.#streams = PRECIPITATION_KINDS.map((kind, index) => {
+      const emitterBuffer = resources.uniform(`${kind} emitter`, EMITTER.size);
+      const particles = resources.buffer(
+        kind,
+        options.count * PARTICLE.size,
+        GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC,
+      );
+      const fallBindings = bindGroup(device, fall.getBindGroupLayout(0), [
+        emitterBuffer,
+        particles,
+        roofs.windowBuffer,
+        roofs.texture.createView(),
+      ]);
+      const drawBindings = bindGroup(device, draws[index].getBindGroupLayout(1), [emitterBuffer, particles]);
+      return { kind, pipeline: draws[index], emitterBuffer, particles, fallBindings, drawBindings };
+    });
+  }
+
+  /** Replaces the whole state. `color` is the particles' light where there is no `lighting`. */
+  set(state: PrecipitationState & { readonly color?: Color }): void {
+    this.#resources.checkAlive();
+    const emitters = this.#streams.map(({ kind }) => resolveEmitter(kind, this.#options, state));
+    const color = checkColor('color', state.color ?? [0.6, 0.65, 0.7]);
+    if (emitters.some(Boolean)) this.#resources.device.queue.writeBuffer(this.#color, 0, Float32Array.from(color));
+    this.#streams.forEach((stream, index) => (stream.next = emitters[index]));
+  }
+
+  /** Slides the columns in which roofs count to a new origin. */
+  moveTo(origin: Vec3): void {
+    this.roofs.moveTo(checkCell('origin', origin));
+  }
+
+  /** Places the particles. They keep no state, so a dropped encoder needs no repair. */
+  encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
+    this.#resources.checkAlive();
+    for (const stream of this.#streams) stream.encoded = stream.next;
+    const falling = this.#streams.filter(({ encoded }) => encoded);
+    if (falling.length === 0) return;
+    this.roofs.update();
+    const pass = encoder.beginComputePass(timedPass('particles', timer));
+    pass.setPipeline(this.#fall);
+    for (const { emitterBuffer, encoded, fallBindings } of falling) {
+      this.#resources.device.queue.writeBuffer(emitterBuffer, 0, EMITTER.pack(encoded!));
+      pass.setBindGroup(0, fallBindings);
+      pass.dispatchWorkgroups(this.#options.count / 64);
+    }
+    pass.end();
+  }
+
+  /** `lighting` is the bind group for the `lighting` option, if that was given. */
+  draw(pass: GPURenderPassEncoder, view: View, lighting: GPUBindGroup = this.#evenLight): void {
+    this.#resources.checkAlive();
+    for (const { encoded, pipeline, drawBindings } of this.#streams) {
+      if (!encoded) continue;
+      pass.setPipeline(pipeline);
+      [view.bindGroup, drawBindings, lighting].forEach((group, index) => pass.setBindGroup(index, group));
+      pass.setIndexBuffer(this.#indices, 'uint16');
+      pass.drawIndexed(6 * PARTICLES_PER_INSTANCE, this.#options.count / PARTICLES_PER_INSTANCE);
+    }
+  }
+
+  /** The submitted particles of one kind that can be seen. */
+  async read(kind: PrecipitationKind): Promise<Particle[]> {
+    this.#resources.checkAlive();
+    const { encoded, particles } =
+      this.#streams[PRECIPITATION_KINDS.indexOf(checkChoice('kind', kind, PRECIPITATION_KINDS))];
+    if (!encoded) return [];
+    const bytes = new DataView(await readBuffer(this.#resources.device, particles));
+    return Array.from({ length: encoded.count }, (_, index) => {
+      const { position, presence, velocity } = PARTICLE.read(bytes, index * PARTICLE.size);
+      return presence === 0
+        ? []
+        : {
+            index,
+            position: add(encoded.origin, Array.from(position)),
+            velocity: Array.from(velocity),
+            isSplash: presence < 0,
+          };
+    }).flat();
+  }
+
+  destroy(): void {
+    this.#resources.destroy();
+  }
+}

@@ -1,0 +1,90 @@
+// What a caller says about one frame, and the state of the sky that follows from it.
+import type { Flash } from '../bolts/lightning.js';
+import { Clock } from '../climate/clock.js';
+import type { StrikeArea } from '../climate/storm.js';
+import { Weather } from '../climate/weather.js';
+import { cameraFrame, type Camera } from '../core/camera.js';
+import { checkNumber, checkObject } from '../core/checks.js';
+import { invalidArgument } from '../core/errors.js';
+import type { Strike } from '../core/strike.js';
+import { length, scale, subtract, type Vec3 } from '../core/vector.js';
+import type { View } from '../gpu/view.js';
+import type { AtmosphereOptions } from '../sky/atmosphere.js';
+import type { SkyState } from '../sky/sky.js';
+
+export interface Frame {
+  /** The texture to draw into, in the renderer's `format`. It may change size from frame to frame. */
+  readonly target: GPUTexture;
+  readonly camera: Camera;
+  /** Default: 10:30 on a spring day. */
+  readonly clock?: Clock;
+  /** Default: clear. */
+  readonly weather?: Weather;
+  /** Strikes besides the storm's own. */
+  readonly strikes?: readonly Strike[];
+  /** The clock of `strikes`, in seconds. Default: the weather's. */
+  readonly time?: number;
+  /** Real seconds since the last frame. With it the exposure adapts gradually; without it, or at 0, at once. */
+  readonly elapsed?: number;
+  /** False turns all flashing off and keeps the bolts. Default true, which keeps to WCAG 2.3.1. */
+  readonly flashes?: boolean;
+  /** Where a storm strikes. Default: anywhere in the bounds. */
+  readonly strikeArea?: StrikeArea;
+  readonly atmosphere?: AtmosphereOptions;
+  /** Fixes the dome's centre in the world. By default it follows the camera. */
+  readonly domeCentre?: Vec3;
+  /** Multiplies the automatic exposure. Default 1. */
+  readonly exposure?: number;
+  /** From 0 to 1. Default 0.07. */
+  readonly bloom?: number;
+  /** Shows the flood's levels cell by cell in place of the lit blocks. */
+  readonly showLevels?: boolean;
+  /** Draws things of your own into the scene, after the opaque blocks and the sky. See `Renderer.drawTarget`. */
+  readonly draw?: (pass: GPURenderPassEncoder, view: View) => void;
+}
+
+export type CheckedFrame = Frame & Required<Pick<Frame, 'clock' | 'weather' | 'time'>>;
+
+export function checkFrame(frame: Frame): CheckedFrame {
+  const {
+    clock = new Clock(),
+    weather = new Weather(),
+    camera,
+    exposure = 1,
+    bloom = 0,
+    elapsed = 0,
+  } = checkObject('frame', frame);
+  if (!(clock instanceof Clock)) throw invalidArgument('clock', clock, 'a Clock');
+  if (!(weather instanceof Weather)) throw invalidArgument('weather', weather, 'a Weather');
+  cameraFrame(camera);
+  checkNumber('exposure', exposure, 0);
+  checkNumber('bloom', bloom, 0, 1);
+  checkNumber('elapsed', elapsed, 0);
+  return { ...frame, clock, weather, time: checkNumber('time', frame.time ?? weather.time) };
+}
+
+/** The radiance of a white surface near a strike at its brightest. */
+const FLASH_LIGHT = 0.36;
+
+export const flashLight = (flash: Flash | undefined): Vec3 =>
+  flash ? scale(flash.color, FLASH_LIGHT * flash.level) : [0, 0, 0];
+
+export function skyStateOf(frame: CheckedFrame, flash: Flash | undefined, cloudSteps: number): SkyState {
+  const { clock, weather, camera, atmosphere, domeCentre } = frame;
+  const { cloudCover, cloudDarkness } = weather.state;
+  const towardsFlash = flash && subtract(flash.from, camera.position);
+  return {
+    heavens: clock.heavens,
+    atmosphere,
+    altitude: camera.position[1],
+    cloudCover,
+    cloudDarkness,
+    cloudSteps,
+    drift: weather.drift,
+    centre: domeCentre,
+    flash:
+      towardsFlash && length(towardsFlash) > 0
+        ? { direction: towardsFlash, color: scale(flashLight(flash), 0.5) }
+        : undefined,
+  };
+}

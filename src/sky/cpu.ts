@@ -1,0 +1,129 @@
+import { luminance } from '../core/color.js';
+import { mix, saturate, smoothstep } from '../core/scalar.js';
+import { add, lerp, multiply, normalize, scale, type Vec3 } from '../core/vector.js';
+import { resolveAtmosphere, type Atmosphere, type TableName } from './atmosphere.js';
+import { lightReaching, skyViewUnit, type Table } from './cpu-atmosphere.js';
+import { tabulateMultipleScattering, tabulateSkyView, tabulateTransmittance } from './cpu-tables.js';
+import { checkDirection, MOON_LEADS_BELOW, resolveSkyScene, type SkyConditions, type SkyScene } from './scene.js';
+
+/** The sky's light on the world. Every colour is the radiance of a white surface that faces its source. */
+export interface SkyLight {
+  /** The sun, or at night the moon, under the clouds. */
+  readonly keyDirection: Vec3;
+  readonly key: Vec3;
+  /** How much of the sky the clouds have closed, from 0 to 1. */
+  readonly overcast: number;
+  readonly above: Vec3;
+  readonly below: Vec3;
+  /** The horizon towards -x, +x, -z and +z. */
+  readonly west: Vec3;
+  readonly east: Vec3;
+  readonly north: Vec3;
+  readonly south: Vec3;
+  readonly cloudKeyDirection: Vec3;
+  readonly cloudKey: Vec3;
+  readonly cloudAmbient: Vec3;
+}
+
+export const CLOUD_BASE_KM = 1.1;
+const AIRGLOW = [0.0011, 0.0018, 0.0036];
+
+const mean = (colors: readonly Vec3[]): Vec3 => scale(colors.reduce(add), 1 / colors.length);
+
+/** The twin of `Sky`: the same tables and light with no GPU. A new atmosphere takes about half a second. */
+export class CpuSky {
+  #air!: Atmosphere;
+  #scene!: SkyScene;
+  #tables!: Record<TableName, Table>;
+
+  constructor(conditions: SkyConditions) {
+    this.set(conditions);
+  }
+
+  set(conditions: SkyConditions): void {
+    const [scene, air] = [resolveSkyScene(conditions), resolveAtmosphere(conditions.atmosphere ?? {})];
+    const kept = JSON.stringify(air) === JSON.stringify(this.#air) ? this.#tables : undefined;
+    const transmittance = kept?.transmittance ?? tabulateTransmittance(air);
+    const multipleScattering = kept?.multipleScattering ?? tabulateMultipleScattering(air, transmittance);
+    this.#tables = {
+      transmittance,
+      multipleScattering,
+      skyView: tabulateSkyView(air, scene, transmittance, multipleScattering),
+    };
+    [this.#scene, this.#air] = [scene, air];
+  }
+
+  /** Three numbers to a texel, row by row and layer by layer. */
+  readTable(name: TableName): Float32Array {
+    return this.#tables[name].texels;
+  }
+
+  /** The radiance of the cloudless sky in a direction, without sun, moon and stars. */
+  clearSky(towards: Vec3): Vec3 {
+    const direction = checkDirection('direction', towards);
+    const lights = [this.#scene.sun, this.#scene.moon].map((light, layer) =>
+      this.#tables.skyView.sample(skyViewUnit(direction, light), layer),
+    );
+    return [...lights, scale(AIRGLOW, 1.6 - 0.9 * saturate(direction[1]))].reduce(add);
+  }
+
+  gatherSkyLight(): SkyLight {
+    const { cloudCover, cloudDarkness, night, altitudeKm } = this.#scene;
+    const clear = mean(
+      Array.from({ length: 36 }, (_, index) => {
+        const [u, v] = [((index % 6) - 2.5) / 3, (Math.floor(index / 6) - 2.5) / 3];
+        const [x, z] = [u * Math.sqrt(1 - 0.5 * v * v), v * Math.sqrt(1 - 0.5 * u * u)];
+        return this.clearSky([x, Math.sqrt(1 - x * x - z * z), z]);
+      }),
+    );
+    const [keyDirection, unshaded] = this.#keyLight(MOON_LEADS_BELOW, altitudeKm);
+    const [cloudKeyDirection, cloudKey] = this.#keyLight(-0.05, 3 * CLOUD_BASE_KM);
+
+    const overcast = smoothstep(0.45, 0.92, cloudCover);
+    const onClouds = add(clear, scale(cloudKey, 0.03 + 0.5 * saturate(cloudKeyDirection[1])));
+    const grey = scale([0.86, 1, 1.26], luminance(onClouds));
+    const cloudAmbient = scale(
+      lerp(onClouds, grey, 0.3 + 0.45 * overcast),
+      mix(0.8, 0.16 + 0.45 * night, cloudDarkness),
+    );
+    const key = scale(unshaded, (1 - overcast) * (1 - 0.3 * cloudCover));
+    const above = lerp(clear, cloudAmbient, Math.max(overcast, 0.6 * cloudCover));
+    const below = scale(add(above, scale(key, saturate(keyDirection[1]))), this.#air.groundAlbedo);
+    const [west, east, north, south] = [
+      [-1, 0],
+      [1, 0],
+      [0, -1],
+      [0, 1],
+    ].map(([x, z]) =>
+      lerp(
+        mean([-0.5, 0, 0.5].map((turn) => this.clearSky(normalize([x + turn * z, 0.07, z + turn * x])))),
+        cloudAmbient,
+        overcast,
+      ),
+    );
+    return {
+      keyDirection,
+      overcast,
+      key,
+      above,
+      below,
+      west,
+      east,
+      north,
+      south,
+      cloudKeyDirection,
+      cloudKey,
+      cloudAmbient,
+    };
+  }
+
+  #keyLight(handOver: number, altitudeKm: number): [direction: Vec3, color: Vec3] {
+    const { sun, moon, sunIlluminance, moonIlluminance } = this.#scene;
+    const [direction, illuminance] =
+      sun[1] < handOver ? [moon, scale(moonIlluminance, saturate((handOver - sun[1]) * 12))] : [sun, sunIlluminance];
+    return [
+      direction,
+      scale(multiply(illuminance, lightReaching(this.#tables.transmittance, altitudeKm, direction[1])), 1 / Math.PI),
+    ];
+  }
+}

@@ -1,0 +1,238 @@
+import hashWgsl from '../../wgsl/core/hash.wgsl?raw';
+import viewWgsl from '../../wgsl/gpu/view.wgsl?raw';
+import cloudsWgsl from '../../wgsl/sky/clouds.wgsl?raw';
+import domeWgsl from '../../wgsl/sky/dome.wgsl?raw';
+import { checkChoice, checkInteger, checkNumber, checkObject, checkVec3 } from '../core/checks.js';
+import { checkColor, type Color } from '../core/color.js';
+import { fromHalf } from '../core/half.js';
+import { modulo } from '../core/scalar.js';
+import type { Vec3 } from '../core/vector.js';
+import { CachedBindings } from '../gpu/cached-bindings.js';
+import { GrowingBuffer } from '../gpu/growing-buffer.js';
+import type { PassTimer } from '../gpu/pass-timer.js';
+import { awaitAll, BINDING, bindingLayout, shaderModule } from '../gpu/pipelines.js';
+import { readBuffer, readTexture } from '../gpu/read-back.js';
+import { buildPart, type Resources } from '../gpu/resources.js';
+import { defineStruct } from '../gpu/struct.js';
+import { checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
+import { viewLayout, type View } from '../gpu/view.js';
+import { resolveAtmosphere, TABLE_SIZES, type Atmosphere, type TableName } from './atmosphere.js';
+import { cloudNoise, NOISE_SIDE } from './cloud-noise.js';
+import type { SkyLight } from './cpu.js';
+import { domeMesh, type DomeShape } from './dome.js';
+import { checkDirection, resolveSkyScene, type SkyConditions, type SkyScene } from './scene.js';
+import { SKY_LIGHT, SKY_WGSL, SkyTables } from './tables.js';
+
+export const SKY_LOOK = /* @__PURE__ */ defineStruct('SkyLook', {
+  centre: 'vec3i',
+  followsEye: 'u32',
+  centreFraction: 'vec3f',
+  exposure: 'f32',
+  flash: 'vec3f',
+  cloudSteps: 'u32',
+  flashDirection: 'vec3f',
+  starAngle: 'f32',
+  pole: 'vec3f',
+  moonDisc: 'f32',
+  cloudDriftKm: 'vec2f',
+});
+export const CLOUD_TILE_KM = 36;
+/** Clouds are carried this many times as fast as the air near the ground. */
+const WIND_ALOFT = 14;
+
+export interface SkyOptions {
+  readonly target: DrawTarget;
+  readonly dome?: DomeShape;
+  /** False leaves out the clouds' finest wisps, which saves a quarter of their time. Default true. */
+  readonly fineClouds?: boolean;
+}
+
+export interface SkyState extends SkyConditions {
+  /** How far the wind has carried the air along x and z, in metres: a `Weather`'s `drift`. */
+  readonly drift?: readonly number[];
+  /** Samples through the clouds for each pixel, from 1 to 256. Default 32. */
+  readonly cloudSteps?: number;
+  /** Lights the clouds from within. The direction is from the eye. */
+  readonly flash?: { readonly direction: Vec3; readonly color: Color };
+  /** Fixes the dome's centre in the world. By default it follows the eye. */
+  readonly centre?: Vec3;
+  /** Multiplies what is drawn. Default 1. */
+  readonly exposure?: number;
+}
+
+/** A skydome with a scattering atmosphere, sun, moon, stars and clouds. Draw it after opaque things. */
+export class Sky {
+  /** A `SkyLight` uniform with the ambient and sun colours. See `skyLightWgsl`. */
+  readonly lightBuffer: GPUBuffer;
+  readonly #resources: Resources;
+  readonly #tables: SkyTables;
+  readonly #pipeline: GPURenderPipeline;
+  readonly #look: GPUBuffer;
+  readonly #points: GrowingBuffer;
+  readonly #indices: GrowingBuffer;
+  readonly #bind: () => GPUBindGroup;
+  #indexCount = 0;
+  #air!: Atmosphere;
+  #scene!: SkyScene;
+
+  static async create(device: GPUDevice, options: SkyOptions): Promise<Sky> {
+    const target = checkTarget(checkObject('options', options).target);
+    return buildPart(device, 'Sky', async (resources) => {
+      const { uniform, sampler, texture, readStorage } = BINDING;
+      const textures = [
+        texture,
+        { texture: { viewDimension: '2d-array' } },
+        { texture: { viewDimension: '3d' } },
+      ] as const;
+      const layout = bindingLayout(device, 'draw', [
+        uniform,
+        uniform,
+        uniform,
+        sampler,
+        sampler,
+        ...textures,
+        readStorage,
+      ]);
+      const { tables, pipeline } = await awaitAll({
+        tables: SkyTables.create(resources),
+        pipeline: drawPipeline(device, target, {
+          module: shaderModule(device, 'sky', [viewWgsl, hashWgsl, ...SKY_WGSL, cloudsWgsl, domeWgsl]),
+          vertex: 'placeDome',
+          fragment: 'shadeSky',
+          layouts: [viewLayout(device), layout],
+          constants: { ...targetEncoding(target), FINE_CLOUDS: Number(options.fineClouds ?? true) },
+          primitive: { topology: 'triangle-strip', stripIndexFormat: 'uint32', cullMode: 'back' },
+        }),
+      });
+      return new Sky(resources, tables, pipeline, layout, options.dome ?? {});
+    });
+  }
+
+  private constructor(
+    resources: Resources,
+    tables: SkyTables,
+    pipeline: GPURenderPipeline,
+    layout: GPUBindGroupLayout,
+    dome: DomeShape,
+  ) {
+    const { device } = resources;
+    this.#resources = resources;
+    this.#tables = tables;
+    this.#pipeline = pipeline;
+    this.lightBuffer = tables.lightBuffer;
+    this.#look = resources.uniform('look', SKY_LOOK.size);
+    this.#points = new GrowingBuffer(resources, 'dome', 'storage', 4096);
+    this.#indices = new GrowingBuffer(resources, 'dome strip', 'indices', 4096);
+    const size = [NOISE_SIDE, NOISE_SIDE, NOISE_SIDE];
+    const noise = resources.texture('cloud noise', {
+      dimension: '3d',
+      size,
+      format: 'r16float',
+      usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
+    });
+    device.queue.writeTexture(
+      { texture: noise },
+      cloudNoise(),
+      { bytesPerRow: 2 * NOISE_SIDE, rowsPerImage: NOISE_SIDE },
+      size,
+    );
+    const repeating = device.createSampler({
+      magFilter: 'linear',
+      minFilter: 'linear',
+      addressModeU: 'repeat',
+      addressModeV: 'repeat',
+      addressModeW: 'repeat',
+    });
+    const bindings = new CachedBindings(device, layout);
+    const { transmittance, skyView } = tables.textures;
+    this.#bind = () =>
+      bindings.of(
+        tables.sceneBuffer,
+        this.#look,
+        tables.lightBuffer,
+        tables.sampler,
+        repeating,
+        transmittance,
+        skyView,
+        noise,
+        this.#points.buffer,
+      );
+    this.setDome(dome);
+    this.set({ heavens: { sun: [0.3, 0.75, 0.6] } });
+  }
+
+  /** Replaces the whole state. */
+  set(state: SkyState): void {
+    this.#resources.checkAlive();
+    const [scene, air] = [resolveSkyScene(state), resolveAtmosphere(state.atmosphere ?? {})];
+    const { heavens, flash, drift = [0, 0] } = state;
+    const centre = checkVec3('centre', state.centre ?? [0, 0, 0]);
+    const cloudSteps = checkInteger('cloudSteps', state.cloudSteps ?? 32, 1, 256);
+    const look = SKY_LOOK.pack({
+      centre: centre.map(Math.floor),
+      followsEye: Number(!state.centre),
+      centreFraction: centre.map((value) => modulo(value, 1)),
+      exposure: checkNumber('exposure', state.exposure ?? 1, 0),
+      flash: checkColor('flash.color', flash?.color ?? [0, 0, 0]),
+      cloudSteps: scene.cloudCover > 0 ? cloudSteps : 0,
+      flashDirection: checkDirection('flash.direction', flash?.direction ?? [0, 1, 0]),
+      starAngle: modulo(checkNumber('heavens.starAngle', heavens.starAngle ?? 0) + Math.PI, 2 * Math.PI) - Math.PI,
+      pole: checkDirection('heavens.pole', heavens.pole ?? [0, 1, -1]),
+      moonDisc: Number(heavens.moon !== undefined),
+      cloudDriftKm: [0, 1].map((axis) =>
+        modulo((checkNumber(`drift[${axis}]`, drift[axis]) * WIND_ALOFT) / 1000, CLOUD_TILE_KM),
+      ),
+    });
+    this.#resources.device.queue.writeBuffer(this.#look, 0, look);
+    [this.#scene, this.#air] = [scene, air];
+  }
+
+  setDome(shape: DomeShape): void {
+    this.#resources.checkAlive();
+    const { points, indices } = domeMesh(shape);
+    this.#points.write(Float32Array.from(points.flatMap((point) => [...point, 0])));
+    this.#indices.write(indices);
+    this.#indexCount = indices.length;
+  }
+
+  /** Records the work for the tables whose inputs changed. */
+  encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
+    this.#resources.checkAlive();
+    this.#tables.encode(encoder, this.#air, this.#scene, timer);
+  }
+
+  /** Makes the next `encode` fill all tables, for when an encoder was never submitted. */
+  invalidate(): void {
+    this.#tables.invalidate();
+  }
+
+  draw(pass: GPURenderPassEncoder, view: View): void {
+    this.#resources.checkAlive();
+    pass.setPipeline(this.#pipeline);
+    pass.setBindGroup(0, view.bindGroup);
+    pass.setBindGroup(1, this.#bind());
+    pass.setIndexBuffer(this.#indices.buffer, 'uint32');
+    pass.drawIndexed(this.#indexCount);
+  }
+
+  /** The submitted light that the sky gives the world. */
+  async read(): Promise<SkyLight> {
+    this.#resources.checkAlive();
+    return SKY_LIGHT.read(new DataView(await readBuffer(this.#resources.device, this.lightBuffer)), 0) as SkyLight;
+  }
+
+  /** A submitted table, three numbers to a texel, laid out as in `CpuSky`. */
+  async readTable(name: TableName): Promise<Float32Array> {
+    this.#resources.checkAlive();
+    const texture = this.#tables.textures[checkChoice('name', name, Object.keys(TABLE_SIZES) as TableName[])];
+    const halves = new Uint16Array(await readTexture(this.#resources.device, texture, { bytesPerTexel: 8 }));
+    return Float32Array.from(
+      halves.filter((_, at) => at % 4 < 3),
+      fromHalf,
+    );
+  }
+
+  destroy(): void {
+    this.#resources.destroy();
+  }
+}

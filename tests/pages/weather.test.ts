@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { useDemos } from '../support/pages.js';
+import { changedShare, meanValue, pixelsIn } from '../support/pictures.js';
+
+const demos = useDemos();
+
+test('bolts: verify, drag an end, go 2D, and hit the limit', async () => {
+  const demo = await demos.open('bolts/');
+  await demo.ready();
+  await demo.set('Dimensions', '2D');
+  const first = await demo.picture();
+  await demo.drag([375, 487], [150, 400]);
+  const dragged = await demo.picture();
+  const whiteIn = (picture: typeof first): number =>
+    pixelsIn(picture, [0.17, 0.65, 0.25, 0.75]).filter((rgb) => Math.min(...rgb) > 200).length;
+  expect([whiteIn(first), whiteIn(dragged) > 10]).toEqual([0, true]);
+  await demo.press('Verify');
+  await demo.status(/GPU and CPU agree on [\d,]+ segments/);
+  await demo.set('Branching', 1);
+  await demo.set('Detail', 0.01);
+  await demo.set('Bolts', 64);
+  await demo.status(/would fit/);
+});
+
+test('sky: the time of day and the wireframe change the picture', async () => {
+  const demo = await demos.open('sky/');
+  await demo.ready();
+  await demo.status(/It is dusk/);
+  const dusk = await demo.picture();
+  await demo.set('Rings', 0);
+  expect(changedShare(dusk, await demo.picture(), 3)).toBeLessThan(0.002);
+  await demo.press('Wireframe');
+  expect(changedShare(dusk, await demo.picture())).toBeGreaterThan(0.002);
+  await demo.set('Time of day', 1);
+  await demo.status(/It is night/);
+  expect(meanValue(await demo.picture())).toBeLessThan(0.7 * meanValue(dusk));
+});
+
+test('storm: follows reduced motion, strikes on a click, and comes back the same after the GPU process crashes', async () => {
+  const demo = await demos.open('storm/', (page) =>
+    page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]),
+  );
+  await demo.ready();
+  const flashes = await demo.page.$$eval(
+    '.lil-controller',
+    (rows) => rows.find((row) => row.textContent === 'Flashes')!.querySelector('input')!.checked,
+  );
+  expect(flashes).toBe(false);
+  await demo.page.mouse.click(400, 500);
+  await demo.status(/Struck -?\d+, (1\d|2[01]), \d+\. Thunder follows/);
+  await demo.press('Freeze');
+  const before = await demo.picture();
+  await demos.crashGpuProcess(demo);
+  expect(changedShare(before, await demo.picture(), 1)).toBe(0);
+});

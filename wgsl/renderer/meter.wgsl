@@ -1,0 +1,66 @@
+// Sets the exposure from the light that falls on what the camera sees, found by casting a few rays into the flood.
+// Unlike the finished picture, that does not depend on the blocks' colours or on lightning, and is known in time.
+
+struct MeterAim {
+  // Relative to the light's window.
+  eye: vec3f,
+  // How much of the way to the new exposure to go.
+  adaptation: f32,
+  forward: vec3f,
+  // To the picture's edges, where `forward` is 1 long.
+  right: vec3f,
+  up: vec3f,
+}
+
+const METER_STEPS = 384u;
+
+@group(0) @binding(0) var<uniform> aim: MeterAim;
+@group(0) @binding(1) var<uniform> sky: SkyLight;
+@group(0) @binding(2) var<uniform> window: GridWindow;
+@group(0) @binding(3) var light: texture_3d<u32>;
+@group(0) @binding(4) var<storage, read_write> metered: Metered;
+
+var<workgroup> readings: array<f32, 64>;
+
+// The texel before the first solid cell along a ray, or FLOOD_SOLID if there is none. Steps grow with distance.
+fn texelSeen(direction: vec3f) -> u32 {
+  var before = floodTexel(light, window, window.origin + vec3i(floor(aim.eye)));
+  var away = 0.0;
+  for (var step = 0u; step < METER_STEPS; step++) {
+    away += 0.5 + away * 0.008;
+    let texel = floodTexel(light, window, window.origin + vec3i(floor(aim.eye + direction * away)));
+    if (texel & FLOOD_SOLID) != 0u {
+      return before & 0xffffu;
+    }
+    before = texel;
+  }
+  return FLOOD_SOLID;
+}
+
+fn lightSeen(direction: vec3f) -> f32 {
+  let texel = texelSeen(direction);
+  let outdoors = luminance(sky.above + sky.key * (0.15 + 0.6 * saturate(sky.keyDirection.y)));
+  let brightness = floodBrightness(vec4f(floodLevels(texel)));
+  let onSurface = outdoors * brightness.x + LAMP_LIGHT * luminance(brightness.yzw);
+  return select(onSurface, max(outdoors, 1.5 * luminance(skyHorizon(sky, direction))), texel == FLOOD_SOLID);
+}
+
+// Dim scenes are brightened only part of the way, so that night still looks like night.
+fn exposureFor(seen: f32) -> f32 {
+  return 1.12 * pow(seen + 0.035, -0.56);
+}
+
+@compute @workgroup_size(8, 8)
+fn meterLight(@builtin(local_invocation_id) thread: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let across = (vec2f(thread.xy) - 3.5) / 4.5;
+  readings[lane] = sqrt(lightSeen(normalize(aim.forward + aim.right * across.x + aim.up * across.y)));
+  workgroupBarrier();
+  if lane == 0u {
+    var mean = 0.0;
+    for (var reading = 0u; reading < 64u; reading++) {
+      mean += readings[reading] / 64.0;
+    }
+    let eyeSky = smoothstep(0.0, 8.0, floodSample(light, window, window.origin, aim.eye).x);
+    metered = Metered(mix(metered.exposure, exposureFor(mean * mean), aim.adaptation), eyeSky);
+  }
+}
