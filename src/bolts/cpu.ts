@@ -94,7 +94,7 @@ function branchOf(parent: Strand, forkPoints: readonly Vec3[], drop: number, ind
   const strength = (0.45 + 0.4 * size[0]) / Math.sqrt(drop);
   const startLook = [
     look[0] * (0.36 + 0.45 * strength),
-    look[1] * strength * (parent.rank === 0 ? 0.55 : 1.25),
+    look[1] * strength * (parent.rank === 0 ? 0.55 : 1.15),
     look[2],
   ];
   return {

@@ -7,14 +7,17 @@ import { floodBrightness, floodLevels } from '../flood/cpu-sampling.js';
 import type { CpuFloodLight } from '../flood/cpu.js';
 import { TEXEL_SOLID } from '../flood/layout.js';
 import type { SkyLight } from '../sky/cpu.js';
+import { cellsAlong } from '../world/raycast.js';
 
 export const METER_STEPS = 384;
 export const LAMP_LIGHT = 0.9;
 
 function texelSeen(light: CpuFloodLight, eye: Vec3, direction: Vec3): number | undefined {
   let before = light.floodTexel(eye.map(Math.floor));
-  for (let step = 0, away = 0.5; step < METER_STEPS; step++, away += 0.5 + away * 0.008) {
-    const texel = light.floodTexel(add(eye, scale(direction, away)).map(Math.floor));
+  let steps = 0;
+  for (const { cell } of cellsAlong(eye, direction)) {
+    if (steps++ === METER_STEPS) break;
+    const texel = light.floodTexel(cell);
     if (texel & TEXEL_SOLID) return before;
     before = texel;
   }

@@ -11,7 +11,7 @@ export interface AtmosphereOptions {
   /** How strongly aerosols scatter forward, from 0 to 0.95. Default 0.8. */
   readonly mieAnisotropy?: number;
   readonly ozoneAbsorption?: Vec3;
-  /** Default 0.25. */
+  /** Of the land all around, for the light that it returns to the air. Default 0.1, as for grass. */
   readonly groundAlbedo?: number;
 }
 
@@ -51,6 +51,6 @@ export function resolveAtmosphere(options: AtmosphereOptions): Atmosphere {
     ),
     mieAnisotropy: checkNumber('atmosphere.mieAnisotropy', options.mieAnisotropy ?? 0.8, 0, 0.95),
     ozoneAbsorption: perKm('ozoneAbsorption', [0.65, 1.881, 0.085]),
-    groundAlbedo: checkNumber('atmosphere.groundAlbedo', options.groundAlbedo ?? 0.25, 0, 1),
+    groundAlbedo: checkNumber('atmosphere.groundAlbedo', options.groundAlbedo ?? 0.1, 0, 1),
   };
 }

@@ -26,6 +26,7 @@ export interface SkyLight {
 }
 
 export const CLOUD_BASE_KM = 1.1;
+export const NEAR_ALBEDO = 0.25;
 const AIRGLOW = [0.0011, 0.0018, 0.0036];
 
 const mean = (colors: readonly Vec3[]): Vec3 => scale(colors.reduce(add), 1 / colors.length);
@@ -88,7 +89,7 @@ export class CpuSky {
     );
     const key = scale(unshaded, (1 - overcast) * (1 - 0.3 * cloudCover));
     const above = lerp(clear, cloudAmbient, Math.max(overcast, 0.6 * cloudCover));
-    const below = scale(add(above, scale(key, saturate(keyDirection[1]))), this.#air.groundAlbedo);
+    const below = scale(add(above, scale(key, saturate(keyDirection[1]))), NEAR_ALBEDO);
     const [west, east, north, south] = [
       [-1, 0],
       [1, 0],

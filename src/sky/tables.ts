@@ -101,7 +101,7 @@ export class SkyTables {
       { 0: air, 6: transmittance },
       { 0: air, 2: this.sampler, 3: transmittance, 6: scattering },
       { 0: air, 1: scene, 2: this.sampler, 3: transmittance, 4: scattering, 7: skyView },
-      { 0: air, 1: scene, 2: this.sampler, 3: transmittance, 5: skyView, 8: light },
+      { 1: scene, 2: this.sampler, 3: transmittance, 5: skyView, 8: light },
     ];
     const workgroups = [
       ...Object.values(TABLE_SIZES).map(([width, height, layers]) => [width / 8, height / 8, layers]),

@@ -16,6 +16,20 @@ export interface RayHit {
   readonly point: Vec3;
 }
 
+/** Every cell that a ray enters, without end, with the step back to the one before. */
+export function* cellsAlong(origin: Vec3, direction: Vec3): Generator<{ cell: Vec3; normal: Vec3; distance: number }> {
+  let cell = origin.map(Math.floor);
+  const exits = direction.map((slope, axis) => (slope === 0 ? Infinity : (cell[axis] + Number(slope > 0) - origin[axis]) / slope));
+  for (;;) {
+    const distance = Math.min(exits[0], exits[1], exits[2]);
+    const axis = exits.indexOf(distance);
+    const step = Math.sign(direction[axis]);
+    cell = cell.with(axis, cell[axis] + step);
+    exits[axis] += step / direction[axis];
+    yield { cell, normal: [0, 0, 0].with(axis, -step), distance };
+  }
+}
+
 /** The first cell with a shape that a ray enters, for picking. The cell that it starts in does not count. */
 export function raycast(world: VoxelWorld, ray: Ray, maxDistance = 1024): RayHit | undefined {
   const origin = checkVec3('ray.origin', ray.origin);
@@ -23,20 +37,10 @@ export function raycast(world: VoxelWorld, ray: Ray, maxDistance = 1024): RayHit
     throw invalidArgument('ray.direction', ray.direction, 'longer than 0');
   checkPositive('maxDistance', maxDistance, 65536);
   const direction = normalize(ray.direction);
-  const cell = origin.map(Math.floor);
-  const crossings = direction.map((slope, axis) =>
-    slope === 0 ? Infinity : (cell[axis] + Number(slope > 0) - origin[axis]) / slope,
-  );
-  for (;;) {
-    const distance = Math.min(...crossings);
-    if (distance > maxDistance) return undefined;
-    const axis = crossings.indexOf(distance);
-    const step = Math.sign(direction[axis]);
-    cell[axis] += step;
-    crossings[axis] += step / direction[axis];
+  for (const { cell, normal, distance } of cellsAlong(origin, direction)) {
+    if (distance > maxDistance) break;
     const id = world.getBlock(cell);
-    if (world.palette[id].shape.length > 0) {
-      return { cell, id, normal: [0, 0, 0].with(axis, -step), point: add(origin, scale(direction, distance)) };
-    }
+    if (world.palette[id].shape.length > 0) return { cell, id, normal, point: add(origin, scale(direction, distance)) };
   }
+  return undefined;
 }

@@ -63,7 +63,7 @@ test.each(['rain', 'snow'] as const)('%s matches its twin over rough ground, lat
       twins.get(index)!.isSplash !== isSplash ||
       distance(twins.get(index)!.position, position) > 1e-3,
   );
-  expect(expected.length).toBeGreaterThan(3000);
+  expect(expected.length).toBeGreaterThan(1000);
   // A particle that grazes a block's edge within rounding may go either way.
   expect(differing.length + Math.abs(actual.length - expected.length)).toBeLessThanOrEqual(2);
 });

@@ -72,15 +72,15 @@ test.each([
 test('with flashes off the bolt is drawn, and neither sky nor ground changes', async () => {
   const studio = await createStudio({ world, bounds }, [320, 240]);
   const frame = { ...night, camera, time: LEADER_SECONDS + 0.01 };
-  const calm = await studio.shoot(frame);
-  const plain = await studio.shoot({ ...frame, strikes: [strike], flashes: false });
+  const calm = await studio.shoot({ ...frame, bloom: 0 });
+  const plain = await studio.shoot({ ...frame, strikes: [strike], flashes: false, bloom: 0 });
   const flashing = await studio.shoot({ ...frame, strikes: [strike] });
   expect(changedShare(calm, plain, 60)).toBeGreaterThan(0.001);
   for (const region of [
     [0, 0, 0.15, 0.3],
     [0, 0.9, 1, 1],
   ] as const) {
-    expect(maxDifference(pixelsIn(plain, region).flat(), pixelsIn(calm, region).flat())).toBeLessThanOrEqual(1);
+    expect(maxDifference(pixelsIn(plain, region).flat(), pixelsIn(calm, region).flat())).toBe(0);
     expect(meanValue(flashing, region)).toBeGreaterThan(meanValue(calm, region) + 10);
   }
   // A white core in a violet glow.

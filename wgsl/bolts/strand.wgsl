@@ -97,7 +97,7 @@ fn branchOf(parent: Strand, phase: u32, drop: u32, index: u32, count: u32) -> St
   let look = mix(parent.startLook, parent.endLook, f32(place) / 64.0);
   let strength = (0.45 + 0.4 * size.x) / sqrt(f32(drop));
   let arrival = look.z + (parent.endLook.z - parent.startLook.z) * shrink;
-  let startLook = vec3f(look.x * (0.36 + 0.45 * strength), look.y * strength * select(1.25, 0.55, parent.rank == 0u), look.z);
+  let startLook = vec3f(look.x * (0.36 + 0.45 * strength), look.y * strength * select(1.15, 0.55, parent.rank == 0u), look.z);
   return Strand(
     start,
     start + (span + outward * spanLength * spread) * straighten * shrink,

@@ -22,13 +22,18 @@ const METER_STEPS = 384u;
 
 var<workgroup> readings: array<f32, 64>;
 
-// The texel before the first solid cell along a ray, or FLOOD_SOLID if there is none. Steps grow with distance.
+// The texel before the first solid cell along a ray, or FLOOD_SOLID if there is none.
 fn texelSeen(direction: vec3f) -> u32 {
-  var before = floodTexel(light, window, window.origin + vec3i(floor(aim.eye)));
-  var away = 0.0;
+  let perCell = 1.0 / max(abs(direction), vec3f(1e-9));
+  var exits = select(fract(aim.eye), 1.0 - fract(aim.eye), direction >= vec3f()) * perCell;
+  var cell = window.origin + vec3i(floor(aim.eye));
+  var before = floodTexel(light, window, cell);
   for (var step = 0u; step < METER_STEPS; step++) {
-    away += 0.5 + away * 0.008;
-    let texel = floodTexel(light, window, window.origin + vec3i(floor(aim.eye + direction * away)));
+    let nearest = exits == vec3f(min(exits.x, min(exits.y, exits.z)));
+    let crossed = vec3(nearest.x, nearest.y && !nearest.x, !nearest.x && !nearest.y);
+    cell += select(vec3i(), select(vec3i(-1), vec3i(1), direction >= vec3f()), crossed);
+    exits += select(vec3f(), perCell, crossed);
+    let texel = floodTexel(light, window, cell);
     if (texel & FLOOD_SOLID) != 0u {
       return before & 0xffffu;
     }

@@ -20,7 +20,7 @@ fn compress(exposed: vec3f) -> vec3f {
   let peak = max(max(color.r, color.g), max(color.b, KNEE));
   let shown = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
   let lost = peak - shown;
-  return mix(color * (shown / peak), vec3f(shown), lost / (lost + 5.0));
+  return mix(color * (shown / peak), vec3f(shown), lost * lost / (lost * lost + 36.0));
 }
 
 @fragment

@@ -29,18 +29,23 @@ const MOON_RADIUS = 0.021;
 @group(1) @binding(7) var noise: texture_3d<f32>;
 @group(1) @binding(8) var<storage, read> domePoints: array<vec3f>;
 
-struct DomePoint {
-  @builtin(position) pixel: vec4f,
-  @location(0) fromEye: vec3f,
-}
-
 @vertex
-fn placeDome(@builtin(vertex_index) vertex: u32) -> DomePoint {
+fn placeDome(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
   let centre = select(vec3f(look.centre - view.origin) + look.centreFraction - view.eye, vec3f(), look.followsEye == 1u);
   let fromEye = centre + domePoints[vertex];
   // As a direction, with the farthest depth there is, the dome cannot cross the far plane whatever its size.
   let clip = view.toClip * vec4f(fromEye, 0.0);
-  return DomePoint(vec4f(clip.xy, clip.w * (1.0 - view.nearDepth) * 0.9999999, clip.w), fromEye);
+  // A hair inside it, which also puts the near plane in front of the eye: clipping at w = 0 goes wrong.
+  let hair = 2e-6 * length(fromEye);
+  return vec4f(clip.xy, select(clip.w - hair, hair, view.nearDepth == 1.0), clip.w);
+}
+
+// Taken from the pixel, not from the mesh, whose huge clipped triangles some adapters interpolate badly.
+fn directionAt(pixel: vec2f) -> vec3f {
+  let rows = transpose(view.toClip);
+  let screen = (pixel / view.size - 0.5) * vec2f(2.0, -2.0);
+  let along = cross(rows[0].xyz - screen.x * rows[3].xyz, rows[1].xyz - screen.y * rows[3].xyz);
+  return normalize(select(along, -along, dot(along, rows[3].xyz) < 0.0));
 }
 
 fn discCoverage(direction: vec3f, centre: vec3f, radius: f32) -> f32 {
@@ -77,14 +82,14 @@ fn beyondTheAir(direction: vec3f) -> vec3f {
 }
 
 @fragment
-fn shadeSky(point: DomePoint) -> @location(0) vec4f {
-  let direction = normalize(point.fromEye);
+fn shadeSky(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+  let direction = directionAt(pixel.xy);
   let far = beyondTheAir(direction) * lightReaching(transmittance, linear, scene.altitudeKm, max(direction.y, 0.0)) * smoothstep(0.0, 0.012, direction.y);
   let flashOnAir = look.flash * 0.03 * (1.6 + dot(direction, look.flashDirection));
   let air = mix(clearSky(skyView, linear, scene, direction) + far, sky.cloudAmbient, sky.overcast * sky.overcast) + flashOnAir;
-  let clouds = marchClouds(direction, fract(52.9829189 * fract(dot(point.pixel.xy, vec2f(0.06711056, 0.00583715)))));
+  let clouds = marchClouds(direction, fract(52.9829189 * fract(dot(pixel.xy, vec2f(0.06711056, 0.00583715)))));
   // Below the horizon, the haze thins out over the ground.
   let ground = mix(sky.below, skyHorizon(sky, direction), 0.3) + flashOnAir;
   let color = mix(clouds.rgb + air * clouds.a, ground, 1.0 - exp(min(direction.y, 0.0) * 5.0));
-  return vec4f(encodeForTarget(color * look.exposure, point.pixel.xy), 1.0);
+  return vec4f(encodeForTarget(color * look.exposure, pixel.xy), 1.0);
 }

@@ -5,6 +5,8 @@ const BOUNCE_STEPS = 20u;
 const BOUNCE_RINGS = 12u;
 const BOUNCE_SECTORS = 4u;
 const VIEW_STEPS = 28u;
+// Of the ground nearby, which lights things from below.
+const NEAR_ALBEDO = 0.25;
 const MOON_LEADS_BELOW = -0.02;
 
 @group(0) @binding(0) var<uniform> air: Atmosphere;
@@ -173,7 +175,7 @@ fn gatherSkyLight() {
     overcast,
     shaded,
     above,
-    air.groundAlbedo * (above + shaded * saturate(key.direction.y)),
+    NEAR_ALBEDO * (above + shaded * saturate(key.direction.y)),
     mix(horizonTowards(-1.0, 0.0), cloudAmbient, overcast),
     mix(horizonTowards(1.0, 0.0), cloudAmbient, overcast),
     mix(horizonTowards(0.0, -1.0), cloudAmbient, overcast),
