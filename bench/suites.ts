@@ -1,6 +1,12 @@
 import { boltsSuite } from './bolts/suite.js';
 import { floodSuite } from './flood/suite.js';
 import { frameSuite } from './frame.js';
+import { shadowsSuite } from './shadows.js';
 import type { Suite } from './harness.js';
 
-export const SUITES: Record<string, Suite> = { flood: floodSuite, bolts: boltsSuite, frame: frameSuite };
+export const SUITES: Record<string, Suite> = {
+  flood: floodSuite,
+  bolts: boltsSuite,
+  frame: frameSuite,
+  shadows: shadowsSuite,
+};

@@ -173,6 +173,11 @@ export class Bolts implements SegmentSource {
     });
   }
 
+  /** GPU memory held. */
+  get byteLength(): number {
+    return this.#resources.byteLength;
+  }
+
   destroy(): void {
     this.#resources.destroy();
   }

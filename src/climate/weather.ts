@@ -142,9 +142,14 @@ export class Weather {
     this.#kinds.set(name, checkKind(`kinds.${name}`, state));
   }
 
+  /** What a kind is like once it has fully set in. */
+  stateOf(kind: string): WeatherState {
+    return this.#kinds.get(checkChoice('weather kind', kind, this.kinds))!;
+  }
+
   /** Starts to blend from the present state into a kind. */
   set(kind: string, seconds = 8): void {
-    const to = this.#kinds.get(checkChoice('kind', kind, this.kinds))!;
+    const to = this.stateOf(kind);
     const blend = {
       start: this.#time,
       seconds: checkNumber('seconds', seconds, 0),

@@ -29,3 +29,8 @@ export function checkStrike(name: string, strike: Strike): Strike {
   checkColor(`${name}.color`, strike.color ?? '#fff');
   return strike;
 }
+
+/** The same strikes on a clock that is `seconds` ahead. The shift is rounded, so that its jitter changes no strike. */
+export function shiftStrikes(strikes: readonly Strike[], seconds: number): Strike[] {
+  return strikes.map((strike) => ({ ...strike, time: strike.time + Math.round(seconds * 1000) / 1000 }));
+}

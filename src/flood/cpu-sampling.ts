@@ -96,6 +96,9 @@ export function floodSample(light: CpuFloodLight, position: Vec3): Levels {
   return weightedMean(texels, weights);
 }
 
+/** The share of light left at a sample's `openness`. */
+export const floodOcclusion = (openness: number): number => mix(0.12, 1, openness * (0.5 + 0.5 * openness));
+
 /** Linear brightness from 0 to 1 for sky, red, green and blue. */
 export function floodBrightness(levels: Levels): Levels {
   const strongest = Math.max(...levels.slice(1));

@@ -11,6 +11,8 @@ const BYTES_PER_TEXEL: Partial<Record<GPUTextureFormat, number>> = {
 };
 
 interface Destroyable {
+  /** A part says how much it holds. */
+  readonly byteLength?: number;
   destroy(): void;
 }
 
@@ -26,9 +28,9 @@ export class Resources {
     this.#owner = owner;
   }
 
-  /** GPU memory held in buffers and textures. */
+  /** GPU memory held in buffers and textures, those of adopted parts included. */
   get byteLength(): number {
-    return [...this.#bytes.values()].reduce((sum, bytes) => sum + bytes, 0);
+    return [...this.#bytes].reduce((sum, [owned, bytes]) => sum + (owned.byteLength ?? bytes), 0);
   }
 
   buffer(name: string, size: number, usage: GPUBufferUsageFlags): GPUBuffer {
@@ -68,6 +70,8 @@ export class Resources {
   /** Takes over anything that must be destroyed with the part. */
   adopt<Owned extends Destroyable>(owned: Owned, bytes = 0): Owned {
     this.#bytes.set(owned, bytes);
+    // Something that was still being made when its owner was destroyed.
+    if (this.#destroyed) this.release(owned);
     return owned;
   }
 

@@ -27,8 +27,10 @@ export interface Struct<Shape extends Fields = Fields> {
   /** Writes one struct at a byte offset. */
   write(target: DataView, start: number, values: StructValues<Shape>): void;
   read(source: DataView, start: number): StructValues<Shape>;
-  /** The bytes of one struct, or of an array of them. */
-  pack(...items: StructValues<Shape>[]): ArrayBuffer;
+  /** The bytes of one struct. */
+  pack(values: StructValues<Shape>): ArrayBuffer;
+  /** The bytes of an array of them. */
+  packAll(items: readonly StructValues<Shape>[]): ArrayBuffer;
 }
 
 export const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
@@ -70,10 +72,10 @@ export function defineStruct<const Shape extends Fields>(name: string, fields: S
     }
     return values as StructValues<Shape>;
   };
-  const pack = (...items: StructValues<Shape>[]): ArrayBuffer => {
+  const packAll = (items: readonly StructValues<Shape>[]): ArrayBuffer => {
     const bytes = new DataView(new ArrayBuffer(size * items.length));
     items.forEach((values, index) => write(bytes, index * size, values));
     return bytes.buffer;
   };
-  return { name, size, members, write, read, pack };
+  return { name, size, members, write, read, pack: (values) => packAll([values]), packAll };
 }

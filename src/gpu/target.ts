@@ -49,6 +49,7 @@ export interface DrawPipelineOptions {
   readonly constants?: Record<string, number>;
   readonly blend?: GPUBlendState;
   readonly writesDepth?: boolean;
+  readonly ignoresDepth?: boolean;
   readonly primitive?: GPUPrimitiveState;
 }
 
@@ -73,7 +74,7 @@ export function drawPipeline(
     depthStencil: target.depthFormat && {
       format: target.depthFormat,
       depthWriteEnabled: options.writesDepth ?? false,
-      depthCompare: target.depthDirection === 'reversed' ? 'greater-equal' : 'less-equal',
+      depthCompare: options.ignoresDepth ? 'always' : target.depthDirection === 'reversed' ? 'greater-equal' : 'less-equal',
     },
   });
 }

@@ -109,6 +109,11 @@ export class Lines {
     pass.drawIndexedIndirect(this.#source.batchBuffer, 0);
   }
 
+  /** GPU memory held. */
+  get byteLength(): number {
+    return this.#resources.byteLength;
+  }
+
   destroy(): void {
     this.#resources.destroy();
   }

@@ -3,6 +3,7 @@ import { checkTimeOfDay, type TimeOfDay } from '../climate/clock.js';
 import { WEATHER_KINDS } from '../climate/weather.js';
 import { checkChoice } from '../core/checks.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
+import { LIGHTING_MODES } from '../renderer/lighting-modes.js';
 import { renderToFile, type RenderRequest } from './render-command.js';
 
 const MAX_SIDE = 8192;
@@ -15,6 +16,7 @@ Renders a MagicaVoxel .vox file, or without one the built-in world.
   --size WxH      Default 960x540, at most ${MAX_SIDE} a side
   --time HH:MM    Or dawn, day, dusk, night. Default 10:30, or 21:30 in a storm
   --weather KIND  ${Object.keys(WEATHER_KINDS).join(', ')}. Default clear
+  --lighting MODE ${LIGHTING_MODES.join(', ')}. Default flood
   --seed N        Varies the built-in world, the clouds and the strike. Default 1`;
 
 function parseSize(text: string): number[] {
@@ -39,6 +41,7 @@ export function parseCommandLine(args: readonly string[]): RenderRequest | undef
       size: { type: 'string', default: '960x540' },
       time: { type: 'string' },
       weather: { type: 'string', default: 'clear' },
+      lighting: { type: 'string', default: 'flood' },
       seed: { type: 'string', default: '1' },
     },
   });
@@ -51,7 +54,15 @@ export function parseCommandLine(args: readonly string[]): RenderRequest | undef
     throw invalidArgument('--out', values.out, 'a path that ends in .png');
   const weather = checkChoice('--weather', values.weather, Object.keys(WEATHER_KINDS));
   const time = checkTimeOfDay('--time', (values.time ?? (weather === 'storm' ? '21:30' : '10:30')) as TimeOfDay);
-  return { file, out: values.out, size: parseSize(values.size), seed: parseSeed(values.seed), time, weather };
+  return {
+    file,
+    out: values.out,
+    size: parseSize(values.size),
+    seed: parseSeed(values.seed),
+    time,
+    weather,
+    lighting: checkChoice('--lighting', values.lighting, LIGHTING_MODES),
+  };
 }
 
 /** Runs the `fulgur` command and returns its exit status. */

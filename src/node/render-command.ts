@@ -2,7 +2,7 @@ import { access, constants, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { MAX_FILE_BYTES, readWorld } from '../formats/index.js';
-import { contentWindow, describeAdapter, frameWorld, Renderer, type TimeOfDay } from '../index.js';
+import { contentWindow, describeAdapter, frameWorld, Renderer, type LightingMode, type TimeOfDay } from '../index.js';
 import { villageScene, type Scene } from '../terrain/index.js';
 import { stageStill } from './still.js';
 import { requestDevice } from './device.js';
@@ -15,6 +15,7 @@ export interface RenderRequest {
   readonly seed: number;
   readonly time: TimeOfDay;
   readonly weather: string;
+  readonly lighting: LightingMode;
 }
 
 async function loadScene(file: string, aspect: number): Promise<Scene> {
@@ -37,7 +38,13 @@ export async function renderToFile(request: RenderRequest, report: (step: string
   const device = await requestDevice();
   try {
     report(`Compiling shaders for ${describeAdapter(device.adapterInfo)}`);
-    const renderer = await Renderer.create(device, { world, bounds, format: 'rgba8unorm', quality: 'high' });
+    const renderer = await Renderer.create(device, {
+      world,
+      bounds,
+      format: 'rgba8unorm',
+      quality: 'high',
+      lighting: request.lighting,
+    });
     report(`Lighting and drawing ${bounds.size.join('×')} cells at [${bounds.origin.join(', ')}]`);
     device.pushErrorScope('validation');
     device.pushErrorScope('out-of-memory');

@@ -7,6 +7,7 @@ import drawWgsl from '../../wgsl/precipitation/draw.wgsl?raw';
 import emitterWgsl from '../../wgsl/precipitation/emitter.wgsl?raw';
 import evenLightWgsl from '../../wgsl/precipitation/even-light.wgsl?raw';
 import fallWgsl from '../../wgsl/precipitation/fall.wgsl?raw';
+import spriteWgsl from '../../wgsl/precipitation/sprite.wgsl?raw';
 import { checkBox } from '../core/box.js';
 import { checkCell, checkChoice, checkObject } from '../core/checks.js';
 import { checkColor, type Color } from '../core/color.js';
@@ -102,7 +103,7 @@ export class Precipitation {
         wgsl: evenLightWgsl,
         layout: bindingLayout(device, 'draw', [BINDING.uniform]),
       };
-      const module = shaderModule(device, 'particles', [viewWgsl, colorWgsl, emitterWgsl, drawWgsl, wgsl]);
+      const module = shaderModule(device, 'particles', [viewWgsl, colorWgsl, emitterWgsl, spriteWgsl, drawWgsl, wgsl]);
       const layouts = [
         viewLayout(device),
         bindingLayout(device, 'draw', [BINDING.uniform, BINDING.readStorage]),
@@ -225,6 +226,11 @@ export class Precipitation {
             isSplash: presence < 0,
           };
     }).flat();
+  }
+
+  /** GPU memory held. */
+  get byteLength(): number {
+    return this.#resources.byteLength;
   }
 
   destroy(): void {

@@ -1,47 +1,36 @@
-// Draws a world's blocks: keeps their meshes and materials current, and owns the pipelines that shade them.
+// Draws a world's blocks in one lighting mode.
 import viewWgsl from '../../wgsl/gpu/view.wgsl?raw';
-import floodModeWgsl from '../../wgsl/renderer/flood-mode.wgsl?raw';
 import quadsWgsl from '../../wgsl/renderer/quads.wgsl?raw';
 import shadingWgsl from '../../wgsl/renderer/shading.wgsl?raw';
 import surfaceWgsl from '../../wgsl/renderer/surface.wgsl?raw';
-import type { Box } from '../core/box.js';
 import { CachedBindings } from '../gpu/cached-bindings.js';
 import { awaitAll, BINDING, bindingLayout, shaderModule } from '../gpu/pipelines.js';
-import type { Resources } from '../gpu/resources.js';
 import { BLEND_OVER, drawPipeline, type DrawTarget } from '../gpu/target.js';
 import { viewLayout, type View } from '../gpu/view.js';
-import { MeshSet } from '../world/mesh-set.js';
-import type { VoxelWorld } from '../world/voxel-world.js';
 import { environmentLayout, environmentWgsl } from './environment.js';
+import type { Mode } from './lighting-modes.js';
+import type { Materials } from './materials.js';
+import { sightOf } from './quad-store.js';
 import type { QualitySettings } from './quality.js';
-import { Materials } from './materials.js';
-import { QuadStore, sightOf } from './quad-store.js';
 
 export type BlockShading = 'shadeBlock' | 'showLevels';
-
-interface PipelinePair {
-  readonly opaque: GPURenderPipeline;
-  readonly translucent: GPURenderPipeline;
-}
+export type BlockKind = 'opaque' | 'translucent';
+type Pipelines = Record<BlockShading, Record<BlockKind, GPURenderPipeline>>;
 
 export interface BlockLayerOptions {
-  readonly world: VoxelWorld;
-  readonly bounds: Box;
+  readonly mode: Mode;
+  readonly materials: Materials;
   readonly target: DrawTarget;
   readonly quality: QualitySettings;
 }
 
 export class BlockLayer {
-  readonly store: QuadStore;
-  readonly #world: VoxelWorld;
-  readonly #meshes: MeshSet;
+  readonly mode: Mode;
   readonly #materials: Materials;
-  readonly #sampler: GPUSampler;
   readonly #bindings: CachedBindings;
-  readonly #pipelines: Record<BlockShading, PipelinePair>;
+  readonly #pipelines: Pipelines;
 
-  static async create(resources: Resources, options: BlockLayerOptions): Promise<BlockLayer> {
-    const { device } = resources;
+  static async create(device: GPUDevice, { mode, materials, target, quality }: BlockLayerOptions): Promise<BlockLayer> {
     const { readStorage, sampler } = BINDING;
     const layout = bindingLayout(device, 'draw', [
       readStorage,
@@ -49,6 +38,7 @@ export class BlockLayer {
       readStorage,
       { texture: { viewDimension: '2d-array' } },
       sampler,
+      readStorage,
     ]);
     const shared = {
       module: shaderModule(device, 'blocks', [
@@ -57,87 +47,63 @@ export class BlockLayer {
         quadsWgsl,
         surfaceWgsl,
         shadingWgsl,
-        floodModeWgsl,
+        mode.wgsl,
       ]),
       vertex: 'placeQuad',
-      layouts: [viewLayout(device), layout, environmentLayout(device)],
+      layouts: [viewLayout(device), layout, environmentLayout(device), ...(mode.own ? [mode.own.layout] : [])],
       primitive: { cullMode: 'back' },
     } as const;
-    const constants = { FINE_SHADOWS: Number(options.quality.fineDetail) };
-    const pair = (fragment: BlockShading): Promise<PipelinePair> =>
+    const constants = { FINE_SHADOWS: Number(quality.fineDetail) };
+    const pair = (fragment: BlockShading): Promise<Pipelines[BlockShading]> =>
       awaitAll({
-        opaque: drawPipeline(device, options.target, {
+        opaque: drawPipeline(device, target, {
           ...shared,
           fragment,
           writesDepth: true,
           constants: { ...constants, CRACK_PIXELS: 0.08 },
         }),
-        translucent: drawPipeline(device, options.target, {
+        translucent: drawPipeline(device, target, {
           ...shared,
           fragment,
           blend: BLEND_OVER,
           constants: { ...constants, IS_TRANSLUCENT: 1 },
         }),
       });
-    return new BlockLayer(
-      resources,
-      options,
-      layout,
-      await awaitAll({ shadeBlock: pair('shadeBlock'), showLevels: pair('showLevels') }),
-    );
+    const pipelines = await awaitAll({ shadeBlock: pair('shadeBlock'), showLevels: pair('showLevels') });
+    return new BlockLayer(mode, materials, new CachedBindings(device, layout, { dimension: '2d-array' }), pipelines);
   }
 
-  private constructor(
-    resources: Resources,
-    { world, bounds }: BlockLayerOptions,
-    layout: GPUBindGroupLayout,
-    pipelines: Record<BlockShading, PipelinePair>,
-  ) {
-    this.#world = world;
+  private constructor(mode: Mode, materials: Materials, bindings: CachedBindings, pipelines: Pipelines) {
+    this.mode = mode;
+    this.#materials = materials;
+    this.#bindings = bindings;
     this.#pipelines = pipelines;
-    this.#meshes = new MeshSet(world, bounds);
-    this.store = new QuadStore(resources);
-    this.#materials = new Materials(resources);
-    this.#materials.update(world.palette);
-    this.#bindings = new CachedBindings(resources.device, layout, { dimension: '2d-array' });
-    this.#sampler = resources.device.createSampler({
-      addressModeU: 'repeat',
-      addressModeV: 'repeat',
-      magFilter: 'linear',
-      minFilter: 'linear',
-      mipmapFilter: 'linear',
-    });
-  }
-
-  /** Meshes and uploads what changed. */
-  update(bounds: Box): void {
-    this.#materials.update(this.#world.palette);
-    this.#meshes.moveTo(bounds);
-    this.store.apply(this.#meshes.update());
   }
 
   draw(
     pass: GPURenderPassEncoder,
     view: View,
-    kind: keyof PipelinePair,
+    kind: BlockKind,
     shading: BlockShading,
-    lighting: GPUBindGroup,
+    environment: GPUBindGroup,
   ): void {
-    const { quads, origins } = this.store;
+    const [{ store, own }, { records, texture, sampler }] = [this.mode, this.#materials];
     pass.setPipeline(this.#pipelines[shading][kind]);
     pass.setBindGroup(0, view.bindGroup);
     pass.setBindGroup(
       1,
       this.#bindings.of(
-        quads.buffer,
-        origins.buffer,
-        this.#materials.records.buffer,
-        this.#materials.texture!,
-        this.#sampler,
+        store.quads.buffer,
+        store.origins.buffer,
+        records.buffer,
+        texture!,
+        sampler,
+        store.light.buffer,
       ),
     );
-    pass.setBindGroup(2, lighting);
-    if (kind === 'opaque') this.store.drawOpaque(pass, sightOf(view));
-    else this.store.drawTranslucent(pass, view.position);
+    pass.setBindGroup(2, environment);
+    if (own) pass.setBindGroup(3, own.group);
+    if (kind === 'opaque') store.drawOpaque(pass, sightOf(view));
+    else store.drawTranslucent(pass, view.position);
   }
 }

@@ -9,6 +9,7 @@ import { invalidArgument } from '../core/errors.js';
 import type { Strike } from '../core/strike.js';
 import { length, scale, subtract, type Vec3 } from '../core/vector.js';
 import type { View } from '../gpu/view.js';
+import type { PointLight } from '../shadows/lamps.js';
 import type { AtmosphereOptions } from '../sky/atmosphere.js';
 import type { SkyState } from '../sky/sky.js';
 
@@ -37,6 +38,12 @@ export interface Frame {
   readonly exposure?: number;
   /** From 0 to 1. Default 0.07. */
   readonly bloom?: number;
+  /** Lights that are not blocks. Only the `rays` mode shows them. */
+  readonly lights?: readonly PointLight[];
+  /** Where two lighting modes meet, from 0 at the left to 1. Default 0.5. */
+  readonly split?: number;
+  /** In the `rays` mode, marks the texels that were cast last. */
+  readonly markRecast?: boolean;
   /** Shows the flood's levels cell by cell in place of the lit blocks. */
   readonly showLevels?: boolean;
   /** Draws things of your own into the scene, after the opaque blocks and the sky. See `Renderer.drawTarget`. */
@@ -59,6 +66,7 @@ export function checkFrame(frame: Frame): CheckedFrame {
   cameraFrame(camera);
   checkNumber('exposure', exposure, 0);
   checkNumber('bloom', bloom, 0, 1);
+  checkNumber('split', frame.split ?? 0, 0, 1);
   checkNumber('elapsed', elapsed, 0);
   return { ...frame, clock, weather, time: checkNumber('time', frame.time ?? weather.time) };
 }

@@ -166,6 +166,11 @@ export class HdrTarget {
     cover('tone mapping', target.createView(), 'toneMap', bindings);
   }
 
+  /** GPU memory held. */
+  get byteLength(): number {
+    return this.#resources.byteLength;
+  }
+
   destroy(): void {
     this.#resources.destroy();
   }

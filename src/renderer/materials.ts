@@ -29,6 +29,7 @@ function halve(texels: Float32Array, side: number): Float32Array {
 
 export class Materials {
   readonly records: GrowingBuffer;
+  readonly sampler: GPUSampler;
   texture: GPUTexture | undefined;
   readonly #resources: Resources;
   #blockCount = 0;
@@ -36,6 +37,13 @@ export class Materials {
 
   constructor(resources: Resources) {
     this.#resources = resources;
+    this.sampler = resources.device.createSampler({
+      addressModeU: 'repeat',
+      addressModeV: 'repeat',
+      magFilter: 'linear',
+      minFilter: 'linear',
+      mipmapFilter: 'linear',
+    });
     this.records = new GrowingBuffer(resources, 'materials', 'storage', 256 * MATERIAL.size);
   }
 

@@ -6,13 +6,14 @@ import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import { QUAD_CORNERS, quadIndexBuffer } from '../gpu/quad-indices.js';
 import type { Resources } from '../gpu/resources.js';
 import type { View } from '../gpu/view.js';
-import type { ChunkMesh, MeshChanges } from '../world/mesh-set.js';
+import type { ChunkMesh } from '../world/mesh-set.js';
 import { QUAD_WORDS, TRANSLUCENT_GROUP, unpackQuad } from '../world/mesher.js';
 
 const QUADS_PER_DRAW = 16384;
 const QUAD_BYTES = 4 * QUAD_WORDS;
 
 export interface StoredMesh extends ChunkMesh {
+  readonly places?: Uint32Array<ArrayBuffer>;
   readonly firstQuad: number;
   /** Its index in the table of mesh origins, which each quad carries above its id. */
   readonly slot: number;
@@ -38,12 +39,17 @@ export function sightOf(view: View): Sight {
   };
 }
 
+let revisions = 0;
+
 export class QuadStore {
-  /** Counts changes to the meshes. */
+  /** Differs between any two states of any stores. */
   revision = 0;
   readonly meshes = new Map<string, StoredMesh>();
   readonly quads: GrowingBuffer;
   readonly origins: GrowingBuffer;
+  /** `lightWords` words for each quad. A mesh's `places`, if it has any, are uploaded here. */
+  readonly light: GrowingBuffer;
+  readonly #lightWords: number;
   readonly #queue: GPUQueue;
   readonly #indices: GPUBuffer;
   readonly #sortedIndices: GrowingBuffer;
@@ -52,7 +58,9 @@ export class QuadStore {
   #sortedFrom: Vec3 | undefined;
   #sortedCount = 0;
 
-  constructor(resources: Resources) {
+  constructor(resources: Resources, lightWords: number) {
+    this.#lightWords = lightWords;
+    this.light = new GrowingBuffer(resources, 'quad light', 'storage', Math.max(4, 65536 * 4 * lightWords));
     this.#queue = resources.device.queue;
     this.quads = new GrowingBuffer(resources, 'quads', 'storage', 65536 * QUAD_BYTES);
     this.origins = new GrowingBuffer(resources, 'mesh origins', 'storage', 1024 * 16);
@@ -60,14 +68,10 @@ export class QuadStore {
     this.#indices = quadIndexBuffer(resources, QUADS_PER_DRAW);
   }
 
-  /** One past the highest quad index in use. */
-  get quadEnd(): number {
-    return this.#quadRanges.end;
-  }
-
-  apply(changes: MeshChanges): void {
-    if (changes.size === 0) return;
-    this.revision++;
+  /** Returns the meshes that were uploaded. */
+  apply(changes: ReadonlyMap<string, ChunkMesh | undefined>): StoredMesh[] {
+    if (changes.size === 0) return [];
+    this.revision = ++revisions;
     const added: StoredMesh[] = [];
     for (const [key, mesh] of changes) {
       const old = this.meshes.get(key);
@@ -80,15 +84,20 @@ export class QuadStore {
       added.push(this.#place(mesh));
       this.meshes.set(key, added.at(-1)!);
     }
+    const quadEnd = this.#quadRanges.end;
     const replaced = [
-      this.quads.reserve(this.#quadRanges.end * QUAD_BYTES),
+      this.quads.reserve(quadEnd * QUAD_BYTES),
       this.origins.reserve(this.#slots.end * 16),
+      this.light.reserve(quadEnd * 4 * this.#lightWords),
     ];
-    for (const { quads, firstQuad, slot, box } of replaced.includes(true) ? this.meshes.values() : added) {
+    const uploaded = replaced.includes(true) ? [...this.meshes.values()] : added;
+    for (const { quads, firstQuad, slot, box, places } of uploaded) {
       this.#queue.writeBuffer(this.quads.buffer, firstQuad * QUAD_BYTES, quads);
       this.#queue.writeBuffer(this.origins.buffer, slot * 16, Int32Array.from(box.origin));
+      if (places) this.#queue.writeBuffer(this.light.buffer, firstQuad * 4, places);
     }
     this.#sortedFrom = undefined;
+    return uploaded;
   }
 
   drawOpaque(pass: GPURenderPassEncoder, sight: Sight): void {
@@ -116,7 +125,8 @@ export class QuadStore {
   }
 
   #place(mesh: ChunkMesh): StoredMesh {
-    const { quads, groupStarts, box } = mesh;
+    const { groupStarts, box } = mesh;
+    const quads = mesh.quads.slice();
     const slot = this.#slots.allocate(1);
     for (let word = QUAD_WORDS - 1; word < quads.length; word += QUAD_WORDS) quads[word] |= slot << 16;
     const translucentCentres = Array.from(
@@ -126,7 +136,7 @@ export class QuadStore {
         return add(box.origin, lerp(min, max, 0.5));
       },
     );
-    return { ...mesh, slot, firstQuad: this.#quadRanges.allocate(groupStarts.at(-1)!), translucentCentres };
+    return { ...mesh, quads, slot, firstQuad: this.#quadRanges.allocate(groupStarts.at(-1)!), translucentCentres };
   }
 
   #sortFrom(eye: Vec3): void {

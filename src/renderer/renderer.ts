@@ -4,7 +4,7 @@ import { boxCentre, type Box } from '../core/box.js';
 import { checkArray, checkChoice, checkObject } from '../core/checks.js';
 import type { Heavens } from '../core/heavens.js';
 import { modulo } from '../core/scalar.js';
-import type { Strike } from '../core/strike.js';
+import { shiftStrikes, type Strike } from '../core/strike.js';
 import { subtract, type Vec3 } from '../core/vector.js';
 import { FloodLight } from '../flood/flood-light.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
@@ -13,11 +13,13 @@ import { buildPart, type Resources } from '../gpu/resources.js';
 import type { DrawTarget } from '../gpu/target.js';
 import { View } from '../gpu/view.js';
 import { Precipitation } from '../precipitation/precipitation.js';
+import type { RayLight } from '../shadows/ray-light.js';
 import type { DomeShape } from '../sky/dome.js';
 import { MOON_LEADS_BELOW } from '../sky/scene.js';
 import { Sky } from '../sky/sky.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
-import { BlockLayer } from './block-layer.js';
+import { Blocks } from './blocks.js';
+import type { LightingMode, ModeInputs } from './lighting-modes.js';
 import { bindEnvironment, ENVIRONMENT, environmentLayout, environmentWgsl } from './environment.js';
 import { checkFrame, flashLight, skyStateOf, type CheckedFrame, type Frame } from './frame.js';
 import { HdrTarget } from './hdr-target.js';
@@ -34,6 +36,10 @@ export interface RendererOptions extends LightningOptions {
   readonly format: GPUTextureFormat;
   /** Default `medium`. */
   readonly quality?: Quality;
+  /** Default `flood`. */
+  readonly lighting?: LightingMode;
+  /** Settings for the `rays` mode. Emitters have a radius of 0.3 and 6 samples unless set here. */
+  readonly rays?: ModeInputs['rays'];
   readonly dome?: DomeShape;
 }
 
@@ -42,7 +48,7 @@ interface Parts {
   readonly sky: Sky;
   readonly hdr: HdrTarget;
   readonly precipitation: Precipitation;
-  readonly blocks: BlockLayer;
+  readonly blocks: Blocks;
   readonly shadows: ShadowPasses;
   readonly meter: LightMeter;
   readonly strikes: StrikeLayer;
@@ -61,6 +67,8 @@ async function createParts(resources: Resources, options: RendererOptions, quali
   const [{ bounds }, target] = [light, hdr.drawTarget];
   const sky = resources.adopt(await Sky.create(device, { target, dome, fineClouds: quality.fineDetail }));
   const lighting = { wgsl: environmentWgsl, layout: environmentLayout(device) };
+  const blocks = new Blocks(resources, { world, light, rays: options.rays }, target, quality);
+  await blocks.show([options.lighting ?? 'flood']);
   return {
     light,
     hdr,
@@ -68,7 +76,7 @@ async function createParts(resources: Resources, options: RendererOptions, quali
     precipitation: resources.adopt(
       await Precipitation.create(device, { target, world, bounds, lighting, count: quality.particles }),
     ),
-    blocks: await BlockLayer.create(resources, { world, bounds, target, quality }),
+    blocks,
     shadows: await ShadowPasses.create(resources, quality),
     meter: await LightMeter.create(resources, light, sky),
     strikes: await StrikeLayer.create(resources, target, options),
@@ -123,6 +131,16 @@ export class Renderer {
     return this.light.bounds;
   }
 
+  /** The ray-cast light, while the `rays` mode is shown. */
+  get rays(): RayLight | undefined {
+    return this.#parts.blocks.rays;
+  }
+
+  /** Switches the lighting mode, or shows two side by side. Until it resolves, frames keep the old mode. */
+  setLighting(mode: LightingMode, rightOfSplit: LightingMode = mode): Promise<void> {
+    return this.#parts.blocks.show([mode, rightOfSplit]);
+  }
+
   /** Slides the bounds to a new origin. The next frame lights and meshes what entered. */
   moveTo(origin: Vec3): void {
     this.light.moveTo(origin);
@@ -138,6 +156,7 @@ export class Renderer {
     const flash = this.#update(frame);
 
     for (const part of [light, sky, precipitation, strikes]) part.encode(encoder, timer);
+    blocks.encode(encoder, frame, timer);
     meter.encode(encoder, camera, target.width / target.height, frame.elapsed, timer);
     const towardsKey = keyDirection(clock.heavens, weather.state.cloudCover);
     shadows.encode(
@@ -147,12 +166,11 @@ export class Renderer {
     );
 
     const [view, environment] = [this.#view, this.#environmentGroup];
-    const shading = frame.showLevels ? 'showLevels' : 'shadeBlock';
     const pass = hdr.begin(encoder, target, undefined, timer);
-    blocks.draw(pass, view, 'opaque', shading, environment);
+    blocks.draw(pass, view, 'opaque', frame, environment);
     sky.draw(pass, view);
     frame.draw?.(pass, view);
-    blocks.draw(pass, view, 'translucent', shading, environment);
+    blocks.draw(pass, view, 'translucent', frame, environment);
     precipitation.draw(pass, view, environment);
     strikes.draw(pass, view);
     pass.end();
@@ -161,14 +179,19 @@ export class Renderer {
 
   /** Makes the next frame do all its work again, for when an encoder was never submitted. */
   invalidate(): void {
-    const { light, sky, shadows, meter } = this.#parts;
-    for (const part of [light, sky, shadows, meter]) part.invalidate();
+    const { light, sky, shadows, meter, blocks } = this.#parts;
+    for (const part of [light, sky, shadows, meter, blocks]) part.invalidate();
   }
 
   /** The automatic exposure of the last submitted frame. */
   async readExposure(): Promise<number> {
     this.#resources.checkAlive();
     return new Float32Array(await readBuffer(this.#resources.device, this.#parts.meter.buffer))[0];
+  }
+
+  /** GPU memory held. */
+  get byteLength(): number {
+    return this.#resources.byteLength;
   }
 
   destroy(): void {
@@ -180,7 +203,7 @@ export class Renderer {
     const { sky, precipitation, blocks, strikes } = this.#parts;
     const { camera, target, weather, time, elapsed, flashes } = frame;
     const { windX, windZ, haze } = weather.state;
-    blocks.update(this.bounds);
+    blocks.update(frame);
     precipitation.moveTo(this.bounds.origin);
     precipitation.roofs.update();
     const all = [...checkArray('strikes', frame.strikes ?? []), ...this.#stormStrikes(frame)];
@@ -221,9 +244,6 @@ export class Renderer {
     };
     const heightAt = (x: number, z: number): number =>
       this.#parts.precipitation.roofs.heightAt(x, z) ?? bounds.origin[1];
-    const strikes = stormStrikes(weather, { ...area, heightAt });
-    return time === weather.time
-      ? strikes
-      : strikes.map((strike) => ({ ...strike, time: strike.time + (time - weather.time) }));
+    return shiftStrikes(stormStrikes(weather, { ...area, heightAt }), time - weather.time);
   }
 }

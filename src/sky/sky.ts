@@ -232,6 +232,11 @@ export class Sky {
     );
   }
 
+  /** GPU memory held. */
+  get byteLength(): number {
+    return this.#resources.byteLength;
+  }
+
   destroy(): void {
     this.#resources.destroy();
   }

@@ -134,14 +134,17 @@ function checkShape(name: string, shape: NonNullable<BlockDefinition['shape']>):
   });
 }
 
+export function checkPixels(name: string, pixels: Pixels): Pixels {
+  const width = checkInteger(`${name}.width`, pixels?.width, 1, MAX_TEXTURE_SIDE);
+  const bytes = width * checkInteger(`${name}.height`, pixels.height, 1, MAX_TEXTURE_SIDE) * 4;
+  if (pixels.data?.length === bytes) return pixels;
+  throw invalidArgument(`${name}.data.length`, pixels.data?.length, `${bytes}, four bytes per pixel`);
+}
+
 function resolveTextures(name: string, textures: BlockTextures): BlockTextures {
   for (const [key, pixels] of Object.entries(checkObject(name, textures))) {
     checkChoice(`a key of ${name}`, key, [...FACES, 'side', 'all']);
-    const width = checkInteger(`${name}.${key}.width`, pixels?.width, 1, MAX_TEXTURE_SIDE);
-    const bytes = width * checkInteger(`${name}.${key}.height`, pixels.height, 1, MAX_TEXTURE_SIDE) * 4;
-    if (pixels.data?.length !== bytes) {
-      throw invalidArgument(`${name}.${key}.data.length`, pixels.data?.length, `${bytes}, four bytes per pixel`);
-    }
+    checkPixels(`${name}.${key}`, pixels);
   }
   const byFace = FACES.map((face) => [
     face,

@@ -40,11 +40,9 @@ export class MeshSet {
     this.#watcher = world.watch(growBox(bounds, 1));
   }
 
-  moveTo(bounds: Box): void {
-    if (bounds.origin.some((start, axis) => start !== this.#bounds.origin[axis])) this.#bounds = bounds;
-  }
-
-  update(): MeshChanges {
+  /** `place` has the size of the first bounds. */
+  update(place: Box = this.#bounds): MeshChanges {
+    if (place.origin.some((start, axis) => start !== this.#bounds.origin[axis])) this.#bounds = place;
     const bounds = this.#bounds;
     const changes: MeshChanges = new Map();
     const stale = new Map<string, Box>();

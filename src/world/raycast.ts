@@ -19,7 +19,9 @@ export interface RayHit {
 /** Every cell that a ray enters, without end, with the step back to the one before. */
 export function* cellsAlong(origin: Vec3, direction: Vec3): Generator<{ cell: Vec3; normal: Vec3; distance: number }> {
   let cell = origin.map(Math.floor);
-  const exits = direction.map((slope, axis) => (slope === 0 ? Infinity : (cell[axis] + Number(slope > 0) - origin[axis]) / slope));
+  const exits = direction.map((slope, axis) =>
+    slope === 0 ? Infinity : (cell[axis] + Number(slope > 0) - origin[axis]) / slope,
+  );
   for (;;) {
     const distance = Math.min(exits[0], exits[1], exits[2]);
     const axis = exits.indexOf(distance);

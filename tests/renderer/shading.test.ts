@@ -71,7 +71,9 @@ test('a sealed cell stays dark beside a lit one that it touches along an edge', 
 test('the occlusion round a block is the same after each quarter turn', async () => {
   const world = floorWorld();
   world.setBlock([0, 0, 0], WHITE);
-  const picture = await (await createStudio({ world, bounds })).shoot({ camera: fromAbove(4), weather: overcast, exposure: 0.4 });
+  const picture = await (
+    await createStudio({ world, bounds })
+  ).shoot({ camera: fromAbove(4), weather: overcast, exposure: 0.4 });
   const turned = pixelsIn(picture).map((_, at) => pixelAt(picture, 127 - (at >> 7), at % 128));
   expect(maxDifference(turned.flat(), pixelsIn(picture).flat())).toBeLessThanOrEqual(1);
   expect(pixelAt(picture, 64 + 12, 64)[1]).toBeLessThan(pixelAt(picture, 64 + 40, 64)[1] - 12);

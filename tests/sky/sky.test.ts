@@ -168,7 +168,9 @@ test.each([2, 1000, -100])('the horizon is finite and continuous from a height o
       looking(towards(0), 2, height),
       [32, 200],
     );
-    const column = Array.from({ length: 200 }, (_, y) => luminance(meanOf({ ...picture, data: picture.data.subarray(128 * y, 128 * (y + 1)) })));
+    const column = Array.from({ length: 200 }, (_, y) =>
+      luminance(meanOf({ ...picture, data: picture.data.subarray(128 * y, 128 * (y + 1)) })),
+    );
     expect(Math.max(...column.slice(1).map((value, y) => Math.abs(value / column[y] - 1)))).toBeLessThan(0.02);
     expect(Math.min(...column)).toBeGreaterThan(0.5 * Math.max(...column));
   }

@@ -7,6 +7,10 @@ fn linearToSrgb(color: vec3f) -> vec3f {
   return select(curved, color * 12.92, color <= vec3f(0.0031308));
 }
 
+fn srgbToLinear(encoded: vec3f) -> vec3f {
+  return select(pow(max(encoded + 0.055, vec3f(1e-6)) / 1.055, vec3f(2.4)), encoded / 12.92, encoded <= vec3f(0.04045));
+}
+
 // Noise for an 8-bit target, to add after encoding. It has a mean of 0 and is one step wide, which removes bands.
 // The pattern is Roberts's R2 sequence, in fixed point.
 fn dither(pixel: vec2f) -> f32 {
@@ -26,7 +30,7 @@ fn encodeForTarget(color: vec3f, pixel: vec2f) -> vec3f {
   if TARGET_ENCODING == 1u {
     return encoded;
   }
-  return select(pow(max(encoded + 0.055, vec3f(1e-6)) / 1.055, vec3f(2.4)), encoded / 12.92, encoded <= vec3f(0.04045));
+  return srgbToLinear(encoded);
 }
 
 // A colour that is about to be blended. A plain 8-bit target blends encoded values.

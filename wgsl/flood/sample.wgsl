@@ -113,6 +113,11 @@ fn floodLevelColumns(texels: vec4u) -> mat4x4f {
     vec4f(floodLevels(texels.x)), vec4f(floodLevels(texels.y)), vec4f(floodLevels(texels.z)), vec4f(floodLevels(texels.w)));
 }
 
+// The share of light left at a sample's `openness`.
+fn floodOcclusion(openness: f32) -> f32 {
+  return mix(0.12, 1.0, openness * (0.5 + 0.5 * openness));
+}
+
 // Linear brightness from 0 to 1 for sky, red, green and blue. Each level is a constant factor below the next, which
 // keeps a lamp's hue. A channel that has run out stays one step under level 1, and all fade out with the strongest:
 // cutting each at 0 would leave a ring in the strongest one's colour.

@@ -1,19 +1,10 @@
-// Draws drops as streaks, splashes as rings and flakes as soft dots. `particleLight` comes from the caller.
+// Places the quads of 3D particles. `particleLight` comes from the caller.
 
-override IS_SNOW = false;
-const PARTICLES_PER_INSTANCE = 256u;
 // A drop is drawn as long as it falls in this time.
 const SHUTTER_SECONDS = 0.075;
 
 @group(1) @binding(0) var<uniform> emitter: Emitter;
 @group(1) @binding(1) var<storage, read> particles: array<Particle>;
-
-struct ParticlePoint {
-  @builtin(position) pixel: vec4f,
-  @location(0) corner: vec2f,
-  @location(1) @interpolate(flat) color: vec4f,
-  @location(2) @interpolate(flat) isRing: f32,
-}
 
 @vertex
 fn placeParticle(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> ParticlePoint {
@@ -41,12 +32,4 @@ fn placeParticle(@builtin(vertex_index) vertex: u32, @builtin(instance_index) in
   let clip = select(vec4f(2.0, 2.0, 0.0, 1.0), view.toClip * vec4f(position + offset, 1.0), particle.presence != 0.0);
   // A drop hides next to nothing: it mostly adds the light that it catches.
   return ParticlePoint(clip, corner, vec4f(light, select(0.3, 0.9, IS_SNOW)) * alpha, f32(isRing));
-}
-
-@fragment
-fn shadeParticle(point: ParticlePoint) -> @location(0) vec4f {
-  let radius = length(point.corner);
-  let edges = saturate(1.0 - point.corner * point.corner);
-  let body = select(edges.x * edges.y, saturate(1.6 - 1.6 * radius * radius), IS_SNOW);
-  return point.color * mix(body, saturate(1.0 - abs(radius - 0.75) * 4.0), point.isRing);
 }

@@ -1,10 +1,7 @@
 // The flood, sampled for each pixel.
 
-fn floodAt(point: BlockPoint) -> FloodSample {
-  let inFront = clamp(point.local, point.low, point.high);
-  let flood = floodSampleFace(light, lightWindow, point.meshOrigin + vec3i(floor(inFront)), fract(inFront), (point.bits >> 17u) & 3u);
-  let isCut = (point.bits & QUAD_CUT) != 0u;
-  return FloodSample(select(flood.levels, vec4f(14.0, 0.0, 0.0, 0.0), isCut), select(flood.openness, 1.0, isCut));
+fn vertexLight(quad: Quad, vertex: u32, corner: vec2f) -> vec4f {
+  return vec4f();
 }
 
 fn blockLight(point: BlockPoint) -> BlockLight {

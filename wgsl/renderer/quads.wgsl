@@ -2,6 +2,8 @@
 
 const QUAD_LIT_FROM_WITHIN = 1u << 19u;
 const QUAD_CUT = 1u << 20u;
+// A cut through the ground is lit as if it stood in the open.
+const CUT_LEVELS = vec4f(14.0, 0.0, 0.0, 0.0);
 const SUBCELL = 256.0;
 
 @group(1) @binding(0) var<storage, read> quads: array<vec4u>;
@@ -50,4 +52,11 @@ fn quadCorner(quad: Quad, vertex: u32) -> vec2f {
 
 fn quadPoint(quad: Quad, along: vec2f) -> vec3f {
   return quad.corner + quad.u * along.x + quad.v * along.y;
+}
+
+// Along the quad's axis, the middle of the cell whose light it takes.
+fn quadLightPlane(quad: Quad) -> f32 {
+  let normal = faceNormal(quad.face);
+  return floor(dot(quad.corner - normal / 512.0, abs(normal))) + 0.5
+    + select(dot(normal, vec3f(1.0)), 0.0, (quad.flags & QUAD_LIT_FROM_WITHIN) != 0u);
 }

@@ -1,4 +1,4 @@
-// Lights a block surface. `blockLight` comes from the file of the lighting mode.
+// Lights a block surface. `vertexLight` and `blockLight` come from the file of the lighting mode.
 
 override IS_TRANSLUCENT = false;
 // Soft edges for the sun's shadow, and a shadow for strikes.
@@ -10,15 +10,23 @@ struct BlockLight {
   // From 0 to 1 for the share of the open sky's light, occlusion included.
   sky: f32,
   lamps: vec3f,
+  // Shown whatever the surface's colour.
+  marker: vec3f,
 }
 
 // An emitter's own brightness, relative to the light that it gives.
 const GLOW = 1.7;
 
 fn fromFlood(flood: FloodSample) -> BlockLight {
-  let occlusion = mix(0.12, 1.0, flood.openness * (0.5 + 0.5 * flood.openness));
-  let brightness = floodBrightness(flood.levels) * occlusion;
-  return BlockLight(flood.levels.x, brightness.x, brightness.yzw);
+  let brightness = floodBrightness(flood.levels) * floodOcclusion(flood.openness);
+  return BlockLight(flood.levels.x, brightness.x, brightness.yzw, vec3f());
+}
+
+fn floodAt(point: BlockPoint) -> FloodSample {
+  let inFront = clamp(point.local, point.low, point.high);
+  let flood = floodSampleFace(light, lightWindow, point.meshOrigin + vec3i(floor(inFront)), fract(inFront), (point.bits >> 17u) & 3u);
+  let isCut = (point.bits & QUAD_CUT) != 0u;
+  return FloodSample(select(flood.levels, CUT_LEVELS, isCut), select(flood.openness, 1.0, isCut));
 }
 
 fn keyVisibility(surface: Surface) -> f32 {
@@ -91,7 +99,7 @@ fn shadeBlock(point: BlockPoint) -> @location(0) vec4f {
     + LAMP_LIGHT * block.lamps + LEAST_LIGHT;
   // The eye forgives a window that outshines the night, but not one that has lost its colour.
   let glow = surface.glow * GLOW * LAMP_LIGHT * min(1.0, 1.9 / metered.exposure);
-  var color = vec4f(albedo * incoming + glow, surface.alpha);
+  var color = vec4f(albedo * incoming + glow + block.marker / metered.exposure, surface.alpha);
 
   let away = distance(surface.position, view.eye);
   let towardsEye = (view.eye - surface.position) / away;

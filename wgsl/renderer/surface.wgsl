@@ -13,6 +13,8 @@ override CRACK_PIXELS = 0.0;
 @group(1) @binding(2) var<storage, read> materials: array<Material>;
 @group(1) @binding(3) var pictures: texture_2d_array<f32>;
 @group(1) @binding(4) var pictureSampler: sampler;
+// A few words for each quad, which the lighting mode fills.
+@group(1) @binding(5) var<storage, read> quadLight: array<u32>;
 
 struct BlockPoint {
   @builtin(position) pixel: vec4f,
@@ -28,6 +30,8 @@ struct BlockPoint {
   @location(6) @interpolate(flat) glow: f32,
   // The texture layer, and above it the quad's face and flags.
   @location(7) @interpolate(flat) bits: u32,
+  // Whatever the lighting mode's `vertexLight` gave.
+  @location(8) @interpolate(perspective, centroid) light: vec4f,
 }
 
 // Pictures stand upright and unmirrored on the sides.
@@ -44,10 +48,8 @@ fn placeQuad(@builtin(vertex_index) vertex: u32) -> BlockPoint {
   let pixelSize = distance(offset + quadPoint(quad, corner * quad.size), view.eye) / view.pixelsPerUnit;
   let local = quadPoint(quad, corner * quad.size + (corner * 2.0 - 1.0) * pixelSize * CRACK_PIXELS);
 
-  let normal = faceNormal(quad.face);
-  let ahead = floor(dot(quad.corner - normal / 512.0, abs(normal))) + 0.5
-    + select(dot(normal, vec3f(1.0)), 0.0, (quad.flags & QUAD_LIT_FROM_WITHIN) != 0u);
-  let onAxis = normal != vec3f();
+  let ahead = quadLightPlane(quad);
+  let onAxis = faceNormal(quad.face) != vec3f();
   let material = materials[quad.id];
   let layers = u32(dot(material.layers, vec3i(onAxis)));
   return BlockPoint(
@@ -59,7 +61,8 @@ fn placeQuad(@builtin(vertex_index) vertex: u32) -> BlockPoint {
     select(quadPoint(quad, quad.size) - 0.001, vec3f(ahead), onAxis),
     material.color,
     material.glow,
-    (quad.flags & 0xffff0000u) | ((layers >> ((quad.face & 1u) * 16u)) & 0xffffu));
+    (quad.flags & 0xffff0000u) | ((layers >> ((quad.face & 1u) * 16u)) & 0xffffu),
+    vertexLight(quad, vertex, corner));
 }
 
 struct Surface {

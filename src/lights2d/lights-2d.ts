@@ -1,0 +1,176 @@
+import colorWgsl from '../../wgsl/core/color.wgsl?raw';
+import fullscreenWgsl from '../../wgsl/gpu/fullscreen.wgsl?raw';
+import multiplyWgsl from '../../wgsl/lights2d/multiply.wgsl?raw';
+import { checkInteger, checkObject, checkPositive } from '../core/checks.js';
+import { FulgurError } from '../core/errors.js';
+import { fromHalf } from '../core/half.js';
+import type { PassTimer } from '../gpu/pass-timer.js';
+import { bindGroup, shaderModule } from '../gpu/pipelines.js';
+import { readTexture } from '../gpu/read-back.js';
+import { buildPart, type Resources } from '../gpu/resources.js';
+import { checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
+import type { Pixels } from '../world/block.js';
+import { LightKernels } from './kernels.js';
+import { checkViewSize, SceneGatherer, type Lights2DState, type Scene2D } from './scene.js';
+import { LightTextures } from './textures.js';
+
+export interface Lights2DOptions {
+  /** The pass that `draw` multiplies. Leave it out if you only sample `texture`. */
+  readonly target?: DrawTarget;
+  /** The light texture's size. A larger view is lit at a lower resolution. Default 2560×1600. */
+  readonly maxSize?: readonly number[];
+  /** Texels of light per device pixel, up to 1 (the default). A half costs a quarter. */
+  readonly resolution?: number;
+  /** Pictures that lights can name, besides the built-in ones. */
+  readonly textures?: Readonly<Record<string, Pixels>>;
+}
+
+const MULTIPLY_TWICE: GPUBlendState = {
+  color: { srcFactor: 'dst', dstFactor: 'src' },
+  alpha: { srcFactor: 'zero', dstFactor: 'one' },
+};
+
+/** The light of a 2D map as an HDR texture that multiplies the game's scene. Any number of lights may be in view. */
+export class Lights2D {
+  /** `rgba16float`, linear. The view lies in its top left corner, over `uvScale` of it. */
+  readonly texture: GPUTexture;
+  /** `rgba8unorm`: how hard it rains (red) and snows (green), a texel for every 16×16 of `texture`. */
+  readonly fallingTexture: GPUTexture;
+  /** A uniform `vec2f` that holds `uvScale`. */
+  readonly uvScaleBuffer: GPUBuffer;
+  readonly #resources: Resources;
+  readonly #kernels: LightKernels;
+  readonly #gatherer: SceneGatherer;
+  readonly #resolution: number;
+  readonly #multiply: { pipeline: GPURenderPipeline; bindings: GPUBindGroup } | undefined;
+  #uvScale = [1, 1];
+  #scene: Scene2D | undefined;
+  #encoded: Scene2D | undefined;
+  #isStale = false;
+
+  static async create(device: GPUDevice, options: Lights2DOptions = {}): Promise<Lights2D> {
+    const { maxSize = [2560, 1600], resolution = 1 } = checkObject('options', options);
+    const [target, textures] = [options.target && checkTarget(options.target), new LightTextures(options.textures)];
+    checkPositive('resolution', resolution, 1);
+    return buildPart(device, 'Lights2D', async (resources) => {
+      const size = [0, 1].map((axis) =>
+        checkInteger(`maxSize[${axis}]`, maxSize[axis], 16, device.limits.maxTextureDimension2D),
+      );
+      const module = shaderModule(device, 'multiply', [fullscreenWgsl, colorWgsl, multiplyWgsl]);
+      const stages = {
+        module,
+        vertex: 'coverScreen',
+        fragment: 'multiplyLight',
+        blend: MULTIPLY_TWICE,
+        ignoresDepth: true,
+      };
+      const multiply = target && (await drawPipeline(device, target, { ...stages, constants: targetEncoding(target) }));
+      return new Lights2D(
+        resources,
+        await LightKernels.create(resources, size, textures.texels),
+        new SceneGatherer(textures),
+        resolution,
+        multiply,
+      );
+    });
+  }
+
+  private constructor(
+    resources: Resources,
+    kernels: LightKernels,
+    gatherer: SceneGatherer,
+    resolution: number,
+    pipeline?: GPURenderPipeline,
+  ) {
+    const { device } = resources;
+    this.texture = kernels.light;
+    this.fallingTexture = kernels.falling;
+    this.uvScaleBuffer = resources.uniform('uv scale', 8);
+    this.#resources = resources;
+    this.#kernels = kernels;
+    this.#gatherer = gatherer;
+    this.#resolution = resolution;
+    const bound = [
+      this.uvScaleBuffer,
+      this.texture.createView(),
+      device.createSampler({ magFilter: 'linear', minFilter: 'linear' }),
+    ];
+    this.#multiply = pipeline && { pipeline, bindings: bindGroup(device, pipeline.getBindGroupLayout(0), bound) };
+  }
+
+  /** Multiply a point of the picture, from 0 to 1, by this to sample `texture`. */
+  get uvScale(): readonly number[] {
+    return this.#uvScale;
+  }
+
+  /** Of the last `set`: lights in the view's buckets, those that shine into it, and all look-ups in the hash so far. */
+  get statistics(): Readonly<SceneGatherer['statistics']> {
+    return this.#gatherer.statistics;
+  }
+
+  /** The most rain and the most snow anywhere in the view. */
+  get falling(): number[] {
+    const { falling = [0, 0], areas = [] } = this.#scene ?? {};
+    return falling.map((outdoors, kind) =>
+      areas.reduce((most, area) => Math.max(most, outdoors + area.falling[kind]), outdoors),
+    );
+  }
+
+  /** GPU memory held. */
+  get byteLength(): number {
+    return this.#resources.byteLength;
+  }
+
+  /** Takes in a map as it is now, and a view of it. Call it again whenever either changes. */
+  set(state: Lights2DState): void {
+    this.#resources.checkAlive();
+    const size = checkViewSize(checkObject('state', state).view);
+    const limits = [this.texture.width, this.texture.height];
+    const resolution = Math.min(this.#resolution, limits[0] / size[0], limits[1] / size[1]);
+    this.#scene = this.#gatherer.gather(state, resolution);
+    this.#uvScale = size.map((side, axis) => (side * resolution) / limits[axis]);
+    this.#isStale = true;
+  }
+
+  /** Records the binning and the sum, if `set` was called since the last time. */
+  encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
+    this.#resources.checkAlive();
+    if (!this.#isStale || !this.#scene) return;
+    this.#kernels.encode(encoder, this.#scene, timer);
+    this.#resources.device.queue.writeBuffer(this.uvScaleBuffer, 0, Float32Array.from(this.#uvScale));
+    [this.#encoded, this.#isStale] = [this.#scene, false];
+  }
+
+  /** Makes the next `encode` light the view again, for when an encoder was never submitted. */
+  invalidate(): void {
+    this.#isStale = true;
+  }
+
+  /** Multiplies everything that the pass has drawn so far by the light. */
+  draw(pass: GPURenderPassEncoder): void {
+    this.#resources.checkAlive();
+    if (!this.#multiply)
+      throw new FulgurError('invalid-argument', 'Lights2D.draw needs the `target` option at creation.');
+    pass.setPipeline(this.#multiply.pipeline);
+    pass.setBindGroup(0, this.#multiply.bindings);
+    pass.draw(3);
+  }
+
+  /** The submitted light: red, green and blue for every texel of the view, row by row. */
+  async read(): Promise<{ width: number; height: number; data: Float32Array }> {
+    this.#resources.checkAlive();
+    const [width, height] = this.#encoded?.size ?? [1, 1];
+    const halves = new Uint16Array(
+      await readTexture(this.#resources.device, this.texture, { bytesPerTexel: 8, size: [width, height, 1] }),
+    );
+    return {
+      width,
+      height,
+      data: new Float32Array(3 * width * height).map((_, at) => fromHalf(halves[at + Math.floor(at / 3)])),
+    };
+  }
+
+  destroy(): void {
+    this.#resources.destroy();
+  }
+}

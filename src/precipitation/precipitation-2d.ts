@@ -1,0 +1,137 @@
+import colorWgsl from '../../wgsl/core/color.wgsl?raw';
+import hashWgsl from '../../wgsl/core/hash.wgsl?raw';
+import flatWgsl from '../../wgsl/precipitation/flat.wgsl?raw';
+import spriteWgsl from '../../wgsl/precipitation/sprite.wgsl?raw';
+import { checkNumber, checkObject, checkPoint, checkPositive } from '../core/checks.js';
+import { modulo } from '../core/scalar.js';
+import { bindGroup, shaderModule } from '../gpu/pipelines.js';
+import { quadIndexBuffer } from '../gpu/quad-indices.js';
+import { buildPart, type Resources } from '../gpu/resources.js';
+import { defineStruct } from '../gpu/struct.js';
+import { BLEND_OVER, checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
+import { PARTICLES_PER_INSTANCE, PRECIPITATION_KINDS } from './emitter.js';
+
+export const FLAT_EMITTER = /* @__PURE__ */ defineStruct('FlatEmitter', {
+  size: 'vec2f',
+  shift: 'vec2f',
+  period: 'f32',
+  zoom: 'f32',
+  slant: 'f32',
+  fallFraction: 'f32',
+  falls: 'u32',
+});
+
+/** What a `Lights2D` offers: the light that particles take, and where it rains and snows. */
+export interface FlatWeatherSource {
+  readonly texture: GPUTexture;
+  readonly fallingTexture: GPUTexture;
+  readonly uvScaleBuffer: GPUBuffer;
+  readonly falling: readonly number[];
+}
+
+export interface Precipitation2DOptions {
+  readonly target: DrawTarget;
+  readonly lights: FlatWeatherSource;
+}
+
+export interface Precipitation2DState {
+  /** The view that the lights were given. */
+  readonly view: { readonly centre: readonly number[]; readonly size: readonly number[]; readonly zoom?: number };
+  /** In seconds. */
+  readonly time: number;
+  /** A weather's `windX`. Default 0. */
+  readonly wind?: number;
+}
+
+/** For rain and for snow. */
+const FALL_SECONDS = [0.42, 3.2];
+const SLANT_PER_WIND = [0.13, 0.5];
+/** The map's square pixels for each particle at full intensity. */
+const AREA_PER_PARTICLE = 800;
+const MAX_INSTANCES = 128;
+
+/** Rain and snow over a 2D map, lit by its lights and kept out of its sheltered regions. */
+export class Precipitation2D {
+  readonly #resources: Resources;
+  readonly #lights: FlatWeatherSource;
+  readonly #streams: readonly { pipeline: GPURenderPipeline; emitter: GPUBuffer; bindings: GPUBindGroup }[];
+  readonly #indices: GPUBuffer;
+  #instances = 0;
+
+  static async create(device: GPUDevice, options: Precipitation2DOptions): Promise<Precipitation2D> {
+    const [target, lights] = [
+      checkTarget(checkObject('options', options).target),
+      checkObject('lights', options.lights),
+    ];
+    return buildPart(device, 'Precipitation2D', async (resources) => {
+      const module = shaderModule(device, '2D particles', [hashWgsl, colorWgsl, spriteWgsl, flatWgsl]);
+      const stages = {
+        module,
+        vertex: 'placeFlatParticle',
+        fragment: 'shadeParticle',
+        blend: BLEND_OVER,
+        ignoresDepth: true,
+      };
+      const pipelines = PRECIPITATION_KINDS.map((_, IS_SNOW) =>
+        drawPipeline(device, target, { ...stages, constants: { ...targetEncoding(target), IS_SNOW } }),
+      );
+      return new Precipitation2D(resources, lights, await Promise.all(pipelines));
+    });
+  }
+
+  private constructor(resources: Resources, lights: FlatWeatherSource, pipelines: readonly GPURenderPipeline[]) {
+    this.#resources = resources;
+    this.#lights = lights;
+    this.#indices = quadIndexBuffer(resources, PARTICLES_PER_INSTANCE);
+    this.#streams = pipelines.map((pipeline) => {
+      const emitter = resources.uniform('emitter', FLAT_EMITTER.size);
+      const bound = [emitter, lights.uvScaleBuffer, lights.texture.createView(), lights.fallingTexture.createView()];
+      return { pipeline, emitter, bindings: bindGroup(resources.device, pipeline.getBindGroupLayout(0), bound) };
+    });
+  }
+
+  set(state: Precipitation2DState): void {
+    this.#resources.checkAlive();
+    const { view, wind = 0 } = checkObject('state', state);
+    const [centre, size] = [
+      checkPoint('view.centre', checkObject('view', view).centre),
+      checkPoint('view.size', view.size),
+    ];
+    const [zoom, time] = [checkPositive('view.zoom', view.zoom ?? 1), checkNumber('time', state.time)];
+    checkNumber('wind', wind);
+    // A power of two, so that the pattern stays put while the view zooms a little.
+    const period = 2 ** Math.ceil(Math.log2(Math.max(...size) / zoom + 160));
+    this.#instances = Math.min(Math.ceil(period ** 2 / AREA_PER_PARTICLE / PARTICLES_PER_INSTANCE), MAX_INSTANCES);
+    this.#streams.forEach(({ emitter }, kind) => {
+      const falls = time / FALL_SECONDS[kind];
+      const shift = centre.map((value) => modulo(-value / period, 1));
+      const values = {
+        size,
+        shift,
+        period: period * zoom,
+        zoom,
+        slant: wind * SLANT_PER_WIND[kind],
+        fallFraction: modulo(falls, 1),
+        falls: Math.floor(falls),
+      };
+      this.#resources.device.queue.writeBuffer(emitter, 0, FLAT_EMITTER.pack(values));
+    });
+  }
+
+  /** Draw it after the light has multiplied the scene. A kind that falls nowhere in the view costs nothing. */
+  draw(pass: GPURenderPassEncoder): void {
+    this.#resources.checkAlive();
+    const { falling } = this.#lights;
+    this.#streams.forEach(({ pipeline, bindings }, kind) => {
+      if (falling[kind] <= 0 || this.#instances === 0) return;
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(0, bindings);
+      pass.setIndexBuffer(this.#indices, 'uint16');
+      pass.drawIndexed(6 * PARTICLES_PER_INSTANCE, this.#instances);
+    });
+  }
+
+  destroy(): void {
+    this.#resources.destroy();
+  }
+}

@@ -1,0 +1,143 @@
+import sampleWgsl from '../../wgsl/shadows/sample.wgsl?raw';
+import type { Box } from '../core/box.js';
+import { checkInteger } from '../core/checks.js';
+import { fromHalf } from '../core/half.js';
+import type { Vec3 } from '../core/vector.js';
+import type { PassTimer } from '../gpu/pass-timer.js';
+import { readBuffer, readTexture } from '../gpu/read-back.js';
+import { buildPart, type Resources } from '../gpu/resources.js';
+import { checkVolumeFits } from '../gpu/volume.js';
+import { Baker, createBakePipeline } from './baker.js';
+import type { PointLight } from './lamps.js';
+import { checkRayOptions, haloOf, type RayLightOptions, type RaySettings } from './options.js';
+import { cutPatches, type BakeCounts, type PatchLight } from './patch-light.js';
+import type { PatchedMesh } from './patches.js';
+import { BakePlanner } from './planner.js';
+
+/** The WGSL function `rayAtlasCoordinates`, which finds a point of a quad in the atlas. */
+export const rayAtlasWgsl: string = sampleWgsl;
+
+/** Rows read back at a time, which keeps each copy within any device's buffer size. */
+const BAND_ROWS = 1024;
+
+/** Ray-cast light with true shadows, in an atlas over a world's merged quads. Edits recast only what they can change. */
+export class RayLight {
+  /** `rgba16float`. Alpha is the `stamp` of the bake that last cast each texel. */
+  readonly texture: GPUTexture;
+  readonly texelsPerBlock: number;
+  readonly #resources: Resources;
+  readonly #planner: BakePlanner;
+  readonly #baker: Baker;
+  #meshChanges: ReadonlyMap<string, PatchedMesh | undefined> = new Map();
+  #didCast = false;
+
+  static async create(device: GPUDevice, options: RayLightOptions): Promise<RayLight> {
+    const settings = checkRayOptions(options);
+    return buildPart(device, 'RayLight', async (resources) => {
+      checkVolumeFits(device, settings.bounds, haloOf(settings));
+      checkInteger('atlasSize', settings.atlasSize ?? 1, 1, device.limits.maxTextureDimension2D);
+      const pipeline = await createBakePipeline(device);
+      return resources.watchMemory(() => new RayLight(resources, pipeline, settings));
+    });
+  }
+
+  private constructor(resources: Resources, pipeline: GPUComputePipeline, settings: RaySettings) {
+    this.#resources = resources;
+    this.#planner = new BakePlanner(settings, 8192);
+    this.#baker = new Baker(resources, pipeline, settings, this.#planner);
+    this.texture = this.#baker.atlas;
+    this.texelsPerBlock = settings.texelsPerBlock;
+  }
+
+  get bounds(): Box {
+    return this.#planner.bounds;
+  }
+
+  /** By chunk: the quads to draw, and where each one's patch lies. */
+  get meshes(): ReadonlyMap<string, PatchedMesh> {
+    return this.#planner.patches.meshes;
+  }
+
+  /** The meshes that the last `encode` replaced, or with `undefined` removed. */
+  get meshChanges(): ReadonlyMap<string, PatchedMesh | undefined> {
+    return this.#meshChanges;
+  }
+
+  /** Marks the texels of the last bake that cast any. */
+  get stamp(): number {
+    return this.#baker.stamp;
+  }
+
+  get statistics(): { lights: number; atlasTexelsUsed: number; waitingPatches: number } {
+    const { lamps, atlas, waitingCount } = this.#planner;
+    return {
+      lights: lamps.count,
+      atlasTexelsUsed: atlas.usedTexels,
+      waitingPatches: waitingCount,
+    };
+  }
+
+  /** Replaces the lights that are not blocks. Only those that differ from before cost anything. */
+  setLights(lights: readonly PointLight[]): void {
+    this.#resources.checkAlive();
+    this.#planner.setLights(lights);
+  }
+
+  /** Slides the bounds to a new origin. */
+  moveTo(origin: Vec3): void {
+    this.#planner.moveTo(origin);
+  }
+
+  /** Records the rays for whatever changed. If the atlas is full it throws, and tries again next time. */
+  encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
+    this.#resources.checkAlive();
+    const plan = this.#planner.plan();
+    this.#meshChanges = new Map(this.#planner.meshChanges);
+    this.#planner.meshChanges.clear();
+    this.#didCast = plan.jobs.length > 0;
+    this.#baker.encode(encoder, plan, this.#planner.window, timer);
+  }
+
+  /** Makes the next `encode` cast everything, for when an encoder was never submitted. */
+  invalidate(): void {
+    this.#planner.invalidate();
+  }
+
+  /** Every quad with its submitted texels. */
+  async read(): Promise<PatchLight[]> {
+    this.#resources.checkAlive();
+    const [patches, side] = [[...this.#planner.patches.patches.values()].flat(), this.texture.width];
+    const halves = new Uint16Array(4 * side * side);
+    const readBand = async (band: number): Promise<void> => {
+      const region = {
+        bytesPerTexel: 8,
+        origin: [0, band * BAND_ROWS, 0],
+        size: [side, Math.min(BAND_ROWS, side - band * BAND_ROWS), 1],
+      };
+      halves.set(
+        new Uint16Array(await readTexture(this.#resources.device, this.texture, region)),
+        4 * side * band * BAND_ROWS,
+      );
+    };
+    await Promise.all(Array.from({ length: Math.ceil(side / BAND_ROWS) }, (_, band) => readBand(band)));
+    return cutPatches(patches, side, this.texelsPerBlock, (texel, channel) => fromHalf(halves[4 * texel + channel]));
+  }
+
+  /** How much the last `encode` cast, once submitted. */
+  async readCounts(): Promise<BakeCounts> {
+    this.#resources.checkAlive();
+    const [rays, texels] = this.#didCast
+      ? new Uint32Array(await readBuffer(this.#resources.device, this.#baker.counts))
+      : [0, 0];
+    return { rays, texels };
+  }
+
+  /** GPU memory held. */
+  get byteLength(): number {
+    return this.#resources.byteLength;
+  }
+
+  destroy(): void {
+    this.#resources.destroy();
+  }
+}
