@@ -63,5 +63,9 @@ export type { Rect } from './lights2d/rect.js';
 export type { Lights2DState, View2D } from './lights2d/scene.js';
 export type { Light2D, Light2DInput, LightMapOptions, Region, RegionInput } from './lights2d/schema.js';
 export { BUILT_IN_LIGHT_TEXTURES } from './lights2d/textures.js';
-export { Precipitation2D, type Precipitation2DOptions, type Precipitation2DState } from './precipitation/precipitation-2d.js';
+export {
+  Precipitation2D,
+  type Precipitation2DOptions,
+  type Precipitation2DState,
+} from './precipitation/precipitation-2d.js';
 export { Renderer2D, type Frame2D, type Renderer2DOptions } from './renderer/renderer-2d.js';

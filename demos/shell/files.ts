@@ -16,3 +16,10 @@ export function acceptDrops(shell: Shell, open: (file: File) => Promise<void>): 
     if (file) void shell.attempt(() => open(file));
   });
 }
+
+/** Offers JSON text as a file to save. */
+export function download(name: string, json: string): void {
+  const href = URL.createObjectURL(new Blob([json], { type: 'application/json' }));
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}

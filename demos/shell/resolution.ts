@@ -21,7 +21,7 @@ export class AdaptiveResolution {
   record(milliseconds: number, width: number): void {
     const verdict = milliseconds > this.#slowMilliseconds ? -1 : Number(milliseconds < 0.5 * this.#slowMilliseconds);
     this.#trend = Math.sign(this.#trend) === verdict ? this.#trend + verdict : verdict;
-    if (this.#trend > -3 && this.#trend < 8) return;
+    if (this.#trend > -3 && this.#trend < 4) return;
     this.#width = Math.max(MIN_WIDTH, width * (verdict < 0 ? 0.8 : 1.15));
     this.#trend = 0;
   }

@@ -82,7 +82,9 @@ export class Lightning {
 
     const active = strikes.flatMap((strike) => {
       const state = strikeAt(strike, time);
-      return state && state.steady > 0 ? [{ strike, state, key: [strike.seed, ...strike.from, ...strike.to].join() }] : [];
+      return state && state.steady > 0
+        ? [{ strike, state, key: [strike.seed, ...strike.from, ...strike.to].join() }]
+        : [];
     });
     const candidates = active.map(({ strike, state, key }) => ({
       key,

@@ -31,7 +31,7 @@ const SIDEREAL_DAY = 86_164_091;
 const TWILIGHT_DEGREES = 6;
 /** A 2D game's ambient light, by the sun's elevation. */
 const AMBIENT_TINTS: readonly (readonly [degrees: number, color: Vec3])[] = [
-  [-12, [0.035, 0.05, 0.11]],
+  [-12, [0.055, 0.075, 0.19]],
   [-5, [0.13, 0.12, 0.24]],
   [1, [0.72, 0.42, 0.3]],
   [8, [0.98, 0.8, 0.6]],

@@ -74,7 +74,11 @@ export function drawPipeline(
     depthStencil: target.depthFormat && {
       format: target.depthFormat,
       depthWriteEnabled: options.writesDepth ?? false,
-      depthCompare: options.ignoresDepth ? 'always' : target.depthDirection === 'reversed' ? 'greater-equal' : 'less-equal',
+      depthCompare: options.ignoresDepth
+        ? 'always'
+        : target.depthDirection === 'reversed'
+          ? 'greater-equal'
+          : 'less-equal',
     },
   });
 }

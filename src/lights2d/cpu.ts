@@ -62,7 +62,7 @@ function shine(lamp: Lamp2D, edges: readonly number[], texels: Uint32Array, x: n
   for (let edge = lamp.firstEdge; edge < lamp.firstEdge + lamp.edgeCount && hidden < 1; edge++)
     hidden += hiddenBy(edges, 4 * edge, x, y, lamp);
   const strength =
-    (1 - squared / (lamp.radius * lamp.radius)) ** lamp.falloff *
+    (1 - Math.sqrt(squared) / lamp.radius) ** lamp.falloff *
     smoothstep(cone[1], cone[0], ahead / Math.max(Math.sqrt(squared), 1)) *
     saturate(1 - hidden);
   for (let channel = 0; channel < 3; channel++) {

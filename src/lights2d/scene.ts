@@ -88,7 +88,7 @@ function flashLight(
     position: to.slice(0, 2),
     radius: 14 * tileSize,
     luminosity: 2.5 * level,
-    falloff: 4,
+    falloff: 3,
     softness: Math.max(1, tileSize / 4),
     tint: color,
   };

@@ -35,8 +35,8 @@ export const lightSchema = v.strictObject({
   scale: v.optional(between(0, 1000), 1),
   /** The brightness at the centre, where 1 shows the scene's own colours. */
   luminosity: v.optional(between(0, 1000), 1),
-  /** Higher keeps the light closer to its centre. */
-  falloff: v.optional(between(0.5, 16), 3),
+  /** Brightness is (1 - distance / reach) to this power. */
+  falloff: v.optional(between(0.5, 16), 2),
   /** The name of a picture that multiplies the light over its square. */
   texture: v.optional(name),
   /** Turns the cone and the texture, in degrees clockwise from +x. */

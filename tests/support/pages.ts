@@ -63,7 +63,7 @@ export class DemoPage {
     });
     if (moving) await this.frames();
     else await this.page.waitForFunction(() => document.body.dataset.resting === 'true', PATIENCE);
-    const style = await this.page.addStyleTag({ content: '.panel, .lil-gui { visibility: hidden }' });
+    const style = await this.page.addStyleTag({ content: '.panel, .lil-gui, .overlay { visibility: hidden }' });
     const { width, height, data, channels } = decode(await this.page.screenshot());
     await style.evaluate((node) => node.remove());
     return {
@@ -136,7 +136,7 @@ export function useDemos(): Demos {
       await demo.frames(1);
     },
     async open(path, prepare) {
-      const context = await browser.createBrowserContext();
+      const context = await browser.createBrowserContext({ downloadBehavior: { policy: 'deny' } });
       const page = await context.newPage();
       const complaints: string[] = [];
       page.on('pageerror', (error) => complaints.push(String(error)));

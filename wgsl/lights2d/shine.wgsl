@@ -85,7 +85,7 @@ fn shine(index: u32, point: vec2f) -> vec3f {
   let lamp = &lamps[index];
   let offset = point - (*lamp).centre;
   let unit = offset / (*lamp).radius;
-  let inside = 1.0 - dot(unit, unit);
+  let inside = 1.0 - length(unit);
   var light = (*lamp).color * select(0.0, pow(max(inside, 1e-9), (*lamp).falloff), inside > 0.0);
   if !IS_RICH {
     return light;
