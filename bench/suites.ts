@@ -9,5 +9,6 @@ export const SUITES: Record<string, Suite> = {
   flood: floodSuite,
   bolts: boltsSuite,
   frame: frameSuite,
-  shadows: shadowsSuite, lights2d: lights2dSuite,
+  shadows: shadowsSuite,
+  lights2d: lights2dSuite,
 };

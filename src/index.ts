@@ -12,7 +12,7 @@ export type { Face } from './core/faces.js';
 export { floodSamplingWgsl } from './flood/sampling.js';
 export type { DepthDirection, DrawTarget } from './gpu/target.js';
 export { View, type ViewMatrices } from './gpu/view.js';
-export { contentWindow, flatteringHeading, frameWorld } from './renderer/framing.js';
+export { flatteringHeading, frameWorld } from './renderer/framing.js';
 export { Renderer, type RendererOptions } from './renderer/renderer.js';
 export { raycast, type Ray, type RayHit } from './world/raycast.js';
 export type { Bolt } from './bolts/bolt.js';
@@ -69,3 +69,4 @@ export {
   type Precipitation2DState,
 } from './precipitation/precipitation-2d.js';
 export { Renderer2D, type Frame2D, type Renderer2DOptions } from './renderer/renderer-2d.js';
+export { contentWindow, REGION_WINDOW, type WindowOptions } from './world/content-window.js';

@@ -1,22 +1,25 @@
 import { parseArgs } from 'node:util';
 import { checkTimeOfDay, type TimeOfDay } from '../climate/clock.js';
 import { WEATHER_KINDS } from '../climate/weather.js';
-import { checkChoice } from '../core/checks.js';
+import { checkChoice, checkInteger } from '../core/checks.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { LIGHTING_MODES } from '../renderer/lighting-modes.js';
+import { REGION_WINDOW } from '../world/content-window.js';
 import { renderToFile, type RenderRequest } from './render-command.js';
 
 const MAX_SIDE = 8192;
 
 const USAGE = `Usage: fulgur render [FILE] --out picture.png [options]
 
-Renders a MagicaVoxel .vox file, or without one the built-in world.
+Renders a MagicaVoxel .vox, a Sponge .schem or an Anvil .mca file, or without one the built-in world.
 
   --out PATH      The PNG to write
   --size WxH      Default 960x540, at most ${MAX_SIDE} a side
   --time HH:MM    Or dawn, day, dusk, night. Default 10:30, or 21:30 in a storm
   --weather KIND  ${Object.keys(WEATHER_KINDS).join(', ')}. Default clear
   --lighting MODE ${LIGHTING_MODES.join(', ')}. Default flood
+  --at=X,Z        Centres the window on a large file. With X,Y,Z it cuts the world open at that height
+  --window N      The window's side in blocks. Default ${REGION_WINDOW[0]} for a region, else 512
   --seed N        Varies the built-in world, the clouds and the strike. Default 1`;
 
 function parseSize(text: string): number[] {
@@ -25,9 +28,10 @@ function parseSize(text: string): number[] {
   throw invalidArgument('--size', text, `WIDTHxHEIGHT, each from 1 to ${MAX_SIDE}`);
 }
 
-function parseSeed(text: string): number {
-  if (/^-?\d{1,9}$/.test(text)) return Number(text);
-  throw invalidArgument('--seed', text, 'an integer of at most nine digits');
+function parseIntegers(name: string, text: string, counts: readonly number[], allowed: string): number[] {
+  const items = text.split(',');
+  if (counts.includes(items.length) && items.every((item) => /^ *-?\d{1,9} *$/.test(item))) return items.map(Number);
+  throw invalidArgument(name, text, allowed);
 }
 
 /** The request that the arguments make, or undefined if they ask for help. */
@@ -42,6 +46,8 @@ export function parseCommandLine(args: readonly string[]): RenderRequest | undef
       time: { type: 'string' },
       weather: { type: 'string', default: 'clear' },
       lighting: { type: 'string', default: 'flood' },
+      at: { type: 'string' },
+      window: { type: 'string' },
       seed: { type: 'string', default: '1' },
     },
   });
@@ -52,13 +58,20 @@ export function parseCommandLine(args: readonly string[]): RenderRequest | undef
   // This also keeps a slip of the hand from overwriting the input.
   if (!values.out?.toLowerCase().endsWith('.png'))
     throw invalidArgument('--out', values.out, 'a path that ends in .png');
+  if (file === undefined && (values.at ?? values.window))
+    throw invalidArgument('FILE', file, 'given for --at and --window');
   const weather = checkChoice('--weather', values.weather, Object.keys(WEATHER_KINDS));
   const time = checkTimeOfDay('--time', (values.time ?? (weather === 'storm' ? '21:30' : '10:30')) as TimeOfDay);
   return {
     file,
     out: values.out,
     size: parseSize(values.size),
-    seed: parseSeed(values.seed),
+    seed: parseIntegers('--seed', values.seed, [1], 'an integer of at most nine digits')[0],
+    centre: values.at === undefined ? undefined : parseIntegers('--at', values.at, [2, 3], 'X,Z or X,Y,Z'),
+    side:
+      values.window === undefined
+        ? undefined
+        : checkInteger('--window', parseIntegers('--window', values.window, [1], 'an integer')[0], 1, 768),
     time,
     weather,
     lighting: checkChoice('--lighting', values.lighting, LIGHTING_MODES),

@@ -1,8 +1,17 @@
 import { access, constants, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { boxContains, describeBox } from '../core/box.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
-import { MAX_FILE_BYTES, readWorld } from '../formats/index.js';
-import { contentWindow, describeAdapter, frameWorld, Renderer, type LightingMode, type TimeOfDay } from '../index.js';
+import { detectFormat, MAX_FILE_BYTES, readWorld } from '../formats/index.js';
+import {
+  contentWindow,
+  describeAdapter,
+  frameWorld,
+  REGION_WINDOW,
+  Renderer,
+  type LightingMode,
+  type TimeOfDay,
+} from '../index.js';
 import { villageScene, type Scene } from '../terrain/index.js';
 import { stageStill } from './still.js';
 import { requestDevice } from './device.js';
@@ -15,25 +24,36 @@ export interface RenderRequest {
   readonly seed: number;
   readonly time: TimeOfDay;
   readonly weather: string;
+  readonly centre?: readonly number[];
+  readonly side?: number;
   readonly lighting: LightingMode;
 }
 
-async function loadScene(file: string, aspect: number): Promise<Scene> {
+async function loadScene(
+  file: string,
+  { size, centre, side }: RenderRequest,
+  report: (step: string) => void,
+): Promise<Scene> {
   const status = await stat(file);
   if (status.isDirectory()) throw invalidArgument('FILE', file, 'a file, not a folder');
   if (status.size > MAX_FILE_BYTES)
     throw new FulgurError('limit-exceeded', `${file} is larger than ${MAX_FILE_BYTES} bytes.`);
-  const world = await readWorld(await readFile(file));
-  if (!world.contentBounds()) throw new FulgurError('invalid-argument', `${file} has no visible blocks.`);
-  const bounds = contentWindow(world);
-  return { world, bounds, camera: frameWorld(world, bounds, aspect) };
+  const bytes = await readFile(file);
+  const world = await readWorld(bytes, { onWarning: report });
+  const content = world.contentBounds();
+  if (!content) throw new FulgurError('invalid-argument', `${file} has no visible blocks.`);
+  const usual = detectFormat(bytes) === 'mca' ? REGION_WINDOW : undefined;
+  const bounds = contentWindow(world, { maxSize: side ? [side, usual?.[1] ?? 256, side] : usual, centre });
+  if (!boxContains(bounds, content))
+    report(`The file spans ${describeBox(content)}. --at and --window choose another part.`);
+  return { world, bounds, camera: frameWorld(world, bounds, size[0] / size[1]) };
 }
 
 export async function renderToFile(request: RenderRequest, report: (step: string) => void): Promise<void> {
   const { file, out, size, seed } = request;
   await access(dirname(out), constants.W_OK);
   report(file === undefined ? 'Generating the built-in world' : `Reading ${file}`);
-  const scene = file === undefined ? villageScene(seed) : await loadScene(file, size[0] / size[1]);
+  const scene = file === undefined ? villageScene(seed) : await loadScene(file, request, report);
   const { world, bounds } = scene;
   const device = await requestDevice();
   try {

@@ -16,16 +16,6 @@ const VIEWPOINTS = [
 ];
 const PROBE = [40, 24];
 
-/** The box to light and draw: all of the world's content, or the middle of it where that is larger than `maxSize`. */
-export function contentWindow(world: VoxelWorld, maxSize: Vec3 = [512, 384, 512]): Box {
-  const content = world.contentBounds() ?? { origin: [0, 0, 0], size: [1, 1, 1] };
-  const size = content.size.map((side, axis) => Math.min(side, maxSize[axis]));
-  return {
-    origin: content.origin.map((start, axis) => start + Math.floor((content.size[axis] - size[axis]) / 2)),
-    size,
-  };
-}
-
 /** Slides the sides of the frustum in until they touch the points, which are given relative to `centre`. */
 function fitCamera(points: readonly Vec3[], centre: Vec3, viewpoint: Vec3, aspect: number): Camera {
   const { right, up, forward, slope } = cameraFrame({

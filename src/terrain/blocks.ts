@@ -1,6 +1,17 @@
 import type { Face } from '../core/faces.js';
 import type { BlockDefinition, ShapeBox } from '../world/block.js';
-import { banded, bark, coursed, faceted, foliage, fringed, glazed, layered, paned, speckled } from './textures.js';
+import {
+  banded,
+  bark,
+  coursed,
+  faceted,
+  foliage,
+  fringed,
+  glazed,
+  layered,
+  paned,
+  speckled,
+} from '../world/painted-textures.js';
 
 type Look = Omit<BlockDefinition, 'name'>;
 

@@ -1,5 +1,5 @@
 // What each block looks like from each side, in the form that the mesher merges.
-import { isSolid, type Block, type ShapeBox } from './block.js';
+import { isSolid, type Block, type Pixels, type ShapeBox } from './block.js';
 
 /** Quads measure in this many steps per cell. */
 export const SUBCELL = 256;
@@ -25,19 +25,30 @@ export interface BlockFace {
 /** Bits of `FaceTable.flags`. */
 export const FaceFlag = { border: 1, inner: 2, hidesNeighbour: 4, hiddenByItself: 8 } as const;
 
-/** Arrays by `id * 6 + face`, except `translucent` and `opaqueToLight`, which are by id. Plain data, fit for a worker. */
+/** Arrays by `id * 6 + face`, except the last three, which are by id. Plain data, fit for a worker. */
 export interface FaceTable {
   readonly faces: readonly BlockFace[];
   readonly flags: Uint8Array;
   readonly translucent: readonly boolean[];
   readonly opaqueToLight: readonly boolean[];
+  /** The first id that looks just the same. No face shows between two kinds of the same water. */
+  readonly looksLike: Uint16Array;
 }
+
+const seeThrough = /* @__PURE__ */ new WeakMap<Pixels, boolean>();
 
 /** Whether a block is drawn with blending. */
 export function isTranslucent({ alpha, textures }: Block): boolean {
-  return (
-    alpha < 1 || Object.values(textures).some(({ data }) => data.some((byte, index) => index % 4 === 3 && byte < 255))
-  );
+  // Thousands of blocks may share one picture.
+  const hasHoles = (pixels: Pixels): boolean =>
+    seeThrough.get(pixels) ??
+    seeThrough
+      .set(
+        pixels,
+        pixels.data.some((byte, index) => index % 4 === 3 && byte < 255),
+      )
+      .get(pixels)!;
+  return alpha < 1 || Object.values(textures).some(hasHoles);
 }
 
 function rectOf(box: ShapeBox, face: number): FaceRect {
@@ -84,5 +95,10 @@ export function buildFaceTable(palette: readonly Block[]): FaceTable {
     );
   });
   const opaqueToLight = palette.map(isSolid);
-  return { faces, flags, translucent, opaqueToLight };
+  const firstIds = new Map<string, number>();
+  const looksLike = Uint16Array.from(palette, ({ shape, color, alpha, textures }, id) => {
+    const look = alpha < 1 && Object.keys(textures).length === 0 ? JSON.stringify([shape, color, alpha]) : String(id);
+    return firstIds.get(look) ?? firstIds.set(look, id).get(look)!;
+  });
+  return { faces, flags, translucent, opaqueToLight, looksLike };
 }

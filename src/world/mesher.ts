@@ -43,7 +43,7 @@ const mask = /* @__PURE__ */ new Int32Array(32 * 32);
 /** Fills `mask` for one slice, and returns whether anything in it is visible. */
 function findVisibleFaces(
   { ids, size, cutSides }: MeshInput,
-  { flags }: FaceTable,
+  { flags, looksLike }: FaceTable,
   face: number,
   slice: number,
 ): boolean {
@@ -66,7 +66,8 @@ function findVisibleFaces(
       if (own & FaceFlag.border) {
         const next = ids[cell + ahead];
         const hidden =
-          flags[6 * next + (face ^ 1)] & FaceFlag.hidesNeighbour || (next === id && own & FaceFlag.hiddenByItself);
+          flags[6 * next + (face ^ 1)] & FaceFlag.hidesNeighbour ||
+          (looksLike[next] === looksLike[id] && own & FaceFlag.hiddenByItself);
         if (!hidden) shows |= SHOWS_BORDER;
         else if (atCut) shows |= SHOWS_BORDER | IS_CUT;
       }

@@ -1,6 +1,6 @@
-// The built-in blocks' 16×16 pictures, painted from hashes.
+// 16×16 pictures for blocks, painted from hashes.
 import { hashPair, hashToUnit } from '../core/hash.js';
-import type { Pixels } from '../world/block.js';
+import type { Pixels } from './block.js';
 
 const SIDE = 16;
 

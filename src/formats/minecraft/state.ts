@@ -1,0 +1,60 @@
+import { FACES, type Face } from '../../core/faces.js';
+
+/** A block of the game with its properties. Names of the game's own blocks have no `minecraft:`. */
+export interface BlockState {
+  readonly name: string;
+  readonly properties: Readonly<Partial<Record<string, string>>>;
+}
+
+/** Old names, their successors, and the first data version that has the new one. */
+const RENAMES = [
+  ['sign', 'oak_sign', 1901],
+  ['wall_sign', 'oak_wall_sign', 1901],
+  ['grass_path', 'dirt_path', 2680],
+  ['grass', 'short_grass', 3692],
+] as const;
+
+export function stateOf(fullName: string, properties: Iterable<readonly string[]>, dataVersion: number): BlockState {
+  const name = fullName.replace(/^minecraft:/, '');
+  const renamed = RENAMES.find(([old, , version]) => old === name && !(dataVersion >= version));
+  return {
+    name: renamed?.[1] ?? name,
+    properties: Object.fromEntries([...properties].sort(([a], [b]) => (a < b ? -1 : 1))),
+  };
+}
+
+/** Reads `oak_stairs[facing=east,half=top]`. */
+export function parseState(text: string, dataVersion: number): BlockState {
+  const [name, list = ''] = text.split(/[[\]]/);
+  return stateOf(
+    name,
+    list
+      .split(',')
+      .filter(Boolean)
+      .map((pair) => pair.split('=')),
+    dataVersion,
+  );
+}
+
+export function describeState({ name, properties }: BlockState): string {
+  const pairs = Object.entries(properties).map((pair) => pair.join('='));
+  return pairs.length > 0 ? `${name}[${pairs.join(',')}]` : name;
+}
+
+export const DIRECTIONS = ['west', 'east', 'down', 'up', 'north', 'south'];
+const CLOCKWISE: readonly Face[] = ['-z', '+x', '+z', '-x'];
+
+export const faceOf = (direction: string | undefined): Face => FACES[DIRECTIONS.indexOf(direction!)] ?? '-z';
+export const opposite = (face: Face): Face => FACES[FACES.indexOf(face) ^ 1];
+/** A side face, some quarter turns on, clockwise as seen from above. */
+export const turned = (face: Face, quarters: number): Face => CLOCKWISE[(CLOCKWISE.indexOf(face) + quarters) & 3];
+
+/** A pattern that matches whole names. Its words are separated by spaces, and `*` stands for any letters. */
+export function names(words: string): RegExp {
+  return new RegExp(`^(?:${words.trim().split(/\s+/).join('|').replaceAll('*', '[a-z_]*')})$`);
+}
+
+/** The value of the first rule that matches a name. */
+export function lookUp<Value>(rules: readonly (readonly [RegExp, Value])[], name: string): Value | undefined {
+  return rules.find(([pattern]) => pattern.test(name))?.[1];
+}
