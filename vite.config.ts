@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import { join } from 'node:path';
 import { defineConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
@@ -26,19 +26,39 @@ const oldThree: Plugin = {
       : undefined,
 };
 
+/** Minifiers leave strings alone, so shaders lose their comments and indentation here. wgsl/ ships as it is. */
+const leanShaders: Plugin = {
+  name: 'lean-shaders',
+  enforce: 'pre',
+  load(id) {
+    if (!id.endsWith('.wgsl?raw')) return undefined;
+    const lines = readFileSync(id.slice(0, -'?raw'.length), 'utf8').split('\n');
+    const code = lines.map((line) => line.replace(/\/\/.*/, '').trim()).filter(Boolean);
+    return `export default ${JSON.stringify(`${code.join('\n')}\n`)};`;
+  },
+};
+
 /** One output file per source file, so that an application's bundler can drop the parts it does not use. */
 const library: ViteUserConfig = {
+  plugins: [leanShaders],
   build: {
     target: 'es2023',
     minify: false,
     lib: {
-      entry: ['index.ts', 'cpu.ts', 'formats/index.ts', 'terrain/index.ts', 'node/index.ts', 'node/bin.ts'].map(
-        (path) => inProject(`src/${path}`),
-      ),
+      entry: [
+        'index.ts',
+        'cpu.ts',
+        'formats/index.ts',
+        'terrain/index.ts',
+        'three/index.ts',
+        'pixi/index.ts',
+        'node/index.ts',
+        'node/bin.ts',
+      ].map((path) => inProject(`src/${path}`)),
       formats: ['es'],
     },
     rolldownOptions: {
-      external: [...nodeBuiltins, ...Object.keys(manifest.dependencies)],
+      external: [...nodeBuiltins, /^three\//, 'pixi.js', ...Object.keys(manifest.dependencies)],
       output: { preserveModules: true, preserveModulesRoot: 'src', entryFileNames: '[name].js' },
     },
   },

@@ -15,7 +15,7 @@ const ART = 16;
 
 const grain = (x: number, y: number): number => Math.abs(Math.sin(x * 127.1 + y * 311.7) * 43758.5) % 1;
 
-function paintGround(groundOf: (x: number, y: number) => Ground, hasTrees: boolean): OffscreenCanvas {
+export function paintGround(groundOf: (x: number, y: number) => Ground, hasTrees: boolean): OffscreenCanvas {
   const canvas = new OffscreenCanvas(TOWN_SIZE[0] * ART, TOWN_SIZE[1] * ART);
   const context = canvas.getContext('2d', { willReadFrequently: true })!;
   for (let tile = 0; tile < TOWN_SIZE[0] * TOWN_SIZE[1]; tile++) {

@@ -35,6 +35,7 @@ export class FloodLight {
   readonly #solver: FloodSolver;
   #uploadedBlocks = 0;
   #changed: readonly Box[] = [];
+  #window: Box;
 
   static async create(device: GPUDevice, options: FloodLightOptions): Promise<FloodLight> {
     const checked = checkFloodOptions(options);
@@ -58,6 +59,7 @@ export class FloodLight {
     this.#resources = resources;
     this.#world = options.world;
     this.#planner = new FloodPlanner(options, slots);
+    this.#window = this.#planner.window;
     this.#grid = new BlockGrid(resources, options.world, this.#planner.window);
     this.#sunHeights = new HeightsTexture(resources, this.#planner.sun);
     this.#blockLights = resources.storage('palette', MAX_PALETTE_SIZE * 8);
@@ -83,6 +85,11 @@ export class FloodLight {
     return this.#planner.bounds;
   }
 
+  /** What `windowBuffer` holds: the cells that `texture` covers as of the last `encode`, a halo included. */
+  get window(): Box {
+    return this.#window;
+  }
+
   /** The boxes, possibly overlapping, outside which the last `encode` changed no light. */
   get changed(): readonly Box[] {
     return this.#changed;
@@ -100,7 +107,8 @@ export class FloodLight {
     this.#changed = plan?.changed ?? [];
     if (!plan) return;
     this.#uploadPalette();
-    this.#resources.device.queue.writeBuffer(this.windowBuffer, 0, packWindow(this.#planner.window));
+    this.#window = this.#planner.window;
+    this.#resources.device.queue.writeBuffer(this.windowBuffer, 0, packWindow(this.#window));
     this.#grid.moveTo(this.#planner.window.origin);
     this.#grid.upload();
     for (const columns of plan.sunChanged) this.#sunHeights.upload(columns);

@@ -1,8 +1,8 @@
-import { mat4d, type Mat4Arg } from 'wgpu-matrix';
 import type { Box } from '../core/box.js';
 import { cameraFrame, viewMatrix, type Camera } from '../core/camera.js';
 import { checkCell, checkPositive } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
+import { flat, perspective, product, translation, type Matrix } from '../core/matrix.js';
 import { add, subtract, type Vec3 } from '../core/vector.js';
 import { BINDING, bindGroup, bindingLayout } from './pipelines.js';
 import { defineStruct } from './struct.js';
@@ -30,10 +30,10 @@ export interface ViewMatrices {
   readonly depthDirection?: DepthDirection;
 }
 
-function checkMatrix(name: string, matrix: ArrayLike<number>): Mat4Arg {
-  const copy = Float64Array.from(matrix ?? []);
+function checkMatrix(name: string, matrix: ArrayLike<number>): Matrix {
+  const copy = Array.from(matrix ?? []);
   if (copy.length === 16 && copy.every(Number.isFinite)) return copy;
-  throw invalidArgument(name, [...copy], '16 finite numbers');
+  throw invalidArgument(name, copy, '16 finite numbers');
 }
 
 /**
@@ -67,19 +67,17 @@ export class View {
     const { position, slope, near } = frame;
     const origin = position.map(Math.trunc);
     const view = viewMatrix(frame, subtract(position, origin));
-    const project = depthDirection === 'reversed' ? mat4d.perspectiveReverseZ : mat4d.perspective;
     const aspect = checkPositive('size[0]', size[0]) / checkPositive('size[1]', size[1]);
     this.setMatrices(
-      { view, projection: project(2 * Math.atan(slope), aspect, near, Infinity), origin, depthDirection },
+      { view, projection: perspective(slope, aspect, near, depthDirection === 'reversed'), origin, depthDirection },
       size,
     );
   }
 
   /** For a 2D world with y down: `centre` is in the middle of the picture, and one unit takes `zoom` pixels. */
   set2D({ centre, zoom = 1 }: { centre: readonly number[]; zoom?: number }, size: readonly number[]): void {
-    const [halfWidth, halfHeight] = size.map((side) => side / 2 / checkPositive('zoom', zoom));
-    const projection = mat4d.ortho(-halfWidth, halfWidth, halfHeight, -halfHeight, -1, 1);
-    this.setMatrices({ view: mat4d.translation([-centre[0], -centre[1], 0]), projection }, size);
+    const [width, height] = size.map((side) => side / checkPositive('zoom', zoom));
+    this.setMatrices({ view: translation([-centre[0], -centre[1], 0]), projection: flat(width, height) }, size);
   }
 
   setMatrices(matrices: ViewMatrices, size: readonly number[]): void {
@@ -90,7 +88,7 @@ export class View {
       (column) => -(view[column] * view[12] + view[column + 1] * view[13] + view[column + 2] * view[14]),
     );
     const shift = eye.map(Math.floor);
-    const toClip = mat4d.translate(mat4d.multiply(projection, view), shift);
+    const toClip = product(product(projection, view), translation(shift));
     this.origin = add(base, shift);
     this.position = add(base, eye);
     this.#planes = [0, 1].flatMap((row) =>

@@ -11,19 +11,28 @@ import { BINDING, bindingLayout, shaderModule } from '../gpu/pipelines.js';
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { SEGMENT, SEGMENT_BATCH, segmentBatch, SEGMENTS_PER_INSTANCE, type SegmentSource } from '../gpu/segments.js';
-import { BLEND_OVER, checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
+import { BLEND_ADD, BLEND_OVER, checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
 import { viewLayout, type View } from '../gpu/view.js';
 import { packPolylines, type Polyline } from './polyline.js';
 
 /** The WGSL structs `Segment` and `SegmentBatch`, for kernels that write segments of their own. */
 export const segmentLayoutWgsl: string = segmentsWgsl;
 
+const BLENDS = {
+  over: BLEND_OVER,
+  add: BLEND_OVER,
+  layer: { color: BLEND_ADD.color, alpha: { operation: 'max', srcFactor: 'one', dstFactor: 'one' } },
+} satisfies Record<string, GPUBlendState>;
+
 export interface LinesOptions {
   readonly target: DrawTarget;
   /** Default `pixels`. */
   readonly widthUnits?: 'pixels' | 'world';
-  /** `over` (the default) covers what is behind by alpha, and `add` adds light. */
-  readonly blend?: 'over' | 'add';
+  /**
+   * `over` (the default) covers what is behind by alpha, and `add` adds light. `layer` adds too, and keeps in alpha how
+   * near the nearest line is (1 at the near plane, 0 at the far one), for a depth test when the picture is composed.
+   */
+  readonly blend?: keyof typeof BLENDS;
 }
 
 /** A buffer of `Segment`s whose number the CPU knows. */
@@ -46,10 +55,12 @@ export class Lines {
 
   static async create(device: GPUDevice, options: LinesOptions): Promise<Lines> {
     const target = checkTarget(checkObject('options', options).target);
+    const blend = checkChoice('blend', options.blend ?? 'over', ['over', 'add', 'layer'] as const);
     const constants = {
       ...targetEncoding(target),
       WORLD_WIDTHS: Number(checkChoice('widthUnits', options.widthUnits ?? 'pixels', ['pixels', 'world']) === 'world'),
-      ADDITIVE: Number(checkChoice('blend', options.blend ?? 'over', ['over', 'add']) === 'add'),
+      ADDITIVE: Number(blend === 'add'),
+      KEEPS_NEARNESS: Number(blend === 'layer'),
     };
     return buildPart(device, 'Lines', async (resources) => {
       const layout = bindingLayout(device, 'draw', [BINDING.readStorage, BINDING.readStorage]);
@@ -58,7 +69,7 @@ export class Lines {
         vertex: 'stretchQuad',
         fragment: 'shadeLine',
         layouts: [viewLayout(device), layout],
-        blend: BLEND_OVER,
+        blend: BLENDS[blend],
         constants,
       });
       return new Lines(resources, pipeline, layout);

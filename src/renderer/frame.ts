@@ -52,17 +52,17 @@ export interface Frame {
 
 export type CheckedFrame = Frame & Required<Pick<Frame, 'clock' | 'weather' | 'time'>>;
 
-export function checkFrame(frame: Frame): CheckedFrame {
-  const {
-    clock = new Clock(),
-    weather = new Weather(),
-    camera,
-    exposure = 1,
-    bloom = 0,
-    elapsed = 0,
-  } = checkObject('frame', frame);
+/** The clock and the weather, or their defaults. */
+export function checkClimate(given: Pick<Frame, 'clock' | 'weather'>): { clock: Clock; weather: Weather } {
+  const { clock = new Clock(), weather = new Weather() } = given;
   if (!(clock instanceof Clock)) throw invalidArgument('clock', clock, 'a Clock');
   if (!(weather instanceof Weather)) throw invalidArgument('weather', weather, 'a Weather');
+  return { clock, weather };
+}
+
+export function checkFrame(frame: Frame): CheckedFrame {
+  const { camera, exposure = 1, bloom = 0, elapsed = 0 } = checkObject('frame', frame);
+  const { clock, weather } = checkClimate(frame);
   cameraFrame(camera);
   checkNumber('exposure', exposure, 0);
   checkNumber('bloom', bloom, 0, 1);
@@ -77,14 +77,16 @@ const FLASH_LIGHT = 0.36;
 export const flashLight = (flash: Flash | undefined): Vec3 =>
   flash ? scale(flash.color, FLASH_LIGHT * flash.level) : [0, 0, 0];
 
-export function skyStateOf(frame: CheckedFrame, flash: Flash | undefined, cloudSteps: number): SkyState {
-  const { clock, weather, camera, atmosphere, domeCentre } = frame;
+export type SkyFrame = Pick<CheckedFrame, 'clock' | 'weather' | 'atmosphere' | 'domeCentre'>;
+
+export function skyStateOf(frame: SkyFrame, eye: Vec3, flash: Flash | undefined, cloudSteps?: number): SkyState {
+  const { clock, weather, atmosphere, domeCentre } = frame;
   const { cloudCover, cloudDarkness } = weather.state;
-  const towardsFlash = flash && subtract(flash.from, camera.position);
+  const towardsFlash = flash && subtract(flash.from, eye);
   return {
     heavens: clock.heavens,
     atmosphere,
-    altitude: camera.position[1],
+    altitude: eye[1],
     cloudCover,
     cloudDarkness,
     cloudSteps,

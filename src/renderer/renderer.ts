@@ -212,7 +212,7 @@ export class Renderer {
       target.height,
       STORM_WHITE,
     );
-    sky.set(skyStateOf(frame, flash, this.#quality.cloudSteps));
+    sky.set(skyStateOf(frame, camera.position, flash, this.#quality.cloudSteps));
     precipitation.set({
       eye: camera.position,
       time: weather.time,

@@ -36,8 +36,12 @@ function squaredDistances(cells: number): Float32Array {
   return nearest;
 }
 
-/** Half floats around 0.5. */
-export function cloudNoise(): Uint16Array<ArrayBuffer> {
+let made: Uint16Array<ArrayBuffer> | undefined;
+
+/** Half floats around 0.5. They are made once, for every sky. */
+export const cloudNoise = (): Uint16Array<ArrayBuffer> => (made ??= makeNoise());
+
+function makeNoise(): Uint16Array<ArrayBuffer> {
   const sum = new Float32Array(NOISE_SIDE ** 3);
   for (const [cells, weight] of OCTAVES)
     squaredDistances(cells).forEach((squared, at) => (sum[at] += weight * (1 - Math.sqrt(squared))));

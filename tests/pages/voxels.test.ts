@@ -21,7 +21,7 @@ test('a page explains itself without WebGPU', async () => {
   expect(await problem!.evaluate((node) => node.textContent)).toMatch(/needs WebGPU/);
 });
 
-test('voxels: edit, verify, turn, and drop files', async () => {
+test('voxels: edit, lose the device, verify, turn, and drop files', async () => {
   const demo = await demos.open('voxels/');
   await demo.ready();
   const first = await demo.picture();
@@ -29,7 +29,10 @@ test('voxels: edit, verify, turn, and drop files', async () => {
   await demo.status(/^Placed lantern/);
   await demo.page.mouse.click(420, 400, { button: 'right' });
   await demo.status(/^Removed/);
-  expect(changedShare(first, await demo.picture())).toBeGreaterThan(0.002);
+  const edited = await demo.picture();
+  expect(changedShare(first, edited)).toBeGreaterThan(0.002);
+  await demos.crashGpuProcess(demo);
+  expect(changedShare(edited, await demo.picture(), 1)).toBe(0);
   await demo.press('Verify');
   await demo.status(/agree in all 5,505,024 cells/);
   expect(await demo.page.$eval('#timings', (node) => node.textContent)).toMatch(/frame, \d+×\d+ +[\d.]+ ms/);

@@ -143,8 +143,8 @@ export function useDemos(): Demos {
       page.on('console', (message) => ['error', 'warn'].includes(message.type()) && complaints.push(message.text()));
       onTestFinished(async () => {
         await context.close();
-        // A deliberate crash of the GPU process is reported as a warning.
-        expect(complaints.filter((text) => !/external Instance reference/.test(text))).toEqual([]);
+        // Chrome warns of a deliberate crash of the GPU process, and of PixiJS's probe for WebGL.
+        expect(complaints.filter((text) => !/external Instance reference|WebGL/.test(text))).toEqual([]);
       });
       await page.setViewport({ width: 800, height: 560 });
       await prepare?.(page);

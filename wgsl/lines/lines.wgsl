@@ -3,6 +3,7 @@
 
 override WORLD_WIDTHS = false;
 override ADDITIVE = false;
+override KEEPS_NEARNESS = false;
 
 @group(1) @binding(0) var<storage, read> segments: array<Segment>;
 @group(1) @binding(1) var<storage, read> batch: SegmentBatch;
@@ -135,5 +136,8 @@ fn shadeLine(line: LinePoint) -> @location(0) vec4f {
   // A line thinner than a pixel stays a pixel wide, and fades instead.
   let coverage = saturate(max(radius, 0.5) + 0.5 - own.x) * saturate(2.0 * radius);
   let color = mix(line.startColor, line.endColor, saturate(own.y)) * select(coverage, 0.0, cedesToPrevious || cedesToNext);
+  if KEEPS_NEARNESS {
+    return vec4f(color.rgb, select(0.0, abs(1.0 - view.nearDepth - line.pixel.z), color.a > 0.0));
+  }
   return vec4f(color.rgb, select(color.a, 0.0, ADDITIVE));
 }

@@ -1,0 +1,21 @@
+// The few column-major 4×4 matrices that a View needs. wgpu-matrix cannot be imported in part, and would take half of
+// the bytes that an application with only bolts and lines is promised.
+import type { Vec3 } from './vector.js';
+
+export type Matrix = readonly number[];
+
+export const translation = ([x, y, z]: Vec3): Matrix => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, y, z, 1];
+
+export const product = (a: Matrix, b: Matrix): Matrix =>
+  a.map((_, at) => [0, 1, 2, 3].reduce((sum, step) => sum + a[4 * step + (at & 3)] * b[(at & 12) + step], 0));
+
+/** With no far plane. `slope` is the tangent of half the vertical field of view. */
+export function perspective(slope: number, aspect: number, near: number, isReversed: boolean): Matrix {
+  const [depth, offset] = isReversed ? [0, near] : [-1, -near];
+  return [1 / (slope * aspect), 0, 0, 0, 0, 1 / slope, 0, 0, 0, 0, depth, -1, 0, 0, offset, 0];
+}
+
+/** For a flat world with y down, which lies halfway between the near plane and the far one. */
+export function flat(width: number, height: number): Matrix {
+  return [2 / width, 0, 0, 0, 0, -2 / height, 0, 0, 0, 0, -0.5, 0, 0, 0, 0.5, 1];
+}

@@ -1,0 +1,1 @@
+export { PixiLights, type PixiLightsOptions, type PixiLightsState } from './lights.js';

@@ -1,0 +1,74 @@
+import { normalWorld, texture, uniform, vec3, wgsl, wgslFn } from 'three/tsl';
+import { FloatType, RGBAFormat, Vector3, type Camera, type Node, type WebGPURenderer } from 'three/webgpu';
+import skyOnSurfaceWgsl from '../../wgsl/three/sky-light.wgsl?raw';
+import type { Flash } from '../bolts/lightning.js';
+import { buildPart, type Resources } from '../gpu/resources.js';
+import { checkClimate, flashLight, skyStateOf, type SkyFrame } from '../renderer/frame.js';
+import { Sky, type SkyOptions } from '../sky/sky.js';
+import { SKY_LIGHT, skyLightWgsl } from '../sky/tables.js';
+import { externalTexture } from './external.js';
+import { LAYER_TARGET, ScreenLayer } from './screen-layer.js';
+
+export type ThreeSkyOptions = Omit<SkyOptions, 'target'>;
+
+export interface ThreeSkyState extends Partial<SkyFrame> {
+  /** From `Lightning.update`. It lights the clouds, and is part of `light`. */
+  readonly flash?: Flash;
+  /** Samples through the clouds for each pixel, from 1 to 256. Default 32. */
+  readonly cloudSteps?: number;
+}
+
+/** The sky as a background for three.js, and its light as a node. */
+export class ThreeSky {
+  /** For `scene.backgroundNode`. */
+  readonly background: Node<'vec3'>;
+  /** What sky, sun, moon and flash give a surface in the open, without shadows. For `applyFloodLight`. */
+  readonly light: Node<'vec3'>;
+  readonly #resources: Resources;
+  readonly #sky: Sky;
+  readonly #layer: ScreenLayer;
+  /** three cannot bind a buffer of ours, so the sky's light is copied into a row of texels. */
+  readonly #lightRow: GPUTexture;
+  readonly #flash = new Vector3();
+
+  static create(device: GPUDevice, options: ThreeSkyOptions = {}): Promise<ThreeSky> {
+    return buildPart(device, 'ThreeSky', async (resources) => {
+      const sky = resources.adopt(await Sky.create(device, { ...options, target: LAYER_TARGET }));
+      return new ThreeSky(resources, sky);
+    });
+  }
+
+  private constructor(resources: Resources, sky: Sky) {
+    this.#resources = resources;
+    this.#sky = sky;
+    this.#layer = new ScreenLayer(resources);
+    this.#lightRow = resources.texture('light', {
+      size: [SKY_LIGHT.size / 16, 1],
+      format: 'rgba32float',
+      usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
+    });
+    const row = texture(externalTexture(this.#lightRow, { type: FloatType, format: RGBAFormat }));
+    const onSurface = wgslFn(skyOnSurfaceWgsl, [wgsl(skyLightWgsl)])({ row, normal: normalWorld }) as Node<'vec3'>;
+    this.light = vec3(onSurface).add(uniform(this.#flash).mul(normalWorld.y.mul(0.4).add(0.6)));
+    this.background = this.#layer.node.rgb;
+  }
+
+  /** Draws the sky for this frame. Call it before `renderer.render`. */
+  update(renderer: WebGPURenderer, camera: Camera, state: ThreeSkyState = {}): void {
+    const frame = { ...state, ...checkClimate(state) };
+    this.#layer.aim(renderer, camera);
+    this.#sky.set(skyStateOf(frame, this.#layer.view.position, state.flash, state.cloudSteps));
+    this.#flash.fromArray(flashLight(state.flash)).multiplyScalar(0.5);
+    const encode = (encoder: GPUCommandEncoder): void => {
+      this.#sky.encode(encoder);
+      encoder.copyBufferToTexture({ buffer: this.#sky.lightBuffer }, { texture: this.#lightRow }, [
+        this.#lightRow.width,
+      ]);
+    };
+    this.#layer.paint({ encode }, this.#sky);
+  }
+
+  destroy(): void {
+    this.#resources.destroy();
+  }
+}

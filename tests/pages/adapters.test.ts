@@ -1,0 +1,64 @@
+import { LightMap, saveLightMap, type Pixels } from 'fulgur';
+import { expect, test } from 'vitest';
+import { useDemos } from '../support/pages.js';
+import { changedShare, maxDifference, meanColor, meanValue, pixelsIn, type Region } from '../support/pictures.js';
+
+const demos = useDemos();
+
+test('three.js: meshes take the colour of the flood, the sky is behind, and the hill hides a bolt', async () => {
+  const demo = await demos.open('three/');
+  await demo.ready();
+  await demo.press('Freeze');
+  await demo.press('Flashes');
+  await demo.set('Travel', 0.07);
+  const storm = await demo.picture();
+  const sphere: Region = [0.515, 0.695, 0.535, 0.725];
+  const [red, green, blue] = meanColor(storm, sphere);
+  expect(Math.min(green, blue)).toBeGreaterThan(1.3 * red);
+
+  await demo.press('Hold a bolt');
+  const struck = await demo.picture();
+  const gainedIn = (region: Region): number => {
+    const before = pixelsIn(storm, region);
+    return pixelsIn(struck, region).filter((rgb, index) => rgb[0] > before[index][0] + 30).length;
+  };
+  expect(gainedIn([0.3, 0, 0.9, 0.24])).toBeGreaterThan(100);
+  expect(gainedIn([0.3, 0.45, 0.8, 1])).toBe(0);
+
+  await demo.set('Time of day', 12);
+  const noon = await demo.picture();
+  const sky: Region = [0, 0, 0.3, 0.2];
+  expect(meanValue(noon, sky)).toBeGreaterThan(meanValue(storm, sky) + 15);
+  await demo.set('Travel', 0.2);
+  expect(changedShare(noon, await demo.picture())).toBeGreaterThan(0.005);
+});
+
+test('PixiJS: the layer multiplies sprites by a document, follows the zoom, and survives a crash', async () => {
+  const demo = await demos.open('pixi/');
+  await demo.ready();
+  await demo.press('Freeze');
+  const map = new LightMap();
+  // 128 pixels above the middle of the town, out of reach of the lanterns on the road.
+  map.lights.add({ position: [672, 200], radius: 80, color: '#ff0000', luminosity: 1.5, falloff: 1 });
+  await demo.drop('red.json', Buffer.from(saveLightMap(map)));
+  await demo.status(/Opened red.json/);
+  const lit = await demo.picture();
+  await demo.press('Light layer');
+  const bare = await demo.picture();
+  await demo.press('Light layer');
+
+  const around = (y: number): Region => [0.49, y - 0.01, 0.51, y + 0.01];
+  const gain = (picture: Pixels, region: Region): number[] =>
+    meanColor(picture, region).map((value, channel) => value / meanColor(bare, region)[channel]);
+  const [red, green] = gain(lit, around(200 / 768));
+  expect([red > 1.05, green < 0.5]).toEqual([true, true]);
+  expect(Math.max(...gain(lit, around(0.9)))).toBeLessThan(0.6);
+  expect(maxDifference(gain(lit, around(0.9)), gain(lit, around(0.05)))).toBeLessThan(0.02);
+
+  await demo.set('Zoom', 1.6);
+  const zoomed = await demo.picture();
+  const [zoomedRed, zoomedGreen] = meanColor(zoomed, around(0.5 - (1.6 * 184) / 768));
+  expect(zoomedRed).toBeGreaterThan(2 * zoomedGreen);
+  await demos.crashGpuProcess(demo);
+  expect(changedShare(zoomed, await demo.picture(), 1)).toBe(0);
+});
