@@ -11,3 +11,6 @@ export function smoothstep(low: number, high: number, value: number): number {
   const t = saturate((value - low) / (high - low));
   return t * t * (3 - 2 * t);
 }
+
+/** The position of the lowest set bit. */
+export const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);

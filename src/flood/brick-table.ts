@@ -1,7 +1,7 @@
 // What the CPU knows about each brick of the lit window: enough to tell which ones need no solving.
 import { boxVolume, cellIndex, forEachCell, intersectBoxes, tilesOf, type Box } from '../core/box.js';
 import { emits, isSolid, type Block } from '../world/block.js';
-import { CHUNK_SIDE, indexInChunk } from '../world/chunk.js';
+import { CHUNK_SIDE, indexInChunk, pairsOf } from '../world/chunk.js';
 import type { ColumnHeights } from '../world/column-heights.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import { BRICK_HEIGHT, BRICK_SIDE, BRICK_SIZE, HALO, hasBarrier, isOpen, mostBricksAcross } from './layout.js';
@@ -23,11 +23,19 @@ function contentsOf(block: Block): number {
   return (isSolid(block) ? 0 : NOT_SOLID) | (isOpen(block) ? 0 : NOT_OPEN) | barrier | (emits(block) ? LAMP : 0);
 }
 
-function contentsOfLayer(ids: Uint16Array, start: number, byId: Uint8Array): number {
+/** Reads two ids at a time, and passes over rows that only repeat the last pair, as most do. */
+function contentsOfLayer(pairs: Int32Array, start: number, byId: Uint8Array): number {
   let contents = 0;
-  for (let at = start; at < start + BRICK_SIDE * CHUNK_SIDE; at += CHUNK_SIDE) {
-    contents |= byId[ids[at]] | byId[ids[at + 1]] | byId[ids[at + 2]] | byId[ids[at + 3]];
-    contents |= byId[ids[at + 4]] | byId[ids[at + 5]] | byId[ids[at + 6]] | byId[ids[at + 7]];
+  let previous = ~pairs[start];
+  for (let at = start; at < start + (BRICK_SIDE * CHUNK_SIDE) / 2; at += CHUNK_SIDE / 2) {
+    const a = pairs[at];
+    const b = pairs[at + 1];
+    const c = pairs[at + 2];
+    const d = pairs[at + 3];
+    if (((a ^ previous) | (b ^ previous) | (c ^ previous) | (d ^ previous)) === 0) continue;
+    contents |= byId[a & 0xffff] | byId[a >>> 16] | byId[b & 0xffff] | byId[b >>> 16];
+    contents |= byId[c & 0xffff] | byId[c >>> 16] | byId[d & 0xffff] | byId[d >>> 16];
+    previous = d;
   }
   return contents;
 }
@@ -102,11 +110,13 @@ export class BrickTable {
     );
   }
 
-  /** Reads the blocks of the bricks that a box touches. */
-  scan(box: Box): void {
+  /** Reads the blocks of the bricks that the boxes touch. */
+  scan(boxes: readonly Box[]): void {
     const { palette } = this.#world;
     if (this.#contentsById.length < palette.length) this.#contentsById = Uint8Array.from(palette, contentsOf);
-    this.forEachBrick(box, (brick) => this.#scanBrick(brick));
+    const bricks = new Set<number>();
+    for (const box of boxes) this.forEachBrick(box, (brick) => bricks.add(brick));
+    for (const brick of bricks) this.#scanBrick(brick);
   }
 
   /** Forgets the kind of a brick whose light may have changed. */
@@ -126,13 +136,16 @@ export class BrickTable {
   #scanBrick(brick: number): void {
     const [x, floor, z] = [this.originOf(brick, 0), this.originOf(brick, 1), this.originOf(brick, 2)];
     const byId = this.#contentsById;
-    let chunk = this.#world.chunkAt(x, floor, z);
+    let chunk: number | Int32Array = 0;
     let contents = 0;
     let lampLayers = 0;
     for (let layer = 0; layer < BRICK_HEIGHT; layer++) {
       const y = floor + layer;
-      if (y % CHUNK_SIDE === 0) chunk = this.#world.chunkAt(x, y, z);
-      const inLayer = typeof chunk === 'number' ? byId[chunk] : contentsOfLayer(chunk, indexInChunk(x, y, z), byId);
+      if (layer === 0 || (y & (CHUNK_SIDE - 1)) === 0) {
+ const ids = this.#world.chunkAt(x, y, z);
+ chunk = typeof ids === 'number' ? ids : pairsOf(ids);
+}
+      const inLayer = typeof chunk === 'number' ? byId[chunk] : contentsOfLayer(chunk, indexInChunk(x, y, z) >> 1, byId);
       contents |= inLayer;
       if (inLayer & LAMP) lampLayers |= 1 << layer;
     }

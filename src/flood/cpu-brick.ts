@@ -11,19 +11,26 @@ export class BrickCells {
   readonly end: number;
   /** The wrapped height of cell 0. Cells from `first` lie at or above 0, and may wrap once at the top. */
   readonly floor: number;
+  /** The cell at which the column wraps, or `end`. */
+  readonly seam: number;
+  /** The window's. */
+  readonly height: number;
   readonly #local: Vec3;
-  readonly #wrap: Vec3;
+  readonly #wrap: Int32Array;
   readonly #size: Vec3;
 
   constructor(window: Box, records: Int32Array, record: number) {
     const start = record * BRICK_RECORD.length + BRICK_RECORD.origin;
     this.#local = [records[start], records[start + 1], records[start + 2]];
     this.origin = this.#local.map((local, axis) => local + window.origin[axis]);
-    this.#wrap = wrapCell(this.origin, window.size);
+    // Whole numbers that came out of a division would make every index below a float.
+    this.#wrap = new Int32Array(wrapCell(this.origin, window.size));
     this.#size = window.size;
     this.first = Math.max(0, -this.#local[1]);
     this.end = Math.min(BRICK_HEIGHT, window.size[1] - this.#local[1]);
     this.floor = ((this.#wrap[1] + this.first) % window.size[1]) - this.first;
+    this.height = window.size[1];
+    this.seam = Math.min(this.end, this.height - this.floor);
   }
 
   /** The index of a column among the window's, or -1 outside it. `x` and `z` are relative to the brick. */

@@ -1,13 +1,15 @@
 // The flood's kernels on the CPU, named as in wgsl/flood and working on the same words of 32 cells.
-// Branches are cheap here, so channels are spread one at a time, and a brick rests until light moves beside it.
+// Branches are cheap here, so channels are spread one at a time, and a row rests until light moves beside it.
 import type { Box } from '../core/box.js';
 import { FACE_NORMALS } from '../core/faces.js';
+import { lowestBit } from '../core/scalar.js';
 import { MAX_LEVEL } from '../world/block.js';
 import { CHUNK_LAYER, CHUNK_SIDE, indexInChunk, type Chunk } from '../world/chunk.js';
 import type { ColumnHeights } from '../world/column-heights.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import type { Batch } from './batches.js';
 import { BrickCells } from './cpu-brick.js';
+import { unpackWord } from './cpu-unpack.js';
 import {
   BRICK_HEIGHT,
   BRICK_RECORD,
@@ -31,43 +33,7 @@ export interface KernelInputs {
 }
 
 const bitsFrom = (first: number): number => (first > 31 ? 0 : ~0 << Math.max(first, 0));
-const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
 const nibbleOf = (packed: number, channel: number): number => (packed >> (12 - 4 * channel)) & 15;
-
-export function fillBrick({ window, records, texels }: KernelInputs, record: number): void {
-  const brick = new BrickCells(window, records, record);
-  const height = window.size[1];
-  const texel = records[record * BRICK_RECORD.length + BRICK_RECORD.texel];
-  for (let lane = 0; lane < BRICK_WORDS; lane++) {
-    const start = brick.columnAt(lane & 7, lane >> 3) * height;
-    for (let y = brick.floor + brick.first, end = brick.floor + brick.end; y < end && start >= 0; y++) {
-      texels[start + (y < height ? y : y - height)] = texel;
-    }
-  }
-}
-
-/** Swaps the bits of `rows[a]` that `mask << shift` picks with the bits of `rows[b]` that `mask` picks. */
-function swapBits(rows: Int32Array, a: number, b: number, shift: number, mask: number): void {
-  const difference = ((rows[a] >>> shift) ^ rows[b]) & mask;
-  rows[a] ^= difference << shift;
-  rows[b] ^= difference;
-}
-
-/** Turns 16 bit planes into levels, in place: row k then holds cell k, and above it cell k + 16. */
-function transposePlanes(rows: Int32Array, start: number): void {
-  for (let at = start; at < start + 16; at += 4) {
-    swapBits(rows, at, at + 1, 1, 0x55555555);
-    swapBits(rows, at + 2, at + 3, 1, 0x55555555);
-    swapBits(rows, at, at + 2, 2, 0x33333333);
-    swapBits(rows, at + 1, at + 3, 2, 0x33333333);
-  }
-  for (let at = start; at < start + 4; at++) {
-    swapBits(rows, at, at + 4, 4, 0x0f0f0f0f);
-    swapBits(rows, at + 8, at + 12, 4, 0x0f0f0f0f);
-    swapBits(rows, at, at + 8, 8, 0x00ff00ff);
-    swapBits(rows, at + 4, at + 12, 8, 0x00ff00ff);
-  }
-}
 
 /** Solves the bricks of one batch. A word is `slot * 64 + x + 8 * z`. */
 export class BatchSolver {
@@ -198,16 +164,19 @@ export class BatchSolver {
     const endSlot = this.#batch.rim.firstSlot;
     const seed = channel === 0 ? this.#sunlit : new Int32Array(this.#open.length);
     let [before, after] = [seed.slice(), seed.slice()];
+    // By slot, a bit for each row in which light moved.
     let [moved, moving] = [new Uint8Array(endSlot), new Uint8Array(endSlot)];
     const untouched = this.#costly.slice();
     for (let word = 0; channel === 0 && word < seed.length; word++) {
-      if (seed[word] !== 0) moving[word >> 6] = this.#settle(0, word, seed[word], MAX_LEVEL);
+      if (seed[word] !== 0) moving[word >> 6] |= this.#settle(0, word, seed[word], MAX_LEVEL);
     }
     for (let level = MAX_LEVEL; level >= 1; level--) {
       for (let slot = FIRST_FREE_SLOT, at = 6 * slot; slot < endSlot && level < MAX_LEVEL; slot++, at += 6) {
-        const beside = moved[links[at]] | moved[links[at + 1]] | moved[links[at + 2]] | moved[links[at + 3]];
-        if ((moved[slot] | beside | moved[links[at + 4]] | moved[links[at + 5]]) === 0) continue;
-        moving[slot] = this.#spreadLevel(channel, level, slot, links, before, after, untouched);
+        const own = moved[slot];
+        const across = moved[links[at]] | moved[links[at + 1]] | moved[links[at + 2]] | moved[links[at + 3]];
+        const along = (own << 1) | (own >> 1) | (moved[links[at + 4]] >> 7) | (moved[links[at + 5]] << 7);
+        const rows = (own | across | along) & 0xff;
+        if (rows !== 0) moving[slot] = this.#spreadLevel(channel, level, slot, rows, links, before, after, untouched);
       }
       const sources = this.#sources[16 * channel + level];
       for (let at = 0; at < sources.length; at += 2) {
@@ -219,11 +188,12 @@ export class BatchSolver {
     }
   }
 
-  /** One level of one brick. Returns 1 if light moved. `untouched` holds the costly cells not yet scheduled. */
+  /** One level of a brick's `rows`. Returns those where light moved. `untouched` holds the costly cells not yet scheduled. */
   #spreadLevel(
     channel: number,
     level: number,
     slot: number,
+    rows: number,
     links: Int32Array,
     before: Int32Array,
     after: Int32Array,
@@ -241,7 +211,14 @@ export class BatchSolver {
     const toSouth = links[6 * slot + 5] * BRICK_WORDS - start - 56;
     let moved = 0;
     for (let word = start; word < start + BRICK_WORDS; word++) {
+      if (((rows >> ((word >> 3) & 7)) & 1) === 0) {
+        word += 7;
+        continue;
+      }
       const here = before[word];
+      const room = open[word] & ~here;
+      after[word] = here;
+      if (room === 0 && !hasBarriers) continue;
       const west = word + ((word & 7) > 0 ? -1 : toWest);
       const east = word + ((word & 7) < 7 ? 1 : toEast);
       const north = word + ((word & 56) > 0 ? -8 : toNorth);
@@ -262,16 +239,15 @@ export class BatchSolver {
           this.#enterCell(channel, word, lowestBit(cells), level + 1);
         untouched[word] &= ~touched;
       }
-      const entered = touched & open[word] & ~here;
+      const entered = touched & room;
+      if (entered === 0) continue;
       after[word] = here | entered;
-      moved |= entered;
+      moved |= this.#settle(channel, word, entered, level);
     }
-    for (let word = start; moved !== 0 && word < start + BRICK_WORDS; word++)
-      this.#settle(channel, word, after[word] ^ before[word], level);
-    return moved === 0 ? 0 : 1;
+    return moved;
   }
 
-  /** Records the level of newly reached cells. Returns 1 if there are any. */
+  /** Records the level of newly reached cells. Returns the bit of their row if there are any. */
   #settle(channel: number, word: number, cells: number, level: number): number {
     const planes = this.#levelPlanes;
     const at = 16 * word + 12 - 4 * channel;
@@ -279,26 +255,21 @@ export class BatchSolver {
     if (level & 2) planes[at + 1] |= cells;
     if (level & 4) planes[at + 2] |= cells;
     if (level & 8) planes[at + 3] |= cells;
-    return cells === 0 ? 0 : 1;
+    return cells === 0 ? 0 : 1 << ((word >> 3) & 7);
   }
 
   #unpackBrick(slot: number): void {
     const { window, records, texels } = this.#inputs;
     const brick = new BrickCells(window, records, this.#recordOf(slot));
-    const [{ first, end, floor }, height, planes, closed] = [brick, window.size[1], this.#levelPlanes, this.#closed];
+    const [height, closed] = [window.size[1], this.#closed];
     for (let lane = 0; lane < BRICK_WORDS; lane++) {
       const start = brick.columnAt(lane & 7, lane >> 3) * height;
       if (start < 0) continue;
       const word = slot * BRICK_WORDS + lane;
-      const solid = ~(this.#open[word] | this.#costly[word]);
-      transposePlanes(planes, 16 * word);
-      for (let cell = first, y = floor + first; cell < end; cell++, y++) {
-        const levels = (planes[16 * word + (cell & 15)] >> (cell & 16)) & 0xffff;
-        texels[start + (y < height ? y : y - height)] = levels | (-((solid >> cell) & 1) & TEXEL_SOLID);
-      }
+      unpackWord(texels, start, brick, this.#levelPlanes, word, ~(this.#open[word] | this.#costly[word]));
       for (let face = 0; face < 6 && closed.length > 0; face++) {
         for (let cells = closed[6 * word + face]; cells; cells &= cells - 1) {
-          texels[start + ((floor + lowestBit(cells)) % height)] |= 1 << (TEXEL_CLOSED_SHIFT + face);
+          texels[start + ((brick.floor + lowestBit(cells)) % height)] |= 1 << (TEXEL_CLOSED_SHIFT + face);
         }
       }
     }

@@ -4,8 +4,10 @@ import { invalidArgument } from '../core/errors.js';
 import { modulo } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
-import { BatchSolver, fillBrick } from './cpu-kernels.js';
-import { packBlockLight, TEXEL_OPEN_SKY } from './layout.js';
+import { BrickCells } from './cpu-brick.js';
+import { BatchSolver } from './cpu-kernels.js';
+import { fillBrick } from './cpu-unpack.js';
+import { BRICK_RECORD, packBlockLight, TEXEL_OPEN_SKY } from './layout.js';
 import { checkFloodOptions, FloodPlanner, type FloodOptions } from './planner.js';
 
 /** The twin of `FloodLight`: the same light with no GPU. Every query first takes in the world's latest edits. */
@@ -58,7 +60,10 @@ export class CpuFloodLight {
       costs: this.#costs,
       texels: this.#texels,
     };
-    for (let record = 0; record < plan.fillCount; record++) fillBrick(inputs, record);
+    for (let record = 0; record < plan.fillCount; record++) {
+const texel = plan.records[record * BRICK_RECORD.length + BRICK_RECORD.texel];
+fillBrick(this.#texels, new BrickCells(window, plan.records, record), texel);
+}
     for (const batch of plan.batches) new BatchSolver(inputs, batch).solve();
     return plan.changed;
   }

@@ -13,10 +13,10 @@ import { createFloodPipelines, type FloodPipelines } from './pipelines.js';
 import { checkFloodOptions, FloodPlanner, type FloodOptions } from './planner.js';
 import { FloodSolver, SLOT_BYTES } from './solver.js';
 
-const MAX_SCRATCH_BYTES = 108 * 2 ** 20;
+const MAX_SCRATCH_BYTES = 116 * 2 ** 20;
 
 export interface FloodLightOptions extends FloodOptions {
-  /** The most working memory to hold, from 5 MiB to the default of 108 MiB. Less means more batches. */
+  /** The most working memory to hold, from 5 MiB to the default of 116 MiB. Less means more batches. */
   readonly scratchBytes?: number;
 }
 

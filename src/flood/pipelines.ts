@@ -30,14 +30,15 @@ export function createFloodPipelines(device: GPUDevice, planeWords: number): Pro
     readLight: bindingLayout(device, 'compute', [uintVolume]),
     writeLight: bindingLayout(device, 'compute', [{ storageTexture: { format: 'r32uint', viewDimension: '3d' } }]),
   };
+  const sizeWgsl = `const PLANE_WORDS = ${planeWords}u;`;
   const kernel = (
     entryPoint: string,
     source: string,
     own: GPUBindGroupLayout[],
     barriers = 0,
   ): Promise<GPUComputePipeline> => {
-    const module = shaderModule(device, entryPoint, [windowWgsl, blocksWgsl, texelWgsl, bricksWgsl, source]);
-    const constants = { PLANE_WORDS: planeWords, HAS_BARRIERS: barriers };
+    const module = shaderModule(device, entryPoint, [sizeWgsl, windowWgsl, blocksWgsl, texelWgsl, bricksWgsl, source]);
+    const constants = { HAS_BARRIERS: barriers };
     return computePipeline(device, { module, entryPoint, constants }, [layouts.bricks, layouts.planes, ...own]);
   };
   const pair = (entryPoint: string, source: string, own: GPUBindGroupLayout[]): Promise<PipelinePair> =>

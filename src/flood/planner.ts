@@ -103,17 +103,12 @@ export class FloodPlanner {
     if (edits.length === 0 && !moved && !this.#relightAll) return undefined;
 
     const { stale, sunChanged } = moved ? this.#slideWindow() : { stale: [] as Box[], sunChanged: [] as Box[] };
-    for (const edit of edits) {
-      const inColumns = intersectBoxes(edit, this.#watcher.region);
-      if (!inColumns) continue;
-      const inWindow = intersectBoxes(edit, this.window);
-      if (inWindow) this.#table.scan(inWindow);
-      const sunMoves = this.sun.refresh(inColumns);
-      sunChanged.push(...sunMoves);
-      for (const cause of [edit, ...sunMoves]) {
-        const affected = intersectBoxes(cause, this.window) && intersectBoxes(growBox(cause, HALO), this.window);
-        if (affected) stale.push(affected);
-      }
+    const editedInside = edits.flatMap((edit) => intersectBoxes(edit, this.window) ?? []);
+    this.#table.scan(editedInside);
+    const sunMoves = this.sun.refreshUnder(edits.flatMap((edit) => intersectBoxes(edit, this.#watcher.region) ?? []));
+    for (const move of sunMoves) sunChanged.push(move);
+    for (const cause of [...editedInside, ...sunMoves]) {
+      if (intersectBoxes(cause, this.window)) stale.push(intersectBoxes(growBox(cause, HALO), this.window)!);
     }
 
     for (const box of stale) this.#table.forEachBrick(box, (brick) => this.#table.reset(brick));
@@ -132,7 +127,7 @@ export class FloodPlanner {
     this.window = window;
     this.#watcher.region = columnsOf(window);
     this.#table.moveTo(window);
-    for (const entered of before ? subtractBox(window, before) : [window]) this.#table.scan(entered);
+    this.#table.scan(before ? subtractBox(window, before) : [window]);
     const sunChanged = before ? subtractBox(columnsOf(window), columnsOf(before)) : [window];
     for (const columns of sunChanged) this.sun.refresh(columns);
     if (!before) return { stale: [window], sunChanged };

@@ -18,7 +18,7 @@ export const BRICK_RANGE = /* @__PURE__ */ defineStruct('BrickRange', {
 /** Scratch bytes for each word. */
 export const WORD_BYTES = { plane: 16, rowEnds: 1, masks: 16, barriers: 96 } as const;
 export const SLOT_BYTES =
-  BRICK_WORDS * (MAX_LEVEL * (WORD_BYTES.plane + WORD_BYTES.rowEnds) + WORD_BYTES.masks + WORD_BYTES.barriers);
+  BRICK_WORDS * ((MAX_LEVEL + 1) * WORD_BYTES.plane + MAX_LEVEL * WORD_BYTES.rowEnds + WORD_BYTES.masks + WORD_BYTES.barriers);
 
 const MAX_WORKGROUPS = 65535;
 
@@ -47,7 +47,7 @@ export class FloodSolver {
     const { layouts } = pipelines;
     const words = slots * BRICK_WORDS;
     const planeBytes = words * WORD_BYTES.plane;
-    const even = resources.storage('even levels', 7 * planeBytes);
+    const even = resources.storage('even levels', 8 * planeBytes);
     const odd = resources.storage('odd levels', 8 * planeBytes);
     const masks = resources.storage('masks', words * WORD_BYTES.masks);
     const barriers = resources.storage('barriers', words * WORD_BYTES.barriers);
@@ -59,7 +59,7 @@ export class FloodSolver {
       device.queue.writeBuffer(levels, level * UNIFORM_STRIDE, Uint32Array.of(level));
       device.queue.writeBuffer(
         level & 1 ? odd : even,
-        ((level - 1) >> 1) * planeBytes + SUN_SLOT * fullSun.byteLength,
+        (level >> 1) * planeBytes + SUN_SLOT * fullSun.byteLength,
         fullSun,
       );
       device.queue.writeBuffer(rowEnds, ((level - 1) * slots + SUN_SLOT) * sunEnds.byteLength, sunEnds);

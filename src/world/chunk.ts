@@ -26,11 +26,22 @@ export function expandChunk(chunk: Chunk): Uint16Array<ArrayBuffer> {
   return chunk === 0 ? ids : ids.fill(chunk);
 }
 
+/** Two ids to a word, for loops that would otherwise pay for each. */
+export const pairsOf = (ids: Uint16Array): Int32Array => new Int32Array(ids.buffer, ids.byteOffset, ids.length >> 1);
+
 /** The chunk as one id, if that is all it holds. */
 export function compactChunk(ids: Uint16Array<ArrayBuffer>): Chunk {
-  const first = ids[0];
-  for (let index = CHUNK_CELLS - 1; index > 0; index--) if (ids[index] !== first) return ids;
-  return first;
+  const [pairs, first] = [pairsOf(ids), ids[0] | (ids[0] << 16)];
+  for (let index = pairs.length - 1; index >= 0; index--) if (pairs[index] !== first) return ids;
+  return ids[0];
+}
+
+/** Whether any of the 16 words from `at` differs from `pair`. They are one row of a chunk. */
+export function rowDiffers(pairs: Int32Array, at: number, pair: number): boolean {
+  let difference = 0;
+  for (const end = at + 16; at < end; at += 4)
+    difference |= (pairs[at] ^ pair) | (pairs[at + 1] ^ pair) | (pairs[at + 2] ^ pair) | (pairs[at + 3] ^ pair);
+  return difference !== 0;
 }
 
 /** Visits the x rows of `part`, which lies in one chunk and in `box`, with each row's start in both. */
@@ -55,8 +66,33 @@ function copyRun(from: Uint16Array, start: number, to: Uint16Array, target: numb
   return difference;
 }
 
+/** A whole chunk out of a box of pairs. One that holds a single id is never allocated. */
+function cutChunk(pairs: Int32Array, start: number, rowStride: number, layerStride: number): Chunk {
+  const first = pairs[start];
+  let row = (first & 0xffff) === first >>> 16 ? CHUNK_LAYER - 1 : CHUNK_LAYER;
+  while (row >= 0 && row < CHUNK_LAYER && !rowDiffers(pairs, start + (row & 31) * rowStride + (row >> 5) * layerStride, first)) row--;
+  if (row < 0) return first & 0xffff;
+  const cells = new Int32Array(CHUNK_CELLS / 2);
+  for (let to = 0; to < cells.length; ) {
+    let from = start + ((to >> 4) & 31) * rowStride + (to >> 9) * layerStride;
+    for (const end = to + 16; to < end; to += 4, from += 4) {
+      cells[to] = pairs[from];
+      cells[to + 1] = pairs[from + 1];
+      cells[to + 2] = pairs[from + 2];
+      cells[to + 3] = pairs[from + 3];
+    }
+  }
+  return new Uint16Array(cells.buffer);
+}
+
 /** Writes `part` of `ids`, an array over `box`. Returns the new chunk, or undefined if nothing changed. */
 export function copyIntoChunk(chunk: Chunk, part: Box, box: Box, ids: Uint16Array): Chunk | undefined {
+  const start = cellIndex(box, part.origin[0], part.origin[1], part.origin[2]);
+  const isPaired = ((start | box.size[0] | (ids.byteOffset >> 1)) & 1) === 0;
+  if (typeof chunk === 'number' && isPaired && boxVolume(part) === CHUNK_CELLS) {
+    const loaded = cutChunk(pairsOf(ids), start / 2, box.size[0] / 2, (box.size[0] * box.size[2]) / 2);
+    return loaded === chunk ? undefined : loaded;
+  }
   const [cells, width] = [expandChunk(chunk), part.size[0]];
   let difference = 0;
   forEachRow(part, box, (inChunk, inBox) => (difference |= copyRun(ids, inBox, cells, inChunk, width)));

@@ -1,9 +1,9 @@
 // How far something that falls straight down (sunlight, rain) gets in each column of a wrap-around window.
-import { splitBox, type Box } from '../core/box.js';
+import { joinBoxes, splitBox, type Box } from '../core/box.js';
 import { MAX_COORDINATE } from '../core/checks.js';
-import { modulo } from '../core/scalar.js';
+import { lowestBit, modulo } from '../core/scalar.js';
 import type { Block } from './block.js';
-import { CHUNK_LAYER, CHUNK_SIDE, indexInChunk, type Chunk } from './chunk.js';
+import { CHUNK_LAYER, CHUNK_SIDE, chunkKey, indexInChunk, pairsOf, rowDiffers, type Chunk } from './chunk.js';
 import type { VoxelWorld } from './voxel-world.js';
 
 /** The height of a column in which nothing stops the fall. Below every cell, and safe to subtract from in 32 bits. */
@@ -12,20 +12,35 @@ export const BOTTOMLESS = -MAX_COORDINATE - 1024;
 /** Where a block stops the fall: on top of its cell, at the bottom of it, or not at all. */
 export type FallStop = 'top' | 'bottom' | undefined;
 
-/** Falls through a stack of chunks from the cell at `top` of the first. */
-function measureColumn(chunks: readonly Chunk[], floors: readonly number[], stops: Int8Array, top: number): number {
-  for (let layer = 0; layer < chunks.length; layer++) {
-    const chunk = chunks[layer];
-    if (typeof chunk === 'number') {
-      if (stops[chunk] >= 0) return floors[layer] + CHUNK_SIDE - 1 + stops[chunk];
-      continue;
+// The fall through one stack of chunks: a bit for each column still falling, by z, and where the others have landed.
+const falling = /* @__PURE__ */ new Int32Array(CHUNK_SIDE);
+const landed = /* @__PURE__ */ new Int32Array(CHUNK_LAYER);
+
+/** Goes layer by layer, which reads memory in order, and passes over empty rows. */
+function fallThrough(chunk: Chunk, floor: number, stops: Int8Array, firstZ: number, endZ: number): void {
+  if (typeof chunk === 'number') {
+    for (let z = firstZ; z < endZ && stops[chunk] >= 0; z++) {
+      for (; falling[z] !== 0; falling[z] &= falling[z] - 1)
+        landed[z * CHUNK_SIDE + lowestBit(falling[z])] = floor + CHUNK_SIDE - 1 + stops[chunk];
     }
-    for (let index = top; index >= 0; index -= CHUNK_LAYER) {
-      const id = chunk[index];
-      if (id !== 0 && stops[id] >= 0) return floors[layer] + (index >> 10) + stops[id];
+    return;
+  }
+  const pairs = pairsOf(chunk);
+  for (let y = CHUNK_SIDE - 1, anyFalls = 1; y >= 0 && anyFalls !== 0; y--) {
+    anyFalls = 0;
+    for (let z = firstZ; z < endZ; z++) {
+      const row = indexInChunk(0, y, z);
+      anyFalls |= falling[z];
+      if (falling[z] === 0 || !rowDiffers(pairs, row >> 1, 0)) continue;
+      for (let left = falling[z]; left !== 0; left ^= left & -left) {
+        const x = lowestBit(left);
+        const id = chunk[row + x];
+        if (id === 0 || stops[id] < 0) continue;
+        landed[z * CHUNK_SIDE + x] = floor + y + stops[id];
+        falling[z] ^= 1 << x;
+      }
     }
   }
-  return BOTTOMLESS;
 }
 
 export class ColumnHeights {
@@ -76,20 +91,38 @@ export class ColumnHeights {
     return splitBox(footprint, [CHUNK_SIDE, 1, CHUNK_SIDE]).flatMap((part) => this.#refreshInChunkColumn(part));
   }
 
+  /** The same under edits that each lie in one chunk. A stack of chunks is measured once, however many changed. */
+  refreshUnder(edits: readonly Box[]): Box[] {
+    const stacks = new Map<string, Box>();
+    for (const edit of edits) {
+      const key = chunkKey(edit.origin.with(1, 0));
+      stacks.set(key, joinBoxes(stacks.get(key), edit));
+    }
+    return [...stacks.values()].flatMap((stack) => this.refresh(stack));
+  }
+
   #refreshInChunkColumn({ origin, size }: Box): Box[] {
     const [startX, , startZ] = origin;
-    const stops = this.#stops;
-    const floors = this.#world.chunkFloorsAt(startX, startZ);
-    const chunks = floors.map((floor) => this.#world.chunkAt(startX, floor, startZ));
+    const { heights, width } = this;
+    const [firstX, count] = [startX & (CHUNK_SIDE - 1), size[0]];
+    const firstZ = startZ & (CHUNK_SIDE - 1);
+    const endZ = firstZ + size[2];
+    falling.fill((~0 >>> (32 - count)) << firstX);
+    landed.fill(BOTTOMLESS, firstZ * CHUNK_SIDE, endZ * CHUNK_SIDE);
+    for (const floor of this.#world.chunkFloorsAt(startX, startZ))
+      fallThrough(this.#world.chunkAt(startX, floor, startZ), floor, this.#stops, firstZ, endZ);
+
+    const wrappedX = modulo(startX, width);
     let low = -BOTTOMLESS;
     let high = BOTTOMLESS;
-    for (let z = startZ; z < startZ + size[2]; z++) {
-      for (let x = startX; x < startX + size[0]; x++) {
-        const index = modulo(x, this.width) + this.width * modulo(z, this.depth);
-        const before = this.heights[index];
-        const after = measureColumn(chunks, floors, stops, indexInChunk(x, CHUNK_SIDE - 1, z));
+    for (let z = firstZ; z < endZ; z++) {
+      const row = width * modulo(startZ + z - firstZ, this.depth);
+      for (let x = 0; x < count; x++) {
+        const index = row + wrappedX + x - (wrappedX + x < width ? 0 : width);
+        const before = heights[index];
+        const after = landed[z * CHUNK_SIDE + firstX + x];
         if (after === before) continue;
-        this.heights[index] = after;
+        heights[index] = after;
         low = Math.min(low, before, after);
         high = Math.max(high, before, after);
       }

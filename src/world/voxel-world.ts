@@ -13,6 +13,7 @@ import {
   expandChunk,
   fillChunk,
   indexInChunk,
+  pairsOf,
   type Chunk,
 } from './chunk.js';
 import { WorldWatcher } from './watcher.js';
@@ -196,14 +197,18 @@ function chunkParts(box: Box): Box[] {
 }
 
 function indexOfFirstAtLeast(ids: Uint16Array, limit: number): number {
-  const last = limit - 1;
   let at = 0;
-  // Four at a time with one branch: an id above `last` makes its difference negative.
-  while (
-    at + 4 <= ids.length &&
-    ((last - ids[at]) | (last - ids[at + 1]) | (last - ids[at + 2]) | (last - ids[at + 3])) >= 0
-  )
-    at += 4;
-  for (; at < ids.length; at++) if (ids[at] >= limit) return at;
+  if (limit <= 0x8000 && ids.byteOffset % 4 === 0) {
+    // Eight at a time: the bias lifts an id that is too large into its half's top bit.
+    const [pairs, bias] = [pairsOf(ids), (0x8000 - limit) * 0x10001];
+    for (; at + 4 <= pairs.length; at += 4) {
+      const a = pairs[at];
+const b = pairs[at + 1];
+const c = pairs[at + 2];
+const d = pairs[at + 3];
+      if ((a | b | c | d | (a + bias) | (b + bias) | (c + bias) | (d + bias)) & 0x80008000) break;
+    }
+  }
+  for (at *= 2; at < ids.length; at++) if (ids[at] >= limit) return at;
   return -1;
 }

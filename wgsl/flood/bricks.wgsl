@@ -33,25 +33,26 @@ struct WordBarriers {
   closed: array<u32, 6>,
 }
 
-// Words in one plane of the scratch buffers.
-override PLANE_WORDS: u32;
+// PLANE_WORDS, the words in one plane of the scratch buffers, is a constant that is put before this file. Arrays of a
+// fixed size have cheaper bounds checks.
+
 // Whether the bricks have closed faces or costs between 1 and solid.
 override HAS_BARRIERS = false;
 
 @group(0) @binding(0) var<uniform> window: GridWindow;
 @group(0) @binding(1) var<uniform> range: BrickRange;
 @group(0) @binding(2) var<storage, read> bricks: array<Brick>;
-@group(0) @binding(3) var<storage, read_write> masks: array<WordMasks>;
-@group(0) @binding(4) var<storage, read_write> barriers: array<WordBarriers>;
+@group(0) @binding(3) var<storage, read_write> masks: array<WordMasks, PLANE_WORDS>;
+@group(0) @binding(4) var<storage, read_write> barriers: array<WordBarriers, PLANE_WORDS>;
 // By level and row: the lowest (x) and highest (y) cell of each word, a byte per channel. A row reads these two words
 // of the bricks above and below it in place of 64.
-@group(0) @binding(5) var<storage, read_write> rowEnds: array<vec2u>;
+@group(0) @binding(5) var<storage, read_write> rowEnds: array<vec2u, 15u * PLANE_WORDS / 8u>;
 
 // The ping-pong pair. A plane holds R(l), the cells at level l or more; odd levels are in one buffer and even levels
 // in the other. Outside the spreading steps `level` is 15, so `reachedOut` has the odd ones.
 @group(1) @binding(0) var<uniform> level: u32;
-@group(1) @binding(1) var<storage, read_write> reachedIn: array<vec4u>;
-@group(1) @binding(2) var<storage, read_write> reachedOut: array<vec4u>;
+@group(1) @binding(1) var<storage, read_write> reachedIn: array<vec4u, 8u * PLANE_WORDS>;
+@group(1) @binding(2) var<storage, read_write> reachedOut: array<vec4u, 8u * PLANE_WORDS>;
 
 // Threads of neighbouring rows then read neighbouring memory.
 fn wordAt(slot: u32, x: u32, z: u32) -> u32 {
@@ -81,7 +82,7 @@ fn packRowEnds(ends: RowEnds) -> vec2u {
 }
 
 fn planeStart(planeLevel: u32) -> u32 {
-  return ((planeLevel - 1u) >> 1u) * PLANE_WORDS;
+  return (planeLevel >> 1u) * PLANE_WORDS;
 }
 
 // Adds cells to a word's plane, and returns the word's new `sourceLevels`.

@@ -50,6 +50,7 @@ fn spreadLevel(@builtin(global_invocation_id) thread: vec3u) {
   let z = thread.x & 7u;
   let before = planeStart(level + 1u);
   let after = planeStart(level);
+  let levelBit = 1u << level;
   let northRow = select(wordAt(slot, 0u, z - 1u), wordAt(links[4], 0u, 7u), z == 0u);
   let southRow = select(wordAt(slot, 0u, z + 1u), wordAt(links[5], 0u, 0u), z == 7u);
   var fromBelow = vec4u(rowEnds[rowEndsAt(level + 1u, links[2], z)].y) >> vec4u(0u, 8u, 16u, 24u);
@@ -78,7 +79,7 @@ fn spreadLevel(@builtin(global_invocation_id) thread: vec3u) {
     if HAS_BARRIERS {
       reached |= enterCostlyCells(word, touched & ~reached);
     }
-    if ((masks[word].sourceLevels >> level) & 1u) != 0u {
+    if (masks[word].sourceLevels & levelBit) != 0u {
       reached |= reachedOut[after + word];
     }
     reachedOut[after + word] = reached;

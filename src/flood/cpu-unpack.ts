@@ -1,0 +1,62 @@
+// The twin of wgsl/flood/unpack.wgsl: writes finished words to the texels.
+import type { BrickCells } from './cpu-brick.js';
+import { BRICK_HEIGHT, BRICK_WORDS, TEXEL_SOLID } from './layout.js';
+
+export function fillBrick(texels: Int32Array, brick: BrickCells, texel: number): void {
+  const { first, seam, end, floor, height } = brick;
+  for (let lane = 0; lane < BRICK_WORDS; lane++) {
+    const column = brick.columnAt(lane & 7, lane >> 3);
+    if (column < 0) continue;
+    const start = column * height + floor;
+    for (let at = start + first; at < start + seam; at++) texels[at] = texel;
+    for (let at = start + seam; at < start + end; at++) texels[at - height] = texel;
+  }
+}
+
+/** One round of a bit transpose on four rows `step` apart: 2×2 blocks of `shift` bits, then 2×2 blocks of those. */
+function transposeFour(rows: Int32Array, at: number, step: number, shift: number, fine: number, coarse: number): void {
+  let a = rows[at];
+  let b = rows[at + step];
+  let c = rows[at + 2 * step];
+  let d = rows[at + 3 * step];
+  const low = ((a >>> shift) ^ b) & fine;
+  const high = ((c >>> shift) ^ d) & fine;
+  a ^= low << shift;
+  b ^= low;
+  c ^= high << shift;
+  d ^= high;
+  const even = ((a >>> (2 * shift)) ^ c) & coarse;
+  const odd = ((b >>> (2 * shift)) ^ d) & coarse;
+  rows[at] = a ^ (even << (2 * shift));
+  rows[at + step] = b ^ (odd << (2 * shift));
+  rows[at + 2 * step] = c ^ even;
+  rows[at + 3 * step] = d ^ odd;
+}
+
+/** Turns a word's 16 bit planes into the texels of the column that begins at `column`. It uses the planes up. */
+export function unpackWord(
+  texels: Int32Array,
+  column: number,
+  { first, seam, end, floor, height }: BrickCells,
+  planes: Int32Array,
+  word: number,
+  solid: number,
+): void {
+  // After this, row k holds the levels of cell k, and above them those of cell k + 16.
+  const rows = 16 * word;
+  for (let at = rows; at < rows + 16; at += 4) transposeFour(planes, at, 1, 1, 0x55555555, 0x33333333);
+  for (let at = rows; at < rows + 4; at++) transposeFour(planes, at, 4, 4, 0x0f0f0f0f, 0x00ff00ff);
+  const start = column + floor;
+  if (seam - first === BRICK_HEIGHT) {
+    for (let cell = 0; cell < 16; cell++, solid >>= 1) {
+      const levels = planes[rows + cell];
+      texels[start + cell] = (levels & 0xffff) | ((solid & 1) * TEXEL_SOLID);
+      texels[start + cell + 16] = (levels >>> 16) | (((solid >> 16) & 1) * TEXEL_SOLID);
+    }
+    return;
+  }
+  for (let cell = first; cell < end; cell++) {
+    const levels = (planes[rows + (cell & 15)] >> (cell & 16)) & 0xffff;
+    texels[start + cell - (cell < seam ? 0 : height)] = levels | (((solid >> cell) & 1) * TEXEL_SOLID);
+  }
+}
