@@ -65,12 +65,12 @@ const library: ViteUserConfig = {
 };
 
 /** A Node program as one file in .cache. Node cannot run TypeScript or import shaders by itself. */
-function program(name: string, entry: string, external: string[]): ViteUserConfig {
+function program(name: string, entry: string): ViteUserConfig {
   return {
     resolve,
     plugins: [oldThree],
     logLevel: 'warn',
-    ssr: { noExternal: true, external },
+    ssr: { noExternal: true, external: ['vite', 'puppeteer', 'webgpu'] },
     build: {
       ssr: inProject(entry),
       outDir: '.cache',
@@ -86,10 +86,11 @@ function demos(): ViteUserConfig {
   );
   return {
     resolve,
+    plugins: [oldThree],
     base: './',
     appType: 'mpa',
     server: { host: '127.0.0.1' },
-    optimizeDeps: { entries: ['demos/**/*.html'] },
+    optimizeDeps: { entries: ['demos/**/*.html'], exclude: ['three-0.152'] },
     build: { outDir: '.cache/site', rolldownOptions: { input: pages.map((page) => inProject(`demos/${page}`)) } },
   };
 }
@@ -109,7 +110,7 @@ const tests: ViteUserConfig = {
 
 export default defineConfig(({ mode }) => {
   if (mode === 'library') return library;
-  if (mode === 'bench') return program('bench', 'bench/main.ts', ['webgpu']);
-  if (mode === 'start') return program('start', 'demos/launch/start.ts', ['vite', 'puppeteer', 'webgpu']);
+  if (mode === 'bench') return program('bench', 'bench/main.ts');
+  if (mode === 'start') return program('start', 'demos/launch/start.ts');
   return mode === 'test' ? tests : demos();
 });

@@ -26,12 +26,6 @@ export async function frameSuite(bench: Bench): Promise<SuiteResult> {
   const low = await timeStorm(bench, 'low', [384, 216]);
   const medium = await timeStorm(bench, 'medium', bench.isHardware ? [1920, 1080] : [960, 540]);
   const figures: Figure[] = [{ name: 'Lowest quality', value: 1000 / low.milliseconds, unit: 'frames/s', atLeast: 5 }];
-  if (bench.isHardware)
-    figures.push({
-      name: 'The storm at 1080p (target for an H100)',
-      value: medium.gpuMilliseconds ?? NaN,
-      unit: 'ms',
-      atMost: 4,
-    });
+  figures.push(...bench.hardwareTarget('The storm at 1080p', medium, 4));
   return { workload: 'the night storm at a return stroke', rows: [low, medium], figures };
 }

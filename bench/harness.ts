@@ -11,6 +11,8 @@ export interface Row {
   readonly gpuMilliseconds?: number;
   /** The same by the label of each pass. */
   readonly passes: Record<string, number>;
+  /** Something that Fulgur's GPU path is compared with. */
+  readonly isPeer: boolean;
 }
 
 export interface Figure {
@@ -35,6 +37,7 @@ export interface Measurement {
   readonly prepare?: (sample: number) => void | Promise<void>;
   readonly samples?: number;
   readonly warmUps?: number;
+  readonly isPeer?: boolean;
 }
 
 function quantile(values: readonly number[], fraction: number): number {
@@ -67,7 +70,7 @@ export class Bench {
   }
 
   cpu(name: string, work: (sample: number) => unknown, how: Measurement = {}): Promise<Row> {
-    return this.#measure(name, work, how);
+    return this.#measure(name, work, { isPeer: true, ...how });
   }
 
   gpu(
@@ -78,10 +81,16 @@ export class Bench {
     return this.#measure(name, (sample) => this.submit((encoder) => record(encoder, this.timer, sample)), how);
   }
 
+  /** The time of a row's passes against a target for an H100, where there is hardware to hold to it. */
+  hardwareTarget(name: string, row: Row, atMost: number, share = 1): Figure[] {
+    const value = share * (row.gpuMilliseconds ?? row.milliseconds);
+    return this.isHardware ? [{ name: `${name} (target for an H100)`, value, unit: 'ms', atMost }] : [];
+  }
+
   async #measure(
     name: string,
     work: (sample: number) => unknown,
-    { prepare, samples = 7, warmUps = 2 }: Measurement,
+    { prepare, samples = 7, warmUps = 2, isPeer = false }: Measurement,
   ): Promise<Row> {
     this.#progress(name);
     const [wall, gpu]: number[][] = [[], []];
@@ -104,6 +113,7 @@ export class Bench {
       milliseconds: median(wall),
       spread,
       passes,
+      isPeer,
       gpuMilliseconds: gpu.length > 0 ? median(gpu) : undefined,
     };
   }

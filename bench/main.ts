@@ -1,34 +1,55 @@
-// npm run bench -- [SUITE...] [--json]
+// npm run bench -- [SUITE...] [--json] [--browser] [--charts FOLDER]
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { describeAdapter } from 'fulgur';
 import { requestDevice } from 'fulgur/node';
-import { Bench } from './harness.js';
-import { formatSuite, type Report } from './report.js';
-import { SUITES } from './suites.js';
+import { chartOf } from './chart.js';
+import type { SuiteResult } from './harness.js';
+import { runInBrowser } from './in-browser.js';
+import { formatSuite, misses, type Report } from './report.js';
+import { requestOwnDevice, runSuites, SUITES } from './run.js';
+
+const showProgress = (text: string): unknown => process.stderr.isTTY && process.stderr.write(`\x1b[2K${text}\r`);
 
 async function main(): Promise<void> {
-  const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true });
+  const { values, positionals } = parseArgs({
+    options: { json: { type: 'boolean' }, browser: { type: 'boolean' }, charts: { type: 'string' } },
+    allowPositionals: true,
+  });
   const names = positionals.length > 0 ? positionals : Object.keys(SUITES);
   const unknown = names.find((name) => !Object.hasOwn(SUITES, name));
   if (unknown) throw new Error(`There is no suite "${unknown}". The suites are ${Object.keys(SUITES).join(', ')}.`);
 
-  const device = await requestDevice();
-  device.addEventListener('uncapturederror', (event) => fail(event.error));
-  const bench = new Bench(device, (name) => process.stderr.isTTY && process.stderr.write(`\x1b[2K${name}…\r`));
-  const report: Report = { adapter: describeAdapter(device.adapterInfo), suites: {} };
-  if (!values.json) console.log(`Adapter: ${report.adapter}\n`);
-  for (const name of names) {
-    report.suites[name] = await SUITES[name](bench);
-    if (process.stderr.isTTY) process.stderr.write('\x1b[2K');
-    if (!values.json) process.stdout.write(formatSuite(name, report.suites[name]));
+  const print = (text: string): unknown => values.json || process.stdout.write(text);
+  const finished = (name: string, result: SuiteResult): void => {
+    showProgress('');
+    print(formatSuite(name, result));
+  };
+  let report: Report;
+  if (values.browser) {
+    showProgress('Running in Chrome…');
+    report = await runInBrowser(names);
+    print(`Adapter: ${report.adapter}\n\n`);
+    for (const [name, result] of Object.entries(report.suites)) finished(name, result);
+  } else {
+    // Deno has a WebGPU of its own.
+    const device = await (globalThis.navigator?.gpu ? requestOwnDevice() : requestDevice());
+    print(`Adapter: ${describeAdapter(device.adapterInfo)}\n\n`);
+    report = await runSuites(device, names, { progress: (work) => showProgress(`${work}…`), finished });
+    device.destroy();
   }
   if (values.json) console.log(JSON.stringify(report, undefined, 2));
-  device.destroy();
+  for (const [name, { rows }] of Object.entries(report.suites)) {
+    if (!values.charts || rows.length === 0) continue;
+    mkdirSync(values.charts, { recursive: true });
+    writeFileSync(join(values.charts, `${name}.svg`), chartOf(rows, report.adapter));
+  }
+  const wrong = report.suites.verify?.figures.filter(misses) ?? [];
+  if (wrong.length > 0) throw new Error(`These differ from their twins: ${wrong.map(({ name }) => name).join('; ')}.`);
 }
 
-function fail(error: { message: string }): never {
+await main().catch((error: Error) => {
   console.error(error.message);
   process.exit(1);
-}
-
-await main().catch(fail);
+});

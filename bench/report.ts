@@ -6,12 +6,18 @@ export interface Report {
 }
 
 export function formatNumber(value: number): string {
+  // JSON turns NaN into null.
+  if (!Number.isFinite(value)) return 'no number';
   return Math.abs(value) >= 100 ? Math.round(value).toLocaleString('en-US') : String(Number(value.toPrecision(3)));
 }
 
-export function describeTarget({ value, atLeast, atMost }: Figure): string {
-  if (atLeast !== undefined) return `≥ ${formatNumber(atLeast)}: ${value >= atLeast ? 'met' : 'MISSED'}`;
-  return atMost === undefined ? '' : `≤ ${formatNumber(atMost)}: ${value <= atMost ? 'met' : 'MISSED'}`;
+export const misses = ({ value, atLeast = -Infinity, atMost = Infinity }: Figure): boolean =>
+  !(Number.isFinite(value) && value >= atLeast && value <= atMost);
+
+export function describeTarget(figure: Figure): string {
+  const verdict = misses(figure) ? 'MISSED' : 'met';
+  if (figure.atLeast !== undefined) return `≥ ${formatNumber(figure.atLeast)}: ${verdict}`;
+  return figure.atMost === undefined ? '' : `≤ ${formatNumber(figure.atMost)}: ${verdict}`;
 }
 
 /** A Markdown table, with its first column to the left and the rest to the right. */

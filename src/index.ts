@@ -37,7 +37,7 @@ export { stormStrikes, type StormOptions, type StrikeArea } from './climate/stor
 export { Weather, WEATHER_KINDS, type WeatherOptions, type WeatherState } from './climate/weather.js';
 export type { Heavens } from './core/heavens.js';
 export type { Particle } from './precipitation/cpu.js';
-export type { PrecipitationState } from './precipitation/emitter.js';
+export type { PrecipitationKind, PrecipitationState } from './precipitation/emitter.js';
 export { Precipitation, type ParticleLighting, type PrecipitationOptions } from './precipitation/precipitation.js';
 export type { Frame } from './renderer/frame.js';
 export { HdrTarget, type Finish, type HdrTargetOptions } from './renderer/hdr-target.js';
@@ -70,3 +70,6 @@ export {
 } from './precipitation/precipitation-2d.js';
 export { Renderer2D, type Frame2D, type Renderer2DOptions } from './renderer/renderer-2d.js';
 export { contentWindow, REGION_WINDOW, type WindowOptions } from './world/content-window.js';
+export { MeshSet, type ChunkMesh, type MeshChanges, type MeshSource } from './world/mesh-set.js';
+export type { WorldWatcher } from './world/watcher.js';
+export type { RoofMap } from './grid/roof-map.js';

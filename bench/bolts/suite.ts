@@ -93,6 +93,7 @@ export async function boltsSuite(bench: Bench): Promise<SuiteResult> {
     figures.push(
       { name: `Bolts, ${kind}`, value: rate, unit: 'million segments/s' },
       { name: `Bolts, ${kind}, against LightningStrike`, value: rate / figures[0].value, unit: '×', atLeast: 20 },
+      ...bench.hardwareTarget(`A million segments, ${kind}`, row, 0.1, 1e6 / bolts.segmentCount),
     );
   }
   bolts.set(sample);

@@ -1,4 +1,5 @@
-import type { BlockDefinition } from 'fulgur';
+import { VoxelWorld, type BlockDefinition, type Box } from 'fulgur';
+import { cellIndex } from '../../src/core/box.js';
 
 export interface CaveWorld {
   readonly palette: (BlockDefinition & { emission?: number[] })[];
@@ -44,4 +45,23 @@ export function caveWorld(side: number, lamps: number): CaveWorld {
     placed++;
   }
   return { palette, ids, size: [side, 128, side] };
+}
+
+/** Air cells that stand on stone, well inside the world. */
+export function floorCells({ ids, size }: CaveWorld, count: number): number[][] {
+  const [pick, box] = [picker(5), { origin: [0, 0, 0], size }];
+  const cells: number[][] = [];
+  while (cells.length < count) {
+    const [x, y, z] = size.map((side) => 16 + pick(side - 32));
+    if (ids[cellIndex(box, x, y, z)] === AIR && ids[cellIndex(box, x, y - 1, z)] === STONE) cells.push([x, y, z]);
+  }
+  return cells;
+}
+
+/** A world of `tiles` × `tiles` copies. */
+export function tiledWorld({ palette, ids, size }: CaveWorld, tiles: number): { world: VoxelWorld; bounds: Box } {
+  const world = new VoxelWorld({ palette });
+  for (let tile = 0; tile < tiles * tiles; tile++)
+    world.setBlocks({ origin: [size[0] * (tile % tiles), 0, size[2] * Math.floor(tile / tiles)], size }, ids);
+  return { world, bounds: { origin: [0, 0, 0], size: [size[0] * tiles, size[1], size[2] * tiles] } };
 }

@@ -2,7 +2,7 @@ import { FloodLight, VoxelWorld, type Box } from 'fulgur';
 import { CpuFloodLight } from 'fulgur/cpu';
 import { boxVolume, cellIndex, forEachCell, growBox } from '../../src/core/box.js';
 import { requireEqual, type Bench, type Row, type SuiteResult } from '../harness.js';
-import { AIR, caveWorld, FIRST_LAMP, picker, STONE, type CaveWorld } from './cave-world.js';
+import { AIR, caveWorld, FIRST_LAMP, floorCells } from './cave-world.js';
 import { threadPerCell } from './thread-per-cell.js';
 import { tunedBfs } from './tuned-bfs.js';
 
@@ -13,17 +13,6 @@ function crop(levels: Uint16Array, box: Box, inner: Box): Uint16Array {
   let index = 0;
   forEachCell(inner, (x, y, z) => (cropped[index++] = levels[cellIndex(box, x, y, z)]));
   return cropped;
-}
-
-/** Air cells that stand on stone, well inside the world. */
-export function floorCells({ ids, size }: CaveWorld, count: number): number[][] {
-  const [pick, box] = [picker(5), { origin: [0, 0, 0], size }];
-  const cells: number[][] = [];
-  while (cells.length < count) {
-    const [x, y, z] = size.map((side) => 16 + pick(side - 32));
-    if (ids[cellIndex(box, x, y, z)] === AIR && ids[cellIndex(box, x, y - 1, z)] === STONE) cells.push([x, y, z]);
-  }
-  return cells;
 }
 
 interface Contest {
@@ -56,6 +45,7 @@ async function contest(bench: Bench, lamps: number): Promise<Contest> {
   const result = {
     bfs: await bench.cpu(label('tuned BFS'), bfs),
     perCell: await bench.gpu(label('thread per cell, resident'), (encoder, timer) => perCell.encode(encoder, timer), {
+      isPeer: true,
       samples: 3,
       warmUps: 0,
     }),

@@ -50,9 +50,14 @@ export async function lights2dSuite(bench: Bench): Promise<SuiteResult> {
   const binned = await frames('1,000 in view: Lights2D', crowded, 0, 7);
   const [{ data }, peers] = [await lights.read(), await createPeers(bench.device, stateOf(crowded))];
   const once = { samples: bench.isHardware ? 7 : 1, warmUps: Number(bench.isHardware) };
-  const loop = await bench.gpu('1,000 in view: a shader that loops over all', peers.loopOverAll, once);
+  const loop = await bench.gpu('1,000 in view: a shader that loops over all', peers.loopOverAll, {
+    ...once,
+    isPeer: true,
+  });
   requireEqual('The loop against Lights2D', await peers.read(), data, 1 / 255);
-  const quads = await bench.gpu('1,000 in view: an additive quad each (it can cast no shadow)', peers.addQuads);
+  const quads = await bench.gpu('1,000 in view: an additive quad each (it can cast no shadow)', peers.addQuads, {
+    isPeer: true,
+  });
   // Blending rounds to a half float after every light.
   requireEqual('The quads against Lights2D', await peers.read(), data, 0.02);
   let expected: Float32Array = new Float32Array();

@@ -1,5 +1,5 @@
 // Starts Chrome with a WebGPU adapter that works: the GPU if there is one, else SwiftShader.
-import puppeteer, { type Browser } from 'puppeteer';
+import type { Browser } from 'puppeteer';
 import { findChrome } from '../../src/node/chrome.js';
 
 const QUIET = [
@@ -57,6 +57,8 @@ export async function launchChrome({
   headless,
   args = [],
 }: LaunchOptions): Promise<{ browser: Browser; isSoftware: boolean }> {
+  // Imported late, so that the bundled benchmark runs on a machine without it.
+  const { default: puppeteer } = await import('puppeteer');
   const launch = (adapterFlags: readonly string[]): Promise<Browser> =>
     puppeteer.launch({
       executablePath: findChrome(),

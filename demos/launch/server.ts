@@ -1,4 +1,4 @@
-import { createServer, type Plugin, type ViteDevServer } from 'vite';
+import type { Plugin, ViteDevServer } from 'vite';
 
 /** Serves the demos on this machine only. `url` ends in a slash. */
 export async function serveDemos(port: number): Promise<{ server: ViteDevServer; url: string }> {
@@ -10,6 +10,8 @@ export async function serveDemos(port: number): Promise<{ server: ViteDevServer;
       );
     },
   };
+  // Imported late, so that the bundled benchmark runs on a machine without it.
+  const { createServer } = await import('vite');
   const server = await createServer({ mode: 'development', logLevel: 'warn', plugins: [toGallery], server: { port } });
   await server.listen();
   return { server, url: `${server.resolvedUrls!.local[0]}demos/` };

@@ -35,7 +35,7 @@ export interface Bolt {
 
 /** A strand of rank r is about 2^-r as long as the trunk, which has rank 0. */
 export const MAX_RANK = 5;
-/** The most that one dispatch can make on any device. */
+/** The most that one dispatch can make. A device's storage limit may allow fewer. */
 export const MAX_SEGMENTS = 4_000_000;
 export const LIGHTNING_COLOR = [0.66, 0.58, 1] as const;
 /** At full branching, how many children a strand has that are 1, 2, … ranks below it. */

@@ -7,7 +7,7 @@ import { lerp, type Vec3 } from '../core/vector.js';
 
 export const DAY_PHASES = ['dawn', 'day', 'dusk', 'night'] as const;
 export type DayPhase = (typeof DAY_PHASES)[number];
-/** Hours from 0 to 24, a string such as `'21:30'`, or the middle of a phase. */
+/** Hours from 0 to 24, a string such as `'21:30'`, or an hour typical of a phase. */
 export type TimeOfDay = number | DayPhase | `${number}:${number}`;
 
 export interface ClockOptions {

@@ -142,10 +142,11 @@ export class BrickTable {
     for (let layer = 0; layer < BRICK_HEIGHT; layer++) {
       const y = floor + layer;
       if (layer === 0 || (y & (CHUNK_SIDE - 1)) === 0) {
- const ids = this.#world.chunkAt(x, y, z);
- chunk = typeof ids === 'number' ? ids : pairsOf(ids);
-}
-      const inLayer = typeof chunk === 'number' ? byId[chunk] : contentsOfLayer(chunk, indexInChunk(x, y, z) >> 1, byId);
+        const ids = this.#world.chunkAt(x, y, z);
+        chunk = typeof ids === 'number' ? ids : pairsOf(ids);
+      }
+      const inLayer =
+        typeof chunk === 'number' ? byId[chunk] : contentsOfLayer(chunk, indexInChunk(x, y, z) >> 1, byId);
       contents |= inLayer;
       if (inLayer & LAMP) lampLayers |= 1 << layer;
     }

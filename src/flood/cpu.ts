@@ -61,9 +61,9 @@ export class CpuFloodLight {
       texels: this.#texels,
     };
     for (let record = 0; record < plan.fillCount; record++) {
-const texel = plan.records[record * BRICK_RECORD.length + BRICK_RECORD.texel];
-fillBrick(this.#texels, new BrickCells(window, plan.records, record), texel);
-}
+      const texel = plan.records[record * BRICK_RECORD.length + BRICK_RECORD.texel];
+      fillBrick(this.#texels, new BrickCells(window, plan.records, record), texel);
+    }
     for (const batch of plan.batches) new BatchSolver(inputs, batch).solve();
     return plan.changed;
   }

@@ -14,9 +14,11 @@ import { checkFloodOptions, FloodPlanner, type FloodOptions } from './planner.js
 import { FloodSolver, SLOT_BYTES } from './solver.js';
 
 const MAX_SCRATCH_BYTES = 116 * 2 ** 20;
+/** A large window's tables grow too, and must fit with the scratch in 128 MiB. */
+const LARGE_WINDOW = { cells: 2 ** 26, scratchBytes: 96 * 2 ** 20 };
 
 export interface FloodLightOptions extends FloodOptions {
-  /** The most working memory to hold, from 5 MiB to the default of 116 MiB. Less means more batches. */
+  /** The most working memory to hold, from 5 to 116 MiB. Default: the most, or 96 MiB past 2²⁶ cells. Less means more batches. */
   readonly scratchBytes?: number;
 }
 
@@ -41,7 +43,7 @@ export class FloodLight {
     const checked = checkFloodOptions(options);
     const scratch = checkInteger(
       'scratchBytes',
-      options.scratchBytes ?? MAX_SCRATCH_BYTES,
+      options.scratchBytes ?? (boxVolume(checked.bounds) > LARGE_WINDOW.cells ? LARGE_WINDOW.scratchBytes : MAX_SCRATCH_BYTES),
       5 * 2 ** 20,
       MAX_SCRATCH_BYTES,
     );

@@ -18,7 +18,8 @@ export const BRICK_RANGE = /* @__PURE__ */ defineStruct('BrickRange', {
 /** Scratch bytes for each word. */
 export const WORD_BYTES = { plane: 16, rowEnds: 1, masks: 16, barriers: 96 } as const;
 export const SLOT_BYTES =
-  BRICK_WORDS * ((MAX_LEVEL + 1) * WORD_BYTES.plane + MAX_LEVEL * WORD_BYTES.rowEnds + WORD_BYTES.masks + WORD_BYTES.barriers);
+  BRICK_WORDS *
+  ((MAX_LEVEL + 1) * WORD_BYTES.plane + MAX_LEVEL * WORD_BYTES.rowEnds + WORD_BYTES.masks + WORD_BYTES.barriers);
 
 const MAX_WORKGROUPS = 65535;
 

@@ -21,6 +21,7 @@ export const ENVIRONMENT = /* @__PURE__ */ defineStruct('Environment', {
   flash: 'vec3f',
   hazePerBlock: 'f32',
   rippleTime: 'f32',
+  perHorizon: 'f32',
 });
 
 export const environmentWgsl = /* @__PURE__ */ [

@@ -4,7 +4,7 @@ import { Clock } from '../climate/clock.js';
 import type { StrikeArea } from '../climate/storm.js';
 import { Weather } from '../climate/weather.js';
 import { cameraFrame, type Camera } from '../core/camera.js';
-import { checkNumber, checkObject } from '../core/checks.js';
+import { checkNumber, checkObject, checkPositive } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
 import type { Strike } from '../core/strike.js';
 import { length, scale, subtract, type Vec3 } from '../core/vector.js';
@@ -34,6 +34,8 @@ export interface Frame {
   readonly atmosphere?: AtmosphereOptions;
   /** Fixes the dome's centre in the world. By default it follows the camera. */
   readonly domeCentre?: Vec3;
+  /** The distance at which blocks have faded into the sky, which hides the edge of moving bounds. Default: none. */
+  readonly horizon?: number;
   /** Multiplies the automatic exposure. Default 1. */
   readonly exposure?: number;
   /** From 0 to 1. Default 0.07. */
@@ -68,6 +70,7 @@ export function checkFrame(frame: Frame): CheckedFrame {
   checkNumber('bloom', bloom, 0, 1);
   checkNumber('split', frame.split ?? 0, 0, 1);
   checkNumber('elapsed', elapsed, 0);
+  checkPositive('horizon', frame.horizon ?? 1);
   return { ...frame, clock, weather, time: checkNumber('time', frame.time ?? weather.time) };
 }
 

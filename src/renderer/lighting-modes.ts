@@ -10,7 +10,7 @@ import type { Resources } from '../gpu/resources.js';
 import { defineStruct } from '../gpu/struct.js';
 import type { RayLightOptions } from '../shadows/options.js';
 import { rayAtlasWgsl, RayLight } from '../shadows/ray-light.js';
-import { MeshSet } from '../world/mesh-set.js';
+import { MeshSet, type MeshSource } from '../world/mesh-set.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import { QuadStore } from './quad-store.js';
 import { VertexLight } from './vertex-light.js';
@@ -23,6 +23,7 @@ export const RAY_SHADING = /* @__PURE__ */ defineStruct('RayShading', { texelsPe
 export interface ModeInputs {
   readonly world: VoxelWorld;
   readonly light: FloodLight;
+  readonly meshes?: MeshSource;
   readonly rays?: Omit<RayLightOptions, 'world' | 'bounds'>;
 }
 
@@ -43,9 +44,16 @@ export interface Mode {
   encode(encoder: GPUCommandEncoder, frame: ModeFrame, timer?: PassTimer): void;
 }
 
-function mergedMode(resources: Resources, { world, light }: ModeInputs, wgsl: string): Mode {
-  const [meshes, store] = [new MeshSet(world, light.bounds), new QuadStore(resources, 0)];
-  return { wgsl, store, encode: () => void store.apply(meshes.update(light.bounds)) };
+/** `face` and `flood` draw the same quads. */
+const mergedQuads = /* @__PURE__ */ new WeakMap<ModeInputs, Pick<Mode, 'store' | 'encode'>>();
+
+function mergedMode(resources: Resources, inputs: ModeInputs, wgsl: string): Mode {
+  if (!mergedQuads.has(inputs)) {
+    const { world, light, meshes = new MeshSet(world, light.bounds) } = inputs;
+    const store = new QuadStore(resources, 0);
+    mergedQuads.set(inputs, { store, encode: () => void store.apply(meshes.update(light.bounds)) });
+  }
+  return { wgsl, ...mergedQuads.get(inputs)! };
 }
 
 async function vertexMode(resources: Resources, { world, light }: ModeInputs): Promise<Mode> {

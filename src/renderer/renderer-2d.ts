@@ -150,6 +150,11 @@ export class Renderer2D {
     hdr.finish(encoder, target, { bloom }, timer);
   }
 
+  /** Makes the next frame do all its work again, for when an encoder was never submitted. */
+  invalidate(): void {
+    this.lights.invalidate();
+  }
+
   destroy(): void {
     this.#resources.destroy();
   }

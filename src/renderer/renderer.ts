@@ -41,6 +41,8 @@ export interface RendererOptions extends LightningOptions {
   /** Settings for the `rays` mode. Emitters have a radius of 0.3 and 6 samples unless set here. */
   readonly rays?: ModeInputs['rays'];
   readonly dome?: DomeShape;
+  /** Meshes for the `flood` and `face` modes that are made elsewhere, such as by a `MeshSet` in a worker. */
+  readonly meshes?: ModeInputs['meshes'];
 }
 
 interface Parts {
@@ -67,7 +69,7 @@ async function createParts(resources: Resources, options: RendererOptions, quali
   const [{ bounds }, target] = [light, hdr.drawTarget];
   const sky = resources.adopt(await Sky.create(device, { target, dome, fineClouds: quality.fineDetail }));
   const lighting = { wgsl: environmentWgsl, layout: environmentLayout(device) };
-  const blocks = new Blocks(resources, { world, light, rays: options.rays }, target, quality);
+  const blocks = new Blocks(resources, { world, light, rays: options.rays, meshes: options.meshes }, target, quality);
   await blocks.show([options.lighting ?? 'flood']);
   return {
     light,
@@ -230,6 +232,7 @@ export class Renderer {
       wetness: weather.wetness,
       snowCover: weather.snowCover,
       hazePerBlock: -Math.log2(1 - Math.min(haze, 0.999)) / 100,
+      perHorizon: 1 / (frame.horizon ?? Infinity),
       rippleTime: modulo(weather.time, RIPPLE_PERIOD),
     });
     this.#resources.device.queue.writeBuffer(this.#environment, 0, environment);

@@ -92,7 +92,22 @@ export function levelsToTint(levels: Vec3): Vec3 {
   return levels.map((level) => LEVEL_FALLOFF ** (Math.max(...levels) - level));
 }
 
+const FIELDS = [
+  'name',
+  'opacity',
+  'emission',
+  'filter',
+  'closedFaces',
+  'shape',
+  'color',
+  'alpha',
+  'textures',
+  'stopsRain',
+];
+
 function resolveLight(name: string, definition: BlockDefinition, defaultOpacity: number): BlockLight {
+  // A misspelt field would otherwise give a dark, solid block without a word.
+  for (const field of Object.keys(definition)) checkChoice(`a field of ${name}`, field, FIELDS);
   const { opacity = defaultOpacity, emission = 0, filter = [opacity, opacity, opacity], closedFaces = [] } = definition;
   return {
     opacity: checkInteger(`${name}.opacity`, opacity, 0, MAX_LEVEL),

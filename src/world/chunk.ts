@@ -70,10 +70,15 @@ function copyRun(from: Uint16Array, start: number, to: Uint16Array, target: numb
 function cutChunk(pairs: Int32Array, start: number, rowStride: number, layerStride: number): Chunk {
   const first = pairs[start];
   let row = (first & 0xffff) === first >>> 16 ? CHUNK_LAYER - 1 : CHUNK_LAYER;
-  while (row >= 0 && row < CHUNK_LAYER && !rowDiffers(pairs, start + (row & 31) * rowStride + (row >> 5) * layerStride, first)) row--;
+  while (
+    row >= 0 &&
+    row < CHUNK_LAYER &&
+    !rowDiffers(pairs, start + (row & 31) * rowStride + (row >> 5) * layerStride, first)
+  )
+    row--;
   if (row < 0) return first & 0xffff;
   const cells = new Int32Array(CHUNK_CELLS / 2);
-  for (let to = 0; to < cells.length; ) {
+  for (let to = 0; to < cells.length;) {
     let from = start + ((to >> 4) & 31) * rowStride + (to >> 9) * layerStride;
     for (const end = to + 16; to < end; to += 4, from += 4) {
       cells[to] = pairs[from];

@@ -1,8 +1,9 @@
-import { growBox, intersectBoxes, splitBox, type Box } from '../core/box.js';
+import { boxVolume, checkBox, growBox, intersectBoxes, splitBox, tilesOf, type Box } from '../core/box.js';
+import { checkCell, checkInteger } from '../core/checks.js';
 import { CHUNK_SIDE, CHUNK_SIZE, chunkKey } from './chunk.js';
 import { buildFaceTable, type FaceTable } from './face-table.js';
 import { meshBlocks, type Mesh, type MeshInput } from './mesher.js';
-import type { VoxelWorld } from './voxel-world.js';
+import { checkWorld, MAX_CHUNKS_PER_CALL, type VoxelWorld } from './voxel-world.js';
 import type { WorldWatcher } from './watcher.js';
 
 /** The mesh of the part of one chunk that lies in the bounds. Its quads measure from `box.origin`. */
@@ -22,8 +23,14 @@ function cutSidesOf(part: Box, bounds: Box): number {
   return sides;
 }
 
-/** Follows a world, and meshes again only the chunks whose faces may have changed. */
-export class MeshSet {
+/** Whatever keeps a renderer's meshes current. */
+export interface MeshSource {
+  /** What has changed since the last call. The first call gives every mesh. */
+  update(bounds: Box): MeshChanges;
+}
+
+/** Follows a world, and meshes again only the chunks whose faces may have changed. It needs no GPU. */
+export class MeshSet implements MeshSource {
   readonly #world: VoxelWorld;
   readonly #watcher: WorldWatcher;
   readonly #maxSide: number;
@@ -34,15 +41,17 @@ export class MeshSet {
   #meshedBounds: Box | undefined;
 
   constructor(world: VoxelWorld, bounds: Box, maxSide = CHUNK_SIDE) {
-    this.#world = world;
-    this.#bounds = bounds;
-    this.#maxSide = maxSide;
+    this.#world = checkWorld(world);
+    this.#bounds = checkBox('bounds', bounds, 1);
+    this.#maxSide = checkInteger('maxSide', maxSide, 1, CHUNK_SIDE);
+    checkInteger('the number of chunks in bounds', boxVolume(tilesOf(bounds, CHUNK_SIZE)), 1, MAX_CHUNKS_PER_CALL);
     this.#watcher = world.watch(growBox(bounds, 1));
   }
 
-  /** `place` has the size of the first bounds. */
-  update(place: Box = this.#bounds): MeshChanges {
-    if (place.origin.some((start, axis) => start !== this.#bounds.origin[axis])) this.#bounds = place;
+  /** The bounds may move, and keep their first size. */
+  update({ origin: place }: Pick<Box, 'origin'> = this.#bounds): MeshChanges {
+    if (checkCell('origin', place).some((start, axis) => start !== this.#bounds.origin[axis]))
+      this.#bounds = checkBox('bounds', { origin: place, size: this.#bounds.size });
     const bounds = this.#bounds;
     const changes: MeshChanges = new Map();
     const stale = new Map<string, Box>();

@@ -203,9 +203,9 @@ function indexOfFirstAtLeast(ids: Uint16Array, limit: number): number {
     const [pairs, bias] = [pairsOf(ids), (0x8000 - limit) * 0x10001];
     for (; at + 4 <= pairs.length; at += 4) {
       const a = pairs[at];
-const b = pairs[at + 1];
-const c = pairs[at + 2];
-const d = pairs[at + 3];
+      const b = pairs[at + 1];
+      const c = pairs[at + 2];
+      const d = pairs[at + 3];
       if ((a | b | c | d | (a + bias) | (b + bias) | (c + bias) | (d + bias)) & 0x80008000) break;
     }
   }

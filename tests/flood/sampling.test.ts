@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { randomStream } from '../../src/core/hash.js';
 import { device, encode } from '../support/gpu.js';
 import { maxDifference } from '../support/pictures.js';
-import { evaluateWgsl } from '../support/shader.js';
+import { evaluateWgsl } from '../../bench/verify/evaluate.js';
 
 const world = new VoxelWorld({
   palette: [
@@ -34,7 +34,7 @@ const SOURCE = `${floodSamplingWgsl}
   @group(0) @binding(0) var light: texture_3d<u32>;
   @group(0) @binding(1) var<uniform> window: GridWindow;`;
 const onGpu = (expression: string): Promise<Float32Array> =>
-  evaluateWgsl(SOURCE, expression, points, [light.texture.createView(), light.windowBuffer]);
+  evaluateWgsl(device, SOURCE, expression, points, [light.texture.createView(), light.windowBuffer]);
 
 test('floodSample and floodBrightness match their twins', async () => {
   const levels = points.map((point) => floodSample(twin, point.slice(0, 3)));

@@ -9,7 +9,7 @@ import { RAY_BLOCKED } from '../../src/shadows/occupancy.js';
 import { checkRayOptions } from '../../src/shadows/options.js';
 import { BakePlanner } from '../../src/shadows/planner.js';
 import { device, submit } from '../support/gpu.js';
-import { evaluateWgsl } from '../support/shader.js';
+import { evaluateWgsl } from '../../bench/verify/evaluate.js';
 
 const palette = [
   { name: 'air' },
@@ -37,7 +37,9 @@ async function castOnBoth(world: VoxelWorld, rays: readonly Ray[]): Promise<{ gp
   planner.setLights([{ position: [0, 0, 0] }]);
   submit((encoder) => baker.encode(encoder, planner.plan(), planner.window));
   const call = 'vec4f(f32(castRay(startOf(input) - scene.origin * 256, endOf(input) - scene.origin * 256, 0u)))';
-  const results = await evaluateWgsl([...WALK_WGSL, UNPACK].join('\n'), call, rays.map(pack), [...baker.walkBindings]);
+  const results = await evaluateWgsl(device, [...WALK_WGSL, UNPACK].join('\n'), call, rays.map(pack), [
+    ...baker.walkBindings,
+  ]);
   const scene = { world, occupancy: planner.occupancy, origin: [0, 0, 0] };
   return {
     gpu: rays.map((_, index) => results[4 * index]),
@@ -102,7 +104,7 @@ test('a ray is stopped only by a block that it touches, and by any that it enter
   expect(cpu.findIndex((lost, index) => (lost === RAY_BLOCKED ? !touching[index] : entering[index]))).toBe(-1);
   const call = 'vec4f(f32(rayTouches(startOf(input), endOf(input), vec3i(-256), vec3i(512, 256, 256))))';
   const source = `${WALK_WGSL.join('\n').replace(/@group\(0\)/g, '@group(1)')}\n${UNPACK}`;
-  const onGpu = await evaluateWgsl(source, call, rays.map(pack));
+  const onGpu = await evaluateWgsl(device, source, call, rays.map(pack));
   expect(touching.findIndex((touched, index) => Number(touched) !== onGpu[4 * index])).toBe(-1);
 });
 

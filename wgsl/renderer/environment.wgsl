@@ -10,6 +10,8 @@ struct Environment {
   hazePerBlock: f32,
   // Seconds, wrapped at a whole number of ripples.
   rippleTime: f32,
+  // 1 over the distance at which blocks have faded out.
+  perHorizon: f32,
 }
 
 // Keeps a place without any light from being a hole in the picture.

@@ -109,7 +109,9 @@ fn shadeBlock(point: BlockPoint) -> @location(0) vec4f {
 
   let haze = (1.0 - exp2(-away * environment.hazePerBlock)) * max(isOpen, metered.eyeSky);
   let hazeColor = mix(skyHorizon(sky, -towardsEye), sky.above, 0.6) + environment.flash * FLASH_SPREAD;
-  return vec4f(mix(color.rgb, hazeColor * color.a, haze), color.a);
+  let fade = smoothstep(0.45, 1.0, away * environment.perHorizon);
+  let hazy = mix(color.rgb, hazeColor * color.a, haze);
+  return vec4f(mix(hazy, skyHorizon(sky, -towardsEye) * color.a, fade), color.a);
 }
 
 // Stands in for the light that neighbouring surfaces pass on.

@@ -1,12 +1,12 @@
 import { bindGroup, type Bindable } from '../../src/gpu/pipelines.js';
 import { readBuffer } from '../../src/gpu/read-back.js';
-import { device, submit } from './gpu.js';
 
 /**
  * Runs a WGSL expression of type vec4f once for each `input`, a vec4f, and returns the results in a row.
  * `source` may declare bindings in group 0, which `bindings` fills.
  */
 export async function evaluateWgsl(
+  device: GPUDevice,
   source: string,
   expression: string,
   inputs: readonly (readonly number[])[],
@@ -31,12 +31,12 @@ export async function evaluateWgsl(
     0,
     Float32Array.from(inputs.flatMap((input) => [0, 1, 2, 3].map((at) => input[at] ?? 0))),
   );
-  submit((encoder) => {
-    const pass = encoder.beginComputePass();
-    pass.setPipeline(pipeline);
-    pass.setBindGroup(0, bindGroup(device, pipeline.getBindGroupLayout(0), [...bindings, values]));
-    pass.dispatchWorkgroups(inputs.length);
-    pass.end();
-  });
+  const encoder = device.createCommandEncoder();
+  const pass = encoder.beginComputePass();
+  pass.setPipeline(pipeline);
+  pass.setBindGroup(0, bindGroup(device, pipeline.getBindGroupLayout(0), [...bindings, values]));
+  pass.dispatchWorkgroups(inputs.length);
+  pass.end();
+  device.queue.submit([encoder.finish()]);
   return new Float32Array(await readBuffer(device, values));
 }

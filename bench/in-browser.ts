@@ -1,0 +1,25 @@
+import { launchChrome } from '../demos/launch/browser.js';
+import ensureChrome from '../demos/launch/ensure-chrome.js';
+import { serveDemos } from '../demos/launch/server.js';
+import type { Report } from './report.js';
+
+/** Runs suites on the benchmark page in headless Chrome. It needs the checkout. */
+export async function runInBrowser(names: readonly string[]): Promise<Report> {
+  ensureChrome();
+  const { server, url } = await serveDemos(0);
+  try {
+    const { browser } = await launchChrome({ probeUrl: url, headless: true });
+    try {
+      const page = await browser.newPage();
+      await page.goto(`${url}bench/?run=${names.join()}`);
+      await page.waitForSelector('body[data-outcome]', { timeout: 0 });
+      const link = await page.$eval('a[download]', (anchor) => anchor.href);
+      if (!link) throw new Error(await page.$eval('#status', (status) => status.textContent));
+      return await page.evaluate(async (href) => (await fetch(href)).json() as Promise<Report>, link);
+    } finally {
+      await browser.close();
+    }
+  } finally {
+    await server.close();
+  }
+}

@@ -1,0 +1,52 @@
+import { describeAdapter } from 'fulgur';
+import { boltsSuite } from './bolts/suite.js';
+import { editsSuite } from './flood/edits.js';
+import { scaleSuite } from './flood/scale.js';
+import { floodSuite } from './flood/suite.js';
+import { frameSuite } from './frame.js';
+import { Bench, type Suite, type SuiteResult } from './harness.js';
+import { lights2dSuite } from './lights2d/suite.js';
+import type { Report } from './report.js';
+import { shadowsSuite } from './shadows.js';
+import { verifySuite } from './verify/suite.js';
+
+export const SUITES: Record<string, Suite> = {
+  flood: floodSuite,
+  edits: editsSuite,
+  scale: scaleSuite,
+  bolts: boltsSuite,
+  frame: frameSuite,
+  shadows: shadowsSuite,
+  lights2d: lights2dSuite,
+  verify: verifySuite,
+};
+
+export interface Listener {
+  progress(work: string): void;
+  finished(name: string, result: SuiteResult): void;
+}
+
+/** Runs suites by name, in Node or in a browser. Any error of the device fails the run. */
+export async function runSuites(device: GPUDevice, names: readonly string[], listener: Listener): Promise<Report> {
+  const bench = new Bench(device, (work) => listener.progress(work));
+  const report: Report = { adapter: describeAdapter(device.adapterInfo), suites: {} };
+  for (const name of names) {
+    listener.progress(name);
+    device.pushErrorScope('validation');
+    const [outcome] = await Promise.allSettled([SUITES[name](bench)]);
+    const invalid = await device.popErrorScope();
+    if (invalid) throw new Error(`${name}: ${invalid.message}`);
+    if (outcome.status === 'rejected') throw outcome.reason;
+    listener.finished(name, (report.suites[name] = outcome.value));
+  }
+  return report;
+}
+
+/** A device with default limits from the WebGPU that a browser or Deno has built in. */
+export async function requestOwnDevice(): Promise<GPUDevice> {
+  const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' });
+  if (!adapter) throw new Error('The benchmarks need WebGPU, which is not offered here.');
+  return adapter.requestDevice({
+    requiredFeatures: adapter.features.has('timestamp-query') ? ['timestamp-query'] : [],
+  });
+}

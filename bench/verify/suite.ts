@@ -1,0 +1,202 @@
+// Every kernel against its CPU twin, on whatever adapter is present.
+import * as gpu from 'fulgur';
+import * as cpu from 'fulgur/cpu';
+import { randomStream } from '../../src/core/hash.js';
+import { distance } from '../../src/core/vector.js';
+import type { Bench, Figure, SuiteResult } from '../harness.js';
+import { evaluateWgsl } from './evaluate.js';
+
+type Check = (bench: Bench) => Promise<Figure[]>;
+
+const TARGET = { colorFormat: 'rgba16float' } as const;
+
+/** The largest difference, measured in `unitOf` the expected value. NaN or another length gives NaN. */
+function largest(actual: ArrayLike<number>, expected: ArrayLike<number>, unitOf = (_: number): number => 1): number {
+  let most = actual.length === expected.length && expected.length > 0 ? 0 : NaN;
+  for (let at = 0; at < expected.length; at++)
+    most = Math.max(most, Math.abs(actual[at] - expected[at]) / unitOf(Math.abs(expected[at])));
+  return most;
+}
+
+const error = (name: string, value: number, atMost: number, unit = ''): Figure => ({ name, value, atMost, unit });
+
+/** Every kind of block, under a roof with holes, at odd sizes and negative coordinates. */
+function jumble(size: number[], density: number): gpu.FloodLightOptions {
+  const world = new gpu.VoxelWorld({
+    palette: [
+      { name: 'air' },
+      { name: 'stone' },
+      { name: 'water', opacity: 2 },
+      { name: 'red glass', opacity: 0, filter: [0, 6, 6] },
+      { name: 'stairs', opacity: 0, closedFaces: ['-y', '+x'] },
+      { name: 'door', opacity: 0, closedFaces: ['-z'] },
+      { name: 'torch', opacity: 0, emission: [14, 11, 7] },
+      { name: 'glowstone', emission: [9, 13, 15] },
+    ],
+  });
+  const [bounds, random] = [{ origin: [-13, -7, -21], size }, randomStream(1)];
+  const ids = new Uint16Array(size[0] * size[1] * size[2]).map((_, at) => {
+    if (random() < 0.002) return random() < 0.5 ? 6 : 7;
+    // Only one half has barriers, so that the plain kernels run too.
+    return random() < density ? 1 + Math.floor(random() * (at % size[0] < size[0] / 2 ? 5 : 1)) : 0;
+  });
+  world.setBlocks(bounds, ids);
+  return { world, bounds };
+}
+
+const flood: Check = async (bench) => {
+  const options = jumble([75, 70, 53], 0.3);
+  // Little scratch memory makes it solve in several batches.
+  const light = await gpu.FloodLight.create(bench.device, { ...options, scratchBytes: 8 * 2 ** 20 });
+  const compare = async (name: string): Promise<Figure> => {
+    await bench.submit((encoder) => light.encode(encoder));
+    const fresh = new cpu.CpuFloodLight({ ...options, bounds: light.bounds });
+    return error(`Flood: ${name}`, largest(await light.read(), fresh.read()), 0);
+  };
+  const figures = [await compare('a whole solve')];
+  for (let step = 0; step < 8; step++) options.world.setBlock([3 * step, 2 * step, 1], step);
+  figures.push(await compare('after edits'));
+  light.moveTo([-4, -10, -2]);
+  figures.push(await compare('after a move'));
+
+  const [twin, random] = [new cpu.CpuFloodLight({ ...options, bounds: light.bounds }), randomStream(2)];
+  const points = Array.from({ length: 999 }, (_, at) => [...[0, 1, 2].map(() => Math.fround(30 * random())), at % 3]);
+  const source = `${gpu.floodSamplingWgsl}
+    @group(0) @binding(0) var light: texture_3d<u32>;
+    @group(0) @binding(1) var<uniform> window: GridWindow;`;
+  const sample = (call: string): Promise<Float32Array> =>
+    evaluateWgsl(bench.device, source, call, points, [light.texture.createView(), light.windowBuffer]);
+  const atPoints = await sample('floodSample(light, window, vec3i(), input.xyz)');
+  const onFaces = await sample(
+    'floodSampleFace(light, window, vec3i(input.xyz), fract(input.xyz), u32(input.w)).levels',
+  );
+  const onTwinFace = ([x, y, z, axis]: number[]): readonly number[] =>
+    cpu.floodSampleFace(twin, [x, y, z].map(Math.floor), [x % 1, y % 1, z % 1], axis).levels;
+  light.destroy();
+  return [
+    ...figures,
+    error(
+      'floodSample',
+      largest(
+        atPoints,
+        points.flatMap((point) => cpu.floodSample(twin, point.slice(0, 3))),
+      ),
+      1e-4,
+    ),
+    error('floodSampleFace', largest(onFaces, points.flatMap(onTwinFace)), 1e-4),
+  ];
+};
+
+const bolts: Check = async (bench) => {
+  const list = Array.from({ length: 12 }, (_, seed) =>
+    gpu.naturalBolt({ from: [0, 100, 5].slice(0, 2 + (seed % 2)), to: [9, 0, 3].slice(0, 2 + (seed % 2)), seed }),
+  );
+  const part = await gpu.Bolts.create(bench.device);
+  part.set(list);
+  await bench.submit((encoder) => part.encode(encoder));
+  const [actual, expected] = [await part.read(), cpu.subdivideBolts(list)].map((segments) =>
+    segments.flatMap(({ from, to }) => [...from, ...to]),
+  );
+  part.destroy();
+  return [error('Bolts: positions', largest(actual, expected) / 100, 1e-4, 'of the length')];
+};
+
+const sky: Check = async (bench) => {
+  const state = { heavens: { sun: [0.9, 0.12, 0.3], moon: [-0.5, 0.6, 0.2] }, cloudCover: 0.4 };
+  const [part, twin] = [await gpu.Sky.create(bench.device, { target: TARGET }), new cpu.CpuSky(state)];
+  part.set(state);
+  await bench.submit((encoder) => part.encode(encoder));
+  const percent = (value: number): number => Math.max(value, 1e-4) / 100;
+  const figures: Figure[] = [];
+  for (const name of ['transmittance', 'multipleScattering', 'skyView'] as const)
+    figures.push(error(`Sky: ${name}`, largest(await part.readTable(name), twin.readTable(name), percent), 1, '%'));
+  const [actual, expected] = [await part.read(), twin.gatherSkyLight()];
+  const numbersOf = (light: gpu.SkyLight): number[] =>
+    Object.keys(expected).flatMap((key) => light[key as keyof gpu.SkyLight]);
+  part.destroy();
+  return [...figures, error('Sky: its light', largest(numbersOf(actual), numbersOf(expected), percent), 1, '%')];
+};
+
+const precipitation: Check = async (bench) => {
+  const options = { ...jumble([60, 12, 60], 0.02), count: 8192, target: TARGET };
+  const state = { eye: [15.3, 6.5, 9.2], time: 86_400.25, rain: 0.8, snow: 0.6, wind: [2.5, -1] };
+  const part = await gpu.Precipitation.create(bench.device, options);
+  part.set(state);
+  await bench.submit((encoder) => part.encode(encoder));
+  const figures: Figure[] = [];
+  for (const kind of ['rain', 'snow'] as const) {
+    const twins = new Map(cpu.fallingParticles(kind, options, state).map((particle) => [particle.index, particle]));
+    const actual = await part.read(kind);
+    const equal = actual.filter(({ index, position }) => distance(twins.get(index)?.position ?? [], position) < 1e-3);
+    // One that grazes a block's edge within rounding may go either way.
+    figures.push(error(`Precipitation: ${kind}`, Math.max(actual.length, twins.size) - equal.length, 2, 'particles'));
+  }
+  part.destroy();
+  return figures;
+};
+
+const rays: Check = async (bench) => {
+  const options = { ...jumble([24, 14, 22], 0.05), emitterRange: 10, emitterRadius: 0.3, softSamples: 4 };
+  const part = await gpu.RayLight.create(bench.device, options);
+  const compare = async (name: string): Promise<Figure> => {
+    await bench.submit((encoder) => part.encode(encoder));
+    const [actual, expected] = [await part.read(), new cpu.CpuRayLight(options).read()].map((patches) =>
+      patches
+        .map(({ face, min, max, texels }) => ({ key: [face, min, max].join(), texels }))
+        .sort((a, b) => a.key.localeCompare(b.key))
+        .flatMap(({ texels }) => [...texels]),
+    );
+    return error(`RayLight: ${name}`, 255 * largest(actual, expected), 1, '/255');
+  };
+  const figures = [await compare('a bake')];
+  options.world.setBlock([-2, 0, -9], 1);
+  figures.push(await compare('after an edit'));
+  part.destroy();
+  return figures;
+};
+
+const lights2d: Check = async (bench) => {
+  const [map, random] = [new gpu.LightMap(), randomStream(3)];
+  for (let count = 0; count < 40; count++) {
+    map.setTile([Math.floor(12 * random()), Math.floor(9 * random())], { solid: count % 3 === 0 });
+    const position = [400 * random(), 300 * random()];
+    map.lights.add({ position, radius: 30 + 120 * random(), cone: count % 4 ? 360 : 70, luminosity: 0.4 });
+  }
+  const state = { map, view: { centre: [200, 150], size: [333, 250] } };
+  const part = await gpu.Lights2D.create(bench.device, { maxSize: state.view.size });
+  part.set(state);
+  await bench.submit((encoder) => part.encode(encoder));
+  const [{ data }, expected] = [await part.read(), new cpu.CpuLights2D(state).read()];
+  part.destroy();
+  return [
+    error(
+      'Lights2D',
+      largest(data, expected, (value) => Math.max(1 / 255, 0.005 * value)),
+      1,
+      '× 1/255 or 0.5%',
+    ),
+  ];
+};
+
+/** A frame in every mode, which also puts each drawing shader through the adapter's compiler. */
+const renderer: Check = async (bench) => {
+  const [options, format] = [jumble([20, 12, 20], 0.1), 'rgba8unorm' as const];
+  const part = await gpu.Renderer.create(bench.device, { ...options, format });
+  const target = bench.device.createTexture({ size: [64, 36], format, usage: GPUTextureUsage.RENDER_ATTACHMENT });
+  const camera = { position: [12.3, 9.1, 6.2], target: [-3, -1, -11] };
+  for (const mode of gpu.LIGHTING_MODES) {
+    await part.setLighting(mode);
+    await bench.submit((encoder) => part.encode(encoder, { target, camera }));
+  }
+  const expected = cpu.meterLight(new cpu.CpuFloodLight(options), await part.sky.read(), camera, 64 / 36);
+  const ratio = (await part.readExposure()) / expected;
+  for (const owned of [part, target, await gpu.Renderer2D.create(bench.device, { format })]) owned.destroy();
+  return [error('Light meter', 100 * Math.abs(ratio - 1), 0.5, '%')];
+};
+
+export async function verifySuite(bench: Bench): Promise<SuiteResult> {
+  const figures: Figure[] = [];
+  for (const check of [flood, bolts, sky, precipitation, rays, lights2d, renderer])
+    figures.push(...(await check(bench)));
+  return { workload: 'the largest difference between each kernel and its CPU twin', rows: [], figures };
+}
