@@ -11,7 +11,11 @@ type Check = (bench: Bench) => Promise<Figure[]>;
 const TARGET = { colorFormat: 'rgba16float' } as const;
 
 /** The largest difference, measured in `unitOf` the expected value. NaN or another length gives NaN. */
-function largest(actual: ArrayLike<number>, expected: ArrayLike<number>, unitOf = (_: number): number => 1): number {
+function largest(
+  actual: ArrayLike<number>,
+  expected: ArrayLike<number>,
+  unitOf: (size: number) => number = () => 1,
+): number {
   let most = actual.length === expected.length && expected.length > 0 ? 0 : NaN;
   for (let at = 0; at < expected.length; at++)
     most = Math.max(most, Math.abs(actual[at] - expected[at]) / unitOf(Math.abs(expected[at])));

@@ -27,7 +27,7 @@ function cameraAt(x: number): Camera {
   return { position: [x, y, z], target: [x + 60, y - 14, z + 6 * Math.cos(x / 90)] };
 }
 
-const clock = new Clock({ time: '17:10', heading: flatteringHeading(cameraAt(0)) });
+const clock = new Clock({ time: '16:40', heading: flatteringHeading(cameraAt(0)) + 25 });
 const weather = new Weather();
 addTimeControl(shell.gui, clock);
 addWeatherControl(shell.gui, weather);
@@ -56,7 +56,7 @@ shell.run(async ({ device, format, isSoftware }) => {
       if (lead >= STEP) void land.moveTo(originFor(travelled)).catch((error: Error) => shell.say(error.message));
       weather.advance(passed);
       renderer.moveTo(land.bounds.origin);
-      const horizon = land.bounds.size[0] - 2 * STEP;
+      const horizon = land.bounds.size[0] - 2.5 * STEP;
       renderer.encode(encoder, { target, camera: cameraAt(shown), clock, weather, elapsed, horizon, ...safety }, timer);
       const mebibytes = (renderer.byteLength / 2 ** 20).toFixed(1);
       shell.say(

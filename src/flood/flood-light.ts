@@ -43,7 +43,8 @@ export class FloodLight {
     const checked = checkFloodOptions(options);
     const scratch = checkInteger(
       'scratchBytes',
-      options.scratchBytes ?? (boxVolume(checked.bounds) > LARGE_WINDOW.cells ? LARGE_WINDOW.scratchBytes : MAX_SCRATCH_BYTES),
+      options.scratchBytes ??
+        (boxVolume(checked.bounds) > LARGE_WINDOW.cells ? LARGE_WINDOW.scratchBytes : MAX_SCRATCH_BYTES),
       5 * 2 ** 20,
       MAX_SCRATCH_BYTES,
     );

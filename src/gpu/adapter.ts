@@ -9,6 +9,7 @@ export function isSoftwareAdapter(info: GPUAdapterInfo): boolean {
 /** The adapter's name, saying whether it is software. */
 export function describeAdapter(info: GPUAdapterInfo): string {
   const parts = [info.vendor, info.architecture, isSoftwareAdapter(info) ? '' : info.device];
-  const name = parts.filter(Boolean).join(' ') || 'unnamed adapter';
+  // Some implementations give only numbers there, and the name as the description.
+  const name = (/^\d*$/.test(info.vendor) ? info.description : parts.filter(Boolean).join(' ')) || 'unnamed adapter';
   return isSoftwareAdapter(info) ? `${name} (software, on the CPU)` : name;
 }

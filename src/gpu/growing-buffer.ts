@@ -25,7 +25,8 @@ export class GrowingBuffer {
   /** Returns true if the buffer was replaced, so that bind groups must be made again. */
   write(data: GPUAllowSharedBufferSource): boolean {
     const replaced = this.reserve(data.byteLength);
-    this.#resources.device.queue.writeBuffer(this.buffer, 0, data);
+    // Deno crashes on an empty write.
+    if (data.byteLength > 0) this.#resources.device.queue.writeBuffer(this.buffer, 0, data);
     return replaced;
   }
 }

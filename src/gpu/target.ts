@@ -39,6 +39,7 @@ const blend = (srcFactor: GPUBlendFactor, dstFactor: GPUBlendFactor): GPUBlendSt
 
 /** For shaders that output premultiplied colour. With an alpha of 0 it adds. */
 export const BLEND_OVER = /* @__PURE__ */ blend('one', 'one-minus-src-alpha');
+export const BLEND_UNDER = /* @__PURE__ */ blend('one-minus-dst-alpha', 'one');
 export const BLEND_ADD = /* @__PURE__ */ blend('one', 'one');
 
 export interface DrawPipelineOptions {

@@ -107,7 +107,7 @@ export class HdrTarget {
     checkChoice('target.format', target.format, [this.#format]);
   }
 
-  /** Begins the pass to draw in, cleared to a linear colour, at the size of the texture that `finish` will write. */
+  /** Begins the pass to draw in, cleared to a linear colour without alpha, at the size of the texture that `finish` will write. */
   begin(
     encoder: GPUCommandEncoder,
     target: GPUTexture,
@@ -122,7 +122,7 @@ export class HdrTarget {
       : ({ view, storeOp: 'store' } as const);
     return encoder.beginRenderPass({
       ...timedPass('scene', timer),
-      colorAttachments: [{ ...stored, loadOp: 'clear', clearValue: [...background, 1] }],
+      colorAttachments: [{ ...stored, loadOp: 'clear', clearValue: [...background, 0] }],
       depthStencilAttachment: { view: depth.view, depthClearValue: 0, depthLoadOp: 'clear', depthStoreOp: 'discard' },
     });
   }

@@ -1,6 +1,7 @@
 import type { Flash, LightningOptions } from '../bolts/lightning.js';
 import { stormStrikes } from '../climate/storm.js';
 import { boxCentre, type Box } from '../core/box.js';
+import { cameraFrame } from '../core/camera.js';
 import { checkArray, checkChoice, checkObject } from '../core/checks.js';
 import type { Heavens } from '../core/heavens.js';
 import { modulo } from '../core/scalar.js';
@@ -60,6 +61,8 @@ interface Parts {
 const STORM_WHITE = 0.22;
 /** The water's ripples repeat after this many seconds. */
 const RIPPLE_PERIOD = 16;
+/** The sky lies under everything past this share of the horizon, a little before blocks begin to fade. */
+const FADE_START = 0.5;
 
 async function createParts(resources: Resources, options: RendererOptions, quality: QualitySettings): Promise<Parts> {
   const { device } = resources;
@@ -67,7 +70,9 @@ async function createParts(resources: Resources, options: RendererOptions, quali
   const light = resources.adopt(await FloodLight.create(device, { world, bounds: options.bounds }));
   const hdr = resources.adopt(await HdrTarget.create(device, { format, sampleCount: quality.sampleCount }));
   const [{ bounds }, target] = [light, hdr.drawTarget];
-  const sky = resources.adopt(await Sky.create(device, { target, dome, fineClouds: quality.fineDetail }));
+  const sky = resources.adopt(
+    await Sky.create(device, { target, dome, underlay: true, fineClouds: quality.fineDetail }),
+  );
   const lighting = { wgsl: environmentWgsl, layout: environmentLayout(device) };
   const blocks = new Blocks(resources, { world, light, rays: options.rays, meshes: options.meshes }, target, quality);
   await blocks.show([options.lighting ?? 'flood']);
@@ -214,7 +219,8 @@ export class Renderer {
       target.height,
       STORM_WHITE,
     );
-    sky.set(skyStateOf(frame, camera.position, flash, this.#quality.cloudSteps));
+    const inset = Math.min(cameraFrame(camera).near / (FADE_START * (frame.horizon ?? Infinity)), 0.5);
+    sky.set({ ...skyStateOf(frame, camera.position, flash, this.#quality.cloudSteps), inset });
     precipitation.set({
       eye: camera.position,
       time: weather.time,

@@ -14,7 +14,7 @@ import { awaitAll, BINDING, bindingLayout, shaderModule } from '../gpu/pipelines
 import { readBuffer, readTexture } from '../gpu/read-back.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { defineStruct } from '../gpu/struct.js';
-import { checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
+import { BLEND_UNDER, checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
 import { viewLayout, type View } from '../gpu/view.js';
 import { resolveAtmosphere, TABLE_SIZES, type Atmosphere, type TableName } from './atmosphere.js';
 import { cloudNoise, NOISE_SIDE } from './cloud-noise.js';
@@ -35,8 +35,10 @@ export const SKY_LOOK = /* @__PURE__ */ defineStruct('SkyLook', {
   pole: 'vec3f',
   moonDisc: 'f32',
   cloudDriftKm: 'vec2f',
+  inset: 'f32',
 });
 export const CLOUD_TILE_KM = 36;
+const LEAST_INSET = 2e-6;
 /** Clouds are carried this many times as fast as the air near the ground. */
 const WIND_ALOFT = 14;
 
@@ -45,6 +47,8 @@ export interface SkyOptions {
   readonly dome?: DomeShape;
   /** False leaves out the clouds' finest wisps, which saves a quarter of their time. Default true. */
   readonly fineClouds?: boolean;
+  /** True draws the sky under what is there, by its alpha: clear to an alpha of 0. Default false. */
+  readonly underlay?: boolean;
 }
 
 export interface SkyState extends SkyConditions {
@@ -58,6 +62,8 @@ export interface SkyState extends SkyConditions {
   readonly centre?: Vec3;
   /** Multiplies what is drawn. Default 1. */
   readonly exposure?: number;
+  /** The camera's near distance over the distance from which an `underlay` may show through. Default: infinitely far. */
+  readonly inset?: number;
 }
 
 /** A skydome with a scattering atmosphere, sun, moon, stars and clouds. Draw it after opaque things. */
@@ -101,6 +107,7 @@ export class Sky {
           fragment: 'shadeSky',
           layouts: [viewLayout(device), layout],
           constants: { ...targetEncoding(target), FINE_CLOUDS: Number(options.fineClouds ?? true) },
+          blend: options.underlay ? BLEND_UNDER : undefined,
           primitive: { topology: 'triangle-strip', stripIndexFormat: 'uint32', cullMode: 'back' },
         }),
       });
@@ -178,6 +185,7 @@ export class Sky {
       flashDirection: checkDirection('flash.direction', flash?.direction ?? [0, 1, 0]),
       starAngle: modulo(checkNumber('heavens.starAngle', heavens.starAngle ?? 0) + Math.PI, 2 * Math.PI) - Math.PI,
       pole: checkDirection('heavens.pole', heavens.pole ?? [0, 1, -1]),
+      inset: Math.max(checkNumber('inset', state.inset ?? 0, 0, 0.5), LEAST_INSET),
       moonDisc: Number(heavens.moon !== undefined),
       cloudDriftKm: [0, 1].map((axis) =>
         modulo((checkNumber(`drift[${axis}]`, drift[axis]) * WIND_ALOFT) / 1000, CLOUD_TILE_KM),

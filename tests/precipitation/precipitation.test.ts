@@ -27,7 +27,7 @@ function groundWorld(): VoxelWorld {
 
 async function setUp(
   options: Omit<PrecipitationOptions, 'target'>,
-): Promise<{ part: Precipitation; at(state: PrecipitationState, kind?: 'rain' | 'snow'): Promise<Particle[]> }> {
+): Promise<{ part: Precipitation; at: (state: PrecipitationState, kind?: 'rain' | 'snow') => Promise<Particle[]> }> {
   const part = await Precipitation.create(device, { ...options, target: FLOAT_TARGET });
   onTestFinished(() => part.destroy());
   return {

@@ -63,7 +63,7 @@ test.each<[string, SkyState]>([
   sky.set(state);
   encode(sky);
   for (const name of ['transmittance', 'multipleScattering', 'skyView'] as const) {
-    expect(relativeError(await sky.readTable(name), twin.readTable(name), 1e-4), name).toBeLessThan(0.01);
+    expect(relativeError(await sky.readTable(name), twin.readTable(name), 1e-4)).toBeLessThan(0.01);
   }
   const [actual, expected] = [await sky.read(), twin.gatherSkyLight()].map((light) =>
     Object.entries(light)

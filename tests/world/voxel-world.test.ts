@@ -118,3 +118,26 @@ test('a ray finds the first block and the face that it enters by', () => {
   });
   expect(raycast(world, { origin, direction: [-1, 0, 0] }, 4)).toBeUndefined();
 });
+
+test('whole chunks load the same from any array, and a stray id is found wherever it is', async () => {
+  const box = { origin: [-32, 0, 32], size: [64, 32, 32] };
+  const property = fc.asyncProperty(
+    fc.nat(1),
+    fc.nat(2),
+    fc.nat(65535),
+    fc.integer({ min: 3, max: 65535 }),
+    async (offset, base, at, stray) => {
+      const world = new VoxelWorld({ palette });
+      const ids = new Uint16Array(65537).fill(base).subarray(offset, offset + 65536);
+      ids[at] = stray;
+      await expectRefusal(() => world.setBlocks(box, ids), new RegExp(`ids\\[${at}\\]`));
+      ids[at] = (base + 1) % 3;
+      world.setBlocks(box, ids);
+      expect(Buffer.from(world.getBlocks(box).buffer).equals(Buffer.from(ids.slice().buffer))).toBe(true);
+    },
+  );
+  await fc.assert(property, { seed: 8, numRuns: 60 });
+});
+
+test('a misspelt field of a block is refused', () =>
+  expectRefusal(() => new VoxelWorld({ palette: [{ name: 'air', opacty: 0 } as BlockDefinition] }), /opacty/));

@@ -109,9 +109,10 @@ fn shadeBlock(point: BlockPoint) -> @location(0) vec4f {
 
   let haze = (1.0 - exp2(-away * environment.hazePerBlock)) * max(isOpen, metered.eyeSky);
   let hazeColor = mix(skyHorizon(sky, -towardsEye), sky.above, 0.6) + environment.flash * FLASH_SPREAD;
-  let fade = smoothstep(0.45, 1.0, away * environment.perHorizon);
-  let hazy = mix(color.rgb, hazeColor * color.a, haze);
-  return vec4f(mix(hazy, skyHorizon(sky, -towardsEye) * color.a, fade), color.a);
+  // The sky is drawn under what is left.
+  let presence = 1.0 - smoothstep(0.55, 1.0, away * environment.perHorizon);
+  let alpha = select(1.0, color.a, IS_TRANSLUCENT);
+  return vec4f(mix(color.rgb, hazeColor * color.a, haze), alpha) * presence;
 }
 
 // Stands in for the light that neighbouring surfaces pass on.

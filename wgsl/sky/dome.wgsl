@@ -13,6 +13,7 @@ struct SkyLook {
   pole: vec3f,
   moonDisc: f32,
   cloudDriftKm: vec2f,
+  inset: f32,
 }
 
 // Both are drawn larger than life, or they would be a few pixels.
@@ -36,7 +37,7 @@ fn placeDome(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
   // As a direction, with the farthest depth there is, the dome cannot cross the far plane whatever its size.
   let clip = view.toClip * vec4f(fromEye, 0.0);
   // A hair inside it, which also puts the near plane in front of the eye: clipping at w = 0 goes wrong.
-  let hair = 2e-6 * length(fromEye);
+  let hair = look.inset * length(fromEye);
   return vec4f(clip.xy, select(clip.w - hair, hair, view.nearDepth == 1.0), clip.w);
 }
 
