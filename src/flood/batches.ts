@@ -26,6 +26,8 @@ export interface BrickWork {
   readonly records: Int32Array<ArrayBuffer>;
   /** Bricks of one known texel. They come first in `records`. */
   readonly fillCount: number;
+  /** Bricks that no light reaches. They come next. */
+  readonly unlitCount: number;
   readonly batches: readonly Batch[];
 }
 
@@ -55,13 +57,14 @@ export class BatchBuilder {
   build(bricks: readonly number[], windowOrigin: Vec3): BrickWork {
     this.#windowOrigin = windowOrigin;
     this.#recordCount = 0;
-    const [uniform, unsolved]: number[][] = [[], []];
+    const [uniform, unlit, unsolved]: number[][] = [[], [], []];
     for (const brick of bricks) {
       if (this.#waiting[brick]) continue;
       this.#waiting[brick] = 1;
-      (this.#table.kindOf(brick) < BrickKind.plain ? uniform : unsolved).push(brick);
+      const kind = this.#table.kindOf(brick);
+      (kind >= BrickKind.plain ? unsolved : kind === BrickKind.unlit ? unlit : uniform).push(brick);
     }
-    for (const brick of uniform) {
+    for (const brick of uniform.concat(unlit)) {
       const record = this.#addRecord(brick);
       this.#records[record + BRICK_RECORD.texel] =
         this.#table.kindOf(brick) === BrickKind.sky ? TEXEL_OPEN_SKY : TEXEL_SOLID;
@@ -71,6 +74,7 @@ export class BatchBuilder {
     return {
       records: this.#records.subarray(0, this.#recordCount * BRICK_RECORD.length),
       fillCount: uniform.length,
+      unlitCount: unlit.length,
       batches,
     };
   }

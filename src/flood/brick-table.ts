@@ -6,8 +6,11 @@ import type { ColumnHeights } from '../world/column-heights.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import { BRICK_HEIGHT, BRICK_SIDE, BRICK_SIZE, HALO, hasBarrier, isOpen, mostBricksAcross } from './layout.js';
 
-/** `sky` is sunlit air that no lamp reaches, `solid` is dark rock, and `barriers` needs the general kernels. */
-export const BrickKind = { outside: 0, unknown: 1, sky: 2, solid: 3, plain: 4, barriers: 5 } as const;
+/**
+ * `sky` is sunlit air that no lamp reaches, `solid` is dark rock, and `unlit` is anything beyond the reach of sun and
+ * lamps. Only the last two are solved, `barriers` with the general kernels.
+ */
+export const BrickKind = { outside: 0, unknown: 1, sky: 2, solid: 3, unlit: 4, plain: 5, barriers: 6 } as const;
 
 const NOT_SOLID = 1;
 const NOT_OPEN = 2;
@@ -57,6 +60,8 @@ export class BrickTable {
   #contents: Uint8Array;
   /** A bit for each of a brick's layers that has a lamp. */
   #lampLayers: Int32Array;
+  /** By stack of bricks, since the last `forgetSun`. */
+  readonly #sunSpans = new Map<number, readonly number[]>();
 
   constructor(world: VoxelWorld, sun: ColumnHeights, window: Box) {
     this.#world = world;
@@ -124,6 +129,11 @@ export class BrickTable {
     this.#kinds[brick] = BrickKind.unknown;
   }
 
+  /** To be called when the sun's heights or the window have changed. */
+  forgetSun(): void {
+    this.#sunSpans.clear();
+  }
+
   kindOf(brick: number): number {
     if (this.#kinds[brick] === BrickKind.unknown) this.#kinds[brick] = this.#classify(brick);
     return this.#kinds[brick];
@@ -157,12 +167,16 @@ export class BrickTable {
   #classify(brick: number): number {
     const contents = this.#contents[brick];
     if (contents === NOT_OPEN) return BrickKind.solid;
-    if (contents === NOT_SOLID && !this.#lampsReach(brick) && this.#isSunlit(brick)) return BrickKind.sky;
+    if (!this.#lampsReach(brick)) {
+      if (contents === NOT_SOLID && this.#isSunlit(brick)) return BrickKind.sky;
+      if (!this.#sunReaches(brick)) return BrickKind.unlit;
+    }
     const besideClosedFace = this.faceSteps.some((step) => this.#contents[brick + step] & CLOSED_FACE);
     return contents & BARRIER || besideClosedFace ? BrickKind.barriers : BrickKind.plain;
   }
 
   #lampsReach(brick: number): boolean {
+    if (this.#contents[brick] & LAMP) return true;
     const up = this.faceSteps[3];
     for (const step of this.reachSteps) {
       const layers = this.#lampLayers[brick + step];
@@ -175,8 +189,28 @@ export class BrickTable {
   }
 
   #isSunlit(brick: number): boolean {
-    const origin = [this.originOf(brick, 0), this.originOf(brick, 1), this.originOf(brick, 2)];
-    const inside = intersectBoxes({ origin, size: BRICK_SIZE }, this.#window)!;
-    return this.#sun.highestUnder(inside) <= inside.origin[1];
+    return this.#sunUnder(brick)[1] <= Math.max(this.originOf(brick, 1), this.#window.origin[1]);
+  }
+
+  #sunReaches(brick: number): boolean {
+    const top = this.originOf(brick, 1) + BRICK_HEIGHT - 1 + HALO;
+    if (this.#sunUnder(brick)[0] <= top) return true;
+    for (let z = -BRICK_REACH[2]; z <= BRICK_REACH[2]; z++) {
+      for (let x = -BRICK_REACH[0]; x <= BRICK_REACH[0]; x++)
+        if (this.#sunUnder(brick + x + z * this.faceSteps[5])[0] <= top) return true;
+    }
+    return false;
+  }
+
+  /** The least and the greatest height that the sun falls to in a brick's columns. */
+  #sunUnder(brick: number): readonly number[] {
+    const stack = brick % this.faceSteps[3];
+    let span = this.#sunSpans.get(stack);
+    if (!span) {
+      const origin = [this.originOf(brick, 0), this.#window.origin[1], this.originOf(brick, 2)];
+      const inside = intersectBoxes({ origin, size: BRICK_SIZE }, this.#window);
+      this.#sunSpans.set(stack, (span = inside ? this.#sun.spanUnder(inside) : [Infinity, Infinity]));
+    }
+    return span;
   }
 }

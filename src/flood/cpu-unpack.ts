@@ -1,6 +1,8 @@
-// The twin of wgsl/flood/unpack.wgsl: writes finished words to the texels.
+// The twin of unpack.wgsl and unlit.wgsl in wgsl/flood: writes finished bricks to the texels.
+import { CHUNK_SIDE, indexInChunk } from '../world/chunk.js';
+import type { VoxelWorld } from '../world/voxel-world.js';
 import type { BrickCells } from './cpu-brick.js';
-import { BRICK_HEIGHT, BRICK_WORDS, TEXEL_SOLID } from './layout.js';
+import { BRICK_HEIGHT, BRICK_WORDS, TEXEL_CLOSED_SHIFT, TEXEL_SOLID } from './layout.js';
 
 export function fillBrick(texels: Int32Array, brick: BrickCells, texel: number): void {
   const { first, seam, end, floor, height } = brick;
@@ -10,6 +12,22 @@ export function fillBrick(texels: Int32Array, brick: BrickCells, texel: number):
     const start = column * height + floor;
     for (let at = start + first; at < start + seam; at++) texels[at] = texel;
     for (let at = start + seam; at < start + end; at++) texels[at - height] = texel;
+  }
+}
+
+export function fillUnlit(texels: Int32Array, brick: BrickCells, world: VoxelWorld, traits: Int32Array): void {
+  const { first, seam, end, floor, height } = brick;
+  const [x, y, z] = brick.origin;
+  // A brick may span two chunks.
+  const split = CHUNK_SIDE - (y & (CHUNK_SIDE - 1));
+  const [lower, upper] = [world.chunkAt(x, y, z), world.chunkAt(x, y + split, z)];
+  for (let lane = 0; lane < BRICK_WORDS; lane++) {
+    const column = brick.columnAt(lane & 7, lane >> 3);
+    for (let cell = first; cell < end && column >= 0; cell++) {
+      const chunk = cell < split ? lower : upper;
+      const id = typeof chunk === 'number' ? chunk : chunk[indexInChunk(x + (lane & 7), y + cell, z + (lane >> 3))];
+      texels[column * height + floor + cell - (cell < seam ? 0 : height)] = traits[id] & (TEXEL_SOLID | (63 << TEXEL_CLOSED_SHIFT));
+    }
   }
 }
 

@@ -6,7 +6,7 @@ import type { Vec3 } from '../core/vector.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import { BrickCells } from './cpu-brick.js';
 import { BatchSolver } from './cpu-kernels.js';
-import { fillBrick } from './cpu-unpack.js';
+import { fillBrick, fillUnlit } from './cpu-unpack.js';
 import { BRICK_RECORD, packBlockLight, TEXEL_OPEN_SKY } from './layout.js';
 import { checkFloodOptions, FloodPlanner, type FloodOptions } from './planner.js';
 
@@ -64,6 +64,8 @@ export class CpuFloodLight {
       const texel = plan.records[record * BRICK_RECORD.length + BRICK_RECORD.texel];
       fillBrick(this.#texels, new BrickCells(window, plan.records, record), texel);
     }
+    for (let record = plan.fillCount; record < plan.fillCount + plan.unlitCount; record++)
+      fillUnlit(this.#texels, new BrickCells(window, plan.records, record), this.#world, this.#traits);
     for (const batch of plan.batches) new BatchSolver(inputs, batch).solve();
     return plan.changed;
   }

@@ -3,6 +3,7 @@ import packWgsl from '../../wgsl/flood/pack.wgsl?raw';
 import rimWgsl from '../../wgsl/flood/rim.wgsl?raw';
 import spreadWgsl from '../../wgsl/flood/spread.wgsl?raw';
 import texelWgsl from '../../wgsl/flood/texel.wgsl?raw';
+import unlitWgsl from '../../wgsl/flood/unlit.wgsl?raw';
 import unpackWgsl from '../../wgsl/flood/unpack.wgsl?raw';
 import blocksWgsl from '../../wgsl/grid/blocks.wgsl?raw';
 import windowWgsl from '../../wgsl/grid/window.wgsl?raw';
@@ -19,6 +20,7 @@ export interface FloodPipelines {
   readonly rim: GPUComputePipeline;
   readonly rimEnds: GPUComputePipeline;
   readonly fill: GPUComputePipeline;
+  readonly unlit: GPUComputePipeline;
 }
 
 export function createFloodPipelines(device: GPUDevice, planeWords: number): Promise<FloodPipelines> {
@@ -51,6 +53,7 @@ export function createFloodPipelines(device: GPUDevice, planeWords: number): Pro
     unpack: pair('unpackBrick', unpackWgsl, [layouts.writeLight]),
     rim: kernel('loadRim', rimWgsl, [layouts.readLight]),
     rimEnds: kernel('gatherRowEnds', rimWgsl, []),
+    unlit: kernel('fillUnlit', `${packWgsl}\n${unlitWgsl}`, [layouts.blocks, layouts.writeLight]),
     fill: kernel('fillBrick', unpackWgsl, [layouts.writeLight]),
   });
 }

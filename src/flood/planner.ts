@@ -111,6 +111,7 @@ export class FloodPlanner {
       if (intersectBoxes(cause, this.window)) stale.push(intersectBoxes(growBox(cause, HALO), this.window)!);
     }
 
+    this.#table.forgetSun();
     for (const box of stale) this.#table.forEachBrick(box, (brick) => this.#table.reset(brick));
     const relit = this.#relightAll ? [this.window] : stale;
     this.#relightAll = false;

@@ -23,6 +23,14 @@ export const SLOT_BYTES =
 
 const MAX_WORKGROUPS = 65535;
 
+/** Cuts consecutive records that need no scratch memory into ranges that one dispatch can take. */
+function dispatchable(first: number, count: number): BrickRange[] {
+  return Array.from({ length: Math.ceil(count / MAX_WORKGROUPS) }, (_, index) => {
+    const before = index * MAX_WORKGROUPS;
+    return { firstRecord: first + before, firstSlot: 0, count: Math.min(MAX_WORKGROUPS, count - before) };
+  });
+}
+
 export interface SolverInputs {
   readonly windowBuffer: GPUBuffer;
   readonly grid: BlockGrid;
@@ -94,22 +102,20 @@ export class FloodSolver {
     this.#writeLight = bindGroup(device, layouts.writeLight, [inputs.light.createView()]);
   }
 
-  record(pass: GPUComputePassEncoder, { records, fillCount, batches }: BrickWork): void {
-    const fills = Array.from({ length: Math.ceil(fillCount / MAX_WORKGROUPS) }, (_, index) => {
-      const firstRecord = index * MAX_WORKGROUPS;
-      return { firstRecord, firstSlot: 0, count: Math.min(MAX_WORKGROUPS, fillCount - firstRecord) };
-    });
+  record(pass: GPUComputePassEncoder, { records, fillCount, unlitCount, batches }: BrickWork): void {
+    const [fills, unlitRanges] = [dispatchable(0, fillCount), dispatchable(fillCount, unlitCount)];
     const offsets = this.#upload(records, [
       ...fills,
+      ...unlitRanges,
       ...batches.flatMap(({ solved, core, rim }) => [...solved, ...core, rim]),
     ]);
-    const { fill, pack, rim, rimEnds, spread, unpack } = this.#pipelines;
+    const { fill, unlit, pack, rim, rimEnds, spread, unpack } = this.#pipelines;
     const run = (pipeline: GPUComputePipeline, range: BrickRange, own?: GPUBindGroup): void => {
       if (range.count === 0) return;
       pass.setPipeline(pipeline);
       pass.setBindGroup(0, this.#bricks, [offsets.get(range)!]);
       if (own) pass.setBindGroup(2, own);
-      const byRow = pack.includes(pipeline) || spread.includes(pipeline);
+      const byRow = pipeline === unlit || pack.includes(pipeline) || spread.includes(pipeline);
       pass.dispatchWorkgroups(byRow ? Math.ceil(range.count / BRICK_SIDE) : range.count);
     };
     const runPair = (pair: PipelinePair, ranges: RangePair, own?: GPUBindGroup): void =>
@@ -118,6 +124,8 @@ export class FloodSolver {
 
     setLevel(MAX_LEVEL);
     for (const range of fills) run(fill, range, this.#writeLight);
+    pass.setBindGroup(3, this.#writeLight);
+    for (const range of unlitRanges) run(unlit, range, this.#blocks);
     for (const batch of batches) {
       runPair(pack, batch.solved, this.#blocks);
       run(rim, batch.rim, this.#readLight);

@@ -65,17 +65,21 @@ export class ColumnHeights {
     return this.heights[modulo(x, this.width) + this.width * modulo(z, this.depth)];
   }
 
-  /** The greatest height among the columns under a box. */
-  highestUnder({ origin, size }: Box): number {
+  /** The least and the greatest height among the columns under a box. */
+  spanUnder({ origin, size }: Box): [number, number] {
     const { heights, width, depth } = this;
     const firstX = modulo(origin[0], width);
+    let lowest = -BOTTOMLESS;
     let highest = BOTTOMLESS;
     for (let z = origin[2]; z < origin[2] + size[2]; z++) {
       const row = width * modulo(z, depth);
-      for (let x = firstX; x < firstX + size[0]; x++)
-        highest = Math.max(highest, heights[row + (x < width ? x : x - width)]);
+      for (let x = firstX; x < firstX + size[0]; x++) {
+        const height = heights[row + (x < width ? x : x - width)];
+        lowest = Math.min(lowest, height);
+        highest = Math.max(highest, height);
+      }
     }
-    return highest;
+    return [lowest, highest];
   }
 
   /**

@@ -1,4 +1,4 @@
-// Colours that suit the game's blocks, chosen by eye from their names. None comes from the game's assets.
+// Colours that suit the game's blocks, by name. None comes from the game's assets.
 import { lookUp, names } from './state.js';
 
 const DYES = {
