@@ -26,7 +26,8 @@ export function fillUnlit(texels: Int32Array, brick: BrickCells, world: VoxelWor
     for (let cell = first; cell < end && column >= 0; cell++) {
       const chunk = cell < split ? lower : upper;
       const id = typeof chunk === 'number' ? chunk : chunk[indexInChunk(x + (lane & 7), y + cell, z + (lane >> 3))];
-      texels[column * height + floor + cell - (cell < seam ? 0 : height)] = traits[id] & (TEXEL_SOLID | (63 << TEXEL_CLOSED_SHIFT));
+      texels[column * height + floor + cell - (cell < seam ? 0 : height)] =
+        traits[id] & (TEXEL_SOLID | (63 << TEXEL_CLOSED_SHIFT));
     }
   }
 }

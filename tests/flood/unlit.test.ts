@@ -8,16 +8,26 @@ import { maxDifference } from '../support/pictures.js';
 
 test('a sealed cavern is written without solving, keeps its flags, and lights up for a lamp or a shaft', async () => {
   const world = new VoxelWorld({
-    palette: [{ name: 'air' }, { name: 'stone' }, { name: 'slab', opacity: 0, closedFaces: ['-y'] }, { name: 'lamp', emission: 15 }],
+    palette: [
+      { name: 'air' },
+      { name: 'stone' },
+      { name: 'slab', opacity: 0, closedFaces: ['-y'] },
+      { name: 'lamp', emission: 15 },
+    ],
   });
   const [bounds, random] = [{ origin: [-21, -5, 3], size: [61, 40, 45] }, randomStream(4)];
   world.fill({ origin: [-60, 200, -40], size: [160, 1, 160] }, 1);
-  world.setBlocks(bounds, new Uint16Array(61 * 40 * 45).map((_, at) => (at < 61 * 45 * 9 ? Math.floor(3 * random()) : 0)));
+  world.setBlocks(
+    bounds,
+    new Uint16Array(61 * 40 * 45).map((_, at) => (at < 61 * 45 * 9 ? Math.floor(3 * random()) : 0)),
+  );
   const [light, twin] = [await FloodLight.create(device, { world, bounds }), new CpuFloodLight({ world, bounds })];
   onTestFinished(() => light.destroy());
   expect(countCalls(GPUComputePassEncoder.prototype, ['dispatchWorkgroups'], () => encode(light))).toHaveLength(1);
 
-  const cells = Array.from({ length: 2000 }, () => bounds.origin.map((start, axis) => start + Math.floor(random() * bounds.size[axis])));
+  const cells = Array.from({ length: 2000 }, () =>
+    bounds.origin.map((start, axis) => start + Math.floor(random() * bounds.size[axis])),
+  );
   const flags = cells.map((cell) => [0, 64, 4][world.getBlock(cell)]);
   const source = `${floodSamplingWgsl}
     @group(0) @binding(0) var light: texture_3d<u32>;
@@ -32,7 +42,10 @@ test('a sealed cavern is written without solving, keeps its flags, and lights up
     [[7, 25, 23], 3, [21, 25, 23], 0x111],
     [[-8, 200, 24], 0, [-8, 30, 10], 0x1000],
   ] as const) {
-    for (const [placed, expected] of [[id, level], [world.getBlock(cell), 0]]) {
+    for (const [placed, expected] of [
+      [id, level],
+      [world.getBlock(cell), 0],
+    ]) {
       world.setBlock(cell, placed);
       encode(light);
       expect(twin.lightAt(far)).toBe(expected);

@@ -157,12 +157,22 @@ fn subdivide(@builtin(global_invocation_id) thread: vec3u) {
   let skipped = 7u >> min(strand.depth, RUN_LEVELS);
   var pen = Pen(knotAt(bolt, strand, span.start, along), along, piece.firstSegment + (piece.index << PIECE_LEVELS), skipped);
   let runHalvings = clamp(strand.depth, RUN_LEVELS, PIECE_LEVELS) - RUN_LEVELS;
-  var run = 0u;
+  let half = midpoint(strand, bolt.phase, span.node, span.level, span.start, span.end);
+  let early = midpoint(strand, bolt.phase, 2u * span.node, span.level + 1u, span.start, half);
+  let late = midpoint(strand, bolt.phase, 2u * span.node + 1u, span.level + 1u, half, span.end);
+  // The ends of the 1, 2 or 4 runs, in a queue.
+  var end = select(select(span.end, half, runHalvings == 1u), early, runHalvings == 2u);
+  var second = select(span.end, half, runHalvings == 2u);
+  var third = late;
+  var node = span.node << runHalvings;
   loop {
-    finishRun(&pen, bolt, strand, partOf(strand, bolt.phase, span, runHalvings, run));
+    finishRun(&pen, bolt, strand, Span(pen.knot.position, end, node, span.level + runHalvings));
     continuing {
-      run++;
-      break if (run >> runHalvings) != 0u;
+      end = second;
+      second = third;
+      third = span.end;
+      node++;
+      break if (node >> runHalvings) != span.node;
     }
   }
 }

@@ -1,0 +1,64 @@
+// Pastes the manual's browser programs into Vite pages, and looks at their canvases.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { decode } from 'fast-png';
+import { LightMap, saveLightMap, type Pixels } from 'fulgur';
+import type { Page } from 'puppeteer';
+import { expect, test, vi } from 'vitest';
+import { useDemos } from '../support/pages.js';
+import { meanColor, meanValue, pixelsIn } from '../support/pictures.js';
+
+const ROOT = join(import.meta.dirname, '../..');
+const demos = useDemos();
+
+async function canvasOf(page: Page): Promise<Pixels> {
+  const { width, height, data, channels } = decode(await (await page.$('canvas'))!.screenshot());
+  return {
+    width,
+    height,
+    data: new Uint8Array(4 * width * height).map((_, at) => data[(at >> 2) * channels + (at % 4)]),
+  };
+}
+
+/** Runs a page's program until its picture passes `check`. */
+async function expectPicture(
+  path: string,
+  check: (picture: Pixels) => void,
+  files: Record<string, string> = {},
+): Promise<void> {
+  const [, program] = /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, path), 'utf8'))!;
+  const [, html] = /`(<canvas.*)`/.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'))!;
+  const folder = `.cache/examples/${path.replace(/\W/g, '-')}`;
+  mkdirSync(join(ROOT, folder), { recursive: true });
+  const all = { ...files, 'main.js': program, 'index.html': `<link rel="icon" href="data:,">${html}` };
+  for (const [name, text] of Object.entries(all)) writeFileSync(join(ROOT, folder, name), text);
+  const { page } = await demos.open(`../${folder}/index.html`);
+  await vi.waitFor(async () => check(await canvasOf(page)), { timeout: 60_000, interval: 1000 });
+}
+
+test("the README's app shows a torch at night", () =>
+  expectPicture('README.md', (picture) => {
+    expect(meanValue(picture, [0, 0, 1, 0.1])).toBeLessThan(100);
+    const [red, , blue] = meanColor(picture, [0.4, 0.5, 0.6, 0.7]);
+    expect(red).toBeGreaterThan(blue + 40);
+  }));
+
+test('the three.js example shows a sphere that is red on the side of its lamp, in front of a bolt', () =>
+  expectPicture('docs/three.md', (picture) => {
+    const [red, , blue] = meanColor(picture, [0.55, 0.45, 0.58, 0.55]);
+    expect(red).toBeGreaterThan(blue + 20);
+    const isBolt = (rgb: number[]): boolean => Math.min(...rgb) > 250;
+    expect(pixelsIn(picture, [0.3, 0, 0.7, 0.2]).filter(isBolt).length).toBeGreaterThan(50);
+    expect(pixelsIn(picture, [0.44, 0.5, 0.56, 0.64]).filter(isBolt)).toEqual([]);
+  }));
+
+test('the PixiJS example shows the lamp of a saved light map', () => {
+  const map = new LightMap();
+  map.lights.add({ position: [160, 180], color: '#00ff00' });
+  const check = (picture: Pixels): void => {
+    const [red, green] = meanColor(picture, [0.24, 0.48, 0.26, 0.52]);
+    expect(green).toBeGreaterThan(red + 100);
+    expect(meanValue(picture, [0.7, 0, 1, 1])).toBeLessThan(120);
+  };
+  return expectPicture('docs/pixi.md', check, { 'light-map.json': saveLightMap(map) });
+});
