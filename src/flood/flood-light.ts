@@ -36,6 +36,7 @@ export class FloodLight {
   readonly #blockLights: GPUBuffer;
   readonly #solver: FloodSolver;
   #uploadedBlocks = 0;
+  #lampLevels = 0;
   #changed: readonly Box[] = [];
   #window: Box;
 
@@ -117,7 +118,7 @@ export class FloodLight {
     for (const columns of plan.sunChanged) this.#sunHeights.upload(columns);
     if (plan.records.length === 0) return;
     const pass = encoder.beginComputePass(timedPass('flood', timer));
-    this.#solver.record(pass, plan);
+    this.#solver.record(pass, plan, this.#lampLevels);
     pass.end();
   }
 
@@ -160,5 +161,6 @@ export class FloodLight {
       Uint32Array.from(added.flatMap(packBlockLight)),
     );
     this.#uploadedBlocks += added.length;
+    for (const level of added.flatMap(({ emission }) => emission)) this.#lampLevels |= 1 << level;
   }
 }

@@ -16,6 +16,8 @@ export interface FloodPipelines {
   readonly layouts: Record<'bricks' | 'planes' | 'blocks' | 'readLight' | 'writeLight', GPUBindGroupLayout>;
   readonly pack: PipelinePair;
   readonly spread: PipelinePair;
+  /** For plain bricks at a level that no lamp has. */
+  readonly spreadOnly: GPUComputePipeline;
   readonly unpack: PipelinePair;
   readonly rim: GPUComputePipeline;
   readonly rimEnds: GPUComputePipeline;
@@ -37,19 +39,19 @@ export function createFloodPipelines(device: GPUDevice, planeWords: number): Pro
     entryPoint: string,
     source: string,
     own: GPUBindGroupLayout[],
-    barriers = 0,
+    constants: Record<string, number> = {},
   ): Promise<GPUComputePipeline> => {
     const module = shaderModule(device, entryPoint, [sizeWgsl, windowWgsl, blocksWgsl, texelWgsl, bricksWgsl, source]);
-    const constants = { HAS_BARRIERS: barriers };
     return computePipeline(device, { module, entryPoint, constants }, [layouts.bricks, layouts.planes, ...own]);
   };
   const pair = (entryPoint: string, source: string, own: GPUBindGroupLayout[]): Promise<PipelinePair> =>
-    Promise.all([0, 1].map((barriers) => kernel(entryPoint, source, own, barriers)));
+    Promise.all([0, 1].map((barriers) => kernel(entryPoint, source, own, { HAS_BARRIERS: barriers })));
 
   return awaitAll({
     layouts,
     pack: pair('packBrick', packWgsl, [layouts.blocks]),
     spread: pair('spreadLevel', spreadWgsl, []),
+    spreadOnly: kernel('spreadLevel', spreadWgsl, [], { HAS_SOURCES: 0 }),
     unpack: pair('unpackBrick', unpackWgsl, [layouts.writeLight]),
     rim: kernel('loadRim', rimWgsl, [layouts.readLight]),
     rimEnds: kernel('gatherRowEnds', rimWgsl, []),

@@ -112,11 +112,11 @@ export class FloodPlanner {
     }
 
     this.#table.forgetSun();
-    for (const box of stale) this.#table.forEachBrick(box, (brick) => this.#table.reset(brick));
     const relit = this.#relightAll ? [this.window] : stale;
     this.#relightAll = false;
     const bricks: number[] = [];
     for (const box of relit) this.#table.forEachBrick(box, (brick) => bricks.push(brick));
+    if (stale.length > 0) for (const brick of bricks) this.#table.reset(brick);
     const changed = relit.flatMap((box) => intersectBoxes(box, this.bounds) ?? []);
     return { ...this.#builder.build(bricks, this.window.origin), changed, sunChanged };
   }

@@ -102,20 +102,26 @@ export class FloodSolver {
     this.#writeLight = bindGroup(device, layouts.writeLight, [inputs.light.createView()]);
   }
 
-  record(pass: GPUComputePassEncoder, { records, fillCount, unlitCount, batches }: BrickWork): void {
+  /** `lampLevels` has a bit for each level that some block gives off. */
+  record(
+    pass: GPUComputePassEncoder,
+    { records, fillCount, unlitCount, batches }: BrickWork,
+    lampLevels: number,
+  ): void {
     const [fills, unlitRanges] = [dispatchable(0, fillCount), dispatchable(fillCount, unlitCount)];
     const offsets = this.#upload(records, [
       ...fills,
       ...unlitRanges,
       ...batches.flatMap(({ solved, core, rim }) => [...solved, ...core, rim]),
     ]);
-    const { fill, unlit, pack, rim, rimEnds, spread, unpack } = this.#pipelines;
+    const { fill, unlit, pack, rim, rimEnds, spread, spreadOnly, unpack } = this.#pipelines;
+    const takeRows = [unlit, spreadOnly, ...pack, ...spread];
     const run = (pipeline: GPUComputePipeline, range: BrickRange, own?: GPUBindGroup): void => {
       if (range.count === 0) return;
       pass.setPipeline(pipeline);
       pass.setBindGroup(0, this.#bricks, [offsets.get(range)!]);
       if (own) pass.setBindGroup(2, own);
-      const byRow = pipeline === unlit || pack.includes(pipeline) || spread.includes(pipeline);
+      const byRow = takeRows.includes(pipeline);
       pass.dispatchWorkgroups(byRow ? Math.ceil(range.count / BRICK_SIDE) : range.count);
     };
     const runPair = (pair: PipelinePair, ranges: RangePair, own?: GPUBindGroup): void =>
@@ -132,7 +138,7 @@ export class FloodSolver {
       run(rimEnds, batch.rim);
       for (let level = MAX_LEVEL - 1; level >= 1; level--) {
         setLevel(level);
-        runPair(spread, batch.solved);
+        runPair((lampLevels >> level) & 1 ? spread : [spreadOnly, spread[1]], batch.solved);
       }
       setLevel(MAX_LEVEL);
       runPair(unpack, batch.core, this.#writeLight);

@@ -5,6 +5,9 @@
 // A cell that costs k to enter becomes a source for level l + 1 - k. Threads write only their own row, and never in
 // the plane that the others read.
 
+// False at the levels that no lamp has, in bricks without barriers.
+override HAS_SOURCES = true;
+
 // The light of the word `beside` that crosses `face` into `word`.
 fn lightThrough(face: u32, word: u32, beside: u32, light: vec4u) -> vec4u {
   if HAS_BARRIERS {
@@ -79,8 +82,10 @@ fn spreadLevel(@builtin(global_invocation_id) thread: vec3u) {
     if HAS_BARRIERS {
       reached |= enterCostlyCells(word, touched & ~reached);
     }
-    if (masks[word].sourceLevels & levelBit) != 0u {
-      reached |= reachedOut[after + word];
+    if HAS_SOURCES {
+      if (masks[word].sourceLevels & levelBit) != 0u {
+        reached |= reachedOut[after + word];
+      }
     }
     reachedOut[after + word] = reached;
     ends = addToRowEnds(ends, reached);

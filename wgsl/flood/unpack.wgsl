@@ -59,7 +59,8 @@ fn unpackBrick(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     flags.negative = vec3u(closed[0], closed[2], closed[4]);
     flags.positive = vec3u(closed[1], closed[3], closed[5]);
   }
-  for (var cell = 0; cell < 4; cell++) {
+  var cell = 0;
+  loop {
     let levels = joinChannels(nibbles[0]);
     storeCell(column, cell, levels.x, flags);
     storeCell(column, cell + 4, levels.y, flags);
@@ -71,6 +72,10 @@ fn unpackBrick(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     storeCell(column, cell + 28, levels.w >> 16u, flags);
     // Rotating is cheaper than indexing with a variable.
     nibbles = array(nibbles[1], nibbles[2], nibbles[3], nibbles[0]);
+    continuing {
+      cell++;
+      break if cell == 4;
+    }
   }
 }
 
