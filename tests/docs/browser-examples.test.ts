@@ -1,24 +1,16 @@
 // Pastes the manual's browser programs into Vite pages, and looks at their canvases.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decode } from 'fast-png';
 import { LightMap, saveLightMap, type Pixels } from 'fulgur';
 import type { Page } from 'puppeteer';
 import { expect, test, vi } from 'vitest';
-import { useDemos } from '../support/pages.js';
+import { decodeScreenshot, useDemos } from '../support/pages.js';
 import { meanColor, meanValue, pixelsIn } from '../support/pictures.js';
 
 const ROOT = join(import.meta.dirname, '../..');
 const demos = useDemos();
 
-async function canvasOf(page: Page): Promise<Pixels> {
-  const { width, height, data, channels } = decode(await (await page.$('canvas'))!.screenshot());
-  return {
-    width,
-    height,
-    data: new Uint8Array(4 * width * height).map((_, at) => data[(at >> 2) * channels + (at % 4)]),
-  };
-}
+const canvasOf = async (page: Page): Promise<Pixels> => decodeScreenshot(await (await page.$('canvas'))!.screenshot());
 
 /** Runs a page's program until its picture passes `check`. */
 async function expectPicture(

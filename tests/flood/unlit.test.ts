@@ -34,7 +34,7 @@ test('a sealed cavern is written without solving, keeps its flags, and lights up
     @group(0) @binding(1) var<uniform> window: GridWindow;`;
   const read = 'vec4f(f32(floodTexel(light, window, vec3i(input.xyz))) / 65536.0)';
   const onGpu = await evaluateWgsl(device, source, read, cells, [light.texture.createView(), light.windowBuffer]);
-  expect([...onGpu.filter((_, at) => at % 4 === 0)]).toEqual(flags);
+  expect(cells.map((_, index) => onGpu[4 * index])).toEqual(flags);
   expect(cells.map((cell) => twin.floodTexel(cell) / 65536)).toEqual(flags);
 
   // The farthest that each reaches, across the borders of bricks.

@@ -8,6 +8,12 @@ import { serveDemos } from '../../demos/launch/server.js';
 
 const PATIENCE = { timeout: 90_000, polling: 50 };
 
+export function decodeScreenshot(png: Uint8Array): Pixels {
+  const { width, height, data, channels } = decode(png);
+  const byteAt = (at: number): number => (at % 4 === 3 ? 255 : data[(at >> 2) * channels + (at % 4)]);
+  return { width, height, data: new Uint8Array(4 * width * height).map((_, at) => byteAt(at)) };
+}
+
 export class DemoPage {
   readonly page: Page;
 
@@ -64,15 +70,9 @@ export class DemoPage {
     if (moving) await this.frames();
     else await this.page.waitForFunction(() => document.body.dataset.resting === 'true', PATIENCE);
     const style = await this.page.addStyleTag({ content: '.panel, .lil-gui, .overlay { visibility: hidden }' });
-    const { width, height, data, channels } = decode(await this.page.screenshot());
+    const picture = decodeScreenshot(await this.page.screenshot());
     await style.evaluate((node) => node.remove());
-    return {
-      width,
-      height,
-      data: new Uint8Array(4 * width * height).map((_, at) =>
-        at % 4 === 3 ? 255 : data[(at >> 2) * channels + (at % 4)],
-      ),
-    };
+    return picture;
   }
 
   async drag(from: readonly number[], to: readonly number[]): Promise<void> {
