@@ -6,7 +6,7 @@ import type { Report } from './report.js';
 /** Runs suites on the benchmark page in headless Chrome. It needs the checkout. */
 export async function runInBrowser(names: readonly string[]): Promise<Report> {
   ensureChrome();
-  const { server, url } = await serveDemos(0);
+  const { server, url } = await serveDemos({ server: { port: 0, watch: null } });
   try {
     const { browser } = await launchChrome({ probeUrl: url, headless: true });
     try {

@@ -3,7 +3,7 @@ import { launchChrome } from './browser.js';
 import ensureChrome from './ensure-chrome.js';
 import { serveDemos } from './server.js';
 
-const { url } = await serveDemos(Number(process.env.PORT ?? 5173));
+const { url } = await serveDemos({ server: { port: Number(process.env.PORT ?? 5173) } });
 console.log(`The demos are at ${url}`);
 
 try {

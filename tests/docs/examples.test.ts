@@ -95,7 +95,11 @@ function anchorsOf(path: string): string[] {
 }
 
 test.each([...pages, 'demos/index.html'])('every relative link and picture in %s exists', (page) => {
-  const links = [...withoutCode(readText(page)).matchAll(/(?:\]\(|(?:href|src)=")([^)"\s]+)/g)].map(([, link]) => link);
+  const links = [
+    ...withoutCode(readText(page))
+      .replace(/`.*?`/g, '')
+      .matchAll(/(?:\]\(|(?:href|src)=")([^)"\s]+)/g),
+  ].map(([, link]) => link);
   const broken = links.filter((link) => {
     if (/^[a-z]+:/.test(link)) return false;
     const [file, anchor] = link.split('#');

@@ -121,7 +121,9 @@ export function useDemos(): Demos {
   let served: Awaited<ReturnType<typeof serveDemos>>;
   let browser: Browser;
   beforeAll(async () => {
-    served = await serveDemos(0);
+    // Servers that run side by side must neither share a cache nor reload for each other's files.
+    const cacheDir = `node_modules/.vite/worker-${process.env.VITEST_POOL_ID}`;
+    served = await serveDemos({ cacheDir, server: { port: 0, watch: null } });
     const args = ['--disable-domain-blocking-for-3d-apis', '--disable-gpu-process-crash-limit'];
     ({ browser } = await launchChrome({ probeUrl: served.url, headless: true, args }));
   });
