@@ -12,7 +12,7 @@ element(heading, 'a', { href: '../index.html', textContent: 'Fulgur' });
 heading.append(' / Benchmarks');
 element(page, 'p', {
   textContent:
-    'Runs on your own adapter, and nothing leaves this page. The edits and scale suites take 1.2 GB of GPU memory.',
+    'Runs on your own adapter, and nothing leaves this page. The edits and scale suites take 1.3 GB of GPU memory.',
 });
 const asked = new URLSearchParams(location.search).get('run')?.split(',');
 const controls = element(page, 'p');
