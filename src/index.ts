@@ -14,7 +14,7 @@ export type { DepthDirection, DrawTarget } from './gpu/target.js';
 export { View, type ViewMatrices } from './gpu/view.js';
 export { flatteringHeading, frameWorld } from './renderer/framing.js';
 export { Renderer, type RendererOptions } from './renderer/renderer.js';
-export { raycast, type Ray, type RayHit } from './world/raycast.js';
+export { raycast, type Ray, type RaycastOptions, type RayHit } from './world/raycast.js';
 export type { Bolt } from './bolts/bolt.js';
 export { Bolts, type BoltsOptions } from './bolts/bolts.js';
 export type { BoltSegment } from './bolts/cpu.js';

@@ -4,6 +4,8 @@ import type { Vec3 } from './vector.js';
 
 /** The largest coordinate in any direction. It leaves 32-bit arithmetic room for sizes and halos. */
 export const MAX_COORDINATE = 1_000_000_000;
+/** A point may lie a little farther out than any cell, so that a camera can look at the last ones from outside. */
+export const MAX_POSITION = 2 ** 30 - 1;
 
 function describeRange(min: number, max: number): string {
   if (max === Infinity) return min === -Infinity ? '' : ` of at least ${min}`;
@@ -45,7 +47,7 @@ function components(value: Vec3): number[] {
 }
 
 /** Three finite numbers. */
-export function checkVec3(name: string, value: Vec3, min = -MAX_COORDINATE, max = MAX_COORDINATE): Vec3 {
+export function checkVec3(name: string, value: Vec3, min = -MAX_POSITION, max = MAX_POSITION): Vec3 {
   const copy = components(value);
   if (copy.every((item) => Number.isFinite(item) && item >= min && item <= max)) return copy;
   throw invalidArgument(name, value, `three finite numbers${describeRange(min, max)}`);
@@ -61,6 +63,6 @@ export function checkCell(name: string, value: Vec3, min = -MAX_COORDINATE, max 
 /** Two or three finite numbers, returned as three. */
 export function checkPoint(name: string, value: readonly number[]): Vec3 {
   const copy = components(value?.length === 2 ? [value[0], value[1], 0] : value);
-  if (copy.every((item) => Number.isFinite(item) && Math.abs(item) <= MAX_COORDINATE)) return copy;
-  throw invalidArgument(name, value, `two or three finite numbers within ±${MAX_COORDINATE}`);
+  if (copy.every((item) => Number.isFinite(item) && Math.abs(item) <= MAX_POSITION)) return copy;
+  throw invalidArgument(name, value, `two or three finite numbers within ±${MAX_POSITION}`);
 }

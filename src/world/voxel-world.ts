@@ -72,8 +72,7 @@ export class VoxelWorld {
 
   getBlock(cell: Vec3): number {
     const [x, y, z] = checkCell('cell', cell);
-    const chunk = this.chunkAt(x, y, z);
-    return typeof chunk === 'number' ? chunk : chunk[indexInChunk(x, y, z)];
+    return this.idAt(x, y, z);
   }
 
   setBlock(cell: Vec3, id: number): void {
@@ -145,6 +144,12 @@ export class VoxelWorld {
   /** The live storage of the chunk that holds a cell. Unchecked, for followers; do not write to it. */
   chunkAt(x: number, y: number, z: number): Chunk {
     return this.#columns.get(columnKey(x, z))?.chunks.get(y >> CHUNK_SHIFT) ?? 0;
+  }
+
+  /** `getBlock` unchecked, for followers, which also look just past the last cells. */
+  idAt(x: number, y: number, z: number): number {
+    const chunk = this.chunkAt(x, y, z);
+    return typeof chunk === 'number' ? chunk : chunk[indexInChunk(x, y, z)];
   }
 
   /** The lowest y of each stored chunk over a column, highest first. */
