@@ -34,7 +34,8 @@ const leanShaders: Plugin = {
     if (!id.endsWith('.wgsl?raw')) return undefined;
     const lines = readFileSync(id.slice(0, -'?raw'.length), 'utf8').split('\n');
     const code = lines.map((line) => line.replace(/\/\/.*/, '').trim()).filter(Boolean);
-    return `export default ${JSON.stringify(`${code.join('\n')}\n`)};`;
+    const lean = `${code.join('\n')}\n`.replace(/ ?([,:=*(){]) ?/g, '$1');
+    return `export default ${JSON.stringify(lean)};`;
   },
 };
 
@@ -58,7 +59,12 @@ const library: ViteUserConfig = {
       formats: ['es'],
     },
     rolldownOptions: {
-      external: [...nodeBuiltins, /^three\//, 'pixi.js', ...Object.keys(manifest.dependencies)],
+      external: [
+        ...nodeBuiltins,
+        /^three\//,
+        'pixi.js',
+        ...Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
+      ],
       output: { preserveModules: true, preserveModulesRoot: 'src', entryFileNames: '[name].js' },
     },
   },

@@ -1,8 +1,10 @@
-export { FloodLight, type FloodLightOptions } from './flood/flood-light.js';
+export { FloodLight } from './flood/flood-light.js';
+export type { FloodOptions as FloodLightOptions } from './flood/planner.js';
 export { VoxelWorld, type VoxelWorldOptions } from './world/voxel-world.js';
 export type { Box } from './core/box.js';
 export type { Vec3 } from './core/vector.js';
-export type { Block, BlockDefinition, BlockTextures, Pixels, ShapeBox } from './world/block.js';
+export type { Block, BlockDefinition, BlockTextures, ShapeBox } from './world/block.js';
+export type { Pixels } from './world/picture.js';
 export { FulgurError, type FulgurErrorCode } from './core/errors.js';
 export { describeAdapter, isSoftwareAdapter } from './gpu/adapter.js';
 export { PassTimer } from './gpu/pass-timer.js';
@@ -10,7 +12,7 @@ export { cameraRay, type Camera } from './core/camera.js';
 export type { Color } from './core/color.js';
 export type { Face } from './core/faces.js';
 export { floodSamplingWgsl } from './flood/sampling.js';
-export type { DepthDirection, DrawTarget } from './gpu/target.js';
+export type { ColorEncoding, DepthDirection, DrawTarget } from './gpu/target.js';
 export { View, type ViewMatrices } from './gpu/view.js';
 export { flatteringHeading, frameWorld } from './renderer/framing.js';
 export { Renderer, type RendererOptions } from './renderer/renderer.js';
@@ -20,7 +22,6 @@ export { Bolts, type BoltsOptions } from './bolts/bolts.js';
 export type { BoltSegment } from './bolts/cpu.js';
 export {
   Lightning,
-  type Flash,
   type Impact,
   type LightningFrame,
   type LightningInput,
@@ -35,18 +36,24 @@ export type { Polyline } from './lines/polyline.js';
 export { Clock, DAY_PHASES, type ClockOptions, type DayPhase, type TimeOfDay } from './climate/clock.js';
 export { stormStrikes, type StormOptions, type StrikeArea } from './climate/storm.js';
 export { Weather, WEATHER_KINDS, type WeatherOptions, type WeatherState } from './climate/weather.js';
+export type { Flash } from './core/flash.js';
 export type { Heavens } from './core/heavens.js';
 export type { Particle } from './precipitation/cpu.js';
-export type { PrecipitationKind, PrecipitationState } from './precipitation/emitter.js';
-export { Precipitation, type ParticleLighting, type PrecipitationOptions } from './precipitation/precipitation.js';
+export type {
+  ParticleLighting,
+  PrecipitationKind,
+  PrecipitationOptions,
+  PrecipitationState,
+} from './precipitation/emitter.js';
+export { Precipitation } from './precipitation/precipitation.js';
 export type { Frame } from './renderer/frame.js';
 export { HdrTarget, type Finish, type HdrTargetOptions } from './renderer/hdr-target.js';
 export { QUALITIES, type Quality } from './renderer/quality.js';
 export type { AtmosphereOptions } from './sky/atmosphere.js';
 export type { SkyLight } from './sky/cpu.js';
 export { domeMesh, type DomeMesh, type DomeShape } from './sky/dome.js';
-export type { SkyConditions } from './sky/scene.js';
-export { Sky, type SkyOptions, type SkyState } from './sky/sky.js';
+export type { SkyConditions, SkyState } from './sky/scene.js';
+export { Sky, type SkyOptions } from './sky/sky.js';
 export { skyLightWgsl } from './sky/tables.js';
 export type { PointLight } from './shadows/lamps.js';
 export type { RayLightOptions } from './shadows/options.js';
@@ -60,7 +67,8 @@ export { LightMap, type Tile } from './lights2d/light-map.js';
 export type { LightSet } from './lights2d/light-set.js';
 export { Lights2D, type Lights2DOptions } from './lights2d/lights-2d.js';
 export type { Rect } from './lights2d/rect.js';
-export type { Lights2DState, View2D } from './lights2d/scene.js';
+export type { Lights2DState } from './lights2d/scene.js';
+export type { View2D } from './core/view-2d.js';
 export type { Light2D, Light2DInput, LightMapOptions, Region, RegionInput } from './lights2d/schema.js';
 export { BUILT_IN_LIGHT_TEXTURES } from './lights2d/textures.js';
 export {

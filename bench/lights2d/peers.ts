@@ -1,11 +1,11 @@
 import type { Lights2DState, PassTimer } from 'fulgur';
 import { fromHalf } from '../../src/core/half.js';
 import { timedPass } from '../../src/gpu/pass-timer.js';
-import { BINDING, bindGroup, bindingLayout, computePipeline, shaderModule } from '../../src/gpu/pipelines.js';
+import { bindGroup, bindingLayout, computePipeline, shaderModule } from '../../src/gpu/pipelines.js';
 import { readTexture } from '../../src/gpu/read-back.js';
 import { Resources } from '../../src/gpu/resources.js';
 import { BLEND_ADD, drawPipeline } from '../../src/gpu/target.js';
-import { LAMP_2D, SCENE_2D } from '../../src/lights2d/kernels.js';
+import { LAMP_2D, SCENE_2D, sceneLayout, uploadTexels } from '../../src/lights2d/kernels.js';
 import { SceneGatherer } from '../../src/lights2d/scene.js';
 import { LightTextures } from '../../src/lights2d/textures.js';
 import shineWgsl from '../../wgsl/lights2d/shine.wgsl?raw';
@@ -22,7 +22,8 @@ export interface Peers {
 /** Both get only the visible lights, already on the device. */
 export async function createPeers(device: GPUDevice, state: Lights2DState): Promise<Peers> {
   const resources = new Resources(device, 'peers');
-  const scene = new SceneGatherer(new LightTextures()).gather(state);
+  const textures = new LightTextures();
+  const scene = new SceneGatherer(textures).gather(state);
   const [uniforms, lamps] = [
     resources.uniform('scene', SCENE_2D.size),
     resources.storage('lamps', LAMP_2D.size * scene.lamps.length),
@@ -37,9 +38,8 @@ export async function createPeers(device: GPUDevice, state: Lights2DState): Prom
   const light = resources.texture('light', { size: [...scene.size], format: 'rgba16float', usage });
 
   const [module, constants] = [shaderModule(device, 'peers', [shineWgsl, peersWgsl]), { IS_RICH: 0 }];
-  const { uniform, readStorage } = BINDING;
   const layouts = [
-    bindingLayout(device, 'compute', [uniform, readStorage, readStorage, readStorage, readStorage]),
+    sceneLayout(device),
     bindingLayout(device, 'compute', [{ storageTexture: { format: 'rgba16float' } }]),
   ];
   const loop = await computePipeline(device, { module, entryPoint: 'loopOverAll', constants }, layouts);
@@ -49,7 +49,7 @@ export async function createPeers(device: GPUDevice, state: Lights2DState): Prom
     { module, vertex: 'placeQuad', fragment: 'addQuad', blend: BLEND_ADD },
   );
   const loopGroups = [
-    bindGroup(device, layouts[0], [uniforms, lamps, lamps, lamps, lamps]),
+    bindGroup(device, layouts[0], [uniforms, lamps, lamps, lamps, uploadTexels(resources, textures.texels)]),
     bindGroup(device, layouts[1], [light.createView()]),
   ];
   const quadGroup = bindGroup(device, quads.getBindGroupLayout(0), [uniforms, lamps]);

@@ -1,5 +1,6 @@
 // Draws the editor's marks over the lit picture.
 import type { LightMap, Rect } from 'fulgur';
+import { hexOf } from './colors.js';
 import { pathOf } from './scenery.js';
 import type { EditorState } from './state.js';
 
@@ -18,7 +19,7 @@ function drawLights(context: Context, map: LightMap, { layer, selected, zoom }: 
   for (const handle of handles.length > MAX_HANDLES ? handles.filter((each) => each === selected) : handles) {
     const light = map.lights.get(handle);
     if ((light.layer ?? layer) !== layer) continue;
-    Object.assign(context, { fillStyle: light.color, strokeStyle: handle === selected ? '#fff' : '#0008' });
+    Object.assign(context, { fillStyle: hexOf(light.color), strokeStyle: handle === selected ? '#fff' : '#0008' });
     circle(context, light.position, (handle === selected ? 7 : 4.5) / zoom);
     context.fill();
     context.stroke();
@@ -36,13 +37,13 @@ function drawTiles(
   { left, top, right, bottom }: Rect,
 ): void {
   const { solid, regions, changes } = map.tilesOf(layer);
-  const side = map.tileSize;
+  const { tileSize: side, regions: byName } = map;
   const range = { left: left / side, top: top / side, right: right / side, bottom: bottom / side };
   const marks =
     tab === 'Regions'
       ? regions
           .patches(range)
-          .map((patch) => ({ patch, color: map.regions.get(patch.value)!.color, label: patch.value }))
+          .map((patch) => ({ patch, color: hexOf(byName.get(patch.value)!.color), label: patch.value }))
       : [
           ...solid.patches(range).map((patch) => ({ patch, color: '#ff5252', label: '' })),
           ...changes.patches(range).map((patch) => ({ patch, color: '#40c4ff', label: `to ${patch.value}` })),

@@ -3,6 +3,7 @@ import { BUILT_IN_LIGHT_TEXTURES, DAY_PHASES, type Light2DInput, type RegionInpu
 import type GUI from 'lil-gui';
 import type { Controller } from 'lil-gui';
 import type { Shell } from '../shell/shell.js';
+import { hexOf } from './colors.js';
 import type { EditorState } from './state.js';
 import type { Tools } from './tools.js';
 import type { Workspace } from './workspace.js';
@@ -51,7 +52,13 @@ function lightsPanel(gui: GUI, context: PanelContext): void {
   const handle = state.selected;
   if (handle === undefined) return;
   const light = map.lights.get(handle);
-  const values = { ...light, name: light.name ?? '', texture: light.texture ?? NONE, layer: light.layer ?? NONE };
+  const values = {
+    ...light,
+    color: hexOf(light.color),
+    name: light.name ?? '',
+    texture: light.texture ?? NONE,
+    layer: light.layer ?? NONE,
+  };
   const controls = [
     gui.add(values, 'name'),
     gui.addColor(values, 'color'),
@@ -93,7 +100,8 @@ function regionsPanel(gui: GUI, context: PanelContext): void {
   const values = {
     ...region,
     ownAmbient: region.ambient !== undefined,
-    ambient: region.ambient ?? '#404060',
+    color: hexOf(region.color),
+    ambient: hexOf(region.ambient ?? '#404060'),
     time: region.time ?? NONE,
     weather: region.weather ?? NONE,
   };

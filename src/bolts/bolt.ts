@@ -1,7 +1,8 @@
 // A bolt as users describe it, and the same checked and measured, as the kernel and its twin take it.
-import { checkArray, checkInteger, checkNumber, checkObject, checkPoint, checkPositive } from '../core/checks.js';
+import { checkArray, checkInteger, checkNumber, checkPoint, checkPositive } from '../core/checks.js';
 import { checkColor, type Color } from '../core/color.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
+import { checkFields, type Fields } from '../core/fields.js';
 import { hash } from '../core/hash.js';
 import { modulo } from '../core/scalar.js';
 import { cross, distance, length, normalize, scale, subtract, type Vec3 } from '../core/vector.js';
@@ -32,6 +33,24 @@ export interface Bolt {
   /** Advance it to make the bolt writhe: each whole step is a new shape. Default 0. */
   readonly phase?: number;
 }
+
+const BOLT_FIELDS: Fields<Bolt> = {
+  from: 'other',
+  to: 'other',
+  seed: 'number',
+  displacement: 'number',
+  detail: 'number',
+  branching: 'number',
+  width: 'number',
+  color: 'other',
+  intensity: 'number',
+  branchIntensity: 'number',
+  growth: 'number',
+  fadeIn: 'number',
+  phase: 'number',
+};
+
+export const checkBoltFields = (name: string, bolt: Bolt): Bolt => checkFields(name, bolt, BOLT_FIELDS);
 
 /** A strand of rank r is about 2^-r as long as the trunk, which has rank 0. */
 export const MAX_RANK = 5;
@@ -92,7 +111,7 @@ function frameAcross(axis: Vec3, is2D: boolean): { u: Vec3; v: Vec3 } {
 }
 
 export function resolveBolt(name: string, bolt: Bolt): ResolvedBolt {
-  const [from, to] = [checkPoint(`${name}.from`, checkObject(name, bolt).from), checkPoint(`${name}.to`, bolt.to)];
+  const [from, to] = [checkPoint(`${name}.from`, checkBoltFields(name, bolt).from), checkPoint(`${name}.to`, bolt.to)];
   if (bolt.from.length !== bolt.to.length)
     throw invalidArgument(`${name}.to`, bolt.to, `${bolt.from.length} numbers, like from`);
   const span = subtract(to, from);

@@ -2,7 +2,8 @@ import strandWgsl from '../../wgsl/bolts/strand.wgsl?raw';
 import subdivideWgsl from '../../wgsl/bolts/subdivide.wgsl?raw';
 import hashWgsl from '../../wgsl/core/hash.wgsl?raw';
 import segmentsWgsl from '../../wgsl/gpu/segments.wgsl?raw';
-import { checkInteger, checkObject } from '../core/checks.js';
+import { checkInteger } from '../core/checks.js';
+import { checkFields } from '../core/fields.js';
 import { fromHalf } from '../core/half.js';
 import { cellAmid, subtract, type Vec3 } from '../core/vector.js';
 import { CachedBindings } from '../gpu/cached-bindings.js';
@@ -68,7 +69,7 @@ export class Bolts implements SegmentSource {
   static async create(device: GPUDevice, options: BoltsOptions = {}): Promise<Bolts> {
     const maxSegments = checkInteger(
       'maxSegments',
-      checkObject('options', options).maxSegments ?? 1 << 17,
+      checkFields('options', options, { maxSegments: 'number' }).maxSegments ?? 1 << 17,
       1,
       MAX_SEGMENTS,
     );
@@ -120,13 +121,13 @@ export class Bolts implements SegmentSource {
     this.#resources.checkAlive();
     if (!this.#needsDispatch) return;
     if (this.#needsUpload) this.#upload();
-    this.#needsUpload = this.#needsDispatch = false;
     const pass = encoder.beginComputePass(timedPass('bolts', timer));
     pass.setPipeline(this.#pipeline);
     pass.setBindGroup(0, this.#bindings.of(this.#list, this.#records.buffer, this.segmentBuffer, this.batchBuffer));
     pass.dispatchWorkgroups(Math.max(1, Math.ceil(this.#pieceCount / 64)));
     pass.end();
     this.#encoded = this.#bolts;
+    this.#needsUpload = this.#needsDispatch = false;
   }
 
   /** Makes the next `encode` subdivide again, for when an encoder was never submitted. */

@@ -2,9 +2,14 @@
 //
 // One strike at a time lights the scene. That light may jump, to a higher level or to another strike, only once in
 // every interval, and between jumps it only fades. So no pixel has more than one rise and one fall per interval.
+import { checkNumber } from '../core/checks.js';
+import { checkFlash, type Flash, type FlatFlash } from '../core/flash.js';
+import { RealPace } from '../core/real-time.js';
 
 /** Leaves room for a frame's delay under the limit of a third of a second. */
 export const RISE_INTERVAL = 0.42;
+/** Shorter, so that what one limiter has let through passes a gate as it is. */
+const GATE_INTERVAL = 0.35;
 
 export interface FlashCandidate {
   readonly key: string;
@@ -12,8 +17,13 @@ export interface FlashCandidate {
 }
 
 export class FlashLimiter<Candidate extends FlashCandidate> {
+  readonly #interval: number;
   #held: Candidate | undefined;
   #sinceRise = Infinity;
+
+  constructor(interval = RISE_INTERVAL) {
+    this.#interval = interval;
+  }
 
   /** The one candidate that may light the scene now, with its level cut to what is allowed. */
   update(candidates: readonly Candidate[], elapsed: number): Candidate | undefined {
@@ -25,7 +35,7 @@ export class FlashLimiter<Candidate extends FlashCandidate> {
       (best, next) => (best && best.level >= next.level ? best : next),
       undefined,
     );
-    if (brightest && brightest.level > level && this.#sinceRise >= RISE_INTERVAL) {
+    if (brightest && brightest.level > level && this.#sinceRise >= this.#interval) {
       this.#sinceRise = 0;
       this.#held = brightest;
     } else {
@@ -33,5 +43,17 @@ export class FlashLimiter<Candidate extends FlashCandidate> {
       this.#held = current && level > 0 ? { ...current, level } : undefined;
     }
     return this.#held;
+  }
+}
+
+/** For adapters, which are handed a flash and cannot know whether it came from one `Lightning`, several or none. */
+export class FlashGate {
+  readonly #limiter = new FlashLimiter<Flash>(GATE_INTERVAL);
+  readonly #pace = new RealPace();
+
+  pass(flash: FlatFlash | undefined, elapsed: number | undefined): Flash | undefined {
+    const candidates = flash === undefined ? [] : [checkFlash(flash)];
+    const measured = this.#pace.step(GATE_INTERVAL);
+    return this.#limiter.update(candidates, checkNumber('elapsed', elapsed ?? measured, 0));
   }
 }

@@ -1,7 +1,10 @@
-import { checkArray, checkNumber, checkObject, checkPoint, checkPositive } from '../core/checks.js';
+import { checkArray, checkNumber, checkPoint, checkPositive } from '../core/checks.js';
 import { checkColor } from '../core/color.js';
+import { checkFields, type Fields } from '../core/fields.js';
+import type { Flash } from '../core/flash.js';
+import { flashesAllowed, RealPace } from '../core/real-time.js';
 import { checkStrike, LEADER_SECONDS, STRIKE_SECONDS, type Strike } from '../core/strike.js';
-import { distance, type Vec3 } from '../core/vector.js';
+import { distance } from '../core/vector.js';
 import { LIGHTNING_COLOR, type Bolt } from './bolt.js';
 import { FlashLimiter } from './flash-limiter.js';
 import { naturalBolt } from './presets.js';
@@ -27,13 +30,15 @@ export interface LightningOptions {
   readonly speedOfSound?: number;
 }
 
+export const LIGHTNING_FIELDS: Fields<LightningOptions> = { onImpact: 'function', speedOfSound: 'number' };
+
 export interface LightningInput {
   readonly strikes: readonly Strike[];
   /** The strikes' clock, in seconds. It may stand, jump or run backward. */
   readonly time: number;
-  /** Real seconds since the last frame. Default: the change in `time`. Give it whenever `time` is not real time. */
+  /** Real seconds since the last frame. Default: measured. Give it when frames are made faster than they are shown. */
   readonly elapsed?: number;
-  /** False turns all flashing off and keeps the bolts. Default true. */
+  /** False turns all flashing off and keeps the bolts. Default: false if the system asks for reduced motion. */
   readonly flashes?: boolean;
   /** Where the thunder is heard. Default: the origin. */
   readonly listener?: readonly number[];
@@ -41,16 +46,14 @@ export interface LightningInput {
   readonly width?: number;
 }
 
-/** The light that a strike throws on its surroundings. */
-export interface Flash {
-  /** Stays the same while one strike lights the scene. */
-  readonly key: string;
-  readonly from: Vec3;
-  readonly to: Vec3;
-  readonly color: Vec3;
-  /** From 0 to 1. */
-  readonly level: number;
-}
+const INPUT_FIELDS: Fields<LightningInput> = {
+  strikes: 'other',
+  time: 'number',
+  elapsed: 'number',
+  flashes: 'boolean',
+  listener: 'other',
+  width: 'number',
+};
 
 export interface LightningFrame {
   /** For `Bolts.set`, drawn additively. A colour of 1 stands for white on screen. */
@@ -63,22 +66,27 @@ export class Lightning {
   readonly #onImpact: LightningOptions['onImpact'];
   readonly #speedOfSound: number;
   readonly #limiter = new FlashLimiter<Flash>();
+  readonly #pace = new RealPace();
+  /** Impacts that a callback that threw has held up. */
+  readonly #untold: Impact[] = [];
   #lastTime: number | undefined;
 
   constructor(options: LightningOptions = {}) {
-    this.#onImpact = checkObject('options', options).onImpact;
+    this.#onImpact = checkFields('options', options, LIGHTNING_FIELDS).onImpact;
     this.#speedOfSound = checkPositive('speedOfSound', options.speedOfSound ?? 343);
   }
 
   update(input: LightningInput): LightningFrame {
-    const strikes = checkArray('strikes', checkObject('input', input).strikes).map((strike, index) =>
+    const strikes = checkArray('strikes', checkFields('input', input, INPUT_FIELDS).strikes).map((strike, index) =>
       checkStrike(`strikes[${index}]`, strike),
     );
     const time = checkNumber('time', input.time);
     const lastTime = this.#lastTime ?? time - STRIKE_SECONDS;
-    const elapsed = checkNumber('elapsed', input.elapsed ?? Math.abs(time - lastTime), 0);
+    checkNumber('elapsed', input.elapsed ?? 0, 0);
     const listener = checkPoint('listener', input.listener ?? [0, 0, 0]);
-    const { flashes = true, width = 2 } = input;
+    const [flashes, width] = [flashesAllowed(input.flashes), checkNumber('width', input.width ?? 2, 0)];
+    // Both clocks count, so that a film that is rendered slowly is safe too.
+    const measured = this.#pace.step(Math.abs(time - lastTime));
 
     const active = strikes.flatMap((strike) => {
       const state = strikeAt(strike, time);
@@ -93,7 +101,7 @@ export class Lightning {
       color: checkColor('color', strike.color ?? LIGHTNING_COLOR),
       level: state.flash,
     }));
-    const flash = this.#limiter.update(flashes ? candidates : [], elapsed);
+    const flash = this.#limiter.update(flashes ? candidates : [], input.elapsed ?? measured);
     const flickers = flashes && active.length === 1;
     const plain = PLAIN_INTENSITY * Math.min(1, FULL_BRIGHTNESS_BOLTS / active.length) ** 2;
     const bolts = active.map(({ strike: { from, to, seed, color, branching = 0.62 }, state, key }) => {
@@ -119,12 +127,13 @@ export class Lightning {
     for (const strike of strikes) {
       const impact = strike.time + LEADER_SECONDS;
       if (impact <= lastTime || impact > time) continue;
-      this.#onImpact?.({
+      this.#untold.push({
         strike,
         position: strike.to,
         thunderDelay: distance(checkPoint('to', strike.to), listener) / this.#speedOfSound,
       });
     }
-    return { bolts, flash };
+    for (let impact; (impact = this.#untold.shift());) this.#onImpact?.(impact);
+    return { bolts, flash: flash && structuredClone(flash) };
   }
 }

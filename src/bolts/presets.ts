@@ -1,16 +1,16 @@
 import { checkNumber } from '../core/checks.js';
-import { naturalDisplacement, type Bolt } from './bolt.js';
+import { checkBoltFields, naturalDisplacement, type Bolt } from './bolt.js';
 
 /** A forked bolt whose segments turn by about 16°, like real lightning. Any field of `bolt` overrides the preset. */
 export function naturalBolt(bolt: Bolt): Bolt {
-  const displacement = bolt.displacement ?? naturalDisplacement(bolt);
+  const displacement = checkBoltFields('bolt', bolt).displacement ?? naturalDisplacement(bolt);
   return { branching: 0.62, displacement, detail: displacement / 128 || 1, ...bolt };
 }
 
 /** A continuous arc that writhes as `time`, in seconds, advances. Its ends may move. */
 export function electricArc(bolt: Bolt, time: number): Bolt {
   return {
-    displacement: 1.4 * naturalDisplacement(bolt),
+    displacement: 1.4 * naturalDisplacement(checkBoltFields('bolt', bolt)),
     color: [0.45, 0.62, 1],
     phase: 1.6 * checkNumber('time', time),
     ...bolt,

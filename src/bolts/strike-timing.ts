@@ -1,7 +1,8 @@
 // A strike as a function of time: stepped leader, return stroke, restrikes down the same channel, afterglow.
+import { checkNumber } from '../core/checks.js';
 import { randomStream } from '../core/hash.js';
 import { smoothstep } from '../core/scalar.js';
-import { LEADER_SECONDS, STRIKE_SECONDS, type Strike } from '../core/strike.js';
+import { checkStrike, LEADER_SECONDS, STRIKE_SECONDS, type Strike } from '../core/strike.js';
 
 const LEADER_STEPS = 14;
 const MAX_STROKES = 9;
@@ -37,7 +38,7 @@ export interface StrikeState {
 
 /** The state of a strike at a time, or undefined before it begins and after it has faded. */
 export function strikeAt(strike: Strike, time: number): StrikeState | undefined {
-  const age = time - strike.time;
+  const age = checkNumber('time', time) - checkStrike('strike', strike).time;
   if (age < 0 || age >= STRIKE_SECONDS) return undefined;
   if (time < strike.time + LEADER_SECONDS) {
     const steps = (age / LEADER_SECONDS) * LEADER_STEPS;

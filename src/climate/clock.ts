@@ -1,11 +1,12 @@
 import { getMoonPosition, getPosition, type Position } from 'suncalc';
-import { checkChoice, checkNumber, checkObject } from '../core/checks.js';
+import { checkChoice, checkNumber } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
+import { checkFields, type Fields } from '../core/fields.js';
 import type { Heavens } from '../core/heavens.js';
 import { modulo, radians, smoothstep } from '../core/scalar.js';
 import { lerp, type Vec3 } from '../core/vector.js';
 
-export const DAY_PHASES = ['dawn', 'day', 'dusk', 'night'] as const;
+export const DAY_PHASES = /* @__PURE__ */ Object.freeze(['dawn', 'day', 'dusk', 'night'] as const);
 export type DayPhase = (typeof DAY_PHASES)[number];
 /** Hours from 0 to 24, a string such as `'21:30'`, or an hour typical of a phase. */
 export type TimeOfDay = number | DayPhase | `${number}:${number}`;
@@ -24,6 +25,15 @@ export interface ClockOptions {
   /** Seconds of game time per real second. Default 72, a day in 20 minutes. */
   readonly speed?: number;
 }
+
+const CLOCK_FIELDS: Fields<ClockOptions> = {
+  date: 'other',
+  time: 'other',
+  latitude: 'number',
+  longitude: 'number',
+  heading: 'number',
+  speed: 'number',
+};
 
 const HOUR = 3_600_000;
 const SIDEREAL_DAY = 86_164_091;
@@ -51,20 +61,35 @@ export function checkTimeOfDay(name: string, time: TimeOfDay): number | DayPhase
 export class Clock {
   readonly latitude: number;
   readonly longitude: number;
-  paused = false;
+  #paused = false;
   #heading = 0;
   #speed = 0;
   #instant = 0;
   #override: TimeOfDay | undefined;
 
   constructor(options: ClockOptions = {}) {
-    const { date, time, latitude = 45, longitude = 0, heading = 0, speed = 72 } = checkObject('options', options);
+    const {
+      date,
+      time,
+      latitude = 45,
+      longitude = 0,
+      heading = 0,
+      speed = 72,
+    } = checkFields('options', options, CLOCK_FIELDS);
     this.latitude = checkNumber('latitude', latitude, -90, 90);
     this.longitude = checkNumber('longitude', longitude, -180, 180);
     this.heading = heading;
     this.speed = speed;
     this.date = date ?? new Date('2025-04-06T12:00Z');
     if (time !== undefined || !date) this.setTime(time ?? 10.5);
+  }
+
+  get paused(): boolean {
+    return this.#paused;
+  }
+
+  set paused(paused: boolean) {
+    this.#paused = checkChoice('paused', paused, [true, false]);
   }
 
   get heading(): number {
@@ -157,7 +182,7 @@ export class Clock {
   /** Moves on by some real seconds, unless paused. */
   advance(seconds: number): void {
     checkNumber('seconds', seconds, -1e7, 1e7);
-    if (!checkChoice('paused', this.paused, [true, false])) this.#instant += 1000 * seconds * this.#speed;
+    if (!this.#paused) this.#instant += 1000 * seconds * this.#speed;
   }
 
   get #shown(): number {

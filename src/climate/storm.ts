@@ -1,7 +1,9 @@
 // When and where a storm strikes: a function of the weather's seed and time, so that it can be replayed.
-import { checkArray, checkNumber, checkObject, checkPositive } from '../core/checks.js';
+import { checkNumber, checkPair, checkPositive } from '../core/checks.js';
+import { checkFields, type Fields } from '../core/fields.js';
 import { hashPair, randomStream } from '../core/hash.js';
-import { STRIKE_SECONDS, type Strike } from '../core/strike.js';
+import { shiftStrikes, STRIKE_SECONDS, type Strike } from '../core/strike.js';
+import { checkWeather } from './checks.js';
 import { MAX_STRIKES_PER_MINUTE, type Weather } from './weather.js';
 
 export interface StrikeArea {
@@ -16,6 +18,9 @@ export interface StormOptions extends StrikeArea {
   /** How far above the struck point a bolt begins. Default 90. */
   readonly cloudHeight?: number;
 }
+
+export const STRIKE_AREA_FIELDS: Fields<StrikeArea> = { centre: 'other', radius: 'number' };
+const STORM_FIELDS: Fields<StormOptions> = { ...STRIKE_AREA_FIELDS, heightAt: 'function', cloudHeight: 'number' };
 
 /** Time is cut into slots, each with at most one strike. */
 const SLOT_SECONDS = 60 / MAX_STRIKES_PER_MINUTE;
@@ -44,11 +49,12 @@ function placeStrike(time: number, seed: number, { centre, radius, heightAt, clo
 export function stormStrikes(
   weather: Weather,
   options: StormOptions,
-  start = weather.time - STRIKE_SECONDS,
+  start = checkWeather(weather).time - STRIKE_SECONDS,
   end = weather.time,
 ): Strike[] {
-  checkArray('centre', checkObject('options', options).centre);
-  for (const axis of [0, 1]) checkNumber(`centre[${axis}]`, options.centre[axis]);
+  checkWeather(weather);
+  checkPair('centre', checkFields('options', options, STORM_FIELDS).centre);
+  checkPositive('cloudHeight', options.cloudHeight ?? 1);
   checkPositive('radius', options.radius);
   checkNumber('end', end, checkNumber('start', start), start + 86_400);
   const strikes: Strike[] = [];
@@ -61,4 +67,16 @@ export function stormStrikes(
     if (isDue) strikes.push(placeStrike(time, hashPair(key, 0), options));
   }
   return strikes;
+}
+
+/** A storm's present strikes, each held where it was first aimed, however the area or the ground moves under it. */
+export class StormInSight {
+  #aimed = new Map<string, Strike>();
+
+  /** `time` is the clock that the strikes are wanted on. */
+  strikes(weather: Weather, options: StormOptions, time: number): Strike[] {
+    const keyed = stormStrikes(weather, options).map((strike) => [`${strike.seed},${strike.time}`, strike] as const);
+    this.#aimed = new Map(keyed.map(([key, strike]) => [key, this.#aimed.get(key) ?? strike]));
+    return shiftStrikes([...this.#aimed.values()], time - weather.time);
+  }
 }

@@ -1,5 +1,7 @@
 import { checkChoice, checkInteger, checkNumber, checkObject } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
+import { checkFields, type Fields } from '../core/fields.js';
+import { frozen } from '../core/frozen.js';
 import { mix, saturate } from '../core/scalar.js';
 
 export interface WeatherState {
@@ -38,14 +40,17 @@ const RANGES: Record<keyof WeatherState, readonly [number, number]> = {
   strikesPerMinute: [0, MAX_STRIKES_PER_MINUTE],
 };
 const FIELDS = /* @__PURE__ */ Object.keys(RANGES) as (keyof WeatherState)[];
+const STATE_FIELDS = /* @__PURE__ */ Object.fromEntries(
+  FIELDS.map((field) => [field, 'number']),
+) as Fields<WeatherState>;
 
 /** The built-in kinds, by what differs from `clear`. */
-export const WEATHER_KINDS = {
+export const WEATHER_KINDS = /* @__PURE__ */ frozen({
   clear: {},
   rain: { cloudCover: 0.92, cloudDarkness: 0.45, rain: 0.6, haze: 0.12, windX: 1.2 },
   snow: { cloudCover: 0.44, cloudDarkness: 0.1, snow: 0.8, haze: 0.14, windX: 0.6, windZ: 0.2 },
   storm: { cloudCover: 0.95, cloudDarkness: 0.9, rain: 1, haze: 0.13, windX: 2.2, windZ: 0.6, strikesPerMinute: 18 },
-} as const satisfies Record<string, Partial<WeatherState>>;
+} as const satisfies Record<string, Partial<WeatherState>>);
 
 export interface WeatherOptions {
   /** Default `clear`. The ground starts as wet or as white as this kind would leave it. */
@@ -55,6 +60,8 @@ export interface WeatherOptions {
   /** Decides when and where a storm strikes. Default 1. */
   readonly seed?: number;
 }
+
+const WEATHER_FIELDS: Fields<WeatherOptions> = { kind: 'string', kinds: 'other', seed: 'number' };
 
 interface Blend {
   readonly start: number;
@@ -68,11 +75,13 @@ interface Blend {
 /** Flakes that set out this long ago may still be falling. */
 const MEMORY_SECONDS = 120;
 
+function stateFrom(valueOf: (field: keyof WeatherState) => number): WeatherState {
+  return frozen(Object.fromEntries(FIELDS.map((field) => [field, valueOf(field)]))) as unknown as WeatherState;
+}
+
 function checkKind(name: string, kind: Partial<WeatherState>): WeatherState {
-  for (const [key, value] of Object.entries(checkObject(name, kind))) {
-    checkNumber(`${name}.${key}`, value, ...RANGES[checkChoice(`a key of ${name}`, key, FIELDS)]);
-  }
-  return { ...CLEAR, ...kind };
+  checkFields(name, kind, STATE_FIELDS);
+  return stateFrom((field) => checkNumber(`${name}.${field}`, kind[field] ?? CLEAR[field], ...RANGES[field]));
 }
 
 /** Blends between kinds of weather, for 3D and 2D. It has no GPU in it and no timer: call `advance`. */
@@ -86,7 +95,7 @@ export class Weather {
   #snowCover: number;
 
   constructor(options: WeatherOptions = {}) {
-    const { kind = 'clear', kinds = {}, seed = 1 } = checkObject('options', options);
+    const { kind = 'clear', kinds = {}, seed = 1 } = checkFields('options', options, WEATHER_FIELDS);
     for (const [name, state] of Object.entries({ ...WEATHER_KINDS, ...checkObject('kinds', kinds) }))
       this.define(name, state);
     this.seed = checkInteger('seed', seed);
@@ -169,10 +178,7 @@ export class Weather {
   stateAt(time: number): WeatherState {
     const { start, seconds, from, to } = this.#blendAt(checkNumber('time', time));
     const progress = seconds > 0 ? saturate((time - start) / seconds) : 1;
-    if (progress === 1) return to;
-    return Object.fromEntries(
-      FIELDS.map((field) => [field, mix(from[field], to[field], progress)]),
-    ) as unknown as WeatherState;
+    return progress === 1 ? to : stateFrom((field) => mix(from[field], to[field], progress));
   }
 
   advance(seconds: number): void {

@@ -9,12 +9,15 @@ export interface Box {
 }
 
 /** Checks a caller's box and returns a copy of it. */
-export function checkBox(name: string, box: Box, minSize = 0): Box {
-  const origin = checkCell(`${name}.origin`, checkObject(name, box).origin);
-  const size = checkCell(`${name}.size`, box.size, minSize, 2 * MAX_COORDINATE);
-  checkCell(`${name}.origin + ${name}.size`, add(origin, size), -MAX_COORDINATE, MAX_COORDINATE + 1);
+export function checkBox(name: string, box: Box, minSize = 0, limit = MAX_COORDINATE): Box {
+  const origin = checkCell(`${name}.origin`, checkObject(name, box).origin, -limit, limit);
+  const size = checkCell(`${name}.size`, box.size, minSize, 2 * limit + 1);
+  checkCell(`${name}.origin + ${name}.size`, add(origin, size), -limit, limit + 1);
   return { origin, size };
 }
+
+/** For handing out a box that a part keeps. A frozen one would slow down every loop over boxes. */
+export const copyBox = ({ origin, size }: Box): Box => ({ origin: [...origin], size: [...size] });
 
 /** The corner just past the box's last cell. */
 export const boxEnd = (box: Box): Vec3 => add(box.origin, box.size);

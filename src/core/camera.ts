@@ -1,5 +1,6 @@
-import { checkNumber, checkObject, checkPositive, checkVec3 } from './checks.js';
+import { checkNumber, checkPoint, checkPositive, checkSize, checkVec3 } from './checks.js';
 import { invalidArgument } from './errors.js';
+import { checkFields, type Fields } from './fields.js';
 import { radians } from './scalar.js';
 import { add, cross, distance, dot, length, normalize, scale, subtract, type Vec3 } from './vector.js';
 
@@ -13,6 +14,8 @@ export interface Camera {
   readonly near?: number;
 }
 
+const CAMERA_FIELDS: Fields<Camera> = { position: 'other', target: 'other', fieldOfView: 'number', near: 'number' };
+
 export interface CameraFrame {
   readonly position: Vec3;
   readonly right: Vec3;
@@ -25,7 +28,7 @@ export interface CameraFrame {
 
 /** Checks a camera and works out its axes. */
 export function cameraFrame(camera: Camera): CameraFrame {
-  const position = checkVec3('camera.position', checkObject('camera', camera).position);
+  const position = checkVec3('camera.position', checkFields('camera', camera, CAMERA_FIELDS).position);
   const target = checkVec3('camera.target', camera.target);
   if (distance(position, target) === 0)
     throw invalidArgument('camera.target', target, 'different from camera.position');
@@ -52,9 +55,10 @@ export function viewMatrix({ right, up, forward }: CameraFrame, eye: Vec3): numb
 /** The ray through a point of the picture, in pixels from its top left corner. */
 export function cameraRay(
   camera: Camera,
-  [x, y]: readonly number[],
-  [width, height]: readonly number[],
+  pixel: readonly number[],
+  size: readonly number[],
 ): { origin: Vec3; direction: Vec3 } {
+  const [[x, y], [width, height]] = [checkPoint('pixel', pixel), checkSize('size', size)];
   const { position, right, up, forward, slope } = cameraFrame(camera);
   const offset = add(scale(right, (2 * x - width) / height), scale(up, (height - 2 * y) / height));
   return { origin: position, direction: normalize(add(forward, scale(offset, slope))) };

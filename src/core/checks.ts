@@ -66,3 +66,14 @@ export function checkPoint(name: string, value: readonly number[]): Vec3 {
   if (copy.every((item) => Number.isFinite(item) && Math.abs(item) <= MAX_POSITION)) return copy;
   throw invalidArgument(name, value, `two or three finite numbers within ±${MAX_POSITION}`);
 }
+
+/** A width and a height. */
+export function checkSize(name: string, size: readonly number[]): number[] {
+  return [0, 1].map((axis) => checkPositive(`${name}[${axis}]`, size?.[axis]));
+}
+
+/** Two finite numbers. */
+export function checkPair(name: string, value: readonly number[], min = -Infinity, max = Infinity): number[] {
+  if (value?.length !== 2) throw invalidArgument(name, value, 'two numbers');
+  return [0, 1].map((axis) => checkNumber(`${name}[${axis}]`, value[axis], min, max));
+}

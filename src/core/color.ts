@@ -10,6 +10,10 @@ export function srgbToLinear(value: number): number {
   return value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
 }
 
+/** `srgbToLinear` for each byte, for whole pictures. */
+export const linearBytes = (): Float32Array =>
+  Float32Array.from({ length: 256 }, (_, byte) => srgbToLinear(byte / 255));
+
 export function linearToSrgb(value: number): number {
   return value <= 0.0031308 ? value * 12.92 : 1.055 * value ** (1 / 2.4) - 0.055;
 }
@@ -20,8 +24,8 @@ export function luminance(color: Vec3): number {
 }
 
 /** Checks a caller's colour and returns it as linear red, green and blue. */
-export function checkColor(name: string, color: Color): Vec3 {
-  if (typeof color !== 'string') return checkVec3(name, color, 0, MAX_HALF);
+export function checkColor(name: string, color: Color, max = MAX_HALF): Vec3 {
+  if (typeof color !== 'string') return checkVec3(name, color, 0, max);
   if (!/^#([0-9a-f]{3}){1,2}$/i.test(color)) throw invalidArgument(name, color, `a hex colour such as "#ff8800"`);
   const digits = color.length === 4 ? color.slice(1).replace(/./g, '$&$&') : color.slice(1);
   return [0, 2, 4].map((start) => srgbToLinear(parseInt(digits.slice(start, start + 2), 16) / 255));

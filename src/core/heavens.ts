@@ -1,3 +1,4 @@
+import type { Fields } from './fields.js';
 import type { Vec3 } from './vector.js';
 
 /** Where the sun, the moon and the stars stand. Directions point at them, with y up. */
@@ -10,3 +11,5 @@ export interface Heavens {
   /** How far they have turned, in radians. */
   readonly starAngle?: number;
 }
+
+export const HEAVENS_FIELDS: Fields<Heavens> = { sun: 'other', moon: 'other', pole: 'other', starAngle: 'number' };

@@ -1,5 +1,6 @@
-import { checkInteger, checkNumber, checkObject, checkPoint } from './checks.js';
+import { checkInteger, checkNumber, checkPoint } from './checks.js';
 import { checkColor, type Color } from './color.js';
+import { checkFields, type Fields } from './fields.js';
 
 /** One flash of lightning. It is plain data: how it looks at any moment follows from it and the time. */
 export interface Strike {
@@ -20,8 +21,17 @@ export const LEADER_SECONDS = 0.2;
 /** No strike shows for longer than this after its `time`. */
 export const STRIKE_SECONDS = 1.4;
 
+const STRIKE_FIELDS: Fields<Strike> = {
+  from: 'other',
+  to: 'other',
+  time: 'number',
+  seed: 'number',
+  color: 'other',
+  branching: 'number',
+};
+
 export function checkStrike(name: string, strike: Strike): Strike {
-  checkPoint(`${name}.from`, checkObject(name, strike).from);
+  checkPoint(`${name}.from`, checkFields(name, strike, STRIKE_FIELDS).from);
   checkPoint(`${name}.to`, strike.to);
   checkNumber(`${name}.time`, strike.time);
   checkInteger(`${name}.seed`, strike.seed ?? 0);

@@ -1,4 +1,4 @@
-import { boxVolume, describeBox, type Box } from '../core/box.js';
+import { boxVolume, copyBox, describeBox, type Box } from '../core/box.js';
 import { checkCell } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
 import { modulo } from '../core/scalar.js';
@@ -27,7 +27,7 @@ export class CpuFloodLight {
   }
 
   get bounds(): Box {
-    return this.#planner.bounds;
+    return copyBox(this.#planner.bounds);
   }
 
   /** Slides the bounds to a new origin. */
@@ -72,7 +72,7 @@ export class CpuFloodLight {
 
   /** The light of a cell within the bounds, as `sky << 12 | r << 8 | g << 4 | b`. */
   lightAt(cell: Vec3): number {
-    const { origin, size } = this.bounds;
+    const { origin, size } = this.#planner.bounds;
     if (checkCell('cell', cell).some((value, axis) => value < origin[axis] || value >= origin[axis] + size[axis])) {
       throw invalidArgument('cell', cell, `within the bounds, ${describeBox(this.bounds)}`);
     }

@@ -1,7 +1,8 @@
-import { boxVolume, cellIndex, growBox, type Box } from '../core/box.js';
+import { boxVolume, cellIndex, copyBox, growBox, type Box } from '../core/box.js';
 import { checkInteger } from '../core/checks.js';
 import type { Vec3 } from '../core/vector.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
+import { recordOrUndo } from '../gpu/recording.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { checkVolumeFits, createVolume, GRID_WINDOW, packWindow, readVolume } from '../gpu/volume.js';
 import { BlockGrid } from '../grid/block-grid.js';
@@ -16,11 +17,6 @@ import { FloodSolver, SLOT_BYTES } from './solver.js';
 const MAX_SCRATCH_BYTES = 116 * 2 ** 20;
 /** A large window's tables grow too, and must fit with the scratch in 128 MiB. */
 const LARGE_WINDOW = { cells: 2 ** 26, scratchBytes: 96 * 2 ** 20 };
-
-export interface FloodLightOptions extends FloodOptions {
-  /** The most working memory to hold, from 5 to 116 MiB. Default: the most, or 96 MiB past 2²⁶ cells. Less means more batches. */
-  readonly scratchBytes?: number;
-}
 
 /** Sky light and coloured lamp light for a window of a world, kept current on the GPU. */
 export class FloodLight {
@@ -40,7 +36,7 @@ export class FloodLight {
   #changed: readonly Box[] = [];
   #window: Box;
 
-  static async create(device: GPUDevice, options: FloodLightOptions): Promise<FloodLight> {
+  static async create(device: GPUDevice, options: FloodOptions): Promise<FloodLight> {
     const checked = checkFloodOptions(options);
     const scratch = checkInteger(
       'scratchBytes',
@@ -86,12 +82,12 @@ export class FloodLight {
 
   /** The box that the next `encode` keeps lit. */
   get bounds(): Box {
-    return this.#planner.bounds;
+    return copyBox(this.#planner.bounds);
   }
 
   /** What `windowBuffer` holds: the cells that `texture` covers as of the last `encode`, a halo included. */
   get window(): Box {
-    return this.#window;
+    return copyBox(this.#window);
   }
 
   /** The boxes, possibly overlapping, outside which the last `encode` changed no light. */
@@ -117,9 +113,11 @@ export class FloodLight {
     this.#grid.upload();
     for (const columns of plan.sunChanged) this.#sunHeights.upload(columns);
     if (plan.records.length === 0) return;
-    const pass = encoder.beginComputePass(timedPass('flood', timer));
-    this.#solver.record(pass, plan, this.#lampLevels);
-    pass.end();
+    recordOrUndo(this, () => {
+      const pass = encoder.beginComputePass(timedPass('flood', timer));
+      this.#solver.record(pass, plan, this.#lampLevels);
+      pass.end();
+    });
   }
 
   /** Slides the bounds to a new origin. The next `encode` lights what entered. */

@@ -14,13 +14,13 @@ import {
   subtractBox,
   type Box,
 } from '../core/box.js';
-import { checkCell, checkObject } from '../core/checks.js';
+import { checkCell } from '../core/checks.js';
 import { FulgurError } from '../core/errors.js';
 import type { Vec3 } from '../core/vector.js';
 import type { Block } from '../world/block.js';
 import { ColumnHeights, columnsOf, type FallStop } from '../world/column-heights.js';
-import { checkWorld, type VoxelWorld } from '../world/voxel-world.js';
 import type { WorldWatcher } from '../world/watcher.js';
+import { checkWindowOptions, WINDOW_FIELDS, type WorldWindow } from '../world/window-options.js';
 import { BatchBuilder, type BrickWork } from './batches.js';
 import { BrickTable } from './brick-table.js';
 import { HALO } from './layout.js';
@@ -28,10 +28,9 @@ import { HALO } from './layout.js';
 /** The most cells in a lit window, halo included. */
 export const MAX_WINDOW_CELLS = 2 ** 28;
 
-export interface FloodOptions {
-  readonly world: VoxelWorld;
-  /** The box to keep lit. */
-  readonly bounds: Box;
+export interface FloodOptions extends WorldWindow {
+  /** The most working memory to hold on the GPU, from 5 to 116 MiB. Default: the most, or 96 MiB past 2²⁶ cells. Less means more batches. */
+  readonly scratchBytes?: number;
 }
 
 export interface FloodPlan extends BrickWork {
@@ -47,8 +46,7 @@ function stopsSun(block: Block): FallStop {
 }
 
 export function checkFloodOptions(options: FloodOptions): FloodOptions {
-  const world = checkWorld(checkObject('options', options).world);
-  const bounds = checkBox('bounds', options.bounds, 1);
+  const { world, bounds } = checkWindowOptions(options, { ...WINDOW_FIELDS, scratchBytes: 'number' });
   const cells = boxVolume(growBox(bounds, HALO));
   if (cells <= MAX_WINDOW_CELLS) return { world, bounds };
   throw new FulgurError(
@@ -105,7 +103,8 @@ export class FloodPlanner {
     const { stale, sunChanged } = moved ? this.#slideWindow() : { stale: [] as Box[], sunChanged: [] as Box[] };
     const editedInside = edits.flatMap((edit) => intersectBoxes(edit, this.window) ?? []);
     this.#table.scan(editedInside);
-    const sunMoves = this.sun.refreshUnder(edits.flatMap((edit) => intersectBoxes(edit, this.#watcher.region) ?? []));
+    const columns = columnsOf(this.window);
+    const sunMoves = this.sun.refreshUnder(edits.flatMap((edit) => intersectBoxes(edit, columns) ?? []));
     for (const move of sunMoves) sunChanged.push(move);
     for (const cause of [...editedInside, ...sunMoves]) {
       if (intersectBoxes(cause, this.window)) stale.push(intersectBoxes(growBox(cause, HALO), this.window)!);

@@ -1,6 +1,6 @@
 import { FulgurError } from '../core/errors.js';
 import { readBuffer } from './read-back.js';
-import { Resources } from './resources.js';
+import { checkDevice, Resources } from './resources.js';
 
 const MAX_PASSES = 256;
 
@@ -12,7 +12,7 @@ export class PassTimer {
   #labels: string[] = [];
 
   constructor(device: GPUDevice) {
-    if (!device.features.has('timestamp-query')) {
+    if (!checkDevice(device).features.has('timestamp-query')) {
       throw new FulgurError('invalid-argument', 'PassTimer needs a device with the "timestamp-query" feature.');
     }
     this.#resources = new Resources(device, 'PassTimer');

@@ -108,14 +108,18 @@ export class Resources {
   }
 }
 
+export function checkDevice(device: GPUDevice): GPUDevice {
+  if (typeof device?.createBuffer === 'function') return device;
+  throw invalidArgument('device', device, 'a GPUDevice');
+}
+
 /** Builds a part, and frees whatever it had allocated if that fails. */
 export async function buildPart<Part>(
   device: GPUDevice,
   owner: string,
   build: (resources: Resources) => Promise<Part>,
 ): Promise<Part> {
-  if (typeof device?.createBuffer !== 'function') throw invalidArgument('device', device, 'a GPUDevice');
-  const resources = new Resources(device, owner);
+  const resources = new Resources(checkDevice(device), owner);
   try {
     return await build(resources);
   } catch (error) {

@@ -1,8 +1,11 @@
-import { checkChoice, checkObject } from '../core/checks.js';
-import { invalidArgument } from '../core/errors.js';
+import { checkChoice } from '../core/checks.js';
+import { FulgurError, invalidArgument } from '../core/errors.js';
+import { checkFields, type Fields } from '../core/fields.js';
 
 /** `standard` has 0 at the near plane, `reversed` has 1. */
 export type DepthDirection = 'standard' | 'reversed';
+
+export type ColorEncoding = 'srgb' | 'linear';
 
 /** The attachments of the render pass that a part draws into. */
 export interface DrawTarget {
@@ -13,23 +16,53 @@ export interface DrawTarget {
   readonly depthDirection?: DepthDirection;
   /** 1 or 4. Default 1. */
   readonly sampleCount?: number;
+  /** What the colour attachment holds. Default: `linear` in a float format, else `srgb`. Any canvas takes `srgb`. */
+  readonly encoding?: ColorEncoding;
 }
 
+const TARGET_FIELDS: Fields<DrawTarget> = {
+  colorFormat: 'string',
+  depthFormat: 'string',
+  depthDirection: 'string',
+  sampleCount: 'number',
+  encoding: 'string',
+};
+const COLOR_FORMAT =
+  /^((r|rg|rgba)(8unorm|16unorm|16float|32float)|(rgba|bgra)8unorm(-srgb)?|rgb10a2unorm|rg11b10ufloat)$/;
+const DEPTH_FORMAT = /^depth(16unorm|(24plus|32float)(-stencil8)?)$/;
+
+export function checkColorFormat(name: string, format: GPUTextureFormat): GPUTextureFormat {
+  if (COLOR_FORMAT.test(format)) return format;
+  throw invalidArgument(name, format, 'a unorm or float colour format, such as "bgra8unorm" or "rgba16float"');
+}
+
+export const checkDepthDirection = (name: string, direction: DepthDirection = 'standard'): DepthDirection =>
+  checkChoice(name, direction, ['standard', 'reversed'] as const);
+
 export function checkTarget(target: DrawTarget): DrawTarget {
-  const { colorFormat, depthFormat, depthDirection = 'standard', sampleCount = 1 } = checkObject('target', target);
-  if (typeof colorFormat !== 'string') throw invalidArgument('target.colorFormat', colorFormat, 'a texture format');
-  checkChoice('target.depthDirection', depthDirection, ['standard', 'reversed']);
+  const { colorFormat, depthFormat, sampleCount = 1, encoding } = checkFields('target', target, TARGET_FIELDS);
+  if (depthFormat !== undefined && !DEPTH_FORMAT.test(depthFormat))
+    throw invalidArgument('target.depthFormat', depthFormat, 'a depth format, such as "depth24plus"');
   return {
-    colorFormat,
+    colorFormat: checkColorFormat('target.colorFormat', colorFormat),
     depthFormat,
-    depthDirection,
+    depthDirection: checkDepthDirection('target.depthDirection', target.depthDirection),
     sampleCount: checkChoice('target.sampleCount', sampleCount, [1, 4]),
+    encoding:
+      encoding === undefined
+        ? undefined
+        : checkChoice<ColorEncoding>(
+            'encoding',
+            encoding,
+            colorFormat.endsWith('srgb') ? ['srgb'] : ['srgb', 'linear'],
+          ),
   };
 }
 
 /** The constant with which wgsl/core/color.wgsl encodes colours for a target. */
-export function targetEncoding({ colorFormat }: DrawTarget): { TARGET_ENCODING: number } {
-  return { TARGET_ENCODING: colorFormat.endsWith('srgb') ? 2 : Number(colorFormat.endsWith('unorm')) };
+export function targetEncoding({ colorFormat, encoding }: DrawTarget): { TARGET_ENCODING: number } {
+  if (colorFormat.endsWith('srgb')) return { TARGET_ENCODING: 2 };
+  return { TARGET_ENCODING: Number(encoding ? encoding === 'srgb' : colorFormat.endsWith('unorm')) };
 }
 
 const blend = (srcFactor: GPUBlendFactor, dstFactor: GPUBlendFactor): GPUBlendState => ({
@@ -47,7 +80,9 @@ export interface DrawPipelineOptions {
   readonly vertex: string;
   readonly fragment: string;
   readonly layouts?: readonly GPUBindGroupLayout[];
-  readonly constants?: Record<string, number>;
+  /** Safari fails a stage that is given a constant that it does not use, so each has its own. */
+  readonly vertexConstants?: Record<string, number>;
+  readonly fragmentConstants?: Record<string, number>;
   readonly blend?: GPUBlendState;
   readonly writesDepth?: boolean;
   readonly ignoresDepth?: boolean;
@@ -59,15 +94,15 @@ export function drawPipeline(
   target: DrawTarget,
   options: DrawPipelineOptions,
 ): Promise<GPURenderPipeline> {
-  const { module, constants, layouts, primitive } = options;
-  return device.createRenderPipelineAsync({
+  const { module, vertexConstants = {}, fragmentConstants = {}, layouts, primitive } = options;
+  const pipeline = device.createRenderPipelineAsync({
     label: options.fragment,
     layout: layouts ? device.createPipelineLayout({ bindGroupLayouts: [...layouts] }) : 'auto',
-    vertex: { module, entryPoint: options.vertex, constants: constants ?? {} },
+    vertex: { module, entryPoint: options.vertex, constants: vertexConstants },
     fragment: {
       module,
       entryPoint: options.fragment,
-      constants: constants ?? {},
+      constants: fragmentConstants,
       targets: [{ format: target.colorFormat, blend: options.blend }],
     },
     primitive: primitive ?? {},
@@ -81,5 +116,13 @@ export function drawPipeline(
           ? 'greater-equal'
           : 'less-equal',
     },
+  });
+  return pipeline.catch((cause: GPUPipelineError) => {
+    if (cause.reason !== 'validation') throw cause;
+    throw new FulgurError(
+      'invalid-argument',
+      `This device cannot draw that into ${target.colorFormat}: ${cause.message}`,
+      { cause },
+    );
   });
 }

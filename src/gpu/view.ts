@@ -1,12 +1,15 @@
 import type { Box } from '../core/box.js';
 import { cameraFrame, viewMatrix, type Camera } from '../core/camera.js';
-import { checkCell, checkPositive } from '../core/checks.js';
+import { checkCell, checkPoint, checkPositive, checkSize, MAX_POSITION } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
+import { checkFields, type Fields } from '../core/fields.js';
 import { flat, perspective, product, translation, type Matrix } from '../core/matrix.js';
 import { add, subtract, type Vec3 } from '../core/vector.js';
+import { VIEW_2D_FIELDS, type View2D } from '../core/view-2d.js';
 import { BINDING, bindGroup, bindingLayout } from './pipelines.js';
+import { checkDevice } from './resources.js';
 import { defineStruct } from './struct.js';
-import type { DepthDirection } from './target.js';
+import { checkDepthDirection, type DepthDirection } from './target.js';
 
 export const VIEW = /* @__PURE__ */ defineStruct('View', {
   toClip: 'mat4x4f',
@@ -29,6 +32,13 @@ export interface ViewMatrices {
   readonly origin?: Vec3;
   readonly depthDirection?: DepthDirection;
 }
+
+const MATRICES_FIELDS: Fields<ViewMatrices> = {
+  view: 'other',
+  projection: 'other',
+  origin: 'other',
+  depthDirection: 'string',
+};
 
 function checkMatrix(name: string, matrix: ArrayLike<number>): Matrix {
   const copy = Array.from(matrix ?? []);
@@ -53,7 +63,7 @@ export class View {
   #planes: number[][] = [];
 
   constructor(device: GPUDevice) {
-    this.#queue = device.queue;
+    this.#queue = checkDevice(device).queue;
     this.buffer = device.createBuffer({
       label: 'View',
       size: VIEW.size,
@@ -67,23 +77,32 @@ export class View {
     const { position, slope, near } = frame;
     const origin = position.map(Math.trunc);
     const view = viewMatrix(frame, subtract(position, origin));
-    const aspect = checkPositive('size[0]', size[0]) / checkPositive('size[1]', size[1]);
+    const [width, height] = checkSize('size', size);
     this.setMatrices(
-      { view, projection: perspective(slope, aspect, near, depthDirection === 'reversed'), origin, depthDirection },
+      {
+        view,
+        projection: perspective(slope, width / height, near, depthDirection === 'reversed'),
+        origin,
+        depthDirection,
+      },
       size,
     );
   }
 
   /** For a 2D world with y down: `centre` is in the middle of the picture, and one unit takes `zoom` pixels. */
-  set2D({ centre, zoom = 1 }: { centre: readonly number[]; zoom?: number }, size: readonly number[]): void {
-    const [width, height] = size.map((side) => side / checkPositive('zoom', zoom));
-    this.setMatrices({ view: translation([-centre[0], -centre[1], 0]), projection: flat(width, height) }, size);
+  set2D(view: Omit<View2D, 'size'>, size: readonly number[]): void {
+    const { centre, zoom = 1 } = checkFields('view', view, VIEW_2D_FIELDS);
+    const [x, y] = checkPoint('centre', centre);
+    const [width, height] = checkSize('size', size).map((side) => side / checkPositive('zoom', zoom));
+    this.setMatrices({ view: translation([-x, -y, 0]), projection: flat(width, height) }, size);
   }
 
   setMatrices(matrices: ViewMatrices, size: readonly number[]): void {
+    checkFields('matrices', matrices, MATRICES_FIELDS);
+    const isReversed = checkDepthDirection('depthDirection', matrices.depthDirection) === 'reversed';
     const [view, projection] = [checkMatrix('view', matrices.view), checkMatrix('projection', matrices.projection)];
-    const base = checkCell('origin', matrices.origin ?? [0, 0, 0]);
-    this.size = [checkPositive('size[0]', size[0]), checkPositive('size[1]', size[1])];
+    const base = checkCell('origin', matrices.origin ?? [0, 0, 0], -MAX_POSITION, MAX_POSITION);
+    this.size = checkSize('size', size);
     const eye = [0, 4, 8].map(
       (column) => -(view[column] * view[12] + view[column + 1] * view[13] + view[column + 2] * view[14]),
     );
@@ -99,7 +118,7 @@ export class View {
       origin: this.origin,
       pixelsPerUnit: (Math.abs(projection[5]) * size[1]) / 2,
       eye: subtract(eye, shift),
-      nearDepth: matrices.depthDirection === 'reversed' ? 1 : 0,
+      nearDepth: Number(isReversed),
       size,
     };
     this.#queue.writeBuffer(this.buffer, 0, VIEW.pack(values));

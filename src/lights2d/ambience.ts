@@ -2,6 +2,7 @@
 import type { Clock } from '../climate/clock.js';
 import type { Weather, WeatherState } from '../climate/weather.js';
 import { checkColor, luminance, type Color } from '../core/color.js';
+import type { FlatFlash } from '../core/flash.js';
 import { add, lerp, scale, type Vec3 } from '../core/vector.js';
 import type { Region } from './schema.js';
 
@@ -13,7 +14,7 @@ export interface AmbienceInput {
   /** Replaces the clock's tint outdoors. */
   readonly ambient?: Color;
   /** From `Lightning.update`. */
-  readonly flash?: { readonly to: readonly number[]; readonly color: Vec3; readonly level: number };
+  readonly flash?: FlatFlash;
 }
 
 export interface Ambience {

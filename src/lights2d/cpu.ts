@@ -1,37 +1,71 @@
 // The twin of wgsl/lights2d: every area and every lamp, summed at a point.
+import { checkFields } from '../core/fields.js';
 import { MAX_HALF } from '../core/half.js';
 import { clamp, mix, saturate, smoothstep } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
-import type { Pixels } from '../world/block.js';
+import type { Pixels } from '../world/picture.js';
 import { SceneGatherer, type Area2D, type Lamp2D, type Lights2DState, type Scene2D } from './scene.js';
 import { LightTextures } from './textures.js';
+import { WALL_DARK_DEPTH, WALL_LIT_DEPTH } from './walls.js';
 
 function areaShare({ low, high }: Area2D, blend: number, x: number, y: number): number {
   const ramp = (offset: number): number => smoothstep(-0.5, 0.5, offset / blend);
   return (ramp(x - low[0]) - ramp(x - high[0])) * (ramp(y - low[1]) - ramp(y - high[1]));
 }
 
-function hiddenBy(edges: readonly number[], at: number, x: number, y: number, { centre, softness }: Lamp2D): number {
+function heightOver(edges: readonly number[], at: number, x: number, y: number): number {
+  const alongX = edges[at + 2] - edges[at];
+  const alongY = edges[at + 3] - edges[at + 1];
+  return (alongX * (edges[at + 1] - y) - alongY * (edges[at] - x)) / (Math.abs(alongX) + Math.abs(alongY));
+}
+
+function coveredBy(edges: readonly number[], at: number, x: number, y: number, { bulb, softness }: Lamp2D): number {
   const fromX = edges[at] - x;
   const fromY = edges[at + 1] - y;
   const toX = edges[at + 2] - x;
   const toY = edges[at + 3] - y;
-  const outside = ((toX - fromX) * fromY - (toY - fromY) * fromX) / (Math.abs(toX - fromX) + Math.abs(toY - fromY));
-  if (outside <= 0) return 0;
-  const lampX = centre[0] - x;
-  const lampY = centre[1] - y;
-  const away = Math.max(Math.sqrt(lampX * lampX + lampY * lampY), 1e-3);
-  const fromDepth = (fromX * lampX + fromY * lampY) / (away * away);
-  const toDepth = (toX * lampX + toY * lampY) / (away * away);
-  if (Math.max(fromDepth, toDepth) <= 1e-6 || Math.min(fromDepth, toDepth) >= 1) return 0;
-  const fromSide = (fromY * lampX - fromX * lampY) / away;
-  const toSide = (toY * lampX - toX * lampY) / away;
+  const bulbX = bulb[0] - x;
+  const bulbY = bulb[1] - y;
+  const away = Math.max(Math.sqrt(bulbX * bulbX + bulbY * bulbY), 1e-3);
+  const fromDepth = (fromX * bulbX + fromY * bulbY) / (away * away);
+  const toDepth = (toX * bulbX + toY * bulbY) / (away * away);
+  if (Math.max(fromDepth, toDepth) <= 0 || Math.min(fromDepth, toDepth) >= 1) return 0;
+  const fromSide = (fromY * bulbX - fromX * bulbY) / away;
+  const toSide = (toY * bulbX - toX * bulbY) / away;
   const slope = (toSide - fromSide) / (Math.abs(toDepth - fromDepth) < 1e-9 ? 1 : toDepth - fromDepth);
-  const covered = (depth: number, side: number): number => {
-    const held = clamp(depth, 1e-6, 1);
-    return smoothstep(-1, 1, (side + (held - depth) * slope) / (held * softness));
+  const faces = heightOver(edges, at, x, y) > 0;
+  const covered = (depth: number, side: number, behind: boolean): number => {
+    const held = clamp(depth, 1e-9, 1);
+    return depth <= 0 ? Number(behind) : smoothstep(-1, 1, (side + (held - depth) * slope) / (held * softness));
   };
-  return saturate(covered(fromDepth, fromSide) - covered(toDepth, toSide)) * saturate(outside);
+  return covered(fromDepth, fromSide, faces) - covered(toDepth, toSide, !faces);
+}
+
+function depthBehind(
+  { edges, tileSide }: Scene2D,
+  at: number,
+  x: number,
+  y: number,
+  { bulb, softness }: Lamp2D,
+): number {
+  const gapTo = (value: number, a: number, b: number): number => value - clamp(value, Math.min(a, b), Math.max(a, b));
+  const gap = Math.hypot(gapTo(x, edges[at], edges[at + 2]), gapTo(y, edges[at + 1], edges[at + 3]));
+  return gap / tileSide + WALL_DARK_DEPTH * saturate(1 - heightOver(edges, at, bulb[0], bulb[1]) / softness);
+}
+
+function visibility(scene: Scene2D, lamp: Lamp2D, x: number, y: number): number {
+  const [first, end] = [4 * lamp.firstEdge, 4 * (lamp.firstEdge + lamp.edgeCount)];
+  let hidden = 0;
+  let inside = 0;
+  for (let at = first; at < end && hidden < 1; at += 4) {
+    const covered = coveredBy(scene.edges, at, x, y, lamp);
+    hidden += Math.max(covered, 0);
+    inside -= covered;
+  }
+  if (hidden >= 1 || inside <= 0.5) return saturate(1 - hidden);
+  let depth = WALL_DARK_DEPTH;
+  for (let at = first; at < end; at += 4) depth = Math.min(depth, depthBehind(scene, at, x, y, lamp));
+  return (1 - hidden) * (1 - smoothstep(WALL_LIT_DEPTH, WALL_DARK_DEPTH, depth));
 }
 
 function textureAt(
@@ -51,20 +85,17 @@ function textureAt(
   return mix(along(top), along(top + 1), y - top);
 }
 
-function shine(lamp: Lamp2D, edges: readonly number[], texels: Uint32Array, x: number, y: number, sum: number[]): void {
+function shine(scene: Scene2D, lamp: Lamp2D, texels: Uint32Array, x: number, y: number, sum: number[]): void {
   const offsetX = x - lamp.centre[0];
   const offsetY = y - lamp.centre[1];
   const squared = offsetX * offsetX + offsetY * offsetY;
   if (squared >= lamp.radius * lamp.radius) return;
   const { direction, cone } = lamp;
   const ahead = offsetX * direction[0] + offsetY * direction[1];
-  let hidden = 0;
-  for (let edge = lamp.firstEdge; edge < lamp.firstEdge + lamp.edgeCount && hidden < 1; edge++)
-    hidden += hiddenBy(edges, 4 * edge, x, y, lamp);
   const strength =
     (1 - Math.sqrt(squared) / lamp.radius) ** lamp.falloff *
     smoothstep(cone[1], cone[0], ahead / Math.max(Math.sqrt(squared), 1)) *
-    saturate(1 - hidden);
+    visibility(scene, lamp, x, y);
   for (let channel = 0; channel < 3; channel++) {
     const unit = lamp.textureSize !== 0 && [
       ahead / lamp.radius,
@@ -82,10 +113,8 @@ export class CpuLights2D {
   #scene!: Scene2D;
 
   /** With `culls` false it skips the spatial hash too, and takes every light and wall of the map. */
-  constructor(
-    state: Lights2DState,
-    { textures, culls = true }: { textures?: Readonly<Record<string, Pixels>>; culls?: boolean } = {},
-  ) {
+  constructor(state: Lights2DState, options: { textures?: Readonly<Record<string, Pixels>>; culls?: boolean } = {}) {
+    const { textures, culls = true } = checkFields('options', options, { textures: 'other', culls: 'boolean' });
     this.#textures = new LightTextures(textures);
     this.#gatherer = new SceneGatherer(this.#textures);
     this.#culls = culls;
@@ -98,13 +127,13 @@ export class CpuLights2D {
 
   /** The linear light at a point of the view, in pixels from its top left corner. A pixel's centre is at + 0.5. */
   sumLight(x: number, y: number): Vec3 {
-    const { ambient, areas, blend, lamps, edges } = this.#scene;
+    const { ambient, areas, blend, lamps } = this.#scene;
     const sum = [...ambient];
     for (const area of areas) {
       const share = areaShare(area, blend, x, y);
       for (let channel = 0; channel < 3; channel++) sum[channel] += area.ambient[channel] * share;
     }
-    for (const lamp of lamps) shine(lamp, edges, this.#textures.texels, x, y, sum);
+    for (const lamp of lamps) shine(this.#scene, lamp, this.#textures.texels, x, y, sum);
     return sum.map((value) => clamp(value, 0, MAX_HALF));
   }
 

@@ -1,7 +1,7 @@
 // The light map as a JSON file. docs/light-map-format.md describes it.
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { groupBy } from '../core/group.js';
-import { LightMap, type Tile } from './light-map.js';
+import { checkLightMap, LightMap, type Tile } from './light-map.js';
 import { documentSchema, LIGHT_MAP_FORMAT, LIGHT_MAP_VERSION, parse, type LightMapDocument } from './schema.js';
 import { TILE_CHUNK, type TileGrid } from './tile-grid.js';
 
@@ -9,6 +9,9 @@ export const MAX_LIGHT_MAP_BYTES = 256 * 2 ** 20;
 const MAX_TILES = 2 ** 24;
 /** Of 16×16 tiles, at 2 kB each. */
 const MAX_CHUNKS = 2 ** 18;
+
+/** One unknown field is a slip of the hand, and several are another program's file. */
+const MAX_STRAY_FIELDS = 1;
 
 type Runs = [x: number, y: number, length: number][];
 
@@ -27,11 +30,18 @@ function readJson(file: string | ArrayBuffer | Uint8Array): unknown {
 }
 
 function checkVersion(json: unknown): void {
-  const { version, format = LIGHT_MAP_FORMAT } = Object(json) as { version?: unknown; format?: unknown };
-  if (format !== LIGHT_MAP_FORMAT || version === undefined) {
+  const fields = Object(json) as Record<string, unknown>;
+  const { version, format = LIGHT_MAP_FORMAT } = fields;
+  // `format` may be left out, and many other files have a `version`.
+  const isForeign =
+    !('format' in fields) &&
+    (typeof version !== 'number' ||
+      Object.keys(fields).filter((key) => !(key in documentSchema.entries)).length > MAX_STRAY_FIELDS);
+  if (format !== LIGHT_MAP_FORMAT || version === undefined || isForeign) {
+    const kind = 'tilewidth' in fields ? 'from Tiled, ' : '';
     throw new FulgurError(
       'unsupported-format',
-      `This JSON is not a light map: one has "format": "${LIGHT_MAP_FORMAT}" and a "version".`,
+      `This JSON is ${kind}not a light map: one has "format": "${LIGHT_MAP_FORMAT}" and a "version".`,
     );
   }
   if (typeof version === 'number' && version > LIGHT_MAP_VERSION) {
@@ -106,6 +116,7 @@ function runsByValue<Value>(grid: TileGrid<Value>): [Value, Runs][] {
 
 /** The map as JSON text. Defaults are written out, so that the file keeps its look whatever they become. */
 export function saveLightMap(map: LightMap): string {
+  checkLightMap(map);
   const document: LightMapDocument = {
     format: LIGHT_MAP_FORMAT,
     version: LIGHT_MAP_VERSION,

@@ -9,6 +9,7 @@ import { BINDING, bindingLayout, computePipeline, shaderModule } from '../gpu/pi
 import type { Resources } from '../gpu/resources.js';
 import { defineStruct } from '../gpu/struct.js';
 import type { Scene2D } from './scene.js';
+import { TEXEL_LAYER_ROWS, TEXEL_ROW } from './textures.js';
 
 export const SCENE_2D = /* @__PURE__ */ defineStruct('Scene2D', {
   ambient: 'vec3f',
@@ -19,6 +20,7 @@ export const SCENE_2D = /* @__PURE__ */ defineStruct('Scene2D', {
   tileShift: 'u32',
   areaCount: 'u32',
   lampCount: 'u32',
+  tileSide: 'f32',
 });
 export const LAMP_2D = /* @__PURE__ */ defineStruct('Lamp2D', {
   centre: 'vec2f',
@@ -32,6 +34,7 @@ export const LAMP_2D = /* @__PURE__ */ defineStruct('Lamp2D', {
   edgeCount: 'u32',
   textureStart: 'u32',
   textureSize: 'u32',
+  bulb: 'vec2f',
 });
 export const AREA_2D = /* @__PURE__ */ defineStruct('Area2D', {
   low: 'vec2f',
@@ -60,13 +63,42 @@ function mostEntries({ size, areas, lamps, blend }: Scene2D, tileShift: number):
   return entries;
 }
 
+export function uploadTexels(resources: Resources, texels: Uint32Array<ArrayBuffer>): GPUTextureView {
+  const rows = texels.length / TEXEL_ROW;
+  const texture = resources.texture('textures', {
+    size: [TEXEL_ROW, Math.min(rows, TEXEL_LAYER_ROWS), Math.ceil(rows / TEXEL_LAYER_ROWS)],
+    format: 'r32uint',
+    usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
+  });
+  for (let row = 0; row < rows; row += TEXEL_LAYER_ROWS) {
+    const layer = texels.subarray(row * TEXEL_ROW, (row + TEXEL_LAYER_ROWS) * TEXEL_ROW);
+    resources.device.queue.writeTexture(
+      { texture, origin: [0, 0, row / TEXEL_LAYER_ROWS] },
+      layer,
+      { bytesPerRow: 4 * TEXEL_ROW },
+      [TEXEL_ROW, layer.length / TEXEL_ROW],
+    );
+  }
+  return texture.createView({ dimension: '2d-array' });
+}
+
+export const sceneLayout = (device: GPUDevice): GPUBindGroupLayout =>
+  bindingLayout(device, 'compute', [
+    BINDING.uniform,
+    BINDING.readStorage,
+    BINDING.readStorage,
+    BINDING.readStorage,
+    { texture: { sampleType: 'uint', viewDimension: '2d-array' } },
+  ]);
+
 export class LightKernels {
   readonly light: GPUTexture;
   readonly falling: GPUTexture;
   readonly #queue: GPUQueue;
   readonly #pipelines: readonly GPUComputePipeline[];
   readonly #bindings: readonly CachedBindings[];
-  readonly #fixed: Record<'scene' | 'texels' | 'tileLists' | 'entriesUsed', GPUBuffer>;
+  readonly #fixed: Record<'scene' | 'tileLists' | 'entriesUsed', GPUBuffer>;
+  readonly #texels: GPUTextureView;
   readonly #growing: Record<'lamps' | 'areas' | 'edges' | 'entries', GrowingBuffer>;
 
   static async create(
@@ -75,9 +107,9 @@ export class LightKernels {
     texels: Uint32Array<ArrayBuffer>,
   ): Promise<LightKernels> {
     const { device } = resources;
-    const { uniform, readStorage, storage } = BINDING;
+    const { storage } = BINDING;
     const layouts = [
-      bindingLayout(device, 'compute', [uniform, readStorage, readStorage, readStorage, readStorage]),
+      sceneLayout(device),
       bindingLayout(device, 'compute', [
         storage,
         storage,
@@ -113,7 +145,6 @@ export class LightKernels {
     this.falling = resources.texture('rain and snow', { size: tiles, format: 'rgba8unorm', usage });
     this.#fixed = {
       scene: resources.uniform('scene', SCENE_2D.size),
-      texels: resources.storage('textures', texels.byteLength),
       tileLists: resources.storage('tile lists', tiles[0] * tiles[1] * TILE_LIST.size),
       entriesUsed: resources.storage('entries used', 4),
     };
@@ -123,7 +154,7 @@ export class LightKernels {
       edges: growing('walls near visible lights'),
       entries: growing('tile entries'),
     };
-    this.#queue.writeBuffer(this.#fixed.texels, 0, texels);
+    this.#texels = uploadTexels(resources, texels);
   }
 
   encode(encoder: GPUCommandEncoder, scene: Scene2D, timer?: PassTimer): void {
@@ -147,7 +178,7 @@ export class LightKernels {
     const run = (label: string, pipeline: GPUComputePipeline, [across, down]: readonly number[]): void => {
       const pass = encoder.beginComputePass(timedPass(label, timer));
       pass.setPipeline(pipeline);
-      pass.setBindGroup(0, this.#bindings[0].of(fixed.scene, lamps.buffer, areas.buffer, edges.buffer, fixed.texels));
+      pass.setBindGroup(0, this.#bindings[0].of(fixed.scene, lamps.buffer, areas.buffer, edges.buffer, this.#texels));
       pass.setBindGroup(
         1,
         this.#bindings[1].of(fixed.tileLists, entries.buffer, fixed.entriesUsed, this.light, this.falling),

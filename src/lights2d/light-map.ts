@@ -1,5 +1,7 @@
-import { checkChoice, checkPoint } from '../core/checks.js';
+import { checkChoice, checkInteger, checkObject, checkPair, checkPoint } from '../core/checks.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
+import { checkFields, checkPlain, type Fields } from '../core/fields.js';
+import { frozen } from '../core/frozen.js';
 import { LightSet } from './light-set.js';
 import {
   MAX_LAYERS,
@@ -24,6 +26,11 @@ export interface Tile {
   readonly changeTo?: string;
 }
 
+const TILE_FIELDS: Fields<Tile> = { solid: 'boolean', region: 'string', changeTo: 'string' };
+
+const checkTilePlace = (place: readonly number[]): number[] =>
+  checkPair('tile position', place).map((value, axis) => checkInteger('xy'[axis], value));
+
 export interface LayerTiles {
   readonly solid: TileGrid<true>;
   readonly regions: TileGrid<string>;
@@ -39,7 +46,11 @@ export class LightMap {
   #regions = new Map<string, Region>();
 
   constructor(options: LightMapOptions = {}) {
-    const { tileSize, bucketSize, regionBlend, layers } = parse('options', settingsSchema, options);
+    const { tileSize, bucketSize, regionBlend, layers } = parse(
+      'options',
+      settingsSchema,
+      checkPlain('options', options),
+    );
     this.tileSize = tileSize;
     this.regionBlend = regionBlend;
     this.lights = new LightSet(bucketSize, (name, layer) => this.#checkLayer(name, layer));
@@ -52,7 +63,7 @@ export class LightMap {
   }
 
   get regions(): ReadonlyMap<string, Region> {
-    return this.#regions;
+    return new Map(this.#regions);
   }
 
   addLayer(name: string): void {
@@ -63,7 +74,7 @@ export class LightMap {
   }
 
   addRegion(input: RegionInput): void {
-    const region = Object.freeze(parse('region', regionSchema, input));
+    const region = frozen(parse('region', regionSchema, input));
     if (this.#regions.has(region.name)) throw invalidArgument('region.name', region.name, 'new among the regions');
     if (this.#regions.size === MAX_REGIONS)
       throw new FulgurError('limit-exceeded', `A map holds at most ${MAX_REGIONS} regions.`);
@@ -72,7 +83,9 @@ export class LightMap {
 
   /** Changes some fields, the name too. `undefined` takes an override away. */
   updateRegion(name: string, changes: Partial<RegionInput>): void {
-    const region = Object.freeze(parse('region', regionSchema, { ...this.#regionNamed('name', name), ...changes }));
+    const region = frozen(
+      parse('region', regionSchema, { ...this.#regionNamed('name', name), ...checkObject('changes', changes) }),
+    );
     if (region.name !== name && this.#regions.has(region.name))
       throw invalidArgument('region.name', region.name, 'new among the regions');
     this.#regions = new Map(
@@ -94,13 +107,16 @@ export class LightMap {
       .map((value) => Math.floor(value / this.tileSize));
   }
 
-  getTile([x, y]: readonly number[], layer?: string): Tile {
+  getTile(place: readonly number[], layer?: string): Tile {
+    const [x, y] = checkTilePlace(place);
     const { solid, regions, changes } = this.tilesOf(layer);
     return { solid: solid.get(x, y) ?? false, region: regions.get(x, y), changeTo: changes.get(x, y) };
   }
 
   /** Sets the fields that `tile` has, and leaves the others. `undefined` clears a field. */
-  setTile([x, y]: readonly number[], tile: Tile, layer?: string): void {
+  setTile(place: readonly number[], tile: Tile, layer?: string): void {
+    const [x, y] = checkTilePlace(place);
+    checkFields('tile', tile, TILE_FIELDS);
     const { solid, regions, changes } = this.tilesOf(layer);
     if (tile.region !== undefined) this.#regionNamed('tile.region', tile.region);
     if (tile.changeTo !== undefined) this.#checkLayer('tile.changeTo', tile.changeTo);
@@ -128,4 +144,9 @@ export class LightMap {
     if (!region) throw invalidArgument(argument, name, 'the name of a region');
     return region;
   }
+}
+
+export function checkLightMap(map: LightMap): LightMap {
+  if (map instanceof LightMap) return map;
+  throw invalidArgument('map', map, 'a LightMap');
 }

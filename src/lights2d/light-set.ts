@@ -1,5 +1,6 @@
-import { checkNumber, checkPoint } from '../core/checks.js';
+import { checkNumber, checkObject, checkPoint } from '../core/checks.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
+import { frozen } from '../core/frozen.js';
 import { areaOf, rectAround, SparseGrid, squaresOf, type Rect } from './rect.js';
 import { lightSchema, MAX_LIGHTS, parse, type Light2D, type Light2DInput } from './schema.js';
 
@@ -16,6 +17,8 @@ export class LightSet {
   readonly #lights = new Map<number, Light2D>();
   readonly #buckets = new SparseGrid<Set<number>>();
   readonly #oversized = new Set<number>();
+  /** How many lights name each texture. */
+  readonly #textureUses = new Map<string, number>();
   readonly #checkLayer: (name: string, layer: string) => void;
   #lastHandle = 0;
 
@@ -26,6 +29,11 @@ export class LightSet {
 
   get size(): number {
     return this.#lights.size;
+  }
+
+  /** The names of the textures that its lights use. */
+  get textures(): string[] {
+    return [...this.#textureUses.keys()];
   }
 
   /** Handles and lights, in the order in which they were added. */
@@ -52,7 +60,7 @@ export class LightSet {
 
   /** Changes some fields. `undefined` restores a field's default. */
   update(handle: number, changes: Partial<Light2DInput>): void {
-    const light = this.#check({ ...this.get(handle), ...changes });
+    const light = this.#check({ ...this.get(handle), ...checkObject('changes', changes) });
     this.#unlink(handle);
     this.#insert(handle, light);
   }
@@ -100,17 +108,24 @@ export class LightSet {
     const light = parse('light', lightSchema, input);
     if (light.layer !== undefined) this.#checkLayer('light.layer', light.layer);
     // The hash would lose track of a light that was changed in place.
-    Object.freeze(light.position);
-    return Object.freeze(light);
+    return frozen(light);
   }
 
   #rangeOf(light: Light2D): Rect {
     return this.bucketsOf(rectAround(light.position, reachOf(light)));
   }
 
+  #countTexture({ texture }: Light2D, change: number): void {
+    if (texture === undefined) return;
+    const uses = (this.#textureUses.get(texture) ?? 0) + change;
+    if (uses > 0) this.#textureUses.set(texture, uses);
+    else this.#textureUses.delete(texture);
+  }
+
   #insert(handle: number, light: Light2D): void {
     const range = this.#rangeOf(light);
     this.#lights.set(handle, light);
+    this.#countTexture(light, 1);
     this.revision++;
     if (areaOf(range) > MAX_BUCKETS_PER_LIGHT) {
       this.#oversized.add(handle);
@@ -124,6 +139,7 @@ export class LightSet {
 
   #unlink(handle: number): void {
     const range = this.#rangeOf(this.get(handle));
+    this.#countTexture(this.get(handle), -1);
     this.revision++;
     if (this.#oversized.delete(handle)) return;
     for (const { x, y, value } of this.#buckets.within(range)) {

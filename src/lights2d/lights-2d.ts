@@ -1,17 +1,19 @@
 import colorWgsl from '../../wgsl/core/color.wgsl?raw';
 import fullscreenWgsl from '../../wgsl/gpu/fullscreen.wgsl?raw';
 import multiplyWgsl from '../../wgsl/lights2d/multiply.wgsl?raw';
-import { checkInteger, checkObject, checkPositive } from '../core/checks.js';
+import { checkInteger, checkObject, checkPair, checkPositive } from '../core/checks.js';
 import { FulgurError } from '../core/errors.js';
+import { checkFields, type Fields } from '../core/fields.js';
 import { fromHalf } from '../core/half.js';
+import { checkView2D } from '../core/view-2d.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
 import { bindGroup, shaderModule } from '../gpu/pipelines.js';
 import { readTexture } from '../gpu/read-back.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
-import type { Pixels } from '../world/block.js';
+import type { Pixels } from '../world/picture.js';
 import { LightKernels } from './kernels.js';
-import { checkViewSize, SceneGatherer, type Lights2DState, type Scene2D } from './scene.js';
+import { SceneGatherer, type Lights2DState, type Scene2D } from './scene.js';
 import { LightTextures } from './textures.js';
 
 export interface Lights2DOptions {
@@ -24,6 +26,12 @@ export interface Lights2DOptions {
   /** Pictures that lights can name, besides the built-in ones. */
   readonly textures?: Readonly<Record<string, Pixels>>;
 }
+
+export const LIGHTS_2D_FIELDS: Fields<Omit<Lights2DOptions, 'target'>> = {
+  maxSize: 'other',
+  resolution: 'number',
+  textures: 'other',
+};
 
 const MULTIPLY_TWICE: GPUBlendState = {
   color: { srcFactor: 'dst', dstFactor: 'src' },
@@ -49,12 +57,18 @@ export class Lights2D {
   #isStale = false;
 
   static async create(device: GPUDevice, options: Lights2DOptions = {}): Promise<Lights2D> {
-    const { maxSize = [2560, 1600], resolution = 1 } = checkObject('options', options);
-    const [target, textures] = [options.target && checkTarget(options.target), new LightTextures(options.textures)];
+    const { maxSize = [2560, 1600], resolution = 1 } = checkFields('options', options, {
+      target: 'other',
+      ...LIGHTS_2D_FIELDS,
+    });
+    const [target, textures] = [
+      options.target === undefined ? undefined : checkTarget(options.target),
+      new LightTextures(options.textures),
+    ];
     checkPositive('resolution', resolution, 1);
     return buildPart(device, 'Lights2D', async (resources) => {
-      const size = [0, 1].map((axis) =>
-        checkInteger(`maxSize[${axis}]`, maxSize[axis], 16, device.limits.maxTextureDimension2D),
+      const size = checkPair('maxSize', maxSize).map((side, axis) =>
+        checkInteger(`maxSize[${axis}]`, side, 16, device.limits.maxTextureDimension2D),
       );
       const module = shaderModule(device, 'multiply', [fullscreenWgsl, colorWgsl, multiplyWgsl]);
       const stages = {
@@ -64,7 +78,8 @@ export class Lights2D {
         blend: MULTIPLY_TWICE,
         ignoresDepth: true,
       };
-      const multiply = target && (await drawPipeline(device, target, { ...stages, constants: targetEncoding(target) }));
+      const multiply =
+        target && (await drawPipeline(device, target, { ...stages, fragmentConstants: targetEncoding(target) }));
       return new Lights2D(
         resources,
         await LightKernels.create(resources, size, textures.texels),
@@ -100,12 +115,12 @@ export class Lights2D {
 
   /** Multiply a point of the picture, from 0 to 1, by this to sample `texture`. */
   get uvScale(): readonly number[] {
-    return this.#uvScale;
+    return [...this.#uvScale];
   }
 
   /** Of the last `set`: lights in the view's buckets, those that shine into it, and all look-ups in the hash so far. */
   get statistics(): Readonly<SceneGatherer['statistics']> {
-    return this.#gatherer.statistics;
+    return { ...this.#gatherer.statistics };
   }
 
   /** The most rain and the most snow anywhere in the view. */
@@ -124,7 +139,7 @@ export class Lights2D {
   /** Takes in a map as it is now, and a view of it. Call it again whenever either changes. */
   set(state: Lights2DState): void {
     this.#resources.checkAlive();
-    const size = checkViewSize(checkObject('state', state).view);
+    const { size } = checkView2D(checkObject('state', state).view);
     const limits = [this.texture.width, this.texture.height];
     const resolution = Math.min(this.#resolution, limits[0] / size[0], limits[1] / size[1]);
     this.#scene = this.#gatherer.gather(state, resolution);

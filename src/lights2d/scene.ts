@@ -1,27 +1,21 @@
 // Gathers what a view of a light map can see, in the units of the picture: what the kernels and their twin take.
-import { Clock } from '../climate/clock.js';
-import { Weather } from '../climate/weather.js';
-import { checkInteger, checkNumber, checkObject, checkPoint, checkPositive } from '../core/checks.js';
+import { checkClimate } from '../climate/checks.js';
+import type { Weather } from '../climate/weather.js';
+import { checkArray, checkChoice, checkNumber } from '../core/checks.js';
 import { checkColor } from '../core/color.js';
-import { invalidArgument } from '../core/errors.js';
+import { checkFields, type Fields } from '../core/fields.js';
+import { checkFlash, type Flash } from '../core/flash.js';
 import { hashPair, hashToUnit } from '../core/hash.js';
 import { mix, radians, smoothstep } from '../core/scalar.js';
 import { scale, subtract, type Vec3 } from '../core/vector.js';
+import { checkView2D, type View2D } from '../core/view-2d.js';
 import { ambienceOf, type Ambience, type AmbienceInput } from './ambience.js';
-import { LightMap } from './light-map.js';
+import { checkLightMap, LightMap } from './light-map.js';
 import { reachOf } from './light-set.js';
 import { circleTouches, rectsTouch, type Rect } from './rect.js';
 import { lightSchema, parse, type Light2D, type Light2DInput } from './schema.js';
 import type { LightTextures } from './textures.js';
-
-export interface View2D {
-  /** The point of the map in the middle of the picture. */
-  readonly centre: readonly number[];
-  /** The picture's width and height in device pixels. */
-  readonly size: readonly number[];
-  /** Device pixels per pixel of the map: multiply by `devicePixelRatio` on a high-DPI screen. Default 1. */
-  readonly zoom?: number;
-}
+import { hangBulb, nearestOpenPoint, tilesBetween, type Bulb } from './walls.js';
 
 export interface Lights2DState extends AmbienceInput {
   readonly map: LightMap;
@@ -33,6 +27,17 @@ export interface Lights2DState extends AmbienceInput {
   /** Lights of this frame only, which are no part of the map: a torch in hand, a spell. */
   readonly lights?: readonly Light2DInput[];
 }
+
+/** The fields that renderers and adapters pass on. They bring the view and the flash themselves. */
+export const MAP_STATE_FIELDS: Fields<Omit<Lights2DState, 'view' | 'flash'>> = {
+  map: 'other',
+  layer: 'string',
+  clock: 'other',
+  weather: 'other',
+  ambient: 'other',
+  time: 'number',
+  lights: 'other',
+};
 
 export interface Lamp2D {
   readonly centre: readonly number[];
@@ -48,6 +53,8 @@ export interface Lamp2D {
   readonly textureStart: number;
   /** Width and height, 16 bits each. 0 for no texture. */
   readonly textureSize: number;
+  /** The centre of the disc, of radius `softness`, that casts the shadows. */
+  readonly bulb: readonly number[];
 }
 
 /** A rectangle of a region, with what it adds to the values outdoors. */
@@ -64,26 +71,25 @@ export interface Scene2D {
   readonly falling: readonly number[];
   /** The width of the blend at an area's border. */
   readonly blend: number;
+  /** Of the map's tiles. */
+  readonly tileSide: number;
   readonly areas: readonly Area2D[];
   readonly lamps: readonly Lamp2D[];
   /** Four numbers each: from and to. */
   readonly edges: readonly number[];
 }
 
-/** From 1 - `amount` to 1, wandering a few times a second. */
+/** From 1 - `amount` to 1. It turns three times a second, with a quicker ripple that is too slight to count as a flash. */
 function flickerAt(amount: number, seed: number, time: number): number {
   const wander = (rate: number): number => {
     const tick = Math.floor(time * rate);
     const [now, next] = [tick, tick + 1].map((each) => hashToUnit(hashPair(seed + rate, each)));
     return mix(now, next, smoothstep(0, 1, time * rate - tick));
   };
-  return amount === 0 ? 1 : 1 - amount * (0.9 * wander(3) + 0.1 * wander(11));
+  return amount === 0 ? 1 : (1 - 0.9 * amount * wander(3)) * (1 - 0.09 * amount * wander(11));
 }
 
-function flashLight(
-  { to, color, level }: NonNullable<AmbienceInput['flash']>,
-  tileSize: number,
-): Light2DInput & { tint: Vec3 } {
+function flashLight({ to, color, level }: Flash, tileSize: number): Light2DInput & { tint: Vec3 } {
   return {
     position: to.slice(0, 2),
     radius: 14 * tileSize,
@@ -107,14 +113,11 @@ export class SceneGatherer {
 
   /** `resolution` is the picture's texels per device pixel. With `culls` false, all of the map is taken. */
   gather(state: Lights2DState, resolution = 1, culls = true): Scene2D {
-    const {
-      map,
-      view,
-      clock = new Clock({ time: 'day' }),
-      weather = new Weather(),
-      layer = map?.layers[0],
-    } = checkObject('state', state);
-    if (!(map instanceof LightMap)) throw invalidArgument('map', map, 'a LightMap');
+    checkFields('state', state, { ...MAP_STATE_FIELDS, view: 'other', flash: 'other' });
+    const [map, { clock, weather }] = [checkLightMap(state.map), checkClimate(state, 'day')];
+    const { view, layer = map.layers[0] } = state;
+    const [flash, regionsByName] = [state.flash === undefined ? undefined : checkFlash(state.flash), map.regions];
+    this.#checkNames(map, weather);
     const time = checkNumber('time', state.time ?? weather.time);
     const { solid, regions } = map.tilesOf(layer);
     const { size, zoom, seen, toPicture } = frameView(view, resolution);
@@ -132,7 +135,7 @@ export class SceneGatherer {
     const ambiences = new Map<string | undefined, Ambience>();
     const ambienceIn = (region?: string): Ambience =>
       ambiences.get(region) ??
-      ambiences.set(region, ambienceOf(clock, weather, state, map.regions.get(region!))).get(region)!;
+      ambiences.set(region, ambienceOf(clock, weather, state, regionsByName.get(region!))).get(region)!;
     const outdoors = ambienceIn();
     const near = inTiles(seen, map.regionBlend * map.tileSize + 32 / zoom);
     const areas = regions
@@ -154,20 +157,21 @@ export class SceneGatherer {
         : 1;
       const brightness = light.luminosity * switchedOn * flickerAt(light.flicker, seed, time);
       if (brightness === 0 || reach === 0) return;
-      const firstEdge = edges.length / 4;
-      // Only a wall between the lamp and some lit part of the view can shade it.
-      const between = inTiles(
-        {
-          left: Math.min(x, Math.max(seen.left, x - reach)),
-          top: Math.min(y, Math.max(seen.top, y - reach)),
-          right: Math.max(x, Math.min(seen.right, x + reach)),
-          bottom: Math.max(y, Math.min(seen.bottom, y + reach)),
-        },
-        light.softness + 1 / zoom,
-      );
-      for (const edge of light.shadows ? solid.edges(culls ? between : undefined) : []) {
-        if (!culls || rectsTouch(edge, between))
-          edges.push(...cornerOf(edge.from[0], edge.from[1]), ...cornerOf(edge.to[0], edge.to[1]));
+      const [side, firstEdge] = [map.tileSize, edges.length / 4];
+      let bulb: Bulb = { centre: [x / side, y / side], radius: light.softness / side };
+      if (light.shadows) {
+        const open = nearestOpenPoint(solid, bulb.centre, reach / side);
+        if (!open) return;
+        const lit = {
+          left: Math.max(seen.left, x - reach),
+          top: Math.max(seen.top, y - reach),
+          right: Math.min(seen.right, x + reach),
+          bottom: Math.min(seen.bottom, y + reach),
+        };
+        const between = tilesBetween(open, bulb.radius, inTiles(lit, 0));
+        const walls = culls ? solid.edges(between).filter((edge) => rectsTouch(edge, between)) : solid.edges();
+        for (const { from, to } of walls) edges.push(...cornerOf(from[0], from[1]), ...cornerOf(to[0], to[1]));
+        bulb = hangBulb(open, bulb.radius, walls);
       }
       const texture = light.texture === undefined ? undefined : this.#textures.placeOf(light.texture);
       lamps.push({
@@ -175,7 +179,8 @@ export class SceneGatherer {
         radius: reach * zoom,
         falloff: light.falloff,
         color: scale(tint, brightness),
-        softness: light.softness * zoom,
+        bulb: cornerOf(bulb.centre[0], bulb.centre[1]),
+        softness: bulb.radius * side * zoom,
         direction: [Math.cos(radians(light.direction)), Math.sin(radians(light.direction))],
         cone:
           light.cone === 360 ? [-2, -3] : [Math.cos(radians(0.3 * light.cone)), Math.cos(radians(0.5 * light.cone))],
@@ -187,9 +192,11 @@ export class SceneGatherer {
     };
     const handles = culls ? this.#candidates(map, seen) : Array.from(map.lights.entries(), ([handle]) => handle);
     for (const handle of handles) addLamp(map.lights.get(handle), handle);
-    state.lights?.forEach((light, index) => addLamp(parse(`lights[${index}]`, lightSchema, light), -index));
-    if (state.flash) {
-      const { tint, ...light } = flashLight(state.flash, map.tileSize);
+    checkArray('lights', state.lights ?? []).forEach((light, index) =>
+      addLamp(parse(`lights[${index}]`, lightSchema, light), -index),
+    );
+    if (flash) {
+      const { tint, ...light } = flashLight(flash, map.tileSize);
       addLamp(parse('flash', lightSchema, light), 0, tint);
     }
     Object.assign(this.statistics, { candidates: handles.length, visible: lamps.length });
@@ -198,10 +205,19 @@ export class SceneGatherer {
       ambient: outdoors.color,
       falling: outdoors.falling,
       blend: map.regionBlend * map.tileSize * zoom,
+      tileSide: map.tileSize * zoom,
       areas,
       lamps,
       edges,
     };
+  }
+
+  /** Also of what is out of view, or a wrong name would throw in the middle of a game. */
+  #checkNames(map: LightMap, weather: Weather): void {
+    for (const texture of map.lights.textures) this.#textures.placeOf(texture);
+    const { kinds } = weather;
+    for (const region of map.regions.values())
+      checkChoice(`The weather of the region ${JSON.stringify(region.name)}`, region.weather ?? 'clear', kinds);
   }
 
   #colorOf(light: Light2D): Vec3 {
@@ -220,19 +236,15 @@ export class SceneGatherer {
   }
 }
 
-export function checkViewSize(view: View2D): number[] {
-  return [0, 1].map((axis) => checkInteger(`view.size[${axis}]`, checkObject('view', view).size?.[axis], 1, 65536));
-}
-
 function frameView(
   view: View2D,
   resolution: number,
 ): { size: number[]; zoom: number; seen: Rect; toPicture: (x: number, y: number) => number[] } {
-  const [width, height] = checkViewSize(view);
-  const [centre, viewZoom] = [
-    checkPoint('view.centre', view.centre),
-    checkNumber('view.zoom', checkPositive('view.zoom', view.zoom ?? 1), 1e-6, 1e4),
-  ];
+  const {
+    centre,
+    size: [width, height],
+    zoom: viewZoom,
+  } = checkView2D(view);
   const [left, top, zoom] = [
     centre[0] - width / 2 / viewZoom,
     centre[1] - height / 2 / viewZoom,

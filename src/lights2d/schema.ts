@@ -2,7 +2,9 @@
 import * as v from 'valibot';
 import { DAY_PHASES } from '../climate/clock.js';
 import { MAX_COORDINATE } from '../core/checks.js';
+import type { Color } from '../core/color.js';
 import { FulgurError, type FulgurErrorCode } from '../core/errors.js';
+import { describeUnknownField } from '../core/fields.js';
 
 export const LIGHT_MAP_FORMAT = 'fulgur-light-map';
 export const LIGHT_MAP_VERSION = 1;
@@ -18,7 +20,19 @@ const integer = (min: number, max: number): v.GenericSchema<number> =>
   v.pipe(v.number(), v.integer(), v.minValue(min), v.maxValue(max));
 
 const name = v.pipe(v.string(), v.minLength(1), v.maxLength(200));
-const hexColor = v.pipe(v.string(), v.regex(/^#([0-9a-f]{3}){1,2}$/i, 'Expected a hex colour such as "#ff8800"'));
+/** Room for colours brighter than white, but not for bytes given by mistake. */
+const MAX_CHANNEL = 16;
+const EXPECTED_COLOR = `Expected a hex colour such as "#ff8800", or linear red, green and blue from 0 to ${MAX_CHANNEL}`;
+const color: v.GenericSchema<Color> = v.union(
+  [
+    v.pipe(v.string(), v.regex(/^#([0-9a-f]{3}){1,2}$/i, EXPECTED_COLOR)),
+    v.pipe(
+      v.array(v.number()),
+      v.check((rgb) => rgb.length === 3 && rgb.every((value) => value >= 0 && value <= MAX_CHANNEL), EXPECTED_COLOR),
+    ),
+  ],
+  EXPECTED_COLOR,
+);
 const tile = integer(-MAX_TILE, MAX_TILE);
 const point: v.GenericSchema<readonly number[]> = v.pipe(
   v.array(between(-MAX_COORDINATE, MAX_COORDINATE)),
@@ -29,7 +43,7 @@ export const lightSchema = v.strictObject({
   /** In the map's pixels, with y down. */
   position: point,
   name: v.optional(name),
-  color: v.optional(hexColor, '#ffffff'),
+  color: v.optional(color, '#ffffff'),
   /** The light reaches `radius` × `scale` pixels. */
   radius: v.optional(between(0.001, MAX_COORDINATE), 128),
   scale: v.optional(between(0, 1000), 1),
@@ -56,9 +70,9 @@ export const lightSchema = v.strictObject({
 export const regionSchema = v.strictObject({
   name,
   /** Marks it in an editor. */
-  color: v.optional(hexColor, '#4f9dff'),
+  color: v.optional(color, '#4f9dff'),
   /** Replaces the light of the sky, lightning included. */
-  ambient: v.optional(hexColor),
+  ambient: v.optional(color),
   /** Hours, or a phase. */
   time: v.optional(v.union([between(0, 24), v.picklist(DAY_PHASES)])),
   /** A kind that the `Weather` knows. */
@@ -110,6 +124,13 @@ export type Region = Readonly<v.InferOutput<typeof regionSchema>>;
 export type LightMapOptions = v.InferInput<typeof settingsSchema>;
 export type LightMapDocument = v.InferOutput<typeof documentSchema>;
 
+/** The fields of the object that a path leads to. */
+function fieldsAt(schema: object, path: readonly v.IssuePathItem[]): string[] {
+  const { wrapped, item, entries = {} } = schema as { wrapped?: object; item?: object; entries?: v.ObjectEntries };
+  if (wrapped) return fieldsAt(wrapped, path);
+  return path.length === 0 ? Object.keys(entries) : fieldsAt(item ?? entries[String(path[0].key)], path.slice(1));
+}
+
 /** Checks a value and fills in its defaults, or throws an error that names the field. */
 export function parse<Schema extends v.GenericSchema>(
   root: string,
@@ -121,7 +142,12 @@ export function parse<Schema extends v.GenericSchema>(
   if (result.success) return result.output;
   const [issue] = result.issues;
   const path = (issue.path ?? []).map(({ key }) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`)).join('');
-  const isStray = issue.type === 'strict_object' && issue.expected === 'never';
-  const problem = isStray ? 'There is no such field' : issue.received === 'undefined' ? 'It is missing' : issue.message;
-  throw new FulgurError(code, `${`${root}${path}`.replace(/^\./, '').slice(0, 200)}: ${problem.slice(0, 200)}.`);
+  const place = `${root}${path}`.replace(/^\./, '');
+  if (issue.type === 'strict_object' && issue.expected === 'never')
+    throw new FulgurError(
+      code,
+      describeUnknownField(place, String(issue.input), fieldsAt(schema, issue.path!.slice(0, -1))),
+    );
+  const problem = issue.received === 'undefined' ? 'It is missing' : issue.message;
+  throw new FulgurError(code, `${place.slice(0, 200)}: ${problem.slice(0, 200)}.`);
 }

@@ -1,12 +1,15 @@
 // Pictures that multiply a light, packed into one array of linear 10-bit colours.
 import { checkInteger, checkObject } from '../core/checks.js';
-import { srgbToLinear } from '../core/color.js';
+import { linearBytes } from '../core/color.js';
 import { invalidArgument } from '../core/errors.js';
 import { smoothstep } from '../core/scalar.js';
-import { checkPixels, type Pixels } from '../world/block.js';
+import { checkPixels, type Pixels } from '../world/picture.js';
 
 const SIDE = 64;
 const MAX_TEXTURES = 256;
+/** On the GPU the array is folded into rows of this length, and layers of this many rows. A buffer could not hold the most. */
+export const TEXEL_ROW = 1024;
+export const TEXEL_LAYER_ROWS = 2048;
 
 /** Brightness by position, from -1 to 1 along x and y. */
 const PATTERNS: Record<string, (x: number, y: number) => number> = {
@@ -19,7 +22,7 @@ const PATTERNS: Record<string, (x: number, y: number) => number> = {
 };
 
 /** The textures that every light map can name. */
-export const BUILT_IN_LIGHT_TEXTURES = /* @__PURE__ */ Object.keys(PATTERNS);
+export const BUILT_IN_LIGHT_TEXTURES = /* @__PURE__ */ Object.freeze(Object.keys(PATTERNS));
 
 export interface TexturePlace {
   readonly start: number;
@@ -34,6 +37,7 @@ export class LightTextures {
   constructor(own: Readonly<Record<string, Pixels>> = {}) {
     const entries = Object.entries(checkObject('textures', own));
     checkInteger('the number of textures', entries.length, 0, MAX_TEXTURES);
+    const linear = linearBytes();
     const painters = [
       ...Object.entries(PATTERNS).map(([name, pattern]) => ({
         name,
@@ -49,11 +53,12 @@ export class LightTextures {
           width,
           height,
           channelAt: (texel: number, channel: number) =>
-            (srgbToLinear(data[4 * texel + channel] / 255) * data[4 * texel + 3]) / 255,
+            (linear[data[4 * texel + channel]] * data[4 * texel + 3]) / 255,
         };
       }),
     ];
-    this.texels = new Uint32Array(painters.reduce((sum, { width, height }) => sum + width * height, 0));
+    const count = painters.reduce((sum, { width, height }) => sum + width * height, 0);
+    this.texels = new Uint32Array(TEXEL_ROW * Math.ceil(count / TEXEL_ROW));
     let start = 0;
     for (const { name, width, height, channelAt } of painters) {
       for (let texel = 0; texel < width * height; texel++) {

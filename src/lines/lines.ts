@@ -2,8 +2,9 @@ import colorWgsl from '../../wgsl/core/color.wgsl?raw';
 import segmentsWgsl from '../../wgsl/gpu/segments.wgsl?raw';
 import viewWgsl from '../../wgsl/gpu/view.wgsl?raw';
 import linesWgsl from '../../wgsl/lines/lines.wgsl?raw';
-import { checkCell, checkChoice, checkInteger, checkObject } from '../core/checks.js';
+import { checkCell, checkChoice, checkInteger, checkObject, MAX_POSITION } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
+import { checkFields, type Fields } from '../core/fields.js';
 import type { Vec3 } from '../core/vector.js';
 import { CachedBindings } from '../gpu/cached-bindings.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
@@ -35,6 +36,8 @@ export interface LinesOptions {
   readonly blend?: keyof typeof BLENDS;
 }
 
+const LINES_FIELDS: Fields<LinesOptions> = { target: 'other', widthUnits: 'string', blend: 'string' };
+
 /** A buffer of `Segment`s whose number the CPU knows. */
 export interface CountedSegments {
   readonly segmentBuffer: GPUBuffer;
@@ -54,14 +57,13 @@ export class Lines {
   #source: SegmentSource | undefined;
 
   static async create(device: GPUDevice, options: LinesOptions): Promise<Lines> {
-    const target = checkTarget(checkObject('options', options).target);
+    const target = checkTarget(checkFields('options', options, LINES_FIELDS).target);
     const blend = checkChoice('blend', options.blend ?? 'over', ['over', 'add', 'layer'] as const);
-    const constants = {
+    const vertexConstants = {
       ...targetEncoding(target),
       WORLD_WIDTHS: Number(checkChoice('widthUnits', options.widthUnits ?? 'pixels', ['pixels', 'world']) === 'world'),
-      ADDITIVE: Number(blend === 'add'),
-      KEEPS_NEARNESS: Number(blend === 'layer'),
     };
+    const fragmentConstants = { ADDITIVE: Number(blend === 'add'), KEEPS_NEARNESS: Number(blend === 'layer') };
     return buildPart(device, 'Lines', async (resources) => {
       const layout = bindingLayout(device, 'draw', [BINDING.readStorage, BINDING.readStorage]);
       const pipeline = await drawPipeline(device, target, {
@@ -70,7 +72,8 @@ export class Lines {
         fragment: 'shadeLine',
         layouts: [viewLayout(device), layout],
         blend: BLENDS[blend],
-        constants,
+        vertexConstants,
+        fragmentConstants,
       });
       return new Lines(resources, pipeline, layout);
     });
@@ -101,11 +104,14 @@ export class Lines {
     if (!(segmentBuffer?.usage & GPUBufferUsage.STORAGE))
       throw invalidArgument('segmentBuffer', segmentBuffer, 'a GPUBuffer with STORAGE usage');
     if ('batchBuffer' in source) {
+      if (!(source.batchBuffer?.usage & GPUBufferUsage.INDIRECT))
+        throw invalidArgument('batchBuffer', source.batchBuffer, 'a GPUBuffer with STORAGE and INDIRECT usage');
       this.#source = source;
       return;
     }
+    checkFields('source', source, { segmentBuffer: 'other', count: 'number', origin: 'other' });
     const count = checkInteger('count', source.count, 0, Math.floor(segmentBuffer.size / SEGMENT.size));
-    const batch = segmentBatch(count, checkCell('origin', source.origin ?? [0, 0, 0]));
+    const batch = segmentBatch(count, checkCell('origin', source.origin ?? [0, 0, 0], -MAX_POSITION, MAX_POSITION));
     this.#resources.device.queue.writeBuffer(this.#ownBatch, 0, SEGMENT_BATCH.pack(batch));
     this.#source = count > 0 ? { segmentBuffer, batchBuffer: this.#ownBatch } : undefined;
   }

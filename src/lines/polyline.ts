@@ -1,7 +1,8 @@
 // Turns polylines into the segments that the shader draws.
-import { checkArray, checkNumber, checkObject, checkPoint } from '../core/checks.js';
+import { checkArray, checkNumber, checkPoint } from '../core/checks.js';
 import { checkColor, type Color } from '../core/color.js';
 import { invalidArgument } from '../core/errors.js';
+import { checkFields, type Fields } from '../core/fields.js';
 import { packHalves } from '../core/half.js';
 import { cellAmid, subtract, type Vec3 } from '../core/vector.js';
 import { SEGMENT } from '../gpu/segments.js';
@@ -16,6 +17,8 @@ export interface Polyline {
   /** One for the line, or one per point. Default 1. */
   readonly alpha?: number | readonly number[];
 }
+
+const POLYLINE_FIELDS: Fields<Polyline> = { points: 'other', width: 'other', color: 'other', alpha: 'other' };
 
 interface Knot {
   readonly position: Vec3;
@@ -37,7 +40,7 @@ function perPoint<Value, Checked>(
 }
 
 function knotsOf(name: string, line: Polyline): Knot[] {
-  const { points, width = 2, color = '#fff', alpha = 1 } = checkObject(name, line);
+  const { points, width = 2, color = '#fff', alpha = 1 } = checkFields(name, line, POLYLINE_FIELDS);
   const count = checkArray(`${name}.points`, points).length;
   const widths = perPoint(`${name}.width`, width, Array.isArray(width), count, (field, value) =>
     checkNumber(field, value, 0, 1e6),

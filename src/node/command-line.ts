@@ -34,23 +34,30 @@ function parseIntegers(name: string, text: string, counts: readonly number[], al
   throw invalidArgument(name, text, allowed);
 }
 
+const OPTIONS = {
+  help: { type: 'boolean', short: 'h' },
+  out: { type: 'string', short: 'o' },
+  size: { type: 'string', default: '960x540' },
+  time: { type: 'string' },
+  weather: { type: 'string', default: 'clear' },
+  lighting: { type: 'string', default: 'flood' },
+  at: { type: 'string' },
+  window: { type: 'string' },
+  seed: { type: 'string', default: '1' },
+} as const;
+
+/** Node's own message for one advises on positional arguments. */
+function refuseUnknownFlags(args: string[]): void {
+  for (const token of parseArgs({ args, options: OPTIONS, strict: false, tokens: true }).tokens) {
+    if (token.kind === 'option' && !Object.hasOwn(OPTIONS, token.name))
+      throw new FulgurError('invalid-argument', `Unknown option '${token.rawName}'.`);
+  }
+}
+
 /** The request that the arguments make, or undefined if they ask for help. */
 export function parseCommandLine(args: readonly string[]): RenderRequest | undefined {
-  const { values, positionals } = parseArgs({
-    args: [...args],
-    allowPositionals: true,
-    options: {
-      help: { type: 'boolean', short: 'h' },
-      out: { type: 'string', short: 'o' },
-      size: { type: 'string', default: '960x540' },
-      time: { type: 'string' },
-      weather: { type: 'string', default: 'clear' },
-      lighting: { type: 'string', default: 'flood' },
-      at: { type: 'string' },
-      window: { type: 'string' },
-      seed: { type: 'string', default: '1' },
-    },
-  });
+  refuseUnknownFlags([...args]);
+  const { values, positionals } = parseArgs({ args: [...args], allowPositionals: true, options: OPTIONS });
   const [command, file, ...extra] = positionals;
   if (values.help || args.length === 0) return undefined;
   if (command !== 'render') throw invalidArgument('The command', command, '"render"');
@@ -88,7 +95,8 @@ export async function runCommandLine(args: readonly string[]): Promise<number> {
   } catch (error) {
     // Node's own errors, for a bad option or path, have codes too. Anything else is a bug and keeps its stack.
     if (!(error instanceof FulgurError || (error instanceof Error && 'code' in error))) throw error;
-    console.error(`fulgur: ${error.message}`);
+    const isUsage = error.code === 'invalid-argument' || String(error.code).startsWith('ERR_PARSE_ARGS');
+    console.error(`fulgur: ${error.message}${isUsage ? ' See fulgur --help.' : ''}`);
     return 1;
   }
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { FulgurError } from '../core/errors.js';
 import { isSoftwareAdapter } from '../gpu/adapter.js';
 import { findSwiftShader } from './chrome.js';
@@ -5,14 +6,36 @@ import { findSwiftShader } from './chrome.js';
 // Dawn crashes if this is collected while a device is in use.
 let instance: Promise<GPU> | undefined;
 
+/** Linux reaches every GPU through one of these. Without any, its drivers only print errors when they are tried. */
+const mayHaveGpu = (): boolean =>
+  process.platform !== 'linux' ||
+  ['/dev/dri', '/dev/nvidiactl', '/dev/dxg', '/dev/mali0', '/dev/kgsl-3d0'].some((path) => existsSync(path));
+
+async function loadDawn(): Promise<typeof import('webgpu')> {
+  try {
+    return await import('webgpu');
+  } catch (cause) {
+    throw new FulgurError(
+      'no-adapter',
+      'The optional "webgpu" package, which is WebGPU for Node, is not installed or does not load on this system. ' +
+        `Install it with "npm install webgpu". It says: ${(cause as Error).message}`,
+      { cause },
+    );
+  }
+}
+
 async function createInstance(): Promise<GPU> {
-  const { create, globals } = await import('webgpu');
+  const { create, globals } = await loadDawn();
   Object.assign(globalThis, globals);
-  const hardware = create([]);
-  if (await hardware.requestAdapter()) return hardware;
+  const { env } = process;
+  // Mesa's layer for choosing a GPU asks the desktop, and complains where there is none.
+  if (!env.XDG_RUNTIME_DIR) env.NODEVICE_SELECT ??= '1';
   const manifest = findSwiftShader();
-  if (!manifest) return hardware;
-  process.env.VK_ICD_FILENAMES = manifest;
+  if (!manifest || env.VK_ICD_FILENAMES || env.VK_DRIVER_FILES || mayHaveGpu()) {
+    const hardware = create([]);
+    if (!manifest || (await hardware.requestAdapter())) return hardware;
+  }
+  env.VK_ICD_FILENAMES = manifest;
   return create([]);
 }
 

@@ -1,11 +1,14 @@
 import { encode } from 'fast-png';
+import { checkInteger, checkSize } from '../core/checks.js';
 import { readTexture } from '../gpu/read-back.js';
-import type { Pixels } from '../world/block.js';
+import type { Pixels } from '../world/picture.js';
 
 /** An `rgba8unorm` texture to render into and read back. */
-export function createPictureTarget(device: GPUDevice, [width, height]: readonly number[]): GPUTexture {
+export function createPictureTarget(device: GPUDevice, size: readonly number[]): GPUTexture {
   return device.createTexture({
-    size: [width, height],
+    size: checkSize('size', size).map((side, axis) =>
+      checkInteger(`size[${axis}]`, side, 1, device.limits.maxTextureDimension2D),
+    ),
     format: 'rgba8unorm',
     usage: GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC,
   });

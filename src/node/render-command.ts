@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { access, constants, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { boxContains, describeBox } from '../core/box.js';
@@ -45,13 +46,21 @@ async function loadScene(
   const usual = detectFormat(bytes) === 'mca' ? REGION_WINDOW : undefined;
   const bounds = contentWindow(world, { maxSize: side ? [side, usual?.[1] ?? 256, side] : usual, centre });
   if (!boxContains(bounds, content))
-    report(`The file spans ${describeBox(content)}. --at and --window choose another part.`);
+    report(`Showing a part of the file, which spans ${describeBox(content)}. --at and --window choose another.`);
   return { world, bounds, camera: frameWorld(world, bounds, size[0] / size[1]) };
+}
+
+/** Before the long work, not after it. */
+async function checkWritable(out: string): Promise<void> {
+  const exists = existsSync(out);
+  if (exists && (await stat(out)).isDirectory()) throw invalidArgument('--out', out, 'a file, not a folder');
+  if (!(await stat(dirname(out))).isDirectory()) throw invalidArgument('--out', out, 'in a folder');
+  await access(exists ? out : dirname(out), constants.W_OK);
 }
 
 export async function renderToFile(request: RenderRequest, report: (step: string) => void): Promise<void> {
   const { file, out, size, seed } = request;
-  await access(dirname(out), constants.W_OK);
+  await checkWritable(out);
   report(file === undefined ? 'Generating the built-in world' : `Reading ${file}`);
   const scene = file === undefined ? villageScene(seed) : await loadScene(file, request, report);
   const { world, bounds } = scene;

@@ -1,10 +1,10 @@
 // The twin of wgsl/precipitation/fall.wgsl.
-import { checkBox, type Box } from '../core/box.js';
+import { checkBox } from '../core/box.js';
 import { hashPair, hashToUnit } from '../core/hash.js';
 import { mix, modulo, smoothstep } from '../core/scalar.js';
 import { add, scale, subtract, type Vec3 } from '../core/vector.js';
 import { roofHeights } from '../world/column-heights.js';
-import { checkWorld, type VoxelWorld } from '../world/voxel-world.js';
+import { checkWorld } from '../world/voxel-world.js';
 import {
   checkEmitterOptions,
   resolveEmitter,
@@ -12,6 +12,7 @@ import {
   type EmitterOptions,
   type PrecipitationKind,
   type PrecipitationState,
+  type RoofOptions,
 } from './emitter.js';
 
 export interface Particle {
@@ -21,12 +22,6 @@ export interface Particle {
   readonly velocity: Vec3;
   /** True for a drop that has just landed, at `position`. */
   readonly isSplash: boolean;
-}
-
-export interface RoofOptions {
-  /** The world whose roofs stop the particles, within the columns of `bounds`. Without it nothing does. */
-  readonly world?: VoxelWorld;
-  readonly bounds?: Box;
 }
 
 export const SPLASH_SECONDS = 0.3;
@@ -93,7 +88,7 @@ function fall(emitter: Emitter, roofAt: RoofAt, index: number): Particle | undef
 }
 
 function measureRoofs({ world, bounds }: RoofOptions): RoofAt {
-  if (!world) return () => -Infinity;
+  if (world === undefined) return () => -Infinity;
   const { origin, size } = checkBox('bounds', bounds!, 1);
   const heights = roofHeights(checkWorld(world), { origin, size });
   heights.refresh({ origin, size });

@@ -1,8 +1,14 @@
 // What a caller says of the weather, and the same as the kernel and its twin take it.
-import { checkInteger, checkNumber, checkObject, checkPositive, checkVec3 } from '../core/checks.js';
+import type { Box } from '../core/box.js';
+import { checkChoice, checkInteger, checkNumber, checkPair, checkPositive, checkVec3 } from '../core/checks.js';
+import type { Color } from '../core/color.js';
+import { checkFields, type Fields } from '../core/fields.js';
 import { hashPair } from '../core/hash.js';
 import { modulo } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
+import type { DrawTarget } from '../gpu/target.js';
+import type { VoxelWorld } from '../world/voxel-world.js';
+import { WINDOW_FIELDS } from '../world/window-options.js';
 
 export const PRECIPITATION_KINDS = ['rain', 'snow'] as const;
 export type PrecipitationKind = (typeof PRECIPITATION_KINDS)[number];
@@ -21,7 +27,19 @@ export interface PrecipitationState {
   readonly wind?: readonly number[];
   /** How far the wind has carried the air. Default: wind × time, which is right only for a steady wind. */
   readonly drift?: readonly number[];
+  /** The particles' light where there is no `lighting`. */
+  readonly color?: Color;
 }
+
+const STATE_FIELDS: Fields<PrecipitationState> = {
+  eye: 'other',
+  time: 'number',
+  rain: 'other',
+  snow: 'other',
+  wind: 'other',
+  drift: 'other',
+  color: 'other',
+};
 
 export interface EmitterOptions {
   /** Particles of each kind at full intensity, rounded up to a multiple of 256. Default 24,576. */
@@ -30,6 +48,34 @@ export interface EmitterOptions {
   /** Multiplies the real fall speeds, which take a block as a metre. Default 1. */
   readonly speed?: number;
 }
+
+export interface RoofOptions {
+  /** The world whose roofs stop the particles, within the columns of `bounds`. Without it nothing does. */
+  readonly world?: VoxelWorld;
+  readonly bounds?: Box;
+}
+
+/** Lights particles your own way. */
+export interface ParticleLighting {
+  /** Defines `fn particleLight(origin: vec3i, position: vec3f) -> vec3f`, with its bindings in group 2. */
+  readonly wgsl: string;
+  readonly layout: GPUBindGroupLayout;
+}
+
+export interface PrecipitationOptions extends EmitterOptions, RoofOptions {
+  readonly target: DrawTarget;
+  /** Without it, every particle has the `color` of the state. */
+  readonly lighting?: ParticleLighting;
+}
+
+const OPTION_FIELDS: Fields<PrecipitationOptions> = {
+  target: 'other',
+  ...WINDOW_FIELDS,
+  count: 'number',
+  seed: 'number',
+  speed: 'number',
+  lighting: 'other',
+};
 
 export interface Emitter {
   readonly origin: Vec3;
@@ -55,7 +101,8 @@ const KINDS = {
   snow: { speeds: [0.8, 0.95, 1.1, 1.25], size: [56, 32, 56], sway: 0.3 },
 };
 
-export function checkEmitterOptions({ count = 24_576, seed = 1, speed = 1 }: EmitterOptions): Required<EmitterOptions> {
+export function checkEmitterOptions(options: Partial<PrecipitationOptions>): Required<EmitterOptions> {
+  const { count = 24_576, seed = 1, speed = 1 } = checkFields('options', options, OPTION_FIELDS);
   return {
     count: Math.ceil(checkInteger('count', count, 1, MAX_PARTICLES) / PARTICLES_PER_INSTANCE) * PARTICLES_PER_INSTANCE,
     seed: checkInteger('seed', seed),
@@ -69,11 +116,11 @@ export function resolveEmitter(
   options: Required<EmitterOptions>,
   state: PrecipitationState,
 ): Emitter | undefined {
-  const eye = checkVec3('eye', checkObject('state', state).eye);
+  const eye = checkVec3('eye', checkFields('state', state, STATE_FIELDS).eye);
   const time = checkNumber('time', state.time);
-  const wind = [0, 1].map((axis) => checkNumber(`wind[${axis}]`, state.wind?.[axis] ?? 0, -1000, 1000));
-  const drift = [0, 1].map((axis) => checkNumber(`drift[${axis}]`, state.drift?.[axis] ?? wind[axis] * time));
-  const { size, sway } = KINDS[kind];
+  const wind = checkPair('wind', state.wind ?? [0, 0], -1000, 1000);
+  const drift = checkPair('drift', state.drift ?? wind.map((speed) => speed * time));
+  const { size, sway } = KINDS[checkChoice('kind', kind, PRECIPITATION_KINDS)];
   const speeds = KINDS[kind].speeds.map((speed) => speed * options.speed);
   const intensity = state[kind] ?? 0;
   const history = Array.from({ length: 16 }, (_, step) =>

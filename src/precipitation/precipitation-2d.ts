@@ -2,8 +2,11 @@ import colorWgsl from '../../wgsl/core/color.wgsl?raw';
 import hashWgsl from '../../wgsl/core/hash.wgsl?raw';
 import flatWgsl from '../../wgsl/precipitation/flat.wgsl?raw';
 import spriteWgsl from '../../wgsl/precipitation/sprite.wgsl?raw';
-import { checkNumber, checkObject, checkPoint, checkPositive } from '../core/checks.js';
+import { checkNumber } from '../core/checks.js';
+import { invalidArgument } from '../core/errors.js';
+import { checkFields } from '../core/fields.js';
 import { modulo } from '../core/scalar.js';
+import { checkView2D, type View2D } from '../core/view-2d.js';
 import { bindGroup, shaderModule } from '../gpu/pipelines.js';
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
@@ -36,7 +39,7 @@ export interface Precipitation2DOptions {
 
 export interface Precipitation2DState {
   /** The view that the lights were given. */
-  readonly view: { readonly centre: readonly number[]; readonly size: readonly number[]; readonly zoom?: number };
+  readonly view: View2D;
   /** In seconds. */
   readonly time: number;
   /** A weather's `windX`. Default 0. */
@@ -59,10 +62,9 @@ export class Precipitation2D {
   #instances = 0;
 
   static async create(device: GPUDevice, options: Precipitation2DOptions): Promise<Precipitation2D> {
-    const [target, lights] = [
-      checkTarget(checkObject('options', options).target),
-      checkObject('lights', options.lights),
-    ];
+    const { lights } = checkFields('options', options, { target: 'other', lights: 'other' });
+    const target = checkTarget(options.target);
+    if (!lights?.fallingTexture) throw invalidArgument('lights', lights, 'a Lights2D');
     return buildPart(device, 'Precipitation2D', async (resources) => {
       const module = shaderModule(device, '2D particles', [hashWgsl, colorWgsl, spriteWgsl, flatWgsl]);
       const stages = {
@@ -73,7 +75,11 @@ export class Precipitation2D {
         ignoresDepth: true,
       };
       const pipelines = PRECIPITATION_KINDS.map((_, IS_SNOW) =>
-        drawPipeline(device, target, { ...stages, constants: { ...targetEncoding(target), IS_SNOW } }),
+        drawPipeline(device, target, {
+          ...stages,
+          vertexConstants: { ...targetEncoding(target), IS_SNOW },
+          fragmentConstants: { IS_SNOW },
+        }),
       );
       return new Precipitation2D(resources, lights, await Promise.all(pipelines));
     });
@@ -92,12 +98,8 @@ export class Precipitation2D {
 
   set(state: Precipitation2DState): void {
     this.#resources.checkAlive();
-    const { view, wind = 0 } = checkObject('state', state);
-    const [centre, size] = [
-      checkPoint('view.centre', checkObject('view', view).centre),
-      checkPoint('view.size', view.size),
-    ];
-    const [zoom, time] = [checkPositive('view.zoom', view.zoom ?? 1), checkNumber('time', state.time)];
+    const { view, wind = 0 } = checkFields('state', state, { view: 'other', time: 'number', wind: 'number' });
+    const [{ centre, size, zoom }, time] = [checkView2D(view), checkNumber('time', state.time)];
     checkNumber('wind', wind);
     // A power of two, so that the pattern stays put while the view zooms a little.
     const period = 2 ** Math.ceil(Math.log2(Math.max(...size) / zoom + 160));

@@ -10,7 +10,8 @@ import fallWgsl from '../../wgsl/precipitation/fall.wgsl?raw';
 import spriteWgsl from '../../wgsl/precipitation/sprite.wgsl?raw';
 import { checkBox } from '../core/box.js';
 import { checkCell, checkChoice, checkObject } from '../core/checks.js';
-import { checkColor, type Color } from '../core/color.js';
+import { checkColor } from '../core/color.js';
+import { checkFields } from '../core/fields.js';
 import { add, type Vec3 } from '../core/vector.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { BINDING, bindGroup, bindingLayout, computePipeline, shaderModule } from '../gpu/pipelines.js';
@@ -18,12 +19,12 @@ import { quadIndexBuffer } from '../gpu/quad-indices.js';
 import { readBuffer } from '../gpu/read-back.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { defineStruct } from '../gpu/struct.js';
-import { BLEND_OVER, checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
+import { BLEND_OVER, checkTarget, drawPipeline, targetEncoding } from '../gpu/target.js';
 import { viewLayout, type View } from '../gpu/view.js';
 import { checkVolumeFits } from '../gpu/volume.js';
 import { RoofMap } from '../grid/roof-map.js';
 import { checkWorld, VoxelWorld } from '../world/voxel-world.js';
-import type { Particle, RoofOptions } from './cpu.js';
+import type { Particle } from './cpu.js';
 import {
   checkEmitterOptions,
   PARTICLES_PER_INSTANCE,
@@ -32,6 +33,7 @@ import {
   type Emitter,
   type EmitterOptions,
   type PrecipitationKind,
+  type PrecipitationOptions,
   type PrecipitationState,
 } from './emitter.js';
 
@@ -55,19 +57,6 @@ export const PARTICLE = /* @__PURE__ */ defineStruct('Particle', {
   velocity: 'vec3f',
   size: 'f32',
 });
-
-/** Lights particles your own way. */
-export interface ParticleLighting {
-  /** Defines `fn particleLight(origin: vec3i, position: vec3f) -> vec3f`, with its bindings in group 2. */
-  readonly wgsl: string;
-  readonly layout: GPUBindGroupLayout;
-}
-
-export interface PrecipitationOptions extends EmitterOptions, RoofOptions {
-  readonly target: DrawTarget;
-  /** Without it, every particle has the `color` of the state. */
-  readonly lighting?: ParticleLighting;
-}
 
 interface Stream {
   readonly kind: PrecipitationKind;
@@ -93,8 +82,12 @@ export class Precipitation {
   readonly #evenLight: GPUBindGroup;
 
   static async create(device: GPUDevice, options: PrecipitationOptions): Promise<Precipitation> {
-    const target = checkTarget(checkObject('options', options).target);
-    const emitterOptions = checkEmitterOptions(options);
+    const [emitterOptions, target] = [checkEmitterOptions(options), checkTarget(options.target)];
+    if (options.lighting !== undefined)
+      checkObject(
+        'lighting.layout',
+        checkFields('lighting', options.lighting, { wgsl: 'string', layout: 'other' }).layout,
+      );
     const world = checkWorld(options.world ?? new VoxelWorld({ palette: [{ name: 'air' }] }));
     const bounds = checkBox('bounds', options.world ? options.bounds! : { origin: [0, 0, 0], size: [1, 1, 1] }, 1);
     return buildPart(device, 'Precipitation', async (resources) => {
@@ -115,13 +108,14 @@ export class Precipitation {
           entryPoint: 'fall',
         }),
         ...PRECIPITATION_KINDS.map((kind) => {
-          const constants = { ...targetEncoding(target), IS_SNOW: Number(kind === 'snow') };
+          const IS_SNOW = Number(kind === 'snow');
           return drawPipeline(device, target, {
             module,
             vertex: 'placeParticle',
             fragment: 'shadeParticle',
             layouts,
-            constants,
+            vertexConstants: { ...targetEncoding(target), IS_SNOW },
+            fragmentConstants: { IS_SNOW },
             blend: BLEND_OVER,
           });
         }),
@@ -165,8 +159,8 @@ export class Precipitation {
     });
   }
 
-  /** Replaces the whole state. `color` is the particles' light where there is no `lighting`. */
-  set(state: PrecipitationState & { readonly color?: Color }): void {
+  /** Replaces the whole state. */
+  set(state: PrecipitationState): void {
     this.#resources.checkAlive();
     const emitters = this.#streams.map(({ kind }) => resolveEmitter(kind, this.#options, state));
     const color = checkColor('color', state.color ?? [0.6, 0.65, 0.7]);

@@ -1,5 +1,6 @@
 // Draws a world's blocks in one lighting mode.
 import viewWgsl from '../../wgsl/gpu/view.wgsl?raw';
+import airWgsl from '../../wgsl/renderer/air.wgsl?raw';
 import quadsWgsl from '../../wgsl/renderer/quads.wgsl?raw';
 import shadingWgsl from '../../wgsl/renderer/shading.wgsl?raw';
 import surfaceWgsl from '../../wgsl/renderer/surface.wgsl?raw';
@@ -44,6 +45,7 @@ export class BlockLayer {
       module: shaderModule(device, 'blocks', [
         viewWgsl,
         environmentWgsl,
+        airWgsl,
         quadsWgsl,
         surfaceWgsl,
         shadingWgsl,
@@ -53,20 +55,22 @@ export class BlockLayer {
       layouts: [viewLayout(device), layout, environmentLayout(device), ...(mode.own ? [mode.own.layout] : [])],
       primitive: { cullMode: 'back' },
     } as const;
-    const constants = { FINE_SHADOWS: Number(quality.fineDetail) };
+    const constantsOf = (fragment: BlockShading, IS_TRANSLUCENT: number): Record<string, number> =>
+      fragment === 'shadeBlock' ? { FINE_SHADOWS: Number(quality.fineDetail), IS_TRANSLUCENT } : {};
     const pair = (fragment: BlockShading): Promise<Pipelines[BlockShading]> =>
       awaitAll({
         opaque: drawPipeline(device, target, {
           ...shared,
           fragment,
           writesDepth: true,
-          constants: { ...constants, CRACK_PIXELS: 0.08 },
+          vertexConstants: { CLOSES_CRACKS: 1 },
+          fragmentConstants: constantsOf(fragment, 0),
         }),
         translucent: drawPipeline(device, target, {
           ...shared,
           fragment,
           blend: BLEND_OVER,
-          constants: { ...constants, IS_TRANSLUCENT: 1 },
+          fragmentConstants: constantsOf(fragment, 1),
         }),
       });
     const pipelines = await awaitAll({ shadeBlock: pair('shadeBlock'), showLevels: pair('showLevels') });
@@ -87,7 +91,7 @@ export class BlockLayer {
     shading: BlockShading,
     environment: GPUBindGroup,
   ): void {
-    const [{ store, own }, { records, texture, sampler }] = [this.mode, this.#materials];
+    const [{ store, own }, { records, pictures, sampler }] = [this.mode, this.#materials];
     pass.setPipeline(this.#pipelines[shading][kind]);
     pass.setBindGroup(0, view.bindGroup);
     pass.setBindGroup(
@@ -96,13 +100,13 @@ export class BlockLayer {
         store.quads.buffer,
         store.origins.buffer,
         records.buffer,
-        texture!,
+        pictures.texture,
         sampler,
         store.light.buffer,
       ),
     );
     pass.setBindGroup(2, environment);
-    if (own) pass.setBindGroup(3, own.group);
+    if (own) pass.setBindGroup(3, own.group());
     if (kind === 'opaque') store.drawOpaque(pass, sightOf(view));
     else store.drawTranslucent(pass, view.position);
   }

@@ -1,27 +1,32 @@
 // The twin of wgsl/renderer/meter.wgsl.
+import { boxContains, growBox } from '../core/box.js';
 import { cameraFrame, type Camera } from '../core/camera.js';
 import { luminance } from '../core/color.js';
 import { saturate } from '../core/scalar.js';
 import { add, normalize, scale, type Vec3 } from '../core/vector.js';
 import { floodBrightness, floodLevels } from '../flood/cpu-sampling.js';
 import type { CpuFloodLight } from '../flood/cpu.js';
-import { TEXEL_SOLID } from '../flood/layout.js';
+import { HALO, TEXEL_SOLID } from '../flood/layout.js';
 import type { SkyLight } from '../sky/cpu.js';
 import { cellsAlong } from '../world/raycast.js';
 
 export const METER_STEPS = 384;
 export const LAMP_LIGHT = 0.9;
 
+const isUnderground = (texel: number): boolean => floodLevels(texel)[0] === 0;
+
 function texelSeen(light: CpuFloodLight, eye: Vec3, direction: Vec3): number | undefined {
   let before = light.floodTexel(eye.map(Math.floor));
   let steps = 0;
+  const window = growBox(light.bounds, HALO);
   for (const { cell } of cellsAlong(eye, direction)) {
     if (steps++ === METER_STEPS) break;
     const texel = light.floodTexel(cell);
-    if (texel & TEXEL_SOLID) return before;
+    if (texel & TEXEL_SOLID || (isUnderground(before) && !boxContains(window, { origin: cell, size: [1, 1, 1] })))
+      return before;
     before = texel;
   }
-  return undefined;
+  return isUnderground(before) ? before : undefined;
 }
 
 function skyHorizon(sky: SkyLight, [x, , z]: Vec3): Vec3 {

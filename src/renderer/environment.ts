@@ -22,6 +22,7 @@ export const ENVIRONMENT = /* @__PURE__ */ defineStruct('Environment', {
   hazePerBlock: 'f32',
   rippleTime: 'f32',
   perHorizon: 'f32',
+  hasNoFloor: 'f32',
 });
 
 export const environmentWgsl = /* @__PURE__ */ [

@@ -1,17 +1,19 @@
 // What a caller says about one frame, and the state of the sky that follows from it.
-import type { Flash } from '../bolts/lightning.js';
-import { Clock } from '../climate/clock.js';
-import type { StrikeArea } from '../climate/storm.js';
-import { Weather } from '../climate/weather.js';
+import { checkClimate } from '../climate/checks.js';
+import type { Clock } from '../climate/clock.js';
+import { STRIKE_AREA_FIELDS, type StrikeArea } from '../climate/storm.js';
+import type { Weather } from '../climate/weather.js';
 import { cameraFrame, type Camera } from '../core/camera.js';
-import { checkNumber, checkObject, checkPositive } from '../core/checks.js';
-import { invalidArgument } from '../core/errors.js';
+import { checkNumber, checkPositive, checkVec3 } from '../core/checks.js';
+import { checkFields, type Fields } from '../core/fields.js';
+import type { Flash } from '../core/flash.js';
 import type { Strike } from '../core/strike.js';
 import { length, scale, subtract, type Vec3 } from '../core/vector.js';
 import type { View } from '../gpu/view.js';
-import type { PointLight } from '../shadows/lamps.js';
+import { checkLights, type PointLight } from '../shadows/lamps.js';
+import { MAX_RAY_RANGE } from '../shadows/options.js';
 import type { AtmosphereOptions } from '../sky/atmosphere.js';
-import type { SkyState } from '../sky/sky.js';
+import type { SkyState } from '../sky/scene.js';
 
 export interface Frame {
   /** The texture to draw into, in the renderer's `format`. It may change size from frame to frame. */
@@ -27,7 +29,7 @@ export interface Frame {
   readonly time?: number;
   /** Real seconds since the last frame. With it the exposure adapts gradually; without it, or at 0, at once. */
   readonly elapsed?: number;
-  /** False turns all flashing off and keeps the bolts. Default true, which keeps to WCAG 2.3.1. */
+  /** False turns all flashing off and keeps the bolts. Default: false if the system asks for reduced motion. */
   readonly flashes?: boolean;
   /** Where a storm strikes. Default: anywhere in the bounds. */
   readonly strikeArea?: StrikeArea;
@@ -54,22 +56,39 @@ export interface Frame {
 
 export type CheckedFrame = Frame & Required<Pick<Frame, 'clock' | 'weather' | 'time'>>;
 
-/** The clock and the weather, or their defaults. */
-export function checkClimate(given: Pick<Frame, 'clock' | 'weather'>): { clock: Clock; weather: Weather } {
-  const { clock = new Clock(), weather = new Weather() } = given;
-  if (!(clock instanceof Clock)) throw invalidArgument('clock', clock, 'a Clock');
-  if (!(weather instanceof Weather)) throw invalidArgument('weather', weather, 'a Weather');
-  return { clock, weather };
-}
+const FRAME_FIELDS: Fields<Frame> = {
+  target: 'other',
+  camera: 'other',
+  clock: 'other',
+  weather: 'other',
+  strikes: 'other',
+  time: 'number',
+  elapsed: 'number',
+  flashes: 'boolean',
+  strikeArea: 'other',
+  atmosphere: 'other',
+  domeCentre: 'other',
+  horizon: 'number',
+  exposure: 'number',
+  bloom: 'number',
+  lights: 'other',
+  split: 'number',
+  markRecast: 'boolean',
+  showLevels: 'boolean',
+  draw: 'function',
+};
 
 export function checkFrame(frame: Frame): CheckedFrame {
-  const { camera, exposure = 1, bloom = 0, elapsed = 0 } = checkObject('frame', frame);
+  const { camera, exposure = 1, bloom = 0, elapsed = 0 } = checkFields('frame', frame, FRAME_FIELDS);
   const { clock, weather } = checkClimate(frame);
   cameraFrame(camera);
   checkNumber('exposure', exposure, 0);
   checkNumber('bloom', bloom, 0, 1);
   checkNumber('split', frame.split ?? 0, 0, 1);
   checkNumber('elapsed', elapsed, 0);
+  checkLights(frame.lights ?? [], MAX_RAY_RANGE);
+  if (frame.strikeArea !== undefined) checkFields('strikeArea', frame.strikeArea, STRIKE_AREA_FIELDS);
+  checkVec3('domeCentre', frame.domeCentre ?? [0, 0, 0]);
   checkPositive('horizon', frame.horizon ?? 1);
   return { ...frame, clock, weather, time: checkNumber('time', frame.time ?? weather.time) };
 }

@@ -1,10 +1,10 @@
 // Picks what to show of a world that comes without a camera.
-import { boxCentre, cornersOf, intersectBoxes, type Box } from '../core/box.js';
+import { boxCentre, checkBox, cornersOf, intersectBoxes, type Box } from '../core/box.js';
 import { cameraFrame, cameraRay, type Camera } from '../core/camera.js';
 import { checkPositive } from '../core/checks.js';
-import { add, distance, dot, length, scale, subtract, type Vec3 } from '../core/vector.js';
+import { add, dot, scale, subtract, type Vec3 } from '../core/vector.js';
 import { raycast } from '../world/raycast.js';
-import type { VoxelWorld } from '../world/voxel-world.js';
+import { checkWorld, type VoxelWorld } from '../world/voxel-world.js';
 
 const FIELD_OF_VIEW = 35;
 /** Towards the camera, from the front right round to the back. The first is preferred. */
@@ -44,12 +44,12 @@ function fitCamera(points: readonly Vec3[], centre: Vec3, viewpoint: Vec3, aspec
 }
 
 /** How often the block changes between neighbouring rays: low for the blank back of a wall. */
-function variety(world: VoxelWorld, camera: Camera, depth: number): number {
-  const reach = Math.min(distance(camera.position, camera.target) + depth, 4096);
+function variety(world: VoxelWorld, camera: Camera, bounds: Box): number {
+  const options = { bounds, maxDistance: 4096 };
   const ids = Array.from(
     { length: PROBE[0] * PROBE[1] },
     (_, at) =>
-      raycast(world, cameraRay(camera, [(at % PROBE[0]) + 0.5, Math.floor(at / PROBE[0]) + 0.5], PROBE), reach)?.id,
+      raycast(world, cameraRay(camera, [(at % PROBE[0]) + 0.5, Math.floor(at / PROBE[0]) + 0.5], PROBE), options)?.id,
   );
   return ids.filter((id, at) => id && ids[at - 1] && id !== ids[at - 1]).length;
 }
@@ -57,18 +57,16 @@ function variety(world: VoxelWorld, camera: Camera, depth: number): number {
 /** A three-quarter view that just holds the blocks within `bounds`, from the side that shows the most. */
 export function frameWorld(world: VoxelWorld, bounds: Box, aspect: number): Camera {
   checkPositive('aspect', aspect);
-  const centre = boxCentre(bounds);
-  const content = [...world.contentBoxes()].flatMap((box) => intersectBoxes(box, bounds) ?? []);
+  const centre = boxCentre(checkBox('bounds', bounds, 1));
+  const content = [...checkWorld(world).contentBoxes()].flatMap((box) => intersectBoxes(box, bounds) ?? []);
   const points = (content.length > 0 ? content : [bounds]).flatMap(cornersOf).map((corner) => subtract(corner, centre));
   const cameras = VIEWPOINTS.map((viewpoint) => fitCamera(points, centre, viewpoint, aspect));
-  const scores = cameras.map(
-    (camera, index) => (variety(world, camera, length(bounds.size) / 2) + 10) * (index === 0 ? 1.4 : 1),
-  );
+  const scores = cameras.map((camera, index) => (variety(world, camera, bounds) + 10) * (index === 0 ? 1.4 : 1));
   return cameras[scores.indexOf(Math.max(...scores))];
 }
 
 /** The `heading` for a `Clock` at which a camera looks west: lit from behind in the morning, and facing the sunset. */
-export function flatteringHeading({ position, target }: Camera): number {
-  const [x, , z] = subtract(target, position);
+export function flatteringHeading(camera: Camera): number {
+  const [x, , z] = cameraFrame(camera).forward;
   return 262 - (Math.atan2(x, -z) * 180) / Math.PI;
 }

@@ -2,14 +2,22 @@ import colorWgsl from '../../wgsl/core/color.wgsl?raw';
 import fullscreenWgsl from '../../wgsl/gpu/fullscreen.wgsl?raw';
 import bloomWgsl from '../../wgsl/renderer/bloom.wgsl?raw';
 import toneMapWgsl from '../../wgsl/renderer/tone-map.wgsl?raw';
-import { checkChoice, checkNumber, checkObject } from '../core/checks.js';
+import { checkChoice, checkNumber, checkVec3 } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
+import { checkFields, type Fields } from '../core/fields.js';
 import { CachedBindings } from '../gpu/cached-bindings.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { awaitAll, BINDING, bindGroup, bindingLayout, shaderModule } from '../gpu/pipelines.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { defineStruct } from '../gpu/struct.js';
-import { checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
+import {
+  checkColorFormat,
+  checkTarget,
+  drawPipeline,
+  targetEncoding,
+  type ColorEncoding,
+  type DrawTarget,
+} from '../gpu/target.js';
 
 export const TONE_MAPPING = /* @__PURE__ */ defineStruct('ToneMapping', { exposure: 'f32', bloom: 'f32' });
 
@@ -18,9 +26,16 @@ const HDR_FORMAT = 'rgba16float';
 const SMALLEST_BLOOM = 12;
 const COARSER_SHARE = 0.62;
 
-export interface HdrTargetOptions {
-  /** The format of the textures that `finish` writes. */
+export interface OutputOptions {
+  /** The format of the textures that take the finished picture. */
   readonly format: GPUTextureFormat;
+  /** Default `srgb`, which a canvas of any format takes. `linear` suits further passes of your own. */
+  readonly encoding?: ColorEncoding;
+}
+
+export const OUTPUT_FIELDS: Fields<OutputOptions> = { format: 'string', encoding: 'string' };
+
+export interface HdrTargetOptions extends OutputOptions {
   /** 1 or 4. Default 4. */
   readonly sampleCount?: number;
 }
@@ -33,6 +48,8 @@ export interface Finish {
   /** The share of light that is spread into a glow, from 0 to 1. Default 0.07. */
   readonly bloom?: number;
 }
+
+const FINISH_FIELDS: Fields<Finish> = { exposure: 'number', exposureBuffer: 'other', bloom: 'number' };
 
 interface Level {
   readonly texture: GPUTexture;
@@ -59,7 +76,8 @@ export class HdrTarget {
   #attachments: { texture: GPUTexture; view: GPUTextureView }[] = [];
 
   static async create(device: GPUDevice, options: HdrTargetOptions): Promise<HdrTarget> {
-    const screen = checkTarget({ colorFormat: checkObject('options', options).format });
+    const { format, encoding = 'srgb' } = checkFields('options', options, { ...OUTPUT_FIELDS, sampleCount: 'number' });
+    const screen = checkTarget({ colorFormat: checkColorFormat('format', format), encoding });
     const sampleCount = checkChoice('sampleCount', options.sampleCount ?? 4, [1, 4]);
     return buildPart(device, 'HdrTarget', async (resources) => {
       const bloom = {
@@ -79,7 +97,7 @@ export class HdrTarget {
           module: shaderModule(device, 'tone mapping', [fullscreenWgsl, colorWgsl, toneMapWgsl]),
           vertex: 'coverScreen',
           fragment: 'toneMap',
-          constants: targetEncoding(screen),
+          fragmentConstants: targetEncoding(screen),
         }),
       });
       return new HdrTarget(resources, pipelines, screen.colorFormat, sampleCount);
@@ -88,7 +106,13 @@ export class HdrTarget {
 
   private constructor(resources: Resources, pipelines: Pipelines, format: GPUTextureFormat, sampleCount: number) {
     const { device } = resources;
-    this.drawTarget = { colorFormat: HDR_FORMAT, depthFormat: 'depth32float', depthDirection: 'reversed', sampleCount };
+    this.drawTarget = {
+      colorFormat: HDR_FORMAT,
+      depthFormat: 'depth32float',
+      depthDirection: 'reversed',
+      sampleCount,
+      encoding: 'linear',
+    };
     this.#resources = resources;
     this.#format = format;
     this.#pipelines = pipelines;
@@ -122,19 +146,17 @@ export class HdrTarget {
       : ({ view, storeOp: 'store' } as const);
     return encoder.beginRenderPass({
       ...timedPass('scene', timer),
-      colorAttachments: [{ ...stored, loadOp: 'clear', clearValue: [...background, 0] }],
+      colorAttachments: [{ ...stored, loadOp: 'clear', clearValue: [...checkVec3('background', background, 0), 0] }],
       depthStencilAttachment: { view: depth.view, depthClearValue: 0, depthLoadOp: 'clear', depthStoreOp: 'discard' },
     });
   }
 
   /** Records bloom and tone mapping, once the pass from `begin` has ended. */
-  finish(
-    encoder: GPUCommandEncoder,
-    target: GPUTexture,
-    { exposure = 1, exposureBuffer, bloom = 0.07 }: Finish = {},
-    timer?: PassTimer,
-  ): void {
+  finish(encoder: GPUCommandEncoder, target: GPUTexture, options: Finish = {}, timer?: PassTimer): void {
     this.checkOutput(target);
+    const { exposure = 1, exposureBuffer, bloom = 0.07 } = checkFields('options', options, FINISH_FIELDS);
+    if (exposureBuffer !== undefined && !(exposureBuffer.usage & GPUBufferUsage.UNIFORM))
+      throw invalidArgument('exposureBuffer', exposureBuffer, 'a GPUBuffer with UNIFORM usage');
     const settings = { exposure: checkNumber('exposure', exposure, 0), bloom: checkNumber('bloom', bloom, 0, 1) };
     this.#resources.device.queue.writeBuffer(this.#settings, 0, TONE_MAPPING.pack(settings));
     const cover = (label: string, view: GPUTextureView, pipeline: keyof Pipelines, bindings: GPUBindGroup): void => {

@@ -4,8 +4,9 @@ import floodModeWgsl from '../../wgsl/renderer/flood-mode.wgsl?raw';
 import raysModeWgsl from '../../wgsl/renderer/rays-mode.wgsl?raw';
 import vertexModeWgsl from '../../wgsl/renderer/vertex-mode.wgsl?raw';
 import type { FloodLight } from '../flood/flood-light.js';
+import { CachedBindings } from '../gpu/cached-bindings.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
-import { BINDING, bindGroup, bindingLayout } from '../gpu/pipelines.js';
+import { BINDING, bindingLayout } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
 import { defineStruct } from '../gpu/struct.js';
 import type { RayLightOptions } from '../shadows/options.js';
@@ -15,7 +16,7 @@ import type { VoxelWorld } from '../world/voxel-world.js';
 import { QuadStore } from './quad-store.js';
 import { VertexLight } from './vertex-light.js';
 
-export const LIGHTING_MODES = ['face', 'vertex', 'flood', 'rays'] as const;
+export const LIGHTING_MODES = /* @__PURE__ */ Object.freeze(['face', 'vertex', 'flood', 'rays'] as const);
 export type LightingMode = (typeof LIGHTING_MODES)[number];
 
 export const RAY_SHADING = /* @__PURE__ */ defineStruct('RayShading', { texelsPerBlock: 'f32', markedStamp: 'f32' });
@@ -38,7 +39,7 @@ export interface Mode {
   readonly wgsl: string;
   readonly store: QuadStore;
   /** Bind group 3, if the shader has one. */
-  readonly own?: { readonly layout: GPUBindGroupLayout; readonly group: GPUBindGroup };
+  readonly own?: { readonly layout: GPUBindGroupLayout; group(): GPUBindGroup };
   readonly rays?: RayLight;
   /** Follows the world and the flood's bounds. Called after the flood's own `encode`. */
   encode(encoder: GPUCommandEncoder, frame: ModeFrame, timer?: PassTimer): void;
@@ -74,20 +75,18 @@ async function vertexMode(resources: Resources, { world, light }: ModeInputs): P
 
 async function raysMode(resources: Resources, { world, light, rays: options }: ModeInputs): Promise<Mode> {
   const { device } = resources;
+  const { emitterRadius = 0.3, softSamples = 6 } = options ?? {};
   const rays = resources.adopt(
-    await RayLight.create(device, { emitterRadius: 0.3, softSamples: 6, ...options, world, bounds: light.bounds }),
+    await RayLight.create(device, { ...options, emitterRadius, softSamples, world, bounds: light.bounds }),
   );
   const [store, shading] = [new QuadStore(resources, 1), resources.uniform('ray shading', RAY_SHADING.size)];
   const layout = bindingLayout(device, 'draw', [BINDING.uniform, BINDING.texture, BINDING.sampler]);
-  const group = bindGroup(device, layout, [
-    shading,
-    rays.texture.createView(),
-    device.createSampler({ magFilter: 'linear', minFilter: 'linear' }),
-  ]);
+  const bindings = new CachedBindings(device, layout);
+  const sampler = device.createSampler({ magFilter: 'linear', minFilter: 'linear' });
   return {
     wgsl: rayAtlasWgsl + raysModeWgsl,
     store,
-    own: { layout, group },
+    own: { layout, group: () => bindings.of(shading, rays.texture, sampler) },
     rays,
     encode(encoder, { markRecast }, timer) {
       rays.moveTo(light.bounds.origin);

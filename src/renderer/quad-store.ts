@@ -1,5 +1,6 @@
 // The quads of every chunk in one buffer, and the draw calls that show those a view can see.
 import type { Box } from '../core/box.js';
+import { FulgurError } from '../core/errors.js';
 import { RangeAllocator } from '../core/range-allocator.js';
 import { add, distance, lerp, type Vec3 } from '../core/vector.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
@@ -53,13 +54,17 @@ export class QuadStore {
   readonly #queue: GPUQueue;
   readonly #indices: GPUBuffer;
   readonly #sortedIndices: GrowingBuffer;
-  readonly #quadRanges = new RangeAllocator();
+  readonly #maxQuads: number;
+  /** Changes that did not fit, and wait until they do. */
+  readonly #waiting = new Map<string, ChunkMesh | undefined>();
+  #quadRanges = new RangeAllocator();
   readonly #slots = new RangeAllocator();
   #sortedFrom: Vec3 | undefined;
   #sortedCount = 0;
 
   constructor(resources: Resources, lightWords: number) {
     this.#lightWords = lightWords;
+    this.#maxQuads = Math.floor(resources.device.limits.maxStorageBufferBindingSize / QUAD_BYTES);
     this.light = new GrowingBuffer(resources, 'quad light', 'storage', Math.max(4, 65536 * 4 * lightWords));
     this.#queue = resources.device.queue;
     this.quads = new GrowingBuffer(resources, 'quads', 'storage', 65536 * QUAD_BYTES);
@@ -68,12 +73,14 @@ export class QuadStore {
     this.#indices = quadIndexBuffer(resources, QUADS_PER_DRAW);
   }
 
-  /** Returns the meshes that were uploaded. */
+  /** Returns the meshes that were uploaded. While they are too many it throws, and keeps the changes for later. */
   apply(changes: ReadonlyMap<string, ChunkMesh | undefined>): StoredMesh[] {
-    if (changes.size === 0) return [];
+    for (const [key, mesh] of changes) this.#waiting.set(key, mesh);
+    if (this.#waiting.size === 0) return [];
+    this.#checkRoom();
     this.revision = ++revisions;
     const added: StoredMesh[] = [];
-    for (const [key, mesh] of changes) {
+    for (const [key, mesh] of this.#waiting) {
       const old = this.meshes.get(key);
       if (old) {
         this.#quadRanges.free(old.firstQuad, old.groupStarts.at(-1)!);
@@ -84,8 +91,12 @@ export class QuadStore {
       added.push(this.#place(mesh));
       this.meshes.set(key, added.at(-1)!);
     }
+    this.#waiting.clear();
+    const isScattered = this.#quadRanges.end > this.#maxQuads;
+    if (isScattered) this.#closeGaps();
     const quadEnd = this.#quadRanges.end;
     const replaced = [
+      isScattered,
       this.quads.reserve(quadEnd * QUAD_BYTES),
       this.origins.reserve(this.#slots.end * 16),
       this.light.reserve(quadEnd * 4 * this.#lightWords),
@@ -122,6 +133,23 @@ export class QuadStore {
     if (this.#sortedCount === 0) return;
     pass.setIndexBuffer(this.#sortedIndices.buffer, 'uint32');
     pass.drawIndexed(6 * this.#sortedCount);
+  }
+
+  #checkRoom(): void {
+    let quads = 0;
+    for (const mesh of new Map<string, ChunkMesh | undefined>([...this.meshes, ...this.#waiting]).values())
+      quads += mesh?.groupStarts.at(-1) ?? 0;
+    if (quads <= this.#maxQuads) return;
+    throw new FulgurError(
+      'limit-exceeded',
+      `The bounds hold ${quads} quads, but this device has room for ${this.#maxQuads}.`,
+    );
+  }
+
+  #closeGaps(): void {
+    this.#quadRanges = new RangeAllocator();
+    for (const [key, mesh] of this.meshes)
+      this.meshes.set(key, { ...mesh, firstQuad: this.#quadRanges.allocate(mesh.groupStarts.at(-1)!) });
   }
 
   #place(mesh: ChunkMesh): StoredMesh {

@@ -1,4 +1,4 @@
-export const QUALITIES = ['low', 'medium', 'high'] as const;
+export const QUALITIES = /* @__PURE__ */ Object.freeze(['low', 'medium', 'high'] as const);
 export type Quality = (typeof QUALITIES)[number];
 
 export interface QualitySettings {

@@ -1,28 +1,32 @@
 import colorWgsl from '../../wgsl/core/color.wgsl?raw';
 import fullscreenWgsl from '../../wgsl/gpu/fullscreen.wgsl?raw';
 import backdropWgsl from '../../wgsl/renderer/backdrop.wgsl?raw';
-import type { LightningOptions } from '../bolts/lightning.js';
-import { stormStrikes, type StrikeArea } from '../climate/storm.js';
-import { Weather } from '../climate/weather.js';
-import { checkArray, checkNumber, checkObject } from '../core/checks.js';
+import { LIGHTNING_FIELDS, type LightningOptions } from '../bolts/lightning.js';
+import { checkClimate } from '../climate/checks.js';
+import { StormInSight } from '../climate/storm.js';
+import { checkArray, checkNumber } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
-import { shiftStrikes, type Strike } from '../core/strike.js';
+import { checkFields, type Fields } from '../core/fields.js';
+import { flashesAllowed } from '../core/real-time.js';
+import type { Strike } from '../core/strike.js';
+import { checkView2D } from '../core/view-2d.js';
 import { CachedBindings } from '../gpu/cached-bindings.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
 import { BINDING, bindingLayout, shaderModule } from '../gpu/pipelines.js';
+import { drawAndEnd, recordOrUndo } from '../gpu/recording.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { drawPipeline, type DrawTarget } from '../gpu/target.js';
 import { View } from '../gpu/view.js';
-import { Lights2D, type Lights2DOptions } from '../lights2d/lights-2d.js';
-import type { Lights2DState } from '../lights2d/scene.js';
+import { FlickerClock } from '../lights2d/flicker-clock.js';
+import { Lights2D, LIGHTS_2D_FIELDS, type Lights2DOptions } from '../lights2d/lights-2d.js';
+import { MAP_STATE_FIELDS, type Lights2DState } from '../lights2d/scene.js';
 import { Precipitation2D } from '../precipitation/precipitation-2d.js';
-import { HdrTarget } from './hdr-target.js';
+import { HdrTarget, OUTPUT_FIELDS, type OutputOptions } from './hdr-target.js';
 import { StrikeLayer } from './strike-layer.js';
 
-export interface Renderer2DOptions extends LightningOptions, Omit<Lights2DOptions, 'target'> {
-  /** The format of the textures to draw into. */
-  readonly format: GPUTextureFormat;
-}
+export interface Renderer2DOptions extends OutputOptions, LightningOptions, Omit<Lights2DOptions, 'target'> {}
+
+const OPTION_FIELDS: Fields<Renderer2DOptions> = { ...OUTPUT_FIELDS, ...LIGHTS_2D_FIELDS, ...LIGHTNING_FIELDS };
 
 export interface Frame2D extends Omit<Lights2DState, 'view' | 'flash'> {
   readonly target: GPUTexture;
@@ -35,12 +39,25 @@ export interface Frame2D extends Omit<Lights2DState, 'view' | 'flash'> {
   readonly draw?: (pass: GPURenderPassEncoder, view: View) => void;
   /** Strikes besides the storm's own, with two coordinates each, on the clock of `time`. */
   readonly strikes?: readonly Strike[];
-  /** Real seconds since the last frame, if `time` is not real time. */
+  /** Real seconds since the last frame. Default: measured. */
   readonly elapsed?: number;
-  /** False turns all flashing and flicker off, and keeps the bolts. Default true, which keeps to WCAG 2.3.1. */
+  /** False turns all flashing and flicker off, and keeps the bolts. Default: false if the system asks for reduced motion. */
   readonly flashes?: boolean;
   readonly bloom?: number;
 }
+
+const FRAME_FIELDS: Fields<Frame2D> = {
+  target: 'other',
+  centre: 'other',
+  zoom: 'number',
+  ...MAP_STATE_FIELDS,
+  scene: 'other',
+  draw: 'function',
+  strikes: 'other',
+  elapsed: 'number',
+  flashes: 'boolean',
+  bloom: 'number',
+};
 
 interface Parts {
   readonly hdr: HdrTarget;
@@ -64,16 +81,19 @@ export class Renderer2D {
   readonly #view: View;
   readonly #sampler: GPUSampler;
   readonly #backdropBindings: CachedBindings;
-  /** Where each of the storm's present strikes was aimed, by its time, so that it stays put when the view moves. */
-  #aimed = new Map<number, Strike>();
+  readonly #storm = new StormInSight();
+  readonly #flicker = new FlickerClock();
 
   static async create(device: GPUDevice, options: Renderer2DOptions): Promise<Renderer2D> {
+    const { format, encoding, onImpact, speedOfSound, ...lightOptions } = checkFields(
+      'options',
+      options,
+      OPTION_FIELDS,
+    );
     return buildPart(device, 'Renderer2D', async (resources) => {
-      const hdr = resources.adopt(
-        await HdrTarget.create(device, { format: checkObject('options', options).format, sampleCount: 1 }),
-      );
+      const hdr = resources.adopt(await HdrTarget.create(device, { format, encoding, sampleCount: 1 }));
       const target = hdr.drawTarget;
-      const lights = resources.adopt(await Lights2D.create(device, { ...options, target }));
+      const lights = resources.adopt(await Lights2D.create(device, { ...lightOptions, target }));
       const precipitation = resources.adopt(await Precipitation2D.create(device, { target, lights }));
       const backdrop = {
         module: shaderModule(device, 'backdrop', [fullscreenWgsl, colorWgsl, backdropWgsl]),
@@ -82,14 +102,14 @@ export class Renderer2D {
         layouts: [bindingLayout(device, 'draw', [BINDING.texture, BINDING.sampler])],
       };
       const backdrops = await Promise.all(
-        [0, 1].map((IS_ENCODED) => drawPipeline(device, target, { ...backdrop, constants: { IS_ENCODED } })),
+        [0, 1].map((IS_ENCODED) => drawPipeline(device, target, { ...backdrop, fragmentConstants: { IS_ENCODED } })),
       );
       return new Renderer2D(resources, {
         hdr,
         lights,
         precipitation,
         backdrops,
-        strikes: await StrikeLayer.create(resources, target, options),
+        strikes: await StrikeLayer.create(resources, target, { onImpact, speedOfSound }),
       });
     });
   }
@@ -109,45 +129,31 @@ export class Renderer2D {
     return this.#resources.byteLength;
   }
 
-  /** Records a whole frame. */
+  /** Records a whole frame. One that throws loses nothing, whether or not its encoder is submitted. */
   encode(encoder: GPUCommandEncoder, frame: Frame2D, timer?: PassTimer): void {
     const { hdr, lights, precipitation, strikes, backdrops } = this.#parts;
-    const {
-      target,
-      centre,
-      zoom = 1,
-      scene,
-      weather = new Weather(),
-      time = weather.time,
-      elapsed,
-      flashes = true,
-      bloom = 0.07,
-    } = checkObject('frame', frame);
+    const { target, scene, bloom } = checkFields('frame', frame, FRAME_FIELDS);
     hdr.checkOutput(target);
-    checkNumber('bloom', bloom, 0, 1);
-    if (scene && !(scene.usage & GPUTextureUsage.TEXTURE_BINDING))
+    checkNumber('bloom', bloom ?? 0, 0, 1);
+    if (scene !== undefined && !(scene.usage & GPUTextureUsage.TEXTURE_BINDING))
       throw invalidArgument('scene', scene, 'a GPUTexture with TEXTURE_BINDING usage');
-    const view = { centre, zoom, size: [target.width, target.height] };
-    precipitation.set({ view, time: weather.time, wind: weather.state.windX });
-    const area = { centre, radius: Math.min(...view.size) / 2 / zoom };
-    const all = [...checkArray('strikes', frame.strikes ?? []), ...this.#stormStrikes(weather, area, time)];
-    const flash = strikes.update({ strikes: all, time, elapsed, flashes, listener: centre }, target.height, BOLT_WHITE);
-    lights.set({ ...frame, view, weather, flash, time: flashes ? time : 0 });
-    this.#view.set2D(view, view.size);
+    this.#update(frame);
 
-    for (const part of [lights, strikes]) part.encode(encoder, timer);
-    const pass = hdr.begin(encoder, target, [1, 1, 1], timer);
-    if (scene) {
-      pass.setPipeline(backdrops[Number(scene.format.endsWith('unorm'))]);
-      pass.setBindGroup(0, this.#backdropBindings.of(scene, this.#sampler));
-      pass.draw(3);
-    }
-    frame.draw?.(pass, this.#view);
-    lights.draw(pass);
-    precipitation.draw(pass);
-    strikes.draw(pass, this.#view);
-    pass.end();
-    hdr.finish(encoder, target, { bloom }, timer);
+    recordOrUndo(this, () => {
+      for (const part of [lights, strikes]) part.encode(encoder, timer);
+      drawAndEnd(hdr.begin(encoder, target, [1, 1, 1], timer), (pass) => {
+        if (scene) {
+          pass.setPipeline(backdrops[Number(scene.format.endsWith('unorm'))]);
+          pass.setBindGroup(0, this.#backdropBindings.of(scene, this.#sampler));
+          pass.draw(3);
+        }
+        frame.draw?.(pass, this.#view);
+        lights.draw(pass);
+        precipitation.draw(pass);
+        strikes.draw(pass, this.#view);
+      });
+      hdr.finish(encoder, target, { bloom }, timer);
+    });
   }
 
   /** Makes the next frame do all its work again, for when an encoder was never submitted. */
@@ -159,9 +165,22 @@ export class Renderer2D {
     this.#resources.destroy();
   }
 
-  #stormStrikes(weather: Weather, area: StrikeArea, time: number): Strike[] {
-    const due = stormStrikes(weather, { ...area, cloudHeight: 1.8 * area.radius });
-    this.#aimed = new Map(due.map((strike) => [strike.time, this.#aimed.get(strike.time) ?? strike]));
-    return shiftStrikes([...this.#aimed.values()], time - weather.time);
+  /** Brings every part's state up to the frame, without recording anything. */
+  #update(frame: Frame2D): void {
+    const { lights, precipitation, strikes } = this.#parts;
+    const { clock, weather } = checkClimate(frame, 'day');
+    const { target, map, layer, ambient, elapsed, time = weather.time } = frame;
+    const view = checkView2D({ centre: frame.centre, zoom: frame.zoom, size: [target.width, target.height] });
+    const [{ centre }, radius] = [view, Math.min(...view.size) / 2 / view.zoom];
+    const all = [
+      ...checkArray('strikes', frame.strikes ?? []),
+      ...this.#storm.strikes(weather, { centre, radius, cloudHeight: 1.8 * radius }, checkNumber('time', time)),
+    ];
+    const flashes = flashesAllowed(frame.flashes);
+    const flash = strikes.update({ strikes: all, time, elapsed, flashes, listener: centre }, target.height, BOLT_WHITE);
+    const flickerTime = this.#flicker.follow(time, elapsed, flashes);
+    lights.set({ map, layer, ambient, lights: frame.lights, view, clock, weather, flash, time: flickerTime });
+    precipitation.set({ view, time: weather.time, wind: weather.state.windX });
+    this.#view.set2D(view, view.size);
   }
 }

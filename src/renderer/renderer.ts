@@ -1,40 +1,41 @@
-import type { Flash, LightningOptions } from '../bolts/lightning.js';
-import { stormStrikes } from '../climate/storm.js';
+import { LIGHTNING_FIELDS, type LightningOptions } from '../bolts/lightning.js';
+import { StormInSight } from '../climate/storm.js';
 import { boxCentre, type Box } from '../core/box.js';
 import { cameraFrame } from '../core/camera.js';
-import { checkArray, checkChoice, checkObject } from '../core/checks.js';
+import { checkArray, checkChoice } from '../core/checks.js';
+import { invalidArgument } from '../core/errors.js';
+import { checkFields, type Fields } from '../core/fields.js';
+import type { Flash } from '../core/flash.js';
 import type { Heavens } from '../core/heavens.js';
 import { modulo } from '../core/scalar.js';
-import { shiftStrikes, type Strike } from '../core/strike.js';
+import type { Strike } from '../core/strike.js';
 import { subtract, type Vec3 } from '../core/vector.js';
 import { FloodLight } from '../flood/flood-light.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
 import { readBuffer } from '../gpu/read-back.js';
+import { drawAndEnd, recordOrUndo } from '../gpu/recording.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import type { DrawTarget } from '../gpu/target.js';
 import { View } from '../gpu/view.js';
 import { Precipitation } from '../precipitation/precipitation.js';
+import { checkRayOptions, RAY_FIELDS } from '../shadows/options.js';
 import type { RayLight } from '../shadows/ray-light.js';
 import type { DomeShape } from '../sky/dome.js';
 import { MOON_LEADS_BELOW } from '../sky/scene.js';
 import { Sky } from '../sky/sky.js';
-import type { VoxelWorld } from '../world/voxel-world.js';
+import { WINDOW_FIELDS, type WorldWindow } from '../world/window-options.js';
 import { Blocks } from './blocks.js';
-import type { LightingMode, ModeInputs } from './lighting-modes.js';
+import { BoundsEdge } from './bounds-edge.js';
+import { LIGHTING_MODES, type LightingMode, type ModeInputs } from './lighting-modes.js';
 import { bindEnvironment, ENVIRONMENT, environmentLayout, environmentWgsl } from './environment.js';
 import { checkFrame, flashLight, skyStateOf, type CheckedFrame, type Frame } from './frame.js';
-import { HdrTarget } from './hdr-target.js';
+import { HdrTarget, OUTPUT_FIELDS, type OutputOptions } from './hdr-target.js';
 import { LightMeter } from './light-meter.js';
 import { QUALITIES, QUALITY_SETTINGS, type Quality, type QualitySettings } from './quality.js';
 import { ShadowPasses } from './shadow-passes.js';
 import { StrikeLayer } from './strike-layer.js';
 
-export interface RendererOptions extends LightningOptions {
-  readonly world: VoxelWorld;
-  /** The box to light and draw. */
-  readonly bounds: Box;
-  /** The format of the textures to draw into. */
-  readonly format: GPUTextureFormat;
+export interface RendererOptions extends WorldWindow, OutputOptions, LightningOptions {
   /** Default `medium`. */
   readonly quality?: Quality;
   /** Default `flood`. */
@@ -46,12 +47,40 @@ export interface RendererOptions extends LightningOptions {
   readonly meshes?: ModeInputs['meshes'];
 }
 
+const OPTION_FIELDS: Fields<RendererOptions> = {
+  ...WINDOW_FIELDS,
+  ...OUTPUT_FIELDS,
+  quality: 'string',
+  lighting: 'string',
+  rays: 'other',
+  dome: 'other',
+  meshes: 'other',
+  ...LIGHTNING_FIELDS,
+};
+
+/** Also checks the options of modes that are not shown yet. */
+function checkOptions(options: RendererOptions): QualitySettings {
+  const {
+    world,
+    rays = {},
+    meshes,
+    quality = 'medium',
+    lighting = 'flood',
+  } = checkFields('options', options, OPTION_FIELDS);
+  checkChoice('lighting', lighting, LIGHTING_MODES);
+  checkRayOptions({ ...checkFields('rays', rays, RAY_FIELDS), world, bounds: { origin: [0, 0, 0], size: [1, 1, 1] } });
+  if (meshes !== undefined && typeof meshes.update !== 'function')
+    throw invalidArgument('meshes.update', meshes.update, 'a function');
+  return QUALITY_SETTINGS[checkChoice('quality', quality, QUALITIES)];
+}
+
 interface Parts {
   readonly light: FloodLight;
   readonly sky: Sky;
   readonly hdr: HdrTarget;
   readonly precipitation: Precipitation;
   readonly blocks: Blocks;
+  readonly edge: BoundsEdge;
   readonly shadows: ShadowPasses;
   readonly meter: LightMeter;
   readonly strikes: StrikeLayer;
@@ -66,9 +95,9 @@ const FADE_START = 0.5;
 
 async function createParts(resources: Resources, options: RendererOptions, quality: QualitySettings): Promise<Parts> {
   const { device } = resources;
-  const { world, format, dome } = options;
+  const { world, format, encoding, dome, onImpact, speedOfSound } = options;
   const light = resources.adopt(await FloodLight.create(device, { world, bounds: options.bounds }));
-  const hdr = resources.adopt(await HdrTarget.create(device, { format, sampleCount: quality.sampleCount }));
+  const hdr = resources.adopt(await HdrTarget.create(device, { format, encoding, sampleCount: quality.sampleCount }));
   const [{ bounds }, target] = [light, hdr.drawTarget];
   const sky = resources.adopt(
     await Sky.create(device, { target, dome, underlay: true, fineClouds: quality.fineDetail }),
@@ -84,9 +113,10 @@ async function createParts(resources: Resources, options: RendererOptions, quali
       await Precipitation.create(device, { target, world, bounds, lighting, count: quality.particles }),
     ),
     blocks,
+    edge: await BoundsEdge.create(resources, world, target),
     shadows: await ShadowPasses.create(resources, quality),
     meter: await LightMeter.create(resources, light, sky),
-    strikes: await StrikeLayer.create(resources, target, options),
+    strikes: await StrikeLayer.create(resources, target, { onImpact, speedOfSound }),
   };
 }
 
@@ -108,10 +138,10 @@ export class Renderer {
   readonly #view: View;
   readonly #environment: GPUBuffer;
   readonly #environmentGroup: GPUBindGroup;
+  readonly #storm = new StormInSight();
 
   static async create(device: GPUDevice, options: RendererOptions): Promise<Renderer> {
-    const quality =
-      QUALITY_SETTINGS[checkChoice('quality', checkObject('options', options).quality ?? 'medium', QUALITIES)];
+    const quality = checkOptions(options);
     return buildPart(
       device,
       'Renderer',
@@ -153,15 +183,18 @@ export class Renderer {
     this.light.moveTo(origin);
   }
 
-  /** Records a whole frame. */
+  /** Records a whole frame. One that throws loses nothing, whether or not its encoder is submitted. */
   encode(encoder: GPUCommandEncoder, unchecked: Frame, timer?: PassTimer): void {
     this.#resources.checkAlive();
     const frame = checkFrame(unchecked);
-    const { target, camera, weather, clock } = frame;
-    const { light, sky, hdr, precipitation, blocks, shadows, meter, strikes } = this.#parts;
-    hdr.checkOutput(target);
+    this.#parts.hdr.checkOutput(frame.target);
     const flash = this.#update(frame);
+    recordOrUndo(this, () => this.#record(encoder, frame, flash, timer));
+  }
 
+  #record(encoder: GPUCommandEncoder, frame: CheckedFrame, flash: Flash | undefined, timer?: PassTimer): void {
+    const { target, camera, weather, clock } = frame;
+    const { light, sky, hdr, precipitation, blocks, edge, shadows, meter, strikes } = this.#parts;
     for (const part of [light, sky, precipitation, strikes]) part.encode(encoder, timer);
     blocks.encode(encoder, frame, timer);
     meter.encode(encoder, camera, target.width / target.height, frame.elapsed, timer);
@@ -173,14 +206,15 @@ export class Renderer {
     );
 
     const [view, environment] = [this.#view, this.#environmentGroup];
-    const pass = hdr.begin(encoder, target, undefined, timer);
-    blocks.draw(pass, view, 'opaque', frame, environment);
-    sky.draw(pass, view);
-    frame.draw?.(pass, view);
-    blocks.draw(pass, view, 'translucent', frame, environment);
-    precipitation.draw(pass, view, environment);
-    strikes.draw(pass, view);
-    pass.end();
+    drawAndEnd(hdr.begin(encoder, target, undefined, timer), (pass) => {
+      blocks.draw(pass, view, 'opaque', frame, environment);
+      edge.draw(pass, view, environment);
+      sky.draw(pass, view);
+      frame.draw?.(pass, view);
+      blocks.draw(pass, view, 'translucent', frame, environment);
+      precipitation.draw(pass, view, environment);
+      strikes.draw(pass, view);
+    });
     hdr.finish(encoder, target, { exposure: frame.exposure, exposureBuffer: meter.buffer, bloom: frame.bloom }, timer);
   }
 
@@ -239,6 +273,7 @@ export class Renderer {
       snowCover: weather.snowCover,
       hazePerBlock: -Math.log2(1 - Math.min(haze, 0.999)) / 100,
       perHorizon: 1 / (frame.horizon ?? Infinity),
+      hasNoFloor: Number(!this.#parts.edge.hasFloorUnder(this.bounds)),
       rippleTime: modulo(weather.time, RIPPLE_PERIOD),
     });
     this.#resources.device.queue.writeBuffer(this.#environment, 0, environment);
@@ -253,6 +288,6 @@ export class Renderer {
     };
     const heightAt = (x: number, z: number): number =>
       this.#parts.precipitation.roofs.heightAt(x, z) ?? bounds.origin[1];
-    return shiftStrikes(stormStrikes(weather, { ...area, heightAt }), time - weather.time);
+    return this.#storm.strikes(weather, { ...area, heightAt }, time);
   }
 }

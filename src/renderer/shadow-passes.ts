@@ -2,8 +2,8 @@
 import viewWgsl from '../../wgsl/gpu/view.wgsl?raw';
 import casterWgsl from '../../wgsl/renderer/caster.wgsl?raw';
 import quadsWgsl from '../../wgsl/renderer/quads.wgsl?raw';
-import type { Flash } from '../bolts/lightning.js';
 import { boxCentre, type Box } from '../core/box.js';
+import type { Flash } from '../core/flash.js';
 import { clamp, radians } from '../core/scalar.js';
 import { distance, length, lerp, type Vec3 } from '../core/vector.js';
 import { CachedBindings } from '../gpu/cached-bindings.js';

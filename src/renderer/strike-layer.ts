@@ -1,7 +1,8 @@
 // Lightning in a picture: the timing, the bolts and the lines that draw them.
 import type { Bolt } from '../bolts/bolt.js';
 import { Bolts } from '../bolts/bolts.js';
-import { Lightning, type Flash, type LightningInput, type LightningOptions } from '../bolts/lightning.js';
+import { Lightning, type LightningInput, type LightningOptions } from '../bolts/lightning.js';
+import type { Flash } from '../core/flash.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
 import type { Resources } from '../gpu/resources.js';
 import type { DrawTarget } from '../gpu/target.js';

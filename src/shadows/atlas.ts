@@ -30,18 +30,23 @@ export function slotArea(cellsU: number, cellsV: number, texelsPerBlock: number)
   return (classOf(cellsU) * texelsPerBlock + 2) * (classOf(cellsV) * texelsPerBlock + 2);
 }
 
+/** Each time it is full, an atlas that may grow gets about twice the area. */
+const GROWTH = Math.SQRT2;
+
 export class Atlas {
-  readonly side: number;
+  /** It may grow, and patches then stay where they are. */
+  side = 0;
   /** The area of all pages in use. */
   usedTexels = 0;
   readonly #texelsPerBlock: number;
-  readonly #columns: RangeAllocator[];
+  readonly #maxSide: number;
+  readonly #columns: RangeAllocator[] = [];
   readonly #openPages = new Map<number, Set<Page>>();
 
-  constructor(side: number, texelsPerBlock: number) {
-    this.side = side;
+  constructor(side: number, maxSide: number, texelsPerBlock: number) {
+    this.#maxSide = maxSide;
     this.#texelsPerBlock = texelsPerBlock;
-    this.#columns = Array.from({ length: Math.floor(side / PAGE_WIDTH) }, () => new RangeAllocator());
+    this.#resize(side);
   }
 
   /** Undefined if the atlas is full. */
@@ -68,12 +73,21 @@ export class Atlas {
     this.usedTexels -= PAGE_WIDTH * page.height;
   }
 
+  #resize(side: number): void {
+    this.side = side;
+    while (this.#columns.length < Math.floor(side / PAGE_WIDTH)) this.#columns.push(new RangeAllocator());
+  }
+
   #addPage(width: number, height: number, open: Set<Page>): Page | undefined {
     const tops = this.#columns.map((rows) => rows.allocate(height));
     const top = Math.min(...tops);
     const column = top + height <= this.side ? tops.indexOf(top) : -1;
     this.#columns.forEach((rows, other) => other !== column && rows.free(tops[other], height));
-    if (column < 0) return undefined;
+    if (column < 0) {
+      if (this.side === this.#maxSide) return undefined;
+      this.#resize(Math.min(PAGE_WIDTH * Math.ceil((GROWTH * this.side) / PAGE_WIDTH), this.#maxSide));
+      return this.#addPage(width, height, open);
+    }
     const slotCount = Math.floor(PAGE_WIDTH / width);
     const freeSlots = Array.from(
       { length: slotCount },

@@ -7,15 +7,23 @@ import type { Box } from '../core/box.js';
 import { CachedBindings } from '../gpu/cached-bindings.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
-import { bindGroup, computePipeline, shaderModule, type Bindable } from '../gpu/pipelines.js';
+import {
+  bindGroup,
+  BINDING,
+  bindingLayout,
+  computePipeline,
+  shaderModule,
+  UNIFORM_STRIDE,
+  type Bindable,
+} from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
 import { defineStruct } from '../gpu/struct.js';
 import { BlockGrid } from '../grid/block-grid.js';
 import { CHUNK_SIDE } from '../world/chunk.js';
 import { MAX_PALETTE_SIZE } from '../world/voxel-world.js';
+import { splitIntoDispatches } from './dispatches.js';
 import { LocalFrame } from './jobs.js';
 import { softOffsets } from './lamps.js';
-import type { Occupancy } from './occupancy.js';
 import { MAX_SOFT_SAMPLES, type RaySettings } from './options.js';
 import { texelCount, type BakeJob, type BakePlan, type BakePlanner } from './planner.js';
 
@@ -27,8 +35,8 @@ export const RAY_SCENE = /* @__PURE__ */ defineStruct('RayScene', {
   chunkStrides: 'vec3i',
   stamp: 'f32',
   jobCount: 'u32',
-  texelCount: 'u32',
 });
+export const TEXEL_RANGE = /* @__PURE__ */ defineStruct('TexelRange', { firstTexel: 'u32', endTexel: 'u32' });
 export const BAKE_JOB = /* @__PURE__ */ defineStruct('BakeJob', {
   corner: 'vec3i',
   firstTexel: 'u32',
@@ -49,17 +57,28 @@ export const RAY_LAMP = /* @__PURE__ */ defineStruct('RayLamp', {
 export const RAY_CHANGE = /* @__PURE__ */ defineStruct('RayChange', { low: 'vec3i', range: 'i32', high: 'vec3i' });
 
 export const WALK_WGSL = [windowWgsl, blocksWgsl, walkWgsl];
-const GROUPS_PER_ROW = 1024;
 
 export function createBakePipeline(device: GPUDevice): Promise<GPUComputePipeline> {
-  return computePipeline(device, {
-    module: shaderModule(device, 'bake', [...WALK_WGSL, bakeWgsl]),
-    entryPoint: 'bakeTexel',
-  });
+  const { uniform, dynamicUniform, uintVolume, readStorage, storage } = BINDING;
+  const lists = Array.from({ length: 4 }, () => readStorage);
+  return computePipeline(
+    device,
+    { module: shaderModule(device, 'bake', [...WALK_WGSL, bakeWgsl]), entryPoint: 'bakeTexel' },
+    [
+      bindingLayout(device, 'compute', [uniform, uniform, uintVolume, readStorage, readStorage]),
+      bindingLayout(device, 'compute', [
+        ...lists,
+        uniform,
+        { storageTexture: { format: 'rgba16float' } },
+        storage,
+        dynamicUniform,
+      ]),
+    ],
+  );
 }
 
 export class Baker {
-  readonly atlas: GPUTexture;
+  atlas: GPUTexture;
   /** Rays and texels cast by the last bake. */
   readonly counts: GPUBuffer;
   /** What wgsl/shadows/walk.wgsl binds. */
@@ -69,29 +88,30 @@ export class Baker {
   readonly #queue: GPUQueue;
   readonly #settings: RaySettings;
   readonly #pipeline: GPUComputePipeline;
-  readonly #occupancy: Occupancy;
+  readonly #resources: Resources;
+  readonly #planner: BakePlanner;
+  readonly #ranges: GrowingBuffer;
   readonly #grid: BlockGrid;
   readonly #buffers: Record<'scene' | 'traits' | 'occupancy' | 'offsets', GPUBuffer>;
   readonly #lists: readonly GrowingBuffer[];
   readonly #walkGroup: GPUBindGroup;
   readonly #jobBindings: CachedBindings;
   #uploadedTraits = 0;
+  #range: GPUBufferBinding;
+  /** The atlas before it last grew, which the commands of that `encode` still read. */
+  #outgrown: GPUTexture | undefined;
 
   constructor(resources: Resources, pipeline: GPUComputePipeline, settings: RaySettings, planner: BakePlanner) {
     const { device } = resources;
-    const { STORAGE_BINDING, TEXTURE_BINDING, COPY_SRC, RENDER_ATTACHMENT } = GPUTextureUsage;
     this.#queue = device.queue;
     this.#settings = settings;
     this.#pipeline = pipeline;
-    this.#occupancy = planner.occupancy;
+    this.#resources = resources;
+    this.#planner = planner;
+    this.#ranges = new GrowingBuffer(resources, 'texel ranges', 'uniform', 64 * UNIFORM_STRIDE);
+    this.#range = { buffer: this.#ranges.buffer, size: TEXEL_RANGE.size };
     this.#grid = new BlockGrid(resources, settings.world, planner.window);
-    // Without RENDER_ATTACHMENT, Dawn zeroes a texture through one buffer, which a large atlas does not fit.
-    const usage = STORAGE_BINDING | TEXTURE_BINDING | COPY_SRC | RENDER_ATTACHMENT;
-    this.atlas = resources.texture('atlas', {
-      size: [planner.atlas.side, planner.atlas.side],
-      format: 'rgba16float',
-      usage,
-    });
+    this.atlas = this.#createAtlas();
     this.counts = resources.buffer(
       'counts',
       8,
@@ -122,36 +142,59 @@ export class Baker {
     this.#jobBindings = new CachedBindings(device, pipeline.getBindGroupLayout(1));
   }
 
-  encode(encoder: GPUCommandEncoder, { jobs, scanned }: BakePlan, window: Box, timer?: PassTimer): void {
+  encode(encoder: GPUCommandEncoder, { jobs, scanned }: BakePlan, timer?: PassTimer): void {
+    const { window } = this.#planner;
     this.#uploadWorld(scanned, window);
+    this.#growAtlas(encoder);
     if (jobs.length === 0) return;
-    const groups = Math.ceil(this.#uploadJobs(jobs, window) / 64);
+    this.#uploadJobs(jobs, window);
+    const ranges = splitIntoDispatches(jobs, this.#settings.texelsPerBlock, this.#settings.softSamples);
+    const bytes = new DataView(new ArrayBuffer(ranges.length * UNIFORM_STRIDE));
+    ranges.forEach((range, index) => TEXEL_RANGE.write(bytes, index * UNIFORM_STRIDE, range));
+    if (this.#ranges.write(bytes.buffer)) this.#range = { ...this.#range, buffer: this.#ranges.buffer };
+    const lists = this.#lists.map(({ buffer }) => buffer);
+    const bindings = this.#jobBindings.of(...lists, this.#buffers.offsets, this.atlas, this.counts, this.#range);
+
     encoder.clearBuffer(this.counts);
     const pass = encoder.beginComputePass(timedPass('rays', timer));
     pass.setPipeline(this.#pipeline);
     pass.setBindGroup(0, this.#walkGroup);
-    pass.setBindGroup(
-      1,
-      this.#jobBindings.of(...this.#lists.map(({ buffer }) => buffer), this.#buffers.offsets, this.atlas, this.counts),
-    );
-    pass.dispatchWorkgroups(Math.min(groups, GROUPS_PER_ROW), Math.ceil(groups / GROUPS_PER_ROW));
+    ranges.forEach(({ firstTexel, endTexel }, index) => {
+      pass.setBindGroup(1, bindings, [index * UNIFORM_STRIDE]);
+      pass.dispatchWorkgroups(Math.ceil((endTexel - firstTexel) / 64));
+    });
     pass.end();
   }
 
+  #createAtlas(): GPUTexture {
+    const { STORAGE_BINDING, TEXTURE_BINDING, COPY_SRC, COPY_DST, RENDER_ATTACHMENT } = GPUTextureUsage;
+    const { side } = this.#planner.atlas;
+    // Without RENDER_ATTACHMENT, Dawn zeroes a texture through one buffer, which a large atlas does not fit.
+    const usage = STORAGE_BINDING | TEXTURE_BINDING | COPY_SRC | COPY_DST | RENDER_ATTACHMENT;
+    return this.#resources.texture('atlas', { size: [side, side], format: 'rgba16float', usage });
+  }
+
+  #growAtlas(encoder: GPUCommandEncoder): void {
+    this.#resources.release(this.#outgrown);
+    const { width, height } = this.atlas;
+    if (width === this.#planner.atlas.side) return;
+    [this.#outgrown, this.atlas] = [this.atlas, this.#createAtlas()];
+    encoder.copyTextureToTexture({ texture: this.#outgrown }, { texture: this.atlas }, [width, height]);
+  }
+
   #uploadWorld(scanned: readonly Box[], window: Box): void {
-    const { traits, words } = this.#occupancy;
+    const { traits, words } = this.#planner.occupancy;
     this.#grid.moveTo(window.origin);
     this.#grid.upload();
     if (traits.length > this.#uploadedTraits) this.#queue.writeBuffer(this.#buffers.traits, 0, traits);
     this.#uploadedTraits = traits.length;
     for (const { origin, size } of scanned) {
-      const first = this.#occupancy.wordAt(origin[0], origin[1], origin[2] & -CHUNK_SIDE);
+      const first = this.#planner.occupancy.wordAt(origin[0], origin[1], origin[2] & -CHUNK_SIDE);
       this.#queue.writeBuffer(this.#buffers.occupancy, 4 * first, words, first, CHUNK_SIDE * size[1]);
     }
   }
 
-  /** Returns the number of texels. */
-  #uploadJobs(jobs: readonly BakeJob[], { origin }: Box): number {
+  #uploadJobs(jobs: readonly BakeJob[], { origin }: Box): void {
     const { texelsPerBlock, softSamples } = this.#settings;
     const frame = new LocalFrame(origin);
     const records = new DataView(new ArrayBuffer(jobs.length * BAKE_JOB.size));
@@ -179,7 +222,7 @@ export class Baker {
       RAY_CHANGE.packAll(frame.changes),
     ].forEach((data, list) => this.#lists[list].write(data));
     this.stamp = (this.stamp % 1024) + 1;
-    const { chunkMask, chunkStrides } = this.#occupancy;
+    const { chunkMask, chunkStrides } = this.#planner.occupancy;
     const scene = {
       origin,
       texelsPerBlock,
@@ -188,9 +231,7 @@ export class Baker {
       chunkStrides,
       stamp: this.stamp,
       jobCount: jobs.length,
-      texelCount: firstTexel,
     };
     this.#queue.writeBuffer(this.#buffers.scene, 0, RAY_SCENE.pack(scene));
-    return firstTexel;
   }
 }

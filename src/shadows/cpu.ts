@@ -1,5 +1,5 @@
 // The twin of wgsl/shadows/bake.wgsl, and of RayLight.
-import type { Box } from '../core/box.js';
+import { copyBox, type Box } from '../core/box.js';
 import { FACE_NORMALS } from '../core/faces.js';
 import { saturate } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
@@ -115,20 +115,19 @@ function bakeTexel(
 /** The twin of `RayLight`: the same patches and texels with no GPU. */
 export class CpuRayLight {
   /** Red, green and blue for each texel of the atlas. */
-  readonly atlas: Float32Array;
-  readonly atlasSize: number;
+  atlas = new Float32Array(0);
+  atlasSize = 0;
   readonly #settings: RaySettings;
   readonly #planner: BakePlanner;
 
   constructor(options: RayLightOptions) {
     this.#settings = checkRayOptions(options);
-    this.#planner = new BakePlanner(this.#settings, 8192);
-    this.atlasSize = this.#planner.atlas.side;
-    this.atlas = new Float32Array(3 * this.atlasSize ** 2);
+    this.#planner = new BakePlanner(this.#settings);
+    this.#growAtlas();
   }
 
   get bounds(): Box {
-    return this.#planner.bounds;
+    return copyBox(this.#planner.bounds);
   }
 
   setLights(lights: readonly PointLight[]): void {
@@ -146,6 +145,7 @@ export class CpuRayLight {
   /** Casts what changed, and returns how much that was. */
   update(): BakeCounts {
     const { jobs } = this.#planner.plan();
+    this.#growAtlas();
     const { world, texelsPerBlock, softSamples } = this.#settings;
     const { origin } = this.#planner.window;
     const scene = {
@@ -171,6 +171,14 @@ export class CpuRayLight {
       this.#settings.texelsPerBlock,
       (texel, channel) => this.atlas[3 * texel + channel],
     );
+  }
+
+  #growAtlas(): void {
+    const [{ side }, row] = [this.#planner.atlas, 3 * this.atlasSize];
+    if (side === this.atlasSize) return;
+    const grown = new Float32Array(3 * side * side);
+    for (let y = 0; y < this.atlasSize; y++) grown.set(this.atlas.subarray(y * row, (y + 1) * row), 3 * side * y);
+    [this.atlas, this.atlasSize] = [grown, side];
   }
 
   #bakePatch(scene: BakeScene, frame: LocalFrame, job: BakeJob, counts: { rays: number; texels: number }): void {

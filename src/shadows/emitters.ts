@@ -52,6 +52,7 @@ export class Emitters {
     const [startX, startY, startZ] = box.origin;
     const chunk = world.chunkAt(startX, startY, startZ);
     if (typeof chunk === 'number' && !this.#emits[chunk]) return [];
+    const idOf = ([x, y, z]: Vec3): number => world.idAt(x, y, z);
     const unclaimed = new Map<string, Vec3>();
     for (let at = 0; at < TILE ** 3; at++) {
       const id =
@@ -60,19 +61,19 @@ export class Emitters {
           : chunk[indexInChunk(startX + (at & 7), startY + (at >> 6), startZ + ((at >> 3) & 7))];
       if (!this.#emits[id]) continue;
       const cell = [startX + (at & 7), startY + (at >> 6), startZ + ((at >> 3) & 7)];
-      const isExposed = FACE_NORMALS.map((step) => world.getBlock(add(cell, step))).some(
+      const isExposed = FACE_NORMALS.map((step) => idOf(add(cell, step))).some(
         (next) => next !== id && traits[next] !== RAY_BLOCKED,
       );
       if (isExposed) unclaimed.set(cell.join(), cell);
     }
     const lamps: Lamp[] = [];
     for (const [key, first] of unclaimed) {
-      const [id, cluster] = [world.getBlock(first), [first]];
+      const [id, cluster] = [idOf(first), [first]];
       unclaimed.delete(key);
       for (const cell of cluster) {
         for (const next of FACE_NORMALS.map((step) => add(cell, step))) {
           const isNear = boxContains(box, { origin: next, size: [1, 1, 1] });
-          if (isNear && world.getBlock(next) === id && unclaimed.delete(next.join())) cluster.push(next);
+          if (isNear && idOf(next) === id && unclaimed.delete(next.join())) cluster.push(next);
         }
       }
       lamps.push(this.#lampOf(cluster, id));

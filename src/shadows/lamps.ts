@@ -1,7 +1,8 @@
 // The lights that rays go to, snapped to the fixed-point grid and binned by chunk.
 import { forEachCell, tilesOf, type Box } from '../core/box.js';
-import { checkNumber, checkObject, checkVec3 } from '../core/checks.js';
+import { checkArray, checkNumber, checkVec3 } from '../core/checks.js';
 import { checkColor, type Color } from '../core/color.js';
+import { checkFields, type Fields } from '../core/fields.js';
 import { groupBy } from '../core/group.js';
 import { scale, type Vec3 } from '../core/vector.js';
 import { CHUNK_SIZE, chunkKey } from '../world/chunk.js';
@@ -20,6 +21,14 @@ export interface PointLight {
   readonly radius?: number;
 }
 
+const LIGHT_FIELDS: Fields<PointLight> = {
+  position: 'other',
+  color: 'other',
+  intensity: 'number',
+  range: 'number',
+  radius: 'number',
+};
+
 /** Lengths are in 256ths of a cell, the position from the world's origin. */
 export interface Lamp {
   readonly position: Vec3;
@@ -34,7 +43,7 @@ export interface Lamp {
 const MAX_BRIGHTNESS = 1000;
 
 export function snapLamp(name: string, light: PointLight, maxRange: number, source = 0): Lamp {
-  const { position, color = '#fff', intensity = 1, range = 16, radius = 0 } = checkObject(name, light);
+  const { position, color = '#fff', intensity = 1, range = 16, radius = 0 } = checkFields(name, light, LIGHT_FIELDS);
   const linear = scale(checkColor(`${name}.color`, color), checkNumber(`${name}.intensity`, intensity, 0));
   return {
     position: checkVec3(`${name}.position`, position).map((value) => 2 * Math.floor((value * SUBCELL) / 2) + 1),
@@ -43,6 +52,10 @@ export function snapLamp(name: string, light: PointLight, maxRange: number, sour
     color: checkVec3(`${name}.color × intensity`, linear, 0, MAX_BRIGHTNESS),
     source,
   };
+}
+
+export function checkLights(lights: readonly PointLight[], maxRange: number): Lamp[] {
+  return checkArray('lights', lights).map((light, index) => snapLamp(`lights[${index}]`, light, maxRange));
 }
 
 /** The cells that a lamp can light, with one more all round for the patches' padding. */

@@ -1,7 +1,8 @@
-import { boxVolume, checkBox, describeBox, growBox, type Box } from '../core/box.js';
-import { checkChoice, checkInteger, checkNumber, checkObject } from '../core/checks.js';
+import { boxVolume, describeBox, growBox } from '../core/box.js';
+import { checkInteger, checkNumber } from '../core/checks.js';
 import { FulgurError } from '../core/errors.js';
-import { checkWorld, type VoxelWorld } from '../world/voxel-world.js';
+import type { Fields } from '../core/fields.js';
+import { checkWindowOptions, WINDOW_FIELDS, type WorldWindow } from '../world/window-options.js';
 
 /** A ray's squared length in 256ths of a cell must fit 31 bits. */
 export const MAX_RAY_RANGE = 64;
@@ -9,13 +10,10 @@ export const MAX_LAMP_RADIUS = 4;
 export const MAX_SOFT_SAMPLES = 32;
 const MAX_CELLS = 2 ** 27;
 
-export interface RayLightOptions {
-  readonly world: VoxelWorld;
-  /** The box whose faces are lit. */
-  readonly bounds: Box;
+export interface RayLightOptions extends WorldWindow {
   /** From 1 to 8. Default 3. */
   readonly texelsPerBlock?: number;
-  /** The side of the square atlas. Default: room for twice the world as it is at the start. */
+  /** The side of the square atlas. Default: it grows with the world. */
   readonly atlasSize?: number;
   /** The longest range that a light may have, from 16 to 64. Default 24. */
   readonly maxRange?: number;
@@ -31,6 +29,17 @@ export interface RayLightOptions {
   readonly texelBudget?: number;
 }
 
+export const RAY_FIELDS: Fields<Omit<RayLightOptions, keyof WorldWindow>> = {
+  texelsPerBlock: 'number',
+  atlasSize: 'number',
+  maxRange: 'number',
+  emitters: 'boolean',
+  emitterRange: 'number',
+  emitterRadius: 'number',
+  softSamples: 'number',
+  texelBudget: 'number',
+};
+
 export type RaySettings = Required<Omit<RayLightOptions, 'atlasSize' | 'emitterRange'>> &
   Pick<RayLightOptions, 'atlasSize' | 'emitterRange'>;
 
@@ -38,15 +47,15 @@ export type RaySettings = Required<Omit<RayLightOptions, 'atlasSize' | 'emitterR
 export const haloOf = ({ maxRange }: RaySettings): number => maxRange + MAX_LAMP_RADIUS + 2;
 
 export function checkRayOptions(options: RayLightOptions): RaySettings {
-  const { atlasSize, emitterRange, texelBudget } = checkObject('options', options);
+  const window = checkWindowOptions(options, { ...WINDOW_FIELDS, ...RAY_FIELDS });
+  const { atlasSize, emitterRange, texelBudget } = options;
   const maxRange = checkInteger('maxRange', options.maxRange ?? 24, 16, MAX_RAY_RANGE);
   const settings = {
-    world: checkWorld(options.world),
-    bounds: checkBox('bounds', options.bounds, 1),
+    ...window,
     texelsPerBlock: checkInteger('texelsPerBlock', options.texelsPerBlock ?? 3, 1, 8),
     atlasSize: atlasSize === undefined ? undefined : checkInteger('atlasSize', atlasSize, 272, 16384),
     maxRange,
-    emitters: checkChoice('emitters', options.emitters ?? true, [true, false]),
+    emitters: options.emitters ?? true,
     emitterRange: emitterRange === undefined ? undefined : checkNumber('emitterRange', emitterRange, 1, maxRange),
     emitterRadius: checkNumber('emitterRadius', options.emitterRadius ?? 0, 0, 0.5),
     softSamples: checkInteger('softSamples', options.softSamples ?? 8, 1, MAX_SOFT_SAMPLES),

@@ -73,35 +73,41 @@ export class PatchSet {
     this.#events = events;
   }
 
-  /** Replaces a chunk's mesh. If the atlas is full it throws, and leaves the chunk as it was. */
+  /** Replaces a chunk's mesh. If the atlas is full it throws, and leaves the chunk without one. */
   replace(key: string, mesh: ChunkMesh | undefined): PatchedMesh | undefined {
     const before = this.meshes.get(key);
     const leaving = new Map(this.patches.get(key)?.map((patch, index) => [identity(before!, index), patch]));
     const unused = new Set(this.patches.get(key));
+    const kept = Array.from({ length: quadCount(mesh) }, (_, index) => {
+      const patch = leaving.size > 0 ? leaving.get(identity(mesh!, index)) : undefined;
+      return patch && unused.delete(patch) ? patch : undefined;
+    });
+    // First, so that the new patches need no room beside those that they replace.
+    this.#remove(unused);
+    this.meshes.delete(key);
+    this.patches.delete(key);
+    if (!mesh) return undefined;
     const added: Patch[] = [];
-    const patches = Array.from({ length: quadCount(mesh) }, (_, index) => {
-      const kept = leaving.size > 0 ? leaving.get(identity(mesh!, index)) : undefined;
-      if (kept && unused.delete(kept)) return kept;
-      const outline = outlineOf(mesh!, index);
+    const patches = kept.map((old, index) => {
+      if (old) return old;
+      const outline = outlineOf(mesh, index);
       const slot = this.#atlas.allocate(outline.cellsU, outline.cellsV);
       if (slot) return added[added.push(Object.assign(outline, { chunk: key, slot })) - 1];
-      for (const patch of added) this.#atlas.free(patch.slot);
+      this.#remove([...added, ...kept.filter((patch) => patch !== undefined)]);
       throw new FulgurError(
         'limit-exceeded',
-        `The atlas of ${this.#atlas.side}×${this.#atlas.side} texels is full. Raise atlasSize, or lower texelsPerBlock.`,
+        `The atlas of ${this.#atlas.side}×${this.#atlas.side} texels is full. Lower texelsPerBlock, shrink the bounds, or raise atlasSize if you set it.`,
       );
     });
-    for (const patch of unused) {
+    for (const patch of added) this.#events.added(patch);
+    this.patches.set(key, patches);
+    return this.meshes.set(key, { ...mesh, places: Uint32Array.from(patches, ({ slot }) => slot.place) }).get(key);
+  }
+
+  #remove(patches: Iterable<Patch>): void {
+    for (const patch of patches) {
       this.#atlas.free(patch.slot);
       this.#events.removed(patch);
     }
-    for (const patch of added) this.#events.added(patch);
-    if (!mesh) {
-      this.meshes.delete(key);
-      this.patches.delete(key);
-      return undefined;
-    }
-    this.patches.set(key, patches);
-    return this.meshes.set(key, { ...mesh, places: Uint32Array.from(patches, ({ slot }) => slot.place) }).get(key);
   }
 }

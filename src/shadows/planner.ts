@@ -1,13 +1,13 @@
 // Decides which patches to look at, and why. RayLight and its CPU twin both carry out its plans.
 import { boxEnd, checkBox, growBox, intersectBoxes, type Box } from '../core/box.js';
-import { checkArray, checkCell } from '../core/checks.js';
+import { checkCell } from '../core/checks.js';
 import { scale, type Vec3 } from '../core/vector.js';
 import { SUBCELL } from '../world/face-table.js';
-import { MeshSet, type MeshChanges } from '../world/mesh-set.js';
+import { MeshSet, type ChunkMesh, type MeshChanges } from '../world/mesh-set.js';
 import type { WorldWatcher } from '../world/watcher.js';
 import { Atlas, PAGE_WIDTH } from './atlas.js';
 import { emitterRegion, Emitters } from './emitters.js';
-import { chunkKeysOf, LampSet, reachOf, snapLamp, type Lamp, type PointLight } from './lamps.js';
+import { checkLights, chunkKeysOf, LampSet, reachOf, type Lamp, type PointLight } from './lamps.js';
 import { Occupancy } from './occupancy.js';
 import { haloOf, type RaySettings } from './options.js';
 import { areaOf, PatchSet, type Patch, type PatchedMesh } from './patches.js';
@@ -35,7 +35,12 @@ export interface BakePlan {
 const EVERYTHING: readonly Change[] = [];
 /** Testing a texel against more changes than this costs more than casting it. */
 const MAX_CHANGES = 12;
-const ATLAS_HEADROOM = 2;
+const ATLAS_HEADROOM = 1.4;
+/** What every device allows. */
+const MAX_OWN_ATLAS_SIDE = 8192;
+/** Keeps one plan's lists within any device's buffers. The patches past it wait for the next. */
+const MAX_LIST_WORDS = 2 ** 24;
+const WORDS_PER_JOB = 12;
 
 export const texelCount = ({ cellsU, cellsV }: Patch, texelsPerBlock: number): number =>
   (cellsU * texelsPerBlock + 2) * (cellsV * texelsPerBlock + 2);
@@ -82,19 +87,15 @@ export class BakePlanner {
   readonly #unplaced: MeshChanges;
   #isAtlasBlank = true;
 
-  constructor(settings: RaySettings, maxAtlasSize: number) {
-    const { world, bounds, texelsPerBlock } = settings;
+  constructor(settings: RaySettings) {
+    const { world, bounds, texelsPerBlock, atlasSize } = settings;
     this.bounds = bounds;
     this.#settings = settings;
     this.#meshes = new MeshSet(world, bounds);
     this.#unplaced = this.#meshes.update();
-    // An empty world is given room for ground to come.
-    const expected = Math.max(
-      areaOf(this.#unplaced, texelsPerBlock),
-      2 * bounds.size[0] * bounds.size[2] * (texelsPerBlock + 1) ** 2,
-    );
-    const roomy = PAGE_WIDTH * Math.max(4, Math.ceil(Math.sqrt(ATLAS_HEADROOM * expected) / PAGE_WIDTH));
-    this.atlas = new Atlas(settings.atlasSize ?? Math.min(roomy, maxAtlasSize), texelsPerBlock);
+    const area = ATLAS_HEADROOM * areaOf(this.#unplaced, texelsPerBlock);
+    const roomy = Math.min(PAGE_WIDTH * Math.max(4, Math.ceil(Math.sqrt(area) / PAGE_WIDTH)), MAX_OWN_ATLAS_SIDE);
+    this.atlas = new Atlas(atlasSize ?? roomy, atlasSize ?? MAX_OWN_ATLAS_SIDE, texelsPerBlock);
     this.occupancy = new Occupancy(world, this.window.size);
     this.#emitters = new Emitters(settings, this.lamps);
     this.#watcher = world.watch(emitterRegion(this.window));
@@ -125,10 +126,7 @@ export class BakePlanner {
   }
 
   setLights(lights: readonly PointLight[]): void {
-    this.lamps.replace(
-      'lights',
-      checkArray('lights', lights).map((light, index) => snapLamp(`lights[${index}]`, light, this.#settings.maxRange)),
-    );
+    this.lamps.replace('lights', checkLights(lights, this.#settings.maxRange));
   }
 
   invalidate(): void {
@@ -139,7 +137,10 @@ export class BakePlanner {
   plan(): BakePlan {
     // First what can throw, so that a full atlas loses no edit.
     for (const [key, mesh] of this.#meshes.update(this.bounds)) this.#unplaced.set(key, mesh);
-    for (const [key, mesh] of [...this.#unplaced].sort(([, a], [, b]) => Number(Boolean(a)) - Number(Boolean(b)))) {
+    const gain = ([key, mesh]: [string, ChunkMesh | undefined]): number =>
+      (mesh?.quads.length ?? 0) - (this.patches.meshes.get(key)?.quads.length ?? 0);
+    // Those that shrink go first, and make room.
+    for (const [key, mesh] of [...this.#unplaced].sort((a, b) => Math.sign(gain(a)) - Math.sign(gain(b)))) {
       this.meshChanges.set(key, this.patches.replace(key, mesh));
       this.#unplaced.delete(key);
     }
@@ -190,14 +191,15 @@ export class BakePlanner {
   #takeJobs(): BakeJob[] {
     const { texelBudget, texelsPerBlock } = this.#settings;
     const jobs: BakeJob[] = [];
-    let [spent, chunk, near] = [0, '', [] as Lamp[]];
+    let [spent, words, chunk, near] = [0, 0, '', [] as Lamp[]];
     for (const [patch, changes] of this.#waiting) {
       if (patch.chunk !== chunk) [chunk, near] = [patch.chunk, this.lamps.near(patch.chunk)];
       const lamps = near.filter((lamp) => mayLight(lamp, patch));
       if (lamps.length > 0 || !this.#isAtlasBlank) {
         spent += texelCount(patch, texelsPerBlock);
+        words += WORDS_PER_JOB + lamps.length + changes.length;
         // The first is always taken, so that a tiny budget still gets somewhere.
-        if (spent > texelBudget && jobs.length > 0) break;
+        if ((spent > texelBudget || words > MAX_LIST_WORDS) && jobs.length > 0) break;
         jobs.push({ patch, lamps, changes });
       }
       this.#waiting.delete(patch);

@@ -1,10 +1,11 @@
 import sampleWgsl from '../../wgsl/shadows/sample.wgsl?raw';
-import type { Box } from '../core/box.js';
+import { copyBox, type Box } from '../core/box.js';
 import { checkInteger } from '../core/checks.js';
 import { fromHalf } from '../core/half.js';
 import type { Vec3 } from '../core/vector.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
 import { readBuffer, readTexture } from '../gpu/read-back.js';
+import { recordOrUndo } from '../gpu/recording.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { checkVolumeFits } from '../gpu/volume.js';
 import { Baker, createBakePipeline } from './baker.js';
@@ -22,8 +23,6 @@ const BAND_ROWS = 1024;
 
 /** Ray-cast light with true shadows, in an atlas over a world's merged quads. Edits recast only what they can change. */
 export class RayLight {
-  /** `rgba16float`. Alpha is the `stamp` of the bake that last cast each texel. */
-  readonly texture: GPUTexture;
   readonly texelsPerBlock: number;
   readonly #resources: Resources;
   readonly #planner: BakePlanner;
@@ -43,14 +42,18 @@ export class RayLight {
 
   private constructor(resources: Resources, pipeline: GPUComputePipeline, settings: RaySettings) {
     this.#resources = resources;
-    this.#planner = new BakePlanner(settings, 8192);
+    this.#planner = new BakePlanner(settings);
     this.#baker = new Baker(resources, pipeline, settings, this.#planner);
-    this.texture = this.#baker.atlas;
     this.texelsPerBlock = settings.texelsPerBlock;
   }
 
+  /** `rgba16float`. Alpha is the `stamp` of the bake that last cast each texel. Without `atlasSize`, an `encode` may replace it by a larger one. */
+  get texture(): GPUTexture {
+    return this.#baker.atlas;
+  }
+
   get bounds(): Box {
-    return this.#planner.bounds;
+    return copyBox(this.#planner.bounds);
   }
 
   /** By chunk: the quads to draw, and where each one's patch lies. */
@@ -92,10 +95,10 @@ export class RayLight {
   encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
     this.#resources.checkAlive();
     const plan = this.#planner.plan();
+    recordOrUndo(this, () => this.#baker.encode(encoder, plan, timer));
     this.#meshChanges = new Map(this.#planner.meshChanges);
     this.#planner.meshChanges.clear();
     this.#didCast = plan.jobs.length > 0;
-    this.#baker.encode(encoder, plan, this.#planner.window, timer);
   }
 
   /** Makes the next `encode` cast everything, for when an encoder was never submitted. */

@@ -1,4 +1,5 @@
-import { checkNumber, checkObject, checkVec3 } from '../core/checks.js';
+import { checkNumber, checkVec3 } from '../core/checks.js';
+import { checkFields, type Fields } from '../core/fields.js';
 import { scale, type Vec3 } from '../core/vector.js';
 
 /** What the air is made of. Coefficients are for red, green and blue at ground level, per 1,000 km. */
@@ -14,6 +15,16 @@ export interface AtmosphereOptions {
   /** Of the land all around, for the light that it returns to the air. Default 0.1, as for grass. */
   readonly groundAlbedo?: number;
 }
+
+const ATMOSPHERE_FIELDS: Fields<AtmosphereOptions> = {
+  aerosols: 'number',
+  rayleighScattering: 'other',
+  mieScattering: 'other',
+  mieExtinction: 'other',
+  mieAnisotropy: 'number',
+  ozoneAbsorption: 'other',
+  groundAlbedo: 'number',
+};
 
 /** The same per kilometre, as the shaders take it. */
 export type Atmosphere = Required<Omit<AtmosphereOptions, 'aerosols'>>;
@@ -32,7 +43,8 @@ export const TABLE_SIZES = {
 export type TableName = keyof typeof TABLE_SIZES;
 
 export function resolveAtmosphere(options: AtmosphereOptions): Atmosphere {
-  const aerosols = checkNumber('atmosphere.aerosols', checkObject('atmosphere', options).aerosols ?? 3, 0, 1000);
+  checkFields('atmosphere', options, ATMOSPHERE_FIELDS);
+  const aerosols = checkNumber('atmosphere.aerosols', options.aerosols ?? 3, 0, 1000);
   const perKm = (
     key: 'rayleighScattering' | 'mieScattering' | 'mieExtinction' | 'ozoneAbsorption',
     standard: Vec3,

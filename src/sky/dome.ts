@@ -1,4 +1,5 @@
-import { checkNumber, checkObject, checkPositive } from '../core/checks.js';
+import { checkNumber, checkPositive } from '../core/checks.js';
+import { checkFields, type Fields } from '../core/fields.js';
 import type { Vec3 } from '../core/vector.js';
 
 export interface DomeShape {
@@ -12,6 +13,8 @@ export interface DomeShape {
   readonly segments?: number;
 }
 
+const DOME_FIELDS: Fields<DomeShape> = { radius: 'number', height: 'number', rings: 'number', segments: 'number' };
+
 export interface DomeMesh {
   readonly points: readonly Vec3[];
   /** One triangle strip, anticlockwise from inside. Bands are joined by triangles of no area. */
@@ -23,7 +26,7 @@ export interface DomeMesh {
 }
 
 export function domeMesh(shape: DomeShape = {}): DomeMesh {
-  const radius = checkPositive('dome.radius', checkObject('dome', shape).radius ?? 1000, 1e9);
+  const radius = checkPositive('dome.radius', checkFields('dome', shape, DOME_FIELDS).radius ?? 1000, 1e9);
   const height = checkPositive('dome.height', shape.height ?? radius, 1e9);
   const rings = Math.max(1, Math.floor(checkNumber('dome.rings', shape.rings ?? 8, -Infinity, 1024)));
   const segments = Math.max(4, Math.floor(checkNumber('dome.segments', shape.segments ?? 24, -Infinity, 1024)));

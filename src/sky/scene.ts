@@ -1,7 +1,9 @@
 // What a caller tells the sky, and the same as its kernels and their twin take it.
-import { checkNumber, checkObject, checkVec3 } from '../core/checks.js';
+import { checkNumber, checkVec3 } from '../core/checks.js';
+import type { Color } from '../core/color.js';
 import { invalidArgument } from '../core/errors.js';
-import type { Heavens } from '../core/heavens.js';
+import { checkFields, type Fields } from '../core/fields.js';
+import { HEAVENS_FIELDS, type Heavens } from '../core/heavens.js';
 import { clamp, smoothstep } from '../core/scalar.js';
 import { dot, length, normalize, scale, type Vec3 } from '../core/vector.js';
 import type { AtmosphereOptions } from './atmosphere.js';
@@ -15,6 +17,35 @@ export interface SkyConditions {
   readonly cloudCover?: number;
   readonly cloudDarkness?: number;
 }
+
+export interface SkyState extends SkyConditions {
+  /** How far the wind has carried the air along x and z, in metres: a `Weather`'s `drift`. */
+  readonly drift?: readonly number[];
+  /** Samples through the clouds for each pixel, from 1 to 256. Default 32. */
+  readonly cloudSteps?: number;
+  /** Lights the clouds from within. The direction is from the eye. */
+  readonly flash?: { readonly direction: Vec3; readonly color: Color };
+  /** Fixes the dome's centre in the world. By default it follows the eye. */
+  readonly centre?: Vec3;
+  /** Multiplies what is drawn. Default 1. */
+  readonly exposure?: number;
+  /** The camera's near distance over the distance from which an `underlay` may show through. Default: infinitely far. */
+  readonly inset?: number;
+}
+
+const STATE_FIELDS: Fields<SkyState> = {
+  heavens: 'other',
+  atmosphere: 'other',
+  altitude: 'number',
+  cloudCover: 'number',
+  cloudDarkness: 'number',
+  drift: 'other',
+  cloudSteps: 'number',
+  flash: 'other',
+  centre: 'other',
+  exposure: 'number',
+  inset: 'number',
+};
 
 export interface SkyScene {
   readonly sun: Vec3;
@@ -46,9 +77,9 @@ function twilightGain(degrees: number): number {
   return 2 ** (1.1 * (1 - smoothstep(-2, 14, degrees)) + 6.4 * (1 - smoothstep(-12.5, 1.5, degrees)));
 }
 
-export function resolveSkyScene(conditions: SkyConditions): SkyScene {
-  const { heavens, altitude = 0, cloudCover = 0, cloudDarkness = 0 } = checkObject('conditions', conditions);
-  const sun = checkDirection('heavens.sun', checkObject('heavens', heavens).sun);
+export function resolveSkyScene(state: SkyState): SkyScene {
+  const { heavens, altitude = 0, cloudCover = 0, cloudDarkness = 0 } = checkFields('state', state, STATE_FIELDS);
+  const sun = checkDirection('heavens.sun', checkFields('heavens', heavens, HEAVENS_FIELDS).sun);
   const moon = checkDirection('heavens.moon', heavens.moon ?? [0, -1, 0]);
   const degrees = (Math.asin(clamp(sun[1], -1, 1)) * 180) / Math.PI;
   const night = 1 - smoothstep(-11, -2, degrees);

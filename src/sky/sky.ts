@@ -2,11 +2,11 @@ import hashWgsl from '../../wgsl/core/hash.wgsl?raw';
 import viewWgsl from '../../wgsl/gpu/view.wgsl?raw';
 import cloudsWgsl from '../../wgsl/sky/clouds.wgsl?raw';
 import domeWgsl from '../../wgsl/sky/dome.wgsl?raw';
-import { checkChoice, checkInteger, checkNumber, checkObject, checkVec3 } from '../core/checks.js';
-import { checkColor, type Color } from '../core/color.js';
+import { checkChoice, checkInteger, checkNumber, checkPair, checkVec3 } from '../core/checks.js';
+import { checkColor } from '../core/color.js';
+import { checkFields, type Fields } from '../core/fields.js';
 import { fromHalf } from '../core/half.js';
 import { modulo } from '../core/scalar.js';
-import type { Vec3 } from '../core/vector.js';
 import { CachedBindings } from '../gpu/cached-bindings.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
@@ -20,7 +20,7 @@ import { resolveAtmosphere, TABLE_SIZES, type Atmosphere, type TableName } from 
 import { cloudNoise, NOISE_SIDE } from './cloud-noise.js';
 import type { SkyLight } from './cpu.js';
 import { domeMesh, type DomeShape } from './dome.js';
-import { checkDirection, resolveSkyScene, type SkyConditions, type SkyScene } from './scene.js';
+import { checkDirection, resolveSkyScene, type SkyScene, type SkyState } from './scene.js';
 import { SKY_LIGHT, SKY_WGSL, SkyTables } from './tables.js';
 
 export const SKY_LOOK = /* @__PURE__ */ defineStruct('SkyLook', {
@@ -51,20 +51,11 @@ export interface SkyOptions {
   readonly underlay?: boolean;
 }
 
-export interface SkyState extends SkyConditions {
-  /** How far the wind has carried the air along x and z, in metres: a `Weather`'s `drift`. */
-  readonly drift?: readonly number[];
-  /** Samples through the clouds for each pixel, from 1 to 256. Default 32. */
-  readonly cloudSteps?: number;
-  /** Lights the clouds from within. The direction is from the eye. */
-  readonly flash?: { readonly direction: Vec3; readonly color: Color };
-  /** Fixes the dome's centre in the world. By default it follows the eye. */
-  readonly centre?: Vec3;
-  /** Multiplies what is drawn. Default 1. */
-  readonly exposure?: number;
-  /** The camera's near distance over the distance from which an `underlay` may show through. Default: infinitely far. */
-  readonly inset?: number;
-}
+export const SKY_FIELDS: Fields<Omit<SkyOptions, 'target'>> = {
+  dome: 'other',
+  fineClouds: 'boolean',
+  underlay: 'boolean',
+};
 
 /** A skydome with a scattering atmosphere, sun, moon, stars and clouds. Draw it after opaque things. */
 export class Sky {
@@ -82,7 +73,7 @@ export class Sky {
   #scene!: SkyScene;
 
   static async create(device: GPUDevice, options: SkyOptions): Promise<Sky> {
-    const target = checkTarget(checkObject('options', options).target);
+    const target = checkTarget(checkFields('options', options, { target: 'other', ...SKY_FIELDS }).target);
     return buildPart(device, 'Sky', async (resources) => {
       const { uniform, sampler, texture, readStorage } = BINDING;
       const textures = [
@@ -106,7 +97,7 @@ export class Sky {
           vertex: 'placeDome',
           fragment: 'shadeSky',
           layouts: [viewLayout(device), layout],
-          constants: { ...targetEncoding(target), FINE_CLOUDS: Number(options.fineClouds ?? true) },
+          fragmentConstants: { ...targetEncoding(target), FINE_CLOUDS: Number(options.fineClouds ?? true) },
           blend: options.underlay ? BLEND_UNDER : undefined,
           primitive: { topology: 'triangle-strip', stripIndexFormat: 'uint32', cullMode: 'back' },
         }),
@@ -173,6 +164,7 @@ export class Sky {
     this.#resources.checkAlive();
     const [scene, air] = [resolveSkyScene(state), resolveAtmosphere(state.atmosphere ?? {})];
     const { heavens, flash, drift = [0, 0] } = state;
+    if (flash !== undefined) checkFields('flash', flash, { direction: 'other', color: 'other' });
     const centre = checkVec3('centre', state.centre ?? [0, 0, 0]);
     const cloudSteps = checkInteger('cloudSteps', state.cloudSteps ?? 32, 1, 256);
     const look = SKY_LOOK.pack({
@@ -180,16 +172,14 @@ export class Sky {
       followsEye: Number(!state.centre),
       centreFraction: centre.map((value) => modulo(value, 1)),
       exposure: checkNumber('exposure', state.exposure ?? 1, 0),
-      flash: checkColor('flash.color', flash?.color ?? [0, 0, 0]),
+      flash: checkColor('flash.color', flash ? flash.color : [0, 0, 0]),
       cloudSteps: scene.cloudCover > 0 ? cloudSteps : 0,
-      flashDirection: checkDirection('flash.direction', flash?.direction ?? [0, 1, 0]),
+      flashDirection: checkDirection('flash.direction', flash ? flash.direction : [0, 1, 0]),
       starAngle: modulo(checkNumber('heavens.starAngle', heavens.starAngle ?? 0) + Math.PI, 2 * Math.PI) - Math.PI,
       pole: checkDirection('heavens.pole', heavens.pole ?? [0, 1, -1]),
       inset: Math.max(checkNumber('inset', state.inset ?? 0, 0, 0.5), LEAST_INSET),
       moonDisc: Number(heavens.moon !== undefined),
-      cloudDriftKm: [0, 1].map((axis) =>
-        modulo((checkNumber(`drift[${axis}]`, drift[axis]) * WIND_ALOFT) / 1000, CLOUD_TILE_KM),
-      ),
+      cloudDriftKm: checkPair('drift', drift).map((metres) => modulo((metres * WIND_ALOFT) / 1000, CLOUD_TILE_KM)),
     });
     this.#resources.device.queue.writeBuffer(this.#look, 0, look);
     [this.#scene, this.#air] = [scene, air];

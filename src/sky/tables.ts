@@ -125,7 +125,6 @@ export class SkyTables {
     const inputs = [air, air, lights, scene].map((input) => JSON.stringify(input));
     const firstStale = inputs.findIndex((input, stage) => input !== this.#inputs[stage]);
     if (firstStale < 0) return;
-    this.#inputs = inputs;
     this.#queue.writeBuffer(this.#airBuffer, 0, ATMOSPHERE.pack(air));
     this.#queue.writeBuffer(this.sceneBuffer, 0, SKY_SCENE.pack(scene));
     const pass = encoder.beginComputePass(timedPass('sky tables', timer));
@@ -135,6 +134,7 @@ export class SkyTables {
       pass.dispatchWorkgroups(workgroups[0], workgroups[1], workgroups[2]);
     }
     pass.end();
+    this.#inputs = inputs;
   }
 
   invalidate(): void {

@@ -1,5 +1,14 @@
 import { positionGeometry, vec4 } from 'three/tsl';
-import { AdditiveBlending, Mesh, NodeMaterial, PlaneGeometry, type Camera, type WebGPURenderer } from 'three/webgpu';
+import {
+  CustomBlending,
+  Mesh,
+  NodeMaterial,
+  OneFactor,
+  OneMinusSrcAlphaFactor,
+  PlaneGeometry,
+  type Camera,
+  type WebGPURenderer,
+} from 'three/webgpu';
 import type { Bolt } from '../bolts/bolt.js';
 import { Bolts, type BoltsOptions } from '../bolts/bolts.js';
 import { FulgurError } from '../core/errors.js';
@@ -30,10 +39,16 @@ export class ThreeBolts {
     this.#lines = lines;
     this.#layer = new ScreenLayer(resources);
     lines.setSegments(bolts);
+    // On a transparent canvas, a bolt covers the page only as far as it shines.
+    const { rgb } = this.#layer.node;
     const material = Object.assign(new NodeMaterial(), {
       vertexNode: vec4(positionGeometry.xy, 0, 1),
-      colorNode: vec4(this.#layer.node.rgb, 1),
-      blending: AdditiveBlending,
+      colorNode: vec4(rgb, rgb.r.max(rgb.g).max(rgb.b).saturate()),
+      blending: CustomBlending,
+      blendSrc: OneFactor,
+      blendDst: OneFactor,
+      blendSrcAlpha: OneFactor,
+      blendDstAlpha: OneMinusSrcAlphaFactor,
       transparent: true,
       depthWrite: false,
       fog: false,

@@ -19,6 +19,7 @@ import pointWgsl from '../../wgsl/three/flood-point.wgsl?raw';
 import { wrapCell, type Box } from '../core/box.js';
 import { checkChoice, checkNumber } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
+import { checkFields, type Fields } from '../core/fields.js';
 import type { Vec3 } from '../core/vector.js';
 import { FloodLight } from '../flood/flood-light.js';
 import { floodSamplingWgsl } from '../flood/sampling.js';
@@ -36,6 +37,14 @@ export interface FloodMaterialOptions extends FloodNodeOptions {
   readonly sky?: Node<'vec3'>;
   /** The radiance of a white surface at lamp level 15. Default 1. */
   readonly lamps?: number;
+}
+
+const NODE_FIELDS: Fields<FloodNodeOptions> = { surface: 'string', position: 'other' };
+const MATERIAL_FIELDS: Fields<FloodMaterialOptions> = { ...NODE_FIELDS, sky: 'other', lamps: 'number' };
+
+function checkNode(name: string, node: Node<'vec3'>): Node<'vec3'> {
+  if (node.isNode) return node;
+  throw invalidArgument(name, node, 'a TSL node');
 }
 
 type Sampler = (position: Node<'vec3'>, surface: 'any' | 'blocks') => Node<'vec4'>;
@@ -67,9 +76,10 @@ function createSampler(light: FloodLight): Sampler {
 /** The flood at a surface, as linear brightness from 0 to 1: `x` is the sky's, and `yzw` the lamps' colour. */
 export function floodNode(light: FloodLight, options: FloodNodeOptions = {}): Node<'vec4'> {
   if (!(light instanceof FloodLight)) throw invalidArgument('light', light, 'a FloodLight');
-  const surface = checkChoice('surface', options.surface ?? 'any', ['any', 'blocks'] as const);
+  const { surface = 'any', position = positionWorld } = checkFields('options', options, NODE_FIELDS);
+  checkChoice('surface', surface, ['any', 'blocks']);
   if (!samplers.has(light)) samplers.set(light, createSampler(light));
-  return samplers.get(light)!(options.position ?? positionWorld, surface);
+  return samplers.get(light)!(checkNode('position', position), surface);
 }
 
 /** Adds lamp and sky light to a node material, and keeps three's ambient light out of places that the sky misses. */
@@ -80,11 +90,12 @@ export function applyFloodLight<Material extends NodeMaterial>(
 ): Material {
   if (!material?.isNodeMaterial || !('emissive' in material))
     throw invalidArgument('material', material?.type, 'a lit node material, such as a MeshStandardNodeMaterial');
-  const flood = floodNode(light, options).toVar();
+  const { sky, lamps: lampLight = 1, ...nodeOptions } = checkFields('options', options, MATERIAL_FIELDS);
+  const flood = floodNode(light, nodeOptions).toVar();
   // Flood light has no direction. Dimming what faces down keeps a mesh's form readable.
   const form = normalWorld.y.mul(0.3).add(0.7);
-  const lamps = flood.yzw.mul(form).mul(checkNumber('lamps', options.lamps ?? 1, 0));
-  const incoming = options.sky ? lamps.add(options.sky.mul(flood.x)) : lamps;
+  const lamps = flood.yzw.mul(form).mul(checkNumber('lamps', lampLight, 0));
+  const incoming = sky === undefined ? lamps : lamps.add(checkNode('sky', sky).mul(flood.x));
   const own = material as { emissiveNode?: Node<'vec3'> | null; aoNode: Node<'float'> | null };
   own.emissiveNode = vec3(own.emissiveNode ?? materialEmissive).add(diffuseColor.rgb.mul(incoming));
   own.aoNode = flood.x.mul(own.aoNode ?? materialAO);

@@ -1,10 +1,13 @@
 import { normalWorld, texture, uniform, vec3, wgsl, wgslFn } from 'three/tsl';
 import { FloatType, RGBAFormat, Vector3, type Camera, type Node, type WebGPURenderer } from 'three/webgpu';
 import skyOnSurfaceWgsl from '../../wgsl/three/sky-light.wgsl?raw';
-import type { Flash } from '../bolts/lightning.js';
+import { FlashGate } from '../bolts/flash-limiter.js';
+import { checkClimate } from '../climate/checks.js';
+import { checkFields, type Fields } from '../core/fields.js';
+import type { Flash } from '../core/flash.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
-import { checkClimate, flashLight, skyStateOf, type SkyFrame } from '../renderer/frame.js';
-import { Sky, type SkyOptions } from '../sky/sky.js';
+import { flashLight, skyStateOf, type SkyFrame } from '../renderer/frame.js';
+import { Sky, SKY_FIELDS, type SkyOptions } from '../sky/sky.js';
 import { SKY_LIGHT, skyLightWgsl } from '../sky/tables.js';
 import { externalTexture } from './external.js';
 import { LAYER_TARGET, ScreenLayer } from './screen-layer.js';
@@ -16,7 +19,19 @@ export interface ThreeSkyState extends Partial<SkyFrame> {
   readonly flash?: Flash;
   /** Samples through the clouds for each pixel, from 1 to 256. Default 32. */
   readonly cloudSteps?: number;
+  /** Real seconds since the last frame, by which `flash` is kept safe. Default: measured. */
+  readonly elapsed?: number;
 }
+
+const STATE_FIELDS: Fields<ThreeSkyState> = {
+  clock: 'other',
+  weather: 'other',
+  atmosphere: 'other',
+  domeCentre: 'other',
+  flash: 'other',
+  cloudSteps: 'number',
+  elapsed: 'number',
+};
 
 /** The sky as a background for three.js, and its light as a node. */
 export class ThreeSky {
@@ -30,10 +45,13 @@ export class ThreeSky {
   /** three cannot bind a buffer of ours, so the sky's light is copied into a row of texels. */
   readonly #lightRow: GPUTexture;
   readonly #flash = new Vector3();
+  readonly #gate = new FlashGate();
 
   static create(device: GPUDevice, options: ThreeSkyOptions = {}): Promise<ThreeSky> {
     return buildPart(device, 'ThreeSky', async (resources) => {
-      const sky = resources.adopt(await Sky.create(device, { ...options, target: LAYER_TARGET }));
+      const sky = resources.adopt(
+        await Sky.create(device, { ...checkFields('options', options, SKY_FIELDS), target: LAYER_TARGET }),
+      );
       return new ThreeSky(resources, sky);
     });
   }
@@ -55,10 +73,11 @@ export class ThreeSky {
 
   /** Draws the sky for this frame. Call it before `renderer.render`. */
   update(renderer: WebGPURenderer, camera: Camera, state: ThreeSkyState = {}): void {
-    const frame = { ...state, ...checkClimate(state) };
+    const frame = { ...checkFields('state', state, STATE_FIELDS), ...checkClimate(state) };
+    const flash = this.#gate.pass(state.flash, state.elapsed);
     this.#layer.aim(renderer, camera);
-    this.#sky.set(skyStateOf(frame, this.#layer.view.position, state.flash, state.cloudSteps));
-    this.#flash.fromArray(flashLight(state.flash)).multiplyScalar(0.5);
+    this.#sky.set(skyStateOf(frame, this.#layer.view.position, flash, state.cloudSteps));
+    this.#flash.fromArray(flashLight(flash)).multiplyScalar(0.5);
     const encode = (encoder: GPUCommandEncoder): void => {
       this.#sky.encode(encoder);
       encoder.copyBufferToTexture({ buffer: this.#sky.lightBuffer }, { texture: this.#lightRow }, [

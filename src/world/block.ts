@@ -11,25 +11,20 @@ import {
 import { checkColor, type Color } from '../core/color.js';
 import { invalidArgument } from '../core/errors.js';
 import { FACES, type Face } from '../core/faces.js';
+import { checkFields, type Fields } from '../core/fields.js';
+import { frozen } from '../core/frozen.js';
 import type { Vec3 } from '../core/vector.js';
+import { keepPicture, type Pixels } from './picture.js';
 
 export const MAX_LEVEL = 15;
 /** On screen, each level is this much of the one above. */
 export const LEVEL_FALLOFF = 0.74;
 export const MAX_SHAPE_BOXES = 32;
-export const MAX_TEXTURE_SIDE = 512;
 
 /** Part of a block's shape, in fractions of its cell. */
 export interface ShapeBox {
   readonly min: Vec3;
   readonly max: Vec3;
-}
-
-/** Rows of sRGB RGBA bytes from the top. An `ImageData` fits. */
-export interface Pixels {
-  readonly width: number;
-  readonly height: number;
-  readonly data: Uint8Array | Uint8ClampedArray;
 }
 
 /** A named face wins over `side` (the four upright faces), which wins over `all`. */
@@ -92,22 +87,30 @@ export function levelsToTint(levels: Vec3): Vec3 {
   return levels.map((level) => LEVEL_FALLOFF ** (Math.max(...levels) - level));
 }
 
-const FIELDS = [
-  'name',
-  'opacity',
-  'emission',
-  'filter',
-  'closedFaces',
-  'shape',
-  'color',
-  'alpha',
-  'textures',
-  'stopsRain',
-];
+const BLOCK_FIELDS: Fields<BlockDefinition> = {
+  name: 'string',
+  opacity: 'number',
+  emission: 'other',
+  filter: 'other',
+  closedFaces: 'other',
+  shape: 'other',
+  color: 'other',
+  alpha: 'number',
+  textures: 'other',
+  stopsRain: 'boolean',
+};
+const TEXTURE_FIELDS: Fields<BlockTextures> = {
+  '-x': 'other',
+  '+x': 'other',
+  '-y': 'other',
+  '+y': 'other',
+  '-z': 'other',
+  '+z': 'other',
+  side: 'other',
+  all: 'other',
+};
 
 function resolveLight(name: string, definition: BlockDefinition, defaultOpacity: number): BlockLight {
-  // A misspelt field would otherwise give a dark, solid block without a word.
-  for (const field of Object.keys(definition)) checkChoice(`a field of ${name}`, field, FIELDS);
   const { opacity = defaultOpacity, emission = 0, filter = [opacity, opacity, opacity], closedFaces = [] } = definition;
   return {
     opacity: checkInteger(`${name}.opacity`, opacity, 0, MAX_LEVEL),
@@ -149,18 +152,12 @@ function checkShape(name: string, shape: NonNullable<BlockDefinition['shape']>):
   });
 }
 
-export function checkPixels(name: string, pixels: Pixels): Pixels {
-  const width = checkInteger(`${name}.width`, pixels?.width, 1, MAX_TEXTURE_SIDE);
-  const bytes = width * checkInteger(`${name}.height`, pixels.height, 1, MAX_TEXTURE_SIDE) * 4;
-  if (pixels.data?.length === bytes) return pixels;
-  throw invalidArgument(`${name}.data.length`, pixels.data?.length, `${bytes}, four bytes per pixel`);
-}
-
-function resolveTextures(name: string, textures: BlockTextures): BlockTextures {
-  for (const [key, pixels] of Object.entries(checkObject(name, textures))) {
-    checkChoice(`a key of ${name}`, key, [...FACES, 'side', 'all']);
-    checkPixels(`${name}.${key}`, pixels);
-  }
+function resolveTextures(name: string, given: BlockTextures): BlockTextures {
+  const textures: BlockTextures = Object.fromEntries(
+    Object.entries(checkFields(name, given, TEXTURE_FIELDS))
+      .filter(([, pixels]) => pixels !== undefined)
+      .map(([key, pixels]) => [key, keepPicture(`${name}.${key}`, pixels)]),
+  );
   const byFace = FACES.map((face) => [
     face,
     textures[face] ?? (face[1] === 'y' ? undefined : textures.side) ?? textures.all,
@@ -178,25 +175,26 @@ function defaultColor(light: BlockLight, textured: boolean): Vec3 {
 /** Checks the definition of palette entry `id` and fills in its defaults. */
 export function resolveBlock(definition: BlockDefinition, id: number): Block {
   const name = `palette[${id}]`;
-  if (typeof checkObject(name, definition).name !== 'string') {
+  if (checkFields(name, definition, BLOCK_FIELDS).name === undefined) {
     throw invalidArgument(`${name}.name`, definition.name, 'a string');
   }
   const light = resolveLight(name, definition, id === 0 ? 0 : MAX_LEVEL);
   const textures = resolveTextures(`${name}.textures`, definition.textures ?? {});
   const textured = Object.keys(textures).length > 0;
-  const shape = definition.shape
-    ? checkShape(`${name}.shape`, definition.shape)
-    : defaultShape(light, id > 0 && (textured || definition.color !== undefined));
+  const shape =
+    definition.shape !== undefined
+      ? checkShape(`${name}.shape`, definition.shape)
+      : defaultShape(light, id > 0 && (textured || definition.color !== undefined));
   const isGlassLike = shape[0] === CUBE && light.opacity < MAX_LEVEL && !emits(light) && !textured;
   const coversCell = shape.some(({ min, max }) => max[0] - min[0] === 1 && max[2] - min[2] === 1);
   const block: Block = {
     name: definition.name,
     ...light,
     shape,
-    color: checkColor(`${name}.color`, definition.color ?? defaultColor(light, textured)),
+    color: checkColor(`${name}.color`, definition.color ?? defaultColor(light, textured), 1),
     alpha: checkNumber(`${name}.alpha`, definition.alpha ?? (isGlassLike ? 0.35 + light.opacity / 25 : 1), 0, 1),
     textures,
-    stopsRain: checkChoice(`${name}.stopsRain`, definition.stopsRain ?? coversCell, [true, false]),
+    stopsRain: definition.stopsRain ?? coversCell,
   };
   const isEmpty =
     Math.max(block.opacity, ...block.emission, ...block.filter, block.closedFaces.length, shape.length) === 0;
@@ -207,5 +205,5 @@ export function resolveBlock(definition: BlockDefinition, id: number): Block {
       'clear, dark and shapeless, because it fills every cell that was never set',
     );
   }
-  return block;
+  return frozen(block);
 }

@@ -36,6 +36,15 @@ export function compactChunk(ids: Uint16Array<ArrayBuffer>): Chunk {
   return ids[0];
 }
 
+/** Whether a chunk holds only 0. It looks outward from one cell, since what is left of a dig is mostly beside it. */
+export function isEmptyAround(ids: Uint16Array, index: number): boolean {
+  const pairs = pairsOf(ids);
+  for (let down = index >> 1, up = down; down >= 0 || up < pairs.length; down--, up++) {
+    if ((down >= 0 && pairs[down] !== 0) || (up < pairs.length && pairs[up] !== 0)) return false;
+  }
+  return true;
+}
+
 /** Whether any of the 16 words from `at` differs from `pair`. They are one row of a chunk. */
 export function rowDiffers(pairs: Int32Array, at: number, pair: number): boolean {
   let difference = 0;

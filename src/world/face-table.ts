@@ -1,5 +1,6 @@
 // What each block looks like from each side, in the form that the mesher merges.
-import { isSolid, type Block, type Pixels, type ShapeBox } from './block.js';
+import { isSolid, type Block, type ShapeBox } from './block.js';
+import type { Pixels } from './picture.js';
 
 /** Quads measure in this many steps per cell. */
 export const SUBCELL = 256;

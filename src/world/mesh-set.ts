@@ -1,5 +1,5 @@
 import { boxVolume, checkBox, growBox, intersectBoxes, splitBox, tilesOf, type Box } from '../core/box.js';
-import { checkCell, checkInteger } from '../core/checks.js';
+import { checkCell, checkInteger, checkObject } from '../core/checks.js';
 import { CHUNK_SIDE, CHUNK_SIZE, chunkKey } from './chunk.js';
 import { buildFaceTable, type FaceTable } from './face-table.js';
 import { meshBlocks, type Mesh, type MeshInput } from './mesher.js';
@@ -49,7 +49,8 @@ export class MeshSet implements MeshSource {
   }
 
   /** The bounds may move, and keep their first size. */
-  update({ origin: place }: Pick<Box, 'origin'> = this.#bounds): MeshChanges {
+  update(moved: Pick<Box, 'origin'> = this.#bounds): MeshChanges {
+    const place = checkObject('bounds', moved).origin;
     if (checkCell('origin', place).some((start, axis) => start !== this.#bounds.origin[axis]))
       this.#bounds = checkBox('bounds', { origin: place, size: this.#bounds.size });
     const bounds = this.#bounds;
@@ -85,7 +86,7 @@ export class MeshSet implements MeshSource {
     if (world.chunkAt(box.origin[0], box.origin[1], box.origin[2]) === 0) return undefined;
     if (this.#table?.translucent.length !== world.palette.length) this.#table = buildFaceTable(world.palette);
     const input: MeshInput = {
-      ids: world.getBlocks(growBox(box, 1)),
+      ids: world.idsIn(growBox(box, 1)),
       size: box.size,
       cutSides: cutSidesOf(box, this.#bounds),
       maxSide: this.#maxSide,

@@ -1,6 +1,6 @@
 // 16×16 pictures for blocks, painted from hashes.
 import { hashPair, hashToUnit } from '../core/hash.js';
-import type { Pixels } from './block.js';
+import type { Pixels } from './picture.js';
 
 const SIDE = 16;
 

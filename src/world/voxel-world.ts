@@ -1,21 +1,24 @@
 import { boxVolume, checkBox, describeBox, joinBoxes, splitBox, tilesOf, type Box } from '../core/box.js';
-import { checkArray, checkCell, checkInteger, checkObject } from '../core/checks.js';
+import { checkArray, checkCell, checkInteger } from '../core/checks.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
+import { checkFields } from '../core/fields.js';
 import { add, type Vec3 } from '../core/vector.js';
 import { resolveBlock, type Block, type BlockDefinition } from './block.js';
 import {
-  chunkContent,
   CHUNK_SHIFT,
   CHUNK_SIDE,
   CHUNK_SIZE,
+  chunkContent,
   copyFromChunk,
   copyIntoChunk,
   expandChunk,
   fillChunk,
   indexInChunk,
+  isEmptyAround,
   pairsOf,
   type Chunk,
 } from './chunk.js';
+import { PICTURE_ROOM, tileSideOf, type Pixels } from './picture.js';
 import { WorldWatcher } from './watcher.js';
 
 export const MAX_PALETTE_SIZE = 1 << 16;
@@ -38,19 +41,23 @@ const columnKey = (x: number, z: number): number => (x >> CHUNK_SHIFT) * 2 ** 26
 /** A sparse, unbounded world of block ids, and the one source of truth for every part that follows it. */
 export class VoxelWorld {
   readonly #palette: Block[] = [];
+  #frozenPalette: readonly Block[] = [];
+  readonly #pictures = new Set<Pixels>();
+  #pictureRoom = PICTURE_ROOM;
   readonly #columns = new Map<number, ChunkColumn>();
   // Held weakly, so that a follower that is simply dropped can be collected.
   readonly #watchers = new Set<WeakRef<WorldWatcher>>();
 
   constructor(options: VoxelWorldOptions) {
-    const palette = checkArray('palette', checkObject('options', options).palette);
+    const palette = checkArray('palette', checkFields('options', options, { palette: 'other' }).palette);
     checkInteger('palette.length', palette.length, 1, MAX_PALETTE_SIZE);
     for (const definition of palette) this.addBlockType(definition);
   }
 
-  /** The palette with every default filled in. It only ever grows. */
+  /** The palette with every default filled in. It is frozen: after `addBlockType` this is a longer one. */
   get palette(): readonly Block[] {
-    return this.#palette;
+    if (this.#frozenPalette.length < this.#palette.length) this.#frozenPalette = Object.freeze([...this.#palette]);
+    return this.#frozenPalette;
   }
 
   /** Appends a palette entry and returns its id. */
@@ -59,7 +66,9 @@ export class VoxelWorld {
     if (id === MAX_PALETTE_SIZE) {
       throw new FulgurError('limit-exceeded', `The palette is full: it holds at most ${MAX_PALETTE_SIZE} entries.`);
     }
-    this.#palette.push(resolveBlock(definition, id));
+    const block = resolveBlock(definition, id);
+    this.#reservePictures(block);
+    this.#palette.push(block);
     return id;
   }
 
@@ -79,19 +88,14 @@ export class VoxelWorld {
     if (this.getBlock(cell) === this.#checkId('id', id)) return;
     const [x, y, z] = cell;
     const ids = expandChunk(this.chunkAt(x, y, z));
-    ids[indexInChunk(x, y, z)] = id;
-    this.#store({ origin: [x, y, z], size: [1, 1, 1] }, ids);
+    const index = indexInChunk(x, y, z);
+    ids[index] = id;
+    this.#store({ origin: [x, y, z], size: [1, 1, 1] }, id === 0 && isEmptyAround(ids, index) ? 0 : ids);
   }
 
   /** The ids in a box, indexed `x + sx * (z + sz * y)`. */
   getBlocks(box: Box): Uint16Array<ArrayBuffer> {
-    const parts = chunkParts(box);
-    const ids = new Uint16Array(boxVolume(box));
-    for (const part of parts) {
-      const chunk = this.#chunkOf(part);
-      if (chunk !== 0) copyFromChunk(chunk, part, box, ids);
-    }
-    return ids;
+    return this.idsIn(checkCallBox(box));
   }
 
   /** Copies `ids`, indexed `x + sx * (z + sz * y)`, into a box. */
@@ -152,6 +156,16 @@ export class VoxelWorld {
     return typeof chunk === 'number' ? chunk : chunk[indexInChunk(x, y, z)];
   }
 
+  /** `getBlocks` unchecked, likewise. */
+  idsIn(box: Box): Uint16Array<ArrayBuffer> {
+    const ids = new Uint16Array(boxVolume(box));
+    for (const part of splitBox(box, CHUNK_SIZE)) {
+      const chunk = this.#chunkOf(part);
+      if (chunk !== 0) copyFromChunk(chunk, part, box, ids);
+    }
+    return ids;
+  }
+
   /** The lowest y of each stored chunk over a column, highest first. */
   chunkFloorsAt(x: number, z: number): number[] {
     const layers = this.#columns.get(columnKey(x, z))?.chunks.keys() ?? [];
@@ -160,6 +174,19 @@ export class VoxelWorld {
 
   #chunkOf({ origin }: Box): Chunk {
     return this.chunkAt(origin[0], origin[1], origin[2]);
+  }
+
+  #reservePictures({ name, textures }: Block): void {
+    const added = [...new Set(Object.values(textures))].filter((picture) => !this.#pictures.has(picture));
+    const room = added.reduce((left, picture) => left - tileSideOf(picture) ** 2, this.#pictureRoom);
+    if (room < 0) {
+      throw new FulgurError(
+        'limit-exceeded',
+        `There is no room for the textures of ${JSON.stringify(name.slice(0, 60))} beside the palette's ${this.#pictures.size}. It holds 4,095 of 64 pixels a side, 1,023 of 128, or 255 larger ones.`,
+      );
+    }
+    for (const picture of added) this.#pictures.add(picture);
+    this.#pictureRoom = room;
   }
 
   #checkId(name: string, id: number): number {
@@ -191,10 +218,12 @@ export function checkWorld(world: VoxelWorld): VoxelWorld {
 }
 
 /** Checks a caller's box and cuts it at chunk borders. */
-function chunkParts(box: Box): Box[] {
+const chunkParts = (box: Box): Box[] => splitBox(checkCallBox(box), CHUNK_SIZE);
+
+function checkCallBox(box: Box): Box {
   const checked = checkBox('box', box);
   const chunks = boxVolume(tilesOf(checked, CHUNK_SIZE));
-  if (chunks <= MAX_CHUNKS_PER_CALL) return splitBox(checked, CHUNK_SIZE);
+  if (chunks <= MAX_CHUNKS_PER_CALL) return checked;
   throw new FulgurError(
     'limit-exceeded',
     `box (${describeBox(checked)}) touches ${chunks} chunks of 32³ cells, but one call may touch ${MAX_CHUNKS_PER_CALL}.`,

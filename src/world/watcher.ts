@@ -1,4 +1,5 @@
-import { intersectBoxes, joinBoxes, type Box } from '../core/box.js';
+import { checkBox, copyBox, intersectBoxes, joinBoxes, type Box } from '../core/box.js';
+import { MAX_POSITION } from '../core/checks.js';
 import { chunkKey } from './chunk.js';
 
 /**
@@ -6,17 +7,25 @@ import { chunkKey } from './chunk.js';
  * bounded however long it goes unread, and reading it takes nothing from other followers.
  */
 export class WorldWatcher {
-  /** Changes outside this box are ignored. A follower that moves sets it anew. */
-  region: Box;
   readonly #changes = new Map<string, Box>();
+  #region!: Box;
 
   constructor(region: Box) {
     this.region = region;
   }
 
+  /** Changes outside this box are ignored. A follower that moves sets it anew. */
+  get region(): Box {
+    return copyBox(this.#region);
+  }
+
+  set region(region: Box) {
+    this.#region = checkBox('region', region, 0, MAX_POSITION);
+  }
+
   /** Called by the world with a box that lies within one chunk. */
   record(box: Box): void {
-    const seen = intersectBoxes(box, this.region);
+    const seen = intersectBoxes(box, this.#region);
     if (!seen) return;
     const key = chunkKey(seen.origin);
     this.#changes.set(key, joinBoxes(this.#changes.get(key), seen));

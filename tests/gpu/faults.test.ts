@@ -25,22 +25,7 @@ function trackLiveResources(): Set<GPUBuffer | GPUTexture> {
   return live;
 }
 
-/** Compiling takes seconds on a software adapter, so each real pipeline is made once and handed out again. */
-function compileOnce(): void {
-  const compiled = new Map<string, unknown>();
-  for (const method of ['createComputePipelineAsync', 'createRenderPipelineAsync'] as const) {
-    const create = device[method].bind(device) as (descriptor: unknown) => unknown;
-    const value = (descriptor: unknown): unknown => {
-      const key = JSON.stringify(descriptor);
-      return compiled.get(key) ?? compiled.set(key, create(descriptor)).get(key);
-    };
-    Object.defineProperty(device, method, { value, configurable: true });
-    onTestFinished(() => void Reflect.deleteProperty(device, method));
-  }
-}
-
 test('destroy frees every buffer and texture of every part, over 100 cycles', async () => {
-  compileOnce();
   const live = trackLiveResources();
   for (let cycle = 0; cycle < 100; cycle++) {
     // Between them, the two renderers hold every other part.

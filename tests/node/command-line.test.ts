@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { decode } from 'fast-png';
@@ -11,6 +11,7 @@ import { meanColor, meanValue, pixelsIn } from '../support/pictures.js';
 const folder = mkdtempSync(join(tmpdir(), 'fulgur-'));
 const [cube, out] = [join(folder, 'a cube.VOX'), join(folder, 'picture.png')];
 writeFileSync(cube, cubeFile(6, 216));
+mkdirSync(join(folder, 'album.png'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 async function run(...args: string[]): Promise<{ status: number; said: string }> {
@@ -54,7 +55,9 @@ test.each([
   [['render', '--out', out, '--size', '0x5'], /--size is "0x5"/],
   [['render', '--out', out, '--time', '25:00'], /--time is "25:00"/],
   [['render', '--out', out, '--weather', 'hail'], /one of "clear", "rain", "snow", "storm"/],
-  [['render', '--out', out, '--colour'], /Unknown option '--colour'/],
+  [['render', '--out', out, '--colour'], /Unknown option '--colour'. See fulgur --help.$/],
+  [['render', '-x'], /Unknown option '-x'. See fulgur --help.$/],
+  [['render', '--out', join(folder, 'album.png')], /^fulgur: --out is .* not a folder. See fulgur --help.$/],
   [['render', join(folder, 'missing.vox'), '--out', out], /no such file/],
   [['render', folder, '--out', out], /not a folder/],
   [['render', import.meta.filename, '--out', out], /not a MagicaVoxel/],

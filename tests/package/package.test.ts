@@ -1,13 +1,17 @@
 // The built package, as an application's bundler and Node see it.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync, type SpawnSyncReturns } from 'node:child_process';
 import { once } from 'node:events';
-import { join } from 'node:path';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, posix } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { gzipSync } from 'node:zlib';
 import { publint } from 'publint';
+import { subset } from 'semver';
 import { build, type Rolldown } from 'vite';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { cubeFile } from '../formats/vox-writer.js';
 import manifest from '../../package.json' with { type: 'json' };
 
 const root = join(import.meta.dirname, '../..');
@@ -67,4 +71,62 @@ test('fulgur/cpu lights a world in a worker without WebGPU', async () => {
       require('node:worker_threads').parentPort.postMessage([typeof GPUBufferUsage, light.lightAt([2, 0, 0])]);
     });`;
   expect(await once(new Worker(source, { eval: true }), 'message')).toEqual([['undefined', 0xfd71]]);
+});
+
+/** Runs the command on a small model, in a copy of the package that has only some of the dependencies. */
+function renderWith(dependencies: readonly string[]): SpawnSyncReturns<string> {
+  const folder = mkdtempSync(join(tmpdir(), 'fulgur-installed-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  for (const path of ['dist', 'package.json']) cpSync(join(root, path), join(folder, path), { recursive: true });
+  for (const name of dependencies) {
+    mkdirSync(dirname(join(folder, 'node_modules', name)), { recursive: true });
+    symlinkSync(join(root, 'node_modules', name), join(folder, 'node_modules', name), 'junction');
+  }
+  writeFileSync(join(folder, 'cube.vox'), cubeFile(2, 216));
+  // As in a shell where nothing has chosen a driver yet.
+  const env = { ...process.env, VK_ICD_FILENAMES: undefined, NODEVICE_SELECT: undefined };
+  const args = [manifest.bin.fulgur, 'render', 'cube.vox', '-o', 'cube.png', '--size', '16x16'];
+  return spawnSync(process.execPath, args, { cwd: folder, env, encoding: 'utf8' });
+}
+
+test('the installed command renders, and prints nothing but its own progress', () => {
+  const { status, stderr } = renderWith(Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }));
+  expect(stderr.split('\n').map((line) => line.split(' ')[0])).toEqual([
+    'Reading',
+    'Compiling',
+    'Lighting',
+    'Wrote',
+    '',
+  ]);
+  expect(status).toBe(0);
+});
+
+test('without the optional package for WebGPU it says so, with the cause', () => {
+  const { status, stderr } = renderWith(Object.keys(manifest.dependencies));
+  expect(stderr).toMatch(/\nfulgur: The optional "webgpu" package.*Cannot find package 'webgpu'.*\n$/);
+  expect(status).toBe(1);
+});
+
+test('every link of the installed manual leads to an installed file', () => {
+  const listing = execFileSync('npm', ['pack', '--dry-run', '--json', '--ignore-scripts', '--silent'], {
+    cwd: root,
+    encoding: 'utf8',
+  });
+  const paths = (JSON.parse(listing) as { files: { path: string }[] }[])[0].files.map(({ path }) => path);
+  const links = paths
+    .filter((path) => path.endsWith('.md'))
+    .flatMap((page) =>
+      Array.from(readFileSync(join(root, page), 'utf8').matchAll(/\]\((?!https?:)([^)#\s]+)/g), ([, link]) =>
+        posix.join(posix.dirname(page), link),
+      ),
+    );
+  expect(links).toContain('docs/renderer.md');
+  expect(links.filter((link) => !paths.includes(link))).toEqual([]);
+});
+
+test.each(['vite', 'vitest'])('%s runs on every Node that the package names', (tool) => {
+  const { engines } = JSON.parse(
+    readFileSync(join(root, 'node_modules', tool, 'package.json'), 'utf8'),
+  ) as typeof manifest;
+  expect(subset(manifest.engines.node, engines.node)).toBe(true);
 });

@@ -2,6 +2,7 @@ import { Clock, LEADER_SECONDS, VoxelWorld, Weather, type Impact, type Pixels, t
 import { expect, test } from 'vitest';
 import { luminance, srgbToLinear } from '../../src/core/color.js';
 import { randomStream } from '../../src/core/hash.js';
+import { mostFlashes } from '../support/flashes.js';
 import { changedShare, maxDifference, meanValue, pixelsIn } from '../support/pictures.js';
 import { createStudio } from './studio.js';
 
@@ -21,30 +22,6 @@ const camera = { position: [0, 6, 30], target: [0, 12, 0] };
 const strike: Strike = { from: [5, 45, -10], to: [0, 0, 0], seed: 3, time: 0 };
 const FRAME_RATE = 30;
 
-/** The most flashes that a pixel has in any second: WCAG's pairs of opposing changes of 0.1, the darker side under 0.8. */
-function mostFlashes(series: readonly number[]): number {
-  const turns: number[] = [];
-  let [low, high, direction] = [series[0], series[0], 0];
-  series.forEach((value, frame) => {
-    [low, high] = [Math.min(low, value), Math.max(high, value)];
-    const turn =
-      direction <= 0 && value - low >= 0.1 && low < 0.8
-        ? 1
-        : direction >= 0 && high - value >= 0.1 && value < 0.8
-          ? -1
-          : 0;
-    if (turn === 0) return;
-    turns.push(frame);
-    [low, high, direction] = [value, value, turn];
-  });
-  return (
-    Math.max(
-      0,
-      ...turns.map((start) => turns.filter((frame) => frame >= start && frame <= start + FRAME_RATE).length),
-    ) / 2
-  );
-}
-
 const luminances = (picture: Pixels): number[] =>
   pixelsIn(picture).map((rgb) => luminance(rgb.map((value) => srgbToLinear(value / 255))));
 
@@ -62,8 +39,15 @@ test.each([
   });
   const frames: number[][] = [];
   for (let frame = 0; frame < 2.2 * FRAME_RATE; frame++)
-    frames.push(luminances(await studio.shoot({ ...night, camera, strikes, time: frame / FRAME_RATE })));
-  const flashes = frames[0].map((_, pixel) => mostFlashes(frames.map((frame) => frame[pixel])));
+    frames.push(
+      luminances(await studio.shoot({ ...night, camera, strikes, time: frame / FRAME_RATE, elapsed: 1 / FRAME_RATE })),
+    );
+  const flashes = frames[0].map((_, pixel) =>
+    mostFlashes(
+      frames.map((frame) => frame[pixel]),
+      FRAME_RATE,
+    ),
+  );
   // WCAG excuses an area under a quarter of 341×256 in 1024×768.
   expect(flashes.filter((count) => count > 3).length / flashes.length).toBeLessThan((0.25 * 341 * 256) / (1024 * 768));
   expect(flashes.filter((count) => count >= 1).length / flashes.length).toBeGreaterThan(0.1);

@@ -181,8 +181,9 @@ test('chunks outside the frustum are not drawn', async () => {
     countCalls(GPURenderPassEncoder.prototype, ['drawIndexed'], () =>
       studio.draw({ camera: { position: [0, 5, 0], target }, weather: overcast }),
     ).length;
-  expect(drawsFor([0, 9, 0.1])).toBe(1);
-  expect(drawsFor([0, 0, 0.1])).toBeGreaterThan(4);
+  // The sky, and the edge of the bounds.
+  expect(drawsFor([0, 9, 0.1])).toBe(2);
+  expect(drawsFor([0, 0, 0.1])).toBeGreaterThan(5);
 });
 
 test('the picture is the same a million blocks from the origin, also after moveTo', async () => {

@@ -31,11 +31,11 @@ const UNPACK = `fn startOf(input: vec4f) -> vec3i { return (vec3i(input.xyz) >> 
 
 async function castOnBoth(world: VoxelWorld, rays: readonly Ray[]): Promise<{ gpu: number[]; cpu: number[] }> {
   const settings = checkRayOptions({ world, bounds, texelsPerBlock: 1 });
-  const [planner, resources] = [new BakePlanner(settings, 2048), new Resources(device, 'test')];
+  const [planner, resources] = [new BakePlanner(settings), new Resources(device, 'test')];
   onTestFinished(() => resources.destroy());
   const baker = new Baker(resources, pipeline, settings, planner);
   planner.setLights([{ position: [0, 0, 0] }]);
-  submit((encoder) => baker.encode(encoder, planner.plan(), planner.window));
+  submit((encoder) => baker.encode(encoder, planner.plan()));
   const call = 'vec4f(f32(castRay(startOf(input) - scene.origin * 256, endOf(input) - scene.origin * 256, 0u)))';
   const results = await evaluateWgsl(device, [...WALK_WGSL, UNPACK].join('\n'), call, rays.map(pack), [
     ...baker.walkBindings,

@@ -1,8 +1,10 @@
 import { requestDevice } from 'fulgur/node';
 import { afterAll, afterEach, expect } from 'vitest';
+import { compileOnce } from './compile-once.js';
 
 /** A real device for the test file. Any validation error fails the test that caused it. */
 export const device: GPUDevice = await requestDevice();
+compileOnce(device);
 
 const errors: string[] = [];
 device.addEventListener('uncapturederror', (event) => errors.push(event.error.message));

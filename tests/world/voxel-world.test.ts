@@ -141,3 +141,15 @@ test('whole chunks load the same from any array, and a stray id is found whereve
 
 test('a misspelt field of a block is refused', () =>
   expectRefusal(() => new VoxelWorld({ palette: [{ name: 'air', opacty: 0 } as BlockDefinition] }), /opacty/));
+
+test('a lamp that walks 100,000 cells leaves no chunk behind', () => {
+  const world = new VoxelWorld({ palette });
+  for (let x = 0; x < 100_000; x += 7) {
+    world.setBlock([x + 7, x % 32, 0], 2);
+    world.setBlock([x, (x + 25) % 32, 0], 0);
+  }
+  const kept = Array.from({ length: 3200 }, (_, chunk) => world.chunkAt(32 * chunk, 0, 0)).filter(
+    (chunk) => chunk !== 0,
+  );
+  expect(kept).toHaveLength(1);
+});

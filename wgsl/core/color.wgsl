@@ -18,10 +18,10 @@ fn dither(pixel: vec2f) -> f32 {
   return (f32(bits >> 8u) / 16777216.0 - 0.5) * (0.99 / 255.0);
 }
 
-// 0 for a float target, 1 for plain 8 bits, 2 for 8 bits that the GPU encodes as sRGB by itself.
+// 0 for a linear target, 1 for one that holds sRGB, 2 for one that the GPU encodes as sRGB by itself.
 override TARGET_ENCODING = 0u;
 
-// A linear colour as the target wants it, dithered where it has 8 bits.
+// A linear colour as the target wants it. sRGB is dithered, since it ends up in 8 bits.
 fn encodeForTarget(color: vec3f, pixel: vec2f) -> vec3f {
   if TARGET_ENCODING == 0u {
     return color;
@@ -33,7 +33,7 @@ fn encodeForTarget(color: vec3f, pixel: vec2f) -> vec3f {
   return srgbToLinear(encoded);
 }
 
-// A colour that is about to be blended. A plain 8-bit target blends encoded values.
+// A colour that is about to be blended. A target that holds sRGB blends encoded values.
 fn blendableColor(color: vec3f) -> vec3f {
   return select(color, linearToSrgb(color), TARGET_ENCODING == 1u);
 }

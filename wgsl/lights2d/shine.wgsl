@@ -9,6 +9,8 @@ struct Scene2D {
   tileShift: u32,
   areaCount: u32,
   lampCount: u32,
+  // Of the map's tiles.
+  tileSide: f32,
 }
 
 struct Lamp2D {
@@ -23,6 +25,8 @@ struct Lamp2D {
   edgeCount: u32,
   textureStart: u32,
   textureSize: u32,
+  // The disc of radius `softness` that casts the shadows. It lies clear of all walls.
+  bulb: vec2f,
 }
 
 struct Area2D {
@@ -32,6 +36,12 @@ struct Area2D {
   falling: vec2f,
 }
 
+const TEXEL_ROW = 1024u;
+const TEXEL_LAYER_ROWS = 2048u;
+// In tiles: how deep a wall is fully lit, and where its light has gone.
+const WALL_LIT_DEPTH = 0.6;
+const WALL_DARK_DEPTH = 1.15;
+
 // False if no lamp in the picture has a cone, a texture or a wall near it.
 override IS_RICH = true;
 
@@ -39,7 +49,7 @@ override IS_RICH = true;
 @group(0) @binding(1) var<storage, read> lamps: array<Lamp2D>;
 @group(0) @binding(2) var<storage, read> areas: array<Area2D>;
 @group(0) @binding(3) var<storage, read> edges: array<vec4f>;
-@group(0) @binding(4) var<storage, read> texels: array<u32>;
+@group(0) @binding(4) var texels: texture_2d_array<u32>;
 
 // A region's rectangle, blurred. Blurs of rectangles that abut add up to the blur of their union, so no seam shows.
 fn areaShare(area: Area2D, point: vec2f) -> f32 {
@@ -47,28 +57,58 @@ fn areaShare(area: Area2D, point: vec2f) -> f32 {
   return (ramps.x - ramps.z) * (ramps.y - ramps.w);
 }
 
-// The share of a lamp that a wall's edge hides from a point. Both ends are projected onto the lamp's diameter, which
-// gives the exact penumbra, and the edges of one wall add up without gap or overlap. Only edges that face the point
-// count, so a wall is itself lit.
-fn hiddenBy(edge: vec4f, point: vec2f, toLamp: vec2f, softness: f32) -> f32 {
-  let away = max(length(toLamp), 1e-3);
+// How far a point lies on the open side of an edge's line.
+fn heightOver(edge: vec4f, point: vec2f) -> f32 {
+  let along = edge.zw - edge.xy;
+  return (along.x * (edge.y - point.y) - along.y * (edge.x - point.x)) / (abs(along.x) + abs(along.y));
+}
+
+// The share of a bulb that an edge covers as seen from a point: positive if the edge faces the point, else negative.
+// Both ends are projected onto the bulb's diameter, which gives the exact penumbra, and the edges of one wall add up
+// without gap or overlap.
+fn coveredBy(edge: vec4f, point: vec2f, toBulb: vec2f, softness: f32) -> f32 {
+  let away = max(length(toBulb), 1e-3);
   let ends = edge - point.xyxy;
-  let depths = vec2f(dot(ends.xy, toLamp), dot(ends.zw, toLamp)) / (away * away);
-  let sides = (ends.yw * toLamp.x - ends.xz * toLamp.y) / away;
-  let held = clamp(depths, vec2f(1e-6), vec2f(1.0));
+  let depths = vec2f(dot(ends.xy, toBulb), dot(ends.zw, toBulb)) / (away * away);
+  let sides = (ends.yw * toBulb.x - ends.xz * toBulb.y) / away;
+  let held = clamp(depths, vec2f(1e-9), vec2f(1.0));
   let rise = depths.y - depths.x;
   let heldSides = sides + (held - depths) * (sides.y - sides.x) / select(rise, 1.0, abs(rise) < 1e-9);
-  let covered = smoothstep(vec2f(-1.0), vec2f(1.0), heldSides / (held * softness));
-  // Fading in over the first texel outside the wall smooths its outline.
-  let along = edge.zw - edge.xy;
-  let outside = (along.x * ends.y - along.y * ends.x) / (abs(along.x) + abs(along.y));
-  let isBetween = max(depths.x, depths.y) > 1e-6 && min(depths.x, depths.y) < 1.0;
-  return select(0.0, saturate(covered.x - covered.y) * saturate(outside), isBetween);
+  // An end behind the point lies off to one side, which rounding must not decide.
+  let behind = select(vec2f(0.0, 1.0), vec2f(1.0, 0.0), heightOver(edge, point) > 0.0);
+  let covered = select(smoothstep(vec2f(-1.0), vec2f(1.0), heldSides / (held * softness)), behind, depths <= vec2f());
+  let isBetween = max(depths.x, depths.y) > 0.0 && min(depths.x, depths.y) < 1.0;
+  return select(0.0, covered.x - covered.y, isBetween);
+}
+
+// In tiles, from a point to an edge that the bulb shines on. One that it only grazes counts as far away.
+fn depthBehind(edge: vec4f, point: vec2f, bulb: vec2f, softness: f32) -> f32 {
+  let nearest = clamp(point, min(edge.xy, edge.zw), max(edge.xy, edge.zw));
+  return distance(point, nearest) / scene.tileSide + WALL_DARK_DEPTH * saturate(1.0 - heightOver(edge, bulb) / softness);
+}
+
+// Only edges that face a point hide the bulb from it, so a wall is itself lit, to about a tile's depth.
+fn visibility(first: u32, end: u32, point: vec2f, bulb: vec2f, softness: f32) -> f32 {
+  var hidden = 0.0;
+  // The way from the bulb enters one more wall than it leaves if the point is inside one.
+  var inside = 0.0;
+  var depth = WALL_DARK_DEPTH;
+  for (var index = first; index < end && hidden < 1.0; index++) {
+    let edge = edges[index];
+    let covered = coveredBy(edge, point, bulb - point, softness);
+    hidden += max(covered, 0.0);
+    inside -= covered;
+    depth = min(depth, depthBehind(edge, point, bulb, softness));
+  }
+  return saturate(1.0 - hidden) * select(1.0, 1.0 - smoothstep(WALL_LIT_DEPTH, WALL_DARK_DEPTH, depth), inside > 0.5);
 }
 
 fn texelAt(start: u32, size: vec2i, at: vec2i) -> vec3f {
   let held = clamp(at, vec2i(), size - 1);
-  return vec3f((vec3u(texels[start + u32(held.x + size.x * held.y)]) >> vec3u(0u, 10u, 20u)) & vec3u(1023u)) / 1023.0;
+  let index = start + u32(held.x + size.x * held.y);
+  let row = index / TEXEL_ROW;
+  let texel = textureLoad(texels, vec2u(index % TEXEL_ROW, row % TEXEL_LAYER_ROWS), row / TEXEL_LAYER_ROWS, 0).x;
+  return vec3f((vec3u(texel) >> vec3u(0u, 10u, 20u)) & vec3u(1023u)) / 1023.0;
 }
 
 // `unit` runs from -1 to 1 across the picture.
@@ -96,12 +136,7 @@ fn shine(index: u32, point: vec2f) -> vec3f {
   if (*lamp).textureSize != 0u {
     light *= textureAt((*lamp).textureStart, (*lamp).textureSize, vec2f(dot(unit, direction), unit.y * direction.x - unit.x * direction.y));
   }
-  let softness = (*lamp).softness;
   let first = (*lamp).firstEdge;
   let end = first + select(0u, (*lamp).edgeCount, any(light > vec3f()));
-  var hidden = 0.0;
-  for (var edge = first; edge < end && hidden < 1.0; edge++) {
-    hidden += hiddenBy(edges[edge], point, -offset, softness);
-  }
-  return light * saturate(1.0 - hidden);
+  return light * visibility(first, end, point, (*lamp).bulb, (*lamp).softness);
 }

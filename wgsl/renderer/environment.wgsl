@@ -12,7 +12,12 @@ struct Environment {
   rippleTime: f32,
   // 1 over the distance at which blocks have faded out.
   perHorizon: f32,
+  // 1 if the world has no block just below the bounds.
+  hasNoFloor: f32,
 }
+
+// The light's window is the bounds and this many cells all round.
+const HALO = 14;
 
 // Keeps a place without any light from being a hole in the picture.
 const LEAST_LIGHT = 0.0006;
@@ -35,6 +40,9 @@ const FLASH_SPREAD = 0.07;
 
 // Water scatters forward, so particles catch far more of a light than a wall would.
 fn particleLight(origin: vec3i, position: vec3f) -> vec3f {
-  let brightness = floodBrightness(vec4f(floodLevels(floodTexel(light, lightWindow, origin + vec3i(floor(position))))));
+  let cell = origin + vec3i(floor(position));
+  // Beyond the bounds no wall is drawn to hide a particle, so it shows only if the eye is in the open.
+  let known = select(metered.eyeSky, 1.0, all(vec3u(cell - lightWindow.origin - HALO) < vec3u(lightWindow.size - 2 * HALO)));
+  let brightness = floodBrightness(vec4f(floodLevels(floodTexel(light, lightWindow, cell)))) * known;
   return (1.5 * sky.above + 0.5 * sky.key + 0.3 * environment.flash) * brightness.x + 1.5 * LAMP_LIGHT * brightness.yzw;
 }

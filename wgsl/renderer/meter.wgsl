@@ -22,7 +22,11 @@ const METER_STEPS = 384u;
 
 var<workgroup> readings: array<f32, 64>;
 
-// The texel before the first solid cell along a ray, or FLOOD_SOLID if there is none.
+fn isUnderground(texel: u32) -> bool {
+  return floodLevels(texel).x == 0u;
+}
+
+// The texel before a ray meets a solid cell or leaves the window underground. FLOOD_SOLID if it reaches the sky.
 fn texelSeen(direction: vec3f) -> u32 {
   let perCell = 1.0 / max(abs(direction), vec3f(1e-9));
   var exits = select(fract(aim.eye), 1.0 - fract(aim.eye), direction >= vec3f()) * perCell;
@@ -34,12 +38,12 @@ fn texelSeen(direction: vec3f) -> u32 {
     cell += select(vec3i(), select(vec3i(-1), vec3i(1), direction >= vec3f()), crossed);
     exits += select(vec3f(), perCell, crossed);
     let texel = floodTexel(light, window, cell);
-    if (texel & FLOOD_SOLID) != 0u {
+    if (texel & FLOOD_SOLID) != 0u || (isUnderground(before) && !gridHolds(window, cell - window.origin)) {
       return before & 0xffffu;
     }
     before = texel;
   }
-  return FLOOD_SOLID;
+  return select(FLOOD_SOLID, before & 0xffffu, isUnderground(before));
 }
 
 fn lightSeen(direction: vec3f) -> f32 {

@@ -82,7 +82,7 @@ fn shadeBlock(point: BlockPoint) -> @location(0) vec4f {
   let surface = surfaceOf(point);
   let block = blockLight(point);
   // Where the flood says that no sky reaches, nothing from the sky does, whatever a shadow map misses.
-  let isOpen = smoothstep(0.0, 5.0, block.skyLevel);
+  let isOpen = opennessAt(block.skyLevel);
   let key = Beam(sky.keyDirection, sky.key * keyVisibility(surface) * isOpen);
   var flash = flashBeam(surface);
   flash.color *= select(block.sky, isOpen, FINE_SHADOWS);
@@ -101,18 +101,12 @@ fn shadeBlock(point: BlockPoint) -> @location(0) vec4f {
   let glow = surface.glow * GLOW * LAMP_LIGHT * min(1.0, 1.9 / metered.exposure);
   var color = vec4f(albedo * incoming + glow + block.marker / metered.exposure, surface.alpha);
 
-  let away = distance(surface.position, view.eye);
-  let towardsEye = (view.eye - surface.position) / away;
+  let towardsEye = normalize(view.eye - surface.position);
   let gloss = select(wetness * 0.55 * saturate(surface.normal.y) * (1.0 - snow), 1.0, IS_TRANSLUCENT);
   let mirror = reflection(select(surface.normal, rippled(surface), IS_TRANSLUCENT), towardsEye, key, flash, block.sky) * gloss;
   color = color * (1.0 - mirror.a) + mirror;
 
-  let haze = (1.0 - exp2(-away * environment.hazePerBlock)) * max(isOpen, metered.eyeSky);
-  let hazeColor = mix(skyHorizon(sky, -towardsEye), sky.above, 0.6) + environment.flash * FLASH_SPREAD;
-  // The sky is drawn under what is left.
-  let presence = 1.0 - smoothstep(0.55, 1.0, away * environment.perHorizon);
-  let alpha = select(1.0, color.a, IS_TRANSLUCENT);
-  return vec4f(mix(color.rgb, hazeColor * color.a, haze), alpha) * presence;
+  return throughAir(vec4f(color.rgb, select(1.0, color.a, IS_TRANSLUCENT)), surface.position, isOpen, IS_TRANSLUCENT);
 }
 
 // Stands in for the light that neighbouring surfaces pass on.

@@ -2,13 +2,18 @@
 
 struct Material {
   color: vec4f,
-  // By axis: the texture layers of the negative face and, above it, of the positive one.
-  layers: vec3i,
+  // By axis: where each face's picture lies.
+  negativeFaces: vec3i,
   glow: f32,
+  positiveFaces: vec3i,
 }
 
-// Merged quads meet in T-junctions, so opaque ones grow by this many pixels to close the cracks.
-override CRACK_PIXELS = 0.0;
+// Merged quads meet in T-junctions, so opaque ones grow to close the cracks.
+override CLOSES_CRACKS = false;
+// A little more than the coarsest rasterisers move an edge when they snap its ends.
+const CRACK_PIXELS = 0.07;
+// Keeps a sharp corner from growing a spike.
+const LEAST_CORNER_SINE = 0.03;
 
 @group(1) @binding(2) var<storage, read> materials: array<Material>;
 @group(1) @binding(3) var pictures: texture_2d_array<f32>;
@@ -28,8 +33,9 @@ struct BlockPoint {
   @location(4) @interpolate(flat) high: vec3f,
   @location(5) @interpolate(flat) color: vec4f,
   @location(6) @interpolate(flat) glow: f32,
-  // The texture layer, and above it the quad's face and flags.
+  // The quad's face and flags.
   @location(7) @interpolate(flat) bits: u32,
+  @location(9) @interpolate(flat) picture: u32,
   // Whatever the lighting mode's `vertexLight` gave.
   @location(8) @interpolate(perspective, centroid) light: vec4f,
 }
@@ -40,20 +46,32 @@ fn textureCoordinates(local: vec3f, face: u32) -> vec2f {
   return select(vec2f(local.x * normal.z - local.z * normal.x, -local.y), local.xz * vec2f(1.0, normal.y), normal.y != 0.0);
 }
 
+// Moves a corner across the line of sight, so that both its edges move outward by the same width on the screen.
+// Growth within the quad's plane would shrink to nothing at a grazing angle.
+fn crackGrowth(quad: Quad, corner: vec2f, fromEye: vec3f) -> vec3f {
+  let away = max(length(fromEye), 1e-6);
+  let sight = fromEye / away;
+  let u = normalize(quad.u - sight * dot(quad.u, sight) + 1e-9);
+  let v = normalize(quad.v - sight * dot(quad.v, sight) + 1e-9);
+  let outward = corner * 2.0 - 1.0;
+  return (u * outward.x + v * outward.y) * (CRACK_PIXELS * away / view.pixelsPerUnit / max(length(cross(u, v)), LEAST_CORNER_SINE));
+}
+
 @vertex
 fn placeQuad(@builtin(vertex_index) vertex: u32) -> BlockPoint {
   let quad = loadQuad(vertex >> 2u);
   let corner = quadCorner(quad, vertex);
-  let offset = vec3f(quad.meshOrigin - view.origin);
-  let pixelSize = distance(offset + quadPoint(quad, corner * quad.size), view.eye) / view.pixelsPerUnit;
-  let local = quadPoint(quad, corner * quad.size + (corner * 2.0 - 1.0) * pixelSize * CRACK_PIXELS);
+  let local = quadPoint(quad, corner * quad.size);
+  var position = vec3f(quad.meshOrigin - view.origin) + local;
+  if CLOSES_CRACKS {
+    position += crackGrowth(quad, corner, position - view.eye);
+  }
 
   let ahead = quadLightPlane(quad);
   let onAxis = faceNormal(quad.face) != vec3f();
   let material = materials[quad.id];
-  let layers = u32(dot(material.layers, vec3i(onAxis)));
   return BlockPoint(
-    view.toClip * vec4f(offset + local, 1.0),
+    view.toClip * vec4f(position, 1.0),
     local,
     textureCoordinates(local, quad.face),
     quad.meshOrigin,
@@ -61,7 +79,8 @@ fn placeQuad(@builtin(vertex_index) vertex: u32) -> BlockPoint {
     select(quadPoint(quad, quad.size) - 0.001, vec3f(ahead), onAxis),
     material.color,
     material.glow,
-    (quad.flags & 0xffff0000u) | ((layers >> ((quad.face & 1u) * 16u)) & 0xffffu),
+    quad.flags,
+    u32(dot(select(material.negativeFaces, material.positiveFaces, (quad.face & 1u) == 1u), vec3i(onAxis))),
     vertexLight(quad, vertex, corner));
 }
 
@@ -75,19 +94,22 @@ struct Surface {
   glow: vec3f,
 }
 
-// Keeps texels square when magnified, and blends only the pixel on each seam.
-fn samplePixelArt(uv: vec2f, layer: u32) -> vec4f {
-  let side = vec2f(textureDimensions(pictures));
-  let dx = dpdx(uv);
-  let dy = dpdy(uv);
-  let seam = floor(uv * side + 0.5);
-  let footprint = clamp((abs(dx) + abs(dy)) * side, vec2f(1e-4), vec2f(1.0));
-  let sharp = (seam + clamp((uv * side - seam) / footprint, vec2f(-0.5), vec2f(0.5))) / side;
-  return textureSampleGrad(pictures, pictureSampler, sharp, layer, dx, dy);
+// Keeps texels square when magnified, and blends only the pixel on each seam. `place` holds half the x and y of the
+// picture's tile, its page and its last mip, a byte each. The tile holds it 2×2 times, and the middle is read.
+fn samplePicture(uv: vec2f, place: u32) -> vec4f {
+  let tile = (vec4u(place) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u);
+  let side = f32(1u << tile.w);
+  let dx = dpdxCoarse(uv) * side;
+  let dy = dpdyCoarse(uv) * side;
+  let texel = (fract(uv + 0.5) + 0.5) * side;
+  let seam = floor(texel + 0.5);
+  let sharp = seam + clamp((texel - seam) / clamp(abs(dx) + abs(dy), vec2f(1e-4), vec2f(1.0)), vec2f(-0.5), vec2f(0.5));
+  let mip = min(0.5 * log2(max(max(dot(dx, dx), dot(dy, dy)), 1.0)), f32(tile.w));
+  return textureSampleLevel(pictures, pictureSampler, (vec2f(2u * tile.xy) + sharp) / vec2f(textureDimensions(pictures)), tile.z, mip);
 }
 
 fn surfaceOf(point: BlockPoint) -> Surface {
-  let texel = samplePixelArt(point.uv, point.bits & 0xffffu);
+  let texel = samplePicture(point.uv, point.picture);
   let albedo = texel.rgb * point.color.rgb * point.color.a;
   // Only an emitter's bright texels glow, so a lantern keeps its dark frame.
   let glowing = smoothstep(0.2, 0.7, max(texel.r, max(texel.g, texel.b)));

@@ -30,6 +30,12 @@ struct RayChange {
   high: vec3i,
 }
 
+// The texels of one dispatch, numbered through all the jobs.
+struct TexelRange {
+  firstTexel: u32,
+  endTexel: u32,
+}
+
 const PATCH_TURNED = 1u << 28u;
 // Light is summed in integers of this many to the unit, so that the order of the lamps does not matter.
 const LIGHT_STEPS = 16384.0;
@@ -44,6 +50,7 @@ const LEVEL_FALLOFF = 0.74;
 @group(1) @binding(5) var atlas: texture_storage_2d<rgba16float, write>;
 // Rays and texels cast.
 @group(1) @binding(6) var<storage, read_write> counts: array<atomic<u32>, 2>;
+@group(1) @binding(7) var<uniform> texelRange: TexelRange;
 
 fn jobOfTexel(texel: u32) -> u32 {
   var first = 0u;
@@ -115,9 +122,9 @@ fn falloff(offset: vec3i, normal: vec3i, range: i32) -> f32 {
 }
 
 @compute @workgroup_size(64)
-fn bakeTexel(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  let index = thread.x + thread.y * groups.x * 64u;
-  if index >= scene.texelCount {
+fn bakeTexel(@builtin(global_invocation_id) thread: vec3u) {
+  let index = texelRange.firstTexel + thread.x;
+  if index >= texelRange.endTexel {
     return;
   }
   let job = jobs[jobOfTexel(index)];

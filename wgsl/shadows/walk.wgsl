@@ -11,7 +11,6 @@ struct RayScene {
   chunkStrides: vec3i,
   stamp: f32,
   jobCount: u32,
-  texelCount: u32,
 }
 
 // A block's traits: the levels that it takes from red, green and blue, a byte each, then its closed faces.

@@ -88,7 +88,7 @@ fn shadeSky(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
   let far = beyondTheAir(direction) * lightReaching(transmittance, linear, scene.altitudeKm, max(direction.y, 0.0)) * smoothstep(0.0, 0.012, direction.y);
   let flashOnAir = look.flash * 0.03 * (1.6 + dot(direction, look.flashDirection));
   let air = mix(clearSky(skyView, linear, scene, direction) + far, sky.cloudAmbient, sky.overcast * sky.overcast) + flashOnAir;
-  let clouds = marchClouds(direction, fract(52.9829189 * fract(dot(pixel.xy, vec2f(0.06711056, 0.00583715)))));
+  let clouds = marchClouds(direction);
   // Below the horizon, the haze thins out over the ground.
   let ground = mix(sky.below, skyHorizon(sky, direction), 0.3) + flashOnAir;
   let color = mix(clouds.rgb + air * clouds.a, ground, 1.0 - exp(min(direction.y, 0.0) * 5.0));

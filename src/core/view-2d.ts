@@ -1,0 +1,22 @@
+import { checkInteger, checkNumber, checkPoint, checkPositive } from './checks.js';
+import { checkFields, type Fields } from './fields.js';
+
+export interface View2D {
+  /** The point of the map in the middle of the picture. */
+  readonly centre: readonly number[];
+  /** The picture's width and height in device pixels. */
+  readonly size: readonly number[];
+  /** Device pixels per pixel of the map: multiply by `devicePixelRatio` on a high-DPI screen. Default 1. */
+  readonly zoom?: number;
+}
+
+export const VIEW_2D_FIELDS: Fields<View2D> = { centre: 'other', size: 'other', zoom: 'number' };
+
+export function checkView2D(view: View2D): Required<View2D> {
+  const { centre, size, zoom = 1 } = checkFields('view', view, VIEW_2D_FIELDS);
+  return {
+    centre: checkPoint('view.centre', centre).slice(0, 2),
+    size: [0, 1].map((axis) => checkInteger(`view.size[${axis}]`, size?.[axis], 1, 65536)),
+    zoom: checkNumber('view.zoom', checkPositive('view.zoom', zoom), 1e-6, 1e4),
+  };
+}

@@ -1,0 +1,125 @@
+// The palette's pictures in one texture array. Each is converted once, and takes a square tile of a page.
+import { linearBytes, linearToSrgb } from '../core/color.js';
+import type { Resources } from '../gpu/resources.js';
+import { MAX_PICTURE_PAGES, MAX_TEXTURE_SIDE, squareSideOf, tileSideOf, type Pixels } from '../world/picture.js';
+
+interface Tile {
+  readonly x: number;
+  readonly y: number;
+  readonly page: number;
+}
+
+interface StoredPicture extends Tile {
+  /** The tile's sRGB bytes with premultiplied alpha, down to one texel of the picture. */
+  readonly mips: readonly Uint8ClampedArray<ArrayBuffer>[];
+  readonly tileSide: number;
+}
+
+const LINEAR = /* @__PURE__ */ linearBytes();
+
+/** Linear colour with premultiplied alpha, enlarged to a square without smoothing. */
+function toLinearSquare({ width, height, data }: Pixels, side: number): Float32Array {
+  const texels = new Float32Array(4 * side * side);
+  for (let at = 0; at < side * side; at++) {
+    const [x, y] = [((at % side) * width) / side, (Math.floor(at / side) * height) / side];
+    const pixel = 4 * (Math.floor(x) + width * Math.floor(y));
+    texels[4 * at + 3] = data[pixel + 3] / 255;
+    for (let channel = 0; channel < 3; channel++)
+      texels[4 * at + channel] = LINEAR[data[pixel + channel]] * texels[4 * at + 3];
+  }
+  return texels;
+}
+
+function halve(texels: Float32Array, side: number): Float32Array {
+  return new Float32Array(side * side).map((_, at) => {
+    const corner = 8 * (((at >> 2) % (side / 2)) + side * Math.floor((at >> 2) / (side / 2))) + (at % 4);
+    return (texels[corner] + texels[corner + 4] + texels[corner + 4 * side] + texels[corner + 4 * side + 4]) / 4;
+  });
+}
+
+function toTileBytes(texels: Float32Array, side: number, repeats: number): Uint8ClampedArray<ArrayBuffer> {
+  const bytes = new Uint8ClampedArray(texels.length).map(
+    (_, at) => 255 * (at % 4 === 3 ? texels[at] : linearToSrgb(texels[at])),
+  );
+  const tile = new Uint8ClampedArray(bytes.length * repeats ** 2);
+  for (let run = 0; run < side * repeats ** 2; run++) {
+    const row = Math.floor(run / repeats) % side;
+    tile.set(bytes.subarray(4 * side * row, 4 * side * (row + 1)), 4 * side * run);
+  }
+  return tile;
+}
+
+function mipsOf(picture: Pixels): Uint8ClampedArray<ArrayBuffer>[] {
+  let side = squareSideOf(picture);
+  let texels = toLinearSquare(picture, side);
+  const repeats = tileSideOf(picture) / side;
+  const mips = [toTileBytes(texels, side, repeats)];
+  for (; side > 1; side /= 2) mips.push(toTileBytes((texels = halve(texels, side)), side / 2, repeats));
+  return mips;
+}
+
+export class PicturePages {
+  texture: GPUTexture;
+  readonly #resources: Resources;
+  readonly #stored = new Map<Pixels, StoredPicture>();
+  /** By side. Tiles are split into quarters and never freed, so no room is lost between them. */
+  readonly #freeTiles = new Map<number, Tile[]>();
+  #pageCount = 0;
+
+  constructor(resources: Resources) {
+    this.#resources = resources;
+    this.texture = this.#createTexture(1);
+  }
+
+  /** Where a picture lies, as `samplePicture` in wgsl/renderer/surface.wgsl takes it. A new one is uploaded. */
+  placeOf(picture: Pixels): number {
+    const { x, y, page, mips } = this.#stored.get(picture) ?? this.#add(picture);
+    return (x / 2) | ((y / 2) << 8) | (page << 16) | ((mips.length - 1) << 24);
+  }
+
+  #add(picture: Pixels): StoredPicture {
+    const tileSide = tileSideOf(picture);
+    const stored = { ...this.#takeTile(tileSide), tileSide, mips: mipsOf(picture) };
+    if (this.#pageCount > this.texture.depthOrArrayLayers) {
+      this.#resources.release(this.texture);
+      this.texture = this.#createTexture(Math.min(2 * stored.page, MAX_PICTURE_PAGES));
+      for (const earlier of this.#stored.values()) this.#upload(earlier);
+    }
+    this.#upload(stored);
+    this.#stored.set(picture, stored);
+    return stored;
+  }
+
+  #takeTile(side: number): Tile {
+    if (side === MAX_TEXTURE_SIDE) return { x: 0, y: 0, page: this.#pageCount++ };
+    const free = this.#freeTiles.get(side)?.pop();
+    if (free) return free;
+    const { x, y, page } = this.#takeTile(2 * side);
+    this.#freeTiles.set(
+      side,
+      [3, 2, 1].map((quarter) => ({ x: x + side * (quarter & 1), y: y + side * (quarter >> 1), page })),
+    );
+    return { x, y, page };
+  }
+
+  #createTexture(pages: number): GPUTexture {
+    return this.#resources.texture('block textures', {
+      size: [MAX_TEXTURE_SIDE, MAX_TEXTURE_SIDE, pages],
+      mipLevelCount: Math.log2(MAX_TEXTURE_SIDE) + 1,
+      format: 'rgba8unorm-srgb',
+      usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
+    });
+  }
+
+  #upload({ x, y, page, tileSide, mips }: StoredPicture): void {
+    mips.forEach((bytes, mipLevel) => {
+      const [origin, side] = [[x >> mipLevel, y >> mipLevel, page], tileSide >> mipLevel];
+      this.#resources.device.queue.writeTexture(
+        { texture: this.texture, mipLevel, origin },
+        bytes,
+        { bytesPerRow: 4 * side },
+        [side, side],
+      );
+    });
+  }
+}

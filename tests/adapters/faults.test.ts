@@ -1,0 +1,41 @@
+// The adapters in small programs of their own, each on a transparent canvas over a green page.
+import type { Pixels } from 'fulgur';
+import type { Page } from 'puppeteer';
+import { expect, test, vi } from 'vitest';
+import { decodeScreenshot, useDemos } from '../support/pages.js';
+import { maxDifference, meanColor, pixelsIn } from '../support/pictures.js';
+
+const demos = useDemos();
+const PATIENCE = { timeout: 60_000, interval: 300 };
+const PAGE_COLOR = [0, 255, 0];
+
+const canvasOf = async (page: Page): Promise<Pixels> => decodeScreenshot(await (await page.$('canvas'))!.screenshot());
+const flagOf = (page: Page, name: string): Promise<unknown> => page.evaluate((key) => document.body.dataset[key], name);
+
+test('three.js: a bolt covers the page only where it is, and its flash follows reduced motion', async () => {
+  const { page } = await demos.open('../tests/adapters/programs/three.html');
+  await vi.waitFor(
+    async () => expect(pixelsIn(await canvasOf(page)).filter(([red]) => red > 200).length).toBeGreaterThan(150),
+    PATIENCE,
+  );
+  const picture = await canvasOf(page);
+  expect([meanColor(picture, [0, 0, 0.2, 1]), meanColor(picture, [0.8, 0, 1, 1])]).toEqual([PAGE_COLOR, PAGE_COLOR]);
+
+  expect(await flagOf(page, 'flashes')).toBe('true');
+  await page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]);
+  await expect.poll(() => flagOf(page, 'flashes'), PATIENCE).toBe('false');
+});
+
+test('PixiJS: the layer leaves the page alone, and comes back when PixiJS replaces its device', async () => {
+  const { page } = await demos.open('../tests/adapters/programs/pixi.html');
+  const expectLit = (): Promise<void> =>
+    vi.waitFor(async () => {
+      const picture = await canvasOf(page);
+      expect(maxDifference(meanColor(picture, [0, 0, 0.45, 1]), [255, 0, 0])).toBeLessThan(4);
+      expect(meanColor(picture, [0.55, 0, 1, 1])).toEqual(PAGE_COLOR);
+    }, PATIENCE);
+  await expectLit();
+  await page.click('canvas');
+  await expect.poll(() => flagOf(page, 'hasNewDevice'), PATIENCE).toBe('true');
+  await expectLit();
+});
