@@ -1,3 +1,5 @@
+import { Int32, Int8, write } from 'nbtify';
+
 /** A region file of chunks, each a compression type and its data. */
 export function regionFile(chunks: readonly (readonly [number, Uint8Array])[]): Buffer {
   const header = Buffer.alloc(8192);
@@ -12,4 +14,34 @@ export function regionFile(chunks: readonly (readonly [number, Uint8Array])[]): 
     return body;
   });
   return Buffer.concat([header, ...bodies]);
+}
+
+export const nbt = (root: object, endian: 'big' | 'little' = 'big'): Promise<Uint8Array> =>
+  write(root as never, { endian, rootName: '', compression: null });
+
+/** A finished chunk of 1.21 at `x`, 0, filled with stone from y = 0 to 15, unless `fields` say otherwise. */
+export function stoneChunk(x: number, fields: object = {}): Promise<Uint8Array> {
+  const tags = {
+    DataVersion: new Int32(3955),
+    xPos: new Int32(x),
+    zPos: new Int32(0),
+    Status: 'minecraft:full',
+    sections: [{ Y: new Int8(0), block_states: { palette: [{ Name: 'minecraft:stone' }] } }],
+    ...fields,
+  };
+  return nbt(Object.fromEntries(Object.entries(tags).filter(([, tag]) => tag !== undefined)));
+}
+
+/** 4,096 indices into a palette of `count` states, which straddle words as they did before 1.16, or do not. */
+export function packIndices(indices: ArrayLike<number>, count: number, straddle = false): BigInt64Array {
+  const bits = Math.max(4, Math.ceil(Math.log2(count)));
+  const perWord = Math.floor(64 / bits);
+  const words = new BigInt64Array(straddle ? 64 * bits : Math.ceil(4096 / perWord));
+  for (let cell = 0; cell < indices.length; cell++) {
+    const bit = straddle ? cell * bits : 64 * Math.floor(cell / perWord) + (cell % perWord) * bits;
+    const shifted = BigInt(indices[cell]) << BigInt(bit % 64);
+    words[bit >> 6] |= shifted;
+    if (shifted >> 64n) words[(bit >> 6) + 1] |= shifted >> 64n;
+  }
+  return words;
 }

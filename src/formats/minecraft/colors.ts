@@ -30,6 +30,7 @@ const WOODS = {
   acacia: ['#aa5a34', '#686058', '#64802c'],
   mangrove: ['#783832', '#54422a', '#4c8030'],
   cherry: ['#e0b2aa', '#3a222c', '#e8aac6'],
+  poplar: ['#9c948a', '#4e4030', '#c88a2c'],
   bamboo: ['#c4ae52', '#7c9034', '#5c9030'],
   crimson: ['#68324a', '#5e1e22', '#8a1c1c'],
   warped: ['#2e6a64', '#3a3e52', '#188078'],
@@ -41,24 +42,28 @@ const RULES = Object.entries({
   '#6fe0ea': 'soul_*torch soul_lantern soul_fire soul_campfire *diamond_block beacon conduit',
   '#ffd080': '*torch lantern *copper_lantern glowstone ochre_froglight redstone_lamp *candle cave_vines* *copper_bulb',
   '#d6ebe2': 'sea_lantern *_froglight end_rod glass glass_pane',
-  '#8fb8f0': '*ice',
+  '#8fb8f0': '*ice *packed_ice_* icicle ice_crystal',
   '#f2f6f8': '*snow* cobweb *cake *_egg tripwire',
   '#9a6cd0': '*amethyst* nether_portal *purpur* chorus_* shulker_box allium lilac',
   '#1c1428': '*obsidian respawn_anchor ender_chest end_portal end_gateway tinted_glass coal_block',
-  '#0f2830': '*sculk*',
+  '#0f2830': '*sculk* *soulshale',
   '#54a084': '*oxidized*',
   '#709a70': '*weathered* glow_lichen',
   '#a47e68': '*exposed*',
   '#be6c4e':
     '*copper_block *cut_copper* *chiseled_copper *copper_door *copper_trapdoor *copper_grate *copper_bars *copper_chain *copper_chest *copper_golem_statue *lightning_rod',
   '#f0cc44': '*gold_block light_weighted_* bell *dandelion sunflower *sponge wildflowers',
-  '#c8a234': 'hay_block wheat bee* honey* dead_bush *_dry_grass leaf_litter scaffolding',
-  '#d07c20': '*pumpkin jack_o_lantern *resin* torchflower',
-  '#b02a20': 'redstone_block redstone_wire tnt poppy rose_bush red_mushroom* *nether_wart* fire_coral* weeping_vines*',
+  '#c8a234':
+    'hay_block wheat bee* honey* dead_bush *_dry_grass leaf_litter scaffolding straw_bed shelf_mushroom yellow_poplar_leaves',
+  '#c4bc5c': '*sulfur*',
+  '#9c5048': '*cinnabar*',
+  '#d07c20': '*pumpkin jack_o_lantern *resin* torchflower orange_poplar_leaves',
+  '#b02a20': `redstone_block redstone_wire tnt poppy rose_bush red_mushroom* *nether_wart* fire_coral* weeping_vines*
+    red_shrub red_poplar_leaves`,
   '#e49cc0': 'pink_petals peony spore_blossom brain_coral* bubble_coral* cactus_flower',
   '#3458b8': 'lapis_block cornflower blue_orchid tube_coral*',
   '#e4dfd6':
-    '*quartz_block *quartz_stairs *quartz_slab smooth_quartz quartz_* calcite bone_block *_skull iron_block iron_*door heavy_weighted_* oxeye_daisy azure_bluet lily_of_the_valley mushroom_stem target',
+    '*quartz_block *quartz_stairs *quartz_slab smooth_quartz quartz_* *calcite* bone_block *_skull iron_block iron_*door heavy_weighted_* oxeye_daisy azure_bluet lily_of_the_valley mushroom_stem target',
   '#44c468': 'emerald_block slime_block',
   '#5c8c38': `grass_block *moss* short_grass tall_grass *fern *bush *azalea* vine *dripleaf* lily_pad cactus sugar_cane bamboo *melon* *pumpkin_stem
     carrots potatoes beetroots *_crop pitcher_plant *_sapling *_propagule sea_pickle frogspawn`,
@@ -89,14 +94,13 @@ const EXCEPTIONS = [
 ] as const;
 
 const DYED = new RegExp(
-  `^(${Object.keys(DYES).join('|')})_(wool|carpet|concrete|concrete_powder|(?:glazed_)?terracotta|stained_glass(?:_pane)?|bed|(?:wall_)?banner|shulker_box|candle|candle_cake|tulip)$`,
+  `^(${Object.keys(DYES).join('|')})_((?:wool|concrete)(?:_stairs|_slab)?|carpet|concrete_powder|(?:glazed_)?terracotta|stained_glass(?:_pane)?|bed|(?:wall_)?banner|shulker_box|candle|candle_cake|tulip)$`,
 );
 const WOODEN = new RegExp(`^(stripped_)?(${Object.keys(WOODS).join('|')})_([a-z_]+)$`);
 const BARK = names('log wood stem hyphae block');
 const FOLIAGE = names('leaves sapling propagule nylium fungus roots wart_block');
 const PLANKS = names('planks *stairs *slab mosaic fence fence_gate door trapdoor button pressure_plate *sign shelf');
 
-/** Undefined for a name that no rule knows. */
 export function colorOf(name: string): string | undefined {
   const dye = DYED.exec(name)?.[1] as keyof typeof DYES | undefined;
   if (dye) return DYES[dye];

@@ -1,7 +1,7 @@
 // The game's light for a block state, by rules on its name and properties.
 import type { Face } from '../../core/faces.js';
 import type { Vec3 } from '../../core/vector.js';
-import { faceOf, lookUp, names, opposite, turned, type BlockState } from './state.js';
+import { DIRECTIONS, faceOf, lookUp, names, opposite, turned, type BlockState } from './state.js';
 
 type Properties = BlockState['properties'];
 
@@ -10,14 +10,14 @@ export const AIR = names('air cave_air void_air');
 export const IN_WATER = names('water bubble_column kelp kelp_plant seagrass tall_seagrass');
 export const PLANTS = names(`
   *_sapling mangrove_propagule short_grass tall_grass *_dry_grass fern large_fern bush dead_bush *_berry_bush firefly_bush
-  dandelion golden_dandelion poppy blue_orchid allium azure_bluet *_tulip oxeye_daisy cornflower lily_of_the_valley wither_rose
+  red_shrub dandelion golden_dandelion poppy blue_orchid allium azure_bluet *_tulip oxeye_daisy cornflower lily_of_the_valley wither_rose
   torchflower *_crop pitcher_plant sunflower lilac rose_bush peony *_eyeblossom cactus_flower spore_blossom
   brown_mushroom red_mushroom *_fungus crimson_roots warped_roots hanging_roots nether_sprouts nether_wart
   wheat carrots potatoes beetroots *melon_stem *pumpkin_stem sugar_cane cocoa small_dripleaf
   *_vines *_vines_plant pale_hanging_moss *_coral *_coral_fan *_coral_wall_fan`);
 
 const DIMS = names(`
-  *_leaves lava ice frosted_ice cobweb spawner trial_spawner vault beacon end_gateway powder_snow *shulker_box
+  *_leaves lava ice frosted_ice brittle_ice cobweb spawner trial_spawner vault beacon end_gateway powder_snow *shulker_box
   mangrove_roots chorus_plant chorus_flower honey_block slime_block sculk_shrieker test_instance_block`);
 const CLEAR = names(`
   *_stairs *_slab *_wall *_fence *_fence_gate *_door *_trapdoor *_button *_pressure_plate *_sign *_banner *_bed *_carpet
@@ -27,7 +27,7 @@ const CLEAR = names(`
   redstone_wire repeater comparator daylight_detector *sculk_sensor hopper bell lectern composter grindstone stonecutter
   brewing_stand enchanting_table end_portal_frame *_portal conduit heavy_core dried_ghast sea_pickle frogspawn lily_pad
   pink_petals wildflowers leaf_litter cactus bamboo *azalea big_dripleaf big_dripleaf_stem pointed_dripstone
-  snow farmland dirt_path moving_piston barrier light structure_void`);
+  sulfur_spike icicle ice_crystal shelf_mushroom snow farmland dirt_path moving_piston barrier light structure_void`);
 const CLOSED_BELOW = names(
   'snow farmland dirt_path lectern stonecutter daylight_detector enchanting_table end_portal_frame *sculk_sensor sculk_shrieker',
 );
@@ -47,28 +47,29 @@ const LEVELS: readonly (readonly [RegExp, number | ((properties: Properties) => 
   [names('torch wall_torch copper_*torch end_rod'), 14],
   [names('nether_portal'), 11],
   [names('soul_*torch soul_lantern soul_fire crying_obsidian'), 10],
-  [names('glow_lichen enchanting_table ender_chest'), 7],
+  [names('enchanting_table ender_chest'), 7],
   [names('sculk_catalyst'), 6],
   [names('amethyst_cluster'), 5],
-  [names('large_amethyst_bud'), 4],
+  [names('large_amethyst_bud ice_crystal'), 4],
   [names('magma_block'), 3],
   [names('medium_amethyst_bud firefly_bush'), 2],
   [names('small_amethyst_bud brewing_stand brown_mushroom dragon_egg end_portal_frame *sculk_sensor'), 1],
+  [names('glow_lichen'), (properties) => (DIRECTIONS.some((side) => properties[side] === 'true') ? 7 : 0)],
   [names('campfire redstone_lamp *copper_bulb'), whenLit(15)],
   [names('furnace blast_furnace smoker'), whenLit(13)],
   [names('soul_campfire'), whenLit(10)],
   [names('*redstone_ore'), whenLit(9)],
-  [names('redstone_*torch'), ({ lit }) => (lit === 'false' ? 0 : 7)],
+  [names('redstone_*torch'), whenLit(7)],
   [names('*candle_cake'), whenLit(3)],
-  [names('*candle'), (properties) => whenLit(3 * Number(properties.candles ?? 1))(properties)],
+  [names('*candle'), (properties) => whenLit(3 * Number(properties.candles))(properties)],
   [names('cave_vines cave_vines_plant'), ({ berries }) => (berries === 'true' ? 14 : 0)],
-  [names('sea_pickle'), ({ waterlogged, pickles = '1' }) => (waterlogged === 'true' ? 3 + 3 * Number(pickles) : 0)],
-  [names('respawn_anchor'), ({ charges = '0' }) => Math.floor(3.75 * Number(charges))],
-  [names('light'), ({ level = '15' }) => Number(level)],
-  [names('vault'), ({ vault_state = 'inactive' }) => (vault_state === 'inactive' ? 6 : 12)],
+  [names('sea_pickle'), ({ waterlogged, pickles }) => (waterlogged === 'true' ? 3 + 3 * Number(pickles) : 0)],
+  [names('respawn_anchor'), ({ charges }) => Math.floor(3.75 * Number(charges))],
+  [names('light'), ({ level }) => Number(level)],
+  [names('vault'), ({ vault_state }) => (vault_state === 'inactive' ? 6 : 12)],
   [
     names('trial_spawner'),
-    ({ trial_spawner_state: state = 'inactive' }) => ({ inactive: 0, cooldown: 0, waiting_for_players: 4 })[state] ?? 8,
+    ({ trial_spawner_state: state }) => ({ inactive: 0, cooldown: 0, waiting_for_players: 4 })[state!] ?? 8,
   ],
 ];
 /** A bulb dims as its copper ages. */
@@ -80,7 +81,7 @@ const AGED_BULBS = [
 
 /** The levels by which red, green and blue fall short of the game's one level. Other lamps are warm. */
 const TINTS: readonly (readonly [RegExp, Vec3])[] = [
-  [names('soul_* sea_lantern sea_pickle conduit beacon sculk_* *_sculk_sensor'), [3, 0, 0]],
+  [names('soul_* sea_lantern sea_pickle conduit beacon sculk_* *_sculk_sensor ice_crystal'), [3, 0, 0]],
   [names('redstone_*torch *redstone_ore'), [0, 4, 4]],
   [names('lava* magma_block fire campfire shroomlight'), [0, 3, 4]],
   [names('*amethyst* crying_obsidian nether_portal respawn_anchor ender_chest pearlescent_froglight'), [1, 3, 0]],

@@ -45,7 +45,7 @@ function stairs({ facing, half, shape = 'straight' }: Properties): ShapeBox[] {
   ];
 }
 
-function rod({ axis, facing = 'up' }: Properties): ShapeBox[] {
+function rod({ axis, facing }: Properties): ShapeBox[] {
   return [against(axis ? (`+${axis}` as Face) : faceOf(facing), 16, column(2, 9, 7))];
 }
 
@@ -74,7 +74,7 @@ const SHAPES: readonly (readonly [RegExp, readonly ShapeBox[] | ((properties: Pr
   ],
   [names('ladder *_wall_banner *_shelf'), ({ facing }) => [against(opposite(faceOf(facing)), 1, column(12))]],
   [
-    names('*_wall_sign *_wall_fan tripwire_hook'),
+    names('*_wall_sign *_wall_fan tripwire_hook shelf_mushroom'),
     ({ facing }) => [against(opposite(faceOf(facing)), 2, column(14, 12, 4))],
   ],
   [names('*wall_torch'), ({ facing }) => [against(opposite(faceOf(facing)), 3, column(2, 13, 4))]],
@@ -101,13 +101,13 @@ const SHAPES: readonly (readonly [RegExp, readonly ShapeBox[] | ((properties: Pr
   [names('*torch *candle lever brewing_stand'), [column(2, 10)]],
   [
     names(
-      '*_head *_skull *_egg *_bud amethyst_cluster potted_* flower_pot sea_pickle conduit heavy_core dried_ghast *_statue',
+      '*_head *_skull *_egg *_bud amethyst_cluster ice_crystal potted_* flower_pot sea_pickle conduit heavy_core dried_ghast *_statue',
     ),
     [column(7, 7)],
   ],
   [
     names(
-      '*_sign *_banner bamboo sugar_cane pointed_dripstone *_vines *_vines_plant pale_hanging_moss big_dripleaf_stem',
+      '*_sign *_banner bamboo sugar_cane pointed_dripstone sulfur_spike icicle *_vines *_vines_plant pale_hanging_moss big_dripleaf_stem',
     ),
     [column(3)],
   ],

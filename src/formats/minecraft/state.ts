@@ -49,12 +49,33 @@ export const opposite = (face: Face): Face => FACES[FACES.indexOf(face) ^ 1];
 /** A side face, some quarter turns on, clockwise as seen from above. */
 export const turned = (face: Face, quarters: number): Face => CLOCKWISE[(CLOCKWISE.indexOf(face) + quarters) & 3];
 
+export const wordsOf = (text: string): string[] => text.trim().split(/\s+/);
+
 /** A pattern that matches whole names. Its words are separated by spaces, and `*` stands for any letters. */
 export function names(words: string): RegExp {
-  return new RegExp(`^(?:${words.trim().split(/\s+/).join('|').replaceAll('*', '[a-z_]*')})$`);
+  return new RegExp(`^(?:${wordsOf(words).join('|').replaceAll('*', '[a-z_]*')})$`);
 }
 
 /** The value of the first rule that matches a name. */
 export function lookUp<Value>(rules: readonly (readonly [RegExp, Value])[], name: string): Value | undefined {
   return rules.find(([pattern]) => pattern.test(name))?.[1];
 }
+
+/** The defaults that bear on light or shape. The rules take any other missing property as off, none or `north`. */
+const DEFAULTS: readonly (readonly [RegExp, BlockState['properties']])[] = [
+  [names('*campfire redstone_*torch'), { lit: 'true' }],
+  [names('*_coral *_coral_fan *_coral_wall_fan conduit'), { waterlogged: 'true' }],
+  [names('sea_pickle'), { waterlogged: 'true', pickles: '1' }],
+  [names('*candle'), { candles: '1' }],
+  [names('light'), { level: '15' }],
+  [names('*_rod'), { facing: 'up' }],
+  [names('*chain'), { axis: 'y' }],
+  [names('vault'), { vault_state: 'inactive' }],
+  [names('trial_spawner'), { trial_spawner_state: 'inactive' }],
+];
+
+/** A property that is left out has its value from the block's default state. */
+export const withDefaults = ({ name, properties }: BlockState): BlockState => ({
+  name,
+  properties: { ...lookUp(DEFAULTS, name), ...properties },
+});

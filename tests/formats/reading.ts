@@ -1,0 +1,12 @@
+import type { VoxelWorld } from 'fulgur';
+import { readWorld } from 'fulgur/formats';
+
+export async function readWithWarnings(bytes: Uint8Array): Promise<{ world: VoxelWorld; warnings: string[] }> {
+  const warnings: string[] = [];
+  return { world: await readWorld(bytes, { onWarning: (warning) => warnings.push(warning) }), warnings };
+}
+
+export const nameAt = (world: VoxelWorld, cell: number[]): string => world.palette[world.getBlock(cell)].name;
+
+export const countBlocks = (world: VoxelWorld): number =>
+  [...world.contentBoxes()].reduce((sum, box) => sum + world.getBlocks(box).filter(Boolean).length, 0);
