@@ -1,17 +1,16 @@
 import { deflateSync, gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { contentWindow, FloodLight, FulgurError, REGION_WINDOW, VoxelWorld, type Block } from 'fulgur';
-import { minecraftBlock, readWorld } from 'fulgur/formats';
-import { Int16, Int32, Int8, write } from 'nbtify';
+import { detectFormat, minecraftBlock, readWorld } from 'fulgur/formats';
+import { Int16, Int32, Int8 } from 'nbtify';
 import { describe, expect, test } from 'vitest';
 import { boxContains, cellIndex, forEachCell } from '../../src/core/box.js';
 import { hasData, readData } from '../support/data.js';
 import { expectRefusal } from '../support/errors.js';
 import { device, encode } from '../support/gpu.js';
-import { regionFile } from './region-writer.js';
+import { nameAt } from './reading.js';
+import { nbt, regionFile } from './region-writer.js';
 
-const nbt = (root: object): Promise<Uint8Array> =>
-  write(root as never, { endian: 'big', rootName: '', compression: null });
 const lightOf = ({ opacity, emission, closedFaces }: Block): unknown[] => [
   opacity,
   Math.max(...emission),
@@ -19,7 +18,6 @@ const lightOf = ({ opacity, emission, closedFaces }: Block): unknown[] => [
 ];
 const stateLight = async (state: string): Promise<unknown[]> =>
   lightOf(new VoxelWorld({ palette: [{ name: 'air' }, (await minecraftBlock(state))!] }).palette[1]);
-const nameAt = (world: VoxelWorld, cell: number[]): string => world.palette[world.getBlock(cell)].name;
 
 const SIZE = {
   Width: new Int16(2),
@@ -82,7 +80,7 @@ test.each([VERSION_2, { Schematic: { ...SIZE, Version: new Int32(3), Blocks: { P
 );
 
 test("reads a region at the game's coordinates, without its half-generated or old chunks", async () => {
-  const old = await nbt({ DataVersion: new Int32(2586), Level: {} });
+  const old = await nbt({ DataVersion: new Int32(1343), Level: {} });
   const chunks = [
     [2, deflateSync(await chunkAt(-1, 33))],
     [1, gzipSync(await chunkAt(-2, 33))],
@@ -100,7 +98,9 @@ test("reads a region at the game's coordinates, without its half-generated or ol
   ).toEqual(['stone', 'light[level=9]', 'dirt']);
   expect([world.contentBounds()!.origin[0], warnings]).toEqual([
     -32,
-    [expect.stringMatching(/^1 chunks were left out.*1\.18/)],
+    [/^1 chunk was left out.*not fully generated/, /^1 chunk was left out.*1\.13/].map((text) =>
+      expect.stringMatching(text),
+    ),
   ]);
 });
 
@@ -132,12 +132,69 @@ test('older and other formats are refused by name', async () => {
   await refused(gzipSync('a tarball'), /gzip archive/);
   await refused(Buffer.from('PK\x03\x04'), /zip archive/);
   await refused(
-    regionFile([[3, await nbt({ DataVersion: new Int32(1976), Level: {} })]]),
-    /before Minecraft 1.18 \(data version 1976\)/,
+    regionFile([[3, await nbt({ DataVersion: new Int32(1343), Level: {} })]]),
+    /before Minecraft 1.13 \(data version 1343\)/,
   );
   await refused(regionFile([[3, await nbt({ DataVersion: new Int32(3837), Entities: [] })]]), /not from entities/);
-  await refused(regionFile([[4, Uint8Array.of(1)]]), /LZ4/);
+  await refused(
+    regionFile([[3, await nbt({ DataVersion: new Int32(3837), Sections: {} })]]),
+    /not from entities or poi/,
+  );
   expect((await readWorld(regionFile([]))).contentBounds()).toBeUndefined();
+});
+
+test.each([
+  [/without a Version/, { ...SIZE, Palette, BlockData: Data }],
+  [/version 4/, { Schematic: { ...SIZE, Version: new Int32(4), Blocks: { Palette, Data } } }],
+  [/without a palette/, { ...SIZE, Version: new Int32(2), BlockData: Data }],
+  [/without blocks/, { Schematic: { ...SIZE, Version: new Int32(3), Biomes: {} } }],
+  [/MCEdit/, { ...SIZE, Blocks: Data, Data }],
+  [/Litematica/, { Version: new Int32(3), Regions: {} }],
+  [/structure block/, { size: [], palettes: [], blocks: [] }],
+  [/level.dat/, { Data: {} }],
+  [/player/, { Inventory: [] }],
+  [/one chunk/, { sections: [] }],
+  [/NBT, but no schematic/, { servers: [] }],
+])('other NBT is refused as what it is: %s', async (message, root) => {
+  await expectRefusal(async () => readWorld(gzipSync(await nbt(root))), message, 'unsupported-format');
+});
+
+test('Bedrock files and other strangers are refused as what they are', async () => {
+  const structure = await nbt({ format_version: new Int32(1), size: [], structure: {} }, 'little');
+  const strangers = [
+    [/Bedrock.*\.mcstructure/, structure],
+    [/Bedrock.*\.mcstructure/, structure.subarray(0, 12)],
+    [
+      /level.dat of Minecraft Bedrock/,
+      Buffer.concat([Uint8Array.of(10, 0, 0, 0, structure.length, 0, 0, 0), structure]),
+    ],
+    [/LevelDB/, Buffer.from('010257fb808b247547db', 'hex')],
+    [/\.mcc/, deflateSync(await chunkAt(0, 0))],
+    [/Goxel/, Buffer.from('GOX \x02')],
+    [/is not a MagicaVoxel/, Buffer.from('{ "tiledversion": "1.11" }')],
+  ] as const;
+  for (const [message, bytes] of strangers) {
+    await expectRefusal(() => detectFormat(bytes), message, 'unsupported-format');
+    await expectRefusal(() => readWorld(gzipSync(bytes)), message, 'unsupported-format');
+  }
+  await expectRefusal(() => readWorld(gzipSync('\nsome text')), /gzip archive/, 'unsupported-format');
+});
+
+test('a schematic may have further tags, padding, and its offset as a list', async () => {
+  const Offset = [1, 2, 3].map((value) => new Int32(value));
+  const bytes = await nbt({ ...VERSION_2, Data: {}, BlockData: Int8Array.of(...Data, 0, 0), Offset });
+  expect((await readWorld(bytes, { onWarning: () => {} })).contentBounds()).toEqual({
+    origin: [1, 2, 3],
+    size: [2, 1, 2],
+  });
+});
+
+test.each([
+  [/more blocks than its size/, { Width: new Int16(1) }],
+  [/lacks its Width/, { Height: 'one' }],
+  [/its offset is/, { Offset: Int32Array.of(1, 2) }],
+])('a schematic that does not add up is refused: %s', async (message, fields) => {
+  await expectRefusal(async () => readWorld(await nbt({ ...VERSION_2, ...fields })), message, 'corrupt-file');
 });
 
 test('data that expands hugely, nests deeply or claims huge arrays is refused', async () => {
@@ -224,16 +281,18 @@ describe.skipIf(!hasData)('real files', () => {
   });
 
   test.each([
-    ['village', 'r.0.0'],
-    ['lush-caves', 'r.-1.0'],
-  ])("the region of %s, read and flooded, has the game's light", async (name, region) => {
+    ['village', 'r.0.0', 470],
+    ['lush-caves', 'r.-1.0', 378],
+  ])("the region of %s, read and flooded, has the game's light", async (name, region, unfinished) => {
     const [{ origin, size, margin }, stored] = [
       litWorld(name),
       gunzipSync(readData(`lit-worlds/${name}-1.20.5.light.gz`)),
     ];
+    const warnings: string[] = [];
     const world = await readWorld(readData(`mca/${name}/${region}.mca`), {
-      onWarning: (warning) => expect.fail(warning),
+      onWarning: (warning) => warnings.push(warning),
     });
+    expect(warnings).toEqual([expect.stringMatching(`^${unfinished} chunks were left out as not fully generated`)]);
     const insets = [margin.x, margin.y, margin.z];
     const bounds = {
       origin: origin.map((start, axis) => start + insets[axis]),

@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { forEachCell } from '../../src/core/box.js';
 import { DATA_FOLDER, hasData, readData } from '../support/data.js';
 import { expectRefusal } from '../support/errors.js';
+import { readWithWarnings } from './reading.js';
 import { chunk, group, layer, material, model, shape, transform, voxFile } from './vox-writer.js';
 
 /** Each block's id by its cell. */
@@ -22,7 +23,7 @@ function blocksOf(world: VoxelWorld): Record<string, number> {
 }
 
 const read = async (...chunks: Buffer[]): Promise<Record<string, number>> =>
-  blocksOf(await readWorld(voxFile(...chunks)));
+  blocksOf((await readWithWarnings(voxFile(...chunks))).world);
 const dot = (color: number): Buffer => model([1, 1, 1], [[0, 0, 0, color]]);
 /** A corner, and one step along the file's x, y and z. */
 const TRIPOD = model(
@@ -71,6 +72,23 @@ test('an animation gives its first frame', async () => {
   ];
   expect(await read(dot(5), dot(6), transform(0, 1, frames), shape(1, [0, 3], [1, 0]))).toEqual({ '1,0,-1': 6 });
   expect(await read(chunk('PACK', Buffer.from([2, 0, 0, 0])), dot(5), dot(6))).toEqual({ '0,0,0': 5 });
+});
+
+test('says so where models are left out for want of a scene, or all are hidden', async () => {
+  const warningsOf = async (...chunks: Buffer[]): Promise<string[]> =>
+    (await readWithWarnings(voxFile(...chunks))).warnings;
+  expect(await warningsOf(dot(1))).toEqual([]);
+  expect(await warningsOf(dot(1), dot(2))).toEqual([expect.stringMatching(/2 models.*Only the first/)]);
+  expect(await warningsOf(dot(1), transform(0, 1, [{}], { _hidden: '1' }), shape(1, [0, 0]))).toEqual([
+    expect.stringMatching(/hidden/),
+  ]);
+});
+
+test('refuses options that are unknown or mistyped', async () => {
+  const file = voxFile(dot(1));
+  await expectRefusal(() => readWorld(file, { onwarning: () => {} } as never), /options.onwarning is not a field/);
+  await expectRefusal(() => readWorld(file, { onWarning: true } as never), /options.onWarning is true/);
+  await expectRefusal(() => readWorld(file, null as never), /options is null/);
 });
 
 test('colours come from the file, or from the default palette', async () => {

@@ -17,28 +17,41 @@ const [BYTE_ARRAY, STRING, LIST, COMPOUND] = [7, 8, 9, 10];
 export const damaged = (what: string, problem: string, cause?: unknown): FulgurError =>
   new FulgurError('corrupt-file', `${what} is truncated or damaged: ${problem}.`, { cause });
 
-/** Stops as soon as the output passes `limit`, however far the data would expand. */
+/** Told the length of each piece of unpacked data before it is kept. It throws to stop the unpacking. */
+export type Meter = (length: number) => void;
+
+export function meterUpTo(what: string, limit: number): Meter {
+  let total = 0;
+  return (length) => {
+    if ((total += length) > limit)
+      throw new FulgurError('limit-exceeded', `${what} expands to more than ${limit} bytes.`);
+  };
+}
+
 export async function inflate(
   what: string,
   bytes: Uint8Array,
   format: CompressionFormat,
-  limit: number,
+  meter: Meter,
 ): Promise<Uint8Array> {
   const reader = new Blob([bytes as Uint8Array<ArrayBuffer>])
     .stream()
     .pipeThrough(new DecompressionStream(format))
     .getReader();
   const pieces: Uint8Array<ArrayBuffer>[] = [];
-  for (let length = 0; ;) {
-    const { value } = await reader
-      .read()
-      .catch((cause: unknown) => Promise.reject(damaged(what, 'it does not decompress', cause)));
-    if (!value) return new Uint8Array(await new Blob(pieces).arrayBuffer());
-    if ((length += value.length) > limit) {
-      await reader.cancel();
-      throw new FulgurError('limit-exceeded', `${what} expands to more than ${limit} bytes.`);
+  try {
+    for (;;) {
+      const { value } = await reader
+        .read()
+        .catch((cause: unknown) => Promise.reject(damaged(what, 'it does not decompress', cause)));
+      if (!value) return new Uint8Array(await new Blob(pieces).arrayBuffer());
+      meter(value.length);
+      pieces.push(value);
     }
-    pieces.push(value);
+  } catch (error) {
+    // A stream that has failed refuses to be cancelled, with the same error.
+    await reader.cancel().catch(() => {});
+    throw error;
   }
 }
 

@@ -1,36 +1,65 @@
 // Sponge schematics, versions 2 and 3.
-import { boxVolume, tilesOf } from '../../core/box.js';
+import { boxVolume, tilesOf, type Box } from '../../core/box.js';
 import { MAX_COORDINATE } from '../../core/checks.js';
 import { FulgurError } from '../../core/errors.js';
 import { CHUNK_SIZE } from '../../world/chunk.js';
 import type { VoxelWorld } from '../../world/voxel-world.js';
+import { foreignFormatOf, unreadable } from '../foreign.js';
 import { checkLimit, MAX_FILE_CHUNKS, MAX_UNPACKED_BYTES } from '../limits.js';
 import { StatePalette } from './blocks.js';
-import { compound, damaged, inflate, numberOf, parseNbt, type Compound } from './nbt.js';
+import { compound, damaged, inflate, listOf, meterUpTo, numberOf, parseNbt, type Compound } from './nbt.js';
 import { parseState } from './state.js';
 
 const WHAT = 'The schematic';
 
-/** Other formats that are NBT too, by a tag that only they have. */
+/** Other formats that are NBT too, by a tag that tells them from the rest. */
 const RELATIVES = {
   Materials: 'an MCEdit .schematic, from before Minecraft 1.13',
+  Blocks: 'an MCEdit .schematic, from before Minecraft 1.13',
   Regions: 'a Litematica .litematic',
   palette: "a structure block's .nbt",
+  palettes: "a structure block's .nbt",
   Data: "a world's level.dat (its blocks are in region/*.mca)",
+  Inventory: "a player's .dat (the world's blocks are in region/*.mca)",
+  data: 'a .dat of a map or other saved data (the blocks are in region/*.mca)',
+  sections: 'one chunk out of a region',
+  Level: 'one chunk out of a region',
 };
 
-function checkVersion(schematic: Compound): number {
+/** The part of a schematic that holds its palette and blocks. Refuses any other NBT. */
+function blocksOf(schematic: Compound): Compound {
   const version = numberOf(schematic.Version);
-  const relative = Object.entries(RELATIVES).find(([tag]) => tag in schematic)?.[1];
-  if (!relative && (version === 2 || version === 3)) return version;
-  const found =
-    relative ?? (Number.isNaN(version) ? 'NBT, but no schematic' : `a Sponge schematic of version ${version}`);
-  throw new FulgurError('unsupported-format', `The file is ${found}. Only Sponge .schem versions 2 and 3 can be read.`);
+  const blocks = 'BlockData' in schematic ? { ...schematic, Data: schematic.BlockData } : compound(schematic.Blocks);
+  if ((version === 2 || version === 3) && 'Palette' in blocks) return blocks;
+  const relative = 'Data' in blocks ? undefined : Object.entries(RELATIVES).find(([tag]) => tag in schematic)?.[1];
+  throw new FulgurError(
+    'unsupported-format',
+    `The file is ${relative ?? describeSponge(version, blocks)}. Only Sponge .schem versions 2 and 3 can be read.`,
+  );
+}
+
+function describeSponge(version: number, blocks: Compound): string {
+  if (version === 2 || version === 3) return `a schematic without ${'Data' in blocks ? 'a palette' : 'blocks'}`;
+  if (!Number.isNaN(version)) return `a Sponge schematic of version ${version}`;
+  return 'Data' in blocks
+    ? 'a Sponge schematic without a Version, as those of version 1 can be'
+    : 'NBT, but no schematic';
+}
+
+function boxOf({ Width, Height, Length, Offset = [0, 0, 0] }: Compound): Box {
+  const sides = [Width, Height, Length].map(numberOf);
+  if (!sides.every(Number.isInteger)) throw damaged(WHAT, 'it lacks its Width, Height or Length');
+  const origin = Offset instanceof Int32Array ? [...Offset] : listOf(Offset).map(numberOf);
+  if (origin.length !== 3 || !origin.every((start) => Number.isInteger(start) && Math.abs(start) <= MAX_COORDINATE / 2))
+    throw damaged(WHAT, `its offset is [${origin.slice(0, 4).join(', ')}]`);
+  // Sizes are unsigned, in tags that are signed.
+  return { origin, size: sides.map((side) => side & 0xffff) };
 }
 
 function decodeVarints(data: Int8Array, idsByIndex: ReadonlyMap<number, number>, cells: number): Uint16Array {
   const ids = new Uint16Array(cells);
-  for (let cell = 0, at = 0, lastIndex = -1, id: number | undefined; cell < cells; cell++) {
+  let at = 0;
+  for (let cell = 0, lastIndex = -1, id: number | undefined; cell < cells; cell++) {
     let index = 0;
     for (let shift = 0, byte = -1; byte < 0; shift += 7) {
       if (at === data.length || shift > 28) throw damaged(WHAT, 'its blocks end too soon');
@@ -41,28 +70,21 @@ function decodeVarints(data: Int8Array, idsByIndex: ReadonlyMap<number, number>,
     if (id === undefined) throw damaged(WHAT, `block ${index} is not in its palette`);
     ids[cell] = id;
   }
+  // Zeros can be padding. Anything else means that the size is wrong, and with it every row.
+  if (data.subarray(at).some(Boolean)) throw damaged(WHAT, 'it has more blocks than its size holds');
   return ids;
 }
 
 export async function readSchematic(bytes: Uint8Array, warn: (message: string) => void): Promise<VoxelWorld> {
-  const nbt = bytes[0] === 0x1f ? await inflate('The file', bytes, 'gzip', MAX_UNPACKED_BYTES) : bytes;
-  if (nbt[0] !== 10)
-    throw new FulgurError('unsupported-format', 'The file is a gzip archive, but not of a Sponge schematic.');
+  const nbt =
+    bytes[0] === 0x1f ? await inflate('The file', bytes, 'gzip', meterUpTo('The file', MAX_UNPACKED_BYTES)) : bytes;
+  const foreign = foreignFormatOf(nbt);
+  if (foreign || nbt[0] !== 10 || nbt[1] !== 0) throw unreadable(`a gzip archive of ${foreign ?? 'something else'}`);
   const { root } = await parseNbt(WHAT, nbt);
   const schematic = compound(root.Schematic ?? root);
-  const blocks =
-    checkVersion(schematic) === 3
-      ? compound(schematic.Blocks)
-      : { Palette: schematic.Palette, Data: schematic.BlockData };
-  // Sizes are unsigned, in tags that are signed.
-  const size = [schematic.Width, schematic.Height, schematic.Length].map((side) => numberOf(side) & 0xffff);
-  const origin =
-    schematic.Offset instanceof Int32Array && schematic.Offset.length === 3 ? [...schematic.Offset] : [0, 0, 0];
-  if (origin.some((start) => Math.abs(start) > MAX_COORDINATE / 2))
-    throw damaged(WHAT, `its offset is ${origin.join(', ')}`);
-  const box = { origin, size };
+  const [blocks, box] = [blocksOf(schematic), boxOf(schematic)];
   if (!(blocks.Data instanceof Int8Array) || blocks.Data.length < boxVolume(box))
-    throw damaged(WHAT, `it has too few blocks for its size, ${size.join('×')}`);
+    throw damaged(WHAT, `it has too few blocks for its size, ${box.size.join('×')}`);
   checkLimit('chunks of 32³ cells', boxVolume(tilesOf(box, CHUNK_SIZE)), MAX_FILE_CHUNKS);
 
   const [palette, dataVersion] = [new StatePalette(), numberOf(schematic.DataVersion)];

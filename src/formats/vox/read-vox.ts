@@ -52,10 +52,14 @@ function measure(instances: readonly Instance[]): Box[] {
   });
 }
 
-export function readVox(bytes: Uint8Array): VoxelWorld {
+export function readVox(bytes: Uint8Array, warn: (message: string) => void): VoxelWorld {
   const file = readVoxChunks(bytes);
   const instances = flattenScene(file).filter(({ model }) => model.voxels.length > 0);
   const ranges = measure(instances);
+  if (file.nodes.size === 0 && file.models.length > 1)
+    warn(`The file has ${file.models.length} models and no scene to place them in. Only the first was read.`);
+  else if (instances.length === 0 && file.models.some(({ voxels }) => voxels.length > 0))
+    warn("All of the file's models were left out, because they are hidden or not in its scene.");
   const chunks = new Map<string, { box: Box; ids: Uint16Array }>();
   const chunkAt = (cell: number[]): Uint16Array => {
     const key = chunkKey(cell);
