@@ -78,7 +78,8 @@ test.each(examples)('the %s example logs what its comments say, and draws what i
 
 test.each(examples)('the %s example stands verbatim in its page, and imports public names only', (name) => {
   const source = readText(`docs/examples/${name}.ts`);
-  expect(readText(`docs/${name}.md`)).toContain(`\`\`\`ts\n${source}\`\`\``);
+  // A page's further examples are named `page.topic.ts`.
+  expect(readText(`docs/${name.split('.')[0]}.md`)).toContain(`\`\`\`ts\n${source}\`\`\``);
   expect(source).not.toMatch(/from '(?!node:|fulgur(\/(cpu|node|formats|terrain))?')/);
 });
 
