@@ -34,7 +34,7 @@ const leanShaders: Plugin = {
     if (!id.endsWith('.wgsl?raw')) return undefined;
     const lines = readFileSync(id.slice(0, -'?raw'.length), 'utf8').split('\n');
     const code = lines.map((line) => line.replace(/\/\/.*/, '').trim()).filter(Boolean);
-    const lean = `${code.join('\n')}\n`.replace(/ ?([,:=*(){]) ?/g, '$1');
+    const lean = `${code.join('\n')}\n`.replace(/\s?([,:;=*(){]|&&|\|\|)\s?/g, '$1');
     return `export default ${JSON.stringify(lean)};`;
   },
 };

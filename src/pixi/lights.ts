@@ -112,14 +112,15 @@ export class PixiLights {
 
   /** Without a picture the sprite is black: a night that turned into day for a moment would be a flash. */
   #show(picture: GPUTexture | undefined): void {
-    const before = this.#shown;
-    if (picture !== before?.source.resource) {
-      this.#shown =
-        picture && new Texture({ source: new ExternalSource({ resource: picture, renderer: this.#renderer }) });
-      this.sprite.texture = this.#shown ?? Texture.WHITE;
-      this.sprite.tint = picture ? 0xffffff : 0;
-      before?.destroy(true);
+    if (picture) {
+      this.#shown ??= new Texture({
+        source: new ExternalSource({ resource: picture, renderer: this.#renderer }),
+        dynamic: true,
+      });
+      if (picture !== this.#shown.source.resource) this.#shown.source.updateGPUTexture(picture);
     }
+    this.sprite.texture = picture ? this.#shown! : Texture.WHITE;
+    this.sprite.tint = picture ? 0xffffff : 0;
     this.sprite.setSize(this.#renderer.screen.width, this.#renderer.screen.height);
   }
 

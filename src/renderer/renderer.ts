@@ -70,7 +70,7 @@ function checkOptions(options: RendererOptions): QualitySettings {
   checkChoice('lighting', lighting, LIGHTING_MODES);
   checkRayOptions({ ...checkFields('rays', rays, RAY_FIELDS), world, bounds: { origin: [0, 0, 0], size: [1, 1, 1] } });
   if (meshes !== undefined && typeof meshes.update !== 'function')
-    throw invalidArgument('meshes.update', meshes.update, 'a function');
+    throw invalidArgument('meshes', meshes, 'an object with an update function');
   return QUALITY_SETTINGS[checkChoice('quality', quality, QUALITIES)];
 }
 

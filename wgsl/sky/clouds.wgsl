@@ -26,7 +26,7 @@ fn cloudBulk(pointKm: vec3f) -> f32 {
   let height = pointKm.y / CLOUD_DEPTH_KM;
   let underside = 1.0 - saturate(height / mix(0.1, 0.7, sky.overcast));
   let profile = underside * mix(0.16, 0.62, sky.overcast) + 0.3 * height * height;
-  return cloudNoise(pointKm, CLOUD_REPEATS.x) - mix(0.85, 0.16, scene.cloudCover) - profile;
+  return cloudNoise(pointKm, CLOUD_REPEATS.x) - mix(0.8, 0.09, scene.cloudCover) - profile;
 }
 
 fn henyeyGreenstein(g: f32, cosine: f32) -> f32 {
@@ -63,7 +63,7 @@ fn marchClouds(direction: vec3f) -> vec4f {
   let baseKm = vec3f(direction.x * nearKm - look.cloudDriftKm.x, 0.0, direction.z * nearKm - look.cloudDriftKm.y);
   // Far off, what is finer than a pixel would sparkle.
   let pixelKm = nearKm / (view.pixelsPerUnit * (rise + 0.05));
-  let shows = 1.0 - smoothstep(CLOUD_LONGEST_STEPS_KM.yz, 4.0 * CLOUD_LONGEST_STEPS_KM.yz, vec2f(pixelKm));
+  let shows = 1.0 - smoothstep(0.6 * CLOUD_LONGEST_STEPS_KM, 3.0 * CLOUD_LONGEST_STEPS_KM, vec3f(pixelKm));
 
   var light = vec3f();
   var through = 1.0;
@@ -74,9 +74,9 @@ fn marchClouds(direction: vec3f) -> vec4f {
     let height = steps * stride;
     let pointKm = baseKm + stepKm * steps * vec3f(follows.x, 1.0, follows.x);
     let bulk = cloudBulk(pointKm);
-    var detail = shows.x * (cloudNoise(baseKm + stepKm * steps * follows.y, CLOUD_REPEATS.y) - 0.5);
+    var detail = shows.y * (cloudNoise(baseKm + stepKm * steps * follows.y, CLOUD_REPEATS.y) - 0.5);
     if FINE_CLOUDS {
-      detail += 0.45 * shows.y * (cloudNoise(baseKm + stepKm * steps * follows.z, CLOUD_REPEATS.z) - 0.5);
+      detail += 0.45 * shows.z * (cloudNoise(baseKm + stepKm * steps * follows.z, CLOUD_REPEATS.z) - 0.5);
     }
     let firmness = (bulk + 0.33 * detail) * sharpness;
     let mean = meanFirmness(firmnessBefore, firmness);
@@ -97,6 +97,6 @@ fn marchClouds(direction: vec3f) -> vec4f {
     through *= 1.0 - absorbed;
   }
   // Far clouds sink into the haze.
-  let clarity = exp(-nearKm * 0.035) * smoothstep(0.0, 0.05, direction.y);
+  let clarity = exp(-nearKm * 0.035) * smoothstep(0.0, 0.05, direction.y) * shows.x;
   return vec4f(light * clarity, mix(1.0, through, clarity));
 }
