@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import { join } from 'node:path';
 import { defineConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
+import { redirectToPages } from './demos/launch/redirects.js';
 import manifest from './package.json' with { type: 'json' };
 
 const inProject = (path: string): string => join(import.meta.dirname, path);
@@ -92,7 +93,7 @@ function demos(): ViteUserConfig {
   );
   return {
     resolve,
-    plugins: [oldThree],
+    plugins: [oldThree, redirectToPages(pages)],
     base: './',
     appType: 'mpa',
     server: { host: '127.0.0.1' },
