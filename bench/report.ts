@@ -5,6 +5,8 @@ export interface Report {
   readonly suites: Record<string, SuiteResult>;
 }
 
+export const FIGURE_HEADINGS = ['Figure', 'Value', 'Target'];
+
 export function formatNumber(value: number): string {
   // JSON turns NaN into null.
   if (!Number.isFinite(value)) return 'no number';
@@ -49,5 +51,5 @@ export function formatSuite(name: string, { workload, rows, figures }: SuiteResu
     `${formatNumber(figure.value)} ${figure.unit}`.trim(),
     describeTarget(figure),
   ]);
-  return `${name}: ${workload}\n\n${table(['Work', 'Wall ms', 'Spread', 'Passes ms'], times)}${table(['Figure', 'Value', 'Target'], derived)}`;
+  return `${name}: ${workload}\n\n${table(['Work', 'Wall ms', 'Spread', 'Passes ms'], times)}${table(FIGURE_HEADINGS, derived)}`;
 }
