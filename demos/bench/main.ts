@@ -2,20 +2,19 @@
 import { describeAdapter } from 'fulgur';
 import { chartOf } from '../../bench/chart.js';
 import type { SuiteResult } from '../../bench/harness.js';
-import { describeTarget, formatNumber, misses } from '../../bench/report.js';
+import { describeTarget, FIGURE_HEADINGS, formatNumber, misses } from '../../bench/report.js';
 import { requestOwnDevice, runSuites, SUITES } from '../../bench/run.js';
-import { element, messageOf } from '../shell/shell.js';
+import { addHeading, element, messageOf } from '../shell/dom.js';
+import '../shell/style.css';
 
 const page = element(document.body, 'main', { className: 'gallery bench' });
-const heading = element(page, 'h1');
-element(heading, 'a', { href: '../index.html', textContent: 'Fulgur' });
-heading.append(' / Benchmarks');
+addHeading(page, 'Benchmarks');
 element(page, 'p', {
   textContent:
     'Runs on your own adapter, and nothing leaves this page. The edits and scale suites take 1.3 GB of GPU memory.',
 });
 const asked = new URLSearchParams(location.search).get('run')?.split(',');
-const controls = element(page, 'p');
+const controls = element(page, 'p', { className: 'controls' });
 const boxes = Object.keys(SUITES).map((name) => {
   const label = element(controls, 'label');
   const box = element(label, 'input', {
@@ -35,44 +34,70 @@ function show(name: string, { workload, rows, figures }: SuiteResult, adapter: s
   element(results, 'h2', { textContent: `${name}: ${workload}` });
   if (rows.length > 0) {
     const src = `data:image/svg+xml,${encodeURIComponent(chartOf(rows, adapter))}`;
-    element(results, 'img', {
+    element(element(results, 'div', { className: 'wide' }), 'img', {
       src,
       alt: rows.map((row) => `${row.name}: ${formatNumber(row.milliseconds)} ms`).join('; '),
     });
   }
-  const table = element(results, 'table');
+  if (figures.length === 0) return;
+  const table = element(element(results, 'div', { className: 'wide' }), 'table');
+  const headings = table.createTHead().insertRow();
+  for (const textContent of FIGURE_HEADINGS) element(headings, 'th', { scope: 'col', textContent });
+  const body = table.createTBody();
   for (const figure of figures) {
-    const row = element(table, 'tr', { className: misses(figure) ? 'missed' : '' });
+    const row = element(body, 'tr', { className: misses(figure) ? 'missed' : '' });
     for (const textContent of [figure.name, `${formatNumber(figure.value)} ${figure.unit}`, describeTarget(figure)])
       element(row, 'td', { textContent });
   }
 }
 
+function fail(reason: string): void {
+  [status.textContent, document.body.dataset.outcome] = [reason, 'failed'];
+}
+
+function setUsable(isUsable: boolean): void {
+  for (const control of [start, ...boxes]) control.disabled = !isUsable;
+}
+
 async function run(): Promise<void> {
-  [start.disabled, link.hidden] = [true, true];
+  const names = boxes.flatMap(({ name, checked }) => (checked ? name : []));
+  if (names.length === 0) return fail('There is nothing to run: tick at least one suite.');
+  setUsable(false);
+  link.hidden = true;
+  delete document.body.dataset.outcome;
   results.replaceChildren();
   let device: GPUDevice | undefined;
   try {
     device = await requestOwnDevice();
     const adapter = describeAdapter(device.adapterInfo);
-    const report = await runSuites(
-      device,
-      boxes.flatMap(({ name, checked }) => (checked ? name : [])),
-      {
-        progress: (work) => (status.textContent = `${work}…`),
-        finished: (name, result) => show(name, result, adapter),
-      },
-    );
+    const report = await runSuites(device, names, {
+      progress: (work) => (status.textContent = `${work}…`),
+      finished: (name, result) => show(name, result, adapter),
+    });
     URL.revokeObjectURL(link.href);
     link.href = URL.createObjectURL(new Blob([JSON.stringify(report, undefined, 2)], { type: 'application/json' }));
     [link.hidden, status.textContent, document.body.dataset.outcome] = [false, `Done on ${adapter}.`, 'done'];
   } catch (error) {
-    [status.textContent, document.body.dataset.outcome] = [messageOf(error), 'failed'];
+    fail(messageOf(error));
   }
   device?.destroy();
-  start.disabled = false;
+  setUsable(true);
+}
+
+async function begin(): Promise<void> {
+  setUsable(false);
+  try {
+    (await requestOwnDevice()).destroy();
+  } catch (error) {
+    return fail(messageOf(error));
+  } finally {
+    document.body.dataset.ready = 'true';
+  }
+  setUsable(true);
+  const unknown = asked?.find((name) => name !== '' && !Object.hasOwn(SUITES, name));
+  if (unknown) fail(`There is no suite "${unknown}".`);
+  else if (asked) await run();
 }
 
 start.addEventListener('click', () => void run());
-document.body.dataset.ready = 'true';
-if (asked) void run();
+void begin();

@@ -1,21 +1,25 @@
 import { Bolts, cameraRay, HdrTarget, Lines, Sky, View, type Bolt, type Polyline, type Vec3 } from 'fulgur';
-import { subdivideBolts } from 'fulgur/cpu';
 import { vec3d } from 'wgpu-matrix';
 import { CameraRig } from '../shell/camera-rig.js';
-import { addFlashControl } from '../shell/controls.js';
-import { messageOf, Shell } from '../shell/shell.js';
-import { boltsAt, ends, settings } from './show.js';
+import { addFlashControl } from '../shell/flashes.js';
+import { Shell } from '../shell/shell.js';
+import { setToFit } from './coarsening.js';
+import { boltsAt, ends, FIRST_ENDS, nextPeak, settings } from './show.js';
+import { verdictOn } from './verdict.js';
 
-const shell = new Shell(
-  'Lightning',
-  'Drag the two rings to move the ends. In 3D, drag elsewhere to turn and wheel to zoom.',
-);
+const shell = new Shell('Lightning', {
+  mouse: 'Drag the two rings to move the ends. In 3D, drag elsewhere to turn, wheel to zoom, W A S D Q E to fly.',
+  touch: 'Drag the two rings to move the ends. In 3D, drag elsewhere to turn and pinch to zoom.',
+});
 const FLAT_CENTRE = [0, -50];
 const FLAT_HEIGHT = 135;
 const GRAB_RADIUS = 6;
 let bolts: Bolts;
-let shown: Bolt[] = [];
+let shown = { bolts: [] as Bolt[], coarsening: 1 };
+let shownSetup = '';
 let time = 0;
+/** Time stands still while any waits for its frame. */
+let verifications = 0;
 
 /** The point under the pointer, on the plane through `near` that faces the camera. */
 function pointUnder(pixel: readonly number[], near: Vec3): Vec3 {
@@ -35,7 +39,7 @@ function pointUnder(pixel: readonly number[], near: Vec3): Vec3 {
 
 const rig: CameraRig = new CameraRig(
   shell,
-  { position: [0, 14, 150], target: [0, 46, 0], fieldOfView: 48 },
+  { camera: { position: [0, 14, 150], target: [0, 46, 0], fieldOfView: 48 }, maxDistance: 600 },
   {
     grab(pixel) {
       const index = ends.findIndex((end) => vec3d.distance([...pointUnder(pixel, end)], [...end]) < GRAB_RADIUS);
@@ -62,33 +66,51 @@ function guides(): Polyline[] {
 
 async function verify(): Promise<void> {
   shell.say('Subdividing on the CPU…');
+  // Between two strikes there would be nothing to check.
+  if (settings.show === 'strike') time = nextPeak(time);
+  verifications++;
   await shell.nextFrame();
-  const [reading, expected] = [bolts.read(), subdivideBolts(shown)];
-  const actual = await reading;
-  const farthest = actual.reduce(
-    (most, { to }, index) => Math.max(most, vec3d.distance([...to], [...(expected[index]?.to ?? [NaN])])),
-    0,
-  );
-  const agree =
-    actual.length === expected.length && farthest <= 1e-4 * Math.max(1, vec3d.distance([...ends[0]], [...ends[1]]));
-  shell.say(
-    `GPU and CPU ${agree ? 'agree' : 'differ'} on ${actual.length.toLocaleString('en-US')} segments, to within ${farthest.toExponential(1)}.`,
-  );
+  verifications--;
+  const [checked, setup] = [shown.bolts, shownSetup];
+  const verdict = verdictOn(checked, await bolts.read());
+  if (setup === shownSetup) shell.say(`${verdict} ${coarseningNotice()}`.trim());
+}
+
+function coarseningNotice(): string {
+  if (shown.coarsening === 1) return '';
+  const [detail, room] = [Number((settings.detail * shown.coarsening).toPrecision(3)), bolts.maxSegments];
+  return `The bolts are coarser than asked, at a detail of ${detail}, to fit in ${room.toLocaleString('en-US')} segments.`;
+}
+
+/** Any change of the settings or the ends outdates what the status says. */
+function show(wanted: readonly Bolt[]): void {
+  const setup = JSON.stringify([settings, ends]);
+  const [isNew, { coarsening }] = [setup !== shownSetup, shown];
+  [shown, shownSetup] = [setToFit(bolts, wanted, isNew ? 1 : coarsening), setup];
+  if (verifications === 0 && (isNew || shown.coarsening !== coarsening)) shell.say(coarseningNotice());
 }
 
 const { gui } = shell;
 gui.add(settings, 'show', ['still', 'strike', 'arc']).name('Show');
-gui.add(settings, 'dimensions', ['2D', '3D']).name('Dimensions');
-gui.add(settings, 'count', 1, 64, 1).name('Bolts');
+gui
+  .add(settings, 'dimensions', ['2D', '3D'])
+  .name('Dimensions')
+  .onChange(() => (rig.isLocked = settings.dimensions === '2D'));
+const count = gui.add(settings, 'count', 1, 64, 1).name('Bolts');
 gui.add(settings, 'detail', 0.01, 8, 0.01).name('Detail');
 gui.add(settings, 'displacement', 0, 90).name('Displacement');
 gui.add(settings, 'thickness', 0.3, 12).name('Thickness');
-gui.add(settings, 'branching', 0, 1).name('Branching');
+const branching = gui.add(settings, 'branching', 0, 1).name('Branching');
 gui.addColor(settings, 'color').name('Colour');
 gui.add(settings, 'seed', 0, 999, 1).name('Seed');
-gui.add(settings, 'speed', 0.01, 1).name('Slow motion');
+shell.enableWhile(() => settings.show !== 'still', gui.add(settings, 'speed', 0.01, 1).name('Slow motion'));
 gui.add(settings, 'stress').name('Stress: 2,000 bolts');
-const safety = addFlashControl(gui);
+shell.enableWhile(() => !settings.stress, count, branching);
+const safety = addFlashControl(shell);
+shell.button('Reset the view', () => {
+  rig.reset();
+  ends.splice(0, 2, ...FIRST_ENDS);
+});
 shell.button('Verify', verify);
 
 shell.run(async ({ device, format, isSoftware }) => {
@@ -98,20 +120,16 @@ shell.run(async ({ device, format, isSoftware }) => {
     (['add', 'over'] as const).map((blend) => Lines.create(device, { target: hdr.drawTarget, blend })),
   );
   const view = new View(device);
-  bolts = await Bolts.create(device, { maxSegments: 1 << 21 });
+  // A software adapter takes over a second to draw a million segments.
+  bolts = await Bolts.create(device, { maxSegments: isSoftware ? 1 << 18 : 1 << 21 });
   glowing.setSegments(bolts);
   return {
     frame({ encoder, target, timer, elapsed }) {
       const isFlying = rig.update(elapsed);
       const size = [target.width, target.height];
-      time += Math.min(elapsed, 0.11) * settings.speed;
+      if (verifications === 0) time += Math.min(elapsed, 0.11) * settings.speed;
       const { bolts: wanted, flash } = boltsAt({ time, elapsed, flashes: safety.flashes, height: target.height });
-      try {
-        bolts.set(wanted);
-        shown = wanted;
-      } catch (error) {
-        shell.say(messageOf(error));
-      }
+      show(wanted);
       bolts.encode(encoder, timer);
       plain.set(guides());
       const is3D = settings.dimensions === '3D';

@@ -1,5 +1,6 @@
 // From the panel's settings and a time to the bolts on screen.
 import { electricArc, Lightning, naturalBolt, type Bolt, type Flash, type Vec3 } from 'fulgur';
+import { PEAK_SECONDS } from '../shell/called-strikes.js';
 
 export const settings = {
   show: 'still' as 'still' | 'strike' | 'arc',
@@ -15,14 +16,17 @@ export const settings = {
   stress: false,
 };
 
-/** In 2D, z is dropped. */
-export const ends: [from: Vec3, to: Vec3] = [
+export const FIRST_ENDS: readonly Vec3[] = [
   [8, 100, 0],
   [-6, 0, 0],
 ];
+/** In 2D, z is dropped. */
+export const ends = [...FIRST_ENDS];
 
 const STRESS_BOLTS = 2000;
 const STRIKE_PERIOD = 1.2;
+/** A shorter bolt strays less in proportion, or it would be a scribble around its ends. */
+const FULL_LENGTH = 100;
 const lightning = new Lightning();
 
 /** Extra bolts fan out from the same cloud. */
@@ -33,6 +37,15 @@ function placed(index: number): Pick<Bolt, 'from' | 'to' | 'seed'> {
   const [from, end] = [ends[0], to].map(([x, y, z]) => (settings.dimensions === '2D' ? [x, -y] : [x, y, z]));
   return { from, to: end, seed: settings.seed + index };
 }
+
+function displacementOf({ from, to }: Pick<Bolt, 'from' | 'to'>): number {
+  const length = Math.hypot(...from.map((value, axis) => value - to[axis]));
+  return settings.displacement * Math.min(1, length / FULL_LENGTH);
+}
+
+/** The first time from `time` on at which a strike is at its peak. */
+export const nextPeak = (time: number): number =>
+  Math.ceil((time - PEAK_SECONDS) / STRIKE_PERIOD) * STRIKE_PERIOD + PEAK_SECONDS;
 
 export interface Moment {
   readonly time: number;
@@ -46,16 +59,16 @@ export function boltsAt({ time, elapsed, flashes, height }: Moment): {
   bolts: Bolt[];
   flash?: Pick<Flash, 'from' | 'level'>;
 } {
-  const { displacement, detail, color, stress, show } = settings;
+  const { detail, color, stress, show } = settings;
   const count = stress ? STRESS_BOLTS : settings.count;
   const shape = {
-    displacement,
     detail,
     color,
     branching: stress ? 0 : settings.branching,
     width: (settings.thickness * height) / 720,
   };
-  const each = Array.from({ length: count }, (_, index) => ({ ...shape, ...placed(index) }));
+  const shaped = (bolt: Bolt): Bolt => ({ ...bolt, ...shape, displacement: displacementOf(bolt) });
+  const each = Array.from({ length: count }, (_, index) => shaped(placed(index)));
   if (show === 'arc') return { bolts: each.map((bolt) => electricArc({ ...bolt, intensity: 30 / count }, time)) };
   if (show === 'still') {
     return {
@@ -68,5 +81,5 @@ export function boltsAt({ time, elapsed, flashes, height }: Moment): {
     return { from, to, color, seed: seed! + count * round, time: (round + index / count) * STRIKE_PERIOD };
   });
   const { bolts, flash } = lightning.update({ strikes, time, elapsed, flashes });
-  return { bolts: bolts.map((bolt) => ({ ...bolt, ...shape })), flash };
+  return { bolts: bolts.map(shaped), flash };
 }

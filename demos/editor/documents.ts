@@ -1,8 +1,9 @@
 // Files in and out: the light map, and a picture to light.
 import { loadLightMap, MAX_LIGHT_MAP_BYTES, saveLightMap } from 'fulgur';
 import * as stored from 'idb-keyval';
+import { messageOf } from '../shell/dom.js';
 import { acceptDrops, download, pickFile } from '../shell/files.js';
-import { messageOf, type Shell } from '../shell/shell.js';
+import type { Shell } from '../shell/shell.js';
 import type { EditorState } from './state.js';
 import { townMap } from './town.js';
 import type { Workspace } from './workspace.js';

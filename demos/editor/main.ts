@@ -1,7 +1,9 @@
 import { BUILT_IN_LIGHT_TEXTURES, Renderer2D, type Light2DInput, type Pixels } from 'fulgur';
 import type GUI from 'lil-gui';
-import { addFlashControl, addWeatherControl } from '../shell/controls.js';
-import { element, Shell } from '../shell/shell.js';
+import { addUndoControls, addWeatherControl } from '../shell/controls.js';
+import { element } from '../shell/dom.js';
+import { addFlashControl } from '../shell/flashes.js';
+import { Shell } from '../shell/shell.js';
 import { addFileControls } from './documents.js';
 import { drawOverlay } from './overlay.js';
 import { PANELS } from './panels.js';
@@ -18,15 +20,18 @@ const HELP: Record<Tab, string> = {
 const LANTERN = { color: '#ffe2b0', radius: 210, luminosity: 1.6, flicker: 0.08 };
 const WHITE: Pixels = { width: 1, height: 1, data: Uint8Array.of(255, 255, 255, 255) };
 
-const shell = new Shell('2D lights', 'W A S D walks the lantern, the wheel zooms, Ctrl+Z undoes.');
-const overlay = element(document.body, 'canvas', { className: 'stage overlay' });
+const shell = new Shell('2D lights', {
+  mouse: 'W A S D walks the lantern, the wheel zooms, Ctrl+Z undoes.',
+  touch: 'Drag to move a light, to paint or to pan. Pinch to zoom. Touch and hold a light to remove it.',
+});
+const overlay = element(shell.picture, 'canvas', { className: 'stage overlay' });
 const workspace = new Workspace((problem) => shell.say(problem));
 const state = new EditorState(() => shell.size);
 const tools = new Tools(shell, workspace, state);
 const scenery = new Scenery();
-const tabBar = element(document.querySelector('header')!, 'nav', { role: 'tablist' });
+const tabBar = element(shell.header, 'nav', { role: 'tablist' });
 document.querySelector('h1')!.after(tabBar);
-const counts = element(document.querySelector('header')!, 'p', { id: 'counts' });
+const counts = element(shell.header, 'p', { id: 'counts' });
 const tabFolder = shell.gui.addFolder('');
 let panel: GUI | undefined;
 let foreignTextures: string[] = [];
@@ -61,6 +66,13 @@ function takeInMap(): void {
   rebuild();
 }
 
+/** Under the preview of night, the clock's controls would seem to do nothing. */
+function showTheClock(): void {
+  if (state.tab !== 'Lights' || !state.previewsNight) return;
+  state.previewsNight = false;
+  rebuild();
+}
+
 for (const tab of TABS) {
   element(tabBar, 'button', { role: 'tab', textContent: tab }).addEventListener('click', () => {
     Object.assign(state, { tab, carried: undefined, selected: undefined });
@@ -77,18 +89,13 @@ worldFolder
   .listen()
   .onChange((hours: number) => {
     state.clock.setTime(hours);
-    // Otherwise the slider would seem to do nothing.
-    if (state.tab === 'Lights' && state.previewsNight) {
-      state.previewsNight = false;
-      rebuild();
-    }
+    showTheClock();
   });
-worldFolder.add(state.clock, 'paused').name('Hold the sun');
-addWeatherControl(worldFolder, state.weather);
-const safety = addFlashControl(worldFolder);
+worldFolder.add(state.clock, 'paused').name('Hold the sun').onChange(showTheClock);
+const isWeatherChanging = addWeatherControl(worldFolder, state.weather);
+const safety = addFlashControl(shell, worldFolder);
 shell.gui.add(state, 'showsBuckets').name('Buckets');
-shell.button('Undo', () => tools.travel(-1));
-shell.button('Redo', () => tools.travel(1));
+addUndoControls(shell, (steps) => tools.travel(steps));
 addFileControls(shell, workspace, state);
 workspace.onReplaced = takeInMap;
 tools.onChange = rebuild;
@@ -131,7 +138,8 @@ shell.run(async ({ device, format, isSoftware }) => {
       const { candidates, visible } = renderer.lights.statistics;
       counts.textContent = `${map.lights.size} lights in the map, ${candidates} in these buckets, ${visible} shining into view.`;
       // Flames and weather never stand still, unless flashes are off and nothing falls.
-      return isWalking || !clock.paused || safety.flashes || Math.max(...renderer.lights.falling) > 0;
+      const isFalling = Math.max(...renderer.lights.falling) > 0;
+      return isWalking || !clock.paused || safety.flashes || isFalling || isWeatherChanging();
     },
     destroy: () => [renderer, scene].forEach((owned) => owned?.destroy()),
   };

@@ -1,6 +1,7 @@
 // What the pointer and the keys do.
 import type { Tile } from 'fulgur';
-import { watchKeys, watchPointer } from '../shell/pointer.js';
+import { onKey, watchKeys, type ReadKeys } from '../shell/keys.js';
+import { watchPointer } from '../shell/pointer.js';
 import type { Shell } from '../shell/shell.js';
 import type { EditorState } from './state.js';
 import type { Workspace } from './workspace.js';
@@ -15,14 +16,14 @@ export class Tools {
   readonly #shell: Shell;
   readonly #workspace: Workspace;
   readonly #state: EditorState;
-  readonly #keys: ReadonlySet<string>;
+  readonly #readKeys: ReadKeys;
 
   constructor(shell: Shell, workspace: Workspace, state: EditorState) {
     [this.#shell, this.#workspace, this.#state] = [shell, workspace, state];
-    this.#keys = watchKeys(() => shell.redraw());
+    this.#readKeys = watchKeys(() => shell.redraw());
     watchPointer(shell.canvas, {
       grab: (pixel, event) => this.#grab(pixel, event),
-      click: (pixel, { button }) => button === 2 && this.#removeAt(pixel),
+      click: (pixel, { isSecondary }) => isSecondary && state.tab === 'Lights' && this.#removeAt(pixel),
       drag: (moved) => (state.centre = state.centre.map((value, axis) => value - moved[axis] / state.zoom)),
       zoom: (factor, pixel) => this.#zoom(factor, pixel),
       changed: () => shell.redraw(),
@@ -33,7 +34,7 @@ export class Tools {
       shell.redraw();
     });
     shell.canvas.addEventListener('pointerup', () => workspace.commit());
-    addEventListener('keydown', (event) => void shell.attempt(() => this.#press(event)));
+    onKey((event) => void shell.attempt(() => this.#press(event)));
   }
 
   carryNewLight(): void {
@@ -56,14 +57,15 @@ export class Tools {
   /** Walks the lantern by the keys that are held. Returns true if any is. */
   walk(elapsed: number): boolean {
     const [state, { map }] = [this.#state, this.#workspace];
-    const held = (...codes: string[]): number => Number(codes.some((code) => this.#keys.has(code)));
+    const keys = this.#readKeys(elapsed);
+    const held = (...codes: string[]): number => Number(codes.some((code) => keys.held.has(code)));
     const heading = [
       held('KeyD', 'ArrowRight') - held('KeyA', 'ArrowLeft'),
       held('KeyS', 'ArrowDown') - held('KeyW', 'ArrowUp'),
     ];
     if (Math.hypot(...heading) === 0) return false;
     // A pixel at a time, so that a slow frame skips no wall and no stair.
-    for (let step = 0; step < (WALK_SPEED * elapsed) / Math.hypot(...heading); step++) {
+    for (let step = 0; step < (WALK_SPEED * keys.seconds) / Math.hypot(...heading); step++) {
       for (const axis of [0, 1]) {
         const ahead = state.walker.with(axis, state.walker[axis] + WALKER_RADIUS * heading[axis]);
         if (!map.getTile(map.tileAt(ahead), state.layer).solid)
@@ -155,14 +157,8 @@ export class Tools {
     state.centre = state.centre.map((value, axis) => value + anchor[axis] - drifted[axis]);
   }
 
-  #press(event: KeyboardEvent): void {
-    if (event.target instanceof HTMLInputElement && event.target.type === 'text') return;
-    const key = event.key.toLowerCase();
-    if ((event.ctrlKey || event.metaKey) && (key === 'z' || key === 'y')) {
-      event.preventDefault();
-      this.travel(key === 'y' || event.shiftKey ? 1 : -1);
-    }
-    if (key === 'delete' || key === 'backspace') this.removeSelected();
-    if (key === 'escape') this.#state.carried = undefined;
+  #press({ key }: KeyboardEvent): void {
+    if (key === 'Delete' || key === 'Backspace') this.removeSelected();
+    if (key === 'Escape') this.#state.carried = undefined;
   }
 }

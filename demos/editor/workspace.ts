@@ -1,6 +1,6 @@
 // The open map, its history, and its copy in the browser's storage.
 import { loadLightMap, saveLightMap, type LightMap } from 'fulgur';
-import { messageOf } from '../shell/shell.js';
+import { messageOf } from '../shell/dom.js';
 import { townMap } from './town.js';
 
 const STORAGE_KEY = 'fulgur-editor';

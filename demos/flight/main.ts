@@ -1,13 +1,14 @@
 import { Clock, flatteringHeading, Renderer, Weather, type Camera, type Vec3 } from 'fulgur';
 import { Terrain } from 'fulgur/terrain';
-import { addFlashControl, addQualityControl, addTimeControl, addWeatherControl } from '../shell/controls.js';
-import { prefersReducedMotion, Shell } from '../shell/shell.js';
+import { addQualityControl, addTimeControl, addWeatherControl } from '../shell/controls.js';
+import { addFlashControl, reducedMotion } from '../shell/flashes.js';
+import { Shell } from '../shell/shell.js';
 import { Landscape } from './landscape.js';
 import { STEP } from './streamer.js';
 
-const shell = new Shell('Flight', 'Endless terrain, generated and meshed in a worker, and unloaded behind.');
+const shell = new Shell('Flight', { mouse: 'Endless terrain, generated and meshed in a worker, and unloaded behind.' });
 const terrain = new Terrain();
-const settings = { speed: 14, frozen: prefersReducedMotion() };
+const settings = { speed: 14, frozen: reducedMotion.matches };
 /** Along +x, over the village first. */
 let travelled = -96;
 let landscape: Landscape | undefined;
@@ -30,11 +31,11 @@ function cameraAt(x: number): Camera {
 const clock = new Clock({ time: '16:40', heading: flatteringHeading(cameraAt(0)) + 25 });
 const weather = new Weather();
 addTimeControl(shell.gui, clock);
-addWeatherControl(shell.gui, weather);
-shell.gui.add(settings, 'speed', 0, 200).name('Blocks a second');
+addWeatherControl(shell.gui, weather, settings);
+shell.enableWhile(() => !settings.frozen, shell.gui.add(settings, 'speed', 0, 200).name('Blocks a second'));
 shell.gui.add(settings, 'frozen').name('Freeze');
 shell.button('Jump a million blocks', () => (travelled += 1_000_000));
-const safety = addFlashControl(shell.gui);
+const safety = addFlashControl(shell);
 const qualityOn = addQualityControl(shell);
 
 shell.run(async ({ device, format, isSoftware }) => {

@@ -7,10 +7,10 @@ import { addTimeControl } from '../shell/controls.js';
 import { acceptDrops, pickFile } from '../shell/files.js';
 import { Shell } from '../shell/shell.js';
 
-const shell = new Shell(
-  'PixiJS',
-  'Ordinary sprites under a light map from the editor. Drop one of your own to open it.',
-);
+const shell = new Shell('PixiJS', {
+  mouse: 'Ordinary sprites under a light map from the editor. Drop one of your own to open it.',
+  touch: 'Ordinary sprites under a light map from the editor. The controls open one of your own.',
+});
 const clock = new Clock({ time: 22 });
 const settings = { frozen: false, isLit: true, zoom: 1 };
 const [WIDTH, HEIGHT] = TOWN_SIZE.map((tiles) => tiles * TILE);
@@ -32,7 +32,7 @@ function drawWalls(walls: Graphics, { tileSize, layers }: LightMap): void {
   walls.fill('#77706c');
 }
 
-addTimeControl(shell.gui, clock);
+shell.enableWhile(() => settings.isLit, addTimeControl(shell.gui, clock));
 shell.gui.add(settings, 'zoom', 1, 3).name('Zoom');
 shell.gui.add(settings, 'isLit').name('Light layer');
 shell.gui.add(settings, 'frozen').name('Freeze');

@@ -11,12 +11,16 @@ export async function createAtlasView(device: GPUDevice, format: GPUTextureForma
     vertex: { module },
     fragment: { module, targets: [{ format }] },
   });
-  let bindings: GPUBindGroup | undefined;
+  let bound: GPUTexture | undefined;
+  let bindings: GPUBindGroup;
   return (encoder, target, rays, marksRecast) => {
-    bindings ??= device.createBindGroup({
-      layout: pipeline.getBindGroupLayout(0),
-      entries: [{ binding: 0, resource: rays.texture.createView() }],
-    });
+    // An atlas that grows is another texture.
+    if (bound !== rays.texture)
+      bindings = device.createBindGroup({
+        layout: pipeline.getBindGroupLayout(0),
+        entries: [{ binding: 0, resource: rays.texture.createView() }],
+      });
+    bound = rays.texture;
     const side = 0.9 * Math.min(target.width, target.height);
     const pass = encoder.beginRenderPass({
       colorAttachments: [{ view: target.createView(), loadOp: 'load', storeOp: 'store' }],

@@ -1,8 +1,6 @@
 import { VoxelWorld, type Vec3 } from 'fulgur';
 import { terrainPalette, type Scene } from 'fulgur/terrain';
 
-export const LAMP_START = [1, 2, 1];
-
 /** A pillared hall with a screen of stained glass, made to throw shadows. */
 export function hallScene(): Scene {
   const world = new VoxelWorld({ palette: terrainPalette() });
@@ -22,7 +20,7 @@ export function hallScene(): Scene {
   fill([-12, 0, -4], [1, 2, 1], 'post');
   fill([-12, 2, -4], [1, 1, 1], 'cyan crystal');
   fill([13, 0, -9], [1, 1, 1], 'violet crystal');
-  fill(LAMP_START, [1, 1, 1], 'lantern');
+  fill([1, 2, 1], [1, 1, 1], 'lantern');
   return {
     world,
     bounds: { origin: [-17, -1, -15], size: [35, 11, 34] },

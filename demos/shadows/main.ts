@@ -1,17 +1,22 @@
-import { LIGHTING_MODES, raycast, Renderer, type LightingMode, type Vec3 } from 'fulgur';
+import { LIGHTING_MODES, Renderer, type LightingMode, type RayLight } from 'fulgur';
 import { CameraRig } from '../shell/camera-rig.js';
-import { addQualityControl } from '../shell/controls.js';
-import { editAt, PLACEABLE } from '../shell/editing.js';
-import { element, Shell } from '../shell/shell.js';
+import { addCameraControls, addQualityControl, addUndoControls } from '../shell/controls.js';
+import { element, messageOf } from '../shell/dom.js';
+import { PLACEABLE, placeAt, removeAt } from '../shell/editing.js';
+import { History } from '../shell/history.js';
+import { Shell } from '../shell/shell.js';
 import { createAtlasView } from './atlas-view.js';
-import { hallScene, LAMP_START } from './hall.js';
+import { hallScene } from './hall.js';
+import { grabLamp } from './lamp-drag.js';
 
-const shell = new Shell(
-  'Shadows',
-  'Drag the lantern, or the slider between the two modes. Click to place a block, right-click to remove one.',
-);
+const shell = new Shell('Shadows', {
+  mouse:
+    'Drag the lantern, or the slider between the two modes. Drag elsewhere to turn, W A S D Q E to fly. Click to place a block, right-click to remove one, Ctrl+Z to undo.',
+  touch:
+    'Drag the lantern, or the slider between the two modes. Drag elsewhere to turn. Tap to place a block, touch and hold to remove one.',
+});
 const scene = hallScene();
-const { world } = scene;
+const history = new History();
 const settings = {
   left: 'flood' as LightingMode,
   right: 'rays' as LightingMode,
@@ -21,7 +26,7 @@ const settings = {
   showAtlas: false,
   markRecast: false,
 };
-const slider = element(document.body, 'input', {
+const slider = element(shell.picture, 'input', {
   type: 'range',
   id: 'split',
   min: '0',
@@ -30,72 +35,64 @@ const slider = element(document.body, 'input', {
   value: '0.36',
   ariaLabel: 'Where the two modes meet',
 });
-const divider = element(document.body, 'div', { id: 'divider' });
-let lamp: Vec3 = LAMP_START;
-let renderer: Renderer;
+const divider = element(shell.picture, 'div', { id: 'divider' });
+const cast = element(shell.header, 'p', { id: 'cast' });
 
-/** Moves the lantern within its own layer, to the free cell under the pointer. */
-function dragLamp(point: number[]): void {
-  const { origin, direction } = rig.rayAt(point);
-  const reach = (lamp[1] + 0.3 - origin[1]) / direction[1];
-  const cell = origin.map((start, axis) => (axis === 1 ? lamp[1] : Math.floor(start + direction[axis] * reach)));
-  if (
-    !(reach > 0 && reach < 60) ||
-    Math.abs(cell[0]) > 16 ||
-    Math.abs(cell[2] - 1.5) > 16 ||
-    world.getBlock(cell) !== 0
-  )
-    return;
-  world.setBlock(cell, world.getBlock(lamp));
-  world.setBlock(lamp, 0);
-  lamp = cell;
-  shell.say(`The lamp is at ${cell.join(', ')}.`);
-}
-
-const rig: CameraRig = new CameraRig(shell, scene.camera, {
-  click: (point, { button }) =>
-    shell.say(editAt(world, scene.bounds, rig.rayAt(point), button === 0 ? settings.block : undefined)),
+const rig: CameraRig = new CameraRig(shell, scene, {
+  click(point, { isSecondary }) {
+    const [{ block }, ray] = [settings, rig.rayAt(point)];
+    shell.say(isSecondary || block === 'remove' ? removeAt(scene, ray, history) : placeAt(scene, ray, block, history));
+  },
   grab(point, { button }) {
-    const hit = raycast(world, rig.rayAt(point));
-    if (button !== 0 || !hit || Math.max(...world.palette[hit.id].emission) === 0) return undefined;
-    lamp = hit.cell;
-    return dragLamp;
+    const moveLamp = button === 0 ? grabLamp(scene, rig.rayAt(point), history) : undefined;
+    if (!moveLamp) return undefined;
+    return (moved) => {
+      const cell = moveLamp(rig.rayAt(moved));
+      if (cell) shell.say(`The lamp is at ${cell.join(', ')}.`);
+    };
   },
 });
 
-function applyModes(): void {
-  void shell.attempt(() => renderer.setLighting(settings.left, settings.right));
+const showsRays = (): boolean => [settings.left, settings.right].includes('rays');
+
+/** For the controls that mean nothing in any other mode. */
+function bringInRays(): void {
+  if (showsRays()) return;
+  rightControl.setValue('rays');
+  shell.say('That belongs to the rays mode, so the right side now shows it.');
 }
 
-function placeDivider(): void {
-  divider.style.left = `${100 * slider.valueAsNumber}%`;
-  shell.redraw();
+function recastAll(): void {
+  bringInRays();
+  shell.rebuild();
 }
 
-async function countRays(): Promise<void> {
-  const rays = renderer.rays!;
+function dropRayViews(): void {
+  if (showsRays()) return;
+  if (settings.showAtlas || settings.markRecast) shell.say('Only the rays mode has an atlas and texels to show.');
+  for (const control of rayViews) control.setValue(false);
+}
+
+async function countRays(rays: RayLight): Promise<void> {
   const counts = await rays.readCounts();
   if (counts.texels > 0)
     cast.textContent = `Last cast: ${counts.rays.toLocaleString('en-US')} rays for ${counts.texels.toLocaleString('en-US')} texels, ${rays.statistics.lights} lights.`;
 }
 
-const cast = element(document.querySelector('header')!, 'p', { id: 'cast' });
-slider.addEventListener('input', placeDivider);
-placeDivider();
-shell.gui.add(settings, 'left', LIGHTING_MODES).name('Left').onChange(applyModes);
-shell.gui.add(settings, 'right', LIGHTING_MODES).name('Right').onChange(applyModes);
-shell.gui.add(settings, 'block', PLACEABLE).name('Block');
-shell.gui
-  .add(settings, 'texelsPerBlock', [1, 2, 3, 4, 6, 8])
-  .name('Texels per block')
-  .onChange(() => shell.rebuild());
-shell.gui
-  .add(settings, 'soft')
-  .name('Soft shadows')
-  .onChange(() => shell.rebuild());
-shell.gui.add(settings, 'showAtlas').name('Show the atlas');
-shell.gui.add(settings, 'markRecast').name('Mark recast texels');
+const { gui } = shell;
+slider.addEventListener('input', () => shell.redraw());
+gui.add(settings, 'left', LIGHTING_MODES).name('Left').onChange(dropRayViews);
+const rightControl = gui.add(settings, 'right', LIGHTING_MODES).name('Right').onChange(dropRayViews);
+gui.add(settings, 'block', ['remove', ...PLACEABLE]).name('Block');
+gui.add(settings, 'texelsPerBlock', [1, 2, 3, 4, 6, 8]).name('Texels per block').onChange(recastAll);
+gui.add(settings, 'soft').name('Soft shadows').onChange(recastAll);
+const rayViews = [
+  gui.add(settings, 'showAtlas').name('Show the atlas'),
+  gui.add(settings, 'markRecast').name('Mark recast texels'),
+].map((control) => control.onChange((isOn: boolean) => isOn && bringInRays()));
 const qualityOn = addQualityControl(shell);
+addCameraControls(shell, rig);
+addUndoControls(shell, (steps) => shell.say(history.travel(steps)));
 
 shell.run(async ({ device, format, isSoftware }) => {
   const rays = {
@@ -104,26 +101,41 @@ shell.run(async ({ device, format, isSoftware }) => {
     softSamples: isSoftware ? 6 : 16,
     atlasSize: 272 * Math.ceil(0.8 + settings.texelsPerBlock / 2),
   };
-  const made = await Renderer.create(device, {
-    ...scene,
-    format,
-    quality: qualityOn(isSoftware),
-    lighting: settings.left,
-    rays,
-  });
-  await made.setLighting(settings.left, settings.right);
+  let modes = [settings.left, settings.right];
+  const quality = qualityOn(isSoftware);
+  const renderer = await Renderer.create(device, { ...scene, format, quality, lighting: modes[0], rays });
+  await renderer.setLighting(modes[0], modes[1]);
   const drawAtlas = await createAtlasView(device, format);
-  renderer = made;
+  let isDestroyed = false;
+  let switchesUnderWay = 0;
+  // Called by the frame and not by the lists, which can be used while there is no renderer.
+  const followModes = (): void => {
+    if (modes[0] === settings.left && modes[1] === settings.right) return;
+    modes = [settings.left, settings.right];
+    switchesUnderWay++;
+    renderer
+      .setLighting(modes[0], modes[1])
+      .catch((error: unknown) => isDestroyed || shell.say(messageOf(error)))
+      .finally(() => switchesUnderWay--);
+  };
   return {
     frame({ encoder, target, timer, elapsed }) {
       const isFlying = rig.update(elapsed);
-      const { markRecast, showAtlas } = settings;
-      made.encode(encoder, { target, camera: rig.camera, elapsed, split: slider.valueAsNumber, markRecast }, timer);
-      if (made.rays && showAtlas) drawAtlas(encoder, target, made.rays, markRecast);
+      const [{ markRecast, showAtlas, left, right }, split] = [settings, slider.valueAsNumber];
+      followModes();
+      renderer.encode(encoder, { target, camera: rig.camera, elapsed, split, markRecast }, timer);
+      const light = renderer.rays;
+      if (light && showAtlas) drawAtlas(encoder, target, light, markRecast);
       // Read once the shell has submitted this frame. A lost device just leaves the old figure.
-      if (made.rays) queueMicrotask(() => void countRays().catch(() => {}));
-      return isFlying;
+      if (light) queueMicrotask(() => void countRays(light).catch(() => {}));
+      cast.hidden = !light;
+      slider.hidden = divider.hidden = left === right || showAtlas;
+      divider.style.left = `${100 * split}%`;
+      return isFlying || switchesUnderWay > 0;
     },
-    destroy: () => made.destroy(),
+    destroy() {
+      isDestroyed = true;
+      renderer.destroy();
+    },
   };
 });

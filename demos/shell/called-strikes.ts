@@ -1,24 +1,32 @@
-import { raycast, STRIKE_SECONDS, type Impact, type Ray, type Strike, type VoxelWorld } from 'fulgur';
-import type { Shell } from './shell.js';
+import { LEADER_SECONDS, STRIKE_SECONDS, type Impact, type Ray, type Strike } from 'fulgur';
+import { NOTHING_THERE, pick, type Drawn } from './picking.js';
+
+/** The age at which a strike is at its brightest. */
+export const PEAK_SECONDS = LEADER_SECONDS + 0.02;
 
 /** Strikes that the user calls down with a click, on a clock of their own. */
 export class CalledStrikes {
-  readonly #shell: Shell;
+  readonly #say: (text: string) => void;
   #strikes: Strike[] = [];
   #time = 0;
   #count = 0;
 
-  constructor(shell: Shell) {
-    this.#shell = shell;
+  constructor(say: (text: string) => void) {
+    this.#say = say;
   }
 
   readonly onImpact = ({ position, thunderDelay }: Impact): void => {
-    this.#shell.say(`Struck ${position.map(Math.floor).join(', ')}. Thunder follows in ${thunderDelay.toFixed(2)} s.`);
+    this.#say(`Struck ${position.map(Math.floor).join(', ')}. Thunder follows in ${thunderDelay.toFixed(2)} s.`);
   };
 
-  callAt(world: VoxelWorld, ray: Ray): void {
-    const hit = raycast(world, ray, 8192);
-    if (!hit) return this.#shell.say('There is no block under the pointer.');
+  /** Whether a strike has yet to reach its peak. */
+  get isFalling(): boolean {
+    return this.#time < this.#lastPeak;
+  }
+
+  callAt(drawn: Drawn, ray: Ray): void {
+    const hit = pick(drawn, ray);
+    if (!hit) return this.#say(NOTHING_THERE);
     const [x, y, z] = hit.point;
     const seed = ++this.#count;
     this.#strikes.push({
@@ -29,10 +37,16 @@ export class CalledStrikes {
     });
   }
 
-  advance(elapsed: number): { strikes: readonly Strike[]; time: number } {
+  /** In a frozen picture a new strike still comes down, and then stands at its peak. */
+  advance(elapsed: number, isFrozen = false): { strikes: readonly Strike[]; time: number } {
     // Slowed on a slow adapter, so that no stage of a strike falls between two frames.
-    this.#time += Math.min(elapsed, 0.11);
+    const next = this.#time + Math.min(elapsed, 0.11);
+    this.#time = isFrozen ? Math.max(this.#time, Math.min(next, this.#lastPeak)) : next;
     this.#strikes = this.#strikes.filter(({ time }) => this.#time < time + STRIKE_SECONDS + 0.2);
     return { strikes: this.#strikes, time: this.#time };
+  }
+
+  get #lastPeak(): number {
+    return (this.#strikes.at(-1)?.time ?? -Infinity) + PEAK_SECONDS;
   }
 }

@@ -1,50 +1,44 @@
-import { cameraRay, type Camera, type Ray, type Vec3 } from 'fulgur';
-import { vec3d } from 'wgpu-matrix';
-import { watchKeys, watchPointer, type PointerHandlers } from './pointer.js';
+import { cameraRay, type Camera, type Ray } from 'fulgur';
+import { watchKeys, type ReadKeys } from './keys.js';
+import { watchPointer, type PointerHandlers } from './pointer.js';
 import type { Shell } from './shell.js';
+import { Viewpoint, type Setting } from './viewpoint.js';
 
-const step = (from: Vec3, direction: Vec3, length: number): Vec3 =>
-  from.map((value, axis) => value + direction[axis] * length);
+const RADIANS_PER_PIXEL = 0.005;
 
-/** Drag to turn, right-drag to pan, wheel to zoom, and W A S D Q E to fly. */
+/** Drag to turn, right-drag or two fingers to pan, wheel or pinch to zoom, and W A S D Q E to fly. */
 export class CameraRig {
   /** `orbit` turns about the target, `fly` about the eye. */
   mode: 'orbit' | 'fly' = 'orbit';
+  /** For while the page shows something else than this camera's view. */
+  isLocked = false;
   readonly #shell: Shell;
-  readonly #keys: ReadonlySet<string>;
-  #target: Vec3 = [0, 0, 0];
-  #distance = 1;
-  #yaw = 0;
-  #pitch = 0;
-  #fieldOfView: number | undefined;
+  readonly #readKeys: ReadKeys;
+  #setting: Setting;
+  #viewpoint: Viewpoint;
 
-  constructor(shell: Shell, camera: Camera, handlers: Pick<PointerHandlers, 'click' | 'grab'> = {}) {
+  constructor(shell: Shell, setting: Setting, handlers: Pick<PointerHandlers, 'click' | 'grab'> = {}) {
     this.#shell = shell;
-    this.#keys = watchKeys(() => shell.redraw());
-    this.camera = camera;
+    this.#readKeys = watchKeys(() => shell.redraw());
+    this.#setting = setting;
+    this.#viewpoint = new Viewpoint(setting);
     watchPointer(shell.canvas, {
       ...handlers,
       drag: (moved, event) => (event.buttons === 1 && !event.shiftKey ? this.#turn(moved) : this.#pan(moved)),
-      zoom: (factor) => (this.#distance = Math.min(Math.max(this.#distance * factor, 0.5), 5000)),
+      slide: (moved) => this.#pan(moved),
+      zoom: (factor) => this.#movable?.zoom(factor),
       changed: () => shell.redraw(),
     });
   }
 
   get camera(): Camera {
-    return {
-      position: step(this.#target, this.#forward, -this.#distance),
-      target: this.#target,
-      fieldOfView: this.#fieldOfView,
-    };
+    return this.#viewpoint.camera;
   }
 
-  set camera({ position, target, fieldOfView }: Camera) {
-    const [x, y, z] = step(target, position, -1);
-    this.#target = target;
-    this.#fieldOfView = fieldOfView;
-    this.#distance = Math.hypot(x, y, z);
-    this.#yaw = Math.atan2(x, -z);
-    this.#pitch = Math.asin(y / this.#distance);
+  /** Goes back to where the camera began, or begins anew in another setting. */
+  reset(setting: Setting = this.#setting): void {
+    this.#setting = setting;
+    this.#viewpoint = new Viewpoint(setting);
   }
 
   /** The ray under a point of the canvas. */
@@ -54,39 +48,25 @@ export class CameraRig {
 
   /** Flies by the keys that are held. Returns true if any is. */
   update(elapsed: number): boolean {
-    const axis = (plus: string, minus: string): number => Number(this.#keys.has(plus)) - Number(this.#keys.has(minus));
-    const [ahead, sideways, upward] = [axis('KeyW', 'KeyS'), axis('KeyD', 'KeyA'), axis('KeyE', 'KeyQ')];
-    const reach = elapsed * (this.#keys.has('ShiftLeft') ? 60 : 16);
-    this.#target = step(
-      step(step(this.#target, this.#forward, ahead * reach), this.#right, sideways * reach),
-      [0, 1, 0],
-      upward * reach,
-    );
-    return ahead !== 0 || sideways !== 0 || upward !== 0;
+    const { held, seconds } = this.#readKeys(elapsed);
+    const axis = (plus: string, minus: string): number => Number(held.has(plus)) - Number(held.has(minus));
+    const [ahead, right, up] = [axis('KeyW', 'KeyS'), axis('KeyD', 'KeyA'), axis('KeyE', 'KeyQ')];
+    if (ahead === 0 && right === 0 && up === 0) return false;
+    const reach = seconds * (held.has('ShiftLeft') || held.has('ShiftRight') ? 60 : 16);
+    this.#movable?.fly(ahead * reach, right * reach, up * reach);
+    return true;
   }
 
-  get #forward(): Vec3 {
-    return [
-      Math.sin(this.#yaw) * Math.cos(this.#pitch),
-      Math.sin(this.#pitch),
-      -Math.cos(this.#yaw) * Math.cos(this.#pitch),
-    ];
-  }
-
-  get #right(): Vec3 {
-    return [Math.cos(this.#yaw), 0, Math.sin(this.#yaw)];
+  get #movable(): Viewpoint | undefined {
+    return this.isLocked ? undefined : this.#viewpoint;
   }
 
   #turn([right, down]: number[]): void {
-    const { position } = this.camera;
-    this.#yaw += right * 0.005;
-    this.#pitch = Math.min(Math.max(this.#pitch - down * 0.005, -1.55), 1.55);
-    if (this.mode === 'fly') this.#target = step(position, this.#forward, this.#distance);
+    this.#movable?.[this.mode === 'fly' ? 'look' : 'orbit'](right * RADIANS_PER_PIXEL, -down * RADIANS_PER_PIXEL);
   }
 
   #pan([right, down]: number[]): void {
-    const perPixel = this.#distance / this.#shell.size[1];
-    const up = [...vec3d.cross([...this.#right], [...this.#forward])];
-    this.#target = step(step(this.#target, this.#right, -right * perPixel), up, down * perPixel);
+    const height = this.#shell.size[1];
+    this.#movable?.pan(-right / height, down / height);
   }
 }

@@ -1,27 +1,42 @@
 // Panel rows that several demos share.
 import { QUALITIES, type Clock, type Quality, type Weather } from 'fulgur';
-import type GUI from 'lil-gui';
-import { prefersReducedMotion, type Shell } from './shell.js';
+import type { Controller, GUI } from 'lil-gui';
+import type { CameraRig } from './camera-rig.js';
+import { onUndoKeys } from './keys.js';
+import type { Shell } from './shell.js';
 
-export function addTimeControl(gui: GUI, clock: Clock): void {
-  gui.add(clock, 'hours', 0, 24, 0.01).name('Time of day').decimals(2).listen();
+const BLEND_SECONDS = 5;
+/** Long enough for snow to fall through the whole picture, and for the ground to whiten or dry. */
+const SETTLE_SECONDS = 45;
+
+export function addTimeControl(gui: GUI, clock: Pick<Clock, 'hours'>): Controller {
+  return gui.add(clock, 'hours', 0, 24, 0.01).name('Time of day').decimals(2).listen();
 }
 
-export function addWeatherControl(gui: GUI, weather: Weather): void {
+/** A frozen picture skips to when the new weather has set in. Returns a function that tells if it is yet to. */
+export function addWeatherControl(gui: GUI, weather: Weather, picture = { frozen: false }): () => boolean {
+  let settledAt = 0;
   gui
     .add({ kind: weather.kind }, 'kind', weather.kinds)
     .name('Weather')
-    .onChange((kind: string) => weather.set(kind, 5));
+    .onChange((kind: string) => {
+      weather.set(kind, BLEND_SECONDS);
+      settledAt = weather.time + BLEND_SECONDS;
+      if (picture.frozen) weather.advance(BLEND_SECONDS + SETTLE_SECONDS);
+    });
+  return () => weather.time < settledAt;
 }
 
-/** Flashes start off for anyone who has asked their system for less motion, and follow that setting as it changes. */
-export function addFlashControl(gui: GUI): { flashes: boolean } {
-  const setting = { flashes: !prefersReducedMotion() };
-  const control = gui.add(setting, 'flashes').name('Flashes');
-  matchMedia('(prefers-reduced-motion: reduce)').addEventListener('change', ({ matches }) =>
-    control.setValue(!matches),
-  );
-  return setting;
+export function addCameraControls(shell: Shell, rig: CameraRig): void {
+  shell.gui.add(rig, 'mode', ['orbit', 'fly']).name('Camera');
+  shell.button('Reset the view', () => rig.reset());
+}
+
+/** Buttons and keys. */
+export function addUndoControls(shell: Shell, travel: (steps: -1 | 1) => void): void {
+  shell.button('Undo', () => travel(-1));
+  shell.button('Redo', () => travel(1));
+  onUndoKeys((steps) => void shell.attempt(() => travel(steps)));
 }
 
 /** Returns the chosen quality, or the one that suits the adapter. */

@@ -1,5 +1,8 @@
-import { raycast, type BlockDefinition, type Box, type Ray, type VoxelWorld } from 'fulgur';
+import type { BlockDefinition, Ray, Vec3, VoxelWorld } from 'fulgur';
 import { terrainPalette } from 'fulgur/terrain';
+import { Clearance } from './clearance.js';
+import type { History, Step } from './history.js';
+import { NOTHING_THERE, pick, type Drawn } from './picking.js';
 
 /** The built-in blocks that a click can place. */
 export const PLACEABLE = [
@@ -28,13 +31,39 @@ function idFor(world: VoxelWorld, name: string): number {
   return id >= 0 ? id : world.addBlockType(definitions.find((block) => block.name === name)!);
 }
 
-/** Places a block against the one under a ray, or with no name removes that one. Returns what to tell the user. */
-export function editAt(world: VoxelWorld, { origin, size }: Box, ray: Ray, name?: string): string {
-  const hit = raycast(world, ray, 8192);
-  if (!hit) return 'There is no block under the pointer.';
-  const cell = name ? hit.cell.map((value, axis) => value + hit.normal[axis]) : hit.cell;
-  if (cell.some((value, axis) => value < origin[axis] || value >= origin[axis] + size[axis]))
-    return 'That is outside the lit window.';
-  world.setBlock(cell, name ? idFor(world, name) : 0);
-  return `${name ? `Placed ${name}` : `Removed ${world.palette[hit.id].name}`} at ${cell.join(', ')}.`;
+function cellStep(name: string, world: VoxelWorld, cell: Vec3, id: number): Step {
+  let held = id;
+  const swap = (): void => {
+    const present = world.getBlock(cell);
+    world.setBlock(cell, held);
+    held = present;
+  };
+  return { name, swap };
+}
+
+/** Removes the block under a ray. Returns what to tell the user. */
+export function removeAt(drawn: Drawn, ray: Ray, history: History): string {
+  const hit = pick(drawn, ray);
+  if (!hit) return NOTHING_THERE;
+  const what = `${drawn.world.palette[hit.id].name} at ${hit.cell.join(', ')}`;
+  history.take(cellStep(`removing ${what}`, drawn.world, hit.cell, 0));
+  return `Removed ${what}.`;
+}
+
+/** Places a block against the one under a ray. Returns what to tell the user. */
+export function placeAt(drawn: Drawn, ray: Ray, name: string, history: History): string {
+  const { world } = drawn;
+  const hit = pick(drawn, ray);
+  if (!hit) return NOTHING_THERE;
+  const beside = hit.cell.map((value, axis) => value + hit.normal[axis]);
+  // Nothing would show beyond a cut through the world, so the block is set into the cut.
+  const isOnCut = !new Clearance(drawn).isInBounds(beside);
+  const cell = isOnCut ? hit.cell : beside;
+  const present = world.palette[world.getBlock(cell)];
+  if (!isOnCut && present.shape.length > 0 && present.alpha === 1)
+    return `There is already ${present.name} at ${cell.join(', ')}.`;
+  if (cell.every((value, axis) => value === Math.floor(ray.origin[axis]))) return 'That is where the camera is.';
+  const what = `${name} at ${cell.join(', ')}`;
+  history.take(cellStep(`placing ${what}`, world, cell, idFor(world, name)));
+  return `Placed ${what}${isOnCut ? `, in place of ${present.name}` : ''}.`;
 }

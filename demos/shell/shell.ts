@@ -1,6 +1,8 @@
 // What every demo shares: the canvas, the panel, the device and its loss, and the frame loop.
 import { describeAdapter, isSoftwareAdapter, PassTimer } from 'fulgur';
-import GUI from 'lil-gui';
+import GUI, { type Controller } from 'lil-gui';
+import { addHeading, element, messageOf } from './dom.js';
+import { returnKeysTo } from './keys.js';
 import { AdaptiveResolution } from './resolution.js';
 import './style.css';
 
@@ -31,40 +33,53 @@ const NO_WEBGPU =
   'https or localhost. On a machine without a GPU, "npm start" opens Chrome with a software adapter.';
 /** How long after the last input the picture is drawn once more, at full resolution. */
 const REST_MILLISECONDS = 500;
+/** The screens on which style.css sets the panels beside the picture, not over it. */
+const SMALL_SCREEN = '(max-width: 760px), (max-height: 480px)';
 
-export const prefersReducedMotion = (): boolean => matchMedia('(prefers-reduced-motion: reduce)').matches;
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
-
-export function element<Tag extends keyof HTMLElementTagNameMap>(
-  parent: Element,
-  tag: Tag,
-  properties: Partial<HTMLElementTagNameMap[Tag]> = {},
-): HTMLElementTagNameMap[Tag] {
-  return parent.appendChild(Object.assign(document.createElement(tag), properties));
+/** How to use a page, with a mouse and keys or with fingers. */
+export interface Help {
+  readonly mouse: string;
+  readonly touch?: string;
 }
 
 export class Shell {
-  readonly canvas = element(document.body, 'canvas', { className: 'stage', tabIndex: 0 });
+  readonly header = element(document.body, 'header', { className: 'panel' });
+  /** Holds the canvas and whatever lies exactly over it. */
+  readonly picture = element(document.body, 'main', { className: 'picture' });
+  readonly canvas = element(this.picture, 'canvas', { className: 'stage', tabIndex: 0 });
   readonly gui = new GUI({ title: 'Controls' });
   readonly #status: HTMLElement;
-  readonly #timings = element(document.body, 'pre', { id: 'timings', className: 'panel' });
-  readonly #problem = element(document.body, 'p', { id: 'problem', hidden: true });
+  readonly #timings: HTMLElement;
+  readonly #problem = element(this.picture, 'p', { id: 'problem', hidden: true });
+  readonly #enablers: (() => void)[] = [];
   #stale = true;
   #lastInput = 0;
   #isSharp = false;
   #frames = 0;
 
-  constructor(title: string, help: string) {
-    const header = element(document.body, 'header', { className: 'panel' });
-    const heading = element(header, 'h1');
-    element(heading, 'a', { href: '../index.html', textContent: 'Fulgur' });
-    heading.append(` / ${title}`);
-    element(header, 'p', { textContent: help });
-    this.#status = element(header, 'p', { id: 'status', role: 'status' });
-    this.gui.onChange(() => this.redraw());
-    if (innerWidth < 640) this.gui.close();
+  constructor(title: string, { mouse, touch = mouse }: Help) {
+    document.body.className = 'demo';
+    addHeading(this.header, title);
+    const help = element(this.header, 'details');
+    element(help, 'summary', { textContent: 'Help' });
+    element(help, 'p', { textContent: matchMedia('(pointer: coarse)').matches ? touch : mouse });
+    this.#timings = element(help, 'pre', { id: 'timings', className: 'panel' });
+    this.#status = element(this.header, 'p', { id: 'status', role: 'status' });
+    const smallScreen = matchMedia(SMALL_SCREEN);
+    const fold = (): void => {
+      help.open = !smallScreen.matches;
+      this.gui.open(!smallScreen.matches || innerWidth > innerHeight);
+    };
+    smallScreen.addEventListener('change', fold);
+    fold();
+    this.gui.onChange(() => {
+      for (const enable of this.#enablers) enable();
+      this.redraw();
+    });
     addEventListener('resize', () => this.redraw());
+    new ResizeObserver(() => this.redraw()).observe(this.picture);
     this.canvas.addEventListener('contextmenu', (event) => event.preventDefault());
+    returnKeysTo(this.canvas);
   }
 
   /** The canvas's size in CSS pixels, in which pointer events measure. */
@@ -72,8 +87,16 @@ export class Shell {
     return [Math.max(1, this.canvas.clientWidth), Math.max(1, this.canvas.clientHeight)];
   }
 
-  say(text: string): void {
-    this.#status.textContent = text;
+  readonly say = (text: string): void => {
+    // A screen reader speaks each change, and some pages say the same in every frame.
+    if (text !== this.#status.textContent) this.#status.textContent = text;
+  };
+
+  /** Greys controls out while other settings leave them without effect. */
+  enableWhile(hasEffect: () => boolean, ...controls: Controller[]): void {
+    const enable = (): void => controls.forEach((control) => control.enable(hasEffect()));
+    this.#enablers.push(enable);
+    enable();
   }
 
   /** Adds a button whose failure is shown, not lost. */

@@ -1,46 +1,31 @@
-import {
-  Clock,
-  domeMesh,
-  flatteringHeading,
-  Lines,
-  Renderer,
-  VoxelWorld,
-  Weather,
-  type Polyline,
-  type Vec3,
-} from 'fulgur';
+import { domeMesh, flatteringHeading, Lines, Renderer, VoxelWorld, Weather, type Polyline, type Vec3 } from 'fulgur';
 import { Terrain, terrainPalette } from 'fulgur/terrain';
 import { CameraRig } from '../shell/camera-rig.js';
-import { addQualityControl, addTimeControl } from '../shell/controls.js';
+import { addCameraControls, addQualityControl, addTimeControl } from '../shell/controls.js';
 import { Shell } from '../shell/shell.js';
+import { Almanac } from './almanac.js';
 
-const shell = new Shell(
-  'Sky',
-  'Drag to look around, wheel to zoom, W A S D Q E to fly. Fix the dome and fly out to see it from outside.',
-);
+const shell = new Shell('Sky', {
+  mouse: 'Drag to look around, wheel to zoom, W A S D Q E to fly. Fix the dome and fly out to see it from outside.',
+  touch: 'Drag to look around, pinch to zoom. Fix the dome and zoom out to see it from outside.',
+});
 const bounds = { origin: [-56, 8, -48], size: [128, 56, 128] };
 const world = new VoxelWorld({ palette: terrainPalette() });
 world.setBlocks(bounds, new Terrain().generate(bounds));
 const camera = { position: [-22, 44, 72], target: [8, 60, 0], fieldOfView: 68 };
-const rig = new CameraRig(shell, camera);
-const clock = new Clock({ time: '18:12', heading: flatteringHeading(camera), speed: 600 });
+const rig = new CameraRig(shell, { world, bounds, camera, isLandscape: true });
+const almanac = new Almanac({ time: '18:12', heading: flatteringHeading(camera), speed: 600 });
 const weather = new Weather();
 const dome = { radius: 400, height: 400, rings: 8, segments: 24 };
-const settings = { wireframe: false, followsCamera: true, aerosols: 3, haze: 0.035, cloudCover: 0.24, day: 96 };
+const settings = { holdsSun: true, wireframe: false, followsCamera: true, aerosols: 3, haze: 0.035, cloudCover: 0.24 };
 const FIXED_CENTRE = [0, 20, 0];
 let isDomeStale = true;
+let wasDomeChanged = false;
 rig.mode = 'fly';
-clock.paused = true;
 
 function applyWeather(): void {
   weather.define('chosen', { haze: settings.haze, cloudCover: settings.cloudCover });
   weather.set('chosen', 0);
-}
-
-function applyDay(): void {
-  const { hours } = clock;
-  clock.date = new Date(Date.UTC(2025, 0, settings.day));
-  clock.hours = hours;
 }
 
 /** Each edge of the strip's upper half, once. */
@@ -57,14 +42,16 @@ function wireframe(centre: Vec3): Polyline[] {
   return [...edges.values()].map((ends) => ({ points: ends.map((end) => placed[end]), width: 1, alpha: 0.6 }));
 }
 
-addTimeControl(shell.gui, clock);
-shell.gui.add(clock, 'paused').name('Hold the sun');
-shell.gui.add(settings, 'day', 1, 365, 1).name('Day of the year').onChange(applyDay);
+addTimeControl(shell.gui, almanac);
+shell.gui.add(settings, 'holdsSun').name('Hold the sun');
+shell.gui.add(almanac, 'day', 1, 365, 1).name('Day of the year').listen();
+shell.gui.add(almanac, 'latitude', -90, 90, 0.5).name('Latitude');
 shell.gui.add(settings, 'aerosols', 0, 60).name('Aerosols');
 shell.gui.add(settings, 'haze', 0, 0.8).name('Haze').onChange(applyWeather);
 shell.gui.add(settings, 'cloudCover', 0, 1).name('Cloud cover').onChange(applyWeather);
 const qualityOn = addQualityControl(shell);
-const domeFolder = shell.gui.addFolder('Dome').onChange(() => (isDomeStale = true));
+addCameraControls(shell, rig);
+const domeFolder = shell.gui.addFolder('Dome').onChange(() => (isDomeStale = wasDomeChanged = true));
 domeFolder.add(dome, 'radius', 20, 1000).name('Radius');
 domeFolder.add(dome, 'height', 20, 1000).name('Height');
 domeFolder.add(dome, 'rings', 0, 32, 1).name('Rings');
@@ -79,8 +66,9 @@ shell.run(async ({ device, format, isSoftware }) => {
   return {
     frame({ encoder, target, timer, elapsed }) {
       const isFlying = rig.update(elapsed);
-      clock.advance(elapsed);
-      if (!clock.paused) weather.advance(8 * elapsed);
+      const [{ clock }, passed] = [almanac, settings.holdsSun ? 0 : elapsed];
+      clock.advance(passed);
+      weather.advance(8 * passed);
       if (isDomeStale) renderer.sky.setDome(dome);
       isDomeStale = false;
       const domeCentre = settings.followsCamera ? undefined : FIXED_CENTRE;
@@ -100,8 +88,10 @@ shell.run(async ({ device, format, isSoftware }) => {
         },
         timer,
       );
-      shell.say(`It is ${clock.phase}, with the sun at ${clock.sun.elevation.toFixed(1)}°.`);
-      return isFlying || !clock.paused;
+      const hint =
+        wasDomeChanged && !settings.wireframe ? ' From inside, any dome looks the same: tick Wireframe to see it.' : '';
+      shell.say(`It is ${clock.phase}, with the sun at ${clock.sun.elevation.toFixed(1)}°.${hint}`);
+      return isFlying || !settings.holdsSun;
     },
     destroy: () => [lines, renderer].forEach((part) => part.destroy()),
   };

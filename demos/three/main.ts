@@ -1,28 +1,40 @@
-import { Clock, FloodLight, LEADER_SECONDS, Lightning, stormStrikes, Weather } from 'fulgur';
+import { Clock, FloodLight, Lightning, stormStrikes, Weather } from 'fulgur';
 import { applyFloodLight, ThreeBolts, ThreeSky } from 'fulgur/three';
 import { fog, rangeFogFactor } from 'three/tsl';
 import * as THREE from 'three/webgpu';
+import { PEAK_SECONDS } from '../shell/called-strikes.js';
 import { CameraRig } from '../shell/camera-rig.js';
-import { addFlashControl, addTimeControl, addWeatherControl } from '../shell/controls.js';
+import { addCameraControls, addTimeControl, addWeatherControl } from '../shell/controls.js';
+import { addFlashControl } from '../shell/flashes.js';
 import { Shell } from '../shell/shell.js';
 import { blockGeometry, bounds, caveWorld } from './cave.js';
-import { Rain } from './rain.js';
+import { Downfall } from './downfall.js';
 
-const shell = new Shell('three.js', 'Ordinary three.js meshes, lit by the flood. Drag to turn, wheel to zoom.');
+const shell = new Shell('three.js', {
+  mouse: 'Ordinary three.js meshes, lit by the flood. Drag to turn, wheel to zoom, W A S D Q E to fly.',
+  touch: 'Ordinary three.js meshes, lit by the flood. Drag to turn, pinch to zoom.',
+});
 const world = caveWorld();
 const clock = new Clock({ time: '19:20' });
 const weather = new Weather({ kind: 'storm', seed: 3 });
-const rig = new CameraRig(shell, { position: [6, 6, 22], target: [2, 9.5, 0] });
+const rig = new CameraRig(shell, {
+  world,
+  bounds,
+  camera: { position: [6, 6, 22], target: [2, 9.5, 0] },
+  isLandscape: true,
+  maxDistance: 60,
+});
 const settings = { frozen: false, travel: 0.12, holdsBolt: false };
 /** Behind the hill, which hides its lower part. */
 const HELD_STRIKE = { from: [-6, 70, -50], to: [6, 1, -40], seed: 5 };
 
-addWeatherControl(shell.gui, weather);
+addWeatherControl(shell.gui, weather, settings);
 addTimeControl(shell.gui, clock);
 shell.gui.add(settings, 'travel', 0, 1, 0.001).name('Travel').decimals(3).listen();
 shell.gui.add(settings, 'frozen').name('Freeze');
 shell.gui.add(settings, 'holdsBolt').name('Hold a bolt');
-const safety = addFlashControl(shell.gui);
+const safety = addFlashControl(shell);
+addCameraControls(shell, rig);
 
 shell.run(async ({ device, isSoftware }) => {
   const renderer = await new THREE.WebGPURenderer({ canvas: shell.canvas, device, antialias: true }).init();
@@ -32,7 +44,7 @@ shell.run(async ({ device, isSoftware }) => {
   const light = await FloodLight.create(device, { world, bounds });
   const sky = await ThreeSky.create(device, { fineClouds: !isSoftware });
   const bolts = await ThreeBolts.create(device);
-  const [lightning, rain] = [new Lightning(), new Rain()];
+  const [lightning, downfall] = [new Lightning(), new Downfall(world)];
 
   const lit = (options: THREE.MeshLambertNodeMaterialParameters, surface?: 'blocks'): THREE.Material =>
     applyFloodLight(new THREE.MeshLambertNodeMaterial(options), light, { sky: sky.light, lamps: 1.2, surface });
@@ -48,7 +60,7 @@ shell.run(async ({ device, isSoftware }) => {
     new THREE.Mesh(blockGeometry(world, true), new THREE.MeshBasicNodeMaterial({ vertexColors: true })),
     new THREE.Mesh(new THREE.CircleGeometry(400).rotateX(-Math.PI / 2).translate(0, 1.9, 0), lit({ color: '#5a8737' })),
     ...travellers,
-    rain.lines,
+    downfall.group,
     bolts.mesh,
   );
   scene.backgroundNode = sky.background;
@@ -81,7 +93,7 @@ shell.run(async ({ device, isSoftware }) => {
       );
 
       const strikes = settings.holdsBolt
-        ? [{ ...HELD_STRIKE, time: weather.time - LEADER_SECONDS - 0.02 }]
+        ? [{ ...HELD_STRIKE, time: weather.time - PEAK_SECONDS }]
         : stormStrikes(weather, { centre: [-10, -60], radius: 45, heightAt: () => 2, cloudHeight: 70 });
       const frame = lightning.update({
         strikes,
@@ -95,7 +107,7 @@ shell.run(async ({ device, isSoftware }) => {
       device.queue.submit([encoder.finish()]);
       sky.update(renderer, camera, { clock, weather, flash: frame.flash, cloudSteps: isSoftware ? 14 : 32 });
       bolts.update(renderer, camera, frame.bolts);
-      rain.update(world, weather, position);
+      downfall.update(weather, position);
       renderer.render(scene, camera);
       return isFlying || !settings.frozen;
     },

@@ -1,96 +1,99 @@
-import {
-  Clock,
-  contentWindow,
-  flatteringHeading,
-  frameWorld,
-  REGION_WINDOW,
-  Renderer,
-  type Box,
-  type VoxelWorld,
-} from 'fulgur';
+import { Clock, flatteringHeading, Renderer, type Box } from 'fulgur';
 import { CpuFloodLight } from 'fulgur/cpu';
-import { detectFormat, MAX_FILE_BYTES, readWorld } from 'fulgur/formats';
-import { villageScene } from 'fulgur/terrain';
 import type GUI from 'lil-gui';
-import { CameraRig } from '../shell/camera-rig.js';
 import { CalledStrikes } from '../shell/called-strikes.js';
-import { addFlashControl, addQualityControl, addTimeControl } from '../shell/controls.js';
-import { editAt, PLACEABLE } from '../shell/editing.js';
+import { CameraRig } from '../shell/camera-rig.js';
+import { addCameraControls, addQualityControl, addTimeControl, addUndoControls } from '../shell/controls.js';
+import { PLACEABLE, placeAt, removeAt } from '../shell/editing.js';
 import { acceptDrops, pickFile } from '../shell/files.js';
+import { addFlashControl } from '../shell/flashes.js';
+import { History } from '../shell/history.js';
 import { Shell } from '../shell/shell.js';
+import { readPlace, village, windowOn, type Place } from './places.js';
 
-const shell = new Shell(
-  'Voxel light',
-  'Drag to turn, wheel to zoom, W A S D Q E to fly. Click to place a block or call down a strike, right-click to remove. Drop a .vox, .schem or .mca file.',
-);
+const shell = new Shell('Voxel light', {
+  mouse:
+    'Drag to turn, wheel to zoom, W A S D Q E to fly. Click to place a block or call down a strike, right-click to remove, Ctrl+Z to undo. Drop a .vox, .schem or .mca file.',
+  touch: 'Drag to turn, pinch to zoom. Tap to place a block or call down a strike, touch and hold to remove.',
+});
 const settings = { tool: 'lantern', showLevels: false };
-let scene = villageScene();
+const home = village();
+const clock = new Clock({ time: home.hours });
+const history = new History();
+const calledStrikes = new CalledStrikes(shell.say);
+const aspect = (): number => shell.size[0] / shell.size[1];
+let place = home;
 let renderer: Renderer;
 let windowControls: GUI | undefined;
 
-const clock = new Clock({ time: '18:45', heading: flatteringHeading(scene.camera) });
-const calledStrikes = new CalledStrikes(shell);
-
-const rig: CameraRig = new CameraRig(shell, scene.camera, {
-  click(point, { button, altKey }) {
-    if (button === 0 && (altKey || settings.tool === 'lightning')) calledStrikes.callAt(scene.world, rig.rayAt(point));
-    else shell.say(editAt(scene.world, scene.bounds, rig.rayAt(point), button === 0 ? settings.tool : undefined));
+const rig: CameraRig = new CameraRig(shell, home.scene, {
+  click(point, { isSecondary, altKey }) {
+    const [{ scene }, { tool }, ray] = [place, settings, rig.rayAt(point)];
+    if (!isSecondary && (altKey || tool === 'lightning')) calledStrikes.callAt(scene, ray);
+    else if (isSecondary || tool === 'remove') shell.say(removeAt(scene, ray, history));
+    else void shell.attempt(() => shell.say(placeAt(scene, ray, tool, history)));
   },
 });
 
-/** Shows a part of a world, framed anew. */
-function show(world: VoxelWorld, shown: Box, margin: number): void {
-  const camera = frameWorld(world, shown, shell.size[0] / shell.size[1]);
-  scene = {
-    world,
-    camera,
-    bounds: { origin: shown.origin.map((start) => start - margin), size: shown.size.map((side) => side + 2 * margin) },
-  };
-  rig.camera = camera;
-  clock.heading = flatteringHeading(camera);
+function showScene(): void {
+  const { scene, isLandscape } = place;
+  rig.reset({ ...scene, isLandscape });
+  clock.heading = flatteringHeading(scene.camera);
   shell.rebuild();
 }
 
 /** Sliders that move the window over a world that is larger than it. */
-function addWindowControls(world: VoxelWorld, content: Box, shown: Box): GUI {
+function addWindowControls(whole: Box): GUI {
   const folder = shell.gui.addFolder('Window');
-  const [x, y, z] = shown.origin.map((start, axis) => start + (axis === 1 ? shown.size[1] - 1 : shown.size[axis] >> 1));
-  const place = { x, y, z };
+  const { origin, size } = place.scene.bounds;
+  const [x, y, z] = origin.map((start, axis) => start + (axis === 1 ? size[1] - 1 : size[axis] >> 1));
+  const centre = { x, y, z };
   (['x', 'y', 'z'] as const).forEach((name, axis) => {
     folder
-      .add(place, name, content.origin[axis], content.origin[axis] + content.size[axis] - 1, 1)
+      .add(centre, name, whole.origin[axis], whole.origin[axis] + whole.size[axis] - 1, 1)
       .name(axis === 1 ? 'Cut at y' : `Centre ${name}`);
   });
   const move = (): void => {
-    show(world, contentWindow(world, { maxSize: REGION_WINDOW, centre: [place.x, place.y, place.z] }), 0);
-    shell.say(`The window starts at ${scene.bounds.origin.join(', ')}.`);
+    place.scene = windowOn(place.scene.world, [centre.x, centre.y, centre.z], aspect());
+    showScene();
+    shell.say(`The window starts at ${place.scene.bounds.origin.join(', ')}.`);
   };
   return folder.onFinishChange(() => void shell.attempt(move));
 }
 
+/** Goes to another place, as a step that can be undone. */
+function goTo(next: Place, name: string): void {
+  let other = next;
+  const swap = (): void => {
+    windowControls?.destroy();
+    place.hours = clock.hours;
+    [place, other] = [other, place];
+    clock.hours = place.hours;
+    windowControls = place.whole && addWindowControls(place.whole);
+    showScene();
+  };
+  history.take({ name, swap, isHeavy: true });
+}
+
 async function openFile(file: File): Promise<void> {
-  if (file.size > MAX_FILE_BYTES) throw new Error(`${file.name} is larger than ${MAX_FILE_BYTES} bytes.`);
   shell.say(`Reading ${file.name}…`);
-  const [bytes, warnings] = [await file.arrayBuffer(), [] as string[]];
-  const world = await readWorld(bytes, { onWarning: (warning) => warnings.push(warning) });
-  const content = world.contentBounds();
-  if (!content) throw new Error(`${file.name} has no visible blocks.`);
-  const shown = contentWindow(world, { maxSize: detectFormat(bytes) === 'mca' ? REGION_WINDOW : undefined });
-  const isWhole = shown.size.every((side, axis) => side === content.size[axis]);
-  // A margin leaves room to build around a model.
-  show(world, shown, isWhole ? 8 : 0);
-  windowControls?.destroy();
-  windowControls = isWhole ? undefined : addWindowControls(world, content, shown);
-  clock.setTime('10:30');
+  const opened = await readPlace(file, aspect());
+  goTo(opened.place, `opening ${file.name}`);
   await shell.nextFrame();
-  shell.say([`Opened ${file.name}: ${content.size.join('×')} cells.`, ...warnings].join(' '));
+  if (place === opened.place) shell.say(opened.report);
+}
+
+function goHome(): void {
+  if (place === home) return shell.say('This is the village.');
+  goTo(home, 'going back to the village');
+  shell.say('Back in the village, as you left it.');
 }
 
 async function verify(): Promise<void> {
   shell.say('Solving on the CPU…');
   await shell.nextFrame();
   // Both are taken before anything is awaited, so that a later edit cannot come between them.
-  const [reading, expected] = [renderer.light.read(), new CpuFloodLight(scene).read()];
+  const [reading, expected] = [renderer.light.read(), new CpuFloodLight(place.scene).read()];
   const wrong = (await reading).reduce((count, levels, cell) => count + Number(levels !== expected[cell]), 0);
   const cells = expected.length.toLocaleString('en-US');
   shell.say(
@@ -98,19 +101,22 @@ async function verify(): Promise<void> {
   );
 }
 
-shell.gui.add(rig, 'mode', ['orbit', 'fly']).name('Camera');
-shell.gui.add(settings, 'tool', ['lightning', ...PLACEABLE]).name('Click for');
+shell.gui.add(settings, 'tool', ['lightning', 'remove', ...PLACEABLE]).name('Click for');
 addTimeControl(shell.gui, clock);
 shell.gui.add(settings, 'showLevels').name('Raw light levels');
-const safety = addFlashControl(shell.gui);
+const safety = addFlashControl(shell);
 const qualityOn = addQualityControl(shell);
+addCameraControls(shell, rig);
+addUndoControls(shell, (steps) => shell.say(history.travel(steps)));
 shell.button('Open a file', () => pickFile(shell, '.vox,.schem,.mca', openFile));
+shell.button('Back to the village', goHome);
 shell.button('Verify', verify);
 acceptDrops(shell, openFile);
+showScene();
 
 shell.run(async ({ device, format, isSoftware }) => {
   renderer = await Renderer.create(device, {
-    ...scene,
+    ...place.scene,
     format,
     quality: qualityOn(isSoftware),
     onImpact: calledStrikes.onImpact,

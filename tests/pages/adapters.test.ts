@@ -31,6 +31,15 @@ test('three.js: meshes take the colour of the flood, the sky is behind, and the 
   expect(meanValue(noon, sky)).toBeGreaterThan(meanValue(storm, sky) + 15);
   await demo.set('Travel', 0.2);
   expect(changedShare(noon, await demo.picture())).toBeGreaterThan(0.005);
+
+  await demo.press('Hold a bolt');
+  await demo.set('Time of day', 20);
+  const flakesOverGround = async (weather: string): Promise<number> => {
+    await demo.set('Weather', weather);
+    return pixelsIn(await demo.picture(), [0.7, 0.7, 1, 1]).filter((rgb) => Math.min(...rgb) > 150).length;
+  };
+  expect(await flakesOverGround('clear')).toBe(0);
+  expect(await flakesOverGround('snow')).toBeGreaterThan(50);
 });
 
 test('PixiJS: the layer multiplies sprites by a document, follows the zoom, and survives a crash', async () => {

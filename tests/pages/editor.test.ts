@@ -51,6 +51,8 @@ test('editor: place, drag, delete, undo, paint, save and reload', async () => {
   await mouse.click(489, 403, { button: 'right' });
   await demo.status(/Removed the light/);
   expect((await stored(demo)).lights.size).toBe(13);
+  await demo.press('Preview night');
+  await demo.press('Preview night');
   await keyboard.down('Control');
   for (const key of ['z', 'z', 'y'] as const) await keyboard.press(key);
   await keyboard.up('Control');
@@ -91,6 +93,7 @@ test('editor: the lantern takes the stairs, a background lasts, and unreadable w
   };
   await demo.drop('stairs.json', Buffer.from(JSON.stringify(stairs)));
   await demo.status(/Opened stairs.json/);
+  await demo.focus('Active layer');
   await demo.page.keyboard.down('d');
   await demo.status(/Now on the layer up/);
   await demo.page.keyboard.up('d');

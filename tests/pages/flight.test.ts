@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Report } from '../../bench/report.js';
-import { useDemos } from '../support/pages.js';
+import { useDemos, withoutWebGpu } from '../support/pages.js';
 import { changedShare, meanColor } from '../support/pictures.js';
 
 const demos = useDemos();
@@ -29,5 +29,20 @@ test('bench: every kernel equals its twin in the browser, and the report can be 
   const { figures } = report.suites.verify;
   expect(figures.length).toBeGreaterThan(15);
   expect(figures.filter(({ value, atMost }) => !(Number.isFinite(value) && value <= atMost!))).toEqual([]);
-  expect(await demo.page.$$eval('tr', (rows) => rows.length)).toBe(figures.length);
+  expect(await demo.page.$$eval('tbody tr', (rows) => rows.length)).toBe(figures.length);
+  expect(await demo.page.$$eval('th', (cells) => cells.map((cell) => cell.textContent))).toEqual([
+    'Figure',
+    'Value',
+    'Target',
+  ]);
+
+  await demo.page.click('input[name=verify]');
+  await demo.page.click('button');
+  await demo.status(/tick at least one suite/);
+});
+
+test('bench: without WebGPU it says so at once, and cannot be started', async () => {
+  const demo = await demos.open('bench/', withoutWebGpu);
+  await demo.status(/need WebGPU/);
+  expect(await demo.page.$$(':is(button, input):enabled')).toEqual([]);
 });

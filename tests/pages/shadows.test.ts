@@ -1,13 +1,35 @@
 import { expect, test } from 'vitest';
-import { useDemos } from '../support/pages.js';
+import { finishLoading, holdLoading, useDemos } from '../support/pages.js';
 import { changedShare, pixelsIn } from '../support/pictures.js';
 
 const demos = useDemos();
 
 test('shadows: drag the lamp and the slider, edit, and see the recast texels and the atlas', async () => {
-  const demo = await demos.open('shadows/');
+  const demo = await demos.open('shadows/', holdLoading);
+  await demo.set('Right', 'face');
+  await finishLoading(demo.page);
   await demo.ready();
+  expect([await demo.status(/^/), await demo.page.$eval('#cast', (node) => node.checkVisibility())]).toEqual([
+    '',
+    false,
+  ]);
+  await demo.press('Show the atlas');
+  await demo.status(/belongs to the rays mode/);
+  expect(await demo.shown('Right')).toBe('rays');
+  await demo.page.waitForSelector('#cast:not([hidden])', { timeout: 0 });
+  await demo.press('Show the atlas');
   const first = await demo.picture();
+
+  await demo.page.mouse.click(400, 236);
+  await demo.status(/^Placed cobbles at 1, 2, 2/);
+  await demo.pressWithControl('z');
+  await demo.status(/^Undid placing cobbles/);
+  await demo.focus('Left');
+  await demo.page.keyboard.press('s');
+  expect(changedShare(first, await demo.picture())).toBeGreaterThan(0.05);
+  await demo.press('Reset the view');
+  expect(changedShare(first, await demo.picture())).toBeLessThan(0.001);
+
   await demo.drag([400, 240], [450, 300]);
   await demo.status(/The lamp is at/);
   await demo.drag([288, 369], [60, 369]);
@@ -23,4 +45,7 @@ test('shadows: drag the lamp and the slider, edit, and see the recast texels and
   expect(await demo.page.$eval('#cast', (node) => node.textContent)).toMatch(/Last cast: [\d,]+ rays/);
   await demo.press('Show the atlas');
   expect(changedShare(marked, await demo.picture())).toBeGreaterThan(0.3);
+  await demo.set('Right', 'flood');
+  await demo.status(/Only the rays mode has an atlas/);
+  expect(await demo.shown('Show the atlas')).toBe('false');
 });

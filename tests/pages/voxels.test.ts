@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { cubeFile } from '../formats/vox-writer.js';
-import { useDemos } from '../support/pages.js';
+import { useDemos, withoutWebGpu } from '../support/pages.js';
 import { changedShare, meanColor } from '../support/pictures.js';
 
 const demos = useDemos();
@@ -14,9 +14,7 @@ test('the gallery links to pages that exist, with pictures that load', async () 
 });
 
 test('a page explains itself without WebGPU', async () => {
-  const { page } = await demos.open('voxels/', (blank) =>
-    blank.evaluateOnNewDocument(() => delete Object.getPrototypeOf(navigator).gpu),
-  );
+  const { page } = await demos.open('voxels/', withoutWebGpu);
   const problem = await page.waitForSelector('#problem:not([hidden])');
   expect(await problem!.evaluate((node) => node.textContent)).toMatch(/needs WebGPU/);
 });
@@ -28,6 +26,11 @@ test('voxels: edit, lose the device, verify, turn, and drop files', async () => 
   await demo.page.mouse.click(330, 470);
   await demo.status(/^Placed lantern/);
   await demo.page.mouse.click(420, 400, { button: 'right' });
+  await demo.status(/^Removed/);
+  await demo.focus('Click for');
+  await demo.pressWithControl('z');
+  await demo.status(/^Undid removing/);
+  await demo.touch(420, 400, 0.7);
   await demo.status(/^Removed/);
   const edited = await demo.picture();
   expect(changedShare(first, edited)).toBeGreaterThan(0.002);
@@ -48,4 +51,13 @@ test('voxels: edit, lose the device, verify, turn, and drop files', async () => 
   await demo.status(/Opened <b>cube<\/b>.vox: 6×6×6/);
   const [red, green] = meanColor(await demo.picture(), [0.45, 0.45, 0.55, 0.55]);
   expect(red).toBeGreaterThan(2 * green);
+
+  await demo.set('Click for', 'remove');
+  await demo.touch(400, 280, 0.05);
+  await demo.status(/^Removed/);
+  await demo.press('Back to the village');
+  expect(changedShare(edited, await demo.picture(), 1)).toBe(0);
+  await demo.press('Undo');
+  await demo.status(/^Undid going back to the village/);
+  await expect.poll(() => demo.shown('Time of day'), { timeout: 60_000 }).toBe('10.50');
 });

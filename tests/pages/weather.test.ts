@@ -4,7 +4,7 @@ import { changedShare, meanValue, pixelsIn } from '../support/pictures.js';
 
 const demos = useDemos();
 
-test('bolts: verify, drag an end, go 2D, and hit the limit', async () => {
+test('bolts: verify, drag an end, go 2D, and go past the limit and back', async () => {
   const demo = await demos.open('bolts/');
   await demo.ready();
   await demo.set('Dimensions', '2D');
@@ -16,10 +16,35 @@ test('bolts: verify, drag an end, go 2D, and hit the limit', async () => {
   expect([whiteIn(first), whiteIn(dragged) > 10]).toEqual([0, true]);
   await demo.press('Verify');
   await demo.status(/GPU and CPU agree on [\d,]+ segments/);
+
+  await demo.set('Show', 'strike');
+  await demo.press('Verify');
+  await demo.status(/GPU and CPU agree on [1-9][\d,]+ segments/);
+  await demo.set('Show', 'still');
+  // The upper end onto the lower, and then a little way off it.
+  for (const [from, to] of [
+    [
+      [433, 73],
+      [150, 400],
+    ],
+    [
+      [150, 400],
+      [156, 400],
+    ],
+  ]) {
+    await demo.drag(from, to);
+    await demo.status(/^$/);
+    await demo.press('Verify');
+    await demo.status(/GPU and CPU agree on [1-9][\d,]* segments/);
+  }
+
+  await demo.press('Reset the view');
   await demo.set('Branching', 1);
   await demo.set('Detail', 0.01);
   await demo.set('Bolts', 64);
-  await demo.status(/would fit/);
+  await demo.status(/^The bolts are coarser than asked/);
+  await demo.set('Bolts', 1);
+  await demo.status(/^$/);
 });
 
 test('sky: the time of day and the wireframe change the picture', async () => {
@@ -28,12 +53,20 @@ test('sky: the time of day and the wireframe change the picture', async () => {
   await demo.status(/It is dusk/);
   const dusk = await demo.picture();
   await demo.set('Rings', 0);
+  await demo.status(/tick Wireframe/);
   expect(changedShare(dusk, await demo.picture(), 3)).toBeLessThan(0.002);
   await demo.press('Wireframe');
   expect(changedShare(dusk, await demo.picture())).toBeGreaterThan(0.002);
   await demo.set('Time of day', 1);
   await demo.status(/It is night/);
   expect(meanValue(await demo.picture())).toBeLessThan(0.7 * meanValue(dusk));
+
+  await demo.set('Latitude', 80);
+  await demo.set('Day of the year', 172);
+  await demo.status(/It is day, with the sun at 1\d/);
+  await demo.set('Time of day', 24);
+  await demo.press('Hold the sun');
+  await expect.poll(() => demo.shown('Day of the year'), { timeout: 60_000 }).toBe('173');
 });
 
 test('storm: follows reduced motion, strikes on a click, and comes back the same after the GPU process crashes', async () => {
@@ -41,15 +74,17 @@ test('storm: follows reduced motion, strikes on a click, and comes back the same
     page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]),
   );
   await demo.ready();
-  const flashes = await demo.page.$$eval(
-    '.lil-controller',
-    (rows) => rows.find((row) => row.textContent === 'Flashes')!.querySelector('input')!.checked,
-  );
-  expect(flashes).toBe(false);
+  expect(await demo.shown('Flashes')).toBe('false');
   await demo.page.mouse.click(400, 500);
   await demo.status(/Struck -?\d+, (1\d|2[01]), \d+\. Thunder follows/);
   await demo.press('Freeze');
   const before = await demo.picture();
   await demos.crashGpuProcess(demo);
   expect(changedShare(before, await demo.picture(), 1)).toBe(0);
+
+  await demo.set('Weather', 'clear');
+  const clear = await demo.picture();
+  expect(changedShare(before, clear)).toBeGreaterThan(0.3);
+  await demo.page.mouse.click(250, 480);
+  expect(changedShare(clear, await demo.picture(), 60)).toBeGreaterThan(0.0005);
 });

@@ -1,7 +1,7 @@
 // Drives the demos in a real Chrome, through their own controls.
 import { decode } from 'fast-png';
 import type { Pixels } from 'fulgur';
-import type { Browser, ElementHandle, Page } from 'puppeteer';
+import type { Browser, ElementHandle, KeyInput, Page } from 'puppeteer';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { launchChrome } from '../../demos/launch/browser.js';
 import { serveDemos } from '../../demos/launch/server.js';
@@ -61,6 +61,36 @@ export class DemoPage {
     await field.type(`${value}\n`);
   }
 
+  /** What a control of the panel shows. A box shows `true` or `false`. */
+  async shown(name: string): Promise<string> {
+    return (await this.#control(name, 'select, input')).evaluate((node) => {
+      const { type, checked, value } = node as HTMLInputElement;
+      return type === 'checkbox' ? String(checked) : value;
+    });
+  }
+
+  /** Leaves the focus in a control, as using it does. */
+  async focus(name: string): Promise<void> {
+    await (await this.#control(name, 'select, input, button')).focus();
+  }
+
+  async pressWithControl(key: KeyInput): Promise<void> {
+    await this.page.keyboard.down('Control');
+    await this.page.keyboard.press(key);
+    await this.page.keyboard.up('Control');
+  }
+
+  /** A finger that stays for as long as the events' own clock says, however slow the machine is. */
+  async touch(x: number, y: number, seconds: number): Promise<void> {
+    const [session, timestamp] = [await this.page.createCDPSession(), Date.now() / 1000 - seconds];
+    await session.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: [{ x, y }], timestamp });
+    await session.send('Input.dispatchTouchEvent', {
+      type: 'touchEnd',
+      touchPoints: [],
+      timestamp: timestamp + seconds,
+    });
+  }
+
   /** The picture without the panels, once it has come to rest unless it is `moving`. */
   async picture(moving = false): Promise<Pixels> {
     await this.page.evaluate(() => {
@@ -108,6 +138,20 @@ export class DemoPage {
     return control as ElementHandle;
   }
 }
+
+/** For `open`: the page gets no adapter, and so stays loading, until `finishLoading` is called. */
+export const holdLoading = (page: Page): Promise<unknown> =>
+  page.evaluateOnNewDocument(() => {
+    const released = new Promise((resolve) => addEventListener('finish-loading', resolve));
+    const request = navigator.gpu?.requestAdapter.bind(navigator.gpu);
+    if (request) navigator.gpu.requestAdapter = (options) => released.then(() => request(options));
+  });
+
+export const finishLoading = (page: Page): Promise<unknown> =>
+  page.evaluate(() => dispatchEvent(new Event('finish-loading')));
+
+export const withoutWebGpu = (page: Page): Promise<unknown> =>
+  page.evaluateOnNewDocument(() => delete Object.getPrototypeOf(navigator).gpu);
 
 export interface Demos {
   /** Opens a page below demos/. Anything that it logs as an error or warning fails the test. */

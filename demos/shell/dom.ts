@@ -1,0 +1,16 @@
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  parent: Element,
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]> = {},
+): HTMLElementTagNameMap[Tag] {
+  return parent.appendChild(Object.assign(document.createElement(tag), properties));
+}
+
+/** A page's title, with the way back to the gallery. */
+export function addHeading(parent: Element, title: string): void {
+  const heading = element(parent, 'h1');
+  element(heading, 'a', { href: '../index.html', textContent: 'Fulgur' });
+  heading.append(` / ${title}`);
+}

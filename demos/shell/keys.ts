@@ -1,0 +1,76 @@
+// Shares the keyboard between the page and its controls. All listeners capture, since the panel stops key events.
+
+/** A tap that no frame saw held counts as this long. */
+const TAP_SECONDS = 1 / 30;
+
+let lastPressed: EventTarget | null = null;
+
+const isCommand = ({ ctrlKey, metaKey }: KeyboardEvent): boolean => ctrlKey || metaKey;
+const isUndoOrRedo = (event: KeyboardEvent): boolean => isCommand(event) && /^[zy]$/i.test(event.key);
+const isLetter = (event: KeyboardEvent): boolean =>
+  !isCommand(event) && (event.code.startsWith('Key') || /^\p{L}$/u.test(event.key)) && !/^[.,\d-]$/.test(event.key);
+const isField = (target: EventTarget | null): target is HTMLInputElement =>
+  target instanceof HTMLInputElement && ['text', 'number'].includes(target.type);
+
+/** A control keeps only the keys that it has a use for. */
+function isForControl(event: KeyboardEvent): boolean {
+  const { target, key } = event;
+  if (target instanceof HTMLSelectElement) {
+    // Arrows choose for someone who came to the list by keyboard.
+    if (key.startsWith('Arrow')) return target !== lastPressed;
+    return !isLetter(event) && !isUndoOrRedo(event) && !['Delete', 'Backspace'].includes(key);
+  }
+  if (!isField(target)) return false;
+  if (target.closest('.lil-string') || (target.closest('.lil-color') && /^[a-f]$/i.test(key))) return true;
+  return !isLetter(event) && !isUndoOrRedo(event);
+}
+
+/** Gives the focus back to the picture when a list or a field gets a key that is not for it, or typing ends. */
+export function returnKeysTo(picture: HTMLElement): void {
+  addEventListener('pointerdown', ({ target }) => (lastPressed = target), { capture: true });
+  const route = (event: KeyboardEvent): void => {
+    if (event.key === 'Tab') lastPressed = null;
+    if (!isField(event.target) && !(event.target instanceof HTMLSelectElement)) return;
+    const endsTyping = isField(event.target) && ['Enter', 'Escape'].includes(event.key) && !event.isComposing;
+    if (isForControl(event) && !endsTyping) return;
+    event.preventDefault();
+    picture.focus();
+  };
+  addEventListener('keydown', route, { capture: true });
+}
+
+/** Hands over each press of a key that no control has a use for. */
+export function onKey(handle: (event: KeyboardEvent) => void): void {
+  addEventListener('keydown', (event) => isForControl(event) || handle(event), { capture: true });
+}
+
+/** Ctrl+Z travels by -1, and Ctrl+Y or Ctrl+Shift+Z by 1. */
+export function onUndoKeys(travel: (steps: -1 | 1) => void): void {
+  onKey((event) => {
+    if (!isUndoOrRedo(event)) return;
+    event.preventDefault();
+    travel(event.key.toLowerCase() === 'y' || event.shiftKey ? 1 : -1);
+  });
+}
+
+/** Called once a frame: the codes of the keys that were down since the last call, and how long to count them for. */
+export type ReadKeys = (elapsed: number) => { held: ReadonlySet<string>; seconds: number };
+
+export function watchKeys(changed: () => void): ReadKeys {
+  const [down, tapped] = [new Set<string>(), new Set<string>()];
+  onKey((event) => {
+    // macOS reports no release of a key while Command is down.
+    if (isCommand(event)) return down.clear();
+    down.add(event.code);
+    if (!event.repeat) tapped.add(event.code);
+    changed();
+  });
+  addEventListener('keyup', (event) => down.delete(event.code), { capture: true });
+  addEventListener('blur', () => down.clear());
+  return (elapsed) => {
+    const held = new Set([...down, ...tapped]);
+    const seconds = tapped.size > 0 ? TAP_SECONDS : elapsed;
+    tapped.clear();
+    return { held, seconds };
+  };
+}

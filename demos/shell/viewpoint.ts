@@ -1,0 +1,148 @@
+import type { Camera, Vec3 } from 'fulgur';
+import { vec3d } from 'wgpu-matrix';
+import { Clearance, EYE_HEIGHT, type Surroundings } from './clearance.js';
+
+export interface Setting extends Partial<Surroundings> {
+  readonly camera: Camera;
+  /** How far the eye may zoom out. Default 5,000. */
+  readonly maxDistance?: number;
+}
+
+const MIN_DISTANCE = 0.5;
+const MAX_PITCH = 1.55;
+
+const step = (from: Vec3, direction: Vec3, length: number): Vec3 =>
+  from.map((value, axis) => value + direction[axis] * length);
+const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
+
+/** A camera on an arm about a pivot. The eye leaves the end of the arm where that is not in the open. */
+export class Viewpoint {
+  readonly #setting: Setting;
+  readonly #clearance: Clearance | undefined;
+  #eye: Vec3;
+  #pivot: Vec3;
+  #distance = 1;
+  #yaw = 0;
+  #pitch = 0;
+  /** The eye is not on the arm, as at first or when it was raised, and looks straight at the pivot. */
+  #isOffArm = true;
+
+  constructor(setting: Setting) {
+    const { camera, world, bounds, isLandscape } = setting;
+    this.#setting = setting;
+    this.#clearance = world && bounds && new Clearance({ world, bounds, isLandscape });
+    this.#eye = camera.position;
+    this.#pivot = camera.target;
+    this.#layArm();
+  }
+
+  get camera(): Camera {
+    const { fieldOfView } = this.#setting.camera;
+    const target = this.#isOffArm ? this.#pivot : step(this.#eye, this.#forward, this.#distance);
+    return { position: this.#eye, target, fieldOfView };
+  }
+
+  /** Swings the eye about the pivot, by radians. */
+  orbit(right: number, up: number): void {
+    const before = [this.#yaw, this.#pitch];
+    // An eye that the ground holds above the pivot cannot swing lower.
+    const isGrounded = this.#isOffArm && this.#eye[1] > this.#pivot[1] && this.#pitch > 0;
+    this.#turn(right, isGrounded ? Math.min(up, 0) : up);
+    if (!this.#settle()) [this.#yaw, this.#pitch] = before;
+  }
+
+  /** Turns the eye where it is, by radians. */
+  look(right: number, up: number): void {
+    this.#layArm();
+    this.#turn(right, up);
+    this.#pivot = this.camera.target;
+  }
+
+  /** Above 1 to move away. */
+  zoom(factor: number): void {
+    if (!this.#isOffArm) this.#layArm();
+    const before = this.#distance;
+    this.#distance = clamp(before * factor, MIN_DISTANCE, Math.max(before, this.#setting.maxDistance ?? 5000));
+    // Going straight ahead is how the eye gets in under a roof.
+    if (factor < 1 && !this.#isOffArm) this.#glide(step([0, 0, 0], this.#forward, before - this.#distance));
+    else if (!this.#settle()) this.#distance = before;
+  }
+
+  /** Moves across the picture, by shares of its height. */
+  pan(right: number, up: number): void {
+    this.#layArm();
+    const upward = [...vec3d.cross([...this.#right], [...this.#forward])];
+    this.#glide(step(step([0, 0, 0], this.#right, right * this.#distance), upward, up * this.#distance));
+  }
+
+  /** Moves by cells. */
+  fly(ahead: number, right: number, up: number): void {
+    this.#layArm();
+    this.#glide(step(step([0, up, 0], this.#right, right), this.#forward, ahead));
+  }
+
+  get #forward(): Vec3 {
+    const level = Math.cos(this.#pitch);
+    return [Math.sin(this.#yaw) * level, Math.sin(this.#pitch), -Math.cos(this.#yaw) * level];
+  }
+
+  get #right(): Vec3 {
+    return [Math.cos(this.#yaw), 0, Math.sin(this.#yaw)];
+  }
+
+  /** Makes the arm what the eye now sees along, and as long as walls have left it. The picture stays the same. */
+  #layArm(): void {
+    const [x, y, z] = step(this.camera.target, this.#eye, -1);
+    this.#distance = Math.max(MIN_DISTANCE, vec3d.distance([...this.#eye], [...this.#pivot]));
+    this.#yaw = Math.atan2(x, -z);
+    this.#pitch = Math.atan2(y, Math.hypot(x, z));
+    this.#isOffArm = false;
+    this.#pivot = this.camera.target;
+  }
+
+  #onArm(distance: number): Vec3 {
+    return step(this.#pivot, this.#forward, -distance);
+  }
+
+  #turn(right: number, up: number): void {
+    this.#yaw += right;
+    this.#pitch = clamp(this.#pitch + up, -MAX_PITCH, MAX_PITCH);
+  }
+
+  #glide(offset: Vec3): void {
+    this.#eye = this.#clearance?.glide(this.#eye, offset) ?? step(this.#eye, offset, 1);
+    this.#pivot = this.camera.target;
+  }
+
+  /** Outdoors the eye rises over what is in its way, and indoors it moves in. Returns false if there is no room. */
+  #settle(): boolean {
+    const [clearance, wanted] = [this.#clearance, this.#onArm(this.#distance)];
+    const isIndoors = clearance?.isUnderRoof(this.#eye) ?? false;
+    const eye = clearance ? (isIndoors ? this.#roomOnArm(clearance) : this.#overSkyline(clearance, wanted)) : wanted;
+    if (!eye) return false;
+    this.#eye = eye;
+    this.#isOffArm = !isIndoors && eye[1] > wanted[1] + 1e-6;
+    return true;
+  }
+
+  /** An eye that was flown in below the skyline, as into a street, may stay as far below it, and so does not leap. */
+  #overSkyline(clearance: Clearance, wanted: Vec3): Vec3 {
+    const dip = clearance.lift(this.#eye, this.#pivot)[1] - this.#eye[1];
+    const lifted = clearance.lift(wanted, this.#pivot);
+    const low = lifted.with(1, Math.max(wanted[1], lifted[1] - dip));
+    return clearance.isClear(low) && !clearance.isUnderRoof(low) ? low : lifted;
+  }
+
+  #roomOnArm(clearance: Clearance): Vec3 | undefined {
+    const lowest = Math.min(clearance.floorUnder(this.#eye) + EYE_HEIGHT, this.#eye[1]);
+    for (let distance = this.#distance; distance >= MIN_DISTANCE; distance -= 0.1) {
+      const [x, y, z] = this.#onArm(distance);
+      const eye = [x, Math.max(y, lowest), z];
+      // A pillar right in front would fill the picture.
+      const inSight = [0, 1, 2, 3].filter((ahead) => ahead <= distance / 3);
+      if (clearance.isInBounds(eye) && inSight.every((ahead) => clearance.isClear(step(eye, this.#forward, ahead))))
+        return eye;
+    }
+    return undefined;
+  }
+}
