@@ -5,6 +5,7 @@ import { paintGround } from '../editor/scenery.js';
 import { groundAt, TILE, TOWN_SIZE, townMap } from '../editor/town.js';
 import { addTimeControl } from '../shell/controls.js';
 import { acceptDrops, pickFile } from '../shell/files.js';
+import { addFlashControl } from '../shell/flashes.js';
 import { Shell } from '../shell/shell.js';
 
 const shell = new Shell('PixiJS', {
@@ -36,6 +37,7 @@ shell.enableWhile(() => settings.isLit, addTimeControl(shell.gui, clock));
 shell.gui.add(settings, 'zoom', 1, 3).name('Zoom');
 shell.gui.add(settings, 'isLit').name('Light layer');
 shell.gui.add(settings, 'frozen').name('Freeze');
+const safety = addFlashControl(shell);
 shell.button('Open a light map', () => pickFile(shell, '.json', open));
 acceptDrops(shell, open);
 
@@ -73,7 +75,7 @@ shell.run(async ({ adapter, device }) => {
         color: '#ffd9a0',
         onAtDusk: true,
       }));
-      lights.update({ map, over: world, clock, time, lights: lanterns });
+      lights.update({ map, over: world, clock, time, lights: lanterns, flashes: safety.flashes, elapsed });
       lights.sprite.visible = settings.isLit;
       renderer.render(stage);
       return !settings.frozen;

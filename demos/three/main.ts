@@ -105,7 +105,7 @@ shell.run(async ({ device, isSoftware }) => {
       const encoder = device.createCommandEncoder();
       light.encode(encoder);
       device.queue.submit([encoder.finish()]);
-      sky.update(renderer, camera, { clock, weather, flash: frame.flash, cloudSteps: isSoftware ? 14 : 32 });
+      sky.update(renderer, camera, { clock, weather, flash: frame.flash, elapsed, cloudSteps: isSoftware ? 14 : 32 });
       bolts.update(renderer, camera, frame.bolts);
       downfall.update(weather, position);
       renderer.render(scene, camera);
