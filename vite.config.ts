@@ -1,9 +1,10 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import { join } from 'node:path';
 import { defineConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
 import { redirectToPages } from './demos/launch/redirects.js';
 import manifest from './package.json' with { type: 'json' };
+import { declareShaders, linkShaders } from './vite.wgsl.js';
 
 const inProject = (path: string): string => join(import.meta.dirname, path);
 const nodeBuiltins = [/^node:/, ...builtinModules];
@@ -27,22 +28,9 @@ const oldThree: Plugin = {
       : undefined,
 };
 
-/** Minifiers leave strings alone, so shaders lose their comments and indentation here. wgsl/ ships as it is. */
-const leanShaders: Plugin = {
-  name: 'lean-shaders',
-  enforce: 'pre',
-  load(id) {
-    if (!id.endsWith('.wgsl?raw')) return undefined;
-    const lines = readFileSync(id.slice(0, -'?raw'.length), 'utf8').split('\n');
-    const code = lines.map((line) => line.replace(/\/\/.*/, '').trim()).filter(Boolean);
-    const lean = `${code.join('\n')}\n`.replace(/\s?([,:;=*(){]|&&|\|\|)\s?/g, '$1');
-    return `export default ${JSON.stringify(lean)};`;
-  },
-};
-
 /** One output file per source file, so that an application's bundler can drop the parts it does not use. */
 const library: ViteUserConfig = {
-  plugins: [leanShaders],
+  plugins: [linkShaders, declareShaders],
   build: {
     target: 'es2023',
     minify: false,
@@ -75,7 +63,7 @@ const library: ViteUserConfig = {
 function program(name: string, entry: string): ViteUserConfig {
   return {
     resolve,
-    plugins: [oldThree],
+    plugins: [linkShaders, oldThree],
     logLevel: 'warn',
     ssr: { noExternal: true, external: ['vite', 'puppeteer', 'webgpu'] },
     build: {
@@ -93,7 +81,7 @@ function demos(): ViteUserConfig {
   );
   return {
     resolve,
-    plugins: [oldThree, redirectToPages(pages)],
+    plugins: [linkShaders, oldThree, redirectToPages(pages)],
     base: './',
     appType: 'mpa',
     server: { host: '127.0.0.1' },
@@ -104,9 +92,10 @@ function demos(): ViteUserConfig {
 
 const tests: ViteUserConfig = {
   resolve,
+  plugins: [linkShaders],
   test: {
     include: ['tests/**/*.test.ts'],
-    globalSetup: 'demos/launch/ensure-chrome.ts',
+    globalSetup: 'src/node/browser/ensure-chrome.ts',
     // Dawn is a native module, and the software adapter uses every core by itself.
     pool: 'forks',
     maxWorkers: 2,

@@ -1,6 +1,6 @@
-import { launchChrome } from '../demos/launch/browser.js';
-import ensureChrome from '../demos/launch/ensure-chrome.js';
-import { serveDemos } from '../demos/launch/server.js';
+import { launchChrome } from '../src/node/browser/launch.js';
+import ensureChrome from '../src/node/browser/ensure-chrome.js';
+import { serveDemos } from '../src/node/browser/serve-demos.js';
 import type { Report } from './report.js';
 
 /** Runs suites on the benchmark page in headless Chrome. It needs the checkout. */

@@ -1,4 +1,4 @@
-import { describeAdapter } from 'fulgur';
+import { describeAdapter, requestTimedDevice } from 'fulgur';
 import { boltsSuite } from './bolts/suite.js';
 import { editsSuite } from './flood/edits.js';
 import { scaleSuite } from './flood/scale.js';
@@ -46,7 +46,5 @@ export async function runSuites(device: GPUDevice, names: readonly string[], lis
 export async function requestOwnDevice(): Promise<GPUDevice> {
   const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' });
   if (!adapter) throw new Error('The benchmarks need WebGPU, which is not offered here.');
-  return adapter.requestDevice({
-    requiredFeatures: adapter.features.has('timestamp-query') ? ['timestamp-query'] : [],
-  });
+  return requestTimedDevice(adapter);
 }

@@ -19,7 +19,7 @@ export { Weather } from './climate/weather.js';
 export { fallingParticles, type Particle } from './precipitation/cpu.js';
 export { meterLight } from './renderer/cpu.js';
 export { CpuSky, type SkyLight } from './sky/cpu.js';
-export { CpuRayLight } from './shadows/cpu.js';
+export { CpuRayLight } from './rays/cpu.js';
 export { CpuLights2D } from './lights2d/cpu.js';
 export { loadLightMap, saveLightMap } from './lights2d/document.js';
 export { LightMap } from './lights2d/light-map.js';

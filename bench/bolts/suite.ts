@@ -1,8 +1,8 @@
 import { Bolts, Lines, naturalBolt, View, type Bolt } from 'fulgur';
 import { subdivideBolts } from 'fulgur/cpu';
 import { LightningStrike } from 'three-0.152/examples/jsm/geometries/LightningStrike.js';
+import { SEGMENT } from '../../wgsl/gpu/segments.wgsl';
 import { timedPass } from '../../src/gpu/pass-timer.js';
-import { SEGMENT } from '../../src/gpu/segments.js';
 import { requireEqual, type Bench, type Row, type SuiteResult } from '../harness.js';
 
 const SIZE = [960, 540];

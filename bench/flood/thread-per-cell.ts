@@ -1,10 +1,11 @@
 import type { PassTimer } from 'fulgur';
+import shader, { group } from './thread_per_cell.wgsl';
+import { Bindings } from '../../src/gpu/bindings.js';
 import { timedPass } from '../../src/gpu/pass-timer.js';
-import { BINDING, bindGroup, bindingLayout, computePipeline, shaderModule } from '../../src/gpu/pipelines.js';
+import { computePipeline } from '../../src/gpu/pipelines.js';
 import { readBuffer } from '../../src/gpu/read-back.js';
 import { Resources } from '../../src/gpu/resources.js';
 import { STONE, type CaveWorld } from './cave-world.js';
-import source from './thread-per-cell.wgsl?raw';
 
 export interface PerCellFlood {
   encode(encoder: GPUCommandEncoder, timer?: PassTimer): void;
@@ -15,12 +16,11 @@ export interface PerCellFlood {
 /** The GPU peer, with its ids already on the device. The world's width must be a multiple of 64. */
 export async function threadPerCell(device: GPUDevice, { palette, ids, size }: CaveWorld): Promise<PerCellFlood> {
   const resources = new Resources(device, 'thread per cell');
-  const layout = bindingLayout(device, 'compute', [BINDING.readStorage, BINDING.storage, BINDING.readStorage]);
-  const module = shaderModule(device, 'thread per cell', [source]);
+  const module = device.createShaderModule(shader);
   const constants = { WIDTH: size[0], HEIGHT: size[1], DEPTH: size[2] };
   const [seed, relax] = await Promise.all(
     ['seedColumn', 'relaxCell'].map((entryPoint) =>
-      computePipeline(device, { module, entryPoint, constants }, [layout]),
+      computePipeline(device, { module, entryPoint, constants }, [group]),
     ),
   );
   const [idBuffer, seeds] = [resources.storage('ids', ids.byteLength), resources.storage('seeds', 4 * palette.length)];
@@ -39,7 +39,7 @@ export async function threadPerCell(device: GPUDevice, { palette, ids, size }: C
     [idBuffer, ping],
     [ping, pong],
     [pong, ping],
-  ].map((pair) => bindGroup(device, layout, [...pair, seeds]));
+  ].map(([before, after]) => new Bindings(device, group, 'compute').of({ before, after, seeds }));
 
   return {
     encode(encoder, timer) {

@@ -1,15 +1,16 @@
 import type { Lights2DState, PassTimer } from 'fulgur';
+import { group as sceneGroup, LAMP_2D, SCENE_2D } from '../../wgsl/lights2d/shine.wgsl';
+import shader, { group } from './peers.wgsl';
 import { fromHalf } from '../../src/core/half.js';
+import { Bindings, only } from '../../src/gpu/bindings.js';
 import { timedPass } from '../../src/gpu/pass-timer.js';
-import { bindGroup, bindingLayout, computePipeline, shaderModule } from '../../src/gpu/pipelines.js';
+import { computePipeline } from '../../src/gpu/pipelines.js';
 import { readTexture } from '../../src/gpu/read-back.js';
 import { Resources } from '../../src/gpu/resources.js';
 import { BLEND_ADD, drawPipeline } from '../../src/gpu/target.js';
-import { LAMP_2D, SCENE_2D, sceneLayout, uploadTexels } from '../../src/lights2d/kernels.js';
+import { uploadTexels } from '../../src/lights2d/kernels.js';
 import { SceneGatherer } from '../../src/lights2d/scene.js';
 import { LightTextures } from '../../src/lights2d/textures.js';
-import shineWgsl from '../../wgsl/lights2d/shine.wgsl?raw';
-import peersWgsl from './peers.wgsl?raw';
 
 export interface Peers {
   readonly loopOverAll: (encoder: GPUCommandEncoder, timer?: PassTimer) => void;
@@ -37,27 +38,31 @@ export async function createPeers(device: GPUDevice, state: Lights2DState): Prom
   const usage = GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
   const light = resources.texture('light', { size: [...scene.size], format: 'rgba16float', usage });
 
-  const [module, constants] = [shaderModule(device, 'peers', [shineWgsl, peersWgsl]), { IS_RICH: 0 }];
-  const layouts = [
-    sceneLayout(device),
-    bindingLayout(device, 'compute', [{ storageTexture: { format: 'rgba16float' } }]),
-  ];
-  const loop = await computePipeline(device, { module, entryPoint: 'loopOverAll', constants }, layouts);
+  const [module, constants] = [device.createShaderModule(shader), { IS_RICH: 0 }];
+  const lampsOnly = only(sceneGroup, ['scene', 'lamps']);
+  const loop = await computePipeline(device, { module, entryPoint: 'loopOverAll', constants }, [sceneGroup, group]);
   const quads = await drawPipeline(
     device,
     { colorFormat: 'rgba16float' },
-    { module, vertex: 'placeQuad', fragment: 'addQuad', blend: BLEND_ADD },
+    { module, vertex: 'placeQuad', fragment: 'addQuad', groups: [lampsOnly], blend: BLEND_ADD },
   );
+  const bound = {
+    scene: uniforms,
+    lamps,
+    areas: lamps,
+    edges: lamps,
+    texels: uploadTexels(resources, textures.texels),
+  };
   const loopGroups = [
-    bindGroup(device, layouts[0], [uniforms, lamps, lamps, lamps, uploadTexels(resources, textures.texels)]),
-    bindGroup(device, layouts[1], [light.createView()]),
+    new Bindings(device, sceneGroup, 'compute').of(bound),
+    new Bindings(device, group, 'compute').of({ light }),
   ];
-  const quadGroup = bindGroup(device, quads.getBindGroupLayout(0), [uniforms, lamps]);
+  const quadGroup = new Bindings(device, lampsOnly, 'draw').of(bound);
   return {
     loopOverAll(encoder, timer) {
       const pass = encoder.beginComputePass(timedPass('loop', timer));
       pass.setPipeline(loop);
-      loopGroups.forEach((group, index) => pass.setBindGroup(index, group));
+      loopGroups.forEach((bindings, index) => pass.setBindGroup(index, bindings));
       pass.dispatchWorkgroups(Math.ceil(scene.size[0] / 8), Math.ceil(scene.size[1] / 8));
       pass.end();
     },

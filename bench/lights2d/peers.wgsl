@@ -1,5 +1,7 @@
 // Two usual ways to draw many lights, with the library's own `shine`.
 
+import package::lights2d::shine::{lamps, scene, shine};
+
 @group(1) @binding(0) var light: texture_storage_2d<rgba16float, write>;
 
 @compute @workgroup_size(8, 8)

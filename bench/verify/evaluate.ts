@@ -1,4 +1,3 @@
-import { bindGroup, type Bindable } from '../../src/gpu/pipelines.js';
 import { readBuffer } from '../../src/gpu/read-back.js';
 
 /**
@@ -10,7 +9,7 @@ export async function evaluateWgsl(
   source: string,
   expression: string,
   inputs: readonly (readonly number[])[],
-  bindings: Bindable[] = [],
+  bindings: (GPUBuffer | GPUTextureView)[] = [],
 ): Promise<Float32Array> {
   const code = `${source}
     @group(0) @binding(${bindings.length}) var<storage, read_write> testValues: array<vec4f>;
@@ -34,7 +33,11 @@ export async function evaluateWgsl(
   const encoder = device.createCommandEncoder();
   const pass = encoder.beginComputePass();
   pass.setPipeline(pipeline);
-  pass.setBindGroup(0, bindGroup(device, pipeline.getBindGroupLayout(0), [...bindings, values]));
+  const entries = [...bindings, values].map((item, binding) => ({
+    binding,
+    resource: 'size' in item ? { buffer: item } : item,
+  }));
+  pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
   pass.dispatchWorkgroups(inputs.length);
   pass.end();
   device.queue.submit([encoder.finish()]);

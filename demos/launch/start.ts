@@ -1,7 +1,7 @@
 // npm start: serves the demos, and opens them in Chrome where there is a display.
-import { launchChrome } from './browser.js';
-import ensureChrome from './ensure-chrome.js';
-import { serveDemos } from './server.js';
+import { launchChrome } from '../../src/node/browser/launch.js';
+import ensureChrome from '../../src/node/browser/ensure-chrome.js';
+import { serveDemos } from '../../src/node/browser/serve-demos.js';
 
 const { url } = await serveDemos({ server: { port: Number(process.env.PORT ?? 5173) } });
 console.log(`The demos are at ${url}`);

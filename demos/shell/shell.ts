@@ -1,5 +1,5 @@
 // What every demo shares: the canvas, the panel, the device and its loss, and the frame loop.
-import { describeAdapter, isSoftwareAdapter, PassTimer } from 'fulgur';
+import { describeAdapter, isSoftwareAdapter, PassTimer, requestTimedDevice } from 'fulgur';
 import GUI, { type Controller } from 'lil-gui';
 import { addHeading, element, messageOf } from './dom.js';
 import { returnKeysTo } from './keys.js';
@@ -148,9 +148,7 @@ export class Shell {
       adapter = await navigator.gpu.requestAdapter({ powerPreference: 'high-performance' });
     }
     if (!adapter) throw new Error(NO_WEBGPU);
-    const device = await adapter.requestDevice({
-      requiredFeatures: adapter.features.has('timestamp-query') ? ['timestamp-query'] : [],
-    });
+    const device = await requestTimedDevice(adapter);
     return {
       adapter,
       device,

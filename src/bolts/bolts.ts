@@ -1,48 +1,19 @@
-import strandWgsl from '../../wgsl/bolts/strand.wgsl?raw';
-import subdivideWgsl from '../../wgsl/bolts/subdivide.wgsl?raw';
-import hashWgsl from '../../wgsl/core/hash.wgsl?raw';
-import segmentsWgsl from '../../wgsl/gpu/segments.wgsl?raw';
+import shader, { BOLT, BOLT_LIST, group } from '../../wgsl/bolts/subdivide.wgsl';
+import { SEGMENT, SEGMENT_BATCH } from '../../wgsl/gpu/segments.wgsl';
 import { checkInteger } from '../core/checks.js';
 import { checkFields } from '../core/fields.js';
 import { fromHalf } from '../core/half.js';
 import { cellAmid, subtract, type Vec3 } from '../core/vector.js';
-import { CachedBindings } from '../gpu/cached-bindings.js';
+import { Bindings, type BindingsOf } from '../gpu/bindings.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
-import { computePipeline, shaderModule } from '../gpu/pipelines.js';
+import { computePipeline } from '../gpu/pipelines.js';
 import { readBuffer } from '../gpu/read-back.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
-import { SEGMENT, SEGMENT_BATCH, type SegmentSource } from '../gpu/segments.js';
-import { defineStruct } from '../gpu/struct.js';
+import type { SegmentSource } from '../gpu/segments.js';
 import { MAX_SEGMENTS, resolveBolts, strandSegments, treeTotals, type Bolt, type ResolvedBolt } from './bolt.js';
 import type { BoltSegment } from './cpu.js';
 
-export const BOLT = /* @__PURE__ */ defineStruct('Bolt', {
-  start: 'vec3f',
-  key: 'u32',
-  end: 'vec3f',
-  depth: 'u32',
-  u: 'vec3f',
-  displacement: 'f32',
-  v: 'vec3f',
-  width: 'f32',
-  color: 'vec3f',
-  branchIntensity: 'f32',
-  firstPiece: 'u32',
-  firstSegment: 'u32',
-  forks: 'u32',
-  phase: 'u32',
-  treePieces: 'vec4u',
-  treeSegments: 'vec4u',
-  growth: 'f32',
-  fadeIn: 'f32',
-});
-export const BOLT_LIST = /* @__PURE__ */ defineStruct('BoltList', {
-  boltCount: 'u32',
-  pieceCount: 'u32',
-  segmentCount: 'u32',
-  origin: 'vec3i',
-});
 export const PIECE_LEVELS = 5;
 
 export interface BoltsOptions {
@@ -57,7 +28,7 @@ export class Bolts implements SegmentSource {
   readonly batchBuffer: GPUBuffer;
   readonly #resources: Resources;
   readonly #pipeline: GPUComputePipeline;
-  readonly #bindings: CachedBindings;
+  readonly #bindings: BindingsOf<typeof group>;
   readonly #list: GPUBuffer;
   readonly #records: GrowingBuffer;
   #bolts: readonly ResolvedBolt[] = [];
@@ -74,8 +45,8 @@ export class Bolts implements SegmentSource {
       MAX_SEGMENTS,
     );
     return buildPart(device, 'Bolts', async (resources) => {
-      const module = shaderModule(device, 'bolts', [hashWgsl, segmentsWgsl, strandWgsl, subdivideWgsl]);
-      const pipeline = await computePipeline(device, { module, entryPoint: 'subdivide' });
+      const module = device.createShaderModule(shader);
+      const pipeline = await computePipeline(device, { module, entryPoint: 'subdivide' }, [group]);
       return resources.watchMemory(() => new Bolts(resources, pipeline, maxSegments));
     });
   }
@@ -85,7 +56,7 @@ export class Bolts implements SegmentSource {
     this.maxSegments = maxSegments;
     this.#resources = resources;
     this.#pipeline = pipeline;
-    this.#bindings = new CachedBindings(resources.device, pipeline.getBindGroupLayout(0));
+    this.#bindings = new Bindings(resources.device, group, 'compute');
     this.segmentBuffer = resources.buffer(
       `${maxSegments} segments`,
       maxSegments * SEGMENT.size,
@@ -123,7 +94,12 @@ export class Bolts implements SegmentSource {
     if (this.#needsUpload) this.#upload();
     const pass = encoder.beginComputePass(timedPass('bolts', timer));
     pass.setPipeline(this.#pipeline);
-    pass.setBindGroup(0, this.#bindings.of(this.#list, this.#records.buffer, this.segmentBuffer, this.batchBuffer));
+    this.#bindings.set(pass, {
+      list: this.#list,
+      bolts: this.#records.buffer,
+      segments: this.segmentBuffer,
+      batch: this.batchBuffer,
+    });
     pass.dispatchWorkgroups(Math.max(1, Math.ceil(this.#pieceCount / 64)));
     pass.end();
     this.#encoded = this.#bolts;

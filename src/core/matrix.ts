@@ -15,7 +15,11 @@ export function perspective(slope: number, aspect: number, near: number, isRever
   return [1 / (slope * aspect), 0, 0, 0, 0, 1 / slope, 0, 0, 0, 0, depth, -1, 0, 0, offset, 0];
 }
 
-/** For a flat world with y down, which lies halfway between the near plane and the far one. */
-export function flat(width: number, height: number): Matrix {
-  return [2 / width, 0, 0, 0, 0, -2 / height, 0, 0, 0, 0, -0.5, 0, 0, 0, 0.5, 1];
+/** Depth runs from 0 at the distance `start` to 1 at `end`. */
+export function orthographic(halfWidth: number, halfHeight: number, start: number, end: number): Matrix {
+  const perDepth = 1 / (start - end);
+  return [1 / halfWidth, 0, 0, 0, 0, 1 / halfHeight, 0, 0, 0, 0, perDepth, 0, 0, 0, start * perDepth, 1];
 }
+
+/** The first three numbers of a row. */
+export const rowOf = (matrix: Matrix, row: number): Vec3 => [matrix[row], matrix[row + 4], matrix[row + 8]];

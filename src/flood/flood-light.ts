@@ -1,18 +1,20 @@
+import { GRID_WINDOW } from '../../wgsl/grid/window.wgsl';
 import { boxVolume, cellIndex, copyBox, growBox, type Box } from '../core/box.js';
 import { checkInteger } from '../core/checks.js';
 import type { Vec3 } from '../core/vector.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { recordOrUndo } from '../gpu/recording.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
-import { checkVolumeFits, createVolume, GRID_WINDOW, packWindow, readVolume } from '../gpu/volume.js';
-import { BlockGrid } from '../grid/block-grid.js';
+import { Grid } from '../grid/grid.js';
+import { checkVolumeFits, createVolume, packWindow, readVolume } from '../grid/volume.js';
+import { BlockIds } from '../grid/block-ids.js';
 import { HeightsTexture } from '../grid/heights-texture.js';
 import { MAX_PALETTE_SIZE, type VoxelWorld } from '../world/voxel-world.js';
 import { MIN_SLOTS } from './batches.js';
 import { BRICK_WORDS, FIRST_FREE_SLOT, HALO, mostBricksAcross, packBlockLight } from './layout.js';
 import { createFloodPipelines, type FloodPipelines } from './pipelines.js';
 import { checkFloodOptions, FloodPlanner, type FloodOptions } from './planner.js';
-import { FloodSolver, SLOT_BYTES } from './solver.js';
+import { FloodSolver, slotBytes } from './solver.js';
 
 const MAX_SCRATCH_BYTES = 116 * 2 ** 20;
 /** A large window's tables grow too, and must fit with the scratch in 128 MiB. */
@@ -27,7 +29,7 @@ export class FloodLight {
   readonly #resources: Resources;
   readonly #world: VoxelWorld;
   readonly #planner: FloodPlanner;
-  readonly #grid: BlockGrid;
+  readonly #ids: BlockIds;
   readonly #sunHeights: HeightsTexture;
   readonly #blockLights: GPUBuffer;
   readonly #solver: FloodSolver;
@@ -36,7 +38,8 @@ export class FloodLight {
   #changed: readonly Box[] = [];
   #window: Box;
 
-  static async create(device: GPUDevice, options: FloodOptions): Promise<FloodLight> {
+  /** `grid` is the renderer's. A part that is created alone makes its own. */
+  static async create(device: GPUDevice, options: FloodOptions, grid?: Grid): Promise<FloodLight> {
     const checked = checkFloodOptions(options);
     const scratch = checkInteger(
       'scratchBytes',
@@ -49,18 +52,26 @@ export class FloodLight {
       checkVolumeFits(device, checked.bounds, HALO);
       const bricks = mostBricksAcross(growBox(checked.bounds, HALO).size);
       const needed = FIRST_FREE_SLOT + bricks[0] * bricks[1] * bricks[2];
-      const slots = Math.max(MIN_SLOTS, Math.min(needed, Math.floor(scratch / SLOT_BYTES)));
+      const slots = Math.max(MIN_SLOTS, Math.min(needed, Math.floor(scratch / slotBytes())));
       const pipelines = await createFloodPipelines(device, slots * BRICK_WORDS);
-      return resources.watchMemory(() => new FloodLight(resources, pipelines, checked, slots));
+      const ids = (grid ?? new Grid(resources, checked)).layer(BlockIds);
+      await ids.widen(HALO);
+      return resources.watchMemory(() => new FloodLight(resources, pipelines, checked, slots, ids));
     });
   }
 
-  private constructor(resources: Resources, pipelines: FloodPipelines, options: FloodOptions, slots: number) {
+  private constructor(
+    resources: Resources,
+    pipelines: FloodPipelines,
+    options: FloodOptions,
+    slots: number,
+    ids: BlockIds,
+  ) {
     this.#resources = resources;
     this.#world = options.world;
     this.#planner = new FloodPlanner(options, slots);
     this.#window = this.#planner.window;
-    this.#grid = new BlockGrid(resources, options.world, this.#planner.window);
+    this.#ids = ids;
     this.#sunHeights = new HeightsTexture(resources, this.#planner.sun);
     this.#blockLights = resources.storage('palette', MAX_PALETTE_SIZE * 8);
     this.windowBuffer = resources.uniform('window', GRID_WINDOW.size);
@@ -72,8 +83,8 @@ export class FloodLight {
       GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.COPY_SRC,
     );
     this.#solver = new FloodSolver(resources, pipelines, slots, {
-      windowBuffer: this.windowBuffer,
-      grid: this.#grid,
+      window: this.windowBuffer,
+      ids,
       sunHeights: this.#sunHeights.texture,
       blockLights: this.#blockLights,
       light: this.texture,
@@ -109,8 +120,7 @@ export class FloodLight {
     this.#uploadPalette();
     this.#window = this.#planner.window;
     this.#resources.device.queue.writeBuffer(this.windowBuffer, 0, packWindow(this.#window));
-    this.#grid.moveTo(this.#planner.window.origin);
-    this.#grid.upload();
+    this.#ids.follow(this.#planner.bounds.origin);
     for (const columns of plan.sunChanged) this.#sunHeights.upload(columns);
     if (plan.records.length === 0) return;
     recordOrUndo(this, () => {

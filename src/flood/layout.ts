@@ -1,4 +1,5 @@
 // Sizes and bit layouts shared by the flood's planner, its kernels and their CPU twin.
+import { BRICK } from '../../wgsl/flood/bricks.wgsl';
 import { FACES } from '../core/faces.js';
 import type { Vec3 } from '../core/vector.js';
 import { emits, isSolid, MAX_LEVEL, type Block } from '../world/block.js';
@@ -22,7 +23,12 @@ export const SUN_SLOT = 1;
 export const FIRST_FREE_SLOT = 2;
 
 /** A `Brick` record, in 32-bit words: its origin in the window, its texel if uniform, and its neighbours' slots. */
-export const BRICK_RECORD = { origin: 0, texel: 3, neighbours: 4, length: 12 } as const;
+export const BRICK_RECORD = /* @__PURE__ */ (() => ({
+  origin: BRICK.offsetOf('origin') / 4,
+  texel: BRICK.offsetOf('texel') / 4,
+  neighbours: BRICK.offsetOf('neighbours') / 4,
+  length: BRICK.size / 4,
+}))();
 
 /** A light texel is `sky << 12 | r << 8 | g << 4 | b`, then a bit per closed face, then a bit for a solid cell. */
 export const TEXEL_CLOSED_SHIFT = 16;

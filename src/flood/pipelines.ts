@@ -1,19 +1,24 @@
-import bricksWgsl from '../../wgsl/flood/bricks.wgsl?raw';
-import packWgsl from '../../wgsl/flood/pack.wgsl?raw';
-import rimWgsl from '../../wgsl/flood/rim.wgsl?raw';
-import spreadWgsl from '../../wgsl/flood/spread.wgsl?raw';
-import texelWgsl from '../../wgsl/flood/texel.wgsl?raw';
-import unlitWgsl from '../../wgsl/flood/unlit.wgsl?raw';
-import unpackWgsl from '../../wgsl/flood/unpack.wgsl?raw';
-import blocksWgsl from '../../wgsl/grid/blocks.wgsl?raw';
-import windowWgsl from '../../wgsl/grid/window.wgsl?raw';
-import { awaitAll, BINDING, bindingLayout, computePipeline, shaderModule } from '../gpu/pipelines.js';
+import { group as bricks } from '../../wgsl/flood/bricks.wgsl';
+import kernels from '../../wgsl/flood/kernels.wgsl';
+import { group as blocks } from '../../wgsl/flood/pack.wgsl';
+import { group as planes } from '../../wgsl/flood/planes.wgsl';
+import { group as readLight } from '../../wgsl/flood/rim.wgsl';
+import { group as writeLight } from '../../wgsl/flood/unpack.wgsl';
+import { withRowOf, type BindingGroup } from '../gpu/bindings.js';
+import { awaitAll, computePipeline } from '../gpu/pipelines.js';
+
+export const GROUPS = {
+  bricks: /* @__PURE__ */ withRowOf(bricks, 'range'),
+  planes: /* @__PURE__ */ withRowOf(planes, 'level'),
+  blocks,
+  readLight,
+  writeLight,
+};
 
 /** A kernel for plain bricks, and its variant for bricks with barriers. */
 export type PipelinePair = readonly GPUComputePipeline[];
 
 export interface FloodPipelines {
-  readonly layouts: Record<'bricks' | 'planes' | 'blocks' | 'readLight' | 'writeLight', GPUBindGroupLayout>;
   readonly pack: PipelinePair;
   readonly spread: PipelinePair;
   /** For plain bricks at a level that no lamp has. */
@@ -26,36 +31,20 @@ export interface FloodPipelines {
 }
 
 export function createFloodPipelines(device: GPUDevice, planeWords: number): Promise<FloodPipelines> {
-  const { uniform, dynamicUniform, storage, readStorage, uintVolume, sintTexture } = BINDING;
-  const layouts = {
-    bricks: bindingLayout(device, 'compute', [uniform, dynamicUniform, readStorage, storage, storage, storage]),
-    planes: bindingLayout(device, 'compute', [dynamicUniform, storage, storage]),
-    blocks: bindingLayout(device, 'compute', [uniform, uintVolume, sintTexture, readStorage]),
-    readLight: bindingLayout(device, 'compute', [uintVolume]),
-    writeLight: bindingLayout(device, 'compute', [{ storageTexture: { format: 'r32uint', viewDimension: '3d' } }]),
-  };
-  const sizeWgsl = `const PLANE_WORDS = ${planeWords}u;`;
-  const kernel = (
-    entryPoint: string,
-    source: string,
-    own: GPUBindGroupLayout[],
-    constants: Record<string, number> = {},
-  ): Promise<GPUComputePipeline> => {
-    const module = shaderModule(device, entryPoint, [sizeWgsl, windowWgsl, blocksWgsl, texelWgsl, bricksWgsl, source]);
-    return computePipeline(device, { module, entryPoint, constants }, [layouts.bricks, layouts.planes, ...own]);
-  };
-  const pair = (entryPoint: string, source: string, own: GPUBindGroupLayout[]): Promise<PipelinePair> =>
-    Promise.all([0, 1].map((barriers) => kernel(entryPoint, source, own, { HAS_BARRIERS: barriers })));
+  const module = device.createShaderModule({ ...kernels, code: `${kernels.code}const PLANE_WORDS=${planeWords}u;` });
+  const kernel = (entryPoint: string, own: BindingGroup[], constants = {}): Promise<GPUComputePipeline> =>
+    computePipeline(device, { module, entryPoint, constants }, [GROUPS.bricks, GROUPS.planes, ...own]);
+  const pair = (entryPoint: string, own: BindingGroup[]): Promise<PipelinePair> =>
+    Promise.all([0, 1].map((barriers) => kernel(entryPoint, own, { HAS_BARRIERS: barriers })));
 
   return awaitAll({
-    layouts,
-    pack: pair('packBrick', packWgsl, [layouts.blocks]),
-    spread: pair('spreadLevel', spreadWgsl, []),
-    spreadOnly: kernel('spreadLevel', spreadWgsl, [], { HAS_SOURCES: 0 }),
-    unpack: pair('unpackBrick', unpackWgsl, [layouts.writeLight]),
-    rim: kernel('loadRim', rimWgsl, [layouts.readLight]),
-    rimEnds: kernel('gatherRowEnds', rimWgsl, []),
-    unlit: kernel('fillUnlit', `${packWgsl}\n${unlitWgsl}`, [layouts.blocks, layouts.writeLight]),
-    fill: kernel('fillBrick', unpackWgsl, [layouts.writeLight]),
+    pack: pair('packBrick', [blocks]),
+    spread: pair('spreadLevel', []),
+    spreadOnly: kernel('spreadLevel', [], { HAS_SOURCES: 0 }),
+    unpack: pair('unpackBrick', [blocks, writeLight]),
+    rim: kernel('loadRim', [blocks, readLight]),
+    rimEnds: kernel('gatherRowEnds', []),
+    unlit: kernel('fillUnlit', [blocks, writeLight]),
+    fill: kernel('fillBrick', [blocks, writeLight]),
   });
 }

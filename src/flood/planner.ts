@@ -19,7 +19,7 @@ import { FulgurError } from '../core/errors.js';
 import type { Vec3 } from '../core/vector.js';
 import type { Block } from '../world/block.js';
 import { ColumnHeights, columnsOf, type FallStop } from '../world/column-heights.js';
-import type { WorldWatcher } from '../world/watcher.js';
+import { SlidingWatcher } from '../world/sliding-watcher.js';
 import { checkWindowOptions, WINDOW_FIELDS, type WorldWindow } from '../world/window-options.js';
 import { BatchBuilder, type BrickWork } from './batches.js';
 import { BrickTable } from './brick-table.js';
@@ -63,7 +63,7 @@ export class FloodPlanner {
   readonly sun: ColumnHeights;
   readonly #table: BrickTable;
   readonly #builder: BatchBuilder;
-  readonly #watcher: WorldWatcher;
+  readonly #watcher: SlidingWatcher;
   #started = false;
   #relightAll = true;
 
@@ -73,7 +73,7 @@ export class FloodPlanner {
     this.sun = new ColumnHeights(world, this.window.size[0], this.window.size[2], stopsSun);
     this.#table = new BrickTable(world, this.sun, this.window);
     this.#builder = new BatchBuilder(this.#table, maxSlots);
-    this.#watcher = world.watch(columnsOf(this.window));
+    this.#watcher = new SlidingWatcher(world);
   }
 
   moveTo(origin: Vec3): void {
@@ -96,16 +96,15 @@ export class FloodPlanner {
 
   /** The work that brings the light up to date, or undefined if it is. */
   plan(): FloodPlan | undefined {
-    const edits = this.#watcher.take();
-    const moved = !this.#started || this.bounds.origin.some((start, axis) => start - HALO !== this.window.origin[axis]);
+    const window = growBox(this.bounds, HALO);
+    const { entered, edits } = this.#watcher.take(columnsOf(window));
+    const moved = !this.#started || !boxContains(window, this.window);
     if (edits.length === 0 && !moved && !this.#relightAll) return undefined;
 
-    const { stale, sunChanged } = moved ? this.#slideWindow() : { stale: [] as Box[], sunChanged: [] as Box[] };
-    const editedInside = edits.flatMap((edit) => intersectBoxes(edit, this.window) ?? []);
+    const stale = moved ? this.#slideTo(window) : [];
+    const editedInside = edits.flatMap((edit) => intersectBoxes(edit, window) ?? []);
     this.#table.scan(editedInside);
-    const columns = columnsOf(this.window);
-    const sunMoves = this.sun.refreshUnder(edits.flatMap((edit) => intersectBoxes(edit, columns) ?? []));
-    for (const move of sunMoves) sunChanged.push(move);
+    const sunMoves = this.sun.follow(entered, edits);
     for (const cause of [...editedInside, ...sunMoves]) {
       if (intersectBoxes(cause, this.window)) stale.push(intersectBoxes(growBox(cause, HALO), this.window)!);
     }
@@ -117,26 +116,23 @@ export class FloodPlanner {
     for (const box of relit) this.#table.forEachBrick(box, (brick) => bricks.push(brick));
     if (stale.length > 0) for (const brick of bricks) this.#table.reset(brick);
     const changed = relit.flatMap((box) => intersectBoxes(box, this.bounds) ?? []);
-    return { ...this.#builder.build(bricks, this.window.origin), changed, sunChanged };
+    return { ...this.#builder.build(bricks, this.window.origin), changed, sunChanged: [...entered, ...sunMoves] };
   }
 
-  #slideWindow(): { stale: Box[]; sunChanged: Box[] } {
+  /** Returns what must be relit. */
+  #slideTo(window: Box): Box[] {
     const before = this.#started ? this.window : undefined;
-    const window = growBox(this.bounds, HALO);
     this.#started = true;
     this.window = window;
-    this.#watcher.region = columnsOf(window);
     this.#table.moveTo(window);
     this.#table.scan(before ? subtractBox(window, before) : [window]);
-    const sunChanged = before ? subtractBox(columnsOf(window), columnsOf(before)) : [window];
-    for (const columns of sunChanged) this.sun.refresh(columns);
-    if (!before) return { stale: [window], sunChanged };
+    if (!before) return [window];
 
     // The old halo on the leading sides lacks the light of what has now entered.
     const complete = boxBetween(
       before.origin.map((start, axis) => (window.origin[axis] < start ? start + HALO : start)),
       boxEnd(before).map((end, axis) => (window.origin[axis] > before.origin[axis] ? end - HALO : end)),
     );
-    return { stale: subtractBox(window, complete), sunChanged };
+    return subtractBox(window, complete);
   }
 }

@@ -13,3 +13,10 @@ export function describeAdapter(info: GPUAdapterInfo): string {
   const name = (/^\d*$/.test(info.vendor) ? info.description : parts.filter(Boolean).join(' ')) || 'unnamed adapter';
   return isSoftwareAdapter(info) ? `${name} (software, on the CPU)` : name;
 }
+
+/** A device with default limits, on which a `PassTimer` works if the adapter allows. */
+export function requestTimedDevice(adapter: GPUAdapter): Promise<GPUDevice> {
+  return adapter.requestDevice({
+    requiredFeatures: adapter.features.has('timestamp-query') ? ['timestamp-query'] : [],
+  });
+}

@@ -1,5 +1,4 @@
 import { FulgurError } from '../core/errors.js';
-import { roundUp } from './struct.js';
 
 /** Submits one copy into a fresh buffer at once, and resolves to its bytes. */
 async function readCopy(
@@ -39,7 +38,7 @@ export interface TextureRegion {
 export async function readTexture(device: GPUDevice, texture: GPUTexture, region: TextureRegion): Promise<ArrayBuffer> {
   const { origin = [0, 0, 0], size = [texture.width, texture.height, texture.depthOrArrayLayers] } = region;
   const [rowBytes, rows] = [size[0] * region.bytesPerTexel, size[1] * size[2]];
-  const bytesPerRow = roundUp(rowBytes, 256);
+  const bytesPerRow = Math.ceil(rowBytes / 256) * 256;
   const padded = await readCopy(device, bytesPerRow * rows, (encoder, buffer) => {
     encoder.copyTextureToBuffer({ texture, origin: [...origin] }, { buffer, bytesPerRow, rowsPerImage: size[1] }, [
       ...size,

@@ -9,12 +9,3 @@ export function recordOrUndo(part: { invalidate(): void }, record: () => void): 
     throw error;
   }
 }
-
-/** Ends the pass even if `draw` throws, so that the caller's other commands in that encoder can still be submitted. */
-export function drawAndEnd(pass: GPURenderPassEncoder, draw: (pass: GPURenderPassEncoder) => void): void {
-  try {
-    draw(pass);
-  } finally {
-    pass.end();
-  }
-}

@@ -1,53 +1,28 @@
-// WGSL struct layouts for the CPU side. A test holds every layout to the shader that declares it.
+// Reads and writes the structs that shaders declare. The build calls `defineStruct` for each one.
 
-const TYPES = {
-  f32: [4, 4],
-  i32: [4, 4],
-  u32: [4, 4],
-  vec2f: [8, 8],
-  vec2i: [8, 8],
-  vec2u: [8, 8],
-  vec3f: [12, 16],
-  vec3i: [12, 16],
-  vec4f: [16, 16],
-  vec4u: [16, 16],
-  mat4x4f: [64, 16],
-} as const satisfies Record<string, readonly [size: number, alignment: number]>;
+/** A name, an offset in bytes, the number of 32-bit words, and whether they are floats, signed or unsigned. */
+export type Member = readonly [name: string, offset: number, words: number, kind: 'f' | 'i' | 'u'];
 
-type Fields = Readonly<Record<string, keyof typeof TYPES>>;
+type Fields = Record<string, number | ArrayLike<number>>;
 
-export type StructValues<Shape extends Fields> = {
-  readonly [Name in keyof Shape]: Shape[Name] extends 'f32' | 'i32' | 'u32' ? number : ArrayLike<number>;
-};
-
-export interface Struct<Shape extends Fields = Fields> {
-  readonly name: string;
+export interface Struct<Values extends Fields> {
   readonly size: number;
-  readonly members: readonly { name: string; type: string; offset: number }[];
+  offsetOf(field: keyof Values): number;
   /** Writes one struct at a byte offset. */
-  write(target: DataView, start: number, values: StructValues<Shape>): void;
-  read(source: DataView, start: number): StructValues<Shape>;
+  write(target: DataView, start: number, values: Values): void;
+  read(source: DataView, start: number): Values;
   /** The bytes of one struct. */
-  pack(values: StructValues<Shape>): ArrayBuffer;
-  /** The bytes of an array of them. */
-  packAll(items: readonly StructValues<Shape>[]): ArrayBuffer;
+  pack(values: Values): ArrayBuffer;
+  /** The bytes of an array of them, `stride` bytes apart. */
+  packAll(items: readonly Values[], stride?: number): ArrayBuffer;
 }
 
-export const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
+const GETTERS = { f: 'getFloat32', i: 'getInt32', u: 'getUint32' } as const;
 
-export function defineStruct<const Shape extends Fields>(name: string, fields: Shape): Struct<Shape> {
-  let [end, structAlignment] = [0, 4];
-  const members = Object.entries(fields).map(([field, type]) => {
-    const [size, alignment] = TYPES[type];
-    const offset = roundUp(end, alignment);
-    [end, structAlignment] = [offset + size, Math.max(structAlignment, alignment)];
-    return { name: field, type, offset, words: size / 4, kind: type.replace('32', '').at(-1) };
-  });
-  const size = roundUp(end, structAlignment);
-
-  const write = (target: DataView, start: number, values: StructValues<Shape>): void => {
-    for (const { name: field, offset, words, kind } of members) {
-      const value: number | ArrayLike<number> = values[field];
+export function defineStruct(size: number, members: readonly Member[]): Struct<Fields> {
+  const write = (target: DataView, start: number, values: Fields): void => {
+    for (const [name, offset, words, kind] of members) {
+      const value = values[name];
       for (let word = 0; word < words; word++) {
         const item = typeof value === 'number' ? value : value[word];
         if (kind === 'f') target.setFloat32(start + offset + 4 * word, item, true);
@@ -55,27 +30,20 @@ export function defineStruct<const Shape extends Fields>(name: string, fields: S
       }
     }
   };
-  const read = (source: DataView, start: number): StructValues<Shape> => {
-    const values: Record<string, number | number[]> = {};
-    for (const { name: field, offset, words, kind } of members) {
+  const read = (source: DataView, start: number): Fields => {
+    const values: Fields = {};
+    for (const [name, offset, words, kind] of members) {
       const items: number[] = [];
-      for (let at = start + offset; items.length < words; at += 4) {
-        items.push(
-          kind === 'f'
-            ? source.getFloat32(at, true)
-            : kind === 'i'
-              ? source.getInt32(at, true)
-              : source.getUint32(at, true),
-        );
-      }
-      values[field] = words === 1 ? items[0] : items;
+      while (items.length < words) items.push(source[GETTERS[kind]](start + offset + 4 * items.length, true));
+      values[name] = words === 1 ? items[0] : items;
     }
-    return values as StructValues<Shape>;
+    return values;
   };
-  const packAll = (items: readonly StructValues<Shape>[]): ArrayBuffer => {
-    const bytes = new DataView(new ArrayBuffer(size * items.length));
-    items.forEach((values, index) => write(bytes, index * size, values));
+  const packAll = (items: readonly Fields[], stride = size): ArrayBuffer => {
+    const bytes = new DataView(new ArrayBuffer(stride * items.length));
+    items.forEach((values, index) => write(bytes, index * stride, values));
     return bytes.buffer;
   };
-  return { name, size, members, write, read, pack: (values) => packAll([values]), packAll };
+  const offsetOf = (field: string): number => members.find(([name]) => name === field)![1];
+  return { size, offsetOf, write, read, pack: (values) => packAll([values]), packAll };
 }

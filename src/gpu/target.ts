@@ -1,9 +1,8 @@
+import { checkDepthDirection, type DepthDirection } from '../core/camera.js';
 import { checkChoice } from '../core/checks.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
-
-/** `standard` has 0 at the near plane, `reversed` has 1. */
-export type DepthDirection = 'standard' | 'reversed';
+import { pipelineLayout, type Groups } from './pipelines.js';
 
 export type ColorEncoding = 'srgb' | 'linear';
 
@@ -35,9 +34,6 @@ export function checkColorFormat(name: string, format: GPUTextureFormat): GPUTex
   if (COLOR_FORMAT.test(format)) return format;
   throw invalidArgument(name, format, 'a unorm or float colour format, such as "bgra8unorm" or "rgba16float"');
 }
-
-export const checkDepthDirection = (name: string, direction: DepthDirection = 'standard'): DepthDirection =>
-  checkChoice(name, direction, ['standard', 'reversed'] as const);
 
 export function checkTarget(target: DrawTarget): DrawTarget {
   const { colorFormat, depthFormat, sampleCount = 1, encoding } = checkFields('target', target, TARGET_FIELDS);
@@ -79,7 +75,7 @@ export interface DrawPipelineOptions {
   readonly module: GPUShaderModule;
   readonly vertex: string;
   readonly fragment: string;
-  readonly layouts?: readonly GPUBindGroupLayout[];
+  readonly groups: Groups;
   /** Safari fails a stage that is given a constant that it does not use, so each has its own. */
   readonly vertexConstants?: Record<string, number>;
   readonly fragmentConstants?: Record<string, number>;
@@ -94,10 +90,10 @@ export function drawPipeline(
   target: DrawTarget,
   options: DrawPipelineOptions,
 ): Promise<GPURenderPipeline> {
-  const { module, vertexConstants = {}, fragmentConstants = {}, layouts, primitive } = options;
+  const { module, vertexConstants = {}, fragmentConstants = {}, primitive } = options;
   const pipeline = device.createRenderPipelineAsync({
     label: options.fragment,
-    layout: layouts ? device.createPipelineLayout({ bindGroupLayouts: [...layouts] }) : 'auto',
+    layout: pipelineLayout(device, options.groups, 'draw'),
     vertex: { module, entryPoint: options.vertex, constants: vertexConstants },
     fragment: {
       module,

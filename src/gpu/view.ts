@@ -1,50 +1,16 @@
+import { group, VIEW } from '../../wgsl/gpu/view.wgsl';
 import type { Box } from '../core/box.js';
-import { cameraFrame, viewMatrix, type Camera } from '../core/camera.js';
-import { checkCell, checkPoint, checkPositive, checkSize, MAX_POSITION } from '../core/checks.js';
-import { invalidArgument } from '../core/errors.js';
-import { checkFields, type Fields } from '../core/fields.js';
-import { flat, perspective, product, translation, type Matrix } from '../core/matrix.js';
-import { add, subtract, type Vec3 } from '../core/vector.js';
+import { cameraMatrices, checkMatrices, type Camera, type DepthDirection, type ViewMatrices } from '../core/camera.js';
+import { checkPoint, checkPositive, checkSize } from '../core/checks.js';
+import { checkFields } from '../core/fields.js';
+import { orthographic, product, rowOf, translation } from '../core/matrix.js';
+import { add, cross, dot, length, normalize, scale, subtract, type Vec3 } from '../core/vector.js';
 import { VIEW_2D_FIELDS, type View2D } from '../core/view-2d.js';
-import { BINDING, bindGroup, bindingLayout } from './pipelines.js';
+import { Bindings, type BindingGroup } from './bindings.js';
 import { checkDevice } from './resources.js';
-import { defineStruct } from './struct.js';
-import { checkDepthDirection, type DepthDirection } from './target.js';
 
-export const VIEW = /* @__PURE__ */ defineStruct('View', {
-  toClip: 'mat4x4f',
-  origin: 'vec3i',
-  pixelsPerUnit: 'f32',
-  eye: 'vec3f',
-  nearDepth: 'f32',
-  size: 'vec2f',
-});
-
-/** The layout of bind group 0 in every part that draws. */
-export const viewLayout = (device: GPUDevice): GPUBindGroupLayout => bindingLayout(device, 'draw', [BINDING.uniform]);
-
-export interface ViewMatrices {
-  /** Column-major, from world space (less `origin`) to the camera's, without scaling. */
-  readonly view: ArrayLike<number>;
-  /** Column-major, to WebGPU's clip space. */
-  readonly projection: ArrayLike<number>;
-  /** For engines with a floating origin. Default `[0, 0, 0]`. */
-  readonly origin?: Vec3;
-  readonly depthDirection?: DepthDirection;
-}
-
-const MATRICES_FIELDS: Fields<ViewMatrices> = {
-  view: 'other',
-  projection: 'other',
-  origin: 'other',
-  depthDirection: 'string',
-};
-
-function checkMatrix(name: string, matrix: ArrayLike<number>): Matrix {
-  const copy = Array.from(matrix ?? []);
-  if (copy.length === 16 && copy.every(Number.isFinite)) return copy;
-  throw invalidArgument(name, copy, '16 finite numbers');
-}
+/** Bind group 0 in every part that draws. */
+export const VIEW_GROUP: BindingGroup<'view'> = group;
 
 /**
  * A camera on the GPU, which every part's `draw` takes. Set it once per submit, and use one for each camera.
@@ -56,6 +22,10 @@ export class View {
   origin: Vec3 = [0, 0, 0];
   /** The eye in the world. */
   position: Vec3 = [0, 0, 0];
+  /** The direction through the middle of the picture. */
+  forward: Vec3 = [0, 0, -1];
+  /** Whether the camera is orthographic. */
+  isParallel = false;
   /** The picture's width and height in pixels. */
   size: readonly number[] = [1, 1];
   readonly #queue: GPUQueue;
@@ -69,24 +39,12 @@ export class View {
       size: VIEW.size,
       usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST,
     });
-    this.bindGroup = bindGroup(device, viewLayout(device), [this.buffer]);
+    this.bindGroup = new Bindings(device, group, 'draw').of({ view: this.buffer });
   }
 
   setCamera(camera: Camera, size: readonly number[], depthDirection: DepthDirection = 'standard'): void {
-    const frame = cameraFrame(camera);
-    const { position, slope, near } = frame;
-    const origin = position.map(Math.trunc);
-    const view = viewMatrix(frame, subtract(position, origin));
     const [width, height] = checkSize('size', size);
-    this.setMatrices(
-      {
-        view,
-        projection: perspective(slope, width / height, near, depthDirection === 'reversed'),
-        origin,
-        depthDirection,
-      },
-      size,
-    );
+    this.setMatrices(cameraMatrices(camera, width / height, depthDirection), size);
   }
 
   /** For a 2D world with y down: `centre` is in the middle of the picture, and one unit takes `zoom` pixels. */
@@ -94,14 +52,12 @@ export class View {
     const { centre, zoom = 1 } = checkFields('view', view, VIEW_2D_FIELDS);
     const [x, y] = checkPoint('centre', centre);
     const [width, height] = checkSize('size', size).map((side) => side / checkPositive('zoom', zoom));
-    this.setMatrices({ view: translation([-x, -y, 0]), projection: flat(width, height) }, size);
+    this.setMatrices({ view: translation([-x, -y, 0]), projection: orthographic(width / 2, -height / 2, -1, 1) }, size);
   }
 
   setMatrices(matrices: ViewMatrices, size: readonly number[]): void {
-    checkFields('matrices', matrices, MATRICES_FIELDS);
-    const isReversed = checkDepthDirection('depthDirection', matrices.depthDirection) === 'reversed';
-    const [view, projection] = [checkMatrix('view', matrices.view), checkMatrix('projection', matrices.projection)];
-    const base = checkCell('origin', matrices.origin ?? [0, 0, 0], -MAX_POSITION, MAX_POSITION);
+    const { view, projection, origin: base, depthDirection } = checkMatrices('matrices', matrices);
+    const isReversed = depthDirection === 'reversed';
     this.size = checkSize('size', size);
     const eye = [0, 4, 8].map(
       (column) => -(view[column] * view[12] + view[column + 1] * view[13] + view[column + 2] * view[14]),
@@ -113,13 +69,21 @@ export class View {
     this.#planes = [0, 1].flatMap((row) =>
       [-1, 1].map((sign) => [0, 4, 8, 12].map((column) => toClip[column + 3] + sign * toClip[column + row])),
     );
+    const [across, upward, depth, w] = [0, 1, 2, 3].map((row) => rowOf(toClip, row));
+    this.isParallel = length(w) === 0;
+    const axis = normalize(cross(across, upward));
+    const isMirrored = dot(axis, this.isParallel ? scale(depth, isReversed ? -1 : 1) : w) > 0;
+    this.forward = scale(axis, isMirrored ? 1 : -1);
     const values = {
       toClip,
       origin: this.origin,
       pixelsPerUnit: (Math.abs(projection[5]) * size[1]) / 2,
       eye: subtract(eye, shift),
       nearDepth: Number(isReversed),
+      forward: this.forward,
+      isParallel: Number(this.isParallel),
       size,
+      isMirrored: Number(isMirrored),
     };
     this.#queue.writeBuffer(this.buffer, 0, VIEW.pack(values));
   }

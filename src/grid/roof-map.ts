@@ -1,11 +1,11 @@
-import { intersectBoxes, subtractBox, type Box } from '../core/box.js';
+import { GRID_WINDOW } from '../../wgsl/grid/window.wgsl';
+import { intersectBoxes, type Box } from '../core/box.js';
 import type { Vec3 } from '../core/vector.js';
-import type { Resources } from '../gpu/resources.js';
-import { GRID_WINDOW, packWindow } from '../gpu/volume.js';
 import { columnsOf, roofHeights, type ColumnHeights } from '../world/column-heights.js';
-import type { VoxelWorld } from '../world/voxel-world.js';
-import type { WorldWatcher } from '../world/watcher.js';
+import { SlidingWatcher } from '../world/sliding-watcher.js';
+import type { Grid } from './grid.js';
 import { HeightsTexture } from './heights-texture.js';
+import { packWindow } from './volume.js';
 
 /** How far down rain gets in each column of a window, kept current. Shaders read it with wgsl/grid/roofs.wgsl. */
 export class RoofMap {
@@ -14,16 +14,15 @@ export class RoofMap {
   readonly #queue: GPUQueue;
   readonly #heights: ColumnHeights;
   readonly #copy: HeightsTexture;
-  readonly #watcher: WorldWatcher;
+  readonly #watcher: SlidingWatcher;
   #columns: Box;
-  #measured: Box | undefined;
 
-  constructor(resources: Resources, world: VoxelWorld, bounds: Box) {
+  constructor({ resources, world, bounds }: Grid) {
     this.#queue = resources.device.queue;
     this.#columns = columnsOf(bounds);
     this.#heights = roofHeights(world, bounds);
     this.#copy = new HeightsTexture(resources, this.#heights);
-    this.#watcher = world.watch(this.#columns);
+    this.#watcher = new SlidingWatcher(world);
     this.texture = this.#copy.texture;
     this.windowBuffer = resources.uniform('roof window', GRID_WINDOW.size);
   }
@@ -35,25 +34,16 @@ export class RoofMap {
 
   /** The first cell above whatever stops rain in a column, as last updated, or undefined if nothing does. */
   heightAt(x: number, z: number): number | undefined {
-    const isInside = this.#measured && intersectBoxes({ origin: [x, 0, z], size: [1, 1, 1] }, this.#measured);
+    const { window } = this.#watcher;
+    const isInside = window && intersectBoxes({ origin: [x, 0, z], size: [1, 1, 1] }, window);
     return isInside && this.#heights.at(x, z) > this.#columns.origin[1] ? this.#heights.at(x, z) : undefined;
   }
 
   update(): void {
-    const [columns, before] = [this.#columns, this.#measured];
-    const stale = this.#watcher.take().flatMap((edit) => intersectBoxes(edit, columns) ?? []);
-    if (columns !== before) {
-      stale.push(...(before ? subtractBox(columns, before) : [columns]));
-      this.#queue.writeBuffer(
-        this.windowBuffer,
-        0,
-        packWindow({ origin: columns.origin.with(1, 0), size: columns.size.with(1, 1) }),
-      );
-      this.#measured = this.#watcher.region = columns;
-    }
-    for (const box of stale) {
-      this.#heights.refresh(box);
-      this.#copy.upload(box);
-    }
+    const { origin, size } = this.#columns;
+    const { entered, edits } = this.#watcher.take(this.#columns);
+    if (entered.length > 0)
+      this.#queue.writeBuffer(this.windowBuffer, 0, packWindow({ origin: origin.with(1, 0), size: size.with(1, 1) }));
+    for (const box of [...entered, ...this.#heights.follow(entered, edits)]) this.#copy.upload(box);
   }
 }

@@ -1,48 +1,14 @@
 // Uploads a gathered scene, and records the two kernels that light it.
-import shineWgsl from '../../wgsl/lights2d/shine.wgsl?raw';
-import tilesWgsl from '../../wgsl/lights2d/tiles.wgsl?raw';
+import { AREA_2D, group as sceneGroup, LAMP_2D, SCENE_2D } from '../../wgsl/lights2d/shine.wgsl';
+import shader, { group as tilesGroup, TILE_LIST } from '../../wgsl/lights2d/tiles.wgsl';
 import { clamp } from '../core/scalar.js';
-import { CachedBindings } from '../gpu/cached-bindings.js';
+import { Bindings, type BindingsOf } from '../gpu/bindings.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
-import { BINDING, bindingLayout, computePipeline, shaderModule } from '../gpu/pipelines.js';
+import { computePipeline } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
-import { defineStruct } from '../gpu/struct.js';
 import type { Scene2D } from './scene.js';
 import { TEXEL_LAYER_ROWS, TEXEL_ROW } from './textures.js';
-
-export const SCENE_2D = /* @__PURE__ */ defineStruct('Scene2D', {
-  ambient: 'vec3f',
-  blend: 'f32',
-  size: 'vec2u',
-  falling: 'vec2f',
-  tiles: 'vec2u',
-  tileShift: 'u32',
-  areaCount: 'u32',
-  lampCount: 'u32',
-  tileSide: 'f32',
-});
-export const LAMP_2D = /* @__PURE__ */ defineStruct('Lamp2D', {
-  centre: 'vec2f',
-  radius: 'f32',
-  falloff: 'f32',
-  color: 'vec3f',
-  softness: 'f32',
-  direction: 'vec2f',
-  cone: 'vec2f',
-  firstEdge: 'u32',
-  edgeCount: 'u32',
-  textureStart: 'u32',
-  textureSize: 'u32',
-  bulb: 'vec2f',
-});
-export const AREA_2D = /* @__PURE__ */ defineStruct('Area2D', {
-  low: 'vec2f',
-  high: 'vec2f',
-  ambient: 'vec3f',
-  falling: 'vec2f',
-});
-export const TILE_LIST = /* @__PURE__ */ defineStruct('TileList', { start: 'u32', areaCount: 'u32', lampCount: 'u32' });
 
 export const SMALLEST_TILE_SHIFT = 4;
 /** Tiles are doubled until their lists fit this many entries. */
@@ -63,7 +29,7 @@ function mostEntries({ size, areas, lamps, blend }: Scene2D, tileShift: number):
   return entries;
 }
 
-export function uploadTexels(resources: Resources, texels: Uint32Array<ArrayBuffer>): GPUTextureView {
+export function uploadTexels(resources: Resources, texels: Uint32Array<ArrayBuffer>): GPUTexture {
   const rows = texels.length / TEXEL_ROW;
   const texture = resources.texture('textures', {
     size: [TEXEL_ROW, Math.min(rows, TEXEL_LAYER_ROWS), Math.ceil(rows / TEXEL_LAYER_ROWS)],
@@ -79,26 +45,18 @@ export function uploadTexels(resources: Resources, texels: Uint32Array<ArrayBuff
       [TEXEL_ROW, layer.length / TEXEL_ROW],
     );
   }
-  return texture.createView({ dimension: '2d-array' });
+  return texture;
 }
-
-export const sceneLayout = (device: GPUDevice): GPUBindGroupLayout =>
-  bindingLayout(device, 'compute', [
-    BINDING.uniform,
-    BINDING.readStorage,
-    BINDING.readStorage,
-    BINDING.readStorage,
-    { texture: { sampleType: 'uint', viewDimension: '2d-array' } },
-  ]);
 
 export class LightKernels {
   readonly light: GPUTexture;
   readonly falling: GPUTexture;
   readonly #queue: GPUQueue;
   readonly #pipelines: readonly GPUComputePipeline[];
-  readonly #bindings: readonly CachedBindings[];
+  readonly #sceneBindings: BindingsOf<typeof sceneGroup>;
+  readonly #tileBindings: BindingsOf<typeof tilesGroup>;
   readonly #fixed: Record<'scene' | 'tileLists' | 'entriesUsed', GPUBuffer>;
-  readonly #texels: GPUTextureView;
+  readonly #texels: GPUTexture;
   readonly #growing: Record<'lamps' | 'areas' | 'edges' | 'entries', GrowingBuffer>;
 
   static async create(
@@ -107,24 +65,15 @@ export class LightKernels {
     texels: Uint32Array<ArrayBuffer>,
   ): Promise<LightKernels> {
     const { device } = resources;
-    const { storage } = BINDING;
-    const layouts = [
-      sceneLayout(device),
-      bindingLayout(device, 'compute', [
-        storage,
-        storage,
-        storage,
-        { storageTexture: { format: 'rgba16float' } },
-        { storageTexture: { format: 'rgba8unorm' } },
-      ]),
-    ];
-    const module = shaderModule(device, '2D lights', [shineWgsl, tilesWgsl]);
+    const module = device.createShaderModule(shader);
     const stages = [
       { entryPoint: 'binTile' },
       ...[0, 1].map((IS_RICH) => ({ entryPoint: 'sumLight', constants: { IS_RICH } })),
     ];
-    const pipelines = await Promise.all(stages.map((stage) => computePipeline(device, { module, ...stage }, layouts)));
-    return resources.watchMemory(() => new LightKernels(resources, size, texels, pipelines, layouts));
+    const pipelines = await Promise.all(
+      stages.map((stage) => computePipeline(device, { module, ...stage }, [sceneGroup, tilesGroup])),
+    );
+    return resources.watchMemory(() => new LightKernels(resources, size, texels, pipelines));
   }
 
   private constructor(
@@ -132,7 +81,6 @@ export class LightKernels {
     size: readonly number[],
     texels: Uint32Array<ArrayBuffer>,
     pipelines: GPUComputePipeline[],
-    layouts: GPUBindGroupLayout[],
   ) {
     const { STORAGE_BINDING, TEXTURE_BINDING, COPY_SRC, RENDER_ATTACHMENT } = GPUTextureUsage;
     const usage = STORAGE_BINDING | TEXTURE_BINDING | COPY_SRC | RENDER_ATTACHMENT;
@@ -140,7 +88,8 @@ export class LightKernels {
     const growing = (name: string): GrowingBuffer => new GrowingBuffer(resources, name, 'storage', 1 << 18);
     this.#queue = resources.device.queue;
     this.#pipelines = pipelines;
-    this.#bindings = layouts.map((layout) => new CachedBindings(resources.device, layout));
+    this.#sceneBindings = new Bindings(resources.device, sceneGroup, 'compute');
+    this.#tileBindings = new Bindings(resources.device, tilesGroup, 'compute');
     this.light = resources.texture('light', { size: [...size], format: 'rgba16float', usage });
     this.falling = resources.texture('rain and snow', { size: tiles, format: 'rgba8unorm', usage });
     this.#fixed = {
@@ -178,11 +127,14 @@ export class LightKernels {
     const run = (label: string, pipeline: GPUComputePipeline, [across, down]: readonly number[]): void => {
       const pass = encoder.beginComputePass(timedPass(label, timer));
       pass.setPipeline(pipeline);
-      pass.setBindGroup(0, this.#bindings[0].of(fixed.scene, lamps.buffer, areas.buffer, edges.buffer, this.#texels));
-      pass.setBindGroup(
-        1,
-        this.#bindings[1].of(fixed.tileLists, entries.buffer, fixed.entriesUsed, this.light, this.falling),
-      );
+      this.#sceneBindings.set(pass, {
+        ...fixed,
+        lamps: lamps.buffer,
+        areas: areas.buffer,
+        edges: edges.buffer,
+        texels: this.#texels,
+      });
+      this.#tileBindings.set(pass, { ...fixed, entries: entries.buffer, light: this.light, falling: this.falling });
       pass.dispatchWorkgroups(Math.ceil(across / 8), Math.ceil(down / 8));
       pass.end();
     };

@@ -1,13 +1,11 @@
-import colorWgsl from '../../wgsl/core/color.wgsl?raw';
-import fullscreenWgsl from '../../wgsl/gpu/fullscreen.wgsl?raw';
-import multiplyWgsl from '../../wgsl/lights2d/multiply.wgsl?raw';
+import shader, { group } from '../../wgsl/lights2d/multiply.wgsl';
 import { checkInteger, checkObject, checkPair, checkPositive } from '../core/checks.js';
 import { FulgurError } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import { fromHalf } from '../core/half.js';
 import { checkView2D } from '../core/view-2d.js';
+import { Bindings } from '../gpu/bindings.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
-import { bindGroup, shaderModule } from '../gpu/pipelines.js';
 import { readTexture } from '../gpu/read-back.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
@@ -70,11 +68,12 @@ export class Lights2D {
       const size = checkPair('maxSize', maxSize).map((side, axis) =>
         checkInteger(`maxSize[${axis}]`, side, 16, device.limits.maxTextureDimension2D),
       );
-      const module = shaderModule(device, 'multiply', [fullscreenWgsl, colorWgsl, multiplyWgsl]);
+      const module = device.createShaderModule(shader);
       const stages = {
         module,
         vertex: 'coverScreen',
         fragment: 'multiplyLight',
+        groups: [group],
         blend: MULTIPLY_TWICE,
         ignoresDepth: true,
       };
@@ -105,12 +104,9 @@ export class Lights2D {
     this.#kernels = kernels;
     this.#gatherer = gatherer;
     this.#resolution = resolution;
-    const bound = [
-      this.uvScaleBuffer,
-      this.texture.createView(),
-      device.createSampler({ magFilter: 'linear', minFilter: 'linear' }),
-    ];
-    this.#multiply = pipeline && { pipeline, bindings: bindGroup(device, pipeline.getBindGroupLayout(0), bound) };
+    const linear = device.createSampler({ magFilter: 'linear', minFilter: 'linear' });
+    const bound = { uvScale: this.uvScaleBuffer, light: this.texture, linear };
+    this.#multiply = pipeline && { pipeline, bindings: new Bindings(device, group, 'draw').of(bound) };
   }
 
   /** Multiply a point of the picture, from 0 to 1, by this to sample `texture`. */

@@ -1,23 +1,20 @@
-import colorWgsl from '../../wgsl/core/color.wgsl?raw';
-import segmentsWgsl from '../../wgsl/gpu/segments.wgsl?raw';
-import viewWgsl from '../../wgsl/gpu/view.wgsl?raw';
-import linesWgsl from '../../wgsl/lines/lines.wgsl?raw';
+import segments, { SEGMENT, SEGMENT_BATCH } from '../../wgsl/gpu/segments.wgsl';
+import shader, { group } from '../../wgsl/lines/lines.wgsl';
 import { checkCell, checkChoice, checkInteger, checkObject, MAX_POSITION } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import type { Vec3 } from '../core/vector.js';
-import { CachedBindings } from '../gpu/cached-bindings.js';
+import { Bindings, type BindingsOf } from '../gpu/bindings.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
-import { BINDING, bindingLayout, shaderModule } from '../gpu/pipelines.js';
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
-import { SEGMENT, SEGMENT_BATCH, segmentBatch, SEGMENTS_PER_INSTANCE, type SegmentSource } from '../gpu/segments.js';
+import { SEGMENTS_PER_INSTANCE, type SegmentSource } from '../gpu/segments.js';
 import { BLEND_ADD, BLEND_OVER, checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
-import { viewLayout, type View } from '../gpu/view.js';
+import { VIEW_GROUP, type View } from '../gpu/view.js';
 import { packPolylines, type Polyline } from './polyline.js';
 
 /** The WGSL structs `Segment` and `SegmentBatch`, for kernels that write segments of their own. */
-export const segmentLayoutWgsl: string = segmentsWgsl;
+export const segmentLayoutWgsl: string = segments.code;
 
 const BLENDS = {
   over: BLEND_OVER,
@@ -50,7 +47,7 @@ export interface CountedSegments {
 export class Lines {
   readonly #resources: Resources;
   readonly #pipeline: GPURenderPipeline;
-  readonly #bindings: CachedBindings;
+  readonly #bindings: BindingsOf<typeof group>;
   readonly #indices: GPUBuffer;
   readonly #ownSegments: GrowingBuffer;
   readonly #ownBatch: GPUBuffer;
@@ -65,25 +62,24 @@ export class Lines {
     };
     const fragmentConstants = { ADDITIVE: Number(blend === 'add'), KEEPS_NEARNESS: Number(blend === 'layer') };
     return buildPart(device, 'Lines', async (resources) => {
-      const layout = bindingLayout(device, 'draw', [BINDING.readStorage, BINDING.readStorage]);
       const pipeline = await drawPipeline(device, target, {
-        module: shaderModule(device, 'lines', [viewWgsl, colorWgsl, segmentsWgsl, linesWgsl]),
+        module: device.createShaderModule(shader),
         vertex: 'stretchQuad',
         fragment: 'shadeLine',
-        layouts: [viewLayout(device), layout],
+        groups: [VIEW_GROUP, group],
         blend: BLENDS[blend],
         vertexConstants,
         fragmentConstants,
       });
-      return new Lines(resources, pipeline, layout);
+      return new Lines(resources, pipeline);
     });
   }
 
-  private constructor(resources: Resources, pipeline: GPURenderPipeline, layout: GPUBindGroupLayout) {
+  private constructor(resources: Resources, pipeline: GPURenderPipeline) {
     const { STORAGE, INDIRECT, COPY_DST } = GPUBufferUsage;
     this.#resources = resources;
     this.#pipeline = pipeline;
-    this.#bindings = new CachedBindings(resources.device, layout);
+    this.#bindings = new Bindings(resources.device, group, 'draw');
     this.#indices = quadIndexBuffer(resources, SEGMENTS_PER_INSTANCE);
     this.#ownSegments = new GrowingBuffer(resources, 'segments', 'storage', 256 * SEGMENT.size);
     this.#ownBatch = resources.buffer('batch', SEGMENT_BATCH.size, STORAGE | INDIRECT | COPY_DST);
@@ -111,7 +107,15 @@ export class Lines {
     }
     checkFields('source', source, { segmentBuffer: 'other', count: 'number', origin: 'other' });
     const count = checkInteger('count', source.count, 0, Math.floor(segmentBuffer.size / SEGMENT.size));
-    const batch = segmentBatch(count, checkCell('origin', source.origin ?? [0, 0, 0], -MAX_POSITION, MAX_POSITION));
+    const batch = {
+      indexCount: 6 * SEGMENTS_PER_INSTANCE,
+      instanceCount: Math.ceil(count / SEGMENTS_PER_INSTANCE),
+      firstIndex: 0,
+      baseVertex: 0,
+      firstInstance: 0,
+      segmentCount: count,
+      origin: checkCell('origin', source.origin ?? [0, 0, 0], -MAX_POSITION, MAX_POSITION),
+    };
     this.#resources.device.queue.writeBuffer(this.#ownBatch, 0, SEGMENT_BATCH.pack(batch));
     this.#source = count > 0 ? { segmentBuffer, batchBuffer: this.#ownBatch } : undefined;
   }
@@ -121,7 +125,7 @@ export class Lines {
     if (!this.#source) return;
     pass.setPipeline(this.#pipeline);
     pass.setBindGroup(0, view.bindGroup);
-    pass.setBindGroup(1, this.#bindings.of(this.#source.segmentBuffer, this.#source.batchBuffer));
+    this.#bindings.set(pass, { segments: this.#source.segmentBuffer, batch: this.#source.batchBuffer });
     pass.setIndexBuffer(this.#indices, 'uint16');
     pass.drawIndexedIndirect(this.#source.batchBuffer, 0);
   }

@@ -1,11 +1,11 @@
 // Turns polylines into the segments that the shader draws.
+import { SEGMENT } from '../../wgsl/gpu/segments.wgsl';
 import { checkArray, checkNumber, checkPoint } from '../core/checks.js';
 import { checkColor, type Color } from '../core/color.js';
 import { invalidArgument } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import { packHalves } from '../core/half.js';
 import { cellAmid, subtract, type Vec3 } from '../core/vector.js';
-import { SEGMENT } from '../gpu/segments.js';
 
 export interface Polyline {
   /** Two or three coordinates each. A line that ends where it starts is closed, with a joint there. */

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { FulgurError } from '../core/errors.js';
-import { isSoftwareAdapter } from '../gpu/adapter.js';
+import { isSoftwareAdapter, requestTimedDevice } from '../gpu/adapter.js';
 import { findSwiftShader } from './chrome.js';
 
 // Dawn crashes if this is collected while a device is in use.
@@ -72,9 +72,7 @@ export async function requestDevice(): Promise<GPUDevice> {
         'on Debian: sudo apt-get install chromium libvulkan1',
     );
   }
-  const device = await adapter.requestDevice({
-    requiredFeatures: adapter.features.has('timestamp-query') ? ['timestamp-query'] : [],
-  });
+  const device = await requestTimedDevice(adapter);
   if (isSoftwareAdapter(adapter.info)) sleepWhileWaiting(device.queue);
   return device;
 }

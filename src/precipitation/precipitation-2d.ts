@@ -1,28 +1,14 @@
-import colorWgsl from '../../wgsl/core/color.wgsl?raw';
-import hashWgsl from '../../wgsl/core/hash.wgsl?raw';
-import flatWgsl from '../../wgsl/precipitation/flat.wgsl?raw';
-import spriteWgsl from '../../wgsl/precipitation/sprite.wgsl?raw';
+import shader, { FLAT_EMITTER, group } from '../../wgsl/precipitation/flat.wgsl';
 import { checkNumber } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
 import { checkFields } from '../core/fields.js';
 import { modulo } from '../core/scalar.js';
 import { checkView2D, type View2D } from '../core/view-2d.js';
-import { bindGroup, shaderModule } from '../gpu/pipelines.js';
+import { Bindings } from '../gpu/bindings.js';
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
-import { defineStruct } from '../gpu/struct.js';
 import { BLEND_OVER, checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
 import { PARTICLES_PER_INSTANCE, PRECIPITATION_KINDS } from './emitter.js';
-
-export const FLAT_EMITTER = /* @__PURE__ */ defineStruct('FlatEmitter', {
-  size: 'vec2f',
-  shift: 'vec2f',
-  period: 'f32',
-  zoom: 'f32',
-  slant: 'f32',
-  fallFraction: 'f32',
-  falls: 'u32',
-});
 
 /** What a `Lights2D` offers: the light that particles take, and where it rains and snows. */
 export interface FlatWeatherSource {
@@ -66,11 +52,12 @@ export class Precipitation2D {
     const target = checkTarget(options.target);
     if (!lights?.fallingTexture) throw invalidArgument('lights', lights, 'a Lights2D');
     return buildPart(device, 'Precipitation2D', async (resources) => {
-      const module = shaderModule(device, '2D particles', [hashWgsl, colorWgsl, spriteWgsl, flatWgsl]);
+      const module = device.createShaderModule(shader);
       const stages = {
         module,
         vertex: 'placeFlatParticle',
         fragment: 'shadeParticle',
+        groups: [group],
         blend: BLEND_OVER,
         ignoresDepth: true,
       };
@@ -91,8 +78,8 @@ export class Precipitation2D {
     this.#indices = quadIndexBuffer(resources, PARTICLES_PER_INSTANCE);
     this.#streams = pipelines.map((pipeline) => {
       const emitter = resources.uniform('emitter', FLAT_EMITTER.size);
-      const bound = [emitter, lights.uvScaleBuffer, lights.texture.createView(), lights.fallingTexture.createView()];
-      return { pipeline, emitter, bindings: bindGroup(resources.device, pipeline.getBindGroupLayout(0), bound) };
+      const bound = { emitter, uvScale: lights.uvScaleBuffer, light: lights.texture, falling: lights.fallingTexture };
+      return { pipeline, emitter, bindings: new Bindings(resources.device, group, 'draw').of(bound) };
     });
   }
 

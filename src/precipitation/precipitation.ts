@@ -1,27 +1,22 @@
-import colorWgsl from '../../wgsl/core/color.wgsl?raw';
-import hashWgsl from '../../wgsl/core/hash.wgsl?raw';
-import viewWgsl from '../../wgsl/gpu/view.wgsl?raw';
-import roofsWgsl from '../../wgsl/grid/roofs.wgsl?raw';
-import windowWgsl from '../../wgsl/grid/window.wgsl?raw';
-import drawWgsl from '../../wgsl/precipitation/draw.wgsl?raw';
-import emitterWgsl from '../../wgsl/precipitation/emitter.wgsl?raw';
-import evenLightWgsl from '../../wgsl/precipitation/even-light.wgsl?raw';
-import fallWgsl from '../../wgsl/precipitation/fall.wgsl?raw';
-import spriteWgsl from '../../wgsl/precipitation/sprite.wgsl?raw';
+import drawShader, { group as drawGroup } from '../../wgsl/precipitation/draw.wgsl';
+import { EMITTER, PARTICLE } from '../../wgsl/precipitation/emitter.wgsl';
+import evenShader, { group as evenGroup } from '../../wgsl/precipitation/even_light.wgsl';
+import fallShader, { group as fallGroup } from '../../wgsl/precipitation/fall.wgsl';
 import { checkBox } from '../core/box.js';
 import { checkCell, checkChoice, checkObject } from '../core/checks.js';
 import { checkColor } from '../core/color.js';
 import { checkFields } from '../core/fields.js';
 import { add, type Vec3 } from '../core/vector.js';
+import { Bindings } from '../gpu/bindings.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
-import { BINDING, bindGroup, bindingLayout, computePipeline, shaderModule } from '../gpu/pipelines.js';
+import { computePipeline } from '../gpu/pipelines.js';
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
 import { readBuffer } from '../gpu/read-back.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
-import { defineStruct } from '../gpu/struct.js';
 import { BLEND_OVER, checkTarget, drawPipeline, targetEncoding } from '../gpu/target.js';
-import { viewLayout, type View } from '../gpu/view.js';
-import { checkVolumeFits } from '../gpu/volume.js';
+import { VIEW_GROUP, type View } from '../gpu/view.js';
+import { Grid } from '../grid/grid.js';
+import { checkVolumeFits } from '../grid/volume.js';
 import { RoofMap } from '../grid/roof-map.js';
 import { checkWorld, VoxelWorld } from '../world/voxel-world.js';
 import type { Particle } from './cpu.js';
@@ -36,27 +31,6 @@ import {
   type PrecipitationOptions,
   type PrecipitationState,
 } from './emitter.js';
-
-export const EMITTER = /* @__PURE__ */ defineStruct('Emitter', {
-  origin: 'vec3i',
-  count: 'u32',
-  corner: 'vec3f',
-  key: 'u32',
-  size: 'vec3f',
-  sway: 'f32',
-  speeds: 'vec4f',
-  falls: 'vec4u',
-  fallFractions: 'vec4f',
-  history: 'mat4x4f',
-  wind: 'vec2f',
-  drift: 'vec2f',
-});
-export const PARTICLE = /* @__PURE__ */ defineStruct('Particle', {
-  position: 'vec3f',
-  presence: 'f32',
-  velocity: 'vec3f',
-  size: 'f32',
-});
 
 interface Stream {
   readonly kind: PrecipitationKind;
@@ -81,7 +55,8 @@ export class Precipitation {
   readonly #color: GPUBuffer;
   readonly #evenLight: GPUBindGroup;
 
-  static async create(device: GPUDevice, options: PrecipitationOptions): Promise<Precipitation> {
+  /** `grid` is the renderer's. A part that is created alone makes its own. */
+  static async create(device: GPUDevice, options: PrecipitationOptions, grid?: Grid): Promise<Precipitation> {
     const [emitterOptions, target] = [checkEmitterOptions(options), checkTarget(options.target)];
     if (options.lighting !== undefined)
       checkObject(
@@ -92,36 +67,26 @@ export class Precipitation {
     const bounds = checkBox('bounds', options.world ? options.bounds! : { origin: [0, 0, 0], size: [1, 1, 1] }, 1);
     return buildPart(device, 'Precipitation', async (resources) => {
       checkVolumeFits(device, bounds, 0);
-      const { wgsl, layout } = options.lighting ?? {
-        wgsl: evenLightWgsl,
-        layout: bindingLayout(device, 'draw', [BINDING.uniform]),
-      };
-      const module = shaderModule(device, 'particles', [viewWgsl, colorWgsl, emitterWgsl, spriteWgsl, drawWgsl, wgsl]);
-      const layouts = [
-        viewLayout(device),
-        bindingLayout(device, 'draw', [BINDING.uniform, BINDING.readStorage]),
-        layout,
-      ];
+      const { wgsl, layout } = options.lighting ?? { wgsl: evenShader.code, layout: evenGroup };
+      const module = device.createShaderModule({ ...drawShader, code: drawShader.code + wgsl });
       const [fall, ...draws] = await Promise.all([
-        computePipeline(device, {
-          module: shaderModule(device, 'fall', [hashWgsl, windowWgsl, roofsWgsl, emitterWgsl, fallWgsl]),
-          entryPoint: 'fall',
-        }),
+        computePipeline(device, { module: device.createShaderModule(fallShader), entryPoint: 'fall' }, [fallGroup]),
         ...PRECIPITATION_KINDS.map((kind) => {
           const IS_SNOW = Number(kind === 'snow');
           return drawPipeline(device, target, {
             module,
             vertex: 'placeParticle',
             fragment: 'shadeParticle',
-            layouts,
+            groups: [VIEW_GROUP, drawGroup, layout],
             vertexConstants: { ...targetEncoding(target), IS_SNOW },
             fragmentConstants: { IS_SNOW },
             blend: BLEND_OVER,
           });
         }),
       ]);
+      const shared = grid ?? new Grid(resources, { world, bounds });
       return resources.watchMemory(
-        () => new Precipitation(resources, emitterOptions, new RoofMap(resources, world, bounds), fall, draws),
+        () => new Precipitation(resources, emitterOptions, shared.layer(RoofMap), fall, draws),
       );
     });
   }
@@ -140,7 +105,7 @@ export class Precipitation {
     this.#fall = fall;
     this.#indices = quadIndexBuffer(resources, PARTICLES_PER_INSTANCE);
     this.#color = resources.uniform('colour', 16);
-    this.#evenLight = bindGroup(device, bindingLayout(device, 'draw', [BINDING.uniform]), [this.#color]);
+    this.#evenLight = new Bindings(device, evenGroup, 'draw').of({ evenLight: this.#color });
     this.#streams = PRECIPITATION_KINDS.map((kind, index) => {
       const emitterBuffer = resources.uniform(`${kind} emitter`, EMITTER.size);
       const particles = resources.buffer(
@@ -148,13 +113,9 @@ export class Precipitation {
         options.count * PARTICLE.size,
         GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC,
       );
-      const fallBindings = bindGroup(device, fall.getBindGroupLayout(0), [
-        emitterBuffer,
-        particles,
-        roofs.windowBuffer,
-        roofs.texture.createView(),
-      ]);
-      const drawBindings = bindGroup(device, draws[index].getBindGroupLayout(1), [emitterBuffer, particles]);
+      const bound = { emitter: emitterBuffer, particles, roofWindow: roofs.windowBuffer, roofs: roofs.texture };
+      const fallBindings = new Bindings(device, fallGroup, 'compute').of(bound);
+      const drawBindings = new Bindings(device, drawGroup, 'draw').of(bound);
       return { kind, pipeline: draws[index], emitterBuffer, particles, fallBindings, drawBindings };
     });
   }

@@ -1,99 +1,74 @@
 // The blocks of a picture: which lighting modes are shown, and on which side of the split.
 import { checkChoice } from '../core/checks.js';
-import type { PassTimer } from '../gpu/pass-timer.js';
-import type { Resources } from '../gpu/resources.js';
-import type { DrawTarget } from '../gpu/target.js';
 import type { View } from '../gpu/view.js';
-import type { RayLight } from '../shadows/ray-light.js';
-import { BlockLayer, type BlockKind } from './block-layer.js';
+import type { BlockCompiler, KindPipelines, ModePipelines } from './block-pipelines.js';
+import type { Environment } from './environment.js';
 import type { Frame } from './frame.js';
-import { createMode, LIGHTING_MODES, type LightingMode, type ModeInputs } from './lighting-modes.js';
-import { Materials } from './materials.js';
-import type { QuadStore } from './quad-store.js';
-import type { QualitySettings } from './quality.js';
+import type { BlockKind, Geometry } from './geometry.js';
+import { LIGHTING_MODES, type LightingMode } from './lighting-modes.js';
+import type { RayAtlas } from './ray-atlas.js';
+
+interface Mode {
+  readonly pipelines: ModePipelines;
+  readonly rays?: RayAtlas;
+}
+
+export interface BlocksInputs {
+  readonly geometry: Geometry;
+  readonly environment: Environment;
+  readonly compiler: BlockCompiler;
+  readonly levels: KindPipelines;
+  readonly createRays: () => Promise<RayAtlas>;
+}
 
 export class Blocks {
-  readonly #resources: Resources;
-  readonly #inputs: ModeInputs;
-  readonly #materials: Materials;
-  readonly #createLayer: (mode: LightingMode) => Promise<BlockLayer>;
+  readonly #inputs: BlocksInputs;
   /** A mode is set up when it is first asked for, and kept. */
-  readonly #layers = new Map<LightingMode, Promise<BlockLayer>>();
-  #shown: readonly BlockLayer[] = [];
-  #lastEncoded: readonly BlockLayer[] = [];
+  readonly #modes = new Map<LightingMode, Promise<Mode>>();
+  #shown: readonly Mode[] = [];
   #requests = 0;
 
-  constructor(resources: Resources, inputs: ModeInputs, target: DrawTarget, quality: QualitySettings) {
-    const materials = new Materials(resources);
-    materials.update(inputs.world.palette);
-    this.#resources = resources;
+  constructor(inputs: BlocksInputs) {
     this.#inputs = inputs;
-    this.#materials = materials;
-    this.#createLayer = async (mode) =>
-      BlockLayer.create(resources.device, {
-        mode: await createMode(mode, resources, inputs),
-        materials,
-        target,
-        quality,
-      });
   }
 
-  /** The quads that cast the sun's shadows. */
-  get store(): QuadStore {
-    return this.#shown[0].mode.store;
+  /** While the `rays` mode is shown. */
+  get rays(): RayAtlas | undefined {
+    return this.#shown.find(({ rays }) => rays)?.rays;
   }
 
-  get rays(): RayLight | undefined {
-    return this.#shown.find(({ mode }) => mode.rays)?.mode.rays;
-  }
-
-  async show(modes: readonly LightingMode[]): Promise<void> {
-    this.#resources.checkAlive();
-    for (const mode of modes) checkChoice('lighting', mode, LIGHTING_MODES);
+  async show(names: readonly LightingMode[]): Promise<void> {
+    for (const name of names) checkChoice('lighting', name, LIGHTING_MODES);
     const request = ++this.#requests;
-    const layers = await Promise.all(modes.map((mode) => this.#layerFor(mode)));
-    if (request === this.#requests) this.#shown = [...new Set(layers)];
+    const modes = await Promise.all(names.map((name) => this.#modeFor(name)));
+    if (request === this.#requests) this.#shown = [...new Set(modes)];
   }
 
-  /** The part of a frame's work that can refuse its input. */
-  update({ lights = [] }: Frame): void {
-    this.#materials.update(this.#inputs.world.palette);
-    this.rays?.setLights(lights);
-  }
-
-  encode(encoder: GPUCommandEncoder, { markRecast }: Frame, timer?: PassTimer): void {
-    for (const layer of this.#shown)
-      layer.mode.encode(encoder, { isContinuous: this.#lastEncoded.includes(layer), markRecast }, timer);
-    this.#lastEncoded = this.#shown;
-  }
-
-  invalidate(): void {
-    this.#lastEncoded = [];
-    this.rays?.invalidate();
-  }
-
-  draw(
-    pass: GPURenderPassEncoder,
-    view: View,
-    kind: BlockKind,
-    { split = 0.5, showLevels }: Frame,
-    environment: GPUBindGroup,
-  ): void {
+  draw(pass: GPURenderPassEncoder, view: View, kind: BlockKind, { split = 0.5, showLevels }: Frame): void {
+    const { geometry, environment, levels } = this.#inputs;
     const [width, height] = view.size;
     const edges = this.#shown.length > 1 ? [0, Math.round(split * width), width] : [0, width];
-    this.#shown.forEach((layer, side) => {
+    this.#shown.forEach(({ pipelines, rays }, side) => {
       if (edges[side] === edges[side + 1]) return;
       pass.setScissorRect(edges[side], 0, edges[side + 1] - edges[side], height);
-      layer.draw(pass, view, kind, showLevels ? 'showLevels' : 'shadeBlock', environment);
+      pass.setPipeline((showLevels ? levels : pipelines[environment.isCalm ? 'calm' : 'any'])[kind]);
+      environment.bind(pass);
+      rays?.bind(pass);
+      geometry.draw(pass, view, kind);
     });
     pass.setScissorRect(0, 0, width, height);
   }
 
-  #layerFor(mode: LightingMode): Promise<BlockLayer> {
-    const layer = this.#layers.get(mode) ?? this.#createLayer(mode);
-    this.#layers.set(mode, layer);
+  #modeFor(name: LightingMode): Promise<Mode> {
+    const mode = this.#modes.get(name) ?? this.#createMode(name);
+    this.#modes.set(name, mode);
     // A mode that could not be set up may be asked for again.
-    layer.catch(() => this.#layers.delete(mode));
-    return layer;
+    mode.catch(() => this.#modes.delete(name));
+    return mode;
+  }
+
+  async #createMode(name: LightingMode): Promise<Mode> {
+    const pipelines = await this.#inputs.compiler.mode(name);
+    return { pipelines, rays: name === 'rays' ? await this.#inputs.createRays() : undefined };
   }
 }

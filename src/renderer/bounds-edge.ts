@@ -1,60 +1,62 @@
-import viewWgsl from '../../wgsl/gpu/view.wgsl?raw';
-import airWgsl from '../../wgsl/renderer/air.wgsl?raw';
-import edgeWgsl from '../../wgsl/renderer/bounds-edge.wgsl?raw';
+import shader, { group } from '../../wgsl/renderer/bounds_edge.wgsl';
 import { splitBox, type Box } from '../core/box.js';
-import { shaderModule } from '../gpu/pipelines.js';
+import { Bindings, type BindingsOf } from '../gpu/bindings.js';
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
-import type { Resources } from '../gpu/resources.js';
 import { BLEND_OVER, drawPipeline, type DrawTarget } from '../gpu/target.js';
-import { viewLayout, type View } from '../gpu/view.js';
+import { VIEW_GROUP, type View } from '../gpu/view.js';
+import type { Grid } from '../grid/grid.js';
 import { CHUNK_SIZE } from '../world/chunk.js';
-import type { VoxelWorld } from '../world/voxel-world.js';
-import type { WorldWatcher } from '../world/watcher.js';
-import { environmentLayout, environmentWgsl } from './environment.js';
+import { SlidingWatcher } from '../world/sliding-watcher.js';
+import { ENVIRONMENT_GROUP, type Environment } from './environment.js';
 
 /** Keeps the sky from showing through the sides of the bounds where they lie underground. */
 export class BoundsEdge {
-  readonly #world: VoxelWorld;
+  readonly #grid: Grid;
   readonly #pipeline: GPURenderPipeline;
   readonly #indices: GPUBuffer;
+  readonly #hasNoFloor: GPUBuffer;
+  readonly #bindings: BindingsOf<typeof group>;
   /** Over the layer of cells just below the bounds. */
-  #floor: WorldWatcher | undefined;
-  #hasFloor = false;
+  readonly #floor: SlidingWatcher;
 
-  static async create(resources: Resources, world: VoxelWorld, target: DrawTarget): Promise<BoundsEdge> {
-    const { device } = resources;
+  static async create(grid: Grid, target: DrawTarget): Promise<BoundsEdge> {
+    const { device } = grid.resources;
     const pipeline = await drawPipeline(device, target, {
-      module: shaderModule(device, 'edge of the bounds', [viewWgsl, environmentWgsl, airWgsl, edgeWgsl]),
+      module: device.createShaderModule(shader),
       vertex: 'placeEdge',
       fragment: 'shadeEdge',
-      layouts: [viewLayout(device), device.createBindGroupLayout({ entries: [] }), environmentLayout(device)],
+      groups: [VIEW_GROUP, group, ENVIRONMENT_GROUP],
       blend: BLEND_OVER,
       primitive: { cullMode: 'back' },
     });
-    return new BoundsEdge(world, pipeline, quadIndexBuffer(resources, 6));
+    return new BoundsEdge(grid, pipeline);
   }
 
-  private constructor(world: VoxelWorld, pipeline: GPURenderPipeline, indices: GPUBuffer) {
-    this.#world = world;
+  private constructor(grid: Grid, pipeline: GPURenderPipeline) {
+    const { resources, world } = grid;
+    this.#grid = grid;
     this.#pipeline = pipeline;
-    this.#indices = indices;
+    this.#indices = quadIndexBuffer(resources, 6);
+    this.#hasNoFloor = resources.uniform('floor', 4);
+    this.#bindings = new Bindings(resources.device, group, 'draw');
+    this.#floor = new SlidingWatcher(world);
   }
 
-  /** Whether the world has any block just below the bounds. */
-  hasFloorUnder({ origin, size }: Box): boolean {
+  update({ origin, size }: Box): void {
+    const { resources, world } = this.#grid;
     const layer = { origin: origin.with(1, origin[1] - 1), size: size.with(1, 1) };
-    const hasMoved = this.#floor?.region.origin.join() !== layer.origin.join();
-    this.#floor ??= this.#world.watch(layer);
-    if (this.#floor.take().length === 0 && !hasMoved) return this.#hasFloor;
-    this.#floor.region = layer;
-    return (this.#hasFloor = splitBox(layer, CHUNK_SIZE).some((part) => this.#world.idsIn(part).some(Boolean)));
+    const { entered, edits } = this.#floor.take(layer);
+    if (entered.length + edits.length === 0) return;
+    const hasFloor = splitBox(layer, CHUNK_SIZE).some((part) => world.idsIn(part).some(Boolean));
+    resources.device.queue.writeBuffer(this.#hasNoFloor, 0, Float32Array.of(Number(!hasFloor)));
   }
 
   /** After the opaque blocks, and before the sky. */
-  draw(pass: GPURenderPassEncoder, view: View, environment: GPUBindGroup): void {
+  draw(pass: GPURenderPassEncoder, view: View, environment: Environment): void {
     pass.setPipeline(this.#pipeline);
     pass.setBindGroup(0, view.bindGroup);
-    pass.setBindGroup(2, environment);
+    this.#bindings.set(pass, { hasNoFloor: this.#hasNoFloor });
+    environment.bind(pass);
     pass.setIndexBuffer(this.#indices, 'uint16');
     pass.drawIndexed(36);
   }

@@ -1,55 +1,24 @@
 // The bind group of everything around a surface: wgsl/renderer/environment.wgsl.
-import roofsWgsl from '../../wgsl/grid/roofs.wgsl?raw';
-import ownWgsl from '../../wgsl/renderer/environment.wgsl?raw';
-import meteredWgsl from '../../wgsl/renderer/metered.wgsl?raw';
-import shadowMapWgsl from '../../wgsl/shadows/shadow-map.wgsl?raw';
+import { ENVIRONMENT, group } from '../../wgsl/renderer/environment.wgsl';
+import type { Weather } from '../climate/weather.js';
+import type { Flash } from '../core/flash.js';
+import { modulo } from '../core/scalar.js';
+import { subtract, type Vec3 } from '../core/vector.js';
 import type { FloodLight } from '../flood/flood-light.js';
-import { floodSamplingWgsl } from '../flood/sampling.js';
-import { BINDING, bindGroup, bindingLayout } from '../gpu/pipelines.js';
-import { defineStruct } from '../gpu/struct.js';
+import { Bindings, type BindingGroup } from '../gpu/bindings.js';
+import type { Resources } from '../gpu/resources.js';
 import type { RoofMap } from '../grid/roof-map.js';
 import type { Sky } from '../sky/sky.js';
-import { skyLightWgsl } from '../sky/tables.js';
+import { flashLight } from './frame.js';
 import type { LightMeter } from './light-meter.js';
 import type { ShadowPasses } from './shadow-passes.js';
 
-export const ENVIRONMENT = /* @__PURE__ */ defineStruct('Environment', {
-  flashTop: 'vec3f',
-  wetness: 'f32',
-  flashFoot: 'vec3f',
-  snowCover: 'f32',
-  flash: 'vec3f',
-  hazePerBlock: 'f32',
-  rippleTime: 'f32',
-  perHorizon: 'f32',
-  hasNoFloor: 'f32',
-});
+export const ENVIRONMENT_GROUP: BindingGroup = group;
 
-export const environmentWgsl = /* @__PURE__ */ [
-  floodSamplingWgsl,
-  roofsWgsl,
-  skyLightWgsl,
-  shadowMapWgsl,
-  meteredWgsl,
-  ownWgsl,
-].join('\n');
-
-export function environmentLayout(device: GPUDevice): GPUBindGroupLayout {
-  const { uniform, uintVolume, sintTexture } = BINDING;
-  const shadows = [uniform, { texture: { sampleType: 'depth' } }] as const;
-  return bindingLayout(device, 'draw', [
-    uniform,
-    uniform,
-    uniform,
-    uniform,
-    uintVolume,
-    uniform,
-    sintTexture,
-    { sampler: { type: 'comparison' } },
-    ...shadows,
-    ...shadows,
-  ]);
-}
+/** The water's ripples repeat after this many seconds. */
+export const RIPPLE_PERIOD = 16;
+/** A weather's `haze` is the share of a colour that is lost in this many blocks. */
+const HAZE_DISTANCE = 100;
 
 export interface EnvironmentSources {
   readonly sky: Sky;
@@ -59,20 +28,58 @@ export interface EnvironmentSources {
   readonly shadows: ShadowPasses;
 }
 
-export function bindEnvironment(
-  device: GPUDevice,
-  uniforms: GPUBuffer,
-  { sky, meter, light, roofs, shadows }: EnvironmentSources,
-): GPUBindGroup {
-  return bindGroup(device, environmentLayout(device), [
-    uniforms,
-    sky.lightBuffer,
-    meter.buffer,
-    light.windowBuffer,
-    light.texture.createView(),
-    roofs.windowBuffer,
-    roofs.texture.createView(),
-    device.createSampler({ compare: 'greater-equal', magFilter: 'linear', minFilter: 'linear' }),
-    ...[shadows.key, shadows.flash].flatMap((map) => [map.frameBuffer, map.texture.createView()]),
-  ]);
+export interface EnvironmentState {
+  /** The view's. */
+  readonly origin: Vec3;
+  readonly weather: Weather;
+  readonly flash: Flash | undefined;
+  readonly horizon: number;
+}
+
+export class Environment {
+  readonly bindGroup: GPUBindGroup;
+  /** Whether there is no flash, wet or snow. */
+  isCalm = true;
+  readonly #queue: GPUQueue;
+  readonly #uniforms: GPUBuffer;
+
+  constructor(resources: Resources, { sky, meter, light, roofs, shadows }: EnvironmentSources) {
+    const { device } = resources;
+    this.#queue = device.queue;
+    this.#uniforms = resources.uniform('environment', ENVIRONMENT.size);
+    this.bindGroup = new Bindings(device, group, 'draw').of({
+      environment: this.#uniforms,
+      sky: sky.lightBuffer,
+      metered: meter.buffer,
+      lightWindow: light.windowBuffer,
+      light: light.texture,
+      roofWindow: roofs.windowBuffer,
+      roofs: roofs.texture,
+      comparing: device.createSampler({ compare: 'greater-equal', magFilter: 'linear', minFilter: 'linear' }),
+      keyFrame: shadows.key.frameBuffer,
+      keyShadows: shadows.key.texture,
+      flashFrame: shadows.flash.frameBuffer,
+      flashShadows: shadows.flash.texture,
+    });
+  }
+
+  set({ origin, weather, flash, horizon }: EnvironmentState): void {
+    const { wetness, snowCover } = weather;
+    this.isCalm = !flash && wetness + snowCover === 0;
+    const values = {
+      flashTop: subtract(flash?.from ?? origin, origin),
+      flashFoot: subtract(flash?.to ?? origin, origin),
+      flash: flashLight(flash),
+      wetness,
+      snowCover,
+      hazePerBlock: -Math.log2(1 - Math.min(weather.state.haze, 0.999)) / HAZE_DISTANCE,
+      perHorizon: 1 / horizon,
+      rippleTime: modulo(weather.time, RIPPLE_PERIOD),
+    };
+    this.#queue.writeBuffer(this.#uniforms, 0, ENVIRONMENT.pack(values));
+  }
+
+  bind(pass: GPURenderPassEncoder): void {
+    pass.setBindGroup(group.index, this.bindGroup);
+  }
 }

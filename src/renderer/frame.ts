@@ -3,22 +3,24 @@ import { checkClimate } from '../climate/checks.js';
 import type { Clock } from '../climate/clock.js';
 import { STRIKE_AREA_FIELDS, type StrikeArea } from '../climate/storm.js';
 import type { Weather } from '../climate/weather.js';
-import { cameraFrame, type Camera } from '../core/camera.js';
+import { cameraRays } from '../core/camera-rays.js';
+import type { Camera, ViewMatrices } from '../core/camera.js';
 import { checkNumber, checkPositive, checkVec3 } from '../core/checks.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import type { Flash } from '../core/flash.js';
 import type { Strike } from '../core/strike.js';
 import { length, scale, subtract, type Vec3 } from '../core/vector.js';
 import type { View } from '../gpu/view.js';
-import { checkLights, type PointLight } from '../shadows/lamps.js';
-import { MAX_RAY_RANGE } from '../shadows/options.js';
+import type { OpaqueScene } from '../post/attachments.js';
+import { checkLights, type PointLight } from '../rays/lamps.js';
+import { MAX_RAY_RANGE } from '../rays/options.js';
 import type { AtmosphereOptions } from '../sky/atmosphere.js';
 import type { SkyState } from '../sky/scene.js';
 
 export interface Frame {
   /** The texture to draw into, in the renderer's `format`. It may change size from frame to frame. */
   readonly target: GPUTexture;
-  readonly camera: Camera;
+  readonly camera: Camera | ViewMatrices;
   /** Default: 10:30 on a spring day. */
   readonly clock?: Clock;
   /** Default: clear. */
@@ -52,6 +54,8 @@ export interface Frame {
   readonly showLevels?: boolean;
   /** Draws things of your own into the scene, after the opaque blocks and the sky. See `Renderer.drawTarget`. */
   readonly draw?: (pass: GPURenderPassEncoder, view: View) => void;
+  /** The same after the translucent blocks, with the colour and depth of all that is opaque to read. */
+  readonly drawTranslucent?: (pass: GPURenderPassEncoder, view: View, opaque: OpaqueScene) => void;
 }
 
 export type CheckedFrame = Frame & Required<Pick<Frame, 'clock' | 'weather' | 'time'>>;
@@ -76,12 +80,13 @@ const FRAME_FIELDS: Fields<Frame> = {
   markRecast: 'boolean',
   showLevels: 'boolean',
   draw: 'function',
+  drawTranslucent: 'function',
 };
 
 export function checkFrame(frame: Frame): CheckedFrame {
   const { camera, exposure = 1, bloom = 0, elapsed = 0 } = checkFields('frame', frame, FRAME_FIELDS);
   const { clock, weather } = checkClimate(frame);
-  cameraFrame(camera);
+  cameraRays(camera, 1);
   checkNumber('exposure', exposure, 0);
   checkNumber('bloom', bloom, 0, 1);
   checkNumber('split', frame.split ?? 0, 0, 1);

@@ -1,6 +1,7 @@
 // Picks what to show of a world that comes without a camera.
 import { boxCentre, checkBox, cornersOf, intersectBoxes, type Box } from '../core/box.js';
-import { cameraFrame, cameraRay, type Camera } from '../core/camera.js';
+import { cameraRay } from '../core/camera-rays.js';
+import { cameraFrame, type Camera } from '../core/camera.js';
 import { checkPositive } from '../core/checks.js';
 import { add, dot, scale, subtract, type Vec3 } from '../core/vector.js';
 import { raycast } from '../world/raycast.js';

@@ -1,18 +1,11 @@
 // The palette's look on the GPU: a record per entry, and its pictures.
+import { MATERIAL } from '../../wgsl/renderer/palette.wgsl';
 import { FACES } from '../core/faces.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import type { Resources } from '../gpu/resources.js';
-import { defineStruct } from '../gpu/struct.js';
 import { MAX_LEVEL, type Block } from '../world/block.js';
 import type { Pixels } from '../world/picture.js';
 import { PicturePages } from './picture-pages.js';
-
-export const MATERIAL = /* @__PURE__ */ defineStruct('Material', {
-  color: 'vec4f',
-  negativeFaces: 'vec3i',
-  glow: 'f32',
-  positiveFaces: 'vec3i',
-});
 
 const WHITE: Pixels = { width: 1, height: 1, data: /* @__PURE__ */ new Uint8Array([255, 255, 255, 255]) };
 

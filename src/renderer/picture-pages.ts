@@ -71,7 +71,7 @@ export class PicturePages {
     this.texture = this.#createTexture(1);
   }
 
-  /** Where a picture lies, as `samplePicture` in wgsl/renderer/surface.wgsl takes it. A new one is uploaded. */
+  /** Where a picture lies, as `samplePicture` in wgsl/renderer/palette.wgsl takes it. A new one is uploaded. */
   placeOf(picture: Pixels): number {
     const { x, y, page, mips } = this.#stored.get(picture) ?? this.#add(picture);
     return (x / 2) | ((y / 2) << 8) | (page << 16) | ((mips.length - 1) << 24);

@@ -1,8 +1,8 @@
 // The quads of every chunk in one buffer, and the draw calls that show those a view can see.
-import type { Box } from '../core/box.js';
+import { boxCentre, type Box } from '../core/box.js';
 import { FulgurError } from '../core/errors.js';
 import { RangeAllocator } from '../core/range-allocator.js';
-import { add, distance, lerp, type Vec3 } from '../core/vector.js';
+import { add, distance, lerp, scale, subtract, type Vec3 } from '../core/vector.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import { QUAD_CORNERS, quadIndexBuffer } from '../gpu/quad-indices.js';
 import type { Resources } from '../gpu/resources.js';
@@ -14,43 +14,29 @@ const QUADS_PER_DRAW = 16384;
 const QUAD_BYTES = 4 * QUAD_WORDS;
 
 export interface StoredMesh extends ChunkMesh {
-  readonly places?: Uint32Array<ArrayBuffer>;
   readonly firstQuad: number;
   /** Its index in the table of mesh origins, which each quad carries above its id. */
   readonly slot: number;
   readonly translucentCentres: readonly Vec3[];
 }
 
-/** Says which boxes are in sight, and which way a box's faces must point to be seen. */
-export interface Sight {
-  sees(box: Box): boolean;
-  seesFace(box: Box, face: number): boolean;
-  /** Nearer boxes are drawn first, so that the depth test spares the shading of those behind. */
-  distanceTo(box: Box): number;
-}
+/** So far that its lines of sight are as good as parallel. */
+const PARALLEL_DISTANCE = 2 ** 24;
 
-export function sightOf(view: View): Sight {
-  const eye = view.position;
-  return {
-    sees: (box) => view.sees(box),
-    seesFace: ({ origin, size }, face) =>
-      face & 1 ? eye[face >> 1] > origin[face >> 1] : eye[face >> 1] < origin[face >> 1] + size[face >> 1],
-    distanceTo: ({ origin, size }) =>
-      origin.reduce((sum, start, axis) => sum + (start + size[axis] / 2 - eye[axis]) ** 2, 0),
-  };
-}
+/** The point from which a view sees the world, for culling and sorting. */
+const vantageOf = ({ position, forward, isParallel }: View): Vec3 =>
+  isParallel ? subtract(position, scale(forward, PARALLEL_DISTANCE)) : position;
 
-let revisions = 0;
+/** Whether any face in a box that points this way can be turned to the eye. */
+const seesFace = (eye: Vec3, { origin, size }: Box, face: number): boolean =>
+  face & 1 ? eye[face >> 1] > origin[face >> 1] : eye[face >> 1] < origin[face >> 1] + size[face >> 1];
 
 export class QuadStore {
-  /** Differs between any two states of any stores. */
+  /** Counts the changes. */
   revision = 0;
   readonly meshes = new Map<string, StoredMesh>();
   readonly quads: GrowingBuffer;
   readonly origins: GrowingBuffer;
-  /** `lightWords` words for each quad. A mesh's `places`, if it has any, are uploaded here. */
-  readonly light: GrowingBuffer;
-  readonly #lightWords: number;
   readonly #queue: GPUQueue;
   readonly #indices: GPUBuffer;
   readonly #sortedIndices: GrowingBuffer;
@@ -62,10 +48,8 @@ export class QuadStore {
   #sortedFrom: Vec3 | undefined;
   #sortedCount = 0;
 
-  constructor(resources: Resources, lightWords: number) {
-    this.#lightWords = lightWords;
+  constructor(resources: Resources) {
     this.#maxQuads = Math.floor(resources.device.limits.maxStorageBufferBindingSize / QUAD_BYTES);
-    this.light = new GrowingBuffer(resources, 'quad light', 'storage', Math.max(4, 65536 * 4 * lightWords));
     this.#queue = resources.device.queue;
     this.quads = new GrowingBuffer(resources, 'quads', 'storage', 65536 * QUAD_BYTES);
     this.origins = new GrowingBuffer(resources, 'mesh origins', 'storage', 1024 * 16);
@@ -73,12 +57,17 @@ export class QuadStore {
     this.#indices = quadIndexBuffer(resources, QUADS_PER_DRAW);
   }
 
-  /** Returns the meshes that were uploaded. While they are too many it throws, and keeps the changes for later. */
-  apply(changes: ReadonlyMap<string, ChunkMesh | undefined>): StoredMesh[] {
+  /** Every quad's index is below this. */
+  get quadEnd(): number {
+    return this.#quadRanges.end;
+  }
+
+  /** While the quads are too many it throws, and keeps the changes for later. */
+  apply(changes: ReadonlyMap<string, ChunkMesh | undefined>): void {
     for (const [key, mesh] of changes) this.#waiting.set(key, mesh);
-    if (this.#waiting.size === 0) return [];
+    if (this.#waiting.size === 0) return;
     this.#checkRoom();
-    this.revision = ++revisions;
+    this.revision++;
     const added: StoredMesh[] = [];
     for (const [key, mesh] of this.#waiting) {
       const old = this.meshes.get(key);
@@ -94,31 +83,28 @@ export class QuadStore {
     this.#waiting.clear();
     const isScattered = this.#quadRanges.end > this.#maxQuads;
     if (isScattered) this.#closeGaps();
-    const quadEnd = this.#quadRanges.end;
     const replaced = [
       isScattered,
-      this.quads.reserve(quadEnd * QUAD_BYTES),
+      this.quads.reserve(this.#quadRanges.end * QUAD_BYTES),
       this.origins.reserve(this.#slots.end * 16),
-      this.light.reserve(quadEnd * 4 * this.#lightWords),
     ];
     const uploaded = replaced.includes(true) ? [...this.meshes.values()] : added;
-    for (const { quads, firstQuad, slot, box, places } of uploaded) {
+    for (const { quads, firstQuad, slot, box } of uploaded) {
       this.#queue.writeBuffer(this.quads.buffer, firstQuad * QUAD_BYTES, quads);
       this.#queue.writeBuffer(this.origins.buffer, slot * 16, Int32Array.from(box.origin));
-      if (places) this.#queue.writeBuffer(this.light.buffer, firstQuad * 4, places);
     }
     this.#sortedFrom = undefined;
-    return uploaded;
   }
 
-  drawOpaque(pass: GPURenderPassEncoder, sight: Sight): void {
+  drawOpaque(pass: GPURenderPassEncoder, view: View): void {
     pass.setIndexBuffer(this.#indices, 'uint16');
-    const visible = [...this.meshes.values()].filter(({ box }) => sight.sees(box));
-    for (const { box, firstQuad, groupStarts } of visible.sort(
-      (a, b) => sight.distanceTo(a.box) - sight.distanceTo(b.box),
-    )) {
+    const eye = vantageOf(view);
+    const visible = [...this.meshes.values()].filter(({ box }) => view.sees(box));
+    // Nearer boxes are drawn first, so that the depth test spares the shading of those behind.
+    const away = new Map(visible.map((mesh) => [mesh, distance(boxCentre(mesh.box), eye)]));
+    for (const { box, firstQuad, groupStarts } of visible.sort((a, b) => away.get(a)! - away.get(b)!)) {
       for (let face = 0; face < 6; face++) {
-        if (!sight.seesFace(box, face)) continue;
+        if (!seesFace(eye, box, face)) continue;
         for (let quad = groupStarts[face]; quad < groupStarts[face + 1]; quad += QUADS_PER_DRAW) {
           pass.drawIndexed(6 * Math.min(QUADS_PER_DRAW, groupStarts[face + 1] - quad), 1, 0, 4 * (firstQuad + quad));
         }
@@ -127,8 +113,8 @@ export class QuadStore {
   }
 
   /** Draws the translucent quads from far to near. They are sorted again once the eye is in another cell. */
-  drawTranslucent(pass: GPURenderPassEncoder, eye: Vec3): void {
-    const cell = eye.map((value) => Math.floor(value) + 0.5);
+  drawTranslucent(pass: GPURenderPassEncoder, view: View): void {
+    const cell = vantageOf(view).map((value) => Math.floor(value) + 0.5);
     if (!this.#sortedFrom || distance(cell, this.#sortedFrom) > 0) this.#sortFrom(cell);
     if (this.#sortedCount === 0) return;
     pass.setIndexBuffer(this.#sortedIndices.buffer, 'uint32');

@@ -1,30 +1,34 @@
 // Keeps the shadow maps of the key light and of the strike current. Each is drawn again only when it would change.
-import viewWgsl from '../../wgsl/gpu/view.wgsl?raw';
-import casterWgsl from '../../wgsl/renderer/caster.wgsl?raw';
-import quadsWgsl from '../../wgsl/renderer/quads.wgsl?raw';
+import shader from '../../wgsl/renderer/caster.wgsl';
 import { boxCentre, type Box } from '../core/box.js';
 import type { Flash } from '../core/flash.js';
+import type { Heavens } from '../core/heavens.js';
 import { clamp, radians } from '../core/scalar.js';
 import { distance, length, lerp, type Vec3 } from '../core/vector.js';
-import { CachedBindings } from '../gpu/cached-bindings.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
-import { BINDING, bindingLayout, shaderModule } from '../gpu/pipelines.js';
+import { pipelineLayout } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
-import { viewLayout } from '../gpu/view.js';
+import { VIEW_GROUP } from '../gpu/view.js';
 import { SHADOW_FORMAT, ShadowMap } from '../shadows/shadow-map.js';
-import { sightOf, type QuadStore, type Sight } from './quad-store.js';
+import { MOON_LEADS_BELOW } from '../sky/scene.js';
+import { GEOMETRY_GROUP, type Geometry } from './geometry.js';
 import type { QualitySettings } from './quality.js';
 
 /** The sun's shadows reach over at most this many blocks around the eye, and their box moves in steps. */
 const RECEIVER_SIDE = 512;
 const RECEIVER_STEP = 64;
+/** A strike's map looks down from this share of the channel's height, and leans this much towards the receivers' middle. */
+const FLASH_MAP_HEIGHT = 0.45;
+const FLASH_MAP_LEAN = 0.3;
+/** Under more cloud than this the key light is gone. */
+const CLOSED_SKY = 0.92;
 
 export interface ShadowScene {
-  readonly store: QuadStore;
+  readonly geometry: Geometry;
   readonly bounds: Box;
-  readonly eye: Vec3;
-  /** Undefined while the key light is too weak to matter. */
-  readonly towardsKey: Vec3 | undefined;
+  readonly focus: Vec3;
+  readonly heavens: Heavens;
+  readonly cloudCover: number;
   readonly flash: Flash | undefined;
 }
 
@@ -40,24 +44,25 @@ function receiversNear(eye: Vec3, bounds: Box): Box {
   return { origin, size };
 }
 
+/** The direction of the sun or the moon, whichever lights the ground, unless it is down or behind a closed sky. */
+function keyDirection({ heavens: { sun, moon }, cloudCover }: ShadowScene): Vec3 | undefined {
+  const key = sun[1] < MOON_LEADS_BELOW ? moon : sun;
+  return key && key[1] > MOON_LEADS_BELOW && cloudCover < CLOSED_SKY ? key : undefined;
+}
+
 export class ShadowPasses {
   readonly key: ShadowMap;
   readonly flash: ShadowMap;
   readonly #quality: QualitySettings;
   readonly #pipeline: GPURenderPipeline;
-  readonly #bindings: CachedBindings;
   #keyDrawn: { casters: string; direction: Vec3 } | undefined;
   #flashDrawn = '';
 
   static async create(resources: Resources, quality: QualitySettings): Promise<ShadowPasses> {
     const { device } = resources;
-    const bindGroupLayouts = [
-      viewLayout(device),
-      bindingLayout(device, 'draw', [BINDING.readStorage, BINDING.readStorage]),
-    ];
     const pipeline = await device.createRenderPipelineAsync({
-      layout: device.createPipelineLayout({ bindGroupLayouts }),
-      vertex: { module: shaderModule(device, 'casters', [viewWgsl, quadsWgsl, casterWgsl]) },
+      layout: pipelineLayout(device, [VIEW_GROUP, GEOMETRY_GROUP], 'draw'),
+      vertex: { module: device.createShaderModule(shader) },
       primitive: { cullMode: 'back' },
       depthStencil: { format: SHADOW_FORMAT, depthWriteEnabled: true, depthCompare: 'greater' },
     });
@@ -67,20 +72,19 @@ export class ShadowPasses {
   private constructor(resources: Resources, quality: QualitySettings, pipeline: GPURenderPipeline) {
     this.#quality = quality;
     this.#pipeline = pipeline;
-    this.#bindings = new CachedBindings(resources.device, pipeline.getBindGroupLayout(1));
     this.key = new ShadowMap(resources, quality.shadowMapSide);
     this.flash = new ShadowMap(resources, quality.fineDetail ? quality.shadowMapSide / 2 : 1);
   }
 
-  encode(encoder: GPUCommandEncoder, { store, bounds, eye, towardsKey, flash }: ShadowScene, timer?: PassTimer): void {
-    const receivers = receiversNear(eye, bounds);
-    const casters = [store.revision, receivers.origin].join();
-    const draw = (label: string, map: ShadowMap, sight: Sight): void => {
+  encode(encoder: GPUCommandEncoder, scene: ShadowScene, timer?: PassTimer): void {
+    const { geometry, bounds, focus, flash } = scene;
+    const towardsKey = keyDirection(scene);
+    const receivers = receiversNear(focus, bounds);
+    const casters = [geometry.store.revision, receivers.origin].join();
+    const draw = (label: string, map: ShadowMap): void => {
       const pass = map.beginPass(encoder, timedPass(label, timer));
       pass.setPipeline(this.#pipeline);
-      pass.setBindGroup(0, map.view.bindGroup);
-      pass.setBindGroup(1, this.#bindings.of(store.quads.buffer, store.origins.buffer));
-      store.drawOpaque(pass, sight);
+      geometry.draw(pass, map.view, 'opaque');
       pass.end();
     };
 
@@ -90,20 +94,16 @@ export class ShadowPasses {
       (drawn?.casters !== casters || distance(drawn.direction, towardsKey) > radians(this.#quality.shadowStepDegrees))
     ) {
       this.key.aimAlong(towardsKey, receivers, length(bounds.size));
-      draw('sun shadows', this.key, {
-        ...sightOf(this.key.view),
-        seesFace: (_, face) => towardsKey[face >> 1] * (face & 1 ? 1 : -1) > 0,
-      });
+      draw('sun shadows', this.key);
       this.#keyDrawn = { casters, direction: towardsKey };
     }
     if (flash && this.#quality.fineDetail && this.#flashDrawn !== casters + flash.key) {
-      // The map looks down from the middle of the channel, leaning towards the rest of the world.
       this.flash.aimFrom(
-        lerp(flash.to, flash.from, 0.45),
-        lerp(flash.to, boxCentre(receivers).with(1, flash.to[1]), 0.3),
+        lerp(flash.to, flash.from, FLASH_MAP_HEIGHT),
+        lerp(flash.to, boxCentre(receivers).with(1, flash.to[1]), FLASH_MAP_LEAN),
         receivers,
       );
-      draw('strike shadows', this.flash, sightOf(this.flash.view));
+      draw('strike shadows', this.flash);
       this.#flashDrawn = casters + flash.key;
     }
   }

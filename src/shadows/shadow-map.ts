@@ -1,17 +1,12 @@
 // A depth map from one light: parallel for the sun and the moon, in perspective for a strike.
 import { mat4d } from 'wgpu-matrix';
+import { SHADOW_FRAME } from '../../wgsl/shadows/shadow_map.wgsl';
 import { boxCentre, cornersOf, type Box } from '../core/box.js';
 import { cameraFrame, viewMatrix } from '../core/camera.js';
 import { add, dot, length, subtract, type Vec3 } from '../core/vector.js';
 import type { Resources } from '../gpu/resources.js';
-import { defineStruct } from '../gpu/struct.js';
 import { View } from '../gpu/view.js';
 
-export const SHADOW_FRAME = /* @__PURE__ */ defineStruct('ShadowFrame', {
-  toClip: 'mat4x4f',
-  origin: 'vec3i',
-  texelSize: 'f32',
-});
 export const SHADOW_FORMAT = 'depth32float';
 
 /** A point light sees no wider than this tangent. */

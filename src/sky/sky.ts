@@ -1,44 +1,27 @@
-import hashWgsl from '../../wgsl/core/hash.wgsl?raw';
-import viewWgsl from '../../wgsl/gpu/view.wgsl?raw';
-import cloudsWgsl from '../../wgsl/sky/clouds.wgsl?raw';
-import domeWgsl from '../../wgsl/sky/dome.wgsl?raw';
+import shader from '../../wgsl/sky/dome.wgsl';
+import { SKY_LIGHT } from '../../wgsl/sky/light.wgsl';
+import { group, SKY_LOOK } from '../../wgsl/sky/look.wgsl';
 import { checkChoice, checkInteger, checkNumber, checkPair, checkVec3 } from '../core/checks.js';
 import { checkColor } from '../core/color.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import { fromHalf } from '../core/half.js';
 import { modulo } from '../core/scalar.js';
-import { CachedBindings } from '../gpu/cached-bindings.js';
+import { Bindings } from '../gpu/bindings.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
-import { awaitAll, BINDING, bindingLayout, shaderModule } from '../gpu/pipelines.js';
+import { awaitAll } from '../gpu/pipelines.js';
 import { readBuffer, readTexture } from '../gpu/read-back.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
-import { defineStruct } from '../gpu/struct.js';
 import { BLEND_UNDER, checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
-import { viewLayout, type View } from '../gpu/view.js';
+import { VIEW_GROUP, type View } from '../gpu/view.js';
 import { resolveAtmosphere, TABLE_SIZES, type Atmosphere, type TableName } from './atmosphere.js';
 import { cloudNoise, NOISE_SIDE } from './cloud-noise.js';
 import type { SkyLight } from './cpu.js';
 import { domeMesh, type DomeShape } from './dome.js';
 import { checkDirection, resolveSkyScene, type SkyScene, type SkyState } from './scene.js';
-import { SKY_LIGHT, SKY_WGSL, SkyTables } from './tables.js';
+import { SkyTables } from './tables.js';
 
-export const SKY_LOOK = /* @__PURE__ */ defineStruct('SkyLook', {
-  centre: 'vec3i',
-  followsEye: 'u32',
-  centreFraction: 'vec3f',
-  exposure: 'f32',
-  flash: 'vec3f',
-  cloudSteps: 'u32',
-  flashDirection: 'vec3f',
-  starAngle: 'f32',
-  pole: 'vec3f',
-  moonDisc: 'f32',
-  cloudDriftKm: 'vec2f',
-  inset: 'f32',
-});
 export const CLOUD_TILE_KM = 36;
-const LEAST_INSET = 2e-6;
 /** Clouds are carried this many times as fast as the air near the ground. */
 const WIND_ALOFT = 14;
 
@@ -67,7 +50,7 @@ export class Sky {
   readonly #look: GPUBuffer;
   readonly #points: GrowingBuffer;
   readonly #indices: GrowingBuffer;
-  readonly #bind: () => GPUBindGroup;
+  readonly #bind: (pass: GPURenderPassEncoder) => void;
   #indexCount = 0;
   #air!: Atmosphere;
   #scene!: SkyScene;
@@ -75,44 +58,23 @@ export class Sky {
   static async create(device: GPUDevice, options: SkyOptions): Promise<Sky> {
     const target = checkTarget(checkFields('options', options, { target: 'other', ...SKY_FIELDS }).target);
     return buildPart(device, 'Sky', async (resources) => {
-      const { uniform, sampler, texture, readStorage } = BINDING;
-      const textures = [
-        texture,
-        { texture: { viewDimension: '2d-array' } },
-        { texture: { viewDimension: '3d' } },
-      ] as const;
-      const layout = bindingLayout(device, 'draw', [
-        uniform,
-        uniform,
-        uniform,
-        sampler,
-        sampler,
-        ...textures,
-        readStorage,
-      ]);
       const { tables, pipeline } = await awaitAll({
         tables: SkyTables.create(resources),
         pipeline: drawPipeline(device, target, {
-          module: shaderModule(device, 'sky', [viewWgsl, hashWgsl, ...SKY_WGSL, cloudsWgsl, domeWgsl]),
+          module: device.createShaderModule(shader),
           vertex: 'placeDome',
           fragment: 'shadeSky',
-          layouts: [viewLayout(device), layout],
+          groups: [VIEW_GROUP, group],
           fragmentConstants: { ...targetEncoding(target), FINE_CLOUDS: Number(options.fineClouds ?? true) },
           blend: options.underlay ? BLEND_UNDER : undefined,
           primitive: { topology: 'triangle-strip', stripIndexFormat: 'uint32', cullMode: 'back' },
         }),
       });
-      return new Sky(resources, tables, pipeline, layout, options.dome ?? {});
+      return new Sky(resources, tables, pipeline, options.dome ?? {});
     });
   }
 
-  private constructor(
-    resources: Resources,
-    tables: SkyTables,
-    pipeline: GPURenderPipeline,
-    layout: GPUBindGroupLayout,
-    dome: DomeShape,
-  ) {
+  private constructor(resources: Resources, tables: SkyTables, pipeline: GPURenderPipeline, dome: DomeShape) {
     const { device } = resources;
     this.#resources = resources;
     this.#tables = tables;
@@ -141,20 +103,18 @@ export class Sky {
       addressModeV: 'repeat',
       addressModeW: 'repeat',
     });
-    const bindings = new CachedBindings(device, layout);
-    const { transmittance, skyView } = tables.textures;
-    this.#bind = () =>
-      bindings.of(
-        tables.sceneBuffer,
-        this.#look,
-        tables.lightBuffer,
-        tables.sampler,
+    const bindings = new Bindings(device, group, 'draw');
+    this.#bind = (pass) =>
+      bindings.set(pass, {
+        ...tables.textures,
+        scene: tables.sceneBuffer,
+        look: this.#look,
+        sky: tables.lightBuffer,
+        linear: tables.sampler,
         repeating,
-        transmittance,
-        skyView,
         noise,
-        this.#points.buffer,
-      );
+        domePoints: this.#points.buffer,
+      });
     this.setDome(dome);
     this.set({ heavens: { sun: [0.3, 0.75, 0.6] } });
   }
@@ -177,7 +137,7 @@ export class Sky {
       flashDirection: checkDirection('flash.direction', flash ? flash.direction : [0, 1, 0]),
       starAngle: modulo(checkNumber('heavens.starAngle', heavens.starAngle ?? 0) + Math.PI, 2 * Math.PI) - Math.PI,
       pole: checkDirection('heavens.pole', heavens.pole ?? [0, 1, -1]),
-      inset: Math.max(checkNumber('inset', state.inset ?? 0, 0, 0.5), LEAST_INSET),
+      inset: checkNumber('inset', state.inset ?? 0, 0, 0.5),
       moonDisc: Number(heavens.moon !== undefined),
       cloudDriftKm: checkPair('drift', drift).map((metres) => modulo((metres * WIND_ALOFT) / 1000, CLOUD_TILE_KM)),
     });
@@ -208,7 +168,8 @@ export class Sky {
     this.#resources.checkAlive();
     pass.setPipeline(this.#pipeline);
     pass.setBindGroup(0, view.bindGroup);
-    pass.setBindGroup(1, this.#bind());
+    this.#bind(pass);
+    if (view.isParallel) return void pass.draw(3);
     pass.setIndexBuffer(this.#indices.buffer, 'uint32');
     pass.drawIndexed(this.#indexCount);
   }

@@ -1,54 +1,28 @@
 // The atmosphere's tables and the sky's light on the GPU. Each is made again only when its inputs change.
-import colorWgsl from '../../wgsl/core/color.wgsl?raw';
-import atmosphereWgsl from '../../wgsl/sky/atmosphere.wgsl?raw';
-import lightWgsl from '../../wgsl/sky/light.wgsl?raw';
-import sceneWgsl from '../../wgsl/sky/scene.wgsl?raw';
-import tablesWgsl from '../../wgsl/sky/tables.wgsl?raw';
+import { ATMOSPHERE } from '../../wgsl/sky/atmosphere.wgsl';
+import skyLight, { SKY_LIGHT } from '../../wgsl/sky/light.wgsl';
+import { SKY_SCENE } from '../../wgsl/sky/scene.wgsl';
+import shader, { group } from '../../wgsl/sky/tables.wgsl';
+import { Bindings, only } from '../gpu/bindings.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
-import { computePipeline, shaderModule } from '../gpu/pipelines.js';
+import { computePipeline } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
-import { defineStruct } from '../gpu/struct.js';
 import { TABLE_SIZES, type Atmosphere, type TableName } from './atmosphere.js';
 import type { SkyScene } from './scene.js';
 
-export const ATMOSPHERE = /* @__PURE__ */ defineStruct('Atmosphere', {
-  rayleighScattering: 'vec3f',
-  mieAnisotropy: 'f32',
-  mieScattering: 'vec3f',
-  groundAlbedo: 'f32',
-  mieExtinction: 'vec3f',
-  ozoneAbsorption: 'vec3f',
-});
-export const SKY_SCENE = /* @__PURE__ */ defineStruct('SkyScene', {
-  sun: 'vec3f',
-  altitudeKm: 'f32',
-  sunIlluminance: 'vec3f',
-  cloudCover: 'f32',
-  moon: 'vec3f',
-  cloudDarkness: 'f32',
-  moonIlluminance: 'vec3f',
-  night: 'f32',
-});
-export const SKY_LIGHT = /* @__PURE__ */ defineStruct('SkyLight', {
-  keyDirection: 'vec3f',
-  overcast: 'f32',
-  key: 'vec3f',
-  above: 'vec3f',
-  below: 'vec3f',
-  west: 'vec3f',
-  east: 'vec3f',
-  north: 'vec3f',
-  south: 'vec3f',
-  cloudKeyDirection: 'vec3f',
-  cloudKey: 'vec3f',
-  cloudAmbient: 'vec3f',
-});
-
 /** The struct `SkyLight`, with `skyAmbient` and `skyHorizon`, for shaders that bind a sky's `lightBuffer`. */
-export const skyLightWgsl: string = lightWgsl;
-export const SKY_WGSL = [colorWgsl, atmosphereWgsl, sceneWgsl, lightWgsl];
+export const skyLightWgsl: string = skyLight.code;
 
-const KERNELS = ['tabulateTransmittance', 'tabulateMultipleScattering', 'tabulateSkyView', 'gatherSkyLight'];
+/** Each reads what the one before wrote, so each is given only its own bindings. */
+const KERNELS = [
+  { entryPoint: 'tabulateTransmittance', binds: ['air', 'tableOut'] },
+  { entryPoint: 'tabulateMultipleScattering', binds: ['air', 'linear', 'transmittance', 'tableOut'] },
+  {
+    entryPoint: 'tabulateSkyView',
+    binds: ['air', 'scene', 'linear', 'transmittance', 'multipleScattering', 'skyViewOut'],
+  },
+  { entryPoint: 'gatherSkyLight', binds: ['scene', 'linear', 'transmittance', 'skyView', 'skyLight'] },
+] as const;
 
 interface Stage {
   readonly pipeline: GPUComputePipeline;
@@ -68,10 +42,14 @@ export class SkyTables {
   #inputs: readonly string[] = [];
 
   static async create(resources: Resources): Promise<SkyTables> {
-    const module = shaderModule(resources.device, 'sky tables', [...SKY_WGSL, tablesWgsl]);
+    const module = resources.device.createShaderModule(shader);
     return new SkyTables(
       resources,
-      await Promise.all(KERNELS.map((entryPoint) => computePipeline(resources.device, { module, entryPoint }))),
+      await Promise.all(
+        KERNELS.map(({ entryPoint, binds }) =>
+          computePipeline(resources.device, { module, entryPoint }, [only(group, binds)]),
+        ),
+      ),
     );
   }
 
@@ -95,29 +73,27 @@ export class SkyTables {
     );
     this.sampler = device.createSampler({ magFilter: 'linear', minFilter: 'linear' });
 
-    const [transmittance, scattering, skyView] = Object.values(this.textures).map((texture) => texture.createView());
-    const [air, scene, light] = [this.#airBuffer, this.sceneBuffer, this.lightBuffer].map((buffer) => ({ buffer }));
-    const used: Record<number, GPUBindingResource>[] = [
-      { 0: air, 6: transmittance },
-      { 0: air, 2: this.sampler, 3: transmittance, 6: scattering },
-      { 0: air, 1: scene, 2: this.sampler, 3: transmittance, 4: scattering, 7: skyView },
-      { 1: scene, 2: this.sampler, 3: transmittance, 5: skyView, 8: light },
-    ];
+    const { transmittance, multipleScattering, skyView } = this.textures;
+    const bound = {
+      ...this.textures,
+      air: this.#airBuffer,
+      scene: this.sceneBuffer,
+      linear: this.sampler,
+      skyViewOut: skyView,
+      skyLight: this.lightBuffer,
+    };
     const workgroups = [
       ...Object.values(TABLE_SIZES).map(([width, height, layers]) => [width / 8, height / 8, layers]),
       [1, 1, 1],
     ];
-    this.#stages = pipelines.map((pipeline, stage) => {
-      const entries = Object.entries(used[stage]).map(([binding, resource]) => ({
-        binding: Number(binding),
-        resource,
-      }));
-      return {
-        pipeline,
-        bindings: device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }),
-        workgroups: workgroups[stage],
-      };
-    });
+    this.#stages = pipelines.map((pipeline, stage) => ({
+      pipeline,
+      bindings: new Bindings(device, only(group, KERNELS[stage].binds), 'compute').of({
+        ...bound,
+        tableOut: stage === 0 ? transmittance : multipleScattering,
+      }),
+      workgroups: workgroups[stage],
+    }));
   }
 
   encode(encoder: GPUCommandEncoder, air: Atmosphere, scene: SkyScene, timer?: PassTimer): void {

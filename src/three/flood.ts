@@ -10,19 +10,17 @@ import {
   texture3D,
   uniform,
   vec3,
-  wgsl,
   wgslFn,
 } from 'three/tsl';
 import { RedIntegerFormat, UnsignedIntType, Vector3, type Node, type NodeMaterial } from 'three/webgpu';
-import faceWgsl from '../../wgsl/three/flood-face.wgsl?raw';
-import pointWgsl from '../../wgsl/three/flood-point.wgsl?raw';
+import onFace from '../../wgsl/three/flood_face.wgsl';
+import atPoint from '../../wgsl/three/flood_point.wgsl';
 import { wrapCell, type Box } from '../core/box.js';
 import { checkChoice, checkNumber } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import type { Vec3 } from '../core/vector.js';
 import { FloodLight } from '../flood/flood-light.js';
-import { floodSamplingWgsl } from '../flood/sampling.js';
 import { externalTexture } from './external.js';
 
 export interface FloodNodeOptions {
@@ -55,10 +53,7 @@ const samplers = /* @__PURE__ */ new WeakMap<FloodLight, Sampler>();
 let functions: Record<'any' | 'blocks', ReturnType<typeof wgslFn>> | undefined;
 
 function createSampler(light: FloodLight): Sampler {
-  if (!functions) {
-    const includes = [wgsl(floodSamplingWgsl)];
-    functions = { any: wgslFn(pointWgsl, includes), blocks: wgslFn(faceWgsl, includes) };
-  }
+  functions ??= { any: wgslFn(atPoint.code), blocks: wgslFn(onFace.code) };
   const followWindow = (read: (window: Box) => Vec3): Node => {
     const value = new Vector3();
     return ivec3(uniform(value).onRenderUpdate(() => value.fromArray(read(light.window))));

@@ -1,5 +1,6 @@
 import { screenUV, texture } from 'three/tsl';
 import { HalfFloatType, RGBAFormat, Vector2, type Camera, type TextureNode, type WebGPURenderer } from 'three/webgpu';
+import { Layer, type Painting } from '../canvas/layer.js';
 import type { Resources } from '../gpu/resources.js';
 import type { DrawTarget } from '../gpu/target.js';
 import { View } from '../gpu/view.js';
@@ -7,21 +8,17 @@ import { externalTexture } from './external.js';
 
 export const LAYER_TARGET: DrawTarget = { colorFormat: 'rgba16float' };
 
-interface Part {
-  encode(encoder: GPUCommandEncoder): void;
-}
-
-/** A picture that a part draws from three's camera, for three to sample. three offers no way into its own passes. */
+/** A layer that a part draws from three's camera, as a node. */
 export class ScreenLayer {
   readonly node: TextureNode;
   readonly view: View;
   readonly #resources: Resources;
-  #texture: GPUTexture;
+  readonly #layer: Layer;
 
   constructor(resources: Resources) {
     this.#resources = resources;
     this.view = resources.adopt(new View(resources.device));
-    this.#texture = this.#allocate([1, 1]);
+    this.#layer = new Layer(resources, LAYER_TARGET.colorFormat);
     this.node = texture(this.#wrap(), screenUV);
     resources.adopt({ destroy: () => this.node.value.dispose() });
   }
@@ -44,32 +41,17 @@ export class ScreenLayer {
       },
       size,
     );
-    if (size[0] === this.#texture.width && size[1] === this.#texture.height) return;
+    if (!this.#layer.resize(size)) return;
     this.node.value.dispose();
-    this.#resources.release(this.#texture);
-    this.#texture = this.#allocate(size);
     this.node.value = this.#wrap();
   }
 
   /** Submits the work of `source`, then what `drawer` draws. */
-  paint(source: Part, drawer: { draw(pass: GPURenderPassEncoder, view: View): void }): void {
-    const { device } = this.#resources;
-    const encoder = device.createCommandEncoder();
-    source.encode(encoder);
-    const pass = encoder.beginRenderPass({
-      colorAttachments: [{ view: this.#texture.createView(), loadOp: 'clear', storeOp: 'store' }],
-    });
-    drawer.draw(pass, this.view);
-    pass.end();
-    device.queue.submit([encoder.finish()]);
-  }
-
-  #allocate(size: number[]): GPUTexture {
-    const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING;
-    return this.#resources.texture('layer', { size, format: LAYER_TARGET.colorFormat, usage });
+  paint(source: Pick<Painting, 'encode'>, drawer: { draw(pass: GPURenderPassEncoder, view: View): void }): void {
+    this.#layer.paint({ encode: (encoder) => source.encode(encoder), draw: (pass) => drawer.draw(pass, this.view) });
   }
 
   #wrap(): TextureNode['value'] {
-    return externalTexture(this.#texture, { type: HalfFloatType, format: RGBAFormat });
+    return externalTexture(this.#layer.texture, { type: HalfFloatType, format: RGBAFormat });
   }
 }

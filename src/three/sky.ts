@@ -1,6 +1,7 @@
-import { normalWorld, texture, uniform, vec3, wgsl, wgslFn } from 'three/tsl';
+import { normalWorld, positionWorld, texture, uniform, vec3, wgslFn } from 'three/tsl';
 import { FloatType, RGBAFormat, Vector3, type Camera, type Node, type WebGPURenderer } from 'three/webgpu';
-import skyOnSurfaceWgsl from '../../wgsl/three/sky-light.wgsl?raw';
+import { SKY_LIGHT } from '../../wgsl/sky/light.wgsl';
+import onSurface from '../../wgsl/three/sky_light.wgsl';
 import { FlashGate } from '../bolts/flash-limiter.js';
 import { checkClimate } from '../climate/checks.js';
 import { checkFields, type Fields } from '../core/fields.js';
@@ -8,7 +9,6 @@ import type { Flash } from '../core/flash.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { flashLight, skyStateOf, type SkyFrame } from '../renderer/frame.js';
 import { Sky, SKY_FIELDS, type SkyOptions } from '../sky/sky.js';
-import { SKY_LIGHT, skyLightWgsl } from '../sky/tables.js';
 import { externalTexture } from './external.js';
 import { LAYER_TARGET, ScreenLayer } from './screen-layer.js';
 
@@ -44,7 +44,8 @@ export class ThreeSky {
   readonly #layer: ScreenLayer;
   /** three cannot bind a buffer of ours, so the sky's light is copied into a row of texels. */
   readonly #lightRow: GPUTexture;
-  readonly #flash = new Vector3();
+  /** The channel's top and foot, and its light. */
+  readonly #flash = [new Vector3(), new Vector3(), new Vector3()];
   readonly #gate = new FlashGate();
 
   static create(device: GPUDevice, options: ThreeSkyOptions = {}): Promise<ThreeSky> {
@@ -66,8 +67,9 @@ export class ThreeSky {
       usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
     });
     const row = texture(externalTexture(this.#lightRow, { type: FloatType, format: RGBAFormat }));
-    const onSurface = wgslFn(skyOnSurfaceWgsl, [wgsl(skyLightWgsl)])({ row, normal: normalWorld }) as Node<'vec3'>;
-    this.light = vec3(onSurface).add(uniform(this.#flash).mul(normalWorld.y.mul(0.4).add(0.6)));
+    const [flashTop, flashFoot, flash] = this.#flash.map((value) => uniform(value));
+    const inputs = { row, position: positionWorld, normal: normalWorld, flashTop, flashFoot, flash };
+    this.light = vec3(wgslFn(onSurface.code)(inputs) as Node<'vec3'>);
     this.background = this.#layer.node.rgb;
   }
 
@@ -77,7 +79,7 @@ export class ThreeSky {
     const flash = this.#gate.pass(state.flash, state.elapsed);
     this.#layer.aim(renderer, camera);
     this.#sky.set(skyStateOf(frame, this.#layer.view.position, flash, state.cloudSteps));
-    this.#flash.fromArray(flashLight(flash)).multiplyScalar(0.5);
+    [flash?.from, flash?.to, flashLight(flash)].forEach((value = [0, 0, 0], at) => this.#flash[at].fromArray(value));
     const encode = (encoder: GPUCommandEncoder): void => {
       this.#sky.encode(encoder);
       encoder.copyBufferToTexture({ buffer: this.#sky.lightBuffer }, { texture: this.#lightRow }, [

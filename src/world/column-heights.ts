@@ -95,8 +95,12 @@ export class ColumnHeights {
     return splitBox(footprint, [CHUNK_SIDE, 1, CHUNK_SIDE]).flatMap((part) => this.#refreshInChunkColumn(part));
   }
 
-  /** The same under edits that each lie in one chunk. A stack of chunks is measured once, however many changed. */
-  refreshUnder(edits: readonly Box[]): Box[] {
+  /**
+   * Measures the columns that entered the window, and those under edits that each lie in one chunk: a stack of chunks
+   * once, however many changed. Returns what the edits moved, as `refresh` does.
+   */
+  follow(entered: readonly Box[], edits: readonly Box[]): Box[] {
+    for (const columns of entered) this.refresh(columns);
     const stacks = new Map<string, Box>();
     for (const edit of edits) {
       const key = chunkKey(edit.origin.with(1, 0));

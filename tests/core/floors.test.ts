@@ -5,8 +5,10 @@ const FLOORS = [
   ['core'],
   ['world', 'climate', 'gpu'],
   ['grid', 'formats', 'terrain'],
-  ['flood', 'shadows', 'bolts', 'lines', 'sky', 'precipitation', 'lights2d'],
-  ['renderer'],
+  ['flood', 'rays', 'shadows', 'bolts', 'lines', 'sky', 'precipitation', 'lights2d'],
+  ['post'],
+  ['renderer', 'renderer2d'],
+  ['canvas'],
   ['node', 'three', 'pixi'],
 ];
 const floorOf = (folder: string): number => FLOORS.findIndex((folders) => folders.includes(folder));
@@ -41,5 +43,24 @@ test('demos use public names only', () => {
     Object.values(sources)
       .flatMap(importsOf)
       .filter((path) => path.includes('/src/')),
+  ).toEqual([]);
+});
+
+test('shaders import downward only', () => {
+  const sources = import.meta.glob<string>('../../wgsl/**/*.wgsl', { query: '?raw', import: 'default', eager: true });
+  const upward = Object.entries(sources).flatMap(([path, source]) =>
+    [...source.matchAll(/^import package::(\w+)/gm)]
+      .filter(([, folder]) => folder !== path.split('/')[3] && floorOf(folder) >= floorOf(path.split('/')[3]))
+      .map(([line]) => `${path}: ${line}`),
+  );
+  expect(upward).toEqual([]);
+});
+
+test('the benchmarks import nothing from the demos', () => {
+  const sources = import.meta.glob<string>('../../bench/**/*.ts', { query: '?raw', import: 'default', eager: true });
+  expect(
+    Object.values(sources)
+      .flatMap(importsOf)
+      .filter((path) => path.includes('/demos/')),
   ).toEqual([]);
 });

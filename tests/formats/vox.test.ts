@@ -86,7 +86,7 @@ test('says so where models are left out for want of a scene, or all are hidden',
 
 test('refuses options that are unknown or mistyped', async () => {
   const file = voxFile(dot(1));
-  await expectRefusal(() => readWorld(file, { onwarning: () => {} } as never), /options.onwarning is not a field/);
+  await expectRefusal(() => readWorld(file, { onwarning: () => {} } as never), /options.onwarning: There is no/);
   await expectRefusal(() => readWorld(file, { onWarning: true } as never), /options.onWarning is true/);
   await expectRefusal(() => readWorld(file, null as never), /options is null/);
 });

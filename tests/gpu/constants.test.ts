@@ -5,10 +5,10 @@ import { device } from '../support/gpu.js';
 
 /** Every name that an entry point's text reaches, through functions and the values of constants. */
 function namesReachedFrom(entryPoint: string, code: string): Set<string> {
-  const declarations = code.replace(/\/\/.*/g, '').split(/^(?=(?:fn|const|override|var|struct|@group) ?)/m);
+  const declarations = code.replace(/\/\/.*/g, '').split(/^(?=(?:fn|const|override|var|struct|alias|@))/m);
   const reached = new Set([entryPoint]);
   for (const name of reached) {
-    const text = declarations.find((each) => new RegExp(`^(?:fn|const|override) ${name}\\b`).test(each));
+    const text = declarations.find((each) => new RegExp(`^(?:(?:@.*? ?)?fn|const|override) ${name}\\b`).test(each));
     for (const word of text?.match(/[A-Za-z_]\w*/g) ?? []) reached.add(word);
   }
   return reached;

@@ -1,7 +1,7 @@
 // The built package, as an application's bundler and Node see it.
 import { execFileSync, spawnSync, type SpawnSyncReturns } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, posix } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -54,6 +54,16 @@ test.each([
   const [{ code }] = await bundle(using(names));
   expect(code).toContain('@compute');
   expect(gzipSync(code).length).toBeLessThanOrEqual(budget);
+});
+
+test('neither the linker nor the types of shader files are needed to use the package', () => {
+  const files = readdirSync(join(root, 'dist'), { recursive: true, encoding: 'utf8' }).filter((path) =>
+    /\.[jt]s$/.test(path),
+  );
+  const needing = files.filter((path) =>
+    /from ['"](wesl|wgsl_reflect|.*\.wgsl['"])/.test(readFileSync(join(root, 'dist', path), 'utf8')),
+  );
+  expect(needing).toEqual([]);
 });
 
 test('the Minecraft tables load only when needed', async () => {

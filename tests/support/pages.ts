@@ -3,8 +3,8 @@ import { decode } from 'fast-png';
 import type { Pixels } from 'fulgur';
 import type { Browser, ElementHandle, KeyInput, Page } from 'puppeteer';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-import { launchChrome } from '../../demos/launch/browser.js';
-import { serveDemos } from '../../demos/launch/server.js';
+import { launchChrome } from '../../src/node/browser/launch.js';
+import { serveDemos } from '../../src/node/browser/serve-demos.js';
 
 const PATIENCE = { timeout: 90_000, polling: 50 };
 

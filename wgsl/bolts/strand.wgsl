@@ -1,6 +1,8 @@
 // The shape of a bolt. Every point is a function of the bolt's seed and its place in the tree of halvings, so any
 // thread can find any point alone. Nothing here uses sin or cos, which GPUs compute too loosely to match the twin.
 
+import package::core::hash::hashPair;
+
 const MAX_RANK = 5u;
 // Branches start on the points that their parent has after this many halvings.
 const FORK_LEVELS = 6u;

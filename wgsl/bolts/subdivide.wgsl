@@ -1,6 +1,9 @@
 // Subdivides all bolts in one dispatch. A thread walks down the tree to a piece of 32 segments and finishes that alone,
 // which needs no passes between levels and shares the walk among the 32.
 
+import package::bolts::strand::{branchOf, halved, MAX_RANK, midpoint, partOf, Span, Strand, wholeOf};
+import package::gpu::segments::{Segment, SegmentBatch, SEGMENTS_PER_INSTANCE};
+
 struct Bolt {
   start: vec3f,
   key: u32,

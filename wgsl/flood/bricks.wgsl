@@ -2,6 +2,9 @@
 // blue) side by side in a vec4u. A brick is 8×8 words. Kernels that touch the light texture take a word per thread.
 // The others take a row of 8 words along x, which keeps a word's neighbours in registers.
 
+import caller::PLANE_WORDS;
+import package::grid::window::{gridHolds, gridTexel, GridWindow};
+
 struct Brick {
   // Relative to the window. Bricks on its border stick out.
   origin: vec3i,
@@ -33,26 +36,18 @@ struct WordBarriers {
   closed: array<u32, 6>,
 }
 
-// PLANE_WORDS, the words in one plane of the scratch buffers, is a constant that is put before this file. Arrays of a
-// fixed size have cheaper bounds checks.
-
 // Whether the bricks have closed faces or costs between 1 and solid.
 override HAS_BARRIERS = false;
 
 @group(0) @binding(0) var<uniform> window: GridWindow;
 @group(0) @binding(1) var<uniform> range: BrickRange;
 @group(0) @binding(2) var<storage, read> bricks: array<Brick>;
+// PLANE_WORDS is the number of words in one plane. Arrays of a fixed size have cheaper bounds checks.
 @group(0) @binding(3) var<storage, read_write> masks: array<WordMasks, PLANE_WORDS>;
 @group(0) @binding(4) var<storage, read_write> barriers: array<WordBarriers, PLANE_WORDS>;
 // By level and row: the lowest (x) and highest (y) cell of each word, a byte per channel. A row reads these two words
 // of the bricks above and below it in place of 64.
 @group(0) @binding(5) var<storage, read_write> rowEnds: array<vec2u, 15u * PLANE_WORDS / 8u>;
-
-// The ping-pong pair. A plane holds R(l), the cells at level l or more; odd levels are in one buffer and even levels
-// in the other. Outside the spreading steps `level` is 15, so `reachedOut` has the odd ones.
-@group(1) @binding(0) var<uniform> level: u32;
-@group(1) @binding(1) var<storage, read_write> reachedIn: array<vec4u, 8u * PLANE_WORDS>;
-@group(1) @binding(2) var<storage, read_write> reachedOut: array<vec4u, 8u * PLANE_WORDS>;
 
 // Threads of neighbouring rows then read neighbouring memory.
 fn wordAt(slot: u32, x: u32, z: u32) -> u32 {
@@ -79,22 +74,6 @@ fn packRowEnds(ends: RowEnds) -> vec2u {
   let lowest = ends.lowest >> vec4u(24u, 16u, 8u, 0u);
   let highest = ends.highest >> vec4u(24u, 16u, 8u, 0u);
   return vec2u(lowest.x | lowest.y | lowest.z | lowest.w, highest.x | highest.y | highest.z | highest.w);
-}
-
-fn planeStart(planeLevel: u32) -> u32 {
-  return (planeLevel >> 1u) * PLANE_WORDS;
-}
-
-// Adds cells to a word's plane, and returns the word's new `sourceLevels`.
-fn addSources(word: u32, sourceLevels: u32, sourceLevel: u32, cells: vec4u) -> u32 {
-  let index = planeStart(sourceLevel) + word;
-  let kept = vec4u(0u - ((sourceLevels >> sourceLevel) & 1u));
-  if ((sourceLevel ^ level) & 1u) == 0u {
-    reachedOut[index] = (reachedOut[index] & kept) | cells;
-  } else {
-    reachedIn[index] = (reachedIn[index] & kept) | cells;
-  }
-  return sourceLevels | (1u << sourceLevel);
 }
 
 // The cells whose number, held a bit per plane, equals `value`.

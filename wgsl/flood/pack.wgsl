@@ -1,9 +1,15 @@
 // Turns block ids into bit planes, and seeds the sun and the lamps. A thread takes a row of 8 words.
 
+import package::flood::bricks::{addToRowEnds, barriers, bitsFrom, bricks, Column, columnAt, HAS_BARRIERS, masks, packRowEnds, range, rowEnds, RowEnds, rowEndsAt, window, wordAt, WordMasks};
+import package::flood::planes::{addSources, planeStart, reachedOut};
+import package::flood::texel::{FLOOD_CLOSED_SHIFT, FLOOD_SOLID, floodLevels};
+import package::grid::blocks::{gridIdInRow, gridRow};
+import package::grid::window::GridWindow;
+
 const TRAIT_OPEN = 0x80000000u;
 const TRAIT_SPECIAL = 1u;
 
-@group(2) @binding(0) var<uniform> grid: GridWindow;
+@group(2) @binding(0) var<uniform> idWindow: GridWindow;
 @group(2) @binding(1) var blockIds: texture_3d<u32>;
 @group(2) @binding(2) var sunHeights: texture_2d<i32>;
 // By id. x: traits, lamp levels from bit 4, and texel flags. y: the four costs.
@@ -62,7 +68,7 @@ fn packBrick(@builtin(global_invocation_id) thread: vec3u) {
   var oddOpen = vec4u();
   var specialLayers = 0u;
   for (var cell = 0; cell < 32; cell++) {
-    let ids = gridRow(blockIds, grid, rowStart + vec3i(0, cell, 0));
+    let ids = gridRow(blockIds, idWindow, rowStart + vec3i(0, cell, 0));
     let even = traitsOf(ids & vec4u(0xffffu));
     let odd = traitsOf(ids >> vec4u(16u));
     evenOpen = (evenOpen >> vec4u(1u)) | (even & vec4u(TRAIT_OPEN));
@@ -90,7 +96,7 @@ fn packBrick(@builtin(global_invocation_id) thread: vec3u) {
 
   for (specialLayers &= layersInside; specialLayers != 0u; specialLayers &= specialLayers - 1u) {
     let cell = firstTrailingBit(specialLayers);
-    let ids = gridRow(blockIds, grid, rowStart + vec3i(0, i32(cell), 0));
+    let ids = gridRow(blockIds, idWindow, rowStart + vec3i(0, i32(cell), 0));
     let pairs = (traitsOf(ids & vec4u(0xffffu)) & vec4u(TRAIT_SPECIAL))
       | ((traitsOf(ids >> vec4u(16u)) & vec4u(TRAIT_SPECIAL)) << vec4u(1u));
     for (var special = dot(pairs, vec4u(1u, 4u, 16u, 64u)) & wordsInside; special != 0u; special &= special - 1u) {

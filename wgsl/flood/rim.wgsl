@@ -1,6 +1,10 @@
 // Turns the stored light of a finished brick back into planes, so that it flows into the bricks being relit.
 
-@group(2) @binding(0) var storedLight: texture_3d<u32>;
+import package::flood::bricks::{addToRowEnds, barriers, bricks, cellsEqualTo, Column, columnAt, columnTexel, packRowEnds, range, rowEnds, RowEnds, rowEndsAt, transposeNibbles, wordAt};
+import package::flood::planes::{planeStart, reachedIn, reachedOut};
+import package::flood::texel::{FLOOD_CLOSED_SHIFT, floodLevels};
+
+@group(3) @binding(0) var storedLight: texture_3d<u32>;
 
 struct ClosedFaces {
   negative: vec3u,

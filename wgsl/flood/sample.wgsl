@@ -1,6 +1,9 @@
 // Reads a FloodLight from any shader. Pass its `texture` as `light` and its `windowBuffer` as `window`.
 // Samples blend only cells that light could walk between, so nothing leaks through walls, corners or closed faces.
 
+import package::flood::texel::{FLOOD_CLOSED_SHIFT, FLOOD_OPEN_SKY, FLOOD_SOLID, floodLevels};
+import package::grid::window::{gridHolds, gridTexel, GridWindow};
+
 const FLOOD_LEVEL_FALLOFF = 0.74;
 
 struct FloodSample {
@@ -49,30 +52,34 @@ fn floodMix(a: FloodSample, b: FloodSample, t: f32) -> FloodSample {
   return FloodSample(mix(a.levels, b.levels, t), mix(a.openness, b.openness, t));
 }
 
-// Smooth light and occlusion on a block face. `cell` is the cell in front of the face, `offset` the point within that
-// cell from 0 to 1, and `axis` the face's normal axis: 0, 1 or 2.
-fn floodSampleFace(light: texture_3d<u32>, window: GridWindow, cell: vec3i, offset: vec3f, axis: u32) -> FloodSample {
-  let axisU = select(axis + 1u, 0u, axis == 2u);
-  let axisV = select(axis - 1u, 2u, axis == 0u);
-  let u = vec3i(vec3u(0u, 1u, 2u) == vec3u(axisU));
-  let v = vec3i(vec3u(0u, 1u, 2u) == vec3u(axisV));
+// The corners of a block face, in zigzag order along the two axes after `axis`.
+fn floodFaceCorners(light: texture_3d<u32>, window: GridWindow, cell: vec3i, axis: u32) -> array<FloodSample, 4> {
+  let normal = vec3i(vec3u(0u, 1u, 2u) == vec3u(axis));
+  let u = normal.zxy;
+  let v = normal.yzx;
   let own = floodTexel(light, window, cell);
   let lowU = floodTexel(light, window, cell - u);
   let highU = floodTexel(light, window, cell + u);
   let lowV = floodTexel(light, window, cell - v);
   let highV = floodTexel(light, window, cell + v);
-  let faceU = 2u * axisU;
-  let faceV = 2u * axisV;
-  let alongU = dot(offset, vec3f(u));
-  let low = floodMix(
+  let faceU = u32(2 * u.y + 4 * u.z);
+  let faceV = u32(2 * v.y + 4 * v.z);
+  return array(
     floodCorner(own, lowU, lowV, floodTexel(light, window, cell - u - v), faceU, faceV),
     floodCorner(own, highU, lowV, floodTexel(light, window, cell + u - v), faceU + 1u, faceV),
-    alongU);
-  let high = floodMix(
     floodCorner(own, lowU, highV, floodTexel(light, window, cell - u + v), faceU, faceV + 1u),
-    floodCorner(own, highU, highV, floodTexel(light, window, cell + u + v), faceU + 1u, faceV + 1u),
-    alongU);
-  return floodMix(low, high, dot(offset, vec3f(v)));
+    floodCorner(own, highU, highV, floodTexel(light, window, cell + u + v), faceU + 1u, faceV + 1u));
+}
+
+fn floodBetween(corners: array<FloodSample, 4>, along: vec2f) -> FloodSample {
+  return floodMix(floodMix(corners[0], corners[1], along.x), floodMix(corners[2], corners[3], along.x), along.y);
+}
+
+// Smooth light and occlusion on a block face. `cell` is the cell in front of the face, `offset` the point within that
+// cell from 0 to 1, and `axis` the face's normal axis: 0, 1 or 2.
+fn floodSampleFace(light: texture_3d<u32>, window: GridWindow, cell: vec3i, offset: vec3f, axis: u32) -> FloodSample {
+  let along = select(select(offset.xy, offset.zx, axis == 1u), offset.yz, axis == 0u);
+  return floodBetween(floodFaceCorners(light, window, cell, axis), along);
 }
 
 // Smooth levels at any point, for meshes and particles. The point is `origin + position`: keep `position` small.

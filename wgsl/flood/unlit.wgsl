@@ -1,6 +1,10 @@
 // Writes bricks that no light can reach. Their texels hold only their blocks' flags. A thread takes a row of 8 words.
 
-@group(3) @binding(0) var light: texture_storage_3d<r32uint, write>;
+import package::flood::bricks::{bricks, columnAt, columnTexel, range, window};
+import package::flood::pack::{blockIds, blockLights, idWindow};
+import package::flood::texel::{FLOOD_CLOSED_SHIFT, FLOOD_SOLID};
+import package::flood::unpack::light;
+import package::grid::blocks::{gridIdInRow, gridRow};
 
 @compute @workgroup_size(64)
 fn fillUnlit(@builtin(global_invocation_id) thread: vec3u) {
@@ -15,7 +19,7 @@ fn fillUnlit(@builtin(global_invocation_id) thread: vec3u) {
   let endX = min(8, size.x - origin.x);
   let column = columnAt(origin, u32(firstX), z);
   for (var cell = column.first; cell < column.end; cell++) {
-    let ids = gridRow(blockIds, grid, rowStart + vec3i(0, cell, 0));
+    let ids = gridRow(blockIds, idWindow, rowStart + vec3i(0, cell, 0));
     var texel = columnTexel(column, cell);
     var x = firstX;
     loop {

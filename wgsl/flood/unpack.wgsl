@@ -1,6 +1,10 @@
 // Writes finished bricks to the light texture.
 
-@group(2) @binding(0) var light: texture_storage_3d<r32uint, write>;
+import package::flood::bricks::{barriers, bricks, Column, columnAt, columnTexel, HAS_BARRIERS, masks, range, transposeNibbles, wordAt};
+import package::flood::planes::{planeStart, reachedIn, reachedOut};
+import package::flood::texel::{FLOOD_CLOSED_SHIFT, FLOOD_SOLID};
+
+@group(3) @binding(0) var light: texture_storage_3d<r32uint, write>;
 
 struct CellFlags {
   solid: u32,

@@ -1,4 +1,6 @@
-// Reads a BlockGrid, whose texels each hold the ids of 8 cells along x. Its window is measured in texels.
+// Reads the BlockIds, whose texels each hold the ids of 8 cells along x. Its window is measured in texels.
+
+import package::grid::window::{gridTexel, GridWindow};
 
 // The texel that holds a world cell, which must lie in the grid.
 fn gridRow(blocks: texture_3d<u32>, grid: GridWindow, cell: vec3i) -> vec4u {

@@ -1,3 +1,5 @@
+import package::grid::window::{gridHolds, gridTexel, GridWindow};
+
 // The first cell above whatever stops rain in a column, relative to the height `base`. Far below where nothing does.
 fn roofHeight(roofs: texture_2d<i32>, window: GridWindow, column: vec2i, base: i32) -> f32 {
   const FAR = 100000;

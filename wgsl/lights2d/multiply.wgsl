@@ -1,5 +1,8 @@
 // Multiplies what a pass has drawn by the light.
 
+import package::core::color::{dither, TARGET_ENCODING};
+import package::gpu::fullscreen::{coverScreen, ScreenPoint};
+
 // The part of the light texture that the picture covers.
 @group(0) @binding(0) var<uniform> uvScale: vec2f;
 @group(0) @binding(1) var light: texture_2d<f32>;

@@ -1,6 +1,8 @@
 // Bins areas and lamps into tiles of the picture, then sums each texel over its own tile's list.
 // Lists are packed end to end, and the CPU has made room for the most that they can need, so nothing is capped.
 
+import package::lights2d::shine::{areas, areaShare, lamps, scene, shine};
+
 struct TileList {
   start: u32,
   areaCount: u32,

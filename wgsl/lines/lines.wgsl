@@ -1,6 +1,10 @@
 // Thick lines. Each segment is a quad around a capsule in screen space. Where two segments share a point, the line
 // that bisects their angle deals each pixel to one of them, so joints are round and never drawn twice.
 
+import package::core::color::blendableColor;
+import package::gpu::segments::{Segment, SegmentBatch, SEGMENTS_PER_INSTANCE};
+import package::gpu::view::view;
+
 override WORLD_WIDTHS = false;
 override ADDITIVE = false;
 override KEEPS_NEARNESS = false;

@@ -1,5 +1,8 @@
 // The light as a sprite for PixiJS's multiply blend, which scales the scene by `rgb + 1 - alpha`.
 
+import package::core::color::dither;
+import package::gpu::fullscreen::{coverScreen, ScreenPoint};
+
 @group(0) @binding(0) var<uniform> uvScale: vec2f;
 @group(0) @binding(1) var light: texture_2d<f32>;
 @group(0) @binding(2) var linear: sampler;

@@ -1,4 +1,10 @@
-// Places the quads of 3D particles. `particleLight` comes from the caller.
+// Places the quads of 3D particles.
+
+import caller::particleLight;
+import package::core::color::blendableColor;
+import package::gpu::view::{pixelWidth, sightTo, view};
+import package::precipitation::emitter::{Emitter, Particle};
+import package::precipitation::sprite::{IS_SNOW, ParticlePoint, PARTICLES_PER_INSTANCE, shadeParticle};
 
 // A drop is drawn as long as it falls in this time.
 const SHUTTER_SECONDS = 0.075;
@@ -11,17 +17,16 @@ fn placeParticle(@builtin(vertex_index) vertex: u32, @builtin(instance_index) in
   let particle = particles[instance * PARTICLES_PER_INSTANCE + (vertex >> 2u)];
   let corner = vec2f(vec2u(vertex & 1u, (vertex >> 1u) & 1u)) * 2.0 - 1.0;
   let position = vec3f(emitter.origin - view.origin) + particle.position;
-  let away = max(distance(position, view.eye), 1e-3);
-  let facing = (position - view.eye) / away;
-  let across = normalize(cross(particle.velocity, facing) + vec3f(1e-5, 0.0, 0.0));
+  let sight = sightTo(position);
+  let across = normalize(cross(particle.velocity, sight.direction) + vec3f(1e-5, 0.0, 0.0));
 
   // Nothing gets thinner than a pixel. It fades instead, and so does what is about to hit the lens.
   let radius = select(0.003 + 0.001 * particle.size, 0.022 + 0.008 * particle.size, IS_SNOW);
-  let drawnRadius = max(radius, 0.9 * away / view.pixelsPerUnit);
+  let drawnRadius = max(radius, 0.9 * pixelWidth(sight));
   let thinning = radius / drawnRadius;
-  var alpha = particle.presence * smoothstep(0.6, 2.5, away) * select(0.42 * sqrt(thinning) * sqrt(sqrt(thinning)), thinning, IS_SNOW);
+  var alpha = particle.presence * smoothstep(0.6, 2.5, sight.away) * select(0.42 * sqrt(thinning) * sqrt(sqrt(thinning)), thinning, IS_SNOW);
   // A streak trails behind its drop, so that it never pokes through a roof.
-  let along = select(-particle.velocity * SHUTTER_SECONDS * (0.5 + 0.5 * corner.y), cross(facing, across) * drawnRadius * corner.y, IS_SNOW);
+  let along = select(-particle.velocity * SHUTTER_SECONDS * (0.5 + 0.5 * corner.y), cross(sight.direction, across) * drawnRadius * corner.y, IS_SNOW);
   var offset = across * drawnRadius * corner.x + along;
   let isRing = particle.presence < 0.0;
   if isRing {

@@ -1,3 +1,8 @@
+import package::core::hash::{hashPair, hashToUnit};
+import package::grid::roofs::roofHeight;
+import package::grid::window::GridWindow;
+import package::precipitation::emitter::{Emitter, Particle};
+
 const SPLASH_SECONDS = 0.3;
 // The most columns that a particle's path is traced back through.
 const MAX_COLUMNS = 96u;

@@ -1,6 +1,10 @@
 // Rain and snow over a 2D map. Each particle falls to a spot that is fixed on the map, again and again at a new spot,
 // and shows only if it rains or snows there. Lengths are in pixels of the picture.
 
+import package::core::color::blendableColor;
+import package::core::hash::{hashPair, hashToUnit};
+import package::precipitation::sprite::{IS_SNOW, ParticlePoint, PARTICLES_PER_INSTANCE, shadeParticle};
+
 struct FlatEmitter {
   size: vec2f,
   // Spots repeat after `period`. `shift` is where the pattern stands, as a fraction of that.

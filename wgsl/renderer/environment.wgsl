@@ -1,5 +1,13 @@
 // Everything around a surface that lights it, wets it or veils it.
 
+import package::flood::sample::floodTexel;
+import package::flood::texel::floodLevels;
+import package::grid::window::GridWindow;
+import package::renderer::metered::Metered;
+import package::renderer::shading::terms::Flash;
+import package::shadows::shadow_map::ShadowFrame;
+import package::sky::light::SkyLight;
+
 struct Environment {
   // The strike's channel, relative to the view's origin, and its light.
   flashTop: vec3f,
@@ -12,15 +20,13 @@ struct Environment {
   rippleTime: f32,
   // 1 over the distance at which blocks have faded out.
   perHorizon: f32,
-  // 1 if the world has no block just below the bounds.
-  hasNoFloor: f32,
 }
 
 // The light's window is the bounds and this many cells all round.
 const HALO = 14;
 
-// Keeps a place without any light from being a hole in the picture.
-const LEAST_LIGHT = 0.0006;
+// True in pipelines for frames with no flash, wet or snow. A software adapter runs both sides of any other branch.
+override IS_CALM = false;
 
 @group(2) @binding(0) var<uniform> environment: Environment;
 @group(2) @binding(1) var<uniform> sky: SkyLight;
@@ -35,14 +41,19 @@ const LEAST_LIGHT = 0.0006;
 @group(2) @binding(10) var<uniform> flashFrame: ShadowFrame;
 @group(2) @binding(11) var flashShadows: texture_depth_2d;
 
-// The share of a flash that the clouds and the air spread all round.
-const FLASH_SPREAD = 0.07;
+fn isFlashing() -> bool {
+  return !IS_CALM && any(environment.flash > vec3f());
+}
 
-// Water scatters forward, so particles catch far more of a light than a wall would.
-fn particleLight(origin: vec3i, position: vec3f) -> vec3f {
-  let cell = origin + vec3i(floor(position));
-  // Beyond the bounds no wall is drawn to hide a particle, so it shows only if the eye is in the open.
-  let known = select(metered.eyeSky, 1.0, all(vec3u(cell - lightWindow.origin - HALO) < vec3u(lightWindow.size - 2 * HALO)));
-  let brightness = floodBrightness(vec4f(floodLevels(floodTexel(light, lightWindow, cell)))) * known;
-  return (1.5 * sky.above + 0.5 * sky.key + 0.3 * environment.flash) * brightness.x + 1.5 * LAMP_LIGHT * brightness.yzw;
+fn isWetOrSnowy() -> bool {
+  return !IS_CALM && environment.wetness + environment.snowCover > 0.0;
+}
+
+fn presentFlash() -> Flash {
+  return Flash(environment.flashTop, environment.flashFoot, environment.flash);
+}
+
+// The flood's sky, red, green and blue in a cell, each from 0 to 15.
+fn levelsIn(cell: vec3i) -> vec4f {
+  return vec4f(floodLevels(floodTexel(light, lightWindow, cell)));
 }

@@ -5,6 +5,3 @@ struct Metered {
   // How open to the sky the eye's own place is, from 0 to 1. Haze shows only in the open.
   eyeSky: f32,
 }
-
-// The radiance of a white surface at lamp level 15.
-const LAMP_LIGHT = 0.9;

@@ -1,9 +1,9 @@
 // Pulls the mesher's quads from a buffer: four vertices each, in zigzag order.
 
+import package::gpu::view::zigzagCorner;
+
 const QUAD_LIT_FROM_WITHIN = 1u << 19u;
 const QUAD_CUT = 1u << 20u;
-// A cut through the ground is lit as if it stood in the open.
-const CUT_LEVELS = vec4f(14.0, 0.0, 0.0, 0.0);
 const SUBCELL = 256.0;
 
 @group(1) @binding(0) var<storage, read> quads: array<vec4u>;
@@ -46,8 +46,7 @@ fn loadQuad(index: u32) -> Quad {
 
 // Where a vertex lies on its quad, 0 or 1 along u and v, wound anticlockwise as seen from the front.
 fn quadCorner(quad: Quad, vertex: u32) -> vec2f {
-  let corner = vec2f(vec2u(vertex & 1u, (vertex >> 1u) & 1u));
-  return select(corner.yx, corner, (quad.face & 1u) == 1u);
+  return zigzagCorner(vertex, (quad.face & 1u) == 0u);
 }
 
 fn quadPoint(quad: Quad, along: vec2f) -> vec3f {

@@ -1,5 +1,8 @@
 // A layer of cloud, marched through tiling noise.
 
+import package::sky::look::{look, noise, pixelsPerRadian, repeating, scene, sky};
+import package::sky::scene::CLOUD_BASE_KM;
+
 override FINE_CLOUDS = true;
 
 const CLOUD_DEPTH_KM = 0.8;
@@ -62,7 +65,7 @@ fn marchClouds(direction: vec3f) -> vec4f {
   let follows = min(CLOUD_LONGEST_STEPS_KM / length(stepKm), vec3f(1.0));
   let baseKm = vec3f(direction.x * nearKm - look.cloudDriftKm.x, 0.0, direction.z * nearKm - look.cloudDriftKm.y);
   // Far off, what is finer than a pixel would sparkle.
-  let pixelKm = nearKm / (view.pixelsPerUnit * (rise + 0.05));
+  let pixelKm = nearKm / (pixelsPerRadian() * (rise + 0.05));
   let shows = 1.0 - smoothstep(0.6 * CLOUD_LONGEST_STEPS_KM, 3.0 * CLOUD_LONGEST_STEPS_KM, vec3f(pixelKm));
 
   var light = vec3f();

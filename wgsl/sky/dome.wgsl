@@ -1,56 +1,42 @@
 // Draws the sky on its dome.
 
-struct SkyLook {
-  // The dome's centre, from the view's origin or, if it follows, from the eye.
-  centre: vec3i,
-  followsEye: u32,
-  centreFraction: vec3f,
-  exposure: f32,
-  flash: vec3f,
-  cloudSteps: u32,
-  flashDirection: vec3f,
-  starAngle: f32,
-  pole: vec3f,
-  moonDisc: f32,
-  cloudDriftKm: vec2f,
-  inset: f32,
-}
+import package::core::color::encodeForTarget;
+import package::core::hash::{hash, hashToUnit};
+import package::gpu::view::view;
+import package::sky::atmosphere::lightReaching;
+import package::sky::clouds::marchClouds;
+import package::sky::light::skyHorizon;
+import package::sky::look::{directionAt, domePoints, linear, look, noise, pixelsPerRadian, repeating, scene, sky, skyView, transmittance};
+import package::sky::scene::clearSky;
 
 // Both are drawn larger than life, or they would be a few pixels.
 const SUN_RADIUS = 0.012;
 const MOON_RADIUS = 0.021;
+// The dome stays at least a hair inside the far plane.
+const LEAST_INSET = 2e-6;
 
-@group(1) @binding(0) var<uniform> scene: SkyScene;
-@group(1) @binding(1) var<uniform> look: SkyLook;
-@group(1) @binding(2) var<uniform> sky: SkyLight;
-@group(1) @binding(3) var linear: sampler;
-@group(1) @binding(4) var repeating: sampler;
-@group(1) @binding(5) var transmittance: texture_2d<f32>;
-@group(1) @binding(6) var skyView: texture_2d_array<f32>;
-@group(1) @binding(7) var noise: texture_3d<f32>;
-@group(1) @binding(8) var<storage, read> domePoints: array<vec3f>;
+// One triangle over the picture. With any inset it lies under everything, since depth here says nothing of distance.
+fn placeBackdrop(vertex: u32) -> vec4f {
+  let nearness = select(0.0, 1.0, look.inset > 0.0);
+  return vec4f(vec2f(vec2u(vertex & 1u, vertex >> 1u)) * 4.0 - 1.0, abs(1.0 - view.nearDepth - nearness), 1.0);
+}
 
 @vertex
 fn placeDome(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
+  if view.isParallel == 1u {
+    return placeBackdrop(vertex);
+  }
   let centre = select(vec3f(look.centre - view.origin) + look.centreFraction - view.eye, vec3f(), look.followsEye == 1u);
-  let fromEye = centre + domePoints[vertex];
+  let fromEye = centre + domePoints[vertex] * vec3f(1.0, 1.0, 1.0 - 2.0 * f32(view.isMirrored));
   // As a direction, with the farthest depth there is, the dome cannot cross the far plane whatever its size.
   let clip = view.toClip * vec4f(fromEye, 0.0);
-  // A hair inside it, which also puts the near plane in front of the eye: clipping at w = 0 goes wrong.
-  let hair = look.inset * length(fromEye);
+  // The inset also puts the near plane in front of the eye: clipping at w = 0 goes wrong.
+  let hair = max(look.inset, LEAST_INSET) * length(fromEye);
   return vec4f(clip.xy, select(clip.w - hair, hair, view.nearDepth == 1.0), clip.w);
 }
 
-// Taken from the pixel, not from the mesh, whose huge clipped triangles some adapters interpolate badly.
-fn directionAt(pixel: vec2f) -> vec3f {
-  let rows = transpose(view.toClip);
-  let screen = (pixel / view.size - 0.5) * vec2f(2.0, -2.0);
-  let along = cross(rows[0].xyz - screen.x * rows[3].xyz, rows[1].xyz - screen.y * rows[3].xyz);
-  return normalize(select(along, -along, dot(along, rows[3].xyz) < 0.0));
-}
-
 fn discCoverage(direction: vec3f, centre: vec3f, radius: f32) -> f32 {
-  return saturate((radius - distance(direction, centre)) * view.pixelsPerUnit + 0.5);
+  return saturate((radius - distance(direction, centre)) * pixelsPerRadian() + 0.5);
 }
 
 // A ball lit from the sun's direction, which gives it its phase.
@@ -69,7 +55,7 @@ fn stars(direction: vec3f) -> vec3f {
   let key = hash(cell.x | (cell.y << 8u) | (cell.z << 16u));
   let random = unpack4x8unorm(key);
   let star = normalize(vec3f(cell) - 128.0 + 0.25 + 0.5 * random.xyz);
-  let sharpness = min(view.pixelsPerUnit, 900.0);
+  let sharpness = min(pixelsPerRadian(), 900.0);
   let offset = distance(turned, star) * sharpness;
   let rank = hashToUnit(hash(key));
   let brightness = select(0.0, 0.004 / (rank * 3.0 + 0.012), rank < 0.22) * min(sharpness * sharpness / 250000.0, 1.5);
@@ -79,7 +65,14 @@ fn stars(direction: vec3f) -> vec3f {
 fn beyondTheAir(direction: vec3f) -> vec3f {
   let moon = discCoverage(direction, scene.moon, MOON_RADIUS) * look.moonDisc;
   let sun = min(scene.sunIlluminance * 20.0, vec3f(400.0)) * discCoverage(direction, scene.sun, SUN_RADIUS);
-  return mix(stars(direction) * scene.night * scene.night, moonSurface(direction) * 0.55, moon) + sun;
+  var far = vec3f();
+  if scene.night > 0.0 {
+    far = stars(direction) * scene.night * scene.night;
+  }
+  if moon > 0.0 {
+    far = mix(far, moonSurface(direction) * 0.55, moon);
+  }
+  return far + sun;
 }
 
 @fragment
@@ -88,7 +81,10 @@ fn shadeSky(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
   let far = beyondTheAir(direction) * lightReaching(transmittance, linear, scene.altitudeKm, max(direction.y, 0.0)) * smoothstep(0.0, 0.012, direction.y);
   let flashOnAir = look.flash * 0.03 * (1.6 + dot(direction, look.flashDirection));
   let air = mix(clearSky(skyView, linear, scene, direction) + far, sky.cloudAmbient, sky.overcast * sky.overcast) + flashOnAir;
-  let clouds = marchClouds(direction);
+  var clouds = vec4f(0.0, 0.0, 0.0, 1.0);
+  if direction.y > 0.0 && look.cloudSteps > 0u {
+    clouds = marchClouds(direction);
+  }
   // Below the horizon, the haze thins out over the ground.
   let ground = mix(sky.below, skyHorizon(sky, direction), 0.3) + flashOnAir;
   let color = mix(clouds.rgb + air * clouds.a, ground, 1.0 - exp(min(direction.y, 0.0) * 5.0));

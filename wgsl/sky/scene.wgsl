@@ -1,5 +1,7 @@
 // What the sky shows, and the light that it gives.
 
+import package::sky::atmosphere::{skyViewUnit, tableCoordinates};
+
 struct SkyScene {
   sun: vec3f,
   altitudeKm: f32,

@@ -1,5 +1,10 @@
 // The kernels that fill the atmosphere's tables, and the one that sums the sky into its light.
 
+import package::core::color::luminance;
+import package::sky::atmosphere::{altitudeAfterKm, Atmosphere, distanceToGroundKm, distanceToTopKm, GROUND_KM, horizonSquared, lightReaching, mediumAt, miePhase, PI, rayleighPhase, tableCoordinates, TOP_KM};
+import package::sky::light::SkyLight;
+import package::sky::scene::{clearSky, CLOUD_BASE_KM, SkyScene};
+
 const TRANSMITTANCE_STEPS = 40u;
 const BOUNCE_STEPS = 20u;
 const BOUNCE_RINGS = 12u;

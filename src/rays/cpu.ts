@@ -1,0 +1,215 @@
+// The twin of wgsl/rays/bake.wgsl, and of RayLight.
+import { copyBox, type Box } from '../core/box.js';
+import { FACE_NORMALS } from '../core/faces.js';
+import { saturate } from '../core/scalar.js';
+import type { Vec3 } from '../core/vector.js';
+import { LEVEL_FALLOFF } from '../world/block.js';
+import { castRay, idAt, rayTouches, type RayScene } from '../grid/cpu-walk.js';
+import { LocalFrame } from './jobs.js';
+import { softOffsets, type Lamp, type PointLight } from './lamps.js';
+import { Occupancy, RAY_BLOCKED, RAY_CLOSED_SHIFT } from '../grid/occupancy.js';
+import { checkRayOptions, haloOf, type RayLightOptions, type RaySettings } from './options.js';
+import { atlasIndex, cutPatches, type BakeCounts, type PatchLight } from './patch-light.js';
+import { BakePlanner, type BakeJob, type Change } from './planner.js';
+
+export const LIGHT_STEPS = 16384;
+
+interface BakeScene extends RayScene {
+  readonly texelsPerBlock: number;
+  readonly offsets: readonly Vec3[];
+}
+
+function blocksRays(scene: RayScene, point: Vec3): boolean {
+  const { origin } = scene;
+  const id = idAt(scene, origin[0] + (point[0] >> 8), origin[1] + (point[1] >> 8), origin[2] + (point[2] >> 8));
+  return scene.occupancy.traits[id] >> RAY_CLOSED_SHIFT !== 0;
+}
+
+function texelPoint(
+  scene: BakeScene,
+  corner: Vec3,
+  face: number,
+  texel: readonly number[],
+  inner: readonly number[],
+): Vec3 {
+  const pointAt = (u: number, v: number): number[] => {
+    const point = [corner[0], corner[1], corner[2]];
+    point[((face >> 1) + 1) % 3] += Math.floor(((2 * u + 1) * 128) / scene.texelsPerBlock);
+    point[((face >> 1) + 2) % 3] += Math.floor(((2 * v + 1) * 128) / scene.texelsPerBlock);
+    for (let axis = 0; axis < 3; axis++) point[axis] |= 1;
+    return point;
+  };
+  if (texel[0] === inner[0] && texel[1] === inner[1]) return pointAt(texel[0], texel[1]);
+  const openU = !blocksRays(scene, pointAt(texel[0], inner[1]));
+  const openV = !blocksRays(scene, pointAt(inner[0], texel[1]));
+  const cornerShut = openU && openV && blocksRays(scene, pointAt(texel[0], texel[1]));
+  return pointAt(openU && !cornerShut ? texel[0] : inner[0], openV && !cornerShut ? texel[1] : inner[1]);
+}
+
+const squaredDistance = (a: Vec3, b: Vec3): number => (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2;
+const heightOver = (point: Vec3, face: number, other: Vec3): number =>
+  (other[face >> 1] - point[face >> 1]) * FACE_NORMALS[face][face >> 1];
+
+function samplesOf({ offsets }: BakeScene, lamp: Lamp, point: Vec3, face: number): number {
+  const shines = squaredDistance(lamp.position, point) < lamp.range ** 2 && heightOver(point, face, lamp.position) > 0;
+  return shines ? (lamp.radius > 0 ? offsets.length : 1) : 0;
+}
+
+function rayEnd({ offsets }: BakeScene, { position, radius }: Lamp, sample: number): Vec3 {
+  return radius === 0 ? position : position.map((value, axis) => (value + ((offsets[sample][axis] * radius) >> 8)) | 1);
+}
+
+function isChanged(
+  scene: BakeScene,
+  lamps: readonly Lamp[],
+  { low, high, range }: Change,
+  point: Vec3,
+  face: number,
+  isPadding: boolean,
+): boolean {
+  if (range > 0) return squaredDistance(low, point) < range ** 2;
+  if (isPadding && point.every((value, axis) => value > low[axis] - 256 && value < high[axis] + 256)) return true;
+  return lamps.some((lamp) =>
+    scene.offsets
+      .slice(0, samplesOf(scene, lamp, point, face))
+      .some((_, sample) => rayTouches(point, rayEnd(scene, lamp, sample), low, high)),
+  );
+}
+
+function falloff({ position, range }: Lamp, point: Vec3, face: number): number {
+  const squared = Math.max(squaredDistance(position, point) / 65536, 1e-6);
+  const window = saturate(1 - (squared * 65536) / range ** 2);
+  return (
+    (window * window * Math.sqrt(saturate(heightOver(point, face, position) / 256 / Math.sqrt(squared)))) /
+    (1 + 0.09 * squared)
+  );
+}
+
+/** Writes a texel's light to `out`, and returns the number of rays. */
+function bakeTexel(
+  scene: BakeScene,
+  lamps: readonly Lamp[],
+  point: Vec3,
+  face: number,
+  out: Float32Array,
+  start: number,
+): number {
+  let rays = 0;
+  out[start] = out[start + 1] = out[start + 2] = 0;
+  for (const lamp of lamps) {
+    const samples = samplesOf(scene, lamp, point, face);
+    rays += samples;
+    for (let sample = 0; sample < samples; sample++) {
+      const lost = castRay(scene, point, rayEnd(scene, lamp, sample), lamp.source);
+      if (lost === RAY_BLOCKED) continue;
+      const share = (falloff(lamp, point, face) * LIGHT_STEPS) / samples;
+      for (let channel = 0; channel < 3; channel++) {
+        const through = lost === 0 ? 1 : LEVEL_FALLOFF ** ((lost >> (8 * channel)) & 255);
+        out[start + channel] += Math.round(lamp.color[channel] * share * through) / LIGHT_STEPS;
+      }
+    }
+  }
+  return rays;
+}
+
+/** The twin of `RayLight`: the same patches and texels with no GPU. */
+export class CpuRayLight {
+  /** Red, green and blue for each texel of the atlas. */
+  atlas = new Float32Array(0);
+  atlasSize = 0;
+  readonly #settings: RaySettings;
+  readonly #planner: BakePlanner;
+  readonly #occupancy: Occupancy;
+
+  constructor(options: RayLightOptions) {
+    this.#settings = checkRayOptions(options);
+    this.#planner = new BakePlanner(this.#settings);
+    this.#occupancy = new Occupancy(this.#settings.world, this.#settings.bounds.size, haloOf(this.#settings));
+    this.#growAtlas();
+  }
+
+  get bounds(): Box {
+    return copyBox(this.#planner.bounds);
+  }
+
+  setLights(lights: readonly PointLight[]): void {
+    this.#planner.setLights(lights);
+  }
+
+  moveTo(origin: Vec3): void {
+    this.#planner.moveTo(origin);
+  }
+
+  invalidate(): void {
+    this.#planner.invalidate();
+  }
+
+  /** Casts what changed, and returns how much that was. */
+  update(): BakeCounts {
+    const jobs = this.#planner.plan();
+    this.#occupancy.follow(this.#planner.bounds.origin);
+    this.#growAtlas();
+    const { world, texelsPerBlock, softSamples } = this.#settings;
+    const { origin } = this.#planner.window;
+    const scene = {
+      world,
+      occupancy: this.#occupancy,
+      origin,
+      texelsPerBlock,
+      offsets: softOffsets(softSamples),
+    };
+    const [frame, counts] = [new LocalFrame(origin), { rays: 0, texels: 0 }];
+    this.#planner.meshChanges.clear();
+    for (const job of jobs) this.#bakePatch(scene, frame, job, counts);
+    return counts;
+  }
+
+  /** Every quad with its texels, after an `update`. */
+  read(): PatchLight[] {
+    this.update();
+    const patches = [...this.#planner.patches.patches.values()].flat();
+    return cutPatches(
+      patches,
+      this.atlasSize,
+      this.#settings.texelsPerBlock,
+      (texel, channel) => this.atlas[3 * texel + channel],
+    );
+  }
+
+  #growAtlas(): void {
+    const [{ side }, row] = [this.#planner.atlas, 3 * this.atlasSize];
+    if (side === this.atlasSize) return;
+    const grown = new Float32Array(3 * side * side);
+    for (let y = 0; y < this.atlasSize; y++) grown.set(this.atlas.subarray(y * row, (y + 1) * row), 3 * side * y);
+    [this.atlas, this.atlasSize] = [grown, side];
+  }
+
+  #bakePatch(scene: BakeScene, frame: LocalFrame, job: BakeJob, counts: { rays: number; texels: number }): void {
+    const { face, cellsU, cellsV, slot } = job.patch;
+    const [corner, lastU, lastV] = [
+      frame.cornerOf(job.patch),
+      cellsU * scene.texelsPerBlock - 1,
+      cellsV * scene.texelsPerBlock - 1,
+    ];
+    const lamps = job.lamps.map((lamp) => frame.lamps[frame.lampNumber(lamp)]);
+    const changes = job.changes.map((change) => frame.changes[frame.changeNumber(change)]);
+    for (let v = -1; v <= lastV + 1; v++) {
+      for (let u = -1; u <= lastU + 1; u++) {
+        const inner = [Math.min(Math.max(u, 0), lastU), Math.min(Math.max(v, 0), lastV)];
+        const point = texelPoint(scene, corner, face, [u, v], inner);
+        const isPadding = u !== inner[0] || v !== inner[1];
+        if (changes.length > 0 && !changes.some((change) => isChanged(scene, lamps, change, point, face, isPadding)))
+          continue;
+        counts.rays += bakeTexel(
+          scene,
+          lamps,
+          point,
+          face,
+          this.atlas,
+          3 * atlasIndex(slot.place, this.atlasSize, u + 1, v + 1),
+        );
+        counts.texels++;
+      }
+    }
+  }
+}

@@ -1,0 +1,21 @@
+import { intersectBoxes, subtractBox, type Box } from '../core/box.js';
+import type { VoxelWorld } from './voxel-world.js';
+import type { WorldWatcher } from './watcher.js';
+
+/** Tells the follower of a moving window what it must read again. */
+export class SlidingWatcher {
+  /** As of the last `take`. */
+  window: Box | undefined;
+  readonly #watcher: WorldWatcher;
+
+  constructor(world: VoxelWorld) {
+    this.#watcher = world.watch({ origin: [0, 0, 0], size: [0, 0, 0] });
+  }
+
+  /** What has entered the window since the last call, and the edits within it, each of which lies in one chunk. */
+  take(window: Box): { entered: Box[]; edits: Box[] } {
+    const entered = this.window ? subtractBox(window, this.window) : [window];
+    if (entered.length > 0) this.window = this.#watcher.region = window;
+    return { entered, edits: this.#watcher.take().flatMap((edit) => intersectBoxes(edit, window) ?? []) };
+  }
+}

@@ -1,0 +1,166 @@
+// Lets TypeScript import a .wgsl file. Its default export is the `Shader` with all that it imports linked in, `group`
+// is the `BindingGroup` that it declares, and each struct of plain numbers is a `Struct` named in capitals.
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import { normalizePath, type Plugin } from 'vite';
+import { link, type LinkerTransform } from 'wesl/core';
+import type * as Reflection from 'wgsl_reflect';
+// @ts-expect-error The package's entry point does not load in Node, and this file has no types of its own.
+import * as reflection from 'wgsl_reflect/wgsl_reflect.module.js';
+import type { Member } from './src/gpu/struct.js';
+
+const { WgslReflect } = reflection as typeof Reflection;
+const inProject = (...path: string[]): string => normalizePath(join(import.meta.dirname, ...path));
+const shadersIn = (folder: string): string[] =>
+  readdirSync(inProject(folder), { recursive: true, encoding: 'utf8' })
+    .filter((path) => path.endsWith('.wgsl'))
+    .map((path) => inProject(folder, path));
+const moduleName = (file: string): string => normalizePath(relative(inProject('wgsl'), file)).replaceAll('../', '');
+const matches = (source: string, pattern: RegExp): string[] => [...source.matchAll(pattern)].map(([, name]) => name);
+
+/** Calls each function's locals A, B, C and so on, which no other name is. */
+const shortenLocals: LinkerTransform = (linked) => {
+  const counts = new Map<unknown, number>();
+  for (const declaration of new Set(linked.bindings.refersTo.values())) {
+    if (declaration === 'std' || declaration.isGlobal) continue;
+    let scope = declaration.containingScope;
+    while (scope.parent?.parent) scope = scope.parent;
+    const count = counts.get(scope) ?? 0;
+    counts.set(scope, count + 1);
+    declaration.originalName = String.fromCharCode(65 + (count % 26)) + (Math.floor(count / 26) || '');
+  }
+  return linked;
+};
+
+/** Standard WGSL. Global names are kept, since TypeScript and users refer to them. */
+export async function linkShader(file: string, isShipped = false): Promise<string> {
+  const weslSrc = Object.fromEntries(
+    [...shadersIn('wgsl'), file].map((path) => [moduleName(path), readFileSync(path, 'utf8')]),
+  );
+  const [root, source] = [moduleName(file), weslSrc[moduleName(file)]];
+  // The root keeps all that it imports, which is how it takes another file's entry point.
+  const imported = matches(source, /^import package::.*::\{?([\w, ]+)\}?;/gm).flatMap((names) => names.split(', '));
+  weslSrc[root] += `\nfn keptByRoot() {\n${imported.map((name) => `  _ = ${name};\n`).join('')}}\n`;
+  // `import caller::name` is for what TypeScript declares at run time.
+  const fromCaller = new Set(matches(Object.values(weslSrc).join('\n'), /^import caller::(\w+);/gm));
+  // three.js puts all nodes into one module, beside the user's own names. It passes arguments by their names.
+  const prefix = root.startsWith('three/') ? `fulgur_${basename(root, '.wgsl')}_` : '';
+  const { dest } = await link({
+    weslSrc,
+    rootModuleName: root,
+    debugWeslRoot: 'wgsl',
+    virtualLibs: { caller: () => [...fromCaller].map((name) => `const ${name} = 1u;`).join('\n') },
+    mangler: (_declaration, _module, name) => prefix + name,
+    config: { plugins: isShipped && !prefix ? [{ transform: shortenLocals }] : [] },
+    keepComments: false,
+  });
+  return [...fromCaller].reduce(
+    (code, name) => code.replace(`const ${name} = 1u;`, ''),
+    dest.replace(/^fn keptByRoot\(\) \{[^}]*\}/m, ''),
+  );
+}
+
+/** Minifiers leave strings alone. A declaration keeps its own line, for the sake of the compiler's messages. */
+const squeezed = (code: string): string =>
+  `${code
+    .replace(/\n(?: +|(?=\}))/g, ' ')
+    .replace(/ ?([,:;=*(){}|^+/%]|&&?|<<|>>|!=|->) ?/g, '$1')
+    .replaceAll(',}', '}')
+    .replace(/\n+/g, '\n')
+    .trim()}\n`;
+
+function layoutEntry({ binding, type, access, resourceType }: Reflection.VariableInfo): object {
+  const { Uniform, Storage } = (reflection as typeof Reflection).ResourceType;
+  if (resourceType === Uniform) return { binding, buffer: {} };
+  if (resourceType === Storage)
+    return { binding, buffer: { type: access === 'read_write' ? 'storage' : 'read-only-storage' } };
+  if (type.name.startsWith('sampler'))
+    return { binding, sampler: type.name === 'sampler' ? {} : { type: 'comparison' } };
+  const viewDimension = /\dd(_array)?|cube/.exec(type.name)![0].replace('_', '-');
+  const format = (type as Reflection.TemplateInfo).format?.name;
+  if (type.name.includes('storage')) return { binding, storageTexture: { format, viewDimension } };
+  const sampleType = type.name.includes('depth') ? 'depth' : { f32: 'float', u32: 'uint', i32: 'sint' }[format!];
+  return { binding, texture: { sampleType, viewDimension, multisampled: type.name.includes('multi') || undefined } };
+}
+
+/** Undefined for a member that is not one number or a row of them. */
+function memberOf({ name, offset, size, type }: Reflection.MemberInfo): Member | undefined {
+  const kind = /^(?:array<)?(?:([fiu])32|(?:vec\d|mat4x4)([fiu]))\b/.exec(type.getTypeName());
+  return kind ? [name, offset, size / 4, (kind[1] ?? kind[2]) as Member[3]] : undefined;
+}
+
+interface Export {
+  readonly name: string;
+  readonly type: string;
+  readonly value: string;
+}
+
+function groupExport(file: string, variables: readonly Reflection.VariableInfo[]): Export {
+  const index = variables[0].group;
+  if (variables.some(({ group }) => group !== index)) throw new Error(`${file} must declare one bind group at most.`);
+  const entries = Object.fromEntries(variables.map((variable) => [variable.name, layoutEntry(variable)]));
+  const names = variables.map(({ name }) => `'${name}'`).join(' | ');
+  return { name: 'group', type: `BindingGroup<${names}>`, value: JSON.stringify({ index, entries }) };
+}
+
+function structExport({ name, size, members: reflected }: Reflection.StructInfo): Export | [] {
+  const members = reflected.map(memberOf);
+  if (!members.every((member) => member !== undefined)) return [];
+  const fields = members.map(([field, , words]) => `${field}: ${words === 1 ? 'number' : 'ArrayLike<number>'}`);
+  return {
+    name: name.replace(/(?<=[a-z])(?=[A-Z\d])/g, '_').toUpperCase(),
+    type: `Struct<{ ${fields.join('; ')} }>`,
+    value: `/* @__PURE__ */ defineStruct(${size}, ${JSON.stringify(members)})`,
+  };
+}
+
+async function exportsOf(file: string, isShipped = false): Promise<Export[]> {
+  const [source, code] = [readFileSync(file, 'utf8'), await linkShader(file, isShipped)];
+  // Without the functions, some of which this parser cannot read.
+  const declarations = matches(code, /^(struct [^}]*\}|@group.*|const \w+ = \w+;)/gm).join('\n');
+  const { structs, uniforms, storage, textures, samplers } = new WgslReflect(declarations);
+  const declared = new Set(matches(source, /^(?:struct|@group.* var(?:<.*?>)?) (\w+)/gm));
+  const variables = [...uniforms, ...storage, ...textures, ...samplers].filter(({ name }) => declared.has(name));
+  return [
+    { name: 'shader', type: 'Shader', value: JSON.stringify({ label: moduleName(file), code: squeezed(code) }) },
+    ...(variables.length > 0 ? [groupExport(file, variables)] : []),
+    ...structs.filter(({ name }) => declared.has(name)).flatMap(structExport),
+  ];
+}
+
+export const linkShaders: Plugin = {
+  name: 'link-shaders',
+  enforce: 'pre',
+  async load(id) {
+    if (!id.endsWith('.wgsl')) return undefined;
+    for (const file of shadersIn('wgsl')) this.addWatchFile(file);
+    return [
+      `import { defineStruct } from ${JSON.stringify(inProject('src/gpu/struct.ts'))};`,
+      ...(await exportsOf(id, this.environment.mode === 'build')).map(
+        ({ name, value }) => `export const ${name} = ${value};`,
+      ),
+      'export default shader;',
+    ].join('\n');
+  },
+};
+
+/** Writes the types of those imports where tsconfig.json finds them, so that a wrong name is a type error. */
+export const declareShaders: Plugin = {
+  name: 'declare-shaders',
+  async buildStart() {
+    rmSync(inProject('.cache/types'), { recursive: true, force: true });
+    for (const file of ['wgsl', 'bench', 'tests'].flatMap(shadersIn)) {
+      const path = inProject('.cache/types', relative(inProject(), file)).replace(/\.wgsl$/, '.d.wgsl.ts');
+      const gpu = normalizePath(relative(dirname(path), inProject('src/gpu')));
+      const lines = [
+        `import type { BindingGroup } from '${gpu}/bindings.js';`,
+        `import type { Shader } from '${gpu}/pipelines.js';`,
+        `import type { Struct } from '${gpu}/struct.js';`,
+        ...(await exportsOf(file)).map(({ name, type }) => `export const ${name}: ${type};`),
+        'export default shader;',
+      ];
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, lines.join('\n'));
+    }
+  },
+};

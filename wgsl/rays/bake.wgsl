@@ -1,0 +1,182 @@
+// Casts the rays of a list of patches, a thread to a texel.
+
+import package::grid::walk::{castRay, idAt, RAY_BLOCKED, RAY_CLOSED_SHIFT, rayTouches, rayTraits};
+
+struct BakeScene {
+  // The cell from which points are measured.
+  origin: vec3i,
+  texelsPerBlock: i32,
+  softSamples: u32,
+  stamp: f32,
+  jobCount: u32,
+}
+
+struct BakeJob {
+  // The patch's lowest corner, just off its quad.
+  corner: vec3i,
+  firstTexel: u32,
+  // Inside the padding, along u and v.
+  texels: vec2i,
+  // Where it lies in the atlas: x, y << 14, and a bit if u runs down.
+  place: u32,
+  face: u32,
+  // `lists` has its lights from here, then its changes. With no changes listed, every texel is cast.
+  firstEntry: u32,
+  lightCount: u32,
+  changeCount: u32,
+}
+
+struct RayLamp {
+  position: vec3i,
+  range: i32,
+  color: vec3f,
+  radius: i32,
+  source: u32,
+}
+
+// A box of edited cells or, with a range, the reach of a light that came or went.
+struct RayChange {
+  low: vec3i,
+  range: i32,
+  high: vec3i,
+}
+
+// The texels of one dispatch, numbered through all the jobs.
+struct TexelRange {
+  firstTexel: u32,
+  endTexel: u32,
+}
+
+const PATCH_TURNED = 1u << 28u;
+// Light is summed in integers of this many to the unit, so that the order of the lamps does not matter.
+const LIGHT_STEPS = 16384.0;
+const LEVEL_FALLOFF = 0.74;
+
+@group(1) @binding(0) var<storage, read> jobs: array<BakeJob>;
+@group(1) @binding(1) var<storage, read> lists: array<u32>;
+@group(1) @binding(2) var<storage, read> lamps: array<RayLamp>;
+@group(1) @binding(3) var<storage, read> changes: array<RayChange>;
+// Points of a ball of radius 256.
+@group(1) @binding(4) var<uniform> softOffsets: array<vec4i, 32>;
+@group(1) @binding(5) var atlas: texture_storage_2d<rgba16float, write>;
+// Rays and texels cast.
+@group(1) @binding(6) var<storage, read_write> counts: array<atomic<u32>, 2>;
+@group(1) @binding(7) var<uniform> texelRange: TexelRange;
+@group(1) @binding(8) var<uniform> scene: BakeScene;
+
+fn jobOfTexel(texel: u32) -> u32 {
+  var first = 0u;
+  for (var count = scene.jobCount; count > 1u; count -= count >> 1u) {
+    let middle = first + (count >> 1u);
+    first = select(first, middle, jobs[middle].firstTexel <= texel);
+  }
+  return first;
+}
+
+fn blocksRays(point: vec3i) -> bool {
+  return (rayTraits[idAt(scene.origin + (point >> vec3u(8u)))] >> RAY_CLOSED_SHIFT) != 0u;
+}
+
+// Where a texel's rays start. Padding lies beyond the quad, so that neighbouring quads agree along their border,
+// unless a wall is there: then it repeats the texel inside, and nothing shines through.
+fn texelPoint(job: BakeJob, texel: vec2i) -> vec3i {
+  let normal = vec3i(vec3u(0u, 1u, 2u) == vec3u(job.face >> 1u));
+  let inner = clamp(texel, vec2i(), job.texels - 1);
+  // Shifted by a cell, so that the division rounds down for the padding too.
+  let along = ((2 * vec4i(inner, texel) + 1 + 2 * scene.texelsPerBlock) * 128) / scene.texelsPerBlock - 256;
+  let inside = job.corner + normal.zxy * along.x + normal.yzx * along.y;
+  let outU = normal.zxy * (along.z - along.x);
+  let outV = normal.yzx * (along.w - along.y);
+  let openU = !blocksRays(inside + outU);
+  let openV = !blocksRays(inside + outV);
+  let cornerShut = openU && openV && blocksRays(inside + outU + outV);
+  return (inside + select(vec3i(), outU, openU && !cornerShut) + select(vec3i(), outV, openV && !cornerShut)) | vec3i(1);
+}
+
+fn isWithin(offset: vec3i, range: i32) -> bool {
+  let held = min(abs(offset), vec3i(range));
+  return dot(held, held) < range * range;
+}
+
+fn samplesOf(lamp: RayLamp, point: vec3i, normal: vec3i) -> u32 {
+  let shines = isWithin(lamp.position - point, lamp.range) && dot(lamp.position - point, normal) > 0;
+  return select(0u, select(1u, scene.softSamples, lamp.radius > 0), shines);
+}
+
+fn rayEnd(lamp: RayLamp, sample: u32) -> vec3i {
+  return (lamp.position + ((softOffsets[sample].xyz * lamp.radius) >> vec3u(8u))) | vec3i(1);
+}
+
+fn isChanged(job: BakeJob, point: vec3i, normal: vec3i, isPadding: bool) -> bool {
+  var changed = job.changeCount == 0u;
+  for (var entry = 0u; entry < job.changeCount && !changed; entry++) {
+    let change = changes[lists[job.firstEntry + job.lightCount + entry]];
+    let isEdit = change.range == 0;
+    // An edit beside a patch may move where its padding starts.
+    let isBeside = isPadding && all(point > change.low - 256) && all(point < change.high + 256);
+    changed = select(isWithin(change.low - point, change.range), isBeside, isEdit);
+    for (var index = 0u; index < job.lightCount && isEdit && !changed; index++) {
+      let lamp = lamps[lists[job.firstEntry + index]];
+      for (var sample = samplesOf(lamp, point, normal); sample > 0u; sample--) {
+        changed |= rayTouches(point, rayEnd(lamp, sample - 1u), change.low, change.high);
+      }
+    }
+  }
+  return changed;
+}
+
+// A softened inverse square that reaches 0 at the range. The root of the cosine keeps floors lit by low lamps.
+fn falloff(offset: vec3i, normal: vec3i, range: i32) -> f32 {
+  let toLamp = vec3f(offset) / 256.0;
+  let squared = max(dot(toLamp, toLamp), 1e-6);
+  let window = saturate(1.0 - squared * 65536.0 / f32(range * range));
+  return window * window * sqrt(saturate(dot(toLamp, vec3f(normal)) * inverseSqrt(squared))) / (1.0 + 0.09 * squared);
+}
+
+@compute @workgroup_size(64)
+fn bakeTexel(@builtin(global_invocation_id) thread: vec3u) {
+  let index = texelRange.firstTexel + thread.x;
+  if index >= texelRange.endTexel {
+    return;
+  }
+  let job = jobs[jobOfTexel(index)];
+  let width = u32(job.texels.x + 2);
+  let row = (index - job.firstTexel) / width;
+  let padded = vec2u(index - job.firstTexel - row * width, row);
+  let texel = vec2i(padded) - 1;
+  let point = texelPoint(job, texel);
+  let normal = vec3i(vec3u(0u, 1u, 2u) == vec3u(job.face >> 1u)) * (2 * i32(job.face & 1u) - 1);
+  if !isChanged(job, point, normal, any(vec2u(texel) >= vec2u(job.texels))) {
+    return;
+  }
+
+  // One loop over all rays, so that threads whose lamps have different numbers of them stay in step.
+  var sum = vec3u();
+  var rays = 0u;
+  var next = 0u;
+  var left = 0u;
+  var lamp = RayLamp();
+  var share = vec3f();
+  loop {
+    while left == 0u && next < job.lightCount {
+      lamp = lamps[lists[job.firstEntry + next]];
+      left = samplesOf(lamp, point, normal);
+      share = lamp.color * (falloff(lamp.position - point, normal, lamp.range) * LIGHT_STEPS / f32(max(left, 1u)));
+      next++;
+    }
+    if left > 0u {
+      left--;
+      rays++;
+      let lost = castRay(scene.origin, point, rayEnd(lamp, left), lamp.source).lost;
+      let through = exp2(vec3f((vec3u(lost) >> vec3u(0u, 8u, 16u)) & vec3u(255u)) * log2(LEVEL_FALLOFF));
+      sum = min(sum + select(vec3u(share * through + 0.5), vec3u(), lost == RAY_BLOCKED), vec3u(1u << 29u));
+    }
+    continuing {
+      break if left == 0u && next == job.lightCount;
+    }
+  }
+  let inAtlas = vec2u(job.place & 0x3fffu, (job.place >> 14u) & 0x3fffu) + select(padded, padded.yx, (job.place & PATCH_TURNED) != 0u);
+  textureStore(atlas, inAtlas, vec4f(vec3f(sum) / LIGHT_STEPS, scene.stamp));
+  atomicAdd(&counts[0], rays);
+  atomicAdd(&counts[1], 1u);
+}

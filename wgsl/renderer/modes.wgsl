@@ -1,0 +1,53 @@
+// What reaches a block in the modes that need only the flood, or nothing.
+
+import package::flood::sample::{floodBetween, floodFaceCorners, FloodSample};
+import package::renderer::block_point::{alongQuad, BlockPoint, cellInFrontOf, faceOf, inFrontOf};
+import package::renderer::environment::{light, lightWindow, metered};
+import package::renderer::quads::QUAD_CUT;
+import package::renderer::shading::reach::{Reach, reachOfFace};
+import package::renderer::shading::terms::LAMP_LIGHT;
+
+// By face: -x +x -y +y -z +z. No two faces that meet are alike, so edges show.
+const FACE_BRIGHTNESS = array(0.42, 0.5, 0.25, 1.0, 0.6, 0.7);
+// What a white top face shows in the face mode, whatever the exposure.
+const FACE_WHITE = 0.8;
+// A cut through the ground is lit as if it stood in the open.
+const CUT_SAMPLE = FloodSample(vec4f(14.0, 0.0, 0.0, 0.0), 1.0);
+
+// No lamp and no shadow counts.
+fn faceReach(point: BlockPoint) -> Reach {
+  return Reach(0.0, 0.0, vec3f(FACE_BRIGHTNESS[faceOf(point)] * FACE_WHITE / (LAMP_LIGHT * metered.exposure)));
+}
+
+fn floodCornersAt(point: BlockPoint) -> array<FloodSample, 4> {
+  return floodFaceCorners(light, lightWindow, cellInFrontOf(point), faceOf(point) >> 1u);
+}
+
+fn floodOnFace(point: BlockPoint, corners: array<FloodSample, 4>, along: vec2f) -> FloodSample {
+  let sample = floodBetween(corners, along);
+  let isCut = (point.bits & QUAD_CUT) != 0u;
+  return FloodSample(select(sample.levels, CUT_SAMPLE.levels, isCut), select(sample.openness, CUT_SAMPLE.openness, isCut));
+}
+
+fn floodAt(point: BlockPoint) -> FloodSample {
+  return floodOnFace(point, floodCornersAt(point), alongQuad(point, fract(inFrontOf(point))));
+}
+
+// What a mesh with light in its vertices shows: the corners of one block's face, blended across two triangles.
+fn vertexReach(point: BlockPoint) -> Reach {
+  let cell = floor(inFrontOf(point));
+  let low = saturate(alongQuad(point, point.low - cell));
+  let high = saturate(alongQuad(point, point.high - cell));
+  let along = (alongQuad(point, inFrontOf(point) - cell) - low) / max(high - low, vec2f(1e-6));
+  let isSecond = along.x + along.y > 1.0;
+  let shares = select(along, 1.0 - along.yx, isSecond);
+  let weights = vec3f(shares, 1.0 - shares.x - shares.y);
+  let corners = floodCornersAt(point);
+  let a = reachOfFace(floodOnFace(point, corners, vec2f(high.x, low.y)));
+  let b = reachOfFace(floodOnFace(point, corners, vec2f(low.x, high.y)));
+  let c = reachOfFace(floodOnFace(point, corners, select(low, high, isSecond)));
+  return Reach(
+    dot(vec3f(a.isOpen, b.isOpen, c.isOpen), weights),
+    dot(vec3f(a.sky, b.sky, c.sky), weights),
+    mat3x3f(a.lamps, b.lamps, c.lamps) * weights);
+}

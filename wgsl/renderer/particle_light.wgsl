@@ -1,0 +1,25 @@
+// The renderer's `lighting` for rain and snow.
+
+import package::renderer::environment::{HALO, isFlashing, levelsIn, lightWindow, metered, presentFlash, sky};
+import package::renderer::shading::reach::reachOfLevels;
+import package::renderer::shading::surface::mattSurface;
+import package::renderer::shading::terms::{flashTerm, keyTerm, lampTerm, shade, skyTerm};
+
+// Water scatters forward, so particles catch far more of a light than a wall would.
+const DROP_ALBEDO = 1.5;
+// A matt ball would catch a quarter of a beam.
+const DROP_BEAM_SHARE = 1.0 / 3.0;
+
+fn particleLight(origin: vec3i, position: vec3f) -> vec3f {
+  let cell = origin + vec3i(floor(position));
+  var drop = mattSurface(position, vec3f(0.0, 1.0, 0.0), vec3f(DROP_ALBEDO));
+  drop.catches = vec2f(0.0, DROP_BEAM_SHARE);
+  let reach = reachOfLevels(levelsIn(cell));
+  var caught = skyTerm(drop, sky, reach.sky) + keyTerm(drop, sky, reach.sky) + lampTerm(reach.lamps);
+  if isFlashing() {
+    caught += flashTerm(drop, presentFlash(), reach.sky, reach.sky);
+  }
+  // Beyond the bounds no wall is drawn to hide a particle, so it shows only if the eye is in the open.
+  let isInBounds = all(vec3u(cell - lightWindow.origin - HALO) < vec3u(lightWindow.size - 2 * HALO));
+  return shade(drop, caught).rgb * select(metered.eyeSky, 1.0, isInBounds);
+}

@@ -1,0 +1,30 @@
+// What reaches a point through the world. This is all that a lighting mode decides.
+
+import package::flood::sample::{floodBrightness, floodOcclusion, FloodSample};
+
+struct Reach {
+  // From 0 to 1: whether the sky reaches it at all.
+  isOpen: f32,
+  // From 0 to 1 for the share of the open sky's light, occlusion included.
+  sky: f32,
+  // 1 at level 15.
+  lamps: vec3f,
+}
+
+// From this level of the sky's light on, a place is as open to sun and haze as any.
+const OPEN_SKY_LEVEL = 5.0;
+
+fn opennessAt(skyLevel: f32) -> f32 {
+  return smoothstep(0.0, OPEN_SKY_LEVEL, skyLevel);
+}
+
+fn reachOfLevels(levels: vec4f) -> Reach {
+  let brightness = floodBrightness(levels);
+  return Reach(opennessAt(levels.x), brightness.x, brightness.yzw);
+}
+
+fn reachOfFace(face: FloodSample) -> Reach {
+  let reach = reachOfLevels(face.levels);
+  let occlusion = floodOcclusion(face.openness);
+  return Reach(reach.isOpen, reach.sky * occlusion, reach.lamps * occlusion);
+}
