@@ -27,9 +27,14 @@ export interface PrecipitationState {
   readonly wind?: readonly number[];
   /** How far the wind has carried the air. Default: wind × time, which is right only for a steady wind. */
   readonly drift?: readonly number[];
+  /** Of the box around the eye in which particles fall, from 8 to 4,096 blocks. Default 56. */
+  readonly width?: number;
   /** The particles' light where there is no `lighting`. */
   readonly color?: Color;
 }
+
+export const BOX_WIDTH = 56;
+export const MAX_BOX_WIDTH = 4096;
 
 const STATE_FIELDS: Fields<PrecipitationState> = {
   eye: 'other',
@@ -38,6 +43,7 @@ const STATE_FIELDS: Fields<PrecipitationState> = {
   snow: 'other',
   wind: 'other',
   drift: 'other',
+  width: 'number',
   color: 'other',
 };
 
@@ -97,8 +103,8 @@ export const MAX_PARTICLES = 1 << 21;
 
 /** Speeds are from the slowest up, in metres per second: rain of 1, 2, 3 and 4 mm, and snow. */
 const KINDS = {
-  rain: { speeds: [4, 6.5, 8.1, 8.8], size: [56, 36, 56], sway: 0 },
-  snow: { speeds: [0.8, 0.95, 1.1, 1.25], size: [56, 32, 56], sway: 0.3 },
+  rain: { speeds: [4, 6.5, 8.1, 8.8], height: 36, sway: 0 },
+  snow: { speeds: [0.8, 0.95, 1.1, 1.25], height: 32, sway: 0.3 },
 };
 
 export function checkEmitterOptions(options: Partial<PrecipitationOptions>): Required<EmitterOptions> {
@@ -120,7 +126,9 @@ export function resolveEmitter(
   const time = checkNumber('time', state.time);
   const wind = checkPair('wind', state.wind ?? [0, 0], -1000, 1000);
   const drift = checkPair('drift', state.drift ?? wind.map((speed) => speed * time));
-  const { size, sway } = KINDS[checkChoice('kind', kind, PRECIPITATION_KINDS)];
+  const { height, sway } = KINDS[checkChoice('kind', kind, PRECIPITATION_KINDS)];
+  const width = checkNumber('width', state.width ?? BOX_WIDTH, 8, MAX_BOX_WIDTH);
+  const size = [width, height, width];
   const speeds = KINDS[kind].speeds.map((speed) => speed * options.speed);
   const intensity = state[kind] ?? 0;
   const history = Array.from({ length: 16 }, (_, step) =>

@@ -34,6 +34,7 @@ export interface EnvironmentState {
   readonly weather: Weather;
   readonly flash: Flash | undefined;
   readonly horizon: number;
+  readonly airStart: number;
 }
 
 export class Environment {
@@ -63,7 +64,7 @@ export class Environment {
     });
   }
 
-  set({ origin, weather, flash, horizon }: EnvironmentState): void {
+  set({ origin, weather, flash, horizon, airStart }: EnvironmentState): void {
     const { wetness, snowCover } = weather;
     this.isCalm = !flash && wetness + snowCover === 0;
     const values = {
@@ -74,6 +75,7 @@ export class Environment {
       snowCover,
       hazePerBlock: -Math.log2(1 - Math.min(weather.state.haze, 0.999)) / HAZE_DISTANCE,
       perHorizon: 1 / horizon,
+      airStart,
       rippleTime: modulo(weather.time, RIPPLE_PERIOD),
     };
     this.#queue.writeBuffer(this.#uniforms, 0, ENVIRONMENT.pack(values));

@@ -2,6 +2,8 @@
 import { boxCentre, type Box } from '../core/box.js';
 import type { CameraRays } from '../core/camera-rays.js';
 import { add, dot, length, scale, subtract, type Vec3 } from '../core/vector.js';
+import type { View } from '../gpu/view.js';
+import { BOX_WIDTH, MAX_BOX_WIDTH } from '../precipitation/emitter.js';
 
 function approach({ start, forward, isParallel }: CameraRays, bounds: Box, gap: number): Vec3 {
   return isParallel
@@ -17,3 +19,13 @@ export const raysNear = (rays: CameraRays, bounds: Box): CameraRays => ({
   ...rays,
   start: approach(rays, bounds, length(bounds.size) / 2),
 });
+
+/** Haze and the horizon are measured from where a camera in perspective would stand for much the same picture. */
+export const airStartOf = (rays: CameraRays, focus: Vec3, view: View): number =>
+  rays.isParallel ? dot(subtract(focus, view.position), rays.forward) - 2 * length(rays.up) : 0;
+
+/** The width of a box of rain that fills the picture. It grows in steps, so that drops stay put while the camera zooms. */
+export function rainWidthOf({ right, up, isParallel }: CameraRays): number {
+  const needed = isParallel ? (2 * (length(right) + length(up))) / BOX_WIDTH : 1;
+  return Math.min(BOX_WIDTH * Math.SQRT2 ** Math.ceil(2 * Math.log2(Math.max(needed, 1))), MAX_BOX_WIDTH);
+}

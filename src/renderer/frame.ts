@@ -100,6 +100,8 @@ export function checkFrame(frame: Frame): CheckedFrame {
 
 /** The radiance of a white surface near a strike at its brightest. */
 const FLASH_LIGHT = 0.36;
+/** Clouds get less, or the whole sky would outshine the bolt. */
+const FLASH_ON_CLOUDS = 0.5;
 
 export const flashLight = (flash: Flash | undefined): Vec3 =>
   flash ? scale(flash.color, FLASH_LIGHT * flash.level) : [0, 0, 0];
@@ -121,7 +123,7 @@ export function skyStateOf(frame: SkyFrame, eye: Vec3, flash: Flash | undefined,
     centre: domeCentre,
     flash:
       towardsFlash && length(towardsFlash) > 0
-        ? { direction: towardsFlash, color: scale(flashLight(flash), 0.5) }
+        ? { direction: towardsFlash, color: scale(flashLight(flash), FLASH_ON_CLOUDS) }
         : undefined,
   };
 }

@@ -38,6 +38,7 @@ export class Geometry {
   /** Follows the world and the bounds. If it throws at a limit, it has lost nothing. */
   update(bounds: Box): void {
     this.#materials.update(this.#world.palette);
+    this.meshes.update(bounds);
     this.store.apply(this.#changes.update(bounds));
   }
 

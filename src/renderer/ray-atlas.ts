@@ -29,6 +29,8 @@ export class RayAtlas {
     const { resources, world } = grid;
     const { emitterRadius = 0.3, softSamples = 6 } = options;
     const settings = { ...options, emitterRadius, softSamples, world, bounds };
+    // The atlas is sized for the meshes that there are.
+    geometry.meshes.update(bounds);
     const light = await RayLight.create(resources.device, settings, grid, geometry.meshes.follow());
     return new RayAtlas(resources, resources.adopt(light), geometry.store);
   }

@@ -13,7 +13,7 @@ import type { DrawTarget } from '../gpu/target.js';
 import { recordStages } from '../post/stages.js';
 import type { RayLight } from '../rays/ray-light.js';
 import type { Sky } from '../sky/sky.js';
-import { focusOf } from './focus.js';
+import { airStartOf, focusOf, rainWidthOf } from './focus.js';
 import { checkFrame, skyStateOf, type CheckedFrame, type Frame } from './frame.js';
 import type { LightingMode } from './lighting-modes.js';
 import { checkOptions, type RendererOptions } from './options.js';
@@ -126,6 +126,7 @@ export class Renderer {
     sky.set({ ...skyStateOf(frame, focus, flash, this.#quality.cloudSteps), inset });
     precipitation.set({
       eye: focus,
+      width: rainWidthOf(rays),
       time: weather.time,
       rain: (moment) => weather.stateAt(moment).rain,
       snow: (moment) => weather.stateAt(moment).snow,
@@ -135,7 +136,7 @@ export class Renderer {
 
     attachments.resize(target);
     view.setMatrices(reversedMatrices(camera, target.width / target.height), [target.width, target.height]);
-    environment.set({ origin: view.origin, weather, flash, horizon });
+    environment.set({ origin: view.origin, weather, flash, horizon, airStart: airStartOf(rays, focus, view) });
     return { ...frame, rays, focus, flash };
   }
 

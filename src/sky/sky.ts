@@ -169,7 +169,7 @@ export class Sky {
     pass.setPipeline(this.#pipeline);
     pass.setBindGroup(0, view.bindGroup);
     this.#bind(pass);
-    if (view.isParallel) return void pass.draw(3);
+    if (view.isParallel) return pass.draw(3);
     pass.setIndexBuffer(this.#indices.buffer, 'uint32');
     pass.drawIndexed(this.#indexCount);
   }

@@ -40,6 +40,9 @@ export interface FloodMaterialOptions extends FloodNodeOptions {
 const NODE_FIELDS: Fields<FloodNodeOptions> = { surface: 'string', position: 'other' };
 const MATERIAL_FIELDS: Fields<FloodMaterialOptions> = { ...NODE_FIELDS, sky: 'other', lamps: 'number' };
 
+/** Flood light has no direction. Dimming what faces down keeps a mesh's form readable. */
+const FORM_CONTRAST = 0.3;
+
 function checkNode(name: string, node: Node<'vec3'>): Node<'vec3'> {
   if (node.isNode) return node;
   throw invalidArgument(name, node, 'a TSL node');
@@ -87,8 +90,7 @@ export function applyFloodLight<Material extends NodeMaterial>(
     throw invalidArgument('material', material?.type, 'a lit node material, such as a MeshStandardNodeMaterial');
   const { sky, lamps: lampLight = 1, ...nodeOptions } = checkFields('options', options, MATERIAL_FIELDS);
   const flood = floodNode(light, nodeOptions).toVar();
-  // Flood light has no direction. Dimming what faces down keeps a mesh's form readable.
-  const form = normalWorld.y.mul(0.3).add(0.7);
+  const form = normalWorld.y.mul(FORM_CONTRAST).add(1 - FORM_CONTRAST);
   const lamps = flood.yzw.mul(form).mul(checkNumber('lamps', lampLight, 0));
   const incoming = sky === undefined ? lamps : lamps.add(checkNode('sky', sky).mul(flood.x));
   const own = material as { emissiveNode?: Node<'vec3'> | null; aoNode: Node<'float'> | null };

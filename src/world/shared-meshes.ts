@@ -1,3 +1,4 @@
+import type { Box } from '../core/box.js';
 import type { ChunkMesh, MeshChanges, MeshSource } from './mesh-set.js';
 
 /** One source of meshes for several followers, each of which may look when it likes. */
@@ -10,16 +11,21 @@ export class SharedMeshes {
     this.#source = source;
   }
 
+  /** Takes in what the source has changed. */
+  update(bounds: Box): void {
+    for (const [key, mesh] of this.#source.update(bounds)) {
+      // A copy, since a source may send one object again with other quads.
+      if (mesh) this.#meshes.set(key, { ...mesh });
+      else this.#meshes.delete(key);
+      this.#revision++;
+    }
+  }
+
   /** A source whose first `update` gives every mesh, and each later one what has changed since. */
-  follow(): MeshSource {
+  follow(): { update(): MeshChanges } {
     let [seen, seenRevision] = [new Map<string, ChunkMesh>(), 0];
     return {
-      update: (bounds) => {
-        for (const [key, mesh] of this.#source.update(bounds)) {
-          if (mesh) this.#meshes.set(key, mesh);
-          else this.#meshes.delete(key);
-          this.#revision++;
-        }
+      update: () => {
         const changes: MeshChanges = new Map();
         if (seenRevision === this.#revision) return changes;
         for (const key of seen.keys()) if (!this.#meshes.has(key)) changes.set(key, undefined);

@@ -26,6 +26,22 @@ test('three.js: a bolt covers the page only where it is, and its flash follows r
   await expect.poll(() => flagOf(page, 'flashes'), PATIENCE).toBe('false');
 });
 
+test('three.js: an orthographic camera has a sky, and a flash lights the side that faces it', async () => {
+  const { page } = await demos.open('../tests/adapters/programs/three-sky.html');
+  await vi.waitFor(async () => {
+    const picture = await canvasOf(page);
+    const [zenith, horizon] = [meanColor(picture, [0, 0, 1, 0.1]), meanColor(picture, [0, 0.4, 0.2, 0.5])];
+    expect(zenith[2]).toBeGreaterThan(100);
+    expect(horizon[0]).toBeGreaterThan(zenith[0] + 10);
+  }, PATIENCE);
+  await page.click('canvas');
+  await vi.waitFor(async () => {
+    const picture = await canvasOf(page);
+    const [left, right] = [0.33, 0.62].map((x) => meanColor(picture, [x, 0.45, x + 0.05, 0.5]));
+    expect(left[0]).toBeGreaterThan(Math.max(right[0], left[2]) + 40);
+  }, PATIENCE);
+});
+
 test('PixiJS: the layer leaves the page alone, and comes back when PixiJS replaces its device', async () => {
   const { page } = await demos.open('../tests/adapters/programs/pixi.html');
   const expectLit = (): Promise<void> =>

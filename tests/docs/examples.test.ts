@@ -44,6 +44,11 @@ const PICTURE_CHECKS: Record<string, (() => void) | undefined> = {
     expect(meanValue(picture, [0, 0, 1, 0.2])).toBeLessThan(100);
     expect(pixelsIn(picture).filter(([red, , blue]) => red > 150 && red > blue + 50).length).toBeGreaterThan(300);
   },
+  'renderer.outlines'() {
+    const inked = pixelsIn(readPng('outlines.png')).filter((pixel) => Math.max(...pixel) < 50).length / (320 * 180);
+    expect(inked).toBeGreaterThan(0.015);
+    expect(inked).toBeLessThan(0.15);
+  },
   'own-renderer'() {
     const picture = readPng('slice.png');
     expect(pixelAt(picture, 50, 66)[0]).toBeGreaterThan(230);

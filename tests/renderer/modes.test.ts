@@ -1,7 +1,8 @@
-import { LIGHTING_MODES, VoxelWorld, type LightingMode, type Pixels } from 'fulgur';
-import { expect, test } from 'vitest';
+import { LIGHTING_MODES, MeshSet, VoxelWorld, type LightingMode, type Pixels } from 'fulgur';
+import { CpuFloodLight } from 'fulgur/cpu';
+import { expect, test, vi } from 'vitest';
 import { expectRefusal } from '../support/errors.js';
-import { countCalls } from '../support/gpu.js';
+import { countCalls, device } from '../support/gpu.js';
 import { changedShare, maxDifference, meanValue, pixelsIn } from '../support/pictures.js';
 import { createStudio } from './studio.js';
 
@@ -64,7 +65,7 @@ test('the four modes switch live, look as they should, and follow edits made whi
   );
 });
 
-test('vertex light rests while nothing changes, and a local update equals a full one', async () => {
+test('a frame with no change dispatches only the meter, and a local update equals a full one', async () => {
   const world = hall();
   const studio = await createStudio({ world, bounds, quality: 'low', lighting: 'vertex' });
   const before = await studio.shoot(frame);
@@ -75,4 +76,37 @@ test('vertex light rests while nothing changes, and a local update equals a full
   expect(changedShare(before, edited)).toBeGreaterThan(0.1);
   studio.renderer.invalidate();
   expect(maxDifference((await studio.shoot(frame)).data, edited.data)).toBe(0);
+});
+
+test('all modes draw the meshes that they are given, and hold no geometry of their own', async () => {
+  const [world, meshed] = [hall(), hall()];
+  const studio = await createStudio({ world, bounds, quality: 'low', meshes: new MeshSet(meshed, bounds) });
+  studio.draw(frame);
+  const bytes = studio.renderer.byteLength;
+  for (const mode of LIGHTING_MODES) {
+    await studio.renderer.setLighting(mode);
+    meshed.setBlock([-3, 0, -3], 0);
+    const bare = await studio.shoot(frame);
+    meshed.setBlock([-3, 0, -3], 1);
+    expect(changedShare(bare, await studio.shoot(frame)), `${mode}: the share that changed`).toBeGreaterThan(0.001);
+    if (mode !== 'rays') expect(studio.renderer.byteLength).toBe(bytes);
+  }
+});
+
+test('the flood and the rays share one grid, which an edit reaches once, also after it has widened and moved', async () => {
+  const world = hall();
+  const studio = await createStudio({ world, bounds, quality: 'low' });
+  studio.draw(frame);
+  await studio.renderer.setLighting('rays');
+  const moved = { ...bounds, origin: [-17, -2, -9] };
+  studio.renderer.moveTo(moved.origin);
+  studio.draw(frame);
+  world.setBlock([-1, 1, 0], 1);
+  const uploads = vi.spyOn(device.queue, 'writeTexture');
+  const picture = await studio.shoot(frame);
+  expect(uploads.mock.calls.map(([{ texture }]) => texture.label)).toEqual(['Renderer block ids']);
+  uploads.mockRestore();
+  expect(maxDifference(await studio.renderer.light.read(), new CpuFloodLight({ world, bounds: moved }).read())).toBe(0);
+  const fresh = await createStudio({ world, bounds: moved, quality: 'low', lighting: 'rays' });
+  expect(maxDifference((await fresh.shoot(frame)).data, picture.data)).toBeLessThanOrEqual(1);
 });

@@ -1,6 +1,6 @@
 // Turns block ids into bit planes, and seeds the sun and the lamps. A thread takes a row of 8 words.
 
-import package::flood::bricks::{addToRowEnds, barriers, bitsFrom, bricks, Column, columnAt, HAS_BARRIERS, masks, packRowEnds, range, rowEnds, RowEnds, rowEndsAt, window, wordAt, WordMasks};
+import package::flood::bricks::{addToRowEnds, barriers, bitsFrom, bricks, Column, columnAt, HAS_BARRIERS, masks, packRowEnds, range, RowEnds, rowEnds, rowEndsAt, window, wordAt, WordMasks};
 import package::flood::planes::{addSources, planeStart, reachedOut};
 import package::flood::texel::{FLOOD_CLOSED_SHIFT, FLOOD_SOLID, floodLevels};
 import package::grid::blocks::{gridIdInRow, gridRow};

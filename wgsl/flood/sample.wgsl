@@ -122,14 +122,17 @@ fn floodLevelColumns(texels: vec4u) -> mat4x4f {
 
 // The share of light left at a sample's `openness`.
 fn floodOcclusion(openness: f32) -> f32 {
-  return mix(0.12, 1.0, openness * (0.5 + 0.5 * openness));
+  // Not 0, or the tightest corner would be a hole.
+  const DARKEST = 0.12;
+  return mix(DARKEST, 1.0, openness * (0.5 + 0.5 * openness));
 }
 
 // Linear brightness from 0 to 1 for sky, red, green and blue. Each level is a constant factor below the next, which
 // keeps a lamp's hue. A channel that has run out stays one step under level 1, and all fade out with the strongest:
 // cutting each at 0 would leave a ring in the strongest one's colour.
 fn floodBrightness(levels: vec4f) -> vec4f {
+  const FADE_LEVELS = 4.0;
   let strongest = max(levels.y, max(levels.z, levels.w));
-  let fade = smoothstep(vec4f(0.0), vec4f(4.0), vec4f(levels.x, vec3f(strongest)));
+  let fade = smoothstep(vec4f(0.0), vec4f(FADE_LEVELS), vec4f(levels.x, vec3f(strongest)));
   return exp2((15.0 - levels) * log2(FLOOD_LEVEL_FALLOFF)) * fade;
 }

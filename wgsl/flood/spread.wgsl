@@ -5,7 +5,7 @@
 // A cell that costs k to enter becomes a source for level l + 1 - k. Threads write only their own row, and never in
 // the plane that the others read.
 
-import package::flood::bricks::{addToRowEnds, barriers, bricks, cellsEqualTo, HAS_BARRIERS, masks, packRowEnds, range, rowEnds, RowEnds, rowEndsAt, wordAt};
+import package::flood::bricks::{addToRowEnds, barriers, bricks, cellsEqualTo, HAS_BARRIERS, masks, packRowEnds, range, RowEnds, rowEnds, rowEndsAt, wordAt};
 import package::flood::planes::{addSources, level, planeStart, reachedIn, reachedOut};
 
 // False at the levels that no lamp has, in bricks without barriers.

@@ -5,7 +5,7 @@ import package::grid::roofs::roofHeight;
 import package::renderer::block_point::{BlockPoint, cellInFrontOf, faceOf, inFrontOf};
 import package::renderer::environment::{environment, isWetOrSnowy, metered, roofs, roofWindow};
 import package::renderer::palette::samplePicture;
-import package::renderer::quads::faceNormal;
+import package::renderer::quads::{faceNormal, QUAD_CUT};
 import package::renderer::shading::surface::{mattSurface, Surface, withSheen};
 import package::renderer::shading::terms::LAMP_LIGHT;
 
@@ -50,7 +50,8 @@ fn bareSurface(point: BlockPoint) -> Surface {
 
 // 1 where rain and snow fall on a point, else 0.
 fn exposureToWeather(point: BlockPoint, surface: Surface) -> f32 {
-  return f32(surface.position.y + EXPOSED_DEPTH > roofHeight(roofs, roofWindow, cellInFrontOf(point).xz, view.origin.y));
+  let roof = roofHeight(roofs, roofWindow, cellInFrontOf(point).xz, view.origin.y);
+  return f32(surface.position.y + EXPOSED_DEPTH > roof && (point.bits & QUAD_CUT) == 0u);
 }
 
 // 1 on top faces, and on a ragged fringe at the top of each side.

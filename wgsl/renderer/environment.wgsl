@@ -20,12 +20,14 @@ struct Environment {
   rippleTime: f32,
   // 1 over the distance at which blocks have faded out.
   perHorizon: f32,
+  // How far along a line of sight the air begins.
+  airStart: f32,
 }
 
 // The light's window is the bounds and this many cells all round.
 const HALO = 14;
 
-// True in pipelines for frames with no flash, wet or snow. A software adapter runs both sides of any other branch.
+// True in pipelines for frames with no flash, wet or snow. A software adapter pays even for branches that it does not take.
 override IS_CALM = false;
 
 @group(2) @binding(0) var<uniform> environment: Environment;

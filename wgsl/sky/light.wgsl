@@ -27,6 +27,8 @@ fn skyHorizon(sky: SkyLight, direction: vec3f) -> vec3f {
 
 // The light of the open sky on a surface, without the key light.
 fn skyAmbient(sky: SkyLight, normal: vec3f) -> vec3f {
-  let side = 0.3 * sky.above + 0.25 * skyHorizon(sky, normal) + 0.45 * sky.below;
+  // A wall sees about half ground. Of its half of the sky, the horizon is the smaller part.
+  const SHARES = vec3f(0.3, 0.25, 0.45);
+  let side = mat3x3f(sky.above, skyHorizon(sky, normal), sky.below) * SHARES;
   return mix(side, select(sky.below, sky.above, normal.y > 0.0), normal.y * normal.y);
 }

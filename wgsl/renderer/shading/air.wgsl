@@ -28,7 +28,8 @@ fn faded(color: vec4f, position: vec3f, sight: Sight, isOpen: f32, isSeeThrough:
 
 // `color` is premultiplied. The sky is drawn under whatever alpha is left.
 fn throughAir(color: vec4f, position: vec3f, isOpen: f32, isSeeThrough: bool) -> vec4f {
-  let sight = sightTo(position);
+  var sight = sightTo(position);
+  sight.away = max(sight.away - environment.airStart, 0.0);
   var seen = color;
   if environment.hazePerBlock > 0.0 {
     seen = hazed(seen, sight, isOpen);
