@@ -3,7 +3,7 @@ export type { FloodOptions as FloodLightOptions } from './flood/planner.js';
 export { VoxelWorld, type VoxelWorldOptions } from './world/voxel-world.js';
 export type { Box } from './core/box.js';
 export type { Vec3 } from './core/vector.js';
-export type { Block, BlockDefinition, BlockTextures, ShapeBox } from './world/block.js';
+export type { Block, BlockAnimation, BlockDefinition, BlockMaterial, BlockTextures, ShapeBox } from './world/block.js';
 export type { Pixels } from './world/picture.js';
 export { FulgurError, type FulgurErrorCode } from './core/errors.js';
 export { describeAdapter, isSoftwareAdapter, requestTimedDevice } from './gpu/adapter.js';

@@ -4,7 +4,7 @@ import { FACES } from '../core/faces.js';
 import type { Vec3 } from '../core/vector.js';
 import { isSolid, type Block } from '../world/block.js';
 import { CHUNK_LAYER, CHUNK_SIDE, CHUNK_SIZE, indexInChunk } from '../world/chunk.js';
-import { isTranslucent } from '../world/face-table.js';
+import { isDense } from '../world/face-table.js';
 import { SlidingWatcher } from '../world/sliding-watcher.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 
@@ -15,7 +15,7 @@ export const RAY_BLOCKED = 1 << 30;
 export function rayTraitsOf(block: Block): number {
   const fillsCell = block.shape.some(({ min, max }) => Math.max(...min) === 0 && Math.min(...max) === 1);
   // Leaves let the flood through, but what cannot be seen through casts a shadow.
-  if (isSolid(block) || (fillsCell && !isTranslucent(block))) return RAY_BLOCKED;
+  if (isSolid(block) || (fillsCell && !block.crossed && isDense(block))) return RAY_BLOCKED;
   const closed = block.closedFaces.reduce((bits, face) => bits | (1 << FACES.indexOf(face)), 0);
   return (
     block.filter.reduceRight((bits, cost) => (bits << 8) | Math.max(cost - 1, 0), 0) | (closed << RAY_CLOSED_SHIFT)

@@ -8,7 +8,7 @@ import { QUAD_CORNERS, quadIndexBuffer } from '../gpu/quad-indices.js';
 import type { Resources } from '../gpu/resources.js';
 import type { View } from '../gpu/view.js';
 import type { ChunkMesh } from '../world/mesh-set.js';
-import { QUAD_WORDS, TRANSLUCENT_GROUP, unpackQuad } from '../world/mesher.js';
+import { QUAD_WORDS, QUAD_GROUPS, unpackQuad } from '../world/mesher.js';
 
 const QUADS_PER_DRAW = 16384;
 const QUAD_BYTES = 4 * QUAD_WORDS;
@@ -144,9 +144,9 @@ export class QuadStore {
     const slot = this.#slots.allocate(1);
     for (let word = QUAD_WORDS - 1; word < quads.length; word += QUAD_WORDS) quads[word] |= slot << 16;
     const translucentCentres = Array.from(
-      { length: groupStarts.at(-1)! - groupStarts[TRANSLUCENT_GROUP] },
+      { length: groupStarts.at(-1)! - groupStarts[QUAD_GROUPS.cutout] },
       (_, index) => {
-        const { min, max } = unpackQuad(quads, groupStarts[TRANSLUCENT_GROUP] + index);
+        const { min, max } = unpackQuad(quads, groupStarts[QUAD_GROUPS.cutout] + index);
         return add(box.origin, lerp(min, max, 0.5));
       },
     );
@@ -156,7 +156,7 @@ export class QuadStore {
   #sortFrom(eye: Vec3): void {
     const order = [...this.meshes.values()].flatMap(({ firstQuad, groupStarts, translucentCentres }) =>
       translucentCentres.map((centre, index) => ({
-        quad: firstQuad + groupStarts[TRANSLUCENT_GROUP] + index,
+        quad: firstQuad + groupStarts[QUAD_GROUPS.cutout] + index,
         away: distance(centre, eye),
       })),
     );

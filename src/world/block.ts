@@ -14,7 +14,7 @@ import { FACES, type Face } from '../core/faces.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import { frozen } from '../core/frozen.js';
 import type { Vec3 } from '../core/vector.js';
-import { keepPicture, type Pixels } from './picture.js';
+import { alphaOf, keepPicture, type Pixels } from './picture.js';
 
 export const MAX_LEVEL = 15;
 /** On screen, each level is this much of the one above. */
@@ -30,6 +30,16 @@ export interface ShapeBox {
 /** A named face wins over `side` (the four upright faces), which wins over `all`. */
 export type BlockTextures = { readonly [Key in Face | 'side' | 'all']?: Pixels };
 
+export const MATERIALS = ['opaque', 'cutout', 'glass', 'water'] as const;
+export type BlockMaterial = (typeof MATERIALS)[number];
+
+export interface BlockAnimation {
+  /** Each replaces `textures` in turn, on the faces that it names. */
+  readonly frames: readonly BlockTextures[];
+  /** How long each is shown. Default 0.2. */
+  readonly seconds?: number;
+}
+
 export interface BlockDefinition {
   readonly name: string;
   /** Levels lost on entering the cell, 0 to 15. Default 15, or 0 for entry 0. */
@@ -41,11 +51,22 @@ export interface BlockDefinition {
   /** Faces that no light crosses. */
   readonly closedFaces?: readonly Face[];
   /** The default follows the light: see docs/world.md. */
-  readonly shape?: 'none' | 'cube' | readonly ShapeBox[];
+  readonly shape?: 'none' | 'cube' | 'cross' | readonly ShapeBox[];
+  /** Draws each box of the shape as two planes along its diagonals. `shape: 'cross'` sets it. */
+  readonly crossed?: boolean;
+  /** How far the wind bends a crossed shape, from 0 to 1 (the default). */
+  readonly sway?: number;
+  /** The default follows the alpha: `cutout` for clear texels, `glass` for what is partly clear, else `opaque`. */
+  readonly material?: BlockMaterial;
+  /** From 0, polished, to 1, matt. Default 1, or 0 for glass and water. */
+  readonly roughness?: number;
+  /** From 0 (the default) to 1. A metal mirrors in its own colour. */
+  readonly metal?: number;
   /** Multiplies the textures, if there are any. */
   readonly color?: Color;
   readonly alpha?: number;
   readonly textures?: BlockTextures;
+  readonly animation?: BlockAnimation;
   /** Default: true for any shape that covers its whole cell from above. */
   readonly stopsRain?: boolean;
 }
@@ -58,17 +79,27 @@ export interface Block {
   readonly closedFaces: readonly Face[];
   /** Empty for a block that is not drawn. */
   readonly shape: readonly ShapeBox[];
+  readonly crossed: boolean;
+  readonly sway: number;
+  readonly material: BlockMaterial;
+  readonly roughness: number;
+  readonly metal: number;
   /** Linear red, green and blue. */
   readonly color: Vec3;
   readonly alpha: number;
   /** By face name only. */
   readonly textures: BlockTextures;
+  /** Each frame has every face of `textures`. */
+  readonly animation?: Required<BlockAnimation>;
   readonly stopsRain: boolean;
 }
 
 type BlockLight = Pick<Block, 'opacity' | 'emission' | 'filter' | 'closedFaces'>;
 
 const CUBE: ShapeBox = { min: [0, 0, 0], max: [1, 1, 1] };
+/** Its diagonals are a block long. */
+const PLANT: ShapeBox = { min: [0.15, 0, 0.15], max: [0.85, 1, 0.85] };
+const MAX_FRAMES = 256;
 const SMALL_LAMP: ShapeBox = { min: [0.375, 0, 0.375], max: [0.625, 0.5, 0.625] };
 
 export const emits = (block: BlockLight): boolean => block.emission.some((level) => level > 0);
@@ -94,6 +125,12 @@ const BLOCK_FIELDS: Fields<BlockDefinition> = {
   filter: 'other',
   closedFaces: 'other',
   shape: 'other',
+  crossed: 'boolean',
+  sway: 'number',
+  material: 'string',
+  roughness: 'number',
+  metal: 'number',
+  animation: 'other',
   color: 'other',
   alpha: 'number',
   textures: 'other',
@@ -142,7 +179,8 @@ function defaultShape(light: BlockLight, hasLook: boolean): readonly ShapeBox[] 
 }
 
 function checkShape(name: string, shape: NonNullable<BlockDefinition['shape']>): readonly ShapeBox[] {
-  if (typeof shape === 'string') return checkChoice(name, shape, ['none', 'cube']) === 'cube' ? [CUBE] : [];
+  if (typeof shape === 'string')
+    return { none: [], cube: [CUBE], cross: [PLANT] }[checkChoice(name, shape, ['none', 'cube', 'cross'] as const)];
   checkInteger(`${name}.length`, checkArray(name, shape).length, 0, MAX_SHAPE_BOXES);
   return shape.map((box, index) => {
     const min = checkVec3(`${name}[${index}].min`, checkObject(`${name}[${index}]`, box).min, 0, 1);
@@ -165,8 +203,27 @@ function resolveTextures(name: string, given: BlockTextures): BlockTextures {
   return Object.fromEntries(byFace.filter(([, pixels]) => pixels));
 }
 
-function defaultColor(light: BlockLight, textured: boolean): Vec3 {
+function resolveAnimation(name: string, animation: BlockAnimation, still: BlockTextures): Required<BlockAnimation> {
+  const { frames, seconds = 0.2 } = checkFields(name, animation, { frames: 'other', seconds: 'number' });
+  checkInteger(`${name}.frames.length`, checkArray(`${name}.frames`, frames).length, 1, MAX_FRAMES);
+  return {
+    frames: frames.map((frame, index) => ({ ...still, ...resolveTextures(`${name}.frames[${index}]`, frame) })),
+    seconds: checkNumber(`${name}.seconds`, seconds, 0.001),
+  };
+}
+
+/** Every picture that a block shows. */
+export const picturesOf = ({ textures, animation }: Pick<Block, 'textures' | 'animation'>): Pixels[] =>
+  [textures, ...(animation?.frames ?? [])].flatMap(Object.values);
+
+function defaultMaterial(alpha: number, pictures: readonly Pixels[]): BlockMaterial {
+  const kinds = pictures.map((picture) => alphaOf(picture).kind);
+  return alpha < 1 || kinds.includes('glass') ? 'glass' : kinds.includes('cutout') ? 'cutout' : 'opaque';
+}
+
+function defaultColor(light: BlockLight, textured: boolean, isWater: boolean): Color {
   if (textured) return [1, 1, 1];
+  if (isWater) return '#17506a';
   if (emits(light)) return levelsToTint(light.emission);
   if (new Set(light.filter).size > 1) return levelsToTint(light.filter.map((cost) => -cost));
   return [0.4, 0.4, 0.4];
@@ -179,22 +236,42 @@ export function resolveBlock(definition: BlockDefinition, id: number): Block {
     throw invalidArgument(`${name}.name`, definition.name, 'a string');
   }
   const light = resolveLight(name, definition, id === 0 ? 0 : MAX_LEVEL);
-  const textures = resolveTextures(`${name}.textures`, definition.textures ?? {});
+  const still = resolveTextures(`${name}.textures`, definition.textures ?? {});
+  const animation =
+    definition.animation === undefined ? undefined : resolveAnimation(`${name}.animation`, definition.animation, still);
+  const textures = { ...animation?.frames[0], ...still };
+  const isWater = definition.material === 'water';
   const textured = Object.keys(textures).length > 0;
   const shape =
     definition.shape !== undefined
       ? checkShape(`${name}.shape`, definition.shape)
-      : defaultShape(light, id > 0 && (textured || definition.color !== undefined));
-  const isGlassLike = shape[0] === CUBE && light.opacity < MAX_LEVEL && !emits(light) && !textured;
+      : defaultShape(light, id > 0 && (textured || isWater || definition.color !== undefined));
+  const { crossed = definition.shape === 'cross', sway = 1, metal = 0 } = definition;
+  const isGlassLike = definition.material
+    ? isWater || (definition.material === 'glass' && !textured)
+    : shape[0] === CUBE && light.opacity < MAX_LEVEL && !emits(light) && !textured;
+  const alpha = checkNumber(`${name}.alpha`, definition.alpha ?? (isGlassLike ? 0.35 + light.opacity / 25 : 1), 0, 1);
+  const material = checkChoice(
+    `${name}.material`,
+    definition.material ?? defaultMaterial(alpha, picturesOf({ textures, animation })),
+    MATERIALS,
+  );
+  const { roughness = Number(material === 'opaque' || material === 'cutout') } = definition;
   const coversCell = shape.some(({ min, max }) => max[0] - min[0] === 1 && max[2] - min[2] === 1);
   const block: Block = {
     name: definition.name,
     ...light,
     shape,
-    color: checkColor(`${name}.color`, definition.color ?? defaultColor(light, textured), 1),
-    alpha: checkNumber(`${name}.alpha`, definition.alpha ?? (isGlassLike ? 0.35 + light.opacity / 25 : 1), 0, 1),
+    crossed,
+    sway: checkNumber(`${name}.sway`, sway, 0, 1),
+    material,
+    roughness: checkNumber(`${name}.roughness`, roughness, 0, 1),
+    metal: checkNumber(`${name}.metal`, metal, 0, 1),
+    color: checkColor(`${name}.color`, definition.color ?? defaultColor(light, textured, isWater), 1),
+    alpha,
     textures,
-    stopsRain: definition.stopsRain ?? coversCell,
+    ...(animation && { animation }),
+    stopsRain: definition.stopsRain ?? (coversCell && !crossed),
   };
   const isEmpty =
     Math.max(block.opacity, ...block.emission, ...block.filter, block.closedFaces.length, shape.length) === 0;

@@ -1,6 +1,6 @@
 // What each block looks like from each side, in the form that the mesher merges.
-import { isSolid, type Block, type ShapeBox } from './block.js';
-import type { Pixels } from './picture.js';
+import { isSolid, type Block, type BlockMaterial, type ShapeBox } from './block.js';
+import { alphaOf } from './picture.js';
 
 /** Quads measure in this many steps per cell. */
 export const SUBCELL = 256;
@@ -26,30 +26,33 @@ export interface BlockFace {
 /** Bits of `FaceTable.flags`. */
 export const FaceFlag = { border: 1, inner: 2, hidesNeighbour: 4, hiddenByItself: 8 } as const;
 
-/** Arrays by `id * 6 + face`, except the last three, which are by id. Plain data, fit for a worker. */
+/** Arrays by `id * 6 + face`, except the last four, which are by id. Plain data, fit for a worker. */
 export interface FaceTable {
   readonly faces: readonly BlockFace[];
   readonly flags: Uint8Array;
-  readonly translucent: readonly boolean[];
+  readonly materials: readonly BlockMaterial[];
+  readonly crossed: readonly boolean[];
   readonly opaqueToLight: readonly boolean[];
   /** The first id that looks just the same. No face shows between two kinds of the same water. */
   readonly looksLike: Uint16Array;
 }
 
-const seeThrough = /* @__PURE__ */ new WeakMap<Pixels, boolean>();
+/** Crossed planes show both sides, as cut-outs do. */
+const drawnAs = (block: Block): BlockMaterial => (block.crossed ? 'cutout' : block.material);
 
-/** Whether a block is drawn with blending. */
-export function isTranslucent({ alpha, textures }: Block): boolean {
-  // Thousands of blocks may share one picture.
-  const hasHoles = (pixels: Pixels): boolean =>
-    seeThrough.get(pixels) ??
-    seeThrough
-      .set(
-        pixels,
-        pixels.data.some((byte, index) => index % 4 === 3 && byte < 255),
-      )
-      .get(pixels)!;
-  return alpha < 1 || Object.values(textures).some(hasHoles);
+/** Whether a block hides most of what is behind its faces. */
+export function isDense({ material, alpha, textures }: Block): boolean {
+  if (material !== 'cutout') return material === 'opaque';
+  return Object.values(textures).every((picture) => alpha * alphaOf(picture).cover >= 0.5);
+}
+
+/** Blocks with the same look show no face between them: two kinds of water, or of leaves. */
+function lookOf(block: Block, id: number): string {
+  const { material, shape, color, alpha, textures } = block;
+  if (material === 'water' || (material === 'cutout' && isDense(block))) return JSON.stringify([material, shape]);
+  return material === 'glass' && Object.keys(textures).length === 0
+    ? JSON.stringify([shape, color, alpha])
+    : String(id);
 }
 
 function rectOf(box: ShapeBox, face: number): FaceRect {
@@ -67,15 +70,26 @@ function rectOf(box: ShapeBox, face: number): FaceRect {
   };
 }
 
+/** One plane across x and one across z, through the middle of each box. The shader turns them onto its diagonals. */
+function crossedRects(shape: readonly ShapeBox[], face: number): FaceRect[] {
+  if (face !== 1 && face !== 5) return [];
+  return shape.map((box) => ({
+    ...rectOf(box, face),
+    depth: (rectOf(box, face).depth + rectOf(box, face ^ 1).depth) >> 1,
+    onBorder: false,
+  }));
+}
+
 function covers(outer: FaceRect, inner: FaceRect): boolean {
   const coversU = outer.u <= inner.u && outer.u + outer.width >= inner.u + inner.width;
   return outer.onBorder && coversU && outer.v <= inner.v && outer.v + outer.height >= inner.v + inner.height;
 }
 
 export function buildFaceTable(palette: readonly Block[]): FaceTable {
-  const translucent = palette.map(isTranslucent);
-  const faces = palette.flatMap(({ shape }) =>
+  const materials = palette.map(drawnAs);
+  const faces = palette.flatMap(({ shape, crossed }) =>
     [0, 1, 2, 3, 4, 5].map((face): BlockFace => {
+      if (crossed) return { rects: crossedRects(shape, face), mergesU: false, mergesV: false };
       const rects = shape.map((box) => rectOf(box, face));
       return {
         rects,
@@ -91,15 +105,15 @@ export function buildFaceTable(palette: readonly Block[]): FaceTable {
     return (
       (border.length > 0 ? FaceFlag.border : 0) |
       (border.length < rects.length ? FaceFlag.inner : 0) |
-      (isWhole && !translucent[Math.floor(index / 6)] ? FaceFlag.hidesNeighbour : 0) |
+      (isWhole && materials[Math.floor(index / 6)] === 'opaque' ? FaceFlag.hidesNeighbour : 0) |
       (meetsItself ? FaceFlag.hiddenByItself : 0)
     );
   });
   const opaqueToLight = palette.map(isSolid);
   const firstIds = new Map<string, number>();
-  const looksLike = Uint16Array.from(palette, ({ shape, color, alpha, textures }, id) => {
-    const look = alpha < 1 && Object.keys(textures).length === 0 ? JSON.stringify([shape, color, alpha]) : String(id);
+  const looksLike = Uint16Array.from(palette, (block, id) => {
+    const look = lookOf(block, id);
     return firstIds.get(look) ?? firstIds.set(look, id).get(look)!;
   });
-  return { faces, flags, translucent, opaqueToLight, looksLike };
+  return { faces, flags, materials, crossed: palette.map(({ crossed }) => crossed), opaqueToLight, looksLike };
 }

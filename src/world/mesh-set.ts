@@ -84,7 +84,7 @@ export class MeshSet implements MeshSource {
   #mesh(box: Box): ChunkMesh | undefined {
     const world = this.#world;
     if (world.chunkAt(box.origin[0], box.origin[1], box.origin[2]) === 0) return undefined;
-    if (this.#table?.translucent.length !== world.palette.length) this.#table = buildFaceTable(world.palette);
+    if (this.#table?.materials.length !== world.palette.length) this.#table = buildFaceTable(world.palette);
     const input: MeshInput = {
       ids: world.idsIn(growBox(box, 1)),
       size: box.size,

@@ -11,12 +11,14 @@ export const QUAD_WORDS = 4;
 export const QUAD_LIT_FROM_WITHIN = 1 << 19;
 /** The quad closes a cut through solid ground at the edge of the drawn box. */
 export const QUAD_CUT = 1 << 20;
-/** Groups 0 to 5 hold the opaque quads by face, and this one all that are translucent. */
-export const TRANSLUCENT_GROUP = 6;
+/** The quad is drawn turned by 45° about its upright middle, onto a diagonal of its box. */
+export const QUAD_CROSSED = 1 << 21;
+/** Groups 0 to 5 hold the opaque quads by face, and these the others. */
+export const QUAD_GROUPS = { cutout: 6, water: 7, glass: 8 } as const;
 
 export interface Mesh {
   readonly quads: Uint32Array<ArrayBuffer>;
-  /** The first quad of each of the seven groups, then the total. */
+  /** The first quad of each group, then the total. */
   readonly groupStarts: readonly number[];
 }
 
@@ -29,9 +31,6 @@ export interface MeshInput {
   /** The longest side of a quad, in cells. */
   readonly maxSide: number;
 }
-
-/** Translucent quads are sorted by their centres, which goes wrong for large ones. */
-const MAX_TRANSLUCENT_SIDE = 8;
 
 // A slice's mask holds 0, or an id with these bits.
 const SHOWS_BORDER = 1 << 16;
@@ -109,7 +108,9 @@ function mergeSlice(
       if (key === 0) continue;
       const id = key & 0xffff;
       const { rects, mergesU, mergesV } = table.faces[6 * id + face];
-      const longest = table.translucent[id] ? Math.min(maxSide, MAX_TRANSLUCENT_SIDE) : maxSide;
+      const material = table.materials[id];
+      // Glass is put in order cell by cell.
+      const longest = material === 'glass' ? 1 : maxSide;
       const [width, height] = takeRectangle(
         u,
         v,
@@ -122,8 +123,11 @@ function mergeSlice(
         corner[axisU] = u * SUBCELL + rect.u;
         corner[axisV] = v * SUBCELL + rect.v;
         const within = !rect.onBorder && !table.opaqueToLight[id];
-        const flags = (within ? QUAD_LIT_FROM_WITHIN : 0) | (rect.onBorder && key & IS_CUT ? QUAD_CUT : 0);
-        groups[table.translucent[id] ? TRANSLUCENT_GROUP : face].push(
+        const flags =
+          (within ? QUAD_LIT_FROM_WITHIN : 0) |
+          (rect.onBorder && key & IS_CUT ? QUAD_CUT : 0) |
+          (table.crossed[id] ? QUAD_CROSSED : 0);
+        groups[material === 'opaque' ? face : QUAD_GROUPS[material]].push(
           corner[0] | (corner[1] << 16),
           corner[2] | (face << 16) | flags,
           ((width - 1) * SUBCELL + rect.width) | (((height - 1) * SUBCELL + rect.height) << 16),
@@ -135,7 +139,7 @@ function mergeSlice(
 }
 
 export function meshBlocks(input: MeshInput, table: FaceTable): Mesh {
-  const groups = Array.from({ length: TRANSLUCENT_GROUP + 1 }, (): number[] => []);
+  const groups = Array.from({ length: QUAD_GROUPS.glass + 1 }, (): number[] => []);
   for (let face = 0; face < 6; face++) {
     for (let slice = 0; slice < input.size[face >> 1]; slice++) {
       if (findVisibleFaces(input, table, face, slice)) mergeSlice(input, table, face, slice, groups);
@@ -164,5 +168,11 @@ export function unpackQuad(quads: Uint32Array, index: number): Quad {
   const max = [...min];
   max[((face >> 1) + 1) % 3] += (quads[at + 2] & 0xffff) / SUBCELL;
   max[((face >> 1) + 2) % 3] += (quads[at + 2] >>> 16) / SUBCELL;
-  return { face, id: quads[at + 3] & 0xffff, flags: quads[at + 1] & (QUAD_LIT_FROM_WITHIN | QUAD_CUT), min, max };
+  return {
+    face,
+    id: quads[at + 3] & 0xffff,
+    flags: quads[at + 1] & (QUAD_LIT_FROM_WITHIN | QUAD_CUT | QUAD_CROSSED),
+    min,
+    max,
+  };
 }

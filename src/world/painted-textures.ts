@@ -32,10 +32,12 @@ export const layered = (color: number): Pixels =>
 export const fringed = (top: number, bottom: number): Pixels =>
   paint((x, y) => [y < 10 + 4 * grain(x, 0, 3) ? top : bottom, vary(0.08, x, y) * vary(0.05, x >> 1, y >> 1, 1)]);
 
+/** With gaps in about a quarter of it. */
 export const foliage = (color: number): Pixels =>
   paint((x, y) => [
     color,
     vary(0.1, x, y, color) * (grain(x >> 1, y >> 1, 4) < 0.25 ? 0.72 : 1) * vary(0.1, x >> 2, y >> 2, 5),
+    grain(x >> 1, y >> 1, 8) + 0.35 * grain(x, y, 8) < 0.42 ? 0 : 255,
   ]);
 
 export const bark = (color: number): Pixels =>
@@ -64,3 +66,24 @@ export const banded = (bright: number, dark: number, firstRow: number, lastRow: 
 
 export const faceted = (color: number): Pixels =>
   paint((x, y) => [color, 1.1 - 0.022 * y + 0.12 * grain(x >> 1, (y + x) >> 2, 7)]);
+
+/** Stalks that lean apart from the foot of the picture, up to `tallest` texels. With `bloom` each has a head. */
+export function stalks(color: number, count: number, tallest: number, bloom?: number): Pixels {
+  const blades = Array.from({ length: count }, (_, blade) => {
+    const foot = 2 + (12 * (blade + grain(blade, 0, color))) / count;
+    return {
+      foot,
+      height: tallest * (0.55 + 0.45 * grain(blade, 1, color)),
+      lean: (foot - 8) / 3 + 2 * grain(blade, 2, color) - 1,
+    };
+  });
+  return paint((x, y) => {
+    const up = SIDE - 0.5 - y;
+    for (const [blade, { foot, height, lean }] of blades.entries()) {
+      const aside = Math.abs(x + 0.5 - foot - lean * (up / height) ** 2);
+      if (bloom !== undefined && Math.hypot(x + 0.5 - foot - lean, up - height) < 1.7) return [bloom, vary(0.12, x, y)];
+      if (up < height && aside < 0.55) return [color, (0.78 + (0.35 * up) / tallest) * vary(0.08, blade, 0)];
+    }
+    return [color, 1, 0];
+  });
+}

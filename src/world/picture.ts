@@ -15,9 +15,9 @@ export interface Pixels {
   readonly data: Uint8Array | Uint8ClampedArray;
 }
 
-export function checkPixels(name: string, pixels: Pixels): Pixels {
-  const width = checkInteger(`${name}.width`, pixels?.width, 1, MAX_TEXTURE_SIDE);
-  const height = checkInteger(`${name}.height`, pixels.height, 1, MAX_TEXTURE_SIDE);
+export function checkPixels(name: string, pixels: Pixels, maxSide = MAX_TEXTURE_SIDE): Pixels {
+  const width = checkInteger(`${name}.width`, pixels?.width, 1, maxSide);
+  const height = checkInteger(`${name}.height`, pixels.height, 1, maxSide);
   const [{ data }, bytes] = [pixels, 4 * width * height];
   if (data?.length !== bytes)
     throw invalidArgument(`${name}.data.length`, data?.length, `${bytes}, four bytes per pixel`);
@@ -51,6 +51,33 @@ export function keepPicture(name: string, pixels: Pixels): Pixels {
   });
   copies.set(pixels, { copy, words }).set(copy, { copy, words });
   return copy;
+}
+
+export interface PictureAlpha {
+  /** The mean, from 0 to 1. */
+  readonly cover: number;
+  /** A cut-out may have soft edges, but has more texels that are clear. */
+  readonly kind: 'opaque' | 'cutout' | 'glass';
+}
+
+/** Thousands of blocks may share one picture. */
+const alphas = /* @__PURE__ */ new WeakMap<Pixels, PictureAlpha>();
+
+export function alphaOf(picture: Pixels): PictureAlpha {
+  if (!alphas.has(picture)) {
+    const { data } = picture;
+    let [sum, clear, partial] = [0, 0, 0];
+    for (let at = 3; at < data.length; at += 4) {
+      sum += data[at];
+      if (data[at] === 0) clear++;
+      else if (data[at] < 255) partial++;
+    }
+    alphas.set(picture, {
+      cover: (4 * sum) / 255 / data.length,
+      kind: partial > clear ? 'glass' : clear ? 'cutout' : 'opaque',
+    });
+  }
+  return alphas.get(picture)!;
 }
 
 /** The side of the square, a power of two, that a picture is stretched to. */

@@ -3,7 +3,7 @@ import { checkArray, checkCell, checkInteger } from '../core/checks.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { checkFields } from '../core/fields.js';
 import { add, type Vec3 } from '../core/vector.js';
-import { resolveBlock, type Block, type BlockDefinition } from './block.js';
+import { picturesOf, resolveBlock, type Block, type BlockDefinition } from './block.js';
 import {
   CHUNK_SHIFT,
   CHUNK_SIDE,
@@ -176,13 +176,13 @@ export class VoxelWorld {
     return this.chunkAt(origin[0], origin[1], origin[2]);
   }
 
-  #reservePictures({ name, textures }: Block): void {
-    const added = [...new Set(Object.values(textures))].filter((picture) => !this.#pictures.has(picture));
+  #reservePictures(block: Block): void {
+    const added = [...new Set(picturesOf(block))].filter((picture) => !this.#pictures.has(picture));
     const room = added.reduce((left, picture) => left - tileSideOf(picture) ** 2, this.#pictureRoom);
     if (room < 0) {
       throw new FulgurError(
         'limit-exceeded',
-        `There is no room for the textures of ${JSON.stringify(name.slice(0, 60))} beside the palette's ${this.#pictures.size}. It holds 4,095 of 64 pixels a side, 1,023 of 128, or 255 larger ones.`,
+        `There is no room for the textures of ${JSON.stringify(block.name.slice(0, 60))} beside the palette's ${this.#pictures.size}. It holds 4,095 of 64 pixels a side, 1,023 of 128, or 255 larger ones.`,
       );
     }
     for (const picture of added) this.#pictures.add(picture);
