@@ -3,7 +3,8 @@ import { lowestBit } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
 import { indexInChunk } from '../world/chunk.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
-import { RAY_BLOCKED, RAY_CLOSED_SHIFT, type Occupancy } from './occupancy.js';
+import { RAY_BLOCKED, RAY_CLOSED_SHIFT, RAY_LEVELS, RAY_SHAPED, type Occupancy } from './occupancy.js';
+import { cornerAlong } from './ray-shapes.js';
 
 export interface RayScene {
   readonly world: VoxelWorld;
@@ -26,6 +27,48 @@ export const NO_FACE = 6;
 export interface RayStop {
   cell: Vec3;
   face: number;
+}
+
+/** A ray crosses `face` after `distance / span` of its length. */
+interface Entry {
+  readonly distance: number;
+  readonly span: number;
+  readonly face: number;
+}
+
+const isBefore = (a: Entry, b: Entry): boolean => a.distance * b.span < b.distance * a.span;
+
+function entryInto(start: Vec3, end: Vec3, low: Vec3, high: Vec3): Entry {
+  let last: Entry = { distance: 0, span: 1, face: NO_FACE };
+  for (let axis = 0; axis < 3; axis++) {
+    const forward = end[axis] > start[axis];
+    const entry = {
+      distance: Math.max(forward ? low[axis] - start[axis] : start[axis] - high[axis], 0),
+      span: Math.abs(end[axis] - start[axis]),
+      face: 2 * axis + Number(!forward),
+    };
+    if (isBefore(last, entry)) last = entry;
+  }
+  return last;
+}
+
+function shapeFaceHit(
+  { occupancy: { shapes }, origin }: RayScene,
+  id: number,
+  cell: Vec3,
+  start: Vec3,
+  end: Vec3,
+): number {
+  const cornerAt = (word: number): Vec3 =>
+    cell.map((value, axis) => ((value - origin[axis]) << 8) + cornerAlong(shapes[word], axis));
+  let first: Entry = { distance: 1, span: 0, face: NO_FACE };
+  for (let word = shapes[id]; word < shapes[id + 1]; word += 2) {
+    const [low, high] = [cornerAt(word), cornerAt(word + 1)];
+    if (!rayTouches(start, end, low, high)) continue;
+    const entry = entryInto(start, end, low, high);
+    if (entry.face !== NO_FACE && isBefore(entry, first)) first = entry;
+  }
+  return first.face;
 }
 
 /** Returns the levels lost, or `RAY_BLOCKED`. `stop` is filled in if given, so that a bake allocates nothing for a ray. */
@@ -53,8 +96,13 @@ export function castRay(scene: RayScene, start: Vec3, end: Vec3, source: number,
         if (stop) [stop.cell, stop.face] = [[x, y, z], stopsAtEntry ? lowestBit(entryFace | (1 << NO_FACE)) : exit];
         return RAY_BLOCKED;
       }
+      const face = traits & RAY_SHAPED ? shapeFaceHit(scene, id, [x, y, z], start, end) : NO_FACE;
+      if (face !== NO_FACE) {
+        if (stop) [stop.cell, stop.face] = [[x, y, z], face];
+        return RAY_BLOCKED;
+      }
       for (let byte = 255; id !== previous && byte > 0; byte <<= 8)
-        lost = (lost & ~byte) | Math.min((lost & byte) + (traits & byte), byte);
+        lost = (lost & ~byte) | Math.min((lost & byte) + (traits & RAY_LEVELS & byte), byte);
     }
     previous = id;
     const step = 2 * (exit & 1) - 1;

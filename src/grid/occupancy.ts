@@ -7,7 +7,11 @@ import { CHUNK_LAYER, CHUNK_SIDE, CHUNK_SIZE, indexInChunk } from '../world/chun
 import { isDense } from '../world/face-table.js';
 import { SlidingWatcher } from '../world/sliding-watcher.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
+import { hasShadingShape, packShapes } from './ray-shapes.js';
 
+/** A level takes half of its byte, which leaves room for `RAY_SHAPED`. */
+export const RAY_LEVELS = 0x0f0f0f;
+export const RAY_SHAPED = 1 << 23;
 export const RAY_CLOSED_SHIFT = 24;
 export const RAY_BLOCKED = 1 << 30;
 
@@ -17,9 +21,8 @@ export function rayTraitsOf(block: Block): number {
   // Leaves let the flood through, but what cannot be seen through casts a shadow.
   if (isSolid(block) || (fillsCell && !block.crossed && isDense(block))) return RAY_BLOCKED;
   const closed = block.closedFaces.reduce((bits, face) => bits | (1 << FACES.indexOf(face)), 0);
-  return (
-    block.filter.reduceRight((bits, cost) => (bits << 8) | Math.max(cost - 1, 0), 0) | (closed << RAY_CLOSED_SHIFT)
-  );
+  const levels = block.filter.reduceRight((bits, cost) => (bits << 8) | Math.max(cost - 1, 0), 0);
+  return levels | (hasShadingShape(block) ? RAY_SHAPED : 0) | (closed << RAY_CLOSED_SHIFT);
 }
 
 export class Occupancy {
@@ -28,6 +31,7 @@ export class Occupancy {
   readonly chunkMask: Vec3;
   readonly chunkStrides: Vec3;
   traits = new Int32Array(0);
+  shapes = new Int32Array(0);
   readonly #world: VoxelWorld;
   readonly #watcher: SlidingWatcher;
   readonly #halo: number;
@@ -59,7 +63,10 @@ export class Occupancy {
   /** Takes in edits, and the bounds' place. Returns the parts of chunks that it read. */
   follow(origin: Vec3): Box[] {
     const { palette } = this.#world;
-    if (this.traits.length < palette.length) this.traits = Int32Array.from(palette, rayTraitsOf);
+    if (this.traits.length < palette.length) {
+      this.traits = Int32Array.from(palette, rayTraitsOf);
+      this.shapes = packShapes(palette);
+    }
     const { entered, edits } = this.#watcher.take({
       origin: origin.map((start) => start - this.#halo),
       size: this.#size,

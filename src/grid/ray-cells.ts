@@ -1,11 +1,14 @@
 import { group, OCCUPANCY_WINDOW } from '../../wgsl/grid/walk.wgsl';
 import type { Vec3 } from '../core/vector.js';
 import { Bindings, type BindingsOf } from '../gpu/bindings.js';
+import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import { CHUNK_SIDE } from '../world/chunk.js';
 import { MAX_PALETTE_SIZE } from '../world/voxel-world.js';
 import { BlockIds } from './block-ids.js';
 import type { Grid } from './grid.js';
 import { Occupancy } from './occupancy.js';
+
+const INITIAL_SHAPE_BYTES = 4096;
 
 /** The grid as rays meet it: all that wgsl/grid/walk.wgsl binds. */
 export class RayCells {
@@ -14,6 +17,7 @@ export class RayCells {
   readonly #bindings: BindingsOf<typeof group>;
   readonly #window: GPUBuffer;
   readonly #traits: GPUBuffer;
+  readonly #shapes: GrowingBuffer;
   #occupancy!: Occupancy;
   #words!: GPUBuffer;
   #halo = -1;
@@ -25,6 +29,7 @@ export class RayCells {
     this.#bindings = new Bindings(grid.resources.device, group, 'compute');
     this.#window = grid.resources.uniform('occupancy window', OCCUPANCY_WINDOW.size);
     this.#traits = grid.resources.storage('ray traits', 4 * MAX_PALETTE_SIZE);
+    this.#shapes = new GrowingBuffer(grid.resources, 'ray shapes', 'storage', INITIAL_SHAPE_BYTES);
   }
 
   /** Lets rays go at least `halo` cells out of the bounds. */
@@ -50,7 +55,10 @@ export class RayCells {
       const first = occupancy.wordAt(x, y, z & -CHUNK_SIDE);
       queue.writeBuffer(this.#words, 4 * first, occupancy.words, first, CHUNK_SIDE * size[1]);
     }
-    if (occupancy.traits.length > this.#uploadedTraits) queue.writeBuffer(this.#traits, 0, occupancy.traits);
+    if (occupancy.traits.length > this.#uploadedTraits) {
+      queue.writeBuffer(this.#traits, 0, occupancy.traits);
+      this.#shapes.write(occupancy.shapes);
+    }
     this.#uploadedTraits = occupancy.traits.length;
   }
 
@@ -62,6 +70,7 @@ export class RayCells {
       blockIds: this.#ids.texture,
       rayTraits: this.#traits,
       occupancy: this.#words,
+      rayShapes: this.#shapes.buffer,
     });
   }
 }

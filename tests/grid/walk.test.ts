@@ -16,12 +16,27 @@ import { RayCells } from '../../src/grid/ray-cells.js';
 import { device, submit } from '../support/gpu.js';
 import shader, { ANSWER, group, PROBE } from './probe.wgsl';
 
+/** The rails come first and pass through the post, so the first box that a ray touches is often not the nearest. */
+const FENCE = [
+  { min: [0, 0.75, 0.4375], max: [1, 0.9375, 0.5625] },
+  { min: [0, 0.375, 0.4375], max: [1, 0.5625, 0.5625] },
+  { min: [0.375, 0, 0.375], max: [0.625, 1, 0.625] },
+];
 const palette = [
   { name: 'air' },
   { name: 'stone' },
   { name: 'red glass', opacity: 0, filter: [0, 6, 4] },
   { name: 'stairs', opacity: 0, closedFaces: ['-y' as const, '+x' as const] },
   { name: 'panel', opacity: 0, closedFaces: ['-z' as const] },
+  { name: 'fence', opacity: 0, shape: FENCE },
+  { name: 'door', opacity: 0, shape: [{ min: [0, 0, 0], max: [0.1875, 1, 1] }] },
+  // Its sides lie on odd steps, where rays start and end.
+  {
+    name: 'dim knob',
+    opacity: 3,
+    alpha: 1,
+    shape: [{ min: [33 / 256, 1 / 256, 65 / 256], max: [129 / 256, 255 / 256, 191 / 256] }],
+  },
 ];
 const bounds = { origin: [-12, -12, -12], size: [24, 24, 24] };
 const pipeline = await computePipeline(device, { module: device.createShaderModule(shader), entryPoint: 'probe' }, [
@@ -106,15 +121,19 @@ test('the GPU agrees with the twin on every ray, ties at edges and corners inclu
     expect(cpu.filter(({ lost }) => lost === kind).length).toBeGreaterThan(100);
 });
 
-test('the cell and the face of a hit are those that picking finds', async () => {
+test.each([
+  ['stone', 0.1],
+  ['fence', 0.5],
+  ['door', 0.3],
+])('the cell and the face of a hit on %s are those that picking finds', async (name, share) => {
   const [world, random] = [new VoxelWorld({ palette }), randomStream(2)];
   world.setBlocks(
     bounds,
-    new Uint16Array(24 ** 3).map(() => Number(random() < 0.1)),
+    new Uint16Array(24 ** 3).map(() => (random() < share ? world.idOf(name) : 0)),
   );
   // Without those through an edge, where either face is right.
   const rays = randomRays(2000).filter(
-    ([start], index) => index % 2 && !world.getBlock(start.map((value) => value >> 8)),
+    ([start], index) => index % 2 && world.getBlock(start.map((value) => value >> 8)) !== world.idOf('stone'),
   );
   const { gpu } = await castOnBoth(world, rays);
   const picked = rays.map(([start, end]) => {
@@ -124,6 +143,56 @@ test('the cell and the face of a hit are those that picking finds', async () => 
   });
   expect(JSON.stringify(gpu.map(({ cell, face }) => [cell, FACE_NORMALS[face]]))).toBe(JSON.stringify(picked));
   expect(new Set(gpu.map(({ face }) => face)).size).toBe(NO_FACE + 1);
+});
+
+test('among shapes too, the GPU agrees with the twin on every ray', async () => {
+  const [world, random] = [new VoxelWorld({ palette }), randomStream(3)];
+  world.setBlocks(
+    bounds,
+    new Uint16Array(24 ** 3).map(() => (random() < 0.3 ? 1 + Math.floor(7 * random()) : 0)),
+  );
+  const { gpu, cpu } = await castOnBoth(world, randomRays(20_000));
+  expect(gpu).toEqual(cpu);
+  const stoppers = cpu.filter(({ lost }) => lost === RAY_BLOCKED).map(({ cell }) => world.getBlock(cell));
+  for (const name of ['fence', 'door', 'dim knob'])
+    expect(stoppers.filter((id) => id === world.idOf(name)).length).toBeGreaterThan(300);
+  // Past the knob, through its cell.
+  expect(cpu.filter(({ lost }) => lost === 0x020202).length).toBeGreaterThan(100);
+});
+
+test('only shapes that hide what is behind them stop a ray', async () => {
+  const post = { opacity: 0, shape: [FENCE[2]] };
+  const kinds = [
+    {},
+    { material: 'glass' as const },
+    { crossed: true },
+    { emission: 9 },
+    { closedFaces: ['-y' as const] },
+  ];
+  const world = new VoxelWorld({ palette });
+  kinds.forEach((kind, y) => world.setBlock([0, y, 0], world.addBlockType({ name: `post ${y}`, ...post, ...kind })));
+  const { gpu, cpu } = await castOnBoth(
+    world,
+    kinds.map((_, y): Ray => [
+      [-301, 256 * y + 129, 129],
+      [601, 256 * y + 129, 129],
+    ]),
+  );
+  expect(gpu.map(({ lost }) => lost)).toEqual([RAY_BLOCKED, 0, 0, 0, 0]);
+  expect(cpu).toEqual(gpu);
+});
+
+test('no ray slips between the halves of a door', async () => {
+  const world = new VoxelWorld({ palette });
+  world.fill({ origin: [0, -1, 0], size: [1, 2, 1] }, world.idOf('door'));
+  const rays = [-3, -1, 1, 3].flatMap((from) =>
+    [-3, -1, 1, 3].map((to): Ray => [
+      [-501, from, 129],
+      [549, to, 129],
+    ]),
+  );
+  const { gpu } = await castOnBoth(world, rays);
+  expect(gpu.map(({ lost, face }) => [lost, face])).toEqual(rays.map(() => [RAY_BLOCKED, 0]));
 });
 
 test('a closed face stops a ray from either side, and a ray from inside a block has no face', async () => {

@@ -23,8 +23,9 @@ const palette = [
   { name: 'red glass', opacity: 0, filter: [0, 6, 6] },
   { name: 'slab', opacity: 0, closedFaces: ['-y' as const] },
   { name: 'glowstone', emission: 12 },
+  { name: 'post', opacity: 0, shape: [{ min: [0.375, 0, 0.375], max: [0.625, 1, 0.625] }] },
 ];
-const [AIR, STONE, TORCH, RED_GLASS, , GLOWSTONE] = palette.keys();
+const [AIR, STONE, TORCH, RED_GLASS, , GLOWSTONE, POST] = palette.keys();
 const bounds = { origin: [-20, -1, -20], size: [40, 12, 40] };
 
 async function bake(options: RayLightOptions, lights: PointLight[] = []): Promise<RayLight> {
@@ -85,7 +86,11 @@ test('after any edits, lights and moves, the texels equal a fresh bake, and the 
   const step = fc.oneof(
     {
       weight: 4,
-      arbitrary: fc.record({ at: triple(-3, 22), size: fc.oneof(fc.constant([1, 1, 1]), triple(1, 5)), id: fc.nat(5) }),
+      arbitrary: fc.record({
+        at: triple(-3, 22),
+        size: fc.oneof(fc.constant([1, 1, 1]), triple(1, 5)),
+        id: fc.nat(POST),
+      }),
     },
     fc.record({ lights: fc.array(light, { maxLength: 3 }) }),
     fc.record({ move: triple(-9, 9) }),
@@ -104,7 +109,7 @@ test('after any edits, lights and moves, the texels equal a fresh bake, and the 
     world.setBlocks(
       box,
       new Uint16Array(19 * 17 * 21).map((_, at) =>
-        at < 399 ? STONE : random() < 0.001 ? TORCH : random() < 0.03 ? [1, 1, 3, 4][at % 4] : AIR,
+        at < 399 ? STONE : random() < 0.001 ? TORCH : random() < 0.03 ? [1, 1, 3, 4, POST][at % 5] : AIR,
       ),
     );
     const options = { ...rest, world, bounds: box, softSamples: 3, atlasSize: 816 };
@@ -157,6 +162,22 @@ test('a block casts a shadow, a radius softens it, and glass tints the light', a
   expect(lightOnFloor(soft, 8, -0.6)[0]).toBeLessThan(0.95 * lightOnFloor(hard, 8, -0.6)[0]);
   const [red, green] = lightOnFloor(hard, -6, 0);
   expect(green / red).toBeCloseTo(0.74 ** 5, 2);
+});
+
+test('a post casts a narrow shadow, but none on itself or before its foot', async () => {
+  const world = floorWorld();
+  const light = await bake({ world, bounds }, [{ position: [0.5, 1.5, 0.5] }]);
+  const bare = await light.read();
+  // A new kind, whose boxes the GPU has yet to be given.
+  const shape = [{ min: [0.3, 0, 0.3], max: [0.7, 1, 0.7] }];
+  world.fill({ origin: [3, 0, 0], size: [1, 3, 1] }, world.addBlockType({ name: 'thick post', opacity: 0, shape }));
+  encode(light);
+  const patches = await light.read();
+  const shareAt = (x: number, z: number): number => lightOnFloor(patches, x, z)[0] / lightOnFloor(bare, x, z)[0];
+  expect([shareAt(6, 0.5), shareAt(6, 1.5), shareAt(6, -0.5), shareAt(3.29, 0.5)]).toEqual([0, 1, 1, 1]);
+  const facingLamp = patches.filter(({ face, min }) => face === 0 && min[0] > 3 && min[0] < 4);
+  expect(facingLamp).toHaveLength(1);
+  expect(Math.min(...facingLamp[0].texels)).toBeGreaterThan(0.2);
 });
 
 test('a floor as one quad and as two agrees within 1/255 along the split', async () => {

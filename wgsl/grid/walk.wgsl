@@ -12,9 +12,13 @@ struct OccupancyWindow {
 }
 
 // A block's traits: the levels that it takes from red, green and blue, a byte each, then its closed faces.
+// A level takes half of its byte, which leaves room for a bit that says that the block's boxes stop rays.
+const RAY_LEVELS = 0x0f0f0fu;
+const RAY_SHAPED = 1u << 23u;
 const RAY_CLOSED_SHIFT = 24u;
 const RAY_BLOCKED = 1u << 30u;
 const NO_FACE = 6u;
+const CORNER_BITS = 9u;
 
 @group(0) @binding(0) var<uniform> occupancyWindow: OccupancyWindow;
 @group(0) @binding(1) var<uniform> idWindow: GridWindow;
@@ -22,6 +26,8 @@ const NO_FACE = 6u;
 @group(0) @binding(3) var<storage, read> rayTraits: array<u32>;
 // A bit for each cell whose traits are not 0, so that empty space costs one load a step.
 @group(0) @binding(4) var<storage, read> occupancy: array<u32>;
+// Words `id` and `id + 1` say where a block's boxes start and end. A box is two words: its low and its high corner.
+@group(0) @binding(5) var<storage, read> rayShapes: array<u32>;
 
 fn isOccupied(cell: vec3i) -> bool {
   let word = dot((cell >> vec3u(5u)) & occupancyWindow.chunkMask, occupancyWindow.chunkStrides) + (cell.z & 31) + ((cell.y & 31) << 5u);
@@ -51,6 +57,53 @@ fn advance(walk: Walk, direction: vec3i, gains: vec3i) -> Walk {
   let axis = nextAxis(walk);
   let errors = walk.errors + (gains.yzz & -axis.xxy) - (gains.xxy & -axis.yzz);
   return Walk(walk.cell + (direction & -axis), errors, walk.remaining - 1, axis);
+}
+
+// A ray crosses `face` after `distance / span` of its length.
+struct Entry {
+  distance: i32,
+  span: i32,
+  face: u32,
+}
+
+fn isBefore(a: Entry, b: Entry) -> bool {
+  return a.distance * b.span < b.distance * a.span;
+}
+
+// For a box that the ray touches. NO_FACE if it starts there.
+fn entryInto(start: vec3i, end: vec3i, low: vec3i, high: vec3i) -> Entry {
+  let forward = end > start;
+  let distances = max(select(start - high, low - start, forward), vec3i());
+  let span = abs(end - start);
+  var last = Entry(0, 1, NO_FACE);
+  for (var axis = 0u; axis < 3u; axis++) {
+    let entry = Entry(distances[axis], span[axis], 2u * axis + u32(!forward[axis]));
+    if isBefore(last, entry) {
+      last = entry;
+    }
+  }
+  return last;
+}
+
+fn cornerAt(word: u32) -> vec3i {
+  return vec3i((vec3u(rayShapes[word]) >> (vec3u(0u, 1u, 2u) * CORNER_BITS)) & vec3u((1u << CORNER_BITS) - 1u));
+}
+
+// The first face of a block's boxes that a ray meets, with its ends measured from that block's cell.
+// A box that it starts in does not count: a texel under a post or behind a rail also lights what shows around it.
+fn shapeFaceHit(id: u32, start: vec3i, end: vec3i) -> u32 {
+  var first = Entry(1, 0, NO_FACE);
+  for (var word = rayShapes[id]; word < rayShapes[id + 1u]; word += 2u) {
+    let low = cornerAt(word);
+    let high = cornerAt(word + 1u);
+    if rayTouches(start, end, low, high) {
+      let entry = entryInto(start, end, low, high);
+      if entry.face != NO_FACE && isBefore(entry, first) {
+        first = entry;
+      }
+    }
+  }
+  return first.face;
 }
 
 struct RayHit {
@@ -87,8 +140,15 @@ fn castRay(origin: vec3i, start: vec3i, end: vec3i, source: u32) -> RayHit {
       let stopsAtEntry = (traits & (RAY_BLOCKED | (entry << RAY_CLOSED_SHIFT))) != 0u;
       return RayHit(RAY_BLOCKED, walk.cell, min(firstTrailingBit(select(exit, entry, stopsAtEntry)), NO_FACE));
     }
+    if (traits & RAY_SHAPED) != 0u {
+      let corner = (walk.cell - origin) << vec3u(8u);
+      let face = shapeFaceHit(id, start - corner, end - corner);
+      if face != NO_FACE {
+        return RayHit(RAY_BLOCKED, walk.cell, face);
+      }
+    }
     // A run of one kind of glass tints once, or a pane would be blotched wherever rays cross two of its cells.
-    lost = min(lost + ((vec3u(select(traits, 0u, id == previous)) >> vec3u(0u, 8u, 16u)) & vec3u(255u)), vec3u(255u));
+    lost = min(lost + ((vec3u(select(traits & RAY_LEVELS, 0u, id == previous)) >> vec3u(0u, 8u, 16u)) & vec3u(255u)), vec3u(255u));
     previous = id;
     walk = advance(walk, direction, gains);
     continuing {
