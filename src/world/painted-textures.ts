@@ -2,18 +2,19 @@
 import { hashPair, hashToUnit } from '../core/hash.js';
 import type { Pixels } from './picture.js';
 
-const SIDE = 16;
+export const SIDE = 16;
 
 /** A colour as 0xRRGGBB, a factor on its brightness, and an alpha byte. */
 type Paint = readonly [color: number, shade?: number, alpha?: number];
 
 /** A repeatable number in [0, 1) for a spot of a pattern. */
-const grain = (x: number, y: number, salt = 0): number => hashToUnit(hashPair(hashPair(salt, x), y));
+export const grain = (x: number, y: number, salt = 0): number => hashToUnit(hashPair(hashPair(salt, x), y));
 /** A factor around 1. */
-const vary = (amount: number, x: number, y: number, salt = 0): number => 1 + amount * (2 * grain(x, y, salt) - 1);
+export const vary = (amount: number, x: number, y: number, salt = 0): number =>
+  1 + amount * (2 * grain(x, y, salt) - 1);
 const isFrame = (x: number, y: number): boolean => x === 0 || y === 0 || x === SIDE - 1 || y === SIDE - 1;
 
-function paint(painter: (x: number, y: number) => Paint): Pixels {
+export function paint(painter: (x: number, y: number) => Paint): Pixels {
   const data = new Uint8ClampedArray(4 * SIDE * SIDE);
   for (let pixel = 0; pixel < SIDE * SIDE; pixel++) {
     const [color, shade = 1, alpha = 255] = painter(pixel % SIDE, Math.floor(pixel / SIDE));
