@@ -194,7 +194,7 @@ describe.skipIf(!hasData)('real files', () => {
       const { world, warnings } = await readWithWarnings(readData(`mca/rewritten/${name}.mca`));
       expect([countBlocks(world), warnings]).toEqual([499_827, []]);
       const looks = world.palette.map((block) =>
-        JSON.stringify({ ...block, name: block.name.split('[')[0], textures: 0 }),
+        JSON.stringify({ ...block, name: block.name.split('[')[0], textures: 0, animation: 0 }),
       );
       const kinds = [...new Set(looks)].sort();
       const ranks = looks.map((look) => kinds.indexOf(look));

@@ -1,36 +1,22 @@
 // From the game's block states to palette entries.
 import type { BlockDefinition } from '../../world/block.js';
-import { fringed, speckled } from '../../world/painted-textures.js';
 import { VoxelWorld } from '../../world/voxel-world.js';
-import { colorOf } from './colors.js';
 import { KNOWN_NAMES } from './known-names.js';
-import { AIR, closedFacesOf, emissionOf, IN_WATER, opacityOf, PLANTS } from './light.js';
-import { shapeOf } from './shapes.js';
+import { AIR, closedFacesOf, emissionOf, opacityOf } from './light.js';
+import { lookOf } from './looks.js';
 import { standInFor } from './stand-ins.js';
-import { describeState, lookUp, names, withDefaults, type BlockState } from './state.js';
-
-const GRAIN = { all: speckled(0xf0f0f0, 0.06) };
-const TURF = { '+y': speckled(0x5f8f3a, 0.06), side: fringed(0x5c8738, 0x6f5a3a), '-y': speckled(0x7a5a3c, 0.08) };
-const ALPHAS = [
-  [names('glass glass_pane'), 0.2],
-  [names('*glass *glass_pane cobweb nether_portal'), 0.55],
-  [names('ice frosted_ice brittle_ice slime_block honey_block'), 0.8],
-] as const;
-/** So small that, under water, the cell is better drawn as water than as a hole in it. */
-const SUBMERGED = names('glow_lichen sculk_vein sea_pickle *dripleaf*');
-const WATER_LOOK = { shape: 'cube', color: '#17506a', alpha: 0.8 } as const;
+import { describeState, withDefaults, type BlockState } from './state.js';
 
 /** The light and look of a state of one of the game's own blocks. */
 function appearanceOf(written: BlockState): Omit<BlockDefinition, 'name'> {
   const state = withDefaults(written);
-  const { name, properties } = state;
-  if (AIR.test(name)) return { opacity: 0 };
-  const light = { opacity: opacityOf(state), emission: emissionOf(state), closedFaces: closedFacesOf(state) };
-  if (IN_WATER.test(name) || (properties.waterlogged === 'true' && (PLANTS.test(name) || SUBMERGED.test(name))))
-    return { ...light, ...WATER_LOOK };
-  if (name === 'grass_block') return { ...light, textures: TURF };
-  const alpha = lookUp<number>(ALPHAS, name);
-  return { ...light, shape: shapeOf(state), color: colorOf(name), ...(alpha ? { alpha } : { textures: GRAIN }) };
+  if (AIR.test(state.name)) return { opacity: 0 };
+  return {
+    opacity: opacityOf(state),
+    emission: emissionOf(state),
+    closedFaces: closedFacesOf(state),
+    ...lookOf(state),
+  };
 }
 
 /** Undefined for a block that the game does not have. */

@@ -1,7 +1,6 @@
 // Simple shapes for the game's blocks. Lengths are in sixteenths of a cell.
 import { FACES, type Face } from '../../core/faces.js';
 import type { ShapeBox } from '../../world/block.js';
-import { PLANTS } from './light.js';
 import { DIRECTIONS, faceOf, lookUp, names, opposite, turned, type BlockState } from './state.js';
 
 type Properties = BlockState['properties'];
@@ -78,8 +77,9 @@ const SHAPES: readonly (readonly [RegExp, readonly ShapeBox[] | ((properties: Pr
     ({ facing }) => [against(opposite(faceOf(facing)), 2, column(14, 12, 4))],
   ],
   [names('*wall_torch'), ({ facing }) => [against(opposite(faceOf(facing)), 3, column(2, 13, 4))]],
+  [names('vine'), (properties) => joinedFaces(properties).map((face) => against(face, 0.5))],
   [
-    names('vine glow_lichen sculk_vein resin_clump'),
+    names('glow_lichen sculk_vein resin_clump'),
     (properties) => joinedFaces(properties).map((face) => against(face, 0.5, column(11, 13, 3))),
   ],
   [names('piston_head'), ({ facing }) => [against(faceOf(facing), 4)]],
@@ -105,18 +105,10 @@ const SHAPES: readonly (readonly [RegExp, readonly ShapeBox[] | ((properties: Pr
     ),
     [column(7, 7)],
   ],
-  [
-    names(
-      '*_sign *_banner bamboo sugar_cane pointed_dripstone sulfur_spike icicle *_vines *_vines_plant pale_hanging_moss big_dripleaf_stem',
-    ),
-    [column(3)],
-  ],
+  [names('*_sign *_banner bamboo pointed_dripstone sulfur_spike icicle'), [column(3)]],
   [names('*azalea big_dripleaf'), [column(2, 10), column(16, 16, 10)]],
-  [
-    names('wheat carrots potatoes beetroots'),
-    ({ age }) => [3, 11].map((z) => box(0, 0, z, 16, 3 + Math.min(Math.abs(Number(age)) || 0, 7), z + 2)),
-  ],
-  [PLANTS, [box(3, 0, 4, 4.5, 8, 5.5), box(10, 0, 8, 11.5, 11, 9.5), box(6, 0, 12, 7.5, 6, 13.5)]],
+  [names('cocoa'), ({ facing }) => [against(faceOf(facing), 6, column(6, 12, 4))]],
+  [names('nether_portal'), ({ axis }) => [axis === 'z' ? box(6, 0, 0, 10, 16, 16) : box(0, 0, 6, 16, 16, 10)]],
 ];
 
 export function shapeOf({ name, properties }: BlockState): readonly ShapeBox[] {
