@@ -39,6 +39,12 @@ export const shape = (id: number, ...models: [model: number, frame: number][]): 
 export const layer = (id: number, own: Attributes): Buffer => chunk('LAYR', ints(id), attributes(own), ints(-1));
 export const material = (index: number, own: Attributes): Buffer => chunk('MATL', ints(index), attributes(own));
 
+/** `values` are the weight, and then one for each bit of `mask`. */
+export function oldMaterial(index: number, type: number, mask: number, ...values: number[]): Buffer {
+  const floats = Buffer.from(Float32Array.from(values).buffer);
+  return chunk('MATT', ints(index, type), floats.subarray(0, 4), ints(mask), floats.subarray(4));
+}
+
 export function voxFile(...chunks: Buffer[]): Buffer {
   const body = Buffer.concat(chunks);
   return Buffer.concat([Buffer.from('VOX '), ints(150), Buffer.from('MAIN'), ints(0, body.length), body]);

@@ -7,7 +7,7 @@ import { forEachCell } from '../../src/core/box.js';
 import { DATA_FOLDER, hasData, readData } from '../support/data.js';
 import { expectRefusal } from '../support/errors.js';
 import { readWithWarnings } from './reading.js';
-import { chunk, group, layer, material, model, shape, transform, voxFile } from './vox-writer.js';
+import { chunk, group, layer, material, model, oldMaterial, shape, transform, voxFile } from './vox-writer.js';
 
 /** Each block's id by its cell. */
 function blocksOf(world: VoxelWorld): Record<string, number> {
@@ -119,6 +119,35 @@ test('emissive materials become lamps, and glass a filter', async () => {
   expect(palette[211]).toMatchObject({ opacity: 0, filter: [5, 5, 1], alpha: 0.4 });
 });
 
+test.each([
+  [{ _type: '_metal', _metal: '0.7', _rough: '0.3', _alpha: '0.5' }, 'opaque', 0.7, 0.3],
+  [{ _type: '_metal', _weight: '0.5' }, 'opaque', 0.5, 0.1],
+  [{ _type: '_metal', _metal: '0', _weight: '1', _rough: '0' }, 'opaque', 0, 0],
+  [{ _type: '_metal', _metal: '7', _rough: 'very' }, 'opaque', 1, 0],
+  [{ _type: '_blend', _metal: '0.4', _rough: '0.6' }, 'opaque', 0.4, 0.6],
+  [{ _type: '_blend', _metal: '0.4', _rough: '0.6', _alpha: '0.5' }, 'glass', 0.4, 0.6],
+  [{ _type: '_glass', _metal: '1', _weight: '0.8', _rough: '0.2' }, 'glass', 0, 0.2],
+  [{ _type: '_diffuse', _metal: '1', _weight: '1', _rough: '0.1' }, 'opaque', 0, 1],
+  [{ _type: '_media', _rough: '0.1', _d: '0.05' }, 'glass', 0, 1],
+])('%j is %s, with metal %d and roughness %d', async (own, kind, metal, roughness) => {
+  const { palette } = await readWorld(voxFile(dot(1), material(1, own)));
+  expect(palette[1]).toMatchObject({ material: kind, metal, roughness });
+});
+
+test('an old material has its roughness after the values of lower bits', async () => {
+  const materials = [
+    oldMaterial(1, 1, 0b111, 0.5, 0, 0.75, 1),
+    oldMaterial(2, 1, 0b10, 1, 0.25),
+    oldMaterial(3, 1, 0b100, 1, 1),
+  ];
+  const { palette } = await readWorld(voxFile(dot(1), ...materials));
+  expect(palette.slice(1, 4).map(({ metal, roughness }) => [metal, roughness])).toEqual([
+    [0.5, 0.75],
+    [1, 0.25],
+    [1, 0.1],
+  ]);
+});
+
 test('takes an ArrayBuffer, or a view into a larger one', async () => {
   const padded = Uint8Array.from([9, ...voxFile(dot(3)), 9]);
   expect(blocksOf(await readWorld(padded.subarray(1)))).toEqual(blocksOf(await readWorld(padded.slice(1).buffer)));
@@ -205,6 +234,15 @@ describe.skipIf(!hasData)('real files', () => {
 
   test('the 72 instances of 8ontop overlap into the same 71×14 strip in each of nine turns', async () => {
     expect(Object.keys(blocksOf(await readWorld(readData('vox/vengi__8ontop.vox'))))).toHaveLength(71 * 14 * 9);
+  });
+
+  test.each([
+    ['dot_vox__metal-material.vox', 85, 0.526316, 0.252632],
+    ['bevy_vox_scene__study.vox', 195, 0.63, 0.15],
+    ['bevy_vox_scene__study.vox', 177, 0, 0.41],
+    ['bevy_vox_scene__cloud.vox', 236, 0, 1],
+  ])('in %s, colour %i has metal %d and roughness %d', async (name, id, metal, roughness) => {
+    expect((await readWorld(readData(`vox/${name}`))).palette[id]).toMatchObject({ metal, roughness });
   });
 
   test('all load, except the Teardown one', async () => {

@@ -59,10 +59,17 @@ function readNode(kind: string, reader: ByteReader): VoxNode {
   return { hidden, layer, children: [child], transform };
 }
 
-/** Files from before MagicaVoxel 0.99 have a material type and one weight. */
+/** The first of an old material's optional values, in the order of their bits. */
+const OLD_PROPERTIES = ['_plastic', '_rough'];
+
+/** Files from before MagicaVoxel 0.99 have a material type, a weight, and a value for each bit of a mask. */
 function readOldMaterial(reader: ByteReader): Attributes {
   const type = ['_diffuse', '_metal', '_glass', '_emit'][reader.int32()];
-  return new Map(Object.entries({ _type: type, _weight: String(reader.float32()) }));
+  const material = new Map(Object.entries({ _type: type, _weight: String(reader.float32()) }));
+  const mask = reader.remaining >= 4 ? reader.int32() : 0;
+  for (const [bit, key] of OLD_PROPERTIES.entries())
+    if ((mask >> bit) & 1 && reader.remaining >= 4) material.set(key, String(reader.float32()));
+  return material;
 }
 
 export function readVoxChunks(bytes: Uint8Array): VoxFile {

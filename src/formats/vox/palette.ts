@@ -14,6 +14,10 @@ function defaultColor(index: number): Vec3 {
   return [0, 1, 2].map((channel) => (ramp === 3 || ramp === channel ? value : 0));
 }
 
+/** What MagicaVoxel's slider starts at. */
+const DEFAULT_ROUGHNESS = 0.1;
+
+/** Every material keeps the values of all the sliders, but its type says which of them count. */
 function applyMaterial(color: Vec3, material: Attributes): Partial<BlockDefinition> {
   const numberOf = (...keys: string[]): number => Number(keys.map((key) => material.get(key)).find(Boolean)) || 0;
   const type = material.get('_type');
@@ -21,10 +25,18 @@ function applyMaterial(color: Vec3, material: Attributes): Partial<BlockDefiniti
   // A voxel is far smaller than a block, so even a weak emitter needs most of the levels to reach anything.
   if (emit > 0)
     return { emission: tintToLevels(color, clamp(Math.round(11 + 3 * emit + numberOf('_flux')), 1, MAX_LEVEL), 6) };
-  if (type === '_media') return { opacity: 0, alpha: clamp(0.35 + 4 * numberOf('_d'), 0.35, 0.9), stopsRain: false };
-  const transparency = type === '_glass' || type === '_blend' ? saturate(numberOf('_trans', '_alpha', '_weight')) : 0;
-  if (transparency === 0 && type !== '_glass') return {};
+  if (type === '_media')
+    return { opacity: 0, alpha: clamp(0.35 + 4 * numberOf('_d'), 0.35, 0.9), roughness: 1, stopsRain: false };
+  if (type !== '_metal' && type !== '_glass' && type !== '_blend') return {};
+  const finish = {
+    roughness: material.has('_rough') ? saturate(numberOf('_rough')) : DEFAULT_ROUGHNESS,
+    // In old files `_weight` is the share of the type's own quality.
+    metal: saturate({ _metal: numberOf('_metal', '_weight'), _blend: numberOf('_metal'), _glass: 0 }[type]),
+  };
+  const transparency = type === '_metal' ? 0 : saturate(numberOf('_trans', '_alpha', '_weight'));
+  if (transparency === 0 && type !== '_glass') return finish;
   return {
+    ...finish,
     opacity: 0,
     filter: tintToLevels(color, 4).map((level) => 5 - level),
     alpha: clamp(1 - transparency, 0.25, 0.85),
