@@ -18,6 +18,9 @@ const shadersIn = (folder: string): string[] =>
 const moduleName = (file: string): string => normalizePath(relative(inProject('wgsl'), file)).replaceAll('../', '');
 const matches = (source: string, pattern: RegExp): string[] => [...source.matchAll(pattern)].map(([, name]) => name);
 
+/** These share a module with names that users choose. What they import gets a prefix, but for the documented `view`. */
+const BESIDE_USERS_CODE = /^three\/|^renderer\/scene\./;
+
 /** Calls each function's locals A, B, C and so on, which no other name is. */
 const shortenLocals: LinkerTransform = (linked) => {
   const counts = new Map<unknown, number>();
@@ -43,14 +46,13 @@ export async function linkShader(file: string, isShipped = false): Promise<strin
   weslSrc[root] += `\nfn keptByRoot() {\n${imported.map((name) => `  _ = ${name};\n`).join('')}}\n`;
   // `import caller::name` is for what TypeScript declares at run time.
   const fromCaller = new Set(matches(Object.values(weslSrc).join('\n'), /^import caller::(\w+);/gm));
-  // three.js puts all nodes into one module, beside the user's own names. It passes arguments by their names.
-  const prefix = root.startsWith('three/') ? `fulgur_${basename(root, '.wgsl')}_` : '';
+  const prefix = BESIDE_USERS_CODE.test(root) ? `fulgur_${basename(root, '.wgsl')}_` : '';
   const { dest } = await link({
     weslSrc,
     rootModuleName: root,
     debugWeslRoot: 'wgsl',
     virtualLibs: { caller: () => [...fromCaller].map((name) => `const ${name} = 1u;`).join('\n') },
-    mangler: (_declaration, _module, name) => prefix + name,
+    mangler: (_declaration, _module, name) => (prefix && name.toLowerCase() !== 'view' ? prefix + name : name),
     config: { plugins: isShipped && !prefix ? [{ transform: shortenLocals }] : [] },
     keepComments: false,
   });

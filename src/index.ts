@@ -14,7 +14,7 @@ export type { Color } from './core/color.js';
 export type { Face } from './core/faces.js';
 export { floodSamplingWgsl } from './flood/sampling.js';
 export type { ColorEncoding, DrawTarget } from './gpu/target.js';
-export { View } from './gpu/view.js';
+export { View, viewWgsl } from './gpu/view.js';
 export { flatteringHeading, frameWorld } from './renderer/framing.js';
 export type { RendererOptions } from './renderer/options.js';
 export { Renderer } from './renderer/renderer.js';
@@ -48,6 +48,9 @@ export type {
   PrecipitationState,
 } from './precipitation/emitter.js';
 export { Precipitation } from './precipitation/precipitation.js';
+export type { ModelOptions } from './renderer/model-data.js';
+export type { Model, ModelPlacement } from './renderer/models.js';
+export { sceneWgsl } from './renderer/scene.js';
 export type { Frame } from './renderer/frame.js';
 export type { OpaqueScene } from './post/attachments.js';
 export type { Finish } from './post/finisher.js';
@@ -59,7 +62,7 @@ export { domeMesh, type DomeMesh, type DomeShape } from './sky/dome.js';
 export type { SkyConditions, SkyState } from './sky/scene.js';
 export { Sky, type SkyOptions } from './sky/sky.js';
 export { skyLightWgsl } from './sky/tables.js';
-export type { PointLight } from './rays/lamps.js';
+export type { PointLight } from './core/point-light.js';
 export type { RayLightOptions } from './rays/options.js';
 export type { BakeCounts, PatchLight } from './rays/patch-light.js';
 export type { PatchedMesh } from './rays/patches.js';
@@ -82,6 +85,7 @@ export {
 } from './precipitation/precipitation-2d.js';
 export { Renderer2D, type Frame2D, type Renderer2DOptions } from './renderer2d/renderer-2d.js';
 export { contentWindow, REGION_WINDOW, type WindowOptions } from './world/content-window.js';
-export { MeshSet, type ChunkMesh, type MeshChanges, type MeshSource } from './world/mesh-set.js';
+export type { ChunkMesh } from './world/chunk-mesher.js';
+export { MeshSet, type MeshChanges, type MeshSource } from './world/mesh-set.js';
 export type { WorldWatcher } from './world/watcher.js';
 export type { RoofMap } from './grid/roof-map.js';

@@ -41,16 +41,16 @@ export function layoutOf(device: GPUDevice, { entries }: BindingGroup, kind: Pas
 
 /** A bind group that is made again only when one of its resources was replaced. */
 export class Bindings<Name extends string> {
+  readonly layout: GPUBindGroupLayout;
   readonly #device: GPUDevice;
   readonly #group: BindingGroup<Name>;
-  readonly #layout: GPUBindGroupLayout;
   #items: readonly Bindable[] = [];
   #made!: GPUBindGroup;
 
   constructor(device: GPUDevice, group: BindingGroup<Name>, kind: PassKind) {
     this.#device = device;
     this.#group = group;
-    this.#layout = layoutOf(device, group, kind);
+    this.layout = layoutOf(device, group, kind);
   }
 
   of(named: Readonly<Record<Name, Bindable>>): GPUBindGroup {
@@ -65,7 +65,7 @@ export class Bindings<Name extends string> {
       return { binding, resource: 'mapAsync' in item ? { buffer: item, size } : item };
     });
     this.#items = names.map((name) => named[name]);
-    return (this.#made = this.#device.createBindGroup({ layout: this.#layout, entries }));
+    return (this.#made = this.#device.createBindGroup({ layout: this.layout, entries }));
   }
 
   /** `place` chooses from the group's row of uniforms, if it has one. */

@@ -23,7 +23,7 @@ export class GrowingBuffer {
   }
 
   /** Returns true if the buffer was replaced, so that bind groups must be made again. */
-  write(data: GPUAllowSharedBufferSource): boolean {
+  write(data: AllowSharedBufferSource): boolean {
     const replaced = this.reserve(data.byteLength);
     // Deno crashes on an empty write.
     if (data.byteLength > 0) this.#resources.device.queue.writeBuffer(this.buffer, 0, data);

@@ -19,9 +19,9 @@ interface Destroyable {
 /** Everything that one part has allocated, so that it can be counted and freed together. */
 export class Resources {
   readonly device: GPUDevice;
+  isDestroyed = false;
   readonly #owner: string;
   readonly #bytes = new Map<Destroyable, number>();
-  #destroyed = false;
 
   constructor(device: GPUDevice, owner: string) {
     this.device = device;
@@ -71,7 +71,7 @@ export class Resources {
   adopt<Owned extends Destroyable>(owned: Owned, bytes = 0): Owned {
     this.#bytes.set(owned, bytes);
     // Something that was still being made when its owner was destroyed.
-    if (this.#destroyed) this.release(owned);
+    if (this.isDestroyed) this.release(owned);
     return owned;
   }
 
@@ -81,7 +81,7 @@ export class Resources {
   }
 
   checkAlive(): void {
-    if (this.#destroyed) throw new FulgurError('destroyed', `This ${this.#owner} has been destroyed.`);
+    if (this.isDestroyed) throw new FulgurError('destroyed', `This ${this.#owner} has been destroyed.`);
   }
 
   /** Runs `allocate`, and turns the device's late report of running out of memory into an error. */
@@ -103,7 +103,7 @@ export class Resources {
   }
 
   destroy(): void {
-    this.#destroyed = true;
+    this.isDestroyed = true;
     for (const owned of this.#bytes.keys()) this.release(owned);
   }
 }

@@ -81,8 +81,39 @@ export interface DrawPipelineOptions {
   readonly fragmentConstants?: Record<string, number>;
   readonly blend?: GPUBlendState;
   readonly writesDepth?: boolean;
-  readonly ignoresDepth?: boolean;
+  /** Default: what is as near as the depth, or nearer, passes. */
+  readonly depthCompare?: GPUCompareFunction;
+  readonly writeMask?: GPUColorWriteFlags;
   readonly primitive?: GPUPrimitiveState;
+  readonly buffers?: GPUVertexBufferLayout[];
+}
+
+export function describeDraw(
+  device: GPUDevice,
+  target: DrawTarget,
+  options: DrawPipelineOptions,
+): GPURenderPipelineDescriptor {
+  const { module, vertexConstants = {}, fragmentConstants = {}, primitive = {}, buffers = [] } = options;
+  return {
+    label: options.fragment,
+    layout: pipelineLayout(device, options.groups, 'draw'),
+    vertex: { module, entryPoint: options.vertex, constants: vertexConstants, buffers },
+    fragment: {
+      module,
+      entryPoint: options.fragment,
+      constants: fragmentConstants,
+      targets: [
+        { format: target.colorFormat, blend: options.blend, writeMask: options.writeMask ?? GPUColorWrite.ALL },
+      ],
+    },
+    primitive,
+    multisample: { count: target.sampleCount ?? 1 },
+    depthStencil: target.depthFormat && {
+      format: target.depthFormat,
+      depthWriteEnabled: options.writesDepth ?? false,
+      depthCompare: options.depthCompare ?? (target.depthDirection === 'reversed' ? 'greater-equal' : 'less-equal'),
+    },
+  };
 }
 
 export function drawPipeline(
@@ -90,29 +121,7 @@ export function drawPipeline(
   target: DrawTarget,
   options: DrawPipelineOptions,
 ): Promise<GPURenderPipeline> {
-  const { module, vertexConstants = {}, fragmentConstants = {}, primitive } = options;
-  const pipeline = device.createRenderPipelineAsync({
-    label: options.fragment,
-    layout: pipelineLayout(device, options.groups, 'draw'),
-    vertex: { module, entryPoint: options.vertex, constants: vertexConstants },
-    fragment: {
-      module,
-      entryPoint: options.fragment,
-      constants: fragmentConstants,
-      targets: [{ format: target.colorFormat, blend: options.blend }],
-    },
-    primitive: primitive ?? {},
-    multisample: { count: target.sampleCount ?? 1 },
-    depthStencil: target.depthFormat && {
-      format: target.depthFormat,
-      depthWriteEnabled: options.writesDepth ?? false,
-      depthCompare: options.ignoresDepth
-        ? 'always'
-        : target.depthDirection === 'reversed'
-          ? 'greater-equal'
-          : 'less-equal',
-    },
-  });
+  const pipeline = device.createRenderPipelineAsync(describeDraw(device, target, options));
   return pipeline.catch((cause: GPUPipelineError) => {
     if (cause.reason !== 'validation') throw cause;
     throw new FulgurError(

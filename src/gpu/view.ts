@@ -1,9 +1,9 @@
-import { group, VIEW } from '../../wgsl/gpu/view.wgsl';
+import shader, { group, VIEW } from '../../wgsl/gpu/view.wgsl';
 import type { Box } from '../core/box.js';
 import { cameraMatrices, checkMatrices, type Camera, type DepthDirection, type ViewMatrices } from '../core/camera.js';
 import { checkPoint, checkPositive, checkSize } from '../core/checks.js';
 import { checkFields } from '../core/fields.js';
-import { orthographic, product, rowOf, translation } from '../core/matrix.js';
+import { orthographic, product, rowOf, translation, type Matrix } from '../core/matrix.js';
 import { add, cross, dot, length, normalize, scale, subtract, type Vec3 } from '../core/vector.js';
 import { VIEW_2D_FIELDS, type View2D } from '../core/view-2d.js';
 import { Bindings, type BindingGroup } from './bindings.js';
@@ -12,6 +12,9 @@ import { checkDevice } from './resources.js';
 /** Bind group 0 in every part that draws. */
 export const VIEW_GROUP: BindingGroup<'view'> = group;
 
+/** WGSL to put before your own. It declares `view` in group 0, which a `View`'s `bindGroup` fills. */
+export const viewWgsl: string = shader.code;
+
 /**
  * A camera on the GPU, which every part's `draw` takes. Set it once per submit, and use one for each camera.
  * Shaders work relative to `origin`, a cell beside the eye, so that floats stay exact far from the world's origin.
@@ -19,6 +22,10 @@ export const VIEW_GROUP: BindingGroup<'view'> = group;
 export class View {
   readonly buffer: GPUBuffer;
   readonly bindGroup: GPUBindGroup;
+  /** Of `bindGroup`. Any view's serves for all. */
+  readonly layout: GPUBindGroupLayout;
+  /** Column-major, from the world less `origin` to clip space. */
+  toClip: Matrix = [];
   origin: Vec3 = [0, 0, 0];
   /** The eye in the world. */
   position: Vec3 = [0, 0, 0];
@@ -39,7 +46,9 @@ export class View {
       size: VIEW.size,
       usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST,
     });
-    this.bindGroup = new Bindings(device, group, 'draw').of({ view: this.buffer });
+    const bindings = new Bindings(device, group, 'draw');
+    this.layout = bindings.layout;
+    this.bindGroup = bindings.of({ view: this.buffer });
   }
 
   setCamera(camera: Camera, size: readonly number[], depthDirection: DepthDirection = 'standard'): void {
@@ -64,6 +73,7 @@ export class View {
     );
     const shift = eye.map(Math.floor);
     const toClip = product(product(projection, view), translation(shift));
+    this.toClip = toClip;
     this.origin = add(base, shift);
     this.position = add(base, eye);
     this.#planes = [0, 1].flatMap((row) =>
@@ -96,6 +106,11 @@ export class View {
         reach += plane[axis] * (origin[axis] - this.origin[axis] + (plane[axis] > 0 ? size[axis] : 0));
       return reach >= 0;
     });
+  }
+
+  /** The same for the cube that reaches this far from a point. */
+  seesAround(centre: Vec3, reach: number): boolean {
+    return this.sees({ origin: subtract(centre, [reach, reach, reach]), size: [2 * reach, 2 * reach, 2 * reach] });
   }
 
   destroy(): void {

@@ -75,7 +75,7 @@ export class Lights2D {
         fragment: 'multiplyLight',
         groups: [group],
         blend: MULTIPLY_TWICE,
-        ignoresDepth: true,
+        depthCompare: 'always' as const,
       };
       const multiply =
         target && (await drawPipeline(device, target, { ...stages, fragmentConstants: targetEncoding(target) }));

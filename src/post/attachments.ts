@@ -10,7 +10,7 @@ export const HDR_FORMAT = 'rgba16float';
 const DEPTH_FORMAT = 'depth32float';
 
 /** `samples` is drawn into in place of `color` when there are several, and resolved into it. */
-type AttachmentName = 'color' | 'samples' | 'depth' | 'opaqueColor' | 'opaqueDepth';
+type AttachmentName = 'color' | 'samples' | 'depth' | 'opaqueColor' | 'opaqueDepth' | 'bolts';
 
 /** The picture as the opaque things and the sky left it, with one sample a pixel. */
 export interface OpaqueScene {
@@ -67,6 +67,16 @@ export class Attachments {
 
   get opaque(): OpaqueScene {
     return { color: this.#get('opaqueColor').texture, depth: this.#get('opaqueDepth').texture };
+  }
+
+  /** Lightning alone on black, for water to mirror. */
+  get bolts(): GPUTexture {
+    return this.#get('bolts').texture;
+  }
+
+  beginBoltsPass(encoder: GPUCommandEncoder, timer?: PassTimer): GPURenderPassEncoder {
+    const colorAttachments = [{ view: this.#get('bolts').view, loadOp: 'clear', storeOp: 'store' } as const];
+    return encoder.beginRenderPass({ ...timedPass('bolts alone', timer), colorAttachments });
   }
 
   resize({ width, height }: GPUTexture): void {

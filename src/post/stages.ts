@@ -23,8 +23,8 @@ interface DrawOverStage {
 /** Where colour and depth become readable. It costs nothing in a frame in which no stage reads them. */
 export const KEEP_OPAQUE = 'keep opaque';
 
-/** `undefined` is a stage that has nothing to do in this frame. */
-export type Stage = EncodeStage | DrawStage | DrawOverStage | typeof KEEP_OPAQUE | undefined;
+/** `false` or `undefined` is a stage that has nothing to do in this frame. */
+export type Stage = EncodeStage | DrawStage | DrawOverStage | typeof KEEP_OPAQUE | false | undefined;
 
 export interface StageTarget {
   readonly attachments: Attachments;
@@ -40,7 +40,7 @@ export function recordStages(
 ): void {
   const isRead = listed.some((stage) => typeof stage === 'object' && 'drawOver' in stage);
   const keep: EncodeStage = { name: KEEP_OPAQUE, encode: () => attachments.keepOpaque(encoder, timer) };
-  const stages = listed.flatMap((stage) => (stage === KEEP_OPAQUE ? (isRead ? keep : []) : (stage ?? [])));
+  const stages = listed.flatMap((stage) => (stage === KEEP_OPAQUE ? (isRead ? keep : []) : stage || []));
   const lastDraw = stages.findLastIndex((stage) => !('encode' in stage));
   let pass: GPURenderPassEncoder | undefined;
   let hasDrawn = false;

@@ -13,27 +13,28 @@ import { Lines } from '../lines/lines.js';
 const MAX_SEGMENTS = 1 << 19;
 const FULL_DETAIL_BOLTS = 8;
 
+async function boltLines(resources: Resources, target: DrawTarget, bolts: Bolts): Promise<Lines> {
+  const lines = resources.adopt(await Lines.create(resources.device, { target, blend: 'add' }));
+  lines.setSegments(bolts);
+  return lines;
+}
+
 export class StrikeLayer {
+  isEmpty = true;
   readonly #lightning: Lightning;
   readonly #bolts: Bolts;
   readonly #lines: Lines;
-  #isEmpty = true;
 
   static async create(resources: Resources, target: DrawTarget, options: LightningOptions): Promise<StrikeLayer> {
     const lightning = new Lightning(options);
     const bolts = resources.adopt(await Bolts.create(resources.device, { maxSegments: MAX_SEGMENTS }));
-    return new StrikeLayer(
-      lightning,
-      bolts,
-      resources.adopt(await Lines.create(resources.device, { target, blend: 'add' })),
-    );
+    return new StrikeLayer(lightning, bolts, await boltLines(resources, target, bolts));
   }
 
   private constructor(lightning: Lightning, bolts: Bolts, lines: Lines) {
     this.#lightning = lightning;
     this.#bolts = bolts;
     this.#lines = lines;
-    lines.setSegments(bolts);
   }
 
   /** `white` is the scene's value for white on screen. Returns the light that a strike throws, if any does. */
@@ -48,8 +49,13 @@ export class StrikeLayer {
       branching: bolt.branching! / crowding,
     });
     this.#bolts.set(bolts.map(fit));
-    this.#isEmpty = bolts.length === 0;
+    this.isEmpty = bolts.length === 0;
     return flash;
+  }
+
+  /** Lines that draw the same bolts into another target. */
+  linesFor(resources: Resources, target: DrawTarget): Promise<Lines> {
+    return boltLines(resources, target, this.#bolts);
   }
 
   encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
@@ -57,6 +63,6 @@ export class StrikeLayer {
   }
 
   draw(pass: GPURenderPassEncoder, view: View): void {
-    if (!this.#isEmpty) this.#lines.draw(pass, view);
+    if (!this.isEmpty) this.#lines.draw(pass, view);
   }
 }

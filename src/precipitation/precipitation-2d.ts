@@ -59,7 +59,7 @@ export class Precipitation2D {
         fragment: 'shadeParticle',
         groups: [group],
         blend: BLEND_OVER,
-        ignoresDepth: true,
+        depthCompare: 'always' as const,
       };
       const pipelines = PRECIPITATION_KINDS.map((_, IS_SNOW) =>
         drawPipeline(device, target, {

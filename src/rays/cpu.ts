@@ -1,12 +1,13 @@
 // The twin of wgsl/rays/bake.wgsl, and of RayLight.
 import { copyBox, type Box } from '../core/box.js';
 import { FACE_NORMALS } from '../core/faces.js';
+import type { PointLight } from '../core/point-light.js';
 import { saturate } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
 import { LEVEL_FALLOFF } from '../world/block.js';
 import { castRay, idAt, rayTouches, type RayScene } from '../grid/cpu-walk.js';
 import { LocalFrame } from './jobs.js';
-import { softOffsets, type Lamp, type PointLight } from './lamps.js';
+import { softOffsets, type Lamp } from './lamps.js';
 import { Occupancy, RAY_BLOCKED, RAY_CLOSED_SHIFT } from '../grid/occupancy.js';
 import { checkRayOptions, haloOf, type RayLightOptions, type RaySettings } from './options.js';
 import { atlasIndex, cutPatches, type BakeCounts, type PatchLight } from './patch-light.js';

@@ -2,6 +2,7 @@
 // one for every 64 blocks of its surface.
 import { boxContains, forEachCell, growBox, intersectBoxes, subtractBox, tilesOf, type Box } from '../core/box.js';
 import { FACE_NORMALS } from '../core/faces.js';
+import { checkLight } from '../core/point-light.js';
 import { add, distance, scale, type Vec3 } from '../core/vector.js';
 import { emits, LEVEL_FALLOFF, MAX_LEVEL } from '../world/block.js';
 import { indexInChunk } from '../world/chunk.js';
@@ -103,6 +104,6 @@ export class Emitters {
       range: emitterRange ?? Math.max(...emission) + 1,
       radius: emitterRadius,
     };
-    return snapLamp('emitter', light, maxRange, id);
+    return snapLamp(checkLight('emitter', light, maxRange), id);
   }
 }

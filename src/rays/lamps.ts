@@ -1,33 +1,10 @@
 // The lights that rays go to, snapped to the fixed-point grid and binned by chunk.
 import { forEachCell, tilesOf, type Box } from '../core/box.js';
-import { checkArray, checkNumber, checkVec3 } from '../core/checks.js';
-import { checkColor, type Color } from '../core/color.js';
-import { checkFields, type Fields } from '../core/fields.js';
 import { groupBy } from '../core/group.js';
-import { scale, type Vec3 } from '../core/vector.js';
+import type { CheckedLight } from '../core/point-light.js';
+import { type Vec3 } from '../core/vector.js';
 import { CHUNK_SIZE, chunkKey } from '../world/chunk.js';
 import { SUBCELL } from '../world/face-table.js';
-import { MAX_LAMP_RADIUS } from './options.js';
-
-export interface PointLight {
-  readonly position: Vec3;
-  /** Default white. */
-  readonly color?: Color;
-  /** Multiplies the colour. Default 1, about as bright as a block of level 15. */
-  readonly intensity?: number;
-  /** In blocks. Default 16. */
-  readonly range?: number;
-  /** For soft shadows, up to 4 blocks. Default 0. */
-  readonly radius?: number;
-}
-
-const LIGHT_FIELDS: Fields<PointLight> = {
-  position: 'other',
-  color: 'other',
-  intensity: 'number',
-  range: 'number',
-  radius: 'number',
-};
 
 /** Lengths are in 256ths of a cell, the position from the world's origin. */
 export interface Lamp {
@@ -39,23 +16,14 @@ export interface Lamp {
   readonly source: number;
 }
 
-/** Keeps a texel's sum within 32 bits and a half float. */
-const MAX_BRIGHTNESS = 1000;
-
-export function snapLamp(name: string, light: PointLight, maxRange: number, source = 0): Lamp {
-  const { position, color = '#fff', intensity = 1, range = 16, radius = 0 } = checkFields(name, light, LIGHT_FIELDS);
-  const linear = scale(checkColor(`${name}.color`, color), checkNumber(`${name}.intensity`, intensity, 0));
+export function snapLamp({ position, range, radius, color }: CheckedLight, source = 0): Lamp {
   return {
-    position: checkVec3(`${name}.position`, position).map((value) => 2 * Math.floor((value * SUBCELL) / 2) + 1),
-    range: Math.round(checkNumber(`${name}.range`, range, 0.01, maxRange) * SUBCELL),
-    radius: Math.round(checkNumber(`${name}.radius`, radius, 0, MAX_LAMP_RADIUS) * SUBCELL),
-    color: checkVec3(`${name}.color × intensity`, linear, 0, MAX_BRIGHTNESS),
+    position: position.map((value) => 2 * Math.floor((value * SUBCELL) / 2) + 1),
+    range: Math.round(range * SUBCELL),
+    radius: Math.round(radius * SUBCELL),
+    color,
     source,
   };
-}
-
-export function checkLights(lights: readonly PointLight[], maxRange: number): Lamp[] {
-  return checkArray('lights', lights).map((light, index) => snapLamp(`lights[${index}]`, light, maxRange));
 }
 
 /** The cells that a lamp can light, with one more all round for the patches' padding. */

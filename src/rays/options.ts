@@ -2,11 +2,10 @@ import { boxVolume, describeBox, growBox } from '../core/box.js';
 import { checkInteger, checkNumber } from '../core/checks.js';
 import { FulgurError } from '../core/errors.js';
 import type { Fields } from '../core/fields.js';
+import { MAX_LIGHT_RADIUS, MAX_LIGHT_RANGE } from '../core/point-light.js';
 import { checkWindowOptions, WINDOW_FIELDS, type WorldWindow } from '../world/window-options.js';
 
 /** A ray's squared length in 256ths of a cell must fit 31 bits. */
-export const MAX_RAY_RANGE = 64;
-export const MAX_LAMP_RADIUS = 4;
 export const MAX_SOFT_SAMPLES = 32;
 const MAX_CELLS = 2 ** 27;
 
@@ -44,12 +43,12 @@ export type RaySettings = Required<Omit<RayLightOptions, 'atlasSize' | 'emitterR
   Pick<RayLightOptions, 'atlasSize' | 'emitterRange'>;
 
 /** How far outside the bounds a ray can go. */
-export const haloOf = ({ maxRange }: RaySettings): number => maxRange + MAX_LAMP_RADIUS + 2;
+export const haloOf = ({ maxRange }: RaySettings): number => maxRange + MAX_LIGHT_RADIUS + 2;
 
 export function checkRayOptions(options: RayLightOptions): RaySettings {
   const window = checkWindowOptions(options, { ...WINDOW_FIELDS, ...RAY_FIELDS });
   const { atlasSize, emitterRange, texelBudget } = options;
-  const maxRange = checkInteger('maxRange', options.maxRange ?? 24, 16, MAX_RAY_RANGE);
+  const maxRange = checkInteger('maxRange', options.maxRange ?? 24, 16, MAX_LIGHT_RANGE);
   const settings = {
     ...window,
     texelsPerBlock: checkInteger('texelsPerBlock', options.texelsPerBlock ?? 3, 1, 8),

@@ -1,7 +1,8 @@
 // Gives every quad its patch, and keeps it for as long as remeshing leaves the quad as it was.
 import { FulgurError } from '../core/errors.js';
 import { add, type Vec3 } from '../core/vector.js';
-import type { ChunkMesh, MeshChanges } from '../world/mesh-set.js';
+import type { ChunkMesh } from '../world/chunk-mesher.js';
+import type { MeshChanges } from '../world/mesh-set.js';
 import { QUAD_WORDS, unpackQuad, type Quad } from '../world/mesher.js';
 import { slotArea, type Atlas, type Slot } from './atlas.js';
 

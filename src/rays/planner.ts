@@ -1,13 +1,15 @@
 // Decides which patches to look at, and why. RayLight and its CPU twin both carry out its plans.
 import { boxEnd, checkBox, growBox, intersectBoxes, type Box } from '../core/box.js';
 import { checkCell } from '../core/checks.js';
+import { checkLights, type PointLight } from '../core/point-light.js';
 import { scale, type Vec3 } from '../core/vector.js';
 import { SUBCELL } from '../world/face-table.js';
-import { MeshSet, type ChunkMesh, type MeshChanges, type MeshSource } from '../world/mesh-set.js';
+import type { ChunkMesh } from '../world/chunk-mesher.js';
+import { MeshSet, type MeshChanges, type MeshSource } from '../world/mesh-set.js';
 import type { WorldWatcher } from '../world/watcher.js';
 import { Atlas, PAGE_WIDTH } from './atlas.js';
 import { emitterRegion, Emitters } from './emitters.js';
-import { checkLights, chunkKeysOf, LampSet, reachOf, type Lamp, type PointLight } from './lamps.js';
+import { chunkKeysOf, LampSet, reachOf, snapLamp, type Lamp } from './lamps.js';
 import { haloOf, type RaySettings } from './options.js';
 import { areaOf, PatchSet, type Patch, type PatchedMesh } from './patches.js';
 
@@ -117,7 +119,10 @@ export class BakePlanner {
   }
 
   setLights(lights: readonly PointLight[]): void {
-    this.lamps.replace('lights', checkLights(lights, this.#settings.maxRange));
+    this.lamps.replace(
+      'lights',
+      checkLights(lights, this.#settings.maxRange).map((light) => snapLamp(light)),
+    );
   }
 
   invalidate(): void {

@@ -1,74 +1,130 @@
-// The blocks of a picture: which lighting modes are shown, and on which side of the split.
+// The blocks of a picture, material by material, in the lighting mode of each side of the split.
+import { group as opaqueGroup } from '../../wgsl/renderer/opaque_scene.wgsl';
 import { checkChoice } from '../core/checks.js';
+import { Bindings, type BindingsOf } from '../gpu/bindings.js';
+import type { PipelineFamily } from '../gpu/pipeline-family.js';
+import type { Resources } from '../gpu/resources.js';
+import type { DrawTarget } from '../gpu/target.js';
 import type { View } from '../gpu/view.js';
-import type { BlockCompiler, KindPipelines, ModePipelines } from './block-pipelines.js';
+import type { OpaqueScene } from '../post/attachments.js';
+import type { BlockMaterial } from '../world/block.js';
+import { blockKey, blockPipelines, isSolidLayer, keysFor, type BlockKey, type BlockLayer } from './block-pipelines.js';
 import type { Environment } from './environment.js';
 import type { Frame } from './frame.js';
-import type { BlockKind, Geometry } from './geometry.js';
+import type { Geometry } from './geometry.js';
+import { GlassOrder } from './glass-order.js';
 import { LIGHTING_MODES, type LightingMode } from './lighting-modes.js';
 import type { RayAtlas } from './ray-atlas.js';
-
-interface Mode {
-  readonly pipelines: ModePipelines;
-  readonly rays?: RayAtlas;
-}
+import { VisibleQuads } from './visible-quads.js';
 
 export interface BlocksInputs {
   readonly geometry: Geometry;
   readonly environment: Environment;
-  readonly compiler: BlockCompiler;
-  readonly levels: KindPipelines;
+  readonly view: View;
+  readonly target: Required<DrawTarget>;
   readonly createRays: () => Promise<RayAtlas>;
 }
 
 export class Blocks {
+  /** From when the `rays` mode was first shown. */
+  keptRays: RayAtlas | undefined;
+  readonly #resources: Resources;
   readonly #inputs: BlocksInputs;
-  /** A mode is set up when it is first asked for, and kept. */
-  readonly #modes = new Map<LightingMode, Promise<Mode>>();
-  #shown: readonly Mode[] = [];
+  readonly #pipelines: PipelineFamily<BlockKey>;
+  readonly #glassOrder: GlassOrder;
+  readonly #opaqueBindings: BindingsOf<typeof opaqueGroup>;
+  readonly #opaqueSampler: GPUSampler;
+  readonly #noBolts: GPUTexture;
+  #comingRays: Promise<RayAtlas> | undefined;
+  #shown: readonly LightingMode[] = [];
   #requests = 0;
+  #visible!: VisibleQuads;
+  #frame: Pick<Frame, 'split' | 'showLevels'> = {};
 
-  constructor(inputs: BlocksInputs) {
+  constructor(resources: Resources, inputs: BlocksInputs) {
+    const { device } = resources;
+    this.#resources = resources;
     this.#inputs = inputs;
+    this.#pipelines = blockPipelines(device, inputs.target);
+    this.#glassOrder = new GlassOrder(resources);
+    this.#opaqueBindings = new Bindings(device, opaqueGroup, 'draw');
+    this.#opaqueSampler = device.createSampler({ magFilter: 'linear', minFilter: 'linear' });
+    const usage = GPUTextureUsage.TEXTURE_BINDING;
+    this.#noBolts = resources.texture('no bolts', { size: [1, 1], format: inputs.target.colorFormat, usage });
   }
 
   /** While the `rays` mode is shown. */
   get rays(): RayAtlas | undefined {
-    return this.#shown.find(({ rays }) => rays)?.rays;
+    return this.#shown.includes('rays') ? this.keptRays : undefined;
   }
 
-  async show(names: readonly LightingMode[]): Promise<void> {
-    for (const name of names) checkChoice('lighting', name, LIGHTING_MODES);
+  /** Whether this frame has water that needs the opaque picture. */
+  get showsWater(): boolean {
+    return !this.#frame.showLevels && this.#visible.has('water');
+  }
+
+  async show(modes: readonly LightingMode[]): Promise<void> {
+    for (const mode of modes) checkChoice('lighting', mode, LIGHTING_MODES);
     const request = ++this.#requests;
-    const modes = await Promise.all(names.map((name) => this.#modeFor(name)));
+    await this.#pipelines.prepare(modes.flatMap((mode) => keysFor(mode, this.#inputs.geometry.materials.kinds)));
+    this.#resources.checkAlive();
+    if (modes.includes('rays')) await this.#setUpRays();
     if (request === this.#requests) this.#shown = [...new Set(modes)];
   }
 
-  draw(pass: GPURenderPassEncoder, view: View, kind: BlockKind, { split = 0.5, showLevels }: Frame): void {
-    const { geometry, environment, levels } = this.#inputs;
-    const [width, height] = view.size;
+  /** After the geometry's and the view's. */
+  update({ split, showLevels }: Frame): void {
+    const { geometry, view } = this.#inputs;
+    this.#frame = { split, showLevels };
+    this.#visible = new VisibleQuads(geometry.store, view);
+    this.#glassOrder.update(geometry.store, this.#visible);
+  }
+
+  drawSolid(pass: GPURenderPassEncoder): void {
+    this.#draw(pass, 'opaque');
+    this.#draw(pass, 'cutout');
+  }
+
+  /** Only the nearest water is drawn. Its depth parts the glass behind it from the glass before it, so neither is sorted against it. */
+  drawWater(pass: GPURenderPassEncoder, { color, depth }: OpaqueScene, bolts = this.#noBolts): void {
+    this.#draw(pass, 'water', 'waterDepth');
+    const opaqueSampler = this.#opaqueSampler;
+    this.#opaqueBindings.set(pass, { opaqueColor: color, opaqueDepth: depth, opaqueSampler, bolts });
+    this.#draw(pass, 'glass', 'glassBehindWater');
+    this.#draw(pass, 'water');
+  }
+
+  drawGlass(pass: GPURenderPassEncoder): void {
+    if (this.#frame.showLevels) this.#draw(pass, 'water');
+    this.#draw(pass, 'glass');
+  }
+
+  #draw(pass: GPURenderPassEncoder, material: BlockMaterial, layer: BlockLayer = material): void {
+    if (!this.#visible.has(material)) return;
+    const { geometry, environment, view } = this.#inputs;
+    const [{ split = 0.5, showLevels }, [width, height]] = [this.#frame, view.size];
     const edges = this.#shown.length > 1 ? [0, Math.round(split * width), width] : [0, width];
-    this.#shown.forEach(({ pipelines, rays }, side) => {
+    pass.setBindGroup(0, view.bindGroup);
+    geometry.bind(pass);
+    environment.bind(pass);
+    if (isSolidLayer(layer)) this.rays?.bind(pass);
+    this.#shown.forEach((mode, side) => {
       if (edges[side] === edges[side + 1]) return;
       pass.setScissorRect(edges[side], 0, edges[side + 1] - edges[side], height);
-      pass.setPipeline((showLevels ? levels : pipelines[environment.isCalm ? 'calm' : 'any'])[kind]);
-      environment.bind(pass);
-      rays?.bind(pass);
-      geometry.draw(pass, view, kind);
+      pass.setPipeline(this.#pipelines.get(...blockKey(layer, showLevels ? 'levels' : mode, environment.isCalm)));
+      if (material === 'glass') this.#glassOrder.draw(pass);
+      else this.#visible.draw(pass, material);
     });
     pass.setScissorRect(0, 0, width, height);
   }
 
-  #modeFor(name: LightingMode): Promise<Mode> {
-    const mode = this.#modes.get(name) ?? this.#createMode(name);
-    this.#modes.set(name, mode);
-    // A mode that could not be set up may be asked for again.
-    mode.catch(() => this.#modes.delete(name));
-    return mode;
-  }
-
-  async #createMode(name: LightingMode): Promise<Mode> {
-    const pipelines = await this.#inputs.compiler.mode(name);
-    return { pipelines, rays: name === 'rays' ? await this.#inputs.createRays() : undefined };
+  async #setUpRays(): Promise<void> {
+    try {
+      this.keptRays = await (this.#comingRays ??= this.#inputs.createRays());
+    } catch (error) {
+      // It may be asked for again.
+      this.#comingRays = undefined;
+      throw error;
+    }
   }
 }

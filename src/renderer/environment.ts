@@ -1,82 +1,132 @@
 // The bind group of everything around a surface: wgsl/renderer/environment.wgsl.
+import { mat4d } from 'wgpu-matrix';
 import { ENVIRONMENT, group } from '../../wgsl/renderer/environment.wgsl';
+import { METERED } from '../../wgsl/renderer/metered.wgsl';
 import type { Weather } from '../climate/weather.js';
 import type { Flash } from '../core/flash.js';
+import type { CheckedLight } from '../core/point-light.js';
 import { modulo } from '../core/scalar.js';
 import { subtract, type Vec3 } from '../core/vector.js';
 import type { FloodLight } from '../flood/flood-light.js';
-import { Bindings, type BindingGroup } from '../gpu/bindings.js';
+import { Bindings, type Bindable, type BindingsOf } from '../gpu/bindings.js';
 import type { Resources } from '../gpu/resources.js';
+import type { View } from '../gpu/view.js';
 import type { RoofMap } from '../grid/roof-map.js';
 import type { Sky } from '../sky/sky.js';
+import type { EyeWater } from './eye-water.js';
 import { flashLight } from './frame.js';
-import type { LightMeter } from './light-meter.js';
+import { MovingLights } from './moving-lights.js';
 import type { ShadowPasses } from './shadow-passes.js';
 
-export const ENVIRONMENT_GROUP: BindingGroup = group;
+export const ENVIRONMENT_GROUP: typeof group = group;
 
-/** The water's ripples repeat after this many seconds. */
-export const RIPPLE_PERIOD = 16;
+/** All that moves by itself repeats after this many seconds. */
+export const TIME_PERIOD = 4096;
 /** A weather's `haze` is the share of a colour that is lost in this many blocks. */
 const HAZE_DISTANCE = 100;
 
 export interface EnvironmentSources {
   readonly sky: Sky;
-  readonly meter: LightMeter;
   readonly light: FloodLight;
   readonly roofs: RoofMap;
   readonly shadows: ShadowPasses;
+  readonly fineDetail: boolean;
 }
 
 export interface EnvironmentState {
-  /** The view's. */
-  readonly origin: Vec3;
+  readonly view: View;
+  /** The middle of the sun's cascades. */
+  readonly focus: Vec3;
   readonly weather: Weather;
+  readonly time: number;
   readonly flash: Flash | undefined;
+  readonly lights: readonly CheckedLight[];
+  readonly water: EyeWater | undefined;
+  /** Whether a block mirrors when it is dry. */
+  readonly hasSheen: boolean;
   readonly horizon: number;
   readonly airStart: number;
 }
 
 export class Environment {
-  readonly bindGroup: GPUBindGroup;
-  /** Whether there is no flash, wet or snow. */
+  /** A `Metered` uniform, for the light meter to fill. */
+  readonly metered: GPUBuffer;
+  /** As `IS_CALM`. */
   isCalm = true;
   readonly #queue: GPUQueue;
+  readonly #sources: EnvironmentSources;
   readonly #uniforms: GPUBuffer;
+  readonly #lights: MovingLights;
+  readonly #samplers: Record<'comparing' | 'tintSampler', GPUSampler>;
+  readonly #bindings: BindingsOf<typeof group>;
 
-  constructor(resources: Resources, { sky, meter, light, roofs, shadows }: EnvironmentSources) {
+  constructor(resources: Resources, sources: EnvironmentSources) {
     const { device } = resources;
+    const { STORAGE, UNIFORM, COPY_SRC } = GPUBufferUsage;
+    const linear = { magFilter: 'linear', minFilter: 'linear' } as const;
+    this.metered = resources.buffer('metered', METERED.size, STORAGE | UNIFORM | COPY_SRC);
     this.#queue = device.queue;
+    this.#sources = sources;
     this.#uniforms = resources.uniform('environment', ENVIRONMENT.size);
-    this.bindGroup = new Bindings(device, group, 'draw').of({
+    this.#lights = new MovingLights(resources);
+    this.#samplers = {
+      comparing: device.createSampler({ ...linear, compare: 'greater-equal' }),
+      tintSampler: device.createSampler(linear),
+    };
+    this.#bindings = new Bindings(device, group, 'draw');
+  }
+
+  /** By the names of their bindings. Some are replaced as they grow. */
+  get bound(): Record<keyof typeof group.entries, Bindable> {
+    const { sky, light, roofs, shadows } = this.#sources;
+    return {
+      ...this.#samplers,
       environment: this.#uniforms,
       sky: sky.lightBuffer,
-      metered: meter.buffer,
+      metered: this.metered,
       lightWindow: light.windowBuffer,
       light: light.texture,
       roofWindow: roofs.windowBuffer,
       roofs: roofs.texture,
-      comparing: device.createSampler({ compare: 'greater-equal', magFilter: 'linear', minFilter: 'linear' }),
-      keyFrame: shadows.key.frameBuffer,
-      keyShadows: shadows.key.texture,
-      flashFrame: shadows.flash.frameBuffer,
-      flashShadows: shadows.flash.texture,
-    });
+      shadowFrames: shadows.maps.frames,
+      shadowDepths: shadows.depths,
+      shadowTints: shadows.maps.tints,
+      movingLights: this.#lights.records.buffer,
+      lightMasks: this.#lights.masks.buffer,
+    };
   }
 
-  set({ origin, weather, flash, horizon, airStart }: EnvironmentState): void {
-    const { wetness, snowCover } = weather;
-    this.isCalm = !flash && wetness + snowCover === 0;
+  get layout(): GPUBindGroupLayout {
+    return this.#bindings.layout;
+  }
+
+  /** For this frame, once its shadows are encoded. */
+  get bindGroup(): GPUBindGroup {
+    return this.#bindings.of(this.bound);
+  }
+
+  set({ view, focus, weather, time, flash, lights, water, hasSheen, horizon, airStart }: EnvironmentState): void {
+    const [{ origin }, { wetness, snowCover, state }] = [view, weather];
+    this.#lights.set(lights, view);
+    this.isCalm = !(flash || water || hasSheen) && wetness + snowCover + this.#lights.groups === 0;
     const values = {
+      fromClip: mat4d.inverse([...view.toClip]),
       flashTop: subtract(flash?.from ?? origin, origin),
       flashFoot: subtract(flash?.to ?? origin, origin),
       flash: flashLight(flash),
       wetness,
       snowCover,
-      hazePerBlock: -Math.log2(1 - Math.min(weather.state.haze, 0.999)) / HAZE_DISTANCE,
+      hazePerBlock: -Math.log2(1 - Math.min(state.haze, 0.999)) / HAZE_DISTANCE,
+      wind: [state.windX, state.windZ],
+      time: modulo(time, TIME_PERIOD),
       perHorizon: 1 / horizon,
+      cascadeReaches: this.#sources.shadows.reaches,
+      cascadeCentre: subtract(focus, origin),
+      hasFineDetail: Number(this.#sources.fineDetail),
+      eyeWater: water?.color ?? [0, 0, 0, 0],
+      waterTop: (water?.top ?? 0) - origin[1],
       airStart,
-      rippleTime: modulo(weather.time, RIPPLE_PERIOD),
+      lightGroups: this.#lights.groups,
     };
     this.#queue.writeBuffer(this.#uniforms, 0, ENVIRONMENT.pack(values));
   }

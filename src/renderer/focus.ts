@@ -29,3 +29,15 @@ export function rainWidthOf({ right, up, isParallel }: CameraRays): number {
   const needed = isParallel ? (2 * (length(right) + length(up))) / BOX_WIDTH : 1;
   return Math.min(BOX_WIDTH * Math.SQRT2 ** Math.ceil(2 * Math.log2(Math.max(needed, 1))), MAX_BOX_WIDTH);
 }
+
+/** The sky lies under everything past this share of the horizon, a little before blocks begin to fade. */
+const FADE_START = 0.5;
+const MAX_INSET = 0.5;
+/** In blocks. It stands in for a near plane that is oblique, as a mirror's is, and so may lie behind the eye. */
+const LEAST_NEAR = 1e-3;
+
+/** The nearness at which the sky is drawn, so that it shows through what fades at the horizon. */
+export function skyInsetOf({ isParallel, near }: CameraRays, horizon: number): number {
+  const unit = isParallel ? 1 : Number.isFinite(near) ? Math.max(near, LEAST_NEAR) : LEAST_NEAR;
+  return Math.min(unit / (FADE_START * horizon), MAX_INSET);
+}

@@ -8,14 +8,14 @@ import type { Camera, ViewMatrices } from '../core/camera.js';
 import { checkNumber, checkPositive, checkVec3 } from '../core/checks.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import type { Flash } from '../core/flash.js';
+import { checkLights, type CheckedLight, type PointLight } from '../core/point-light.js';
 import type { Strike } from '../core/strike.js';
 import { length, scale, subtract, type Vec3 } from '../core/vector.js';
 import type { View } from '../gpu/view.js';
 import type { OpaqueScene } from '../post/attachments.js';
-import { checkLights, type PointLight } from '../rays/lamps.js';
-import { MAX_RAY_RANGE } from '../rays/options.js';
 import type { AtmosphereOptions } from '../sky/atmosphere.js';
 import type { SkyState } from '../sky/scene.js';
+import type { ModelPlacement } from './models.js';
 
 export interface Frame {
   /** The texture to draw into, in the renderer's `format`. It may change size from frame to frame. */
@@ -27,7 +27,7 @@ export interface Frame {
   readonly weather?: Weather;
   /** Strikes besides the storm's own. */
   readonly strikes?: readonly Strike[];
-  /** The clock of `strikes`, in seconds. Default: the weather's. */
+  /** The clock of `strikes`, ripples, swaying and animated textures, in seconds. Default: the weather's. */
   readonly time?: number;
   /** Real seconds since the last frame. With it the exposure adapts gradually; without it, or at 0, at once. */
   readonly elapsed?: number;
@@ -44,8 +44,10 @@ export interface Frame {
   readonly exposure?: number;
   /** From 0 to 1. Default 0.07. */
   readonly bloom?: number;
-  /** Lights that are not blocks. Only the `rays` mode shows them. */
+  /** Lights that are not blocks. */
   readonly lights?: readonly PointLight[];
+  /** Where to draw models from `Renderer.createModel`. */
+  readonly models?: readonly ModelPlacement[];
   /** Where two lighting modes meet, from 0 at the left to 1. Default 0.5. */
   readonly split?: number;
   /** In the `rays` mode, marks the texels that were cast last. */
@@ -54,11 +56,18 @@ export interface Frame {
   readonly showLevels?: boolean;
   /** Draws things of your own into the scene, after the opaque blocks and the sky. See `Renderer.drawTarget`. */
   readonly draw?: (pass: GPURenderPassEncoder, view: View) => void;
-  /** The same after the translucent blocks, with the colour and depth of all that is opaque to read. */
+  /** Draws them into a shadow map, once for each. Their pipeline takes `Renderer.shadowDepth`, and no colour. */
+  readonly drawShadows?: (pass: GPURenderPassEncoder, view: View) => void;
+  /** Like `draw`, after the translucent blocks, with the colour and depth of all that is opaque to read. */
   readonly drawTranslucent?: (pass: GPURenderPassEncoder, view: View, opaque: OpaqueScene) => void;
 }
 
-export type CheckedFrame = Frame & Required<Pick<Frame, 'clock' | 'weather' | 'time'>>;
+export interface CheckedFrame extends Frame {
+  readonly clock: Clock;
+  readonly weather: Weather;
+  readonly time: number;
+  readonly lights: readonly CheckedLight[];
+}
 
 const FRAME_FIELDS: Fields<Frame> = {
   target: 'other',
@@ -76,10 +85,12 @@ const FRAME_FIELDS: Fields<Frame> = {
   exposure: 'number',
   bloom: 'number',
   lights: 'other',
+  models: 'other',
   split: 'number',
   markRecast: 'boolean',
   showLevels: 'boolean',
   draw: 'function',
+  drawShadows: 'function',
   drawTranslucent: 'function',
 };
 
@@ -91,11 +102,11 @@ export function checkFrame(frame: Frame): CheckedFrame {
   checkNumber('bloom', bloom, 0, 1);
   checkNumber('split', frame.split ?? 0, 0, 1);
   checkNumber('elapsed', elapsed, 0);
-  checkLights(frame.lights ?? [], MAX_RAY_RANGE);
+  const lights = checkLights(frame.lights ?? []);
   if (frame.strikeArea !== undefined) checkFields('strikeArea', frame.strikeArea, STRIKE_AREA_FIELDS);
   checkVec3('domeCentre', frame.domeCentre ?? [0, 0, 0]);
   checkPositive('horizon', frame.horizon ?? 1);
-  return { ...frame, clock, weather, time: checkNumber('time', frame.time ?? weather.time) };
+  return { ...frame, clock, weather, lights, time: checkNumber('time', frame.time ?? weather.time) };
 }
 
 /** The radiance of a white surface near a strike at its brightest. */

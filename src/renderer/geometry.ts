@@ -2,58 +2,68 @@ import { group as paletteGroup } from '../../wgsl/renderer/palette.wgsl';
 import { group as quadsGroup } from '../../wgsl/renderer/quads.wgsl';
 import type { Box } from '../core/box.js';
 import { Bindings, joined, type BindingGroup, type BindingsOf } from '../gpu/bindings.js';
-import type { View } from '../gpu/view.js';
+import { quadIndexBuffer } from '../gpu/quad-indices.js';
 import type { Grid } from '../grid/grid.js';
+import type { Vec3 } from '../core/vector.js';
 import { MeshSet, type MeshSource } from '../world/mesh-set.js';
 import { SharedMeshes } from '../world/shared-meshes.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import { Materials } from './materials.js';
+import { OuterCasters } from './outer-casters.js';
 import { QuadStore } from './quad-store.js';
-
-export type BlockKind = 'opaque' | 'translucent';
+import { QUADS_PER_DRAW } from './visible-quads.js';
 
 const GROUP = /* @__PURE__ */ joined(quadsGroup, paletteGroup);
 /** Bind group 1 of every pipeline that draws blocks. */
 export const GEOMETRY_GROUP: BindingGroup = GROUP;
+/** A game that meshes elsewhere wants its main thread free, so the casters outside its bounds come a few a frame. */
+const STREAMED_CASTER_CHUNKS = 2;
 
 /** The world's quads and their materials, once for every lighting mode and every shadow map. */
 export class Geometry {
   readonly meshes: SharedMeshes;
   readonly store: QuadStore;
+  /** Of the blocks outside the bounds that cast shadows into them. */
+  readonly outerStore: QuadStore;
+  readonly materials: Materials;
   readonly #world: VoxelWorld;
   readonly #changes: MeshSource;
-  readonly #materials: Materials;
-  readonly #bindings: BindingsOf<typeof GROUP>;
+  readonly #outerCasters: OuterCasters;
+  readonly #indices: GPUBuffer;
+  readonly #bindings: Map<QuadStore, BindingsOf<typeof GROUP>>;
 
-  constructor({ resources, world, bounds }: Grid, source: MeshSource = new MeshSet(world, bounds)) {
-    this.meshes = new SharedMeshes(source);
-    this.store = new QuadStore(resources);
+  constructor({ resources, world, bounds }: Grid, source?: MeshSource) {
+    this.meshes = new SharedMeshes(source ?? new MeshSet(world, bounds));
+    [this.store, this.outerStore] = [new QuadStore(resources), new QuadStore(resources)];
+    this.materials = new Materials(resources);
+    this.materials.update(world.palette, 0);
     this.#world = world;
     this.#changes = this.meshes.follow();
-    this.#materials = new Materials(resources);
-    this.#materials.update(world.palette);
-    this.#bindings = new Bindings(resources.device, GROUP, 'draw');
+    this.#outerCasters = new OuterCasters(world, source ? STREAMED_CASTER_CHUNKS : Infinity);
+    this.#indices = quadIndexBuffer(resources, QUADS_PER_DRAW);
+    this.#bindings = new Map(
+      [this.store, this.outerStore].map((store) => [store, new Bindings(resources.device, GROUP, 'draw')]),
+    );
   }
 
   /** Follows the world and the bounds. If it throws at a limit, it has lost nothing. */
-  update(bounds: Box): void {
-    this.#materials.update(this.#world.palette);
+  update(bounds: Box, time: number, towardsKey: Vec3 | undefined): void {
+    this.materials.update(this.#world.palette, time);
     this.meshes.update(bounds);
     this.store.apply(this.#changes.update(bounds));
+    this.outerStore.apply(this.#outerCasters.update(bounds, towardsKey));
   }
 
-  /** Draws what a view can see, with the pipeline that is set. */
-  draw(pass: GPURenderPassEncoder, view: View, kind: BlockKind): void {
-    const [{ store }, { records, pictures, sampler }] = [this, this.#materials];
-    pass.setBindGroup(0, view.bindGroup);
-    this.#bindings.set(pass, {
+  /** For `VisibleQuads.draw`. */
+  bind(pass: GPURenderPassEncoder, store = this.store): void {
+    const { records, pictures, sampler } = this.materials;
+    pass.setIndexBuffer(this.#indices, 'uint16');
+    this.#bindings.get(store)!.set(pass, {
       quads: store.quads.buffer,
       meshOrigins: store.origins.buffer,
       materials: records.buffer,
       pictures: pictures.texture,
       pictureSampler: sampler,
     });
-    if (kind === 'opaque') store.drawOpaque(pass, view);
-    else store.drawTranslucent(pass, view);
   }
 }

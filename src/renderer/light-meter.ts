@@ -1,60 +1,62 @@
 import shader, { group, METER_AIM } from '../../wgsl/renderer/meter.wgsl';
-import { METERED } from '../../wgsl/renderer/metered.wgsl';
+import { group as readingGroup } from '../../wgsl/renderer/metered.wgsl';
+import type { Box } from '../core/box.js';
 import type { CameraRays } from '../core/camera-rays.js';
-import { clamp } from '../core/scalar.js';
-import type { FloodLight } from '../flood/flood-light.js';
-import { HALO } from '../flood/layout.js';
-import { Bindings } from '../gpu/bindings.js';
+import { subtract, type Vec3 } from '../core/vector.js';
+import { Bindings, only } from '../gpu/bindings.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { computePipeline } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
-import type { Sky } from '../sky/sky.js';
+import { ENVIRONMENT_GROUP, type Environment } from './environment.js';
 import { raysNear } from './focus.js';
 
 const ADAPTATION_SECONDS = 0.7;
+const LIGHTS = ['environment', 'sky', 'lightWindow', 'light', 'movingLights', 'lightMasks'] as const;
+const LIGHTS_GROUP = /* @__PURE__ */ only(ENVIRONMENT_GROUP, LIGHTS);
+
+export interface MeteredShot {
+  readonly rays: CameraRays;
+  readonly bounds: Box;
+  /** The view's. */
+  readonly origin: Vec3;
+  /** Without any, the exposure settles at once. */
+  readonly elapsed: number | undefined;
+}
 
 /** Makes the exposure follow the scene, on the GPU and without read-back. */
 export class LightMeter {
-  /** A `Metered` uniform. */
-  readonly buffer: GPUBuffer;
   readonly #queue: GPUQueue;
-  readonly #light: FloodLight;
+  readonly #environment: Environment;
   readonly #pipeline: GPUComputePipeline;
   readonly #aim: GPUBuffer;
-  readonly #bindings: GPUBindGroup;
+  readonly #ownGroups: readonly GPUBindGroup[];
+  readonly #lights: Bindings<(typeof LIGHTS)[number]>;
   #hasReading = false;
 
-  static async create(resources: Resources, light: FloodLight, sky: Sky): Promise<LightMeter> {
-    const module = resources.device.createShaderModule(shader);
-    const pipeline = await computePipeline(resources.device, { module, entryPoint: 'meterLight' }, [group]);
-    return new LightMeter(resources, pipeline, light, sky);
+  static async create(resources: Resources, environment: Environment): Promise<LightMeter> {
+    const stage = { module: resources.device.createShaderModule(shader), entryPoint: 'meterLight' };
+    const pipeline = await computePipeline(resources.device, stage, [group, readingGroup, LIGHTS_GROUP]);
+    return new LightMeter(resources, pipeline, environment);
   }
 
-  private constructor(resources: Resources, pipeline: GPUComputePipeline, light: FloodLight, sky: Sky) {
-    this.#queue = resources.device.queue;
-    this.#light = light;
+  private constructor(resources: Resources, pipeline: GPUComputePipeline, environment: Environment) {
+    const { device } = resources;
+    this.#queue = device.queue;
+    this.#environment = environment;
     this.#pipeline = pipeline;
-    this.buffer = resources.buffer(
-      'metered',
-      METERED.size,
-      GPUBufferUsage.STORAGE | GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_SRC,
-    );
     this.#aim = resources.uniform('meter aim', METER_AIM.size);
-    this.#bindings = new Bindings(resources.device, group, 'compute').of({
-      aim: this.#aim,
-      sky: sky.lightBuffer,
-      window: light.windowBuffer,
-      light: light.texture,
-      metered: this.buffer,
-    });
+    this.#ownGroups = [
+      new Bindings(device, group, 'compute').of({ aim: this.#aim }),
+      new Bindings(device, readingGroup, 'compute').of({ reading: environment.metered }),
+    ];
+    this.#lights = new Bindings(device, LIGHTS_GROUP, 'compute');
   }
 
-  /** Without any `elapsed` seconds, the exposure settles at once. */
-  encode(encoder: GPUCommandEncoder, rays: CameraRays, elapsed: number | undefined, timer?: PassTimer): void {
-    const { bounds } = this.#light;
+  encode(encoder: GPUCommandEncoder, { rays, bounds, origin, elapsed }: MeteredShot, timer?: PassTimer): void {
     const aim = {
       ...rays,
-      start: raysNear(rays, bounds).start.map((value, axis) => clamp(value - bounds.origin[axis] + HALO, -1e6, 1e6)),
+      origin,
+      start: subtract(raysNear(rays, bounds).start, origin),
       isParallel: Number(rays.isParallel),
       adaptation: elapsed && this.#hasReading ? 1 - Math.exp(-elapsed / ADAPTATION_SECONDS) : 1,
     };
@@ -62,7 +64,8 @@ export class LightMeter {
     this.#queue.writeBuffer(this.#aim, 0, METER_AIM.pack(aim));
     const pass = encoder.beginComputePass(timedPass('light meter', timer));
     pass.setPipeline(this.#pipeline);
-    pass.setBindGroup(0, this.#bindings);
+    this.#ownGroups.forEach((bindGroup, index) => pass.setBindGroup(index, bindGroup));
+    this.#lights.set(pass, this.#environment.bound);
     pass.dispatchWorkgroups(1);
     pass.end();
   }

@@ -1,3 +1,3 @@
-/** The ways to light blocks. Each is an entry point of wgsl/renderer/blocks.wgsl, with `Mode` after its name. */
+/** The ways to light blocks. Their order is that of `MODE` in wgsl/renderer/modes.wgsl. */
 export const LIGHTING_MODES = /* @__PURE__ */ Object.freeze(['face', 'vertex', 'flood', 'rays'] as const);
 export type LightingMode = (typeof LIGHTING_MODES)[number];

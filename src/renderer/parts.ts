@@ -2,28 +2,30 @@
 import particleLight from '../../wgsl/renderer/particle_light.wgsl';
 import { FloodLight } from '../flood/flood-light.js';
 import { checkFloodOptions } from '../flood/planner.js';
-import { layoutOf } from '../gpu/bindings.js';
 import type { Resources } from '../gpu/resources.js';
 import { View } from '../gpu/view.js';
 import { Grid } from '../grid/grid.js';
 import { RoofMap } from '../grid/roof-map.js';
+import type { Lines } from '../lines/lines.js';
 import { Attachments } from '../post/attachments.js';
 import { Finisher } from '../post/finisher.js';
 import { StrikeLayer } from '../post/strike-layer.js';
 import { Precipitation } from '../precipitation/precipitation.js';
 import { Sky } from '../sky/sky.js';
-import { BlockCompiler } from './block-pipelines.js';
+import type { VoxelWorld } from '../world/voxel-world.js';
 import { Blocks } from './blocks.js';
 import { BoundsEdge } from './bounds-edge.js';
-import { Environment, ENVIRONMENT_GROUP } from './environment.js';
+import { Environment } from './environment.js';
 import { Geometry } from './geometry.js';
 import { LightMeter } from './light-meter.js';
+import { Models } from './models.js';
 import type { RendererOptions } from './options.js';
 import type { QualitySettings } from './quality.js';
 import { RayAtlas } from './ray-atlas.js';
 import { ShadowPasses } from './shadow-passes.js';
 
 export interface Parts {
+  readonly world: VoxelWorld;
   readonly attachments: Attachments;
   readonly finisher: Finisher;
   readonly view: View;
@@ -35,9 +37,12 @@ export interface Parts {
   readonly shadows: ShadowPasses;
   readonly environment: Environment;
   readonly blocks: Blocks;
+  readonly models: Models;
   readonly edge: BoundsEdge;
   readonly precipitation: Precipitation;
   readonly strikes: StrikeLayer;
+  /** Draws the strikes for water to mirror. */
+  readonly boltsAlone: Lines;
 }
 
 export async function createParts(
@@ -58,23 +63,25 @@ export async function createParts(
   const sky = resources.adopt(
     await Sky.create(device, { target, dome, underlay: true, fineClouds: quality.fineDetail }),
   );
-  const meter = await LightMeter.create(resources, light, sky);
-  const shadows = await ShadowPasses.create(resources, quality);
-  const environment = new Environment(resources, { sky, meter, light, roofs, shadows });
-
+  const view = resources.adopt(new View(device));
   const geometry = new Geometry(grid, meshes);
-  const compiler = new BlockCompiler(device, target, quality);
+  const shadows = await ShadowPasses.create(resources, geometry, light.bounds, quality);
+  const environment = new Environment(resources, { sky, light, roofs, shadows, fineDetail: quality.fineDetail });
+  const meter = await LightMeter.create(resources, environment);
+
   const createRays = (): Promise<RayAtlas> => RayAtlas.create(grid, geometry, light.bounds, rays);
-  const blocks = new Blocks({ geometry, environment, compiler, levels: await compiler.levels(), createRays });
+  const blocks = new Blocks(resources, { geometry, environment, view, target, createRays });
   await blocks.show([lighting]);
+  const models = new Models(resources, target);
   const edge = await BoundsEdge.create(grid, target);
 
-  const lit = { wgsl: particleLight.code, layout: layoutOf(device, ENVIRONMENT_GROUP, 'draw') };
+  const lit = { wgsl: particleLight.code, layout: environment.layout };
   const falling = { ...window, target, lighting: lit, count: quality.particles };
   const precipitation = resources.adopt(await Precipitation.create(device, falling, grid));
   const strikes = await StrikeLayer.create(resources, target, { onImpact, speedOfSound });
-  const view = resources.adopt(new View(device));
+  const boltsAlone = await strikes.linesFor(resources, { colorFormat: target.colorFormat });
   return {
+    world: window.world,
     attachments,
     finisher,
     view,
@@ -86,8 +93,10 @@ export async function createParts(
     shadows,
     environment,
     blocks,
+    models,
     edge,
     precipitation,
     strikes,
+    boltsAlone,
   };
 }

@@ -1,7 +1,7 @@
 // The palette's pictures in one texture array. Each is converted once, and takes a square tile of a page.
-import { linearBytes, linearToSrgb } from '../core/color.js';
 import type { Resources } from '../gpu/resources.js';
 import { MAX_PICTURE_PAGES, MAX_TEXTURE_SIDE, squareSideOf, tileSideOf, type Pixels } from '../world/picture.js';
+import { mipsOf } from './mips.js';
 
 interface Tile {
   readonly x: number;
@@ -10,52 +10,8 @@ interface Tile {
 }
 
 interface StoredPicture extends Tile {
-  /** The tile's sRGB bytes with premultiplied alpha, down to one texel of the picture. */
   readonly mips: readonly Uint8ClampedArray<ArrayBuffer>[];
   readonly tileSide: number;
-}
-
-const LINEAR = /* @__PURE__ */ linearBytes();
-
-/** Linear colour with premultiplied alpha, enlarged to a square without smoothing. */
-function toLinearSquare({ width, height, data }: Pixels, side: number): Float32Array {
-  const texels = new Float32Array(4 * side * side);
-  for (let at = 0; at < side * side; at++) {
-    const [x, y] = [((at % side) * width) / side, (Math.floor(at / side) * height) / side];
-    const pixel = 4 * (Math.floor(x) + width * Math.floor(y));
-    texels[4 * at + 3] = data[pixel + 3] / 255;
-    for (let channel = 0; channel < 3; channel++)
-      texels[4 * at + channel] = LINEAR[data[pixel + channel]] * texels[4 * at + 3];
-  }
-  return texels;
-}
-
-function halve(texels: Float32Array, side: number): Float32Array {
-  return new Float32Array(side * side).map((_, at) => {
-    const corner = 8 * (((at >> 2) % (side / 2)) + side * Math.floor((at >> 2) / (side / 2))) + (at % 4);
-    return (texels[corner] + texels[corner + 4] + texels[corner + 4 * side] + texels[corner + 4 * side + 4]) / 4;
-  });
-}
-
-function toTileBytes(texels: Float32Array, side: number, repeats: number): Uint8ClampedArray<ArrayBuffer> {
-  const bytes = new Uint8ClampedArray(texels.length).map(
-    (_, at) => 255 * (at % 4 === 3 ? texels[at] : linearToSrgb(texels[at])),
-  );
-  const tile = new Uint8ClampedArray(bytes.length * repeats ** 2);
-  for (let run = 0; run < side * repeats ** 2; run++) {
-    const row = Math.floor(run / repeats) % side;
-    tile.set(bytes.subarray(4 * side * row, 4 * side * (row + 1)), 4 * side * run);
-  }
-  return tile;
-}
-
-function mipsOf(picture: Pixels): Uint8ClampedArray<ArrayBuffer>[] {
-  let side = squareSideOf(picture);
-  let texels = toLinearSquare(picture, side);
-  const repeats = tileSideOf(picture) / side;
-  const mips = [toTileBytes(texels, side, repeats)];
-  for (; side > 1; side /= 2) mips.push(toTileBytes((texels = halve(texels, side)), side / 2, repeats));
-  return mips;
 }
 
 export class PicturePages {
@@ -79,7 +35,7 @@ export class PicturePages {
 
   #add(picture: Pixels): StoredPicture {
     const tileSide = tileSideOf(picture);
-    const stored = { ...this.#takeTile(tileSide), tileSide, mips: mipsOf(picture) };
+    const stored = { ...this.#takeTile(tileSide), tileSide, mips: mipsOf(picture, tileSide / squareSideOf(picture)) };
     if (this.#pageCount > this.texture.depthOrArrayLayers) {
       this.#resources.release(this.texture);
       this.texture = this.#createTexture(Math.min(2 * stored.page, MAX_PICTURE_PAGES));

@@ -4,29 +4,41 @@ export type Quality = (typeof QUALITIES)[number];
 export interface QualitySettings {
   readonly sampleCount: number;
   readonly shadowMapSide: number;
-  /** Soft edges for the sun's shadow, a shadow for strikes, and wisps on the clouds. */
+  /** In blocks, of the sun's shadow maps around the eye. */
+  readonly cascadeRadii: readonly number[];
+  /** A map turns after the sun once a typical shadow has moved this many of its texels. */
+  readonly shadowStepTexels: number;
+  /** Soft edges for the sun's shadow, a shadow for strikes, finer mirror images, and wisps on the clouds. */
   readonly fineDetail: boolean;
-  /** The sun's shadow is drawn again once the sun has moved this many degrees. */
-  readonly shadowStepDegrees: number;
   readonly cloudSteps: number;
   readonly particles: number;
 }
 
 export const QUALITY_SETTINGS: Record<Quality, QualitySettings> = {
-  low: { sampleCount: 1, shadowMapSide: 1024, fineDetail: false, shadowStepDegrees: 1, cloudSteps: 8, particles: 6144 },
+  low: {
+    sampleCount: 1,
+    shadowMapSide: 1024,
+    cascadeRadii: [20, 120, 768],
+    shadowStepTexels: 2,
+    fineDetail: false,
+    cloudSteps: 8,
+    particles: 6144,
+  },
   medium: {
     sampleCount: 4,
-    shadowMapSide: 2048,
+    shadowMapSide: 1536,
+    cascadeRadii: [14, 52, 200, 768],
+    shadowStepTexels: 0.25,
     fineDetail: true,
-    shadowStepDegrees: 0.1,
     cloudSteps: 20,
     particles: 16_384,
   },
   high: {
     sampleCount: 4,
-    shadowMapSide: 4096,
+    shadowMapSide: 2560,
+    cascadeRadii: [14, 52, 200, 768],
+    shadowStepTexels: 0.25,
     fineDetail: true,
-    shadowStepDegrees: 0.02,
     cloudSteps: 40,
     particles: 32_768,
   },

@@ -32,7 +32,9 @@ export class RayAtlas {
     // The atlas is sized for the meshes that there are.
     geometry.meshes.update(bounds);
     const light = await RayLight.create(resources.device, settings, grid, geometry.meshes.follow());
-    return new RayAtlas(resources, resources.adopt(light), geometry.store);
+    resources.adopt(light);
+    resources.checkAlive();
+    return new RayAtlas(resources, light, geometry.store);
   }
 
   private constructor(resources: Resources, light: RayLight, store: QuadStore) {

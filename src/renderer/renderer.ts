@@ -12,20 +12,22 @@ import { buildPart, type Resources } from '../gpu/resources.js';
 import type { DrawTarget } from '../gpu/target.js';
 import { recordStages } from '../post/stages.js';
 import type { RayLight } from '../rays/ray-light.js';
+import { SHADOW_DEPTH } from '../shadows/shadow-maps.js';
 import type { Sky } from '../sky/sky.js';
-import { airStartOf, focusOf, rainWidthOf } from './focus.js';
+import { waterAround } from './eye-water.js';
+import { airStartOf, focusOf, rainWidthOf, skyInsetOf } from './focus.js';
 import { checkFrame, skyStateOf, type CheckedFrame, type Frame } from './frame.js';
 import type { LightingMode } from './lighting-modes.js';
+import type { ModelOptions } from './model-data.js';
+import type { Model } from './models.js';
 import { checkOptions, type RendererOptions } from './options.js';
 import { createParts, type Parts } from './parts.js';
 import type { QualitySettings } from './quality.js';
+import { keyDirection } from './shadow-passes.js';
 import { frameStages, type Shot } from './stages.js';
 
 /** The scene's value for white on screen under a storm's exposure, to which bolts are scaled. */
 const STORM_WHITE = 0.22;
-/** The sky lies under everything past this share of the horizon, a little before blocks begin to fade. */
-const FADE_START = 0.5;
-const MAX_INSET = 0.5;
 
 /** Joins all the parts into a picture of a block world. */
 export class Renderer {
@@ -33,6 +35,12 @@ export class Renderer {
   readonly sky: Sky;
   /** The attachments of the pass that `Frame.draw` is handed: linear HDR, with reversed depth. */
   readonly drawTarget: Required<DrawTarget>;
+  /** The `depthStencil` of a pipeline for `Frame.drawShadows`. */
+  readonly shadowDepth: GPUDepthStencilState = { ...SHADOW_DEPTH };
+  /** Of group 0 in a pipeline that uses `viewWgsl` or `sceneWgsl`. */
+  readonly viewLayout: GPUBindGroupLayout;
+  /** Of group 2 in one that uses `sceneWgsl`. */
+  readonly sceneLayout: GPUBindGroupLayout;
   readonly #resources: Resources;
   readonly #parts: Parts;
   readonly #quality: QualitySettings;
@@ -51,6 +59,8 @@ export class Renderer {
     this.light = parts.light;
     this.sky = parts.sky;
     this.drawTarget = parts.attachments.drawTarget;
+    this.viewLayout = parts.view.layout;
+    this.sceneLayout = parts.environment.layout;
     this.#resources = resources;
     this.#parts = parts;
     this.#quality = quality;
@@ -63,6 +73,18 @@ export class Renderer {
   /** The ray-cast light, while the `rays` mode is shown. */
   get rays(): RayLight | undefined {
     return this.#parts.blocks.rays?.light;
+  }
+
+  /** Group 2 for `sceneWgsl`. It may be replaced, so take it inside each `draw` and `drawTranslucent`. */
+  get sceneBindGroup(): GPUBindGroup {
+    this.#resources.checkAlive();
+    return this.#parts.environment.bindGroup;
+  }
+
+  /** Uploads a mesh, for `Frame.models`. */
+  createModel(options: ModelOptions): Model {
+    this.#resources.checkAlive();
+    return this.#parts.models.create(options);
   }
 
   /** Switches the lighting mode, or shows two side by side. Until it resolves, frames keep the old mode. */
@@ -88,14 +110,14 @@ export class Renderer {
 
   /** Makes the next frame do all its work again, for when an encoder was never submitted. */
   invalidate(): void {
-    const { light, sky, shadows, meter } = this.#parts;
-    for (const part of [light, sky, shadows, meter, this.rays]) part?.invalidate();
+    const { light, sky, shadows, meter, blocks } = this.#parts;
+    for (const part of [light, sky, shadows, meter, blocks.keptRays?.light]) part?.invalidate();
   }
 
   /** The automatic exposure of the last submitted frame. */
   async readExposure(): Promise<number> {
     this.#resources.checkAlive();
-    return new Float32Array(await readBuffer(this.#resources.device, this.#parts.meter.buffer))[0];
+    return new Float32Array(await readBuffer(this.#resources.device, this.#parts.environment.metered))[0];
   }
 
   /** GPU memory held. */
@@ -110,20 +132,21 @@ export class Renderer {
   /** Brings every part's state up to the frame, without recording anything. */
   #update(frame: CheckedFrame): Shot {
     const { attachments, view, roofs, geometry, edge, sky, environment, precipitation, strikes } = this.#parts;
-    const { camera, target, weather, time, elapsed, flashes, horizon = Infinity } = frame;
+    const { camera, target, clock, weather, time, elapsed, flashes, lights, horizon = Infinity } = frame;
     const { bounds } = this;
     const rays = cameraRays(camera, target.width / target.height);
     const focus = focusOf(rays, bounds);
-    this.rays?.setLights(frame.lights ?? []);
-    geometry.update(bounds);
+    const towardsKey = keyDirection(clock.heavens, weather.state.cloudCover);
+    this.#parts.models.place(frame.models ?? []);
+    this.rays?.setLights(lights);
+    geometry.update(bounds, time, towardsKey);
     edge.update(bounds);
     roofs.moveTo(bounds.origin);
     roofs.update();
 
     const all = [...checkArray('strikes', frame.strikes ?? []), ...this.#stormStrikes(frame)];
     const flash = strikes.update({ strikes: all, time, elapsed, flashes, listener: focus }, target.height, STORM_WHITE);
-    const inset = Math.min((rays.isParallel ? 1 : rays.near) / (FADE_START * horizon), MAX_INSET);
-    sky.set({ ...skyStateOf(frame, focus, flash, this.#quality.cloudSteps), inset });
+    sky.set({ ...skyStateOf(frame, focus, flash, this.#quality.cloudSteps), inset: skyInsetOf(rays, horizon) });
     precipitation.set({
       eye: focus,
       width: rainWidthOf(rays),
@@ -136,8 +159,11 @@ export class Renderer {
 
     attachments.resize(target);
     view.setMatrices(reversedMatrices(camera, target.width / target.height), [target.width, target.height]);
-    environment.set({ origin: view.origin, weather, flash, horizon, airStart: airStartOf(rays, focus, view) });
-    return { ...frame, rays, focus, flash };
+    this.#parts.blocks.update(frame);
+    const water = rays.isParallel ? undefined : waterAround(this.#parts.world, rays.start, bounds);
+    const air = { horizon, water, airStart: airStartOf(rays, focus, view) };
+    environment.set({ ...air, view, focus, weather, time, flash, lights, hasSheen: geometry.materials.hasSheen });
+    return { ...frame, rays, focus, towardsKey, flash };
   }
 
   #stormStrikes({ weather, time, strikeArea }: CheckedFrame): Strike[] {

@@ -1,114 +1,138 @@
-// Keeps the shadow maps of the key light and of the strike current. Each is drawn again only when it would change.
-import shader from '../../wgsl/renderer/caster.wgsl';
+// Keeps the shadow maps of the key light and of the strike current. Blocks are drawn again only when they would change.
 import { boxCentre, type Box } from '../core/box.js';
 import type { Flash } from '../core/flash.js';
 import type { Heavens } from '../core/heavens.js';
-import { clamp, radians } from '../core/scalar.js';
-import { distance, length, lerp, type Vec3 } from '../core/vector.js';
+import { lerp, type Vec3 } from '../core/vector.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
-import { pipelineLayout } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
-import { VIEW_GROUP } from '../gpu/view.js';
-import { SHADOW_FORMAT, ShadowMap } from '../shadows/shadow-map.js';
+import type { View } from '../gpu/view.js';
+import { aimFromPoint, cascadesFor, type Cascade, type ShadowAim } from '../shadows/aim.js';
+import { ShadowMaps, type ShadowLayer } from '../shadows/shadow-maps.js';
 import { MOON_LEADS_BELOW } from '../sky/scene.js';
-import { GEOMETRY_GROUP, type Geometry } from './geometry.js';
+import { BlockCasters } from './block-casters.js';
+import type { Geometry } from './geometry.js';
+import { CASTER_MARGIN } from './outer-casters.js';
 import type { QualitySettings } from './quality.js';
 
-/** The sun's shadows reach over at most this many blocks around the eye, and their box moves in steps. */
-const RECEIVER_SIDE = 512;
-const RECEIVER_STEP = 64;
-/** A strike's map looks down from this share of the channel's height, and leans this much towards the receivers' middle. */
+export const CASCADES = 4;
+/** As far as a shader can tell, for ever. */
+const ENDLESS_REACH = 1e30;
+/** A strike's map looks down from this share of the channel's height, and leans this much towards the bounds' middle. */
 const FLASH_MAP_HEIGHT = 0.45;
 const FLASH_MAP_LEAN = 0.3;
 /** Under more cloud than this the key light is gone. */
 const CLOSED_SKY = 0.92;
 
-export interface ShadowScene {
-  readonly geometry: Geometry;
-  readonly bounds: Box;
-  readonly focus: Vec3;
-  readonly heavens: Heavens;
-  readonly cloudCover: number;
-  readonly flash: Flash | undefined;
-}
-
-function receiversNear(eye: Vec3, bounds: Box): Box {
-  const size = bounds.size.map((side) => Math.min(side, RECEIVER_SIDE));
-  const origin = bounds.origin.map((start, axis) =>
-    clamp(
-      RECEIVER_STEP * Math.round(eye[axis] / RECEIVER_STEP) - size[axis] / 2,
-      start,
-      start + bounds.size[axis] - size[axis],
-    ),
-  );
-  return { origin, size };
-}
-
 /** The direction of the sun or the moon, whichever lights the ground, unless it is down or behind a closed sky. */
-function keyDirection({ heavens: { sun, moon }, cloudCover }: ShadowScene): Vec3 | undefined {
+export function keyDirection({ sun, moon }: Heavens, cloudCover: number): Vec3 | undefined {
   const key = sun[1] < MOON_LEADS_BELOW ? moon : sun;
   return key && key[1] > MOON_LEADS_BELOW && cloudCover < CLOSED_SKY ? key : undefined;
 }
 
-export class ShadowPasses {
-  readonly key: ShadowMap;
-  readonly flash: ShadowMap;
-  readonly #quality: QualitySettings;
-  readonly #pipeline: GPURenderPipeline;
-  #keyDrawn: { casters: string; direction: Vec3 } | undefined;
-  #flashDrawn = '';
+/** What is drawn into the maps in every frame. */
+export interface MovingCasters {
+  showsIn(view: View): boolean;
+  draw(pass: GPURenderPassEncoder, view: View): void;
+}
 
-  static async create(resources: Resources, quality: QualitySettings): Promise<ShadowPasses> {
-    const { device } = resources;
-    const pipeline = await device.createRenderPipelineAsync({
-      layout: pipelineLayout(device, [VIEW_GROUP, GEOMETRY_GROUP], 'draw'),
-      vertex: { module: device.createShaderModule(shader) },
-      primitive: { cullMode: 'back' },
-      depthStencil: { format: SHADOW_FORMAT, depthWriteEnabled: true, depthCompare: 'greater' },
-    });
-    return resources.watchMemory(() => new ShadowPasses(resources, quality, pipeline));
+export interface ShadowScene {
+  readonly bounds: Box;
+  readonly focus: Vec3;
+  readonly towardsKey: Vec3 | undefined;
+  readonly flash: Flash | undefined;
+  readonly moving: readonly MovingCasters[];
+}
+
+/** What a layer's blocks were last drawn for, and whether its copy is still free of moving things. */
+interface Drawn {
+  readonly aim: ShadowAim;
+  readonly revision: number;
+  hasCleanCopy: boolean;
+}
+
+export class ShadowPasses {
+  readonly maps: ShadowMaps;
+  /** For each of `CASCADES`. */
+  readonly reaches: readonly number[];
+  readonly #cascades: readonly Cascade[];
+  readonly #blocks: BlockCasters;
+  readonly #drawn = new Map<ShadowLayer, Drawn>();
+  #flashAim: { key: string; aim: ShadowAim } | undefined;
+  #hasMoving = false;
+
+  static async create(
+    resources: Resources,
+    geometry: Geometry,
+    { size }: Box,
+    quality: QualitySettings,
+  ): Promise<ShadowPasses> {
+    const passes = await resources.watchMemory(() => new ShadowPasses(resources, geometry, size, quality));
+    await passes.#blocks.prepare();
+    return passes;
   }
 
-  private constructor(resources: Resources, quality: QualitySettings, pipeline: GPURenderPipeline) {
-    this.#quality = quality;
-    this.#pipeline = pipeline;
-    this.key = new ShadowMap(resources, quality.shadowMapSide);
-    this.flash = new ShadowMap(resources, quality.fineDetail ? quality.shadowMapSide / 2 : 1);
+  private constructor(resources: Resources, geometry: Geometry, size: Vec3, quality: QualitySettings) {
+    const { shadowMapSide: side, cascadeRadii, shadowStepTexels: stepTexels, fineDetail } = quality;
+    this.#cascades = cascadesFor(size, cascadeRadii, { side, stepTexels });
+    const reaches = this.#cascades.map(({ reach }) => Math.min(reach, ENDLESS_REACH));
+    this.reaches = Array.from({ length: CASCADES }, (_, index) => reaches[index] ?? ENDLESS_REACH);
+    const places = [...this.#cascades.keys(), ...(fineDetail ? [CASCADES] : [])];
+    this.maps = new ShadowMaps(resources, side, places, CASCADES + 1);
+    this.#blocks = new BlockCasters(resources, geometry, this.maps);
+  }
+
+  /** As the last `encode` left them. */
+  get depths(): GPUTexture {
+    return this.maps.depths(this.#hasMoving);
   }
 
   encode(encoder: GPUCommandEncoder, scene: ShadowScene, timer?: PassTimer): void {
-    const { geometry, bounds, focus, flash } = scene;
-    const towardsKey = keyDirection(scene);
-    const receivers = receiversNear(focus, bounds);
-    const casters = [geometry.store.revision, receivers.origin].join();
-    const draw = (label: string, map: ShadowMap): void => {
-      const pass = map.beginPass(encoder, timedPass(label, timer));
-      pass.setPipeline(this.#pipeline);
-      geometry.draw(pass, map.view, 'opaque');
-      pass.end();
-    };
-
-    const drawn = this.#keyDrawn;
-    if (
-      towardsKey &&
-      (drawn?.casters !== casters || distance(drawn.direction, towardsKey) > radians(this.#quality.shadowStepDegrees))
-    ) {
-      this.key.aimAlong(towardsKey, receivers, length(bounds.size));
-      draw('sun shadows', this.key);
-      this.#keyDrawn = { casters, direction: towardsKey };
-    }
-    if (flash && this.#quality.fineDetail && this.#flashDrawn !== casters + flash.key) {
-      this.flash.aimFrom(
-        lerp(flash.to, flash.from, FLASH_MAP_HEIGHT),
-        lerp(flash.to, boxCentre(receivers).with(1, flash.to[1]), FLASH_MAP_LEAN),
-        receivers,
-      );
-      draw('strike shadows', this.flash);
-      this.#flashDrawn = casters + flash.key;
+    const { revision } = this.#blocks;
+    const lit = this.maps.layers.flatMap((layer) => {
+      const aim = this.#aimOf(layer, scene);
+      return aim ? { layer, aim } : [];
+    });
+    this.#hasMoving = scene.moving.length > 0 && lit.length > 0;
+    for (const { layer, aim } of lit) {
+      let drawn = this.#drawn.get(layer);
+      if (drawn?.aim !== aim || drawn.revision !== revision) {
+        this.maps.aim(layer, aim);
+        this.#blocks.encode(encoder, layer, layer.frame < CASCADES, timer);
+        this.#drawn.set(layer, (drawn = { aim, revision, hasCleanCopy: false }));
+      }
+      if (!this.#hasMoving) continue;
+      const seen = scene.moving.filter((casters) => casters.showsIn(layer.view));
+      if (!drawn.hasCleanCopy) this.maps.copyStill(encoder, layer);
+      drawn.hasCleanCopy = seen.length === 0;
+      if (seen.length > 0) this.#drawMoving(encoder, layer, seen, timer);
     }
   }
 
   invalidate(): void {
-    [this.#keyDrawn, this.#flashDrawn] = [undefined, ''];
+    this.#drawn.clear();
+  }
+
+  #aimOf({ frame }: ShadowLayer, { bounds, focus, towardsKey, flash }: ShadowScene): ShadowAim | undefined {
+    if (frame < CASCADES)
+      return (
+        towardsKey && this.#cascades[frame].follow({ towardsLight: towardsKey, focus, bounds, margin: CASTER_MARGIN })
+      );
+    if (!flash) return undefined;
+    const key = [flash.key, bounds.origin].join();
+    if (this.#flashAim?.key !== key) {
+      const middle = lerp(flash.to, boxCentre(bounds).with(1, flash.to[1]), FLASH_MAP_LEAN);
+      this.#flashAim = { key, aim: aimFromPoint(lerp(flash.to, flash.from, FLASH_MAP_HEIGHT), middle, bounds) };
+    }
+    return this.#flashAim.aim;
+  }
+
+  #drawMoving(encoder: GPUCommandEncoder, layer: ShadowLayer, seen: readonly MovingCasters[], timer?: PassTimer): void {
+    const pass = this.maps.beginMoving(encoder, layer, timedPass('moving shadows', timer));
+    try {
+      for (const casters of seen) casters.draw(pass, layer.view);
+    } finally {
+      // A game's callback may throw.
+      pass.end();
+    }
   }
 }

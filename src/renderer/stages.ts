@@ -2,6 +2,7 @@
 import type { CameraRays } from '../core/camera-rays.js';
 import type { Flash } from '../core/flash.js';
 import type { Vec3 } from '../core/vector.js';
+import type { PassTimer } from '../gpu/pass-timer.js';
 import { KEEP_OPAQUE, type Stage } from '../post/stages.js';
 import type { CheckedFrame } from './frame.js';
 import type { Parts } from './parts.js';
@@ -11,32 +12,46 @@ export interface Shot extends CheckedFrame {
   readonly rays: CameraRays;
   /** Where rain, shadows and thunder are centred. */
   readonly focus: Vec3;
+  readonly towardsKey: Vec3 | undefined;
   readonly flash: Flash | undefined;
 }
 
 export function frameStages(parts: Parts, shot: Shot): Stage[] {
-  const { attachments, finisher, view, geometry, light, sky, meter, shadows, environment } = parts;
-  const { blocks, edge, precipitation, strikes } = parts;
-  const { target, rays, focus, flash, clock, weather, elapsed, markRecast = false, draw, drawTranslucent } = shot;
+  const { attachments, finisher, view, light, sky, meter, shadows, environment } = parts;
+  const { blocks, models, edge, precipitation, strikes, boltsAlone } = parts;
+  const { target, rays, elapsed, markRecast = false, draw, drawShadows, drawTranslucent } = shot;
   const { bounds } = light;
-  const casting = { geometry, bounds, focus, flash, heavens: clock.heavens, cloudCover: weather.state.cloudCover };
-  const finish = { exposure: shot.exposure, exposureBuffer: meter.buffer, bloom: shot.bloom };
-  const rayAtlas = blocks.rays;
+  const { rays: rayAtlas, showsWater } = blocks;
+  const metered = { rays, bounds, origin: view.origin, elapsed };
+  const moving = [models.casters ?? [], drawShadows ? { showsIn: () => true, draw: drawShadows } : []].flat();
+  const finish = { exposure: shot.exposure, exposureBuffer: environment.metered, bloom: shot.bloom };
+  const mirrorsBolts = showsWater && !strikes.isEmpty;
+  const drawBoltsAlone = (encoder: GPUCommandEncoder, timer?: PassTimer): void => {
+    const pass = attachments.beginBoltsPass(encoder, timer);
+    boltsAlone.draw(pass, view);
+    pass.end();
+  };
   return [
     { name: 'flood', encode: (encoder, timer) => light.encode(encoder, timer) },
     rayAtlas && { name: 'rays', encode: (encoder, timer) => rayAtlas.encode(encoder, bounds, markRecast, timer) },
     { name: "the sky's light", encode: (encoder, timer) => sky.encode(encoder, timer) },
-    { name: 'exposure', encode: (encoder, timer) => meter.encode(encoder, rays, elapsed, timer) },
+    { name: 'exposure', encode: (encoder, timer) => meter.encode(encoder, metered, timer) },
     { name: 'particles fall', encode: (encoder, timer) => precipitation.encode(encoder, timer) },
     { name: 'bolts grow', encode: (encoder, timer) => strikes.encode(encoder, timer) },
-    { name: 'shadows', encode: (encoder, timer) => shadows.encode(encoder, casting, timer) },
+    { name: 'shadows', encode: (encoder, timer) => shadows.encode(encoder, { ...shot, bounds, moving }, timer) },
+    mirrorsBolts && { name: 'bolts to mirror', encode: drawBoltsAlone },
 
-    { name: 'opaque blocks', draw: (pass) => blocks.draw(pass, view, 'opaque', shot) },
+    { name: 'opaque blocks and cut-outs', draw: (pass) => blocks.drawSolid(pass) },
+    { name: 'models', draw: (pass) => models.draw(pass, view, environment) },
     { name: 'edge of the bounds', draw: (pass) => edge.draw(pass, view, environment) },
     { name: 'sky', draw: (pass) => sky.draw(pass, view) },
     draw && { name: "the game's own", draw: (pass) => draw(pass, view) },
     KEEP_OPAQUE,
-    { name: 'water and glass', draw: (pass) => blocks.draw(pass, view, 'translucent', shot) },
+    showsWater && {
+      name: 'water',
+      drawOver: (pass, opaque) => blocks.drawWater(pass, opaque, mirrorsBolts ? attachments.bolts : undefined),
+    },
+    { name: 'glass', draw: (pass) => blocks.drawGlass(pass) },
     drawTranslucent && {
       name: "the game's translucent",
       drawOver: (pass, opaque) => drawTranslucent(pass, view, opaque),

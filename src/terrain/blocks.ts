@@ -5,13 +5,18 @@ import {
   bark,
   coursed,
   faceted,
+  flames,
+  flecked,
   foliage,
   fringed,
+  fronds,
   glazed,
   layered,
   paned,
   speckled,
+  stalks,
 } from '../world/painted-textures.js';
+import type { Pixels } from '../world/picture.js';
 
 type Look = Omit<BlockDefinition, 'name'>;
 
@@ -22,7 +27,8 @@ const box = (...corners: number[]): ShapeBox => ({
 });
 
 const SHARDS = [box(6, 0, 6, 10, 14, 10), box(2, 0, 7, 5, 8, 10), box(10, 0, 3, 13, 10, 6), box(9, 0, 11, 12, 6, 14)];
-const TUFTS = [box(3, 0, 4, 4, 5, 5), box(10, 0, 9, 11, 7, 10), box(6, 0, 12, 7, 4, 13)];
+const STEM = 0x4c7a30;
+const FLAME_FRAMES = 8;
 
 // oxlint-disable-next-line explicit-function-return-type -- inferred, so that the names become a type
 function looks() {
@@ -44,11 +50,7 @@ function looks() {
     shape: SHARDS,
     textures: { all: faceted(color) },
   });
-  const flowers = (color: number): Look => ({
-    opacity: 0,
-    shape: TUFTS,
-    textures: { side: banded(color, 0x4c7a30, 0, 12), '+y': speckled(color, 0.03) },
-  });
+  const plant = (all: Pixels, sway = 1): Look => ({ opacity: 0, shape: 'cross', sway, textures: { all } });
   const stained = (color: number, filter: number[]): Look => ({
     opacity: 0,
     filter,
@@ -61,13 +63,13 @@ function looks() {
     grass: { textures: { '+y': speckled(0x5f8f3a, 0.06), side: fringed(0x5c8738, 0x6f5a3a), '-y': dirt } },
     sand: { textures: { all: speckled(0xcdbb8a, 0.035) } },
     gravel: { textures: { all: speckled(0x9c8b72, 0.1) } },
-    water: { opacity: 1, filter: [3, 1, 1], color: '#17506a', alpha: 0.84 },
+    water: { opacity: 1, filter: [3, 1, 1], material: 'water', color: '#17505e', alpha: 0.5 },
     log: { textures: { all: bark(0x5c432a) } },
     'oak leaves': leaves(0x4a7d2f),
     'pine needles': leaves(0x2f5c3a),
     'autumn leaves': leaves(0xc7782b),
-    poppies: flowers(0xd8402f),
-    daisies: flowers(0xf0e6b4),
+    poppies: plant(stalks(STEM, 3, 11, 0xd8402f)),
+    daisies: plant(stalks(STEM, 4, 9, 0xf4ecd0)),
     cobbles: { textures: { all: coursed(0x8a8884, 8, 4, 0.66) } },
     plaster: { textures: { all: speckled(0xdcd0b8, 0.02) } },
     planks: { textures: { all: planks } },
@@ -104,6 +106,22 @@ function looks() {
     'cyan crystal': crystal(0x5fe4f0, [9, 13, 14]),
     'rose crystal': crystal(0xff6f96, [14, 9, 11]),
     'green crystal': crystal(0x7cf08a, [9, 14, 10]),
+    'tall grass': plant(stalks(0x68993c, 8, 12)),
+    fern: plant(fronds(0x4b8238), 0.5),
+    reeds: plant(stalks(0x7d9a48, 5, 15, 0x6a4526)),
+    'birch log': { textures: { all: flecked(0xd9d5c6, 0x3a3630) } },
+    'birch leaves': leaves(0x76a03c),
+    fire: {
+      opacity: 0,
+      emission: [15, 12, 9],
+      shape: 'cross',
+      sway: 0,
+      animation: {
+        frames: Array.from({ length: FLAME_FRAMES }, (_, frame) => ({ all: flames(frame / FLAME_FRAMES) })),
+        seconds: 0.1,
+      },
+    },
+    gold: { metal: 1, roughness: 0.3, textures: { all: coursed(0xf5c458, 16, 16, 0.8) } },
   } satisfies Record<string, Look>;
 }
 

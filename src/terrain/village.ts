@@ -90,6 +90,7 @@ function buildTower(site: Site, x: number, z: number): void {
   site.fill([x - 2, belfry, z - 1], [x + 2, belfry + 2, z + 1], 'air');
   site.fill([x - 1, belfry, z - 2], [x + 1, belfry + 2, z + 2], 'air');
   for (const y of [GROUND, belfry]) site.set(x, y, z, 'lantern');
+  site.set(x, belfry + 2, z, 'gold');
   site.fill([x, GROUND + 3, z + 2], [x, GROUND + 4, z + 2], 'red glass');
   site.fill([x, GROUND + 8, z + 2], [x, GROUND + 9, z + 2], 'lit window');
   for (let half = 3, y = belfry + 4; half > 0; half--, y++) {
@@ -114,6 +115,13 @@ function buildPier(site: Site): void {
   buildLampPost(site, -2, WATER_LEVEL + 1, 29, 1);
 }
 
+function buildCampfire(site: Site, land: Land, x: number, z: number): void {
+  const y = land.heightAt(x, z);
+  site.fill([x - 1, y - 1, z - 1], [x + 1, y - 1, z + 1], 'cobbles');
+  site.fill([x - 1, y, z - 1], [x + 1, y, z + 1], 'air');
+  site.set(x, y, z, 'fire');
+}
+
 function layStreets(site: Site, land: Land): void {
   for (let z = -20; z <= 24; z++) {
     for (let x = -34; x <= 36; x++) {
@@ -131,6 +139,7 @@ function layStreets(site: Site, land: Land): void {
 export function buildVillage(site: Site, land: Land): void {
   layStreets(site, land);
   buildPier(site);
+  buildCampfire(site, land, 6, 21);
   buildTower(site, 0, -22);
   for (const house of HOUSES) buildHouse(site, land, house);
   for (const [x, z] of LAMP_POSTS) buildLampPost(site, x, land.heightAt(x, z), z, 2);

@@ -1,15 +1,9 @@
 import { boxVolume, checkBox, growBox, intersectBoxes, splitBox, tilesOf, type Box } from '../core/box.js';
 import { checkCell, checkInteger, checkObject } from '../core/checks.js';
+import { ChunkMesher, type ChunkMesh } from './chunk-mesher.js';
 import { CHUNK_SIDE, CHUNK_SIZE, chunkKey } from './chunk.js';
-import { buildFaceTable, type FaceTable } from './face-table.js';
-import { meshBlocks, type Mesh, type MeshInput } from './mesher.js';
 import { checkWorld, MAX_CHUNKS_PER_CALL, type VoxelWorld } from './voxel-world.js';
 import type { WorldWatcher } from './watcher.js';
-
-/** The mesh of the part of one chunk that lies in the bounds. Its quads measure from `box.origin`. */
-export interface ChunkMesh extends Mesh {
-  readonly box: Box;
-}
 
 /** By chunk key: the new mesh, or undefined where there is none any more. */
 export type MeshChanges = Map<string, ChunkMesh | undefined>;
@@ -31,19 +25,16 @@ export interface MeshSource {
 
 /** Follows a world, and meshes again only the chunks whose faces may have changed. It needs no GPU. */
 export class MeshSet implements MeshSource {
-  readonly #world: VoxelWorld;
+  readonly #mesher: ChunkMesher;
   readonly #watcher: WorldWatcher;
-  readonly #maxSide: number;
   /** By chunk key: how the bounds cut the chunk when it was last meshed. */
   #cuts = new Map<string, string>();
-  #table: FaceTable | undefined;
   #bounds: Box;
   #meshedBounds: Box | undefined;
 
   constructor(world: VoxelWorld, bounds: Box, maxSide = CHUNK_SIDE) {
-    this.#world = checkWorld(world);
+    this.#mesher = new ChunkMesher(checkWorld(world), checkInteger('maxSide', maxSide, 1, CHUNK_SIDE));
     this.#bounds = checkBox('bounds', bounds, 1);
-    this.#maxSide = checkInteger('maxSide', maxSide, 1, CHUNK_SIDE);
     checkInteger('the number of chunks in bounds', boxVolume(tilesOf(bounds, CHUNK_SIZE)), 1, MAX_CHUNKS_PER_CALL);
     this.#watcher = world.watch(growBox(bounds, 1));
   }
@@ -77,21 +68,7 @@ export class MeshSet implements MeshSource {
       this.#meshedBounds = bounds;
       this.#watcher.region = growBox(bounds, 1);
     }
-    for (const [key, part] of stale) changes.set(key, this.#mesh(part));
+    for (const [key, part] of stale) changes.set(key, this.#mesher.mesh(part, cutSidesOf(part, bounds)));
     return changes;
-  }
-
-  #mesh(box: Box): ChunkMesh | undefined {
-    const world = this.#world;
-    if (world.chunkAt(box.origin[0], box.origin[1], box.origin[2]) === 0) return undefined;
-    if (this.#table?.materials.length !== world.palette.length) this.#table = buildFaceTable(world.palette);
-    const input: MeshInput = {
-      ids: world.idsIn(growBox(box, 1)),
-      size: box.size,
-      cutSides: cutSidesOf(box, this.#bounds),
-      maxSide: this.#maxSide,
-    };
-    const mesh = meshBlocks(input, this.#table);
-    return mesh.quads.length > 0 ? { ...mesh, box } : undefined;
   }
 }

@@ -88,3 +88,27 @@ export function stalks(color: number, count: number, tallest: number, bloom?: nu
     return [color, 1, 0];
   });
 }
+
+/** Short dark dashes, as on a birch. */
+export const flecked = (color: number, fleck: number): Pixels =>
+  paint((x, y) => [grain(((x + 3 * y) & 15) >> 2, y, 9) < 0.11 ? fleck : color, vary(0.05, x, y)]);
+
+/** Three feathered leaves from one foot. */
+export const fronds = (color: number): Pixels =>
+  paint((x, y) => {
+    const up = SIDE - 0.5 - y;
+    const isLeaf = [-1, 0, 1].some((side) => {
+      const along = up / (side === 0 ? 15 : 10);
+      const width = y % 2 === 0 ? 0.6 + 1.6 * Math.sin(Math.PI * along) : 0.6;
+      return along < 1 && Math.abs(x - 7.5 - 6.5 * side * along ** 1.2) < width;
+    });
+    return [color, (0.8 + 0.025 * up) * vary(0.08, x, y), isLeaf ? 255 : 0];
+  });
+
+/** Tongues of flame, which come round again as `phase` goes from 0 to 1. */
+export const flames = (phase: number): Pixels =>
+  paint((x, y) => {
+    const tongue = Math.sin(2 * Math.PI * (phase * (1 + (x % 2)) + grain(x >> 1, 0, 10)));
+    const heat = 1 - (SIDE - y) / Math.max(12 + 3.5 * tongue - 0.17 * (x - 7.5) ** 2, 0.1);
+    return [heat > 0.55 ? 0xffe490 : heat > 0.25 ? 0xffab38 : 0xf0621a, vary(0.05, x, y), heat > 0 ? 255 : 0];
+  });

@@ -1,6 +1,8 @@
 // The pictures of a palette: private copies of the caller's, and the room that they take on the GPU.
 import { checkInteger } from '../core/checks.js';
+import { linearBytes } from '../core/color.js';
 import { invalidArgument } from '../core/errors.js';
+import type { Vec3 } from '../core/vector.js';
 
 export const MAX_TEXTURE_SIDE = 512;
 /** Pictures share square pages of the largest one's side. Every device has this many layers to hold them. */
@@ -29,10 +31,10 @@ export function checkPixels(name: string, pixels: Pixels, maxSide = MAX_TEXTURE_
 const copies = /* @__PURE__ */ new WeakMap<Pixels, { copy: Pixels; words: Int32Array }>();
 
 /** A copy that nothing can change. A picture gives the same copy for as long as it holds the same. */
-export function keepPicture(name: string, pixels: Pixels): Pixels {
+export function keepPicture(name: string, pixels: Pixels, maxSide?: number): Pixels {
   const known = copies.get(pixels);
   if (known?.copy === pixels && known) return pixels;
-  const { width, height, data } = checkPixels(name, pixels);
+  const { width, height, data } = checkPixels(name, pixels, maxSide);
   const bytes = new Uint8Array(data);
   const words = new Int32Array(bytes.buffer);
   if (
@@ -53,31 +55,37 @@ export function keepPicture(name: string, pixels: Pixels): Pixels {
   return copy;
 }
 
-export interface PictureAlpha {
-  /** The mean, from 0 to 1. */
+export interface PictureSummary {
+  /** Linear, of the texels that can be seen. */
+  readonly meanColor: Vec3;
+  /** The mean alpha, from 0 to 1. */
   readonly cover: number;
   /** A cut-out may have soft edges, but has more texels that are clear. */
   readonly kind: 'opaque' | 'cutout' | 'glass';
 }
 
+const LINEAR = /* @__PURE__ */ linearBytes();
 /** Thousands of blocks may share one picture. */
-const alphas = /* @__PURE__ */ new WeakMap<Pixels, PictureAlpha>();
+const summaries = /* @__PURE__ */ new WeakMap<Pixels, PictureSummary>();
 
-export function alphaOf(picture: Pixels): PictureAlpha {
-  if (!alphas.has(picture)) {
+export function summaryOf(picture: Pixels): PictureSummary {
+  if (!summaries.has(picture)) {
     const { data } = picture;
     let [sum, clear, partial] = [0, 0, 0];
+    const color = [0, 0, 0];
     for (let at = 3; at < data.length; at += 4) {
+      for (let channel = 0; channel < 3; channel++) color[channel] += data[at] * LINEAR[data[at - 3 + channel]];
       sum += data[at];
       if (data[at] === 0) clear++;
       else if (data[at] < 255) partial++;
     }
-    alphas.set(picture, {
+    summaries.set(picture, {
+      meanColor: color.map((total) => total / (sum || 1)),
       cover: (4 * sum) / 255 / data.length,
       kind: partial > clear ? 'glass' : clear ? 'cutout' : 'opaque',
     });
   }
-  return alphas.get(picture)!;
+  return summaries.get(picture)!;
 }
 
 /** The side of the square, a power of two, that a picture is stretched to. */
@@ -91,3 +99,10 @@ export const tileSideOf = (picture: Pixels): number => Math.min(2 * squareSideOf
 
 /** The texels that a palette's pictures may take. A plain white one has the rest. */
 export const PICTURE_ROOM = MAX_PICTURE_PAGES * MAX_TEXTURE_SIDE ** 2 - 4;
+
+/** A picture that changes no colour. */
+export const WHITE_PICTURE: Pixels = {
+  width: 1,
+  height: 1,
+  data: /* @__PURE__ */ new Uint8Array([255, 255, 255, 255]),
+};

@@ -1,5 +1,6 @@
 import type { Box } from '../core/box.js';
-import type { ChunkMesh, MeshChanges, MeshSource } from './mesh-set.js';
+import type { ChunkMesh } from './chunk-mesher.js';
+import type { MeshChanges, MeshSource } from './mesh-set.js';
 
 /** One source of meshes for several followers, each of which may look when it likes. */
 export class SharedMeshes {

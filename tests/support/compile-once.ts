@@ -3,6 +3,7 @@ const METHODS = [
   'createBindGroupLayout',
   'createPipelineLayout',
   'createComputePipelineAsync',
+  'createRenderPipeline',
   'createRenderPipelineAsync',
 ] as const;
 

@@ -1,6 +1,6 @@
 // Turns the stored light of a finished brick back into planes, so that it flows into the bricks being relit.
 
-import package::flood::bricks::{addToRowEnds, barriers, bricks, cellsEqualTo, Column, columnAt, columnTexel, packRowEnds, range, RowEnds, rowEnds, rowEndsAt, transposeNibbles, wordAt};
+import package::flood::bricks::{addToRowEnds, barriers, bricks, cellsEqualTo, Column, columnAt, columnTexel, packRowEnds, range, rowEnds, RowEnds, rowEndsAt, transposeNibbles, wordAt};
 import package::flood::planes::{planeStart, reachedIn, reachedOut};
 import package::flood::texel::{FLOOD_CLOSED_SHIFT, floodLevels};
 

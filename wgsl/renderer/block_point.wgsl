@@ -1,8 +1,10 @@
 // From quads to the points on them that are shaded.
 
+import package::core::hash::{hashPair, hashToUnit};
 import package::gpu::view::{pixelWidth, Sight, sightTo, view};
-import package::renderer::palette::materials;
-import package::renderer::quads::{faceNormal, loadQuad, Quad, quadCorner, quadLightPlane, quadPoint};
+import package::renderer::environment::environment;
+import package::renderer::palette::{materials, pictureOn};
+import package::renderer::quads::{faceNormal, loadQuad, Quad, QUAD_CROSSED, quadCorner, quadLightPlane, quadPoint, textureCoordinates};
 
 // Merged quads meet in T-junctions, so opaque ones grow to close the cracks.
 override CLOSES_CRACKS = false;
@@ -10,11 +12,17 @@ override CLOSES_CRACKS = false;
 const CRACK_PIXELS = 0.07;
 // Keeps a sharp corner from growing a spike.
 const LEAST_CORNER_SINE = 0.03;
+// A plant's top leans this far for a wind of a block a second, and no farther than the most.
+const LEAN_PER_WIND = 0.07;
+const MOST_LEAN = 0.3;
+// Gusts roll over a meadow: their waves in 64 blocks along x and z, and their swings a second.
+const GUST_WAVES = vec2f(5.0, 3.0);
+const GUST_HERTZ = 0.375;
 // Keeps a point on a quad's edge in the quad's own cell.
 const QUAD_INSET = 0.001;
 
 struct BlockPoint {
-  @builtin(position) pixel: vec4f,
+  @builtin(position) @invariant pixel: vec4f,
   // From the mesh's origin.
   @location(0) local: vec3f,
   @location(1) uv: vec2f,
@@ -24,17 +32,12 @@ struct BlockPoint {
   @location(3) @interpolate(flat) low: vec3f,
   @location(4) @interpolate(flat) high: vec3f,
   @location(5) @interpolate(flat) color: vec4f,
-  @location(6) @interpolate(flat) glow: f32,
+  // Glow, roughness and metal.
+  @location(6) @interpolate(flat) finish: vec3f,
   // The quad's face and flags.
   @location(7) @interpolate(flat) bits: u32,
   @location(8) @interpolate(flat) picture: u32,
   @location(9) @interpolate(flat) quad: u32,
-}
-
-// Pictures stand upright and unmirrored on the sides.
-fn textureCoordinates(local: vec3f, face: u32) -> vec2f {
-  let normal = faceNormal(face);
-  return select(vec2f(local.x * normal.z - local.z * normal.x, -local.y), local.xz * vec2f(1.0, normal.y), normal.y != 0.0);
 }
 
 // Moves a corner across the line of sight, so that both its edges move outward by the same width on the screen.
@@ -46,31 +49,48 @@ fn crackGrowth(quad: Quad, corner: vec2f, sight: Sight) -> vec3f {
   return (u * outward.x + v * outward.y) * (CRACK_PIXELS * pixelWidth(sight) / max(length(cross(u, v)), LEAST_CORNER_SINE));
 }
 
+// Where the wind has moved the top of a plant.
+fn windLean(cell: vec3i) -> vec3f {
+  let own = hashToUnit(hashPair(bitcast<u32>(cell.x), bitcast<u32>(cell.z)));
+  let phase = fract(dot(vec2f(cell.xz & vec2i(63)), GUST_WAVES) / 64.0 - environment.time * GUST_HERTZ + 0.25 * own);
+  let gust = 0.4 + 0.6 * sin(radians(360.0) * (phase - 0.5));
+  let lean = environment.wind * gust * min(LEAN_PER_WIND, MOST_LEAN / max(length(environment.wind), 1e-6));
+  return vec3f(lean.x, 0.0, lean.y);
+}
+
 @vertex
 fn placeQuad(@builtin(vertex_index) vertex: u32) -> BlockPoint {
   let quad = loadQuad(vertex >> 2u);
   let corner = quadCorner(quad, vertex);
-  let local = quadPoint(quad, corner * quad.size);
-  var position = vec3f(quad.meshOrigin - view.origin) + local;
+  let material = materials[quad.id];
+  let ahead = vec3f(quadLightPlane(quad));
+  let onAxis = faceNormal(quad.face) != vec3f();
+  var point = BlockPoint(
+    vec4f(),
+    quadPoint(quad, corner * quad.size),
+    textureCoordinates(quad, corner),
+    quad.meshOrigin,
+    select(quad.corner + QUAD_INSET, ahead, onAxis),
+    select(quadPoint(quad, quad.size) - QUAD_INSET, ahead, onAxis),
+    material.color,
+    vec3f(material.glow, material.roughness, material.metal),
+    quad.flags,
+    pictureOn(material, quad.face),
+    vertex >> 2u);
+  var position = vec3f(quad.meshOrigin - view.origin) + point.local;
+  if (quad.flags & QUAD_CROSSED) != 0u {
+    // A plant is lit like the ground that it stands on, as one face that points up.
+    let cell = floor(quadPoint(quad, 0.5 * quad.size));
+    point.low = cell + QUAD_INSET;
+    point.high = cell + 1.0 - QUAD_INSET;
+    point.bits = (quad.flags & ~(7u << 16u)) | (3u << 16u);
+    position += windLean(quad.meshOrigin + vec3i(cell)) * material.sway * (point.local.y - cell.y);
+  }
   if CLOSES_CRACKS {
     position += crackGrowth(quad, corner, sightTo(position));
   }
-
-  let ahead = quadLightPlane(quad);
-  let onAxis = faceNormal(quad.face) != vec3f();
-  let material = materials[quad.id];
-  return BlockPoint(
-    view.toClip * vec4f(position, 1.0),
-    local,
-    textureCoordinates(local, quad.face),
-    quad.meshOrigin,
-    select(quad.corner + QUAD_INSET, vec3f(ahead), onAxis),
-    select(quadPoint(quad, quad.size) - QUAD_INSET, vec3f(ahead), onAxis),
-    material.color,
-    material.glow,
-    quad.flags,
-    u32(dot(select(material.negativeFaces, material.positiveFaces, (quad.face & 1u) == 1u), vec3i(onAxis))),
-    vertex >> 2u);
+  point.pixel = view.toClip * vec4f(position, 1.0);
+  return point;
 }
 
 fn faceOf(point: BlockPoint) -> u32 {
@@ -90,4 +110,9 @@ fn cellInFrontOf(point: BlockPoint) -> vec3i {
 fn alongQuad(point: BlockPoint, vector: vec3f) -> vec2f {
   let axis = faceOf(point) >> 1u;
   return select(select(vector.xy, vector.zx, axis == 1u), vector.yz, axis == 0u);
+}
+
+// From the view's origin. It is held on the quad, like `inFrontOf`.
+fn positionOf(point: BlockPoint) -> vec3f {
+  return vec3f(point.meshOrigin - view.origin) + select(inFrontOf(point), point.local, faceNormal(faceOf(point)) != vec3f());
 }

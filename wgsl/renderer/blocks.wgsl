@@ -1,53 +1,86 @@
-// Draws blocks: material, light terms, shade, air. There is an entry point for each lighting mode.
+// Draws blocks: material, light terms, shade, air. There is an entry point for each material.
 
-import package::renderer::block_materials::{opaqueMaterial, translucentMaterial};
-import package::renderer::block_point::{BlockPoint, cellInFrontOf, inFrontOf, placeQuad};
+import package::core::hash::hashPair;
+import package::gpu::view::view;
+import package::renderer::block_materials::{cutoutMaterial, glassMaterial, opaqueMaterial};
+import package::renderer::block_point::{BlockPoint, cellInFrontOf, faceOf, inFrontOf, placeQuad};
 import package::renderer::environment::{levelsIn, metered};
-import package::renderer::modes::{faceReach, floodAt, vertexReach};
+import package::renderer::modes::reachOf;
+import package::renderer::opaque_scene::nearnessAt;
+import package::renderer::palette::samplePicture;
+import package::renderer::pictures::{coveredSamples, CutFragment};
+import package::renderer::quads::QUAD_CUT;
 import package::renderer::ray_atlas::{raysReach, recastMarker};
 import package::renderer::shading::air::throughAir;
-import package::renderer::shading::reach::{Reach, reachOfFace};
+import package::renderer::shading::reach::Reach;
 import package::renderer::shading::scene_light::sceneLight;
 import package::renderer::shading::surface::Surface;
 import package::renderer::shading::terms::shade;
-
-override IS_TRANSLUCENT = false;
+import package::renderer::water::shadeWater;
 
 // For `showLevels`: the sky's grey at level 15, and the lines between cells, from this far off a cell's middle.
 const SKY_GREY = 0.55;
 const LINE_START = 0.44;
 const LINE_COLOR = vec3f(0.02);
 
-fn materialOf(point: BlockPoint) -> Surface {
-  if IS_TRANSLUCENT {
-    return translucentMaterial(point);
+fn shadeBlock(point: BlockPoint, surface: Surface, reach: Reach, isSeeThrough: bool) -> vec4f {
+  // The world goes on past a cut, but is not drawn, and so does not shade it.
+  let light = sceneLight(surface, reach, (point.bits & QUAD_CUT) == 0u);
+  return throughAir(shade(surface, light), surface.position, reach.isOpen, isSeeThrough);
+}
+
+fn shadeCutout(point: BlockPoint, reach: Reach, isFront: bool) -> CutFragment {
+  let texel = samplePicture(point.uv, point.picture);
+  var cut = CutFragment(vec4f(), coveredSamples(texel.color.a * point.color.a, texel.threshold, hashPair(bitcast<u32>(dot(vec3i(point.low), vec3i(1, 33, 1089))), faceOf(point))));
+  if cut.samples != 0u {
+    cut.color = shadeBlock(point, cutoutMaterial(point, texel.color, isFront), reach, false);
   }
-  return opaqueMaterial(point);
-}
-
-fn shadeBlock(point: BlockPoint, reach: Reach) -> vec4f {
-  let surface = materialOf(point);
-  return throughAir(shade(surface, sceneLight(surface, reach)), surface.position, reach.isOpen, IS_TRANSLUCENT);
+  return cut;
 }
 
 @fragment
-fn faceMode(point: BlockPoint) -> @location(0) vec4f {
-  return shadeBlock(point, faceReach(point));
+fn opaqueBlock(point: BlockPoint) -> @location(0) vec4f {
+  return shadeBlock(point, opaqueMaterial(point), reachOf(point), false);
 }
 
 @fragment
-fn vertexMode(point: BlockPoint) -> @location(0) vec4f {
-  return shadeBlock(point, vertexReach(point));
+fn opaqueInRays(point: BlockPoint) -> @location(0) vec4f {
+  return shadeBlock(point, opaqueMaterial(point), raysReach(point), false) + vec4f(recastMarker(point), 0.0);
 }
 
 @fragment
-fn floodMode(point: BlockPoint) -> @location(0) vec4f {
-  return shadeBlock(point, reachOfFace(floodAt(point)));
+fn cutoutBlock(point: BlockPoint, @builtin(front_facing) isFront: bool) -> CutFragment {
+  return shadeCutout(point, reachOf(point), isFront);
 }
 
 @fragment
-fn raysMode(point: BlockPoint) -> @location(0) vec4f {
-  return shadeBlock(point, raysReach(point)) + vec4f(recastMarker(point), 0.0);
+fn cutoutInRays(point: BlockPoint, @builtin(front_facing) isFront: bool) -> CutFragment {
+  return shadeCutout(point, raysReach(point), isFront);
+}
+
+@fragment
+fn glassBlock(point: BlockPoint) -> @location(0) vec4f {
+  return shadeBlock(point, glassMaterial(point), reachOf(point), true);
+}
+
+// The depth test lets through only what lies behind the water, so the opaque things are tested here.
+@fragment
+fn glassBehindWater(point: BlockPoint) -> @location(0) vec4f {
+  let surface = glassMaterial(point);
+  if point.pixel.z < nearnessAt(point.pixel.xy / view.size) {
+    return vec4f();
+  }
+  return shadeBlock(point, surface, reachOf(point), true);
+}
+
+@fragment
+fn waterDepth() -> @location(0) vec4f {
+  return vec4f();
+}
+
+@fragment
+fn waterBlock(point: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
+  return shadeWater(point, reachOf(point), isFront);
 }
 
 // The levels as they are stored, cell by cell: lamps in their colours, the sky in grey.

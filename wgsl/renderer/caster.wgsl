@@ -1,15 +1,60 @@
-// Quads for a shadow map.
+// Quads for a shadow map, and the tint of glass.
 
 import package::gpu::view::view;
-import package::renderer::quads::{loadQuad, quadCorner, quadPoint};
+import package::renderer::palette::{materials, pictureOn, samplePicture};
+import package::renderer::quads::{loadQuad, Quad, quadCorner, quadPoint, textureCoordinates};
 
 // In blocks. No light falls through a T-junction of quads that are this much too large.
 const CASTER_GROWTH = 0.01;
+// Glass of this alpha gives the light its full hue.
+const FULL_TINT_ALPHA = 0.45;
+
+// For glass: the opaque casters, which may hide it.
+@group(2) @binding(0) var casterDepths: texture_depth_2d_array;
+@group(2) @binding(1) var<uniform> casterLayer: u32;
+
+struct CasterPoint {
+  @builtin(position) pixel: vec4f,
+  @location(0) uv: vec2f,
+  @location(1) @interpolate(flat) picture: u32,
+  @location(2) @interpolate(flat) color: vec4f,
+}
+
+fn casterClip(quad: Quad, corner: vec2f, growth: f32) -> vec4f {
+  let local = quadPoint(quad, corner * quad.size + (corner - 0.5) * growth);
+  return view.toClip * vec4f(vec3f(quad.meshOrigin - view.origin) + local, 1.0);
+}
 
 @vertex
 fn placeCaster(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
   let quad = loadQuad(vertex >> 2u);
+  return casterClip(quad, quadCorner(quad, vertex), CASTER_GROWTH);
+}
+
+@vertex
+fn placePicturedCaster(@builtin(vertex_index) vertex: u32) -> CasterPoint {
+  let quad = loadQuad(vertex >> 2u);
   let corner = quadCorner(quad, vertex);
-  let local = quadPoint(quad, corner * quad.size + (corner - 0.5) * CASTER_GROWTH);
-  return view.toClip * vec4f(vec3f(quad.meshOrigin - view.origin) + local, 1.0);
+  let material = materials[quad.id];
+  return CasterPoint(casterClip(quad, corner, 0.0), textureCoordinates(quad, corner), pictureOn(material, quad.face), material.color);
+}
+
+@fragment
+fn cutCaster(point: CasterPoint) {
+  let texel = samplePicture(point.uv, point.picture);
+  if texel.color.a * point.color.a + texel.threshold < 1.0 {
+    discard;
+  }
+}
+
+// Multiplies the tints, and leaves the greatest nearness in alpha.
+@fragment
+fn tintLight(point: CasterPoint) -> @location(0) vec4f {
+  let texel = samplePicture(point.uv, point.picture).color;
+  let color = texel.rgb * point.color.rgb + 1e-6;
+  let alpha = texel.a * point.color.a;
+  let hue = mix(vec3f(1.0), color / max(color.r, max(color.g, color.b)), saturate(alpha / FULL_TINT_ALPHA));
+  // The tints have half the depths' side.
+  let isLit = point.pixel.z >= textureLoad(casterDepths, vec2u(2.0 * point.pixel.xy), casterLayer, 0);
+  return select(vec4f(1.0, 1.0, 1.0, 0.0), vec4f(hue * (1.0 - alpha * alpha), point.pixel.z), isLit);
 }

@@ -8,26 +8,55 @@ import package::renderer::shading::terms::Flash;
 import package::shadows::shadow_map::ShadowFrame;
 import package::sky::light::SkyLight;
 
+// Positions are relative to the view's origin.
 struct Environment {
-  // The strike's channel, relative to the view's origin, and its light.
+  // The inverse of the view's `toClip`.
+  fromClip: mat4x4f,
+  // The strike's channel, and its light.
   flashTop: vec3f,
   wetness: f32,
   flashFoot: vec3f,
   snowCover: f32,
   flash: vec3f,
   hazePerBlock: f32,
-  // Seconds, wrapped at a whole number of ripples.
-  rippleTime: f32,
+  // Blocks a second along x and z.
+  wind: vec2f,
+  // Seconds, wrapped at TIME_PERIOD.
+  time: f32,
   // 1 over the distance at which blocks have faded out.
   perHorizon: f32,
+  // How far from their centre each of the sun's cascades serves.
+  cascadeReaches: vec4f,
+  cascadeCentre: vec3f,
+  // 1 for soft edges on the sun's shadow, a shadow for strikes, and finer mirror images.
+  hasFineDetail: u32,
+  // Of the water that the eye is in. Its alpha is 0 in the air.
+  eyeWater: vec4f,
+  waterTop: f32,
   // How far along a line of sight the air begins.
   airStart: f32,
+  // Moving lights come in groups of 128.
+  lightGroups: u32,
 }
+
+struct MovingLight {
+  position: vec3f,
+  range: f32,
+  color: vec3f,
+  radius: f32,
+}
+
+// All that moves by itself repeats after this many seconds.
+const TIME_PERIOD = 4096.0;
+// The frame after the cascades is the strike's.
+const CASCADES = 4u;
+const LIGHT_ROWS = 256u;
 
 // The light's window is the bounds and this many cells all round.
 const HALO = 14;
 
-// True in pipelines for frames with no flash, wet or snow. A software adapter pays even for branches that it does not take.
+// True in pipelines for frames with no flash, wet, snow, sheen or moving light, seen from the air. A software adapter
+// pays even for branches that it does not take.
 override IS_CALM = false;
 
 @group(2) @binding(0) var<uniform> environment: Environment;
@@ -38,10 +67,13 @@ override IS_CALM = false;
 @group(2) @binding(5) var<uniform> roofWindow: GridWindow;
 @group(2) @binding(6) var roofs: texture_2d<i32>;
 @group(2) @binding(7) var comparing: sampler_comparison;
-@group(2) @binding(8) var<uniform> keyFrame: ShadowFrame;
-@group(2) @binding(9) var keyShadows: texture_depth_2d;
-@group(2) @binding(10) var<uniform> flashFrame: ShadowFrame;
-@group(2) @binding(11) var flashShadows: texture_depth_2d;
+@group(2) @binding(8) var<uniform> shadowFrames: array<ShadowFrame, 5>;
+@group(2) @binding(9) var shadowDepths: texture_depth_2d_array;
+@group(2) @binding(10) var shadowTints: texture_2d_array<f32>;
+@group(2) @binding(11) var tintSampler: sampler;
+@group(2) @binding(12) var<storage, read> movingLights: array<MovingLight>;
+// For each axis, a row for each cell along it, wrapping round: a bit for each light whose box spans that cell.
+@group(2) @binding(13) var<storage, read> lightMasks: array<vec4u>;
 
 fn isFlashing() -> bool {
   return !IS_CALM && any(environment.flash > vec3f());

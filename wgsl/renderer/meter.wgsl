@@ -4,16 +4,19 @@
 import package::core::color::luminance;
 import package::flood::sample::{floodSample, floodTexel};
 import package::flood::texel::{FLOOD_OPEN_SKY, FLOOD_SOLID, floodLevels};
-import package::grid::window::{gridHolds, GridWindow};
-import package::renderer::metered::Metered;
+import package::grid::window::gridHolds;
+import package::renderer::environment::{light, lightWindow, sky};
+import package::renderer::metered::{Metered, reading};
+import package::renderer::shading::moving_lights::movingLightsTerm;
 import package::renderer::shading::reach::reachOfLevels;
 import package::renderer::shading::surface::mattSurface;
 import package::renderer::shading::terms::{keyTerm, lampTerm, shade, skyTerm};
-import package::sky::light::{skyHorizon, SkyLight};
+import package::sky::light::skyHorizon;
 
 // The camera's rays, as in src/core/camera-rays.ts.
 struct MeterAim {
-  // Relative to the light's window.
+  // The view's.
+  origin: vec3i,
   start: vec3f,
   // How much of the way to the new exposure to go.
   adaptation: f32,
@@ -35,12 +38,10 @@ const EXPOSURE_DARKEST = 0.035;
 const EXPOSURE_ADAPTING = 0.56;
 // From this level of the sky's light on, the eye is outdoors.
 const OUTDOORS_LEVEL = 8.0;
+// What a mote catches of a beam.
+const MOTE_BEAM_SHARE = 0.25;
 
 @group(0) @binding(0) var<uniform> aim: MeterAim;
-@group(0) @binding(1) var<uniform> sky: SkyLight;
-@group(0) @binding(2) var<uniform> window: GridWindow;
-@group(0) @binding(3) var light: texture_3d<u32>;
-@group(0) @binding(4) var<storage, read_write> metered: Metered;
 
 var<workgroup> readings: array<f32, 64>;
 
@@ -48,34 +49,53 @@ fn isUnderground(texel: u32) -> bool {
   return floodLevels(texel).x == 0u;
 }
 
-// The texel before a ray meets a solid cell or leaves the window underground. FLOOD_SOLID if it reaches the sky.
-fn texelSeen(start: vec3f, direction: vec3f) -> u32 {
+struct Seen {
+  // The texel before the ray met a solid cell or left the window underground. FLOOD_SOLID if it reached the sky.
+  texel: u32,
+  away: f32,
+  normal: vec3f,
+}
+
+fn seenAlong(start: vec3f, direction: vec3f) -> Seen {
   let perCell = 1.0 / max(abs(direction), vec3f(1e-9));
   var exits = select(fract(start), 1.0 - fract(start), direction >= vec3f()) * perCell;
-  var cell = window.origin + vec3i(floor(start));
-  var before = floodTexel(light, window, cell);
-  for (var step = 0u; step < METER_STEPS; step++) {
-    let nearest = exits == vec3f(min(exits.x, min(exits.y, exits.z)));
+  var cell = aim.origin + vec3i(floor(start));
+  var seen = Seen(floodTexel(light, lightWindow, cell) & 0xffffu, 0.0, vec3f());
+  for (var count = 0u; count < METER_STEPS; count++) {
+    seen.away = min(exits.x, min(exits.y, exits.z));
+    let nearest = exits == vec3f(seen.away);
     let crossed = vec3(nearest.x, nearest.y && !nearest.x, !nearest.x && !nearest.y);
-    cell += select(vec3i(), select(vec3i(-1), vec3i(1), direction >= vec3f()), crossed);
+    let step = select(vec3i(), select(vec3i(-1), vec3i(1), direction >= vec3f()), crossed);
+    seen.normal = vec3f(-step);
+    cell += step;
     exits += select(vec3f(), perCell, crossed);
-    let texel = floodTexel(light, window, cell);
-    if (texel & FLOOD_SOLID) != 0u || (isUnderground(before) && !gridHolds(window, cell - window.origin)) {
-      return before & 0xffffu;
+    let texel = floodTexel(light, lightWindow, cell);
+    if (texel & FLOOD_SOLID) != 0u || (isUnderground(seen.texel) && !gridHolds(lightWindow, cell - lightWindow.origin)) {
+      return seen;
     }
-    before = texel;
+    seen.texel = texel & 0xffffu;
   }
-  return select(FLOOD_SOLID, before & 0xffffu, isUnderground(before));
+  seen.texel = select(FLOOD_SOLID, seen.texel, isUnderground(seen.texel));
+  return seen;
+}
+
+// On a white surface that faces up, and catches the sun as `catches` says.
+fn evenLight(levels: vec4f, catches: vec3f) -> vec3f {
+  let reach = reachOfLevels(levels);
+  var white = mattSurface(vec3f(), vec3f(0.0, 1.0, 0.0), vec3f(1.0));
+  white.catches = catches;
+  return shade(white, skyTerm(white, sky, reach.sky) + keyTerm(white, sky, vec3f(reach.sky)) + lampTerm(reach.lamps)).rgb;
 }
 
 fn lightSeen(start: vec3f, direction: vec3f) -> f32 {
-  let texel = texelSeen(start, direction);
-  let seesSky = texel == FLOOD_SOLID;
-  let reach = reachOfLevels(vec4f(floodLevels(select(texel, FLOOD_OPEN_SKY, seesSky))));
-  var ground = mattSurface(start, vec3f(0.0, 1.0, 0.0), vec3f(1.0));
-  ground.catches = vec2f(METER_GROUND, METER_WALLS);
-  let seen = luminance(shade(ground, skyTerm(ground, sky, reach.sky) + keyTerm(ground, sky, reach.sky) + lampTerm(reach.lamps)).rgb);
-  return select(seen, max(seen, HORIZON_WEIGHT * luminance(skyHorizon(sky, direction))), seesSky);
+  let seen = seenAlong(start, direction);
+  let seesSky = seen.texel == FLOOD_SOLID;
+  let even = luminance(evenLight(vec4f(floodLevels(select(seen.texel, FLOOD_OPEN_SKY, seesSky))), vec3f(METER_GROUND, METER_WALLS, 0.0)));
+  if seesSky {
+    return max(even, HORIZON_WEIGHT * luminance(skyHorizon(sky, direction)));
+  }
+  let wall = mattSurface(start + direction * seen.away, seen.normal, vec3f(1.0));
+  return even + luminance(shade(wall, movingLightsTerm(wall, aim.origin)).rgb);
 }
 
 fn exposureFor(seen: f32) -> f32 {
@@ -91,10 +111,13 @@ fn meterLight(@builtin(local_invocation_id) thread: vec3u, @builtin(local_invoca
   workgroupBarrier();
   if lane == 0u {
     var mean = 0.0;
-    for (var reading = 0u; reading < 64u; reading++) {
-      mean += readings[reading] / 64.0;
+    for (var index = 0u; index < 64u; index++) {
+      mean += readings[index] / 64.0;
     }
-    let eyeSky = smoothstep(0.0, OUTDOORS_LEVEL, floodSample(light, window, window.origin, aim.start).x);
-    metered = Metered(mix(metered.exposure, exposureFor(mean * mean), aim.adaptation), eyeSky);
+    let levels = floodSample(light, lightWindow, aim.origin, aim.start);
+    reading = Metered(
+      mix(reading.exposure, exposureFor(mean * mean), aim.adaptation),
+      smoothstep(0.0, OUTDOORS_LEVEL, levels.x),
+      evenLight(levels, vec3f(0.0, MOTE_BEAM_SHARE, 0.0)));
   }
 }

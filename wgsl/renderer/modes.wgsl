@@ -7,6 +7,9 @@ import package::renderer::quads::QUAD_CUT;
 import package::renderer::shading::reach::{Reach, reachOfFace};
 import package::renderer::shading::terms::LAMP_LIGHT;
 
+// The place in LIGHTING_MODES: face, vertex or flood.
+override MODE = 2u;
+
 // By face: -x +x -y +y -z +z. No two faces that meet are alike, so edges show.
 const FACE_BRIGHTNESS = array(0.42, 0.5, 0.25, 1.0, 0.6, 0.7);
 // What a white top face shows in the face mode, whatever the exposure.
@@ -16,7 +19,7 @@ const CUT_SAMPLE = FloodSample(vec4f(14.0, 0.0, 0.0, 0.0), 1.0);
 
 // No lamp and no shadow counts.
 fn faceReach(point: BlockPoint) -> Reach {
-  return Reach(0.0, 0.0, vec3f(FACE_BRIGHTNESS[faceOf(point)] * FACE_WHITE / (LAMP_LIGHT * metered.exposure)));
+  return Reach(0.0, 0.0, vec3f(FACE_BRIGHTNESS[faceOf(point)] * FACE_WHITE / (LAMP_LIGHT * metered.exposure)), false);
 }
 
 fn floodCornersAt(point: BlockPoint) -> array<FloodSample, 4> {
@@ -49,5 +52,16 @@ fn vertexReach(point: BlockPoint) -> Reach {
   return Reach(
     dot(vec3f(a.isOpen, b.isOpen, c.isOpen), weights),
     dot(vec3f(a.sky, b.sky, c.sky), weights),
-    mat3x3f(a.lamps, b.lamps, c.lamps) * weights);
+    mat3x3f(a.lamps, b.lamps, c.lamps) * weights,
+    true);
+}
+
+fn reachOf(point: BlockPoint) -> Reach {
+  if MODE == 0u {
+    return faceReach(point);
+  }
+  if MODE == 1u {
+    return vertexReach(point);
+  }
+  return reachOfFace(floodAt(point));
 }

@@ -1,6 +1,7 @@
 // The renderer's `lighting` for rain and snow.
 
-import package::renderer::environment::{HALO, isFlashing, levelsIn, lightWindow, metered, presentFlash, sky};
+import package::renderer::environment::{environment, HALO, isFlashing, levelsIn, lightWindow, metered, presentFlash, sky};
+import package::renderer::shading::moving_lights::movingLightsTerm;
 import package::renderer::shading::reach::reachOfLevels;
 import package::renderer::shading::surface::mattSurface;
 import package::renderer::shading::terms::{flashTerm, keyTerm, lampTerm, shade, skyTerm};
@@ -13,9 +14,12 @@ const DROP_BEAM_SHARE = 1.0 / 3.0;
 fn particleLight(origin: vec3i, position: vec3f) -> vec3f {
   let cell = origin + vec3i(floor(position));
   var drop = mattSurface(position, vec3f(0.0, 1.0, 0.0), vec3f(DROP_ALBEDO));
-  drop.catches = vec2f(0.0, DROP_BEAM_SHARE);
+  drop.catches = vec3f(0.0, DROP_BEAM_SHARE, 0.0);
   let reach = reachOfLevels(levelsIn(cell));
-  var caught = skyTerm(drop, sky, reach.sky) + keyTerm(drop, sky, reach.sky) + lampTerm(reach.lamps);
+  var caught = skyTerm(drop, sky, reach.sky) + keyTerm(drop, sky, vec3f(reach.sky)) + lampTerm(reach.lamps);
+  if environment.lightGroups > 0u {
+    caught += movingLightsTerm(drop, origin);
+  }
   if isFlashing() {
     caught += flashTerm(drop, presentFlash(), reach.sky, reach.sky);
   }

@@ -4,6 +4,7 @@ import package::gpu::view::zigzagCorner;
 
 const QUAD_LIT_FROM_WITHIN = 1u << 19u;
 const QUAD_CUT = 1u << 20u;
+const QUAD_CROSSED = 1u << 21u;
 const SUBCELL = 256.0;
 
 @group(1) @binding(0) var<storage, read> quads: array<vec4u>;
@@ -33,7 +34,7 @@ fn loadQuad(index: u32) -> Quad {
   let words = quads[index];
   let face = (words.y >> 16u) & 7u;
   let axis = axisVector(face >> 1u);
-  return Quad(
+  var quad = Quad(
     meshOrigins[words.w >> 16u],
     vec3f(vec3u(words.x & 0xffffu, words.x >> 16u, words.y & 0xffffu)) / SUBCELL,
     vec2f(vec2u(words.z & 0xffffu, words.z >> 16u)) / SUBCELL,
@@ -42,6 +43,14 @@ fn loadQuad(index: u32) -> Quad {
     face,
     words.y,
     words.w & 0xffffu);
+  if (quad.flags & QUAD_CROSSED) != 0u {
+    let middle = quadPoint(quad, 0.5 * quad.size);
+    let turn = mat3x3f(1.0, 0.0, 1.0, 0.0, 1.0, 0.0, -1.0, 0.0, 1.0);
+    quad.u = turn * quad.u;
+    quad.v = turn * quad.v;
+    quad.corner = middle + turn * (quad.corner - middle);
+  }
+  return quad;
 }
 
 // Where a vertex lies on its quad, 0 or 1 along u and v, wound anticlockwise as seen from the front.
@@ -58,4 +67,15 @@ fn quadLightPlane(quad: Quad) -> f32 {
   let normal = faceNormal(quad.face);
   return floor(dot(quad.corner - normal / 512.0, abs(normal))) + 0.5
     + select(dot(normal, vec3f(1.0)), 0.0, (quad.flags & QUAD_LIT_FROM_WITHIN) != 0u);
+}
+
+// Pictures stand upright and unmirrored on the sides. A crossed plane shows the whole of its picture.
+fn textureCoordinates(quad: Quad, corner: vec2f) -> vec2f {
+  let local = quadPoint(quad, corner * quad.size);
+  let normal = faceNormal(quad.face);
+  let onBox = select(vec2f(local.x * normal.z - local.z * normal.x, -local.y), local.xz * vec2f(1.0, normal.y), normal.y != 0.0);
+  // Just inside the picture, so that its foot does not wrap round to its top.
+  const MARGIN = 1.0 / 64.0;
+  let onPlane = select(corner, corner.yx, quad.face == 1u) * vec2f(1.0, -1.0) + vec2f(0.0, 1.0);
+  return select(onBox, mix(vec2f(MARGIN), vec2f(1.0 - MARGIN), onPlane), (quad.flags & QUAD_CROSSED) != 0u);
 }

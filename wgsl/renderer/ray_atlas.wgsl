@@ -5,6 +5,7 @@ import package::rays::sample::rayAtlasCoordinates;
 import package::renderer::block_point::{alongQuad, BlockPoint, inFrontOf};
 import package::renderer::environment::metered;
 import package::renderer::modes::floodAt;
+import package::renderer::quads::QUAD_CROSSED;
 import package::renderer::shading::reach::{Reach, reachOfFace};
 
 struct RayShading {
@@ -34,7 +35,9 @@ fn raysReach(point: BlockPoint) -> Reach {
   let flood = floodAt(point);
   let fill = reachOfFace(flood);
   let direct = textureSampleLevel(atlas, linear, atlasCoordinates(point), 0.0).rgb * (1.0 - DIRECT_OCCLUSION * (1.0 - flood.openness));
-  return Reach(fill.isOpen, fill.sky, DIRECT_SHARE * direct + BOUNCE_SHARE * fill.lamps);
+  // The atlas knows only one side of a plane, and not where the wind has bent it.
+  let isCrossed = (point.bits & QUAD_CROSSED) != 0u;
+  return Reach(fill.isOpen, fill.sky, select(DIRECT_SHARE * direct + BOUNCE_SHARE * fill.lamps, fill.lamps, isCrossed), isCrossed);
 }
 
 // To add to the picture where the last bake cast.

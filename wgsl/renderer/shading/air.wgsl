@@ -1,7 +1,7 @@
-// What the air between a surface and the eye does to it: haze, and the fade at the horizon.
+// What the air between a surface and the eye does to it: haze, the fade at the horizon, and water around the eye.
 
 import package::gpu::view::{Sight, sightTo, view};
-import package::renderer::environment::{environment, levelsIn, metered, sky};
+import package::renderer::environment::{environment, IS_CALM, levelsIn, metered, sky};
 import package::renderer::shading::reach::opennessAt;
 import package::renderer::shading::terms::FLASH_SPREAD;
 import package::sky::light::skyHorizon;
@@ -10,6 +10,32 @@ import package::sky::light::skyHorizon;
 const FADE_START = 0.55;
 // Haze is lit by the whole sky, so it takes this much of its colour from above, and the rest from the horizon behind it.
 const HAZE_FROM_ABOVE = 0.6;
+
+// A water's alpha is the share that this many blocks of it hide of its own colour. Other colours go up to this much faster.
+const WATER_ALPHA_DEPTH = 6.0;
+const WATER_TINTING = 2.2;
+// Light has come down through the water as well, which counts for this share of its depth.
+const WATER_DESCENT = 0.5;
+// Water scatters forward, so from inside it is this much brighter than from above.
+const WATER_SCATTERING = 3.5;
+// In blocks. The underside of what floats lies just at the surface, and counts as under it.
+const SURFACE_MARGIN = 0.01;
+
+// What is left of each colour after `blocks` of water. `water` is not premultiplied.
+fn waterTransmittance(water: vec4f, blocks: f32) -> vec3f {
+  let hue = water.rgb / max(max(water.r, water.g), max(water.b, 1e-6));
+  return exp2(log2(max(1.0 - water.a, 1e-4)) * blocks / WATER_ALPHA_DEPTH * (1.0 + WATER_TINTING * (1.0 - hue)));
+}
+
+// What water all round the eye scatters into it.
+fn waterGlow(water: vec3f) -> vec3f {
+  return water * metered.eyeLight * WATER_SCATTERING;
+}
+
+fn underwater(color: vec4f, position: vec3f, away: f32) -> vec4f {
+  let through = waterTransmittance(environment.eyeWater, away + WATER_DESCENT * (environment.waterTop - position.y));
+  return vec4f(mix(waterGlow(environment.eyeWater.rgb) * color.a, color.rgb, through), color.a);
+}
 
 fn hazed(color: vec4f, sight: Sight, isOpen: f32) -> vec4f {
   let haze = (1.0 - exp2(-sight.away * environment.hazePerBlock)) * max(isOpen, metered.eyeSky);
@@ -31,6 +57,10 @@ fn throughAir(color: vec4f, position: vec3f, isOpen: f32, isSeeThrough: bool) ->
   var sight = sightTo(position);
   sight.away = max(sight.away - environment.airStart, 0.0);
   var seen = color;
+  // What lies above the water is seen through its surface, which veils it.
+  if !IS_CALM && environment.eyeWater.a > 0.0 && position.y < environment.waterTop + SURFACE_MARGIN {
+    return underwater(seen, position, sight.away);
+  }
   if environment.hazePerBlock > 0.0 {
     seen = hazed(seen, sight, isOpen);
   }

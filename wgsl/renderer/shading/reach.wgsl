@@ -9,6 +9,8 @@ struct Reach {
   sky: f32,
   // 1 at level 15.
   lamps: vec3f,
+  // False where `lamps` already holds them, or no lamp counts.
+  takesMovingLights: bool,
 }
 
 // From this level of the sky's light on, a place is as open to sun and haze as any.
@@ -20,11 +22,11 @@ fn opennessAt(skyLevel: f32) -> f32 {
 
 fn reachOfLevels(levels: vec4f) -> Reach {
   let brightness = floodBrightness(levels);
-  return Reach(opennessAt(levels.x), brightness.x, brightness.yzw);
+  return Reach(opennessAt(levels.x), brightness.x, brightness.yzw, true);
 }
 
 fn reachOfFace(face: FloodSample) -> Reach {
   let reach = reachOfLevels(face.levels);
   let occlusion = floodOcclusion(face.openness);
-  return Reach(reach.isOpen, reach.sky * occlusion, reach.lamps * occlusion);
+  return Reach(reach.isOpen, reach.sky * occlusion, reach.lamps * occlusion, true);
 }

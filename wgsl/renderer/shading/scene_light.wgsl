@@ -1,46 +1,72 @@
 // All the light on a solid surface in the renderer's scene, shadows included.
 
 import package::gpu::view::view;
-import package::renderer::environment::{comparing, flashFrame, flashShadows, isFlashing, keyFrame, keyShadows, presentFlash, sky};
+import package::renderer::environment::{CASCADES, comparing, environment, IS_CALM, isFlashing, presentFlash, shadowDepths, shadowFrames, shadowTints, sky, tintSampler};
+import package::renderer::shading::moving_lights::movingLightsTerm;
 import package::renderer::shading::reach::Reach;
 import package::renderer::shading::surface::Surface;
 import package::renderer::shading::terms::{bounceTerm, flashTerm, keyTerm, lampTerm, Light, skyTerm};
-import package::shadows::shadow_map::{shadowPoint, shadowTap};
+import package::shadows::shadow_map::{shadowPoint, shadowTap, shadowTint, softShadowTap};
 
-// Soft edges for the sun's shadow, and a shadow for strikes.
-override FINE_SHADOWS = true;
+// Over this share of its reach, a cascade gives way to the next.
+const CASCADE_BLEND = 0.15;
+// A leaf or a blade meets the light at any angle, so it is moved towards it by this many more lifts.
+const FOLIAGE_LIFT = 1.5;
 
-// In texels. Four taps a quarter turn apart, off the grid's axes, blur a step in any direction alike.
-const SOFT_TAP = vec2f(0.65, 0.25);
+fn liftOf(surface: Surface, toLight: vec3f) -> vec3f {
+  let thin = surface.normal * select(-1.0, 1.0, dot(surface.normal, toLight) > 0.0) + FOLIAGE_LIFT * toLight;
+  return select(surface.normal, thin, surface.catches.z > 0.0);
+}
 
-fn keyVisibility(surface: Surface) -> f32 {
-  let point = shadowPoint(keyFrame, view.origin, surface.position, surface.normal);
-  if !FINE_SHADOWS {
-    return shadowTap(keyShadows, comparing, keyFrame, point, vec2f());
+fn cascadeVisibility(surface: Surface, cascade: u32) -> vec3f {
+  let frame = shadowFrames[cascade];
+  let point = shadowPoint(frame, view.origin, surface.position, liftOf(surface, sky.keyDirection));
+  var visibility: vec3f;
+  if environment.hasFineDetail == 1u {
+    visibility = vec3f(softShadowTap(shadowDepths, comparing, frame.layer, point));
+  } else {
+    visibility = vec3f(shadowTap(shadowDepths, comparing, frame.layer, point));
   }
-  let turned = vec2f(-SOFT_TAP.y, SOFT_TAP.x);
-  return 0.25 * (shadowTap(keyShadows, comparing, keyFrame, point, SOFT_TAP)
-    + shadowTap(keyShadows, comparing, keyFrame, point, turned)
-    + shadowTap(keyShadows, comparing, keyFrame, point, -SOFT_TAP)
-    + shadowTap(keyShadows, comparing, keyFrame, point, -turned));
+  if frame.isTinted == 1u {
+    visibility *= shadowTint(shadowTints, tintSampler, frame.layer, point);
+  }
+  return mix(vec3f(1.0), visibility, point.inside);
+}
+
+// By distance alone, so that turning the camera changes nothing.
+fn keyVisibility(surface: Surface) -> vec3f {
+  let ends = environment.cascadeReaches;
+  let passed = saturate((distance(surface.position, environment.cascadeCentre) / ends - 1.0) / CASCADE_BLEND + 1.0);
+  let place = dot(passed, vec4f(1.0));
+  var visibility = vec3f(saturate(place - f32(CASCADES - 1u)));
+  for (var cascade = u32(place); f32(cascade) < place + 1.0 && cascade < CASCADES; cascade++) {
+    visibility += cascadeVisibility(surface, cascade) * (1.0 - abs(place - f32(cascade)));
+  }
+  return visibility;
 }
 
 fn flashVisibility(surface: Surface, reach: Reach) -> f32 {
-  if !FINE_SHADOWS {
+  if environment.hasFineDetail == 0u {
     return reach.sky;
   }
-  let point = shadowPoint(flashFrame, view.origin, surface.position, surface.normal);
-  return shadowTap(flashShadows, comparing, flashFrame, point, vec2f()) * reach.isOpen;
+  let frame = shadowFrames[CASCADES];
+  let point = shadowPoint(frame, view.origin, surface.position, liftOf(surface, vec3f(0.0, 1.0, 0.0)));
+  return mix(1.0, shadowTap(shadowDepths, comparing, frame.layer, point), point.inside) * reach.isOpen;
 }
 
-fn sceneLight(surface: Surface, reach: Reach) -> Light {
+// Without `takesShadows`, nothing stands between the surface and the sun.
+fn sceneLight(surface: Surface, reach: Reach, takesShadows: bool) -> Light {
   var light = skyTerm(surface, sky, reach.sky) + bounceTerm(surface, sky, reach.sky) + lampTerm(reach.lamps);
-  if any(sky.key > vec3f()) {
-    // Where the flood says that no sky reaches, nothing from the sky does, whatever a shadow map misses.
-    light += keyTerm(surface, sky, keyVisibility(surface) * reach.isOpen);
+  // Where the flood says that no sky reaches, nothing from the sky does, whatever a shadow map misses.
+  let isSunlit = dot(surface.normal, sky.keyDirection) > 0.0 || surface.catches.z > 0.0;
+  if any(sky.key > vec3f()) && reach.isOpen > 0.0 && isSunlit {
+    light += keyTerm(surface, sky, select(vec3f(1.0), keyVisibility(surface), takesShadows) * reach.isOpen);
   }
   if isFlashing() {
-    light += flashTerm(surface, presentFlash(), reach.sky, flashVisibility(surface, reach));
+    light += flashTerm(surface, presentFlash(), reach.sky, select(1.0, flashVisibility(surface, reach), takesShadows));
+  }
+  if reach.takesMovingLights && !IS_CALM && environment.lightGroups > 0u {
+    light += movingLightsTerm(surface, view.origin);
   }
   return light;
 }

@@ -20,13 +20,18 @@ struct Flash {
 
 // The radiance of a white surface at lamp level 15.
 const LAMP_LIGHT = 0.9;
+// Makes a light of intensity 1 about as bright as that.
+const POINT_LIGHT = 1.035;
+// What a mirror shows of a lamplit room, beside a white surface there.
+const LAMPLIT_SURROUNDINGS = 0.5;
 // What neighbouring surfaces pass on, as a share of the sky's light.
 const SKY_BOUNCE = 0.7;
 // Keeps a place without any light from being a hole in the picture.
 const LEAST_LIGHT = 0.0006;
 
-// Exponent and peak of a glint: a small hard one for the sun and the moon, and a wide one for a strike's long channel.
+// Exponent and peak of a glint: small hard ones for the sun, the moon and a lamp, and a wide one for a strike's long channel.
 const KEY_GLINT = vec2f(180.0, 24.0);
+const LAMP_GLINT = vec2f(400.0, 120.0);
 const FLASH_GLINT = vec2f(14.0, 1.6);
 
 // The share of a flash that the clouds and the air spread all round.
@@ -42,31 +47,52 @@ fn mattLight(color: vec3f) -> Light {
   return Light(color, vec3f());
 }
 
-fn beamLight(surface: Surface, beam: Beam, glint: vec2f) -> Light {
-  var light = mattLight(beam.color * dot(surface.catches, vec2f(saturate(dot(surface.normal, beam.direction)), 1.0)));
+fn glintOf(surface: Surface, beam: Beam, glint: vec2f) -> vec3f {
+  let exponent = pow(glint.x, 1.0 - surface.roughness);
+  // A wider glint is dimmer, and holds the same light.
+  let peak = min(glint.y, 0.5 * (exponent + 1.0)) * f32(dot(surface.normal, beam.direction) > 0.0);
+  return beam.color * pow(max(dot(surface.mirrorDirection, beam.direction), 1e-3), exponent) * peak;
+}
+
+// `facing` is how squarely the beam meets the surface's front, or if negative its back.
+fn beamLight(surface: Surface, beam: Beam, facing: f32, glint: vec2f) -> Light {
+  var light = mattLight(beam.color * dot(surface.catches, saturate(vec3f(facing, 1.0, -facing))));
   if surface.mirrorShare > 0.0 {
-    light[1] = beam.color * pow(max(dot(surface.mirrorDirection, beam.direction), 1e-3), glint.x) * glint.y;
+    light[1] = glintOf(surface, beam, glint);
   }
   return light;
+}
+
+fn mirroredSky(surface: Surface, sky: SkyLight) -> vec3f {
+  let direction = surface.mirrorDirection;
+  let sharp = mix(skyHorizon(sky, direction), select(sky.below, sky.above, direction.y > 0.0), sqrt(abs(direction.y)));
+  return mix(sharp, skyAmbient(sky, direction), surface.roughness);
 }
 
 // Here and below, `skyShare` is how much of the open sky's light reaches the surface, and `visibility` how much of a beam.
 fn skyTerm(surface: Surface, sky: SkyLight, skyShare: f32) -> Light {
   var light = mattLight(skyAmbient(sky, surface.normal) * skyShare);
   if surface.mirrorShare > 0.0 {
-    light[1] = mix(skyHorizon(sky, surface.mirrorDirection), sky.above, sqrt(saturate(surface.mirrorDirection.y))) * skyShare;
+    light[1] = mirroredSky(surface, sky) * skyShare;
   }
   return light;
 }
 
 // The sun or the moon.
-fn keyTerm(surface: Surface, sky: SkyLight, visibility: f32) -> Light {
-  return beamLight(surface, Beam(sky.keyDirection, sky.key * visibility), KEY_GLINT);
+fn keyTerm(surface: Surface, sky: SkyLight, visibility: vec3f) -> Light {
+  return beamLight(surface, Beam(sky.keyDirection, sky.key * visibility), dot(surface.normal, sky.keyDirection), KEY_GLINT);
 }
 
 // `brightness` is 1 at level 15.
 fn lampTerm(brightness: vec3f) -> Light {
-  return mattLight(LAMP_LIGHT * brightness);
+  return Light(brightness, LAMPLIT_SURROUNDINGS * brightness) * LAMP_LIGHT;
+}
+
+// A light at a point, of which `color` gets through. The root of the cosine keeps floors lit by low lamps.
+fn pointTerm(surface: Surface, toLight: vec3f, color: vec3f) -> Light {
+  let direction = toLight / max(length(toLight), 1e-3);
+  let cosine = dot(surface.normal, direction);
+  return beamLight(surface, Beam(direction, POINT_LIGHT * color), sign(cosine) * sqrt(abs(cosine)), LAMP_GLINT);
 }
 
 fn flashTerm(surface: Surface, flash: Flash, skyShare: f32, visibility: f32) -> Light {
@@ -76,15 +102,17 @@ fn flashTerm(surface: Surface, flash: Flash, skyShare: f32, visibility: f32) -> 
   let away = max(length(toLight), 1e-3);
   let beam = Beam(toLight / away, flash.color * visibility * FLASH_PEAK / (1.0 + away / FLASH_HALF_DISTANCE));
   let spread = flash.color * FLASH_SPREAD * skyShare;
-  return beamLight(surface, beam, FLASH_GLINT) + Light(spread, spread);
+  return beamLight(surface, beam, dot(surface.normal, beam.direction), FLASH_GLINT) + Light(spread, spread);
 }
 
 // Stands in for light that has bounced.
 fn bounceTerm(surface: Surface, sky: SkyLight, skyShare: f32) -> Light {
-  return mattLight(skyAmbient(sky, surface.normal) * SKY_BOUNCE * skyShare + LEAST_LIGHT);
+  let bounced = skyAmbient(sky, surface.normal) * SKY_BOUNCE * skyShare + LEAST_LIGHT;
+  return Light(bounced, bounced * surface.roughness);
 }
 
 // The colour that leaves a surface for the eye, premultiplied by its alpha.
 fn shade(surface: Surface, light: Light) -> vec4f {
-  return mix(vec4f(surface.albedo * light[0] + surface.glow, surface.alpha), vec4f(light[1], 1.0), surface.mirrorShare);
+  let lit = mix(vec4f(surface.albedo * light[0], surface.alpha), vec4f(surface.mirrorTint * light[1], 1.0), surface.mirrorShare);
+  return lit + vec4f(surface.glow, 0.0);
 }

@@ -1,0 +1,95 @@
+// Draws blocks into a shadow map, and glass into its tints.
+import shader, { group } from '../../wgsl/renderer/caster.wgsl';
+import { Bindings } from '../gpu/bindings.js';
+import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
+import { PipelineFamily } from '../gpu/pipeline-family.js';
+import { pipelineLayout } from '../gpu/pipelines.js';
+import type { Resources } from '../gpu/resources.js';
+import { describeDraw } from '../gpu/target.js';
+import { VIEW_GROUP } from '../gpu/view.js';
+import { SHADOW_DEPTH, TINT_FORMAT, type ShadowLayer, type ShadowMaps } from '../shadows/shadow-maps.js';
+import { GEOMETRY_GROUP, type Geometry } from './geometry.js';
+import { VisibleQuads } from './visible-quads.js';
+
+const CASTING = ['opaque', 'cutout', 'glass'] as const;
+type CasterKey = readonly [material: (typeof CASTING)[number], isOuter: boolean];
+
+function describeCaster(
+  device: GPUDevice,
+  module: GPUShaderModule,
+  [material, isOuter]: CasterKey,
+): GPURenderPipelineDescriptor {
+  const groups = [VIEW_GROUP, GEOMETRY_GROUP];
+  if (material === 'glass') {
+    const blend: GPUBlendState = {
+      color: { srcFactor: 'dst', dstFactor: 'zero' },
+      alpha: { operation: 'max', srcFactor: 'one', dstFactor: 'one' },
+    };
+    const stages = { module, vertex: 'placePicturedCaster', fragment: 'tintLight', groups: [...groups, group] };
+    return describeDraw(device, { colorFormat: TINT_FORMAT }, { ...stages, blend, primitive: { cullMode: 'back' } });
+  }
+  const isCut = material === 'cutout';
+  return {
+    layout: pipelineLayout(device, groups, 'draw'),
+    vertex: { module, entryPoint: isCut ? 'placePicturedCaster' : 'placeCaster' },
+    fragment: isCut ? { module, entryPoint: 'cutCaster', targets: [] } : undefined,
+    // A hill that goes on past the outer casters has only its back among them.
+    primitive: { cullMode: isCut || isOuter ? 'none' : 'back' },
+    depthStencil: SHADOW_DEPTH,
+  };
+}
+
+export class BlockCasters {
+  readonly #geometry: Geometry;
+  readonly #maps: ShadowMaps;
+  readonly #pipelines: PipelineFamily<CasterKey>;
+  /** By layer. */
+  readonly #tintGroups: readonly GPUBindGroup[];
+
+  constructor(resources: Resources, geometry: Geometry, maps: ShadowMaps) {
+    const { device } = resources;
+    const module = device.createShaderModule(shader);
+    this.#geometry = geometry;
+    this.#maps = maps;
+    this.#pipelines = new PipelineFamily<CasterKey>(device, (...key) => describeCaster(device, module, key));
+    const bindings = new Bindings(device, group, 'draw');
+    this.#tintGroups = maps.layers.map(({ index }) => {
+      const casterLayer = resources.uniform('caster layer', 4);
+      device.queue.writeBuffer(casterLayer, 0, Uint32Array.of(index));
+      return bindings.of({ casterDepths: maps.depths(false), casterLayer });
+    });
+  }
+
+  /** Changes whenever the casters do. */
+  get revision(): number {
+    return this.#geometry.store.revision + this.#geometry.outerStore.revision;
+  }
+
+  prepare(): Promise<void> {
+    const materials = CASTING.filter((material) => this.#geometry.materials.kinds.has(material));
+    return this.#pipelines.prepare([['opaque', true], ...materials.map((material) => [material, false] as const)]);
+  }
+
+  encode(encoder: GPUCommandEncoder, layer: ShadowLayer, withTints: boolean, timer?: PassTimer): void {
+    const { store, outerStore } = this.#geometry;
+    const seen = [store, outerStore].map((each) => ({ store: each, quads: new VisibleQuads(each, layer.view) }));
+    const draw = (pass: GPURenderPassEncoder, material: CasterKey[0]): void => {
+      pass.setBindGroup(0, layer.view.bindGroup);
+      for (const { store: from, quads } of seen.filter((each) => each.quads.has(material))) {
+        const withBacks = from === outerStore && material === 'opaque';
+        pass.setPipeline(this.#pipelines.get(material, withBacks));
+        this.#geometry.bind(pass, from);
+        quads.draw(pass, material, withBacks);
+      }
+    };
+    const depthPass = this.#maps.beginStill(encoder, layer, timedPass('block shadows', timer));
+    draw(depthPass, 'opaque');
+    draw(depthPass, 'cutout');
+    depthPass.end();
+    if (!withTints || !seen.some(({ quads }) => quads.has('glass'))) return;
+    const tintPass = this.#maps.beginTints(encoder, layer, timedPass('glass tints', timer));
+    tintPass.setBindGroup(group.index, this.#tintGroups[layer.index]);
+    draw(tintPass, 'glass');
+    tintPass.end();
+  }
+}

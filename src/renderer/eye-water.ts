@@ -1,0 +1,31 @@
+import { boxContains, type Box } from '../core/box.js';
+import { multiply, type Vec3 } from '../core/vector.js';
+import type { Block } from '../world/block.js';
+import { summaryOf, WHITE_PICTURE } from '../world/picture.js';
+import type { VoxelWorld } from '../world/voxel-world.js';
+
+export interface EyeWater {
+  /** Linear, with alpha. */
+  readonly color: readonly number[];
+  /** The height of its surface. */
+  readonly top: number;
+}
+
+/** In cells. No light gets down this far, so it does not matter where the surface is. */
+const DEEPEST = 256;
+
+const isWater = ({ material, shape }: Block): boolean => material === 'water' && shape.length > 0;
+
+/** The drawn water that a point is in, if any. */
+export function waterAround(world: VoxelWorld, point: Vec3, bounds: Box): EyeWater | undefined {
+  const [x, y, z] = point.map(Math.floor);
+  if (!boxContains(bounds, { origin: [x, y, z], size: [1, 1, 1] })) return undefined;
+  const blockAt = (height: number): Block => world.palette[world.idAt(x, height, z)];
+  const water = blockAt(y);
+  if (!isWater(water)) return undefined;
+  let last = y;
+  while (last < y + DEEPEST && isWater(blockAt(last + 1))) last++;
+  const top = last + Math.max(...blockAt(last).shape.map(({ max }) => max[1]));
+  const { meanColor, cover } = summaryOf(water.textures['+y'] ?? WHITE_PICTURE);
+  return point[1] < top ? { color: [...multiply(water.color, meanColor), water.alpha * cover], top } : undefined;
+}

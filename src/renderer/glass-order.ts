@@ -1,0 +1,111 @@
+// Glass from far to near. A line of sight enters cells in the order of their distance along the three axes together, and
+// chunks likewise. So a chunk is sorted by itself, and only when the cell of it that is nearest the eye changes.
+import { RangeAllocator } from '../core/range-allocator.js';
+import { clamp } from '../core/scalar.js';
+import type { Vec3 } from '../core/vector.js';
+import { GrowingBuffer } from '../gpu/growing-buffer.js';
+import { QUAD_CORNERS } from '../gpu/quad-indices.js';
+import type { Resources } from '../gpu/resources.js';
+import { CHUNK_SIDE } from '../world/chunk.js';
+import { QUAD_GROUPS, unpackQuad } from '../world/mesher.js';
+import type { QuadStore, StoredMesh } from './quad-store.js';
+import { quadsIn, type VisibleQuads } from './visible-quads.js';
+
+const QUAD_INDEX_BYTES = 6 * 4;
+
+interface SortedMesh {
+  /** In quads, within the index buffer. */
+  readonly start: number;
+  readonly count: number;
+  /** The x, y and z of each quad's block. */
+  readonly cells: Uint8Array;
+  sortedFrom?: string;
+}
+
+function cellsOf(mesh: StoredMesh): Uint8Array {
+  const cells = new Uint8Array(3 * quadsIn(mesh, QUAD_GROUPS.glass));
+  for (let index = 0; 3 * index < cells.length; index++) {
+    const { min, face } = unpackQuad(mesh.quads, mesh.groupStarts[QUAD_GROUPS.glass] + index);
+    cells.set(min, 3 * index);
+    if (face & 1) cells[3 * index + (face >> 1)] = Math.ceil(min[face >> 1]) - 1;
+  }
+  return cells;
+}
+
+/** A counting sort. */
+function indicesFrom([x, y, z]: Vec3, { cells, count }: SortedMesh): Uint32Array<ArrayBuffer> {
+  const distances = new Uint8Array(count);
+  const starts = new Uint32Array(3 * CHUNK_SIDE);
+  for (let quad = 0; quad < count; quad++) {
+    distances[quad] =
+      Math.abs(cells[3 * quad] - x) + Math.abs(cells[3 * quad + 1] - y) + Math.abs(cells[3 * quad + 2] - z);
+    starts[distances[quad]]++;
+  }
+  for (let away = 0, left = count; away < starts.length; away++) starts[away] = left -= starts[away];
+  const indices = new Uint32Array(6 * count);
+  for (let quad = 0; quad < count; quad++) {
+    const first = 6 * starts[distances[quad]]++;
+    for (let corner = 0; corner < 6; corner++) indices[first + corner] = 4 * quad + QUAD_CORNERS[corner];
+  }
+  return indices;
+}
+
+function chunksBetween(eye: Vec3, { box }: StoredMesh): number {
+  const along = (axis: number): number =>
+    Math.abs(Math.floor(box.origin[axis] / CHUNK_SIDE) - Math.floor(eye[axis] / CHUNK_SIDE));
+  return along(0) + along(1) + along(2);
+}
+
+export class GlassOrder {
+  readonly #queue: GPUQueue;
+  readonly #indices: GrowingBuffer;
+  readonly #ranges = new RangeAllocator();
+  readonly #sorted = new Map<StoredMesh, SortedMesh>();
+  #storeRevision = 0;
+  #farToNear: StoredMesh[] = [];
+
+  constructor(resources: Resources) {
+    this.#queue = resources.device.queue;
+    this.#indices = new GrowingBuffer(resources, 'glass order', 'indices', 4096 * QUAD_INDEX_BYTES);
+  }
+
+  update(store: QuadStore, { eye, meshes }: VisibleQuads): void {
+    if (store.revision !== this.#storeRevision) this.#dropReplaced(store);
+    this.#farToNear = meshes
+      .filter((mesh) => quadsIn(mesh, QUAD_GROUPS.glass) > 0)
+      .sort((a, b) => chunksBetween(eye, b) - chunksBetween(eye, a));
+    for (const mesh of this.#farToNear.filter((each) => !this.#sorted.has(each))) {
+      const count = quadsIn(mesh, QUAD_GROUPS.glass);
+      this.#sorted.set(mesh, { start: this.#ranges.allocate(count), count, cells: cellsOf(mesh) });
+    }
+    if (this.#indices.reserve(this.#ranges.end * QUAD_INDEX_BYTES))
+      for (const sorted of this.#sorted.values()) sorted.sortedFrom = undefined;
+    for (const mesh of this.#farToNear) {
+      const sorted = this.#sorted.get(mesh)!;
+      const nearest = mesh.box.origin.map((start, axis) =>
+        clamp(Math.floor(eye[axis]) - start, 0, mesh.box.size[axis] - 1),
+      );
+      if (sorted.sortedFrom === nearest.join()) continue;
+      this.#queue.writeBuffer(this.#indices.buffer, sorted.start * QUAD_INDEX_BYTES, indicesFrom(nearest, sorted));
+      sorted.sortedFrom = nearest.join();
+    }
+  }
+
+  draw(pass: GPURenderPassEncoder): void {
+    pass.setIndexBuffer(this.#indices.buffer, 'uint32');
+    for (const mesh of this.#farToNear) {
+      const { start, count } = this.#sorted.get(mesh)!;
+      pass.drawIndexed(6 * count, 1, 6 * start, 4 * (mesh.firstQuad + mesh.groupStarts[QUAD_GROUPS.glass]));
+    }
+  }
+
+  #dropReplaced(store: QuadStore): void {
+    const current = new Set(store.meshes.values());
+    for (const [mesh, { start, count }] of this.#sorted) {
+      if (current.has(mesh)) continue;
+      this.#ranges.free(start, count);
+      this.#sorted.delete(mesh);
+    }
+    this.#storeRevision = store.revision;
+  }
+}

@@ -1,0 +1,91 @@
+// A model on the GPU.
+import { group, MODEL_FINISH } from '../../wgsl/renderer/models.wgsl';
+import { Bindings, type BindingsOf } from '../gpu/bindings.js';
+import { Resources } from '../gpu/resources.js';
+import { squareSideOf, summaryOf, type Pixels } from '../world/picture.js';
+import { mipsOf, pictureSampler } from './mips.js';
+import type { ModelData } from './model-data.js';
+import type { Vec3 } from '../core/vector.js';
+
+/** The models' textures. The limbs of a character share one. */
+export class Skins {
+  readonly sampler: GPUSampler;
+  readonly #resources: Resources;
+  readonly #held = new Map<Pixels, { texture: GPUTexture; users: number }>();
+
+  constructor(resources: Resources) {
+    this.sampler = pictureSampler(resources.device);
+    this.#resources = resources;
+  }
+
+  take(picture: Pixels): GPUTexture {
+    const skin = this.#held.get(picture) ?? { texture: this.#upload(picture), users: 0 };
+    this.#held.set(picture, skin);
+    skin.users++;
+    return skin.texture;
+  }
+
+  giveBack(picture: Pixels): void {
+    const skin = this.#held.get(picture)!;
+    if (--skin.users > 0) return;
+    this.#held.delete(picture);
+    this.#resources.release(skin.texture);
+  }
+
+  #upload(picture: Pixels): GPUTexture {
+    const [side, mips] = [squareSideOf(picture), mipsOf(picture)];
+    const texture = this.#resources.texture('model texture', {
+      size: [side, side],
+      mipLevelCount: mips.length,
+      format: 'rgba8unorm-srgb',
+      usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
+    });
+    mips.forEach((bytes, mipLevel) => {
+      const width = side >> mipLevel;
+      this.#resources.device.queue.writeTexture({ texture, mipLevel }, bytes, { bytesPerRow: 4 * width }, [
+        width,
+        width,
+      ]);
+    });
+    return texture;
+  }
+}
+
+export class ModelMesh {
+  readonly color: Vec3;
+  readonly radius: number;
+  readonly isCutout: boolean;
+  readonly indexCount: number;
+  readonly resources: Resources;
+  readonly #vertices: GPUBuffer;
+  readonly #indices: GPUBuffer;
+  readonly #look: { finish: GPUBuffer; skin: GPUTexture; skinSampler: GPUSampler };
+  readonly #bindings: BindingsOf<typeof group>;
+
+  constructor(device: GPUDevice, skins: Skins, { vertices, indices, texture, color, finish, radius }: ModelData) {
+    const resources = new Resources(device, 'Model');
+    this.color = color;
+    this.radius = radius;
+    this.isCutout = summaryOf(texture).kind !== 'opaque';
+    this.indexCount = indices.length;
+    this.resources = resources;
+    this.#vertices = resources.buffer('vertices', vertices.byteLength, GPUBufferUsage.VERTEX | GPUBufferUsage.COPY_DST);
+    this.#indices = resources.indices('indices', indices.byteLength);
+    this.#look = {
+      finish: resources.uniform('finish', MODEL_FINISH.size),
+      skin: skins.take(texture),
+      skinSampler: skins.sampler,
+    };
+    resources.adopt({ destroy: () => skins.giveBack(texture) });
+    this.#bindings = new Bindings(device, group, 'draw');
+    device.queue.writeBuffer(this.#vertices, 0, vertices);
+    device.queue.writeBuffer(this.#indices, 0, indices);
+    device.queue.writeBuffer(this.#look.finish, 0, MODEL_FINISH.pack(finish));
+  }
+
+  bind(pass: GPURenderPassEncoder, instances: GPUBuffer): void {
+    pass.setVertexBuffer(0, this.#vertices);
+    pass.setIndexBuffer(this.#indices, 'uint32');
+    this.#bindings.set(pass, { ...this.#look, instances });
+  }
+}

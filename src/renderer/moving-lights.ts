@@ -1,0 +1,43 @@
+// The lights of a frame on the GPU, with the masks by which a point finds those that reach it.
+import { MOVING_LIGHT } from '../../wgsl/renderer/environment.wgsl';
+import type { CheckedLight } from '../core/point-light.js';
+import { subtract } from '../core/vector.js';
+import { GrowingBuffer } from '../gpu/growing-buffer.js';
+import type { Resources } from '../gpu/resources.js';
+import type { View } from '../gpu/view.js';
+
+export const LIGHT_ROWS = 256;
+/** A `vec4u` of a mask. */
+const GROUP_LIGHTS = 128;
+const GROUP_WORDS = 4;
+
+export class MovingLights {
+  readonly records: GrowingBuffer;
+  readonly masks: GrowingBuffer;
+  groups = 0;
+
+  constructor(resources: Resources) {
+    this.records = new GrowingBuffer(resources, 'moving lights', 'storage', GROUP_LIGHTS * MOVING_LIGHT.size);
+    this.masks = new GrowingBuffer(resources, 'light masks', 'storage', 3 * LIGHT_ROWS * 4 * GROUP_WORDS);
+  }
+
+  /** Keeps those whose light a view can see. */
+  set(lights: readonly CheckedLight[], view: View): void {
+    const seen = lights.filter(({ position, range }) => view.seesAround(position, range));
+    this.groups = Math.ceil(seen.length / GROUP_LIGHTS);
+    if (this.groups === 0) return;
+    const rowWords = GROUP_WORDS * this.groups;
+    const masks = new Uint32Array(3 * LIGHT_ROWS * rowWords);
+    const records = seen.map(({ position: inWorld, color, range, radius }, index) => {
+      const position = subtract(inWorld, view.origin);
+      for (let axis = 0; axis < 3; axis++) {
+        const word = axis * LIGHT_ROWS * rowWords + (index >> 5);
+        for (let row = Math.floor(position[axis] - range); row <= position[axis] + range; row++)
+          masks[word + (row & (LIGHT_ROWS - 1)) * rowWords] |= 1 << index;
+      }
+      return { position, color, range, radius };
+    });
+    this.records.write(MOVING_LIGHT.packAll(records));
+    this.masks.write(masks);
+  }
+}

@@ -1,0 +1,36 @@
+// Lights any mesh as the blocks are lit. This is `sceneWgsl`, and what models are shaded with.
+
+import package::gpu::view::view;
+import package::renderer::environment::isWetOrSnowy;
+import package::renderer::mesh_light::floodOnMesh;
+import package::renderer::shading::air::throughAir;
+import package::renderer::shading::finish::{finished, glowOf, isUnderOpenSky};
+import package::renderer::shading::reach::reachOfFace;
+import package::renderer::shading::scene_light::sceneLight;
+import package::renderer::shading::surface::mattSurface;
+import package::renderer::shading::terms::shade;
+
+struct SceneMaterial {
+  // From `view.origin`.
+  position: vec3f,
+  normal: vec3f,
+  // Linear.
+  albedo: vec3f,
+  roughness: f32,
+  metal: f32,
+  // 1 shines like a lamp of level 15.
+  glow: f32,
+}
+
+// Premultiplied: its alpha is below 1 only where it fades at the horizon.
+fn shadeInScene(material: SceneMaterial) -> vec4f {
+  var surface = mattSurface(material.position, normalize(material.normal), material.albedo);
+  surface.glow = glowOf(material.albedo, material.glow);
+  var exposed = false;
+  if isWetOrSnowy() {
+    exposed = isUnderOpenSky(view.origin.xz + vec2i(floor(material.position.xz)), material.position.y);
+  }
+  surface = finished(surface, material.roughness, material.metal, f32(exposed), saturate(surface.normal.y) * f32(material.glow == 0.0));
+  let reach = reachOfFace(floodOnMesh(surface.position, surface.normal));
+  return throughAir(shade(surface, sceneLight(surface, reach, true)), surface.position, reach.isOpen, false);
+}
