@@ -9,6 +9,9 @@ import { declareShaders, linkShaders } from './vite.wgsl.js';
 const inProject = (path: string): string => join(import.meta.dirname, path);
 const nodeBuiltins = [/^node:/, ...builtinModules];
 
+/** Linking shaders is most of any build, and no cause for a warning. */
+const checks = { pluginTimings: false };
+
 // Demos, benchmarks and tests import the library by its public names, and get its source.
 const resolve = {
   alias: [
@@ -48,6 +51,7 @@ const library: ViteUserConfig = {
       formats: ['es'],
     },
     rolldownOptions: {
+      checks,
       external: [
         ...nodeBuiltins,
         /^three\//,
@@ -70,7 +74,7 @@ function program(name: string, entry: string): ViteUserConfig {
       ssr: inProject(entry),
       outDir: '.cache',
       emptyOutDir: false,
-      rolldownOptions: { output: { entryFileNames: `${name}.mjs`, codeSplitting: false } },
+      rolldownOptions: { checks, output: { entryFileNames: `${name}.mjs`, codeSplitting: false } },
     },
   };
 }
@@ -86,7 +90,10 @@ function demos(): ViteUserConfig {
     appType: 'mpa',
     server: { host: '127.0.0.1' },
     optimizeDeps: { entries: ['demos/**/*.html'], exclude: ['three-0.152'] },
-    build: { outDir: '.cache/site', rolldownOptions: { input: pages.map((page) => inProject(`demos/${page}`)) } },
+    build: {
+      outDir: '.cache/site',
+      rolldownOptions: { checks, input: pages.map((page) => inProject(`demos/${page}`)) },
+    },
   };
 }
 

@@ -1,5 +1,5 @@
 // Lets TypeScript import a .wgsl file. Its default export is the `Shader` with all that it imports linked in, `group`
-// is the `BindingGroup` that it declares, and each struct of plain numbers is a `Struct` named in capitals.
+// is the `BindingGroup` that it declares, `constants` holds its plain numbers, and each struct of plain numbers is a `Struct` named in capitals.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { normalizePath, type Plugin } from 'vite';
@@ -42,7 +42,9 @@ export async function linkShader(file: string, isShipped = false): Promise<strin
   );
   const [root, source] = [moduleName(file), weslSrc[moduleName(file)]];
   // The root keeps all that it imports, which is how it takes another file's entry point.
-  const imported = matches(source, /^import package::.*::\{?([\w, ]+)\}?;/gm).flatMap((names) => names.split(', '));
+  const imported = matches(source, /^import package::[\w:]*::\{?([\w,\s]+)\}?;/gm).flatMap((names) =>
+    names.match(/\w+/g)!,
+  );
   weslSrc[root] += `\nfn keptByRoot() {\n${imported.map((name) => `  _ = ${name};\n`).join('')}}\n`;
   // `import caller::name` is for what TypeScript declares at run time.
   const fromCaller = new Set(matches(Object.values(weslSrc).join('\n'), /^import caller::(\w+);/gm));
@@ -68,6 +70,7 @@ const squeezed = (code: string): string =>
     .replace(/\n(?: +|(?=\}))/g, ' ')
     .replace(/ ?([,:;=*(){}|^+/%]|&&?|<<|>>|!=|->) ?/g, '$1')
     .replaceAll(',}', '}')
+    .replaceAll('/*', '/ *')
     .replace(/\n+/g, '\n')
     .trim()}\n`;
 
@@ -80,14 +83,18 @@ function layoutEntry({ binding, type, access, resourceType }: Reflection.Variabl
     return { binding, sampler: type.name === 'sampler' ? {} : { type: 'comparison' } };
   const viewDimension = /\dd(_array)?|cube/.exec(type.name)![0].replace('_', '-');
   const format = (type as Reflection.TemplateInfo).format?.name;
-  if (type.name.includes('storage')) return { binding, storageTexture: { format, viewDimension } };
+  if (type.name.includes('storage')) {
+    const { access: kind } = type as Reflection.TemplateInfo;
+    const how = { read: 'read-only', read_write: 'read-write' }[kind ?? ''];
+    return { binding, storageTexture: { format, viewDimension, access: how } };
+  }
   const sampleType = type.name.includes('depth') ? 'depth' : { f32: 'float', u32: 'uint', i32: 'sint' }[format!];
   return { binding, texture: { sampleType, viewDimension, multisampled: type.name.includes('multi') || undefined } };
 }
 
-/** Undefined for a member that is not one number or a row of them. */
+/** Undefined for a member that is not one number or an unpadded row of them. Its struct is then not exported. */
 function memberOf({ name, offset, size, type }: Reflection.MemberInfo): Member | undefined {
-  const kind = /^(?:array<)?(?:([fiu])32|(?:vec\d|mat4x4)([fiu]))\b/.exec(type.getTypeName());
+  const kind = /^(?:array<(?!vec3))?(?:([fiu])32|(?:vec\d|mat4x4)([fiu]))\b/.exec(type.getTypeName());
   return kind ? [name, offset, size / 4, (kind[1] ?? kind[2]) as Member[3]] : undefined;
 }
 
@@ -116,16 +123,26 @@ function structExport({ name, size, members: reflected }: Reflection.StructInfo)
   };
 }
 
+function constantsExport(source: string): Export {
+  const found = [...source.matchAll(/^const (\w+) = (0x[\da-f]+|-?[\d.]+(?:e-?\d+)?)[uif]?;/gm)];
+  return {
+    name: 'constants',
+    type: `Readonly<Record<${found.map(([, name]) => `'${name}'`).join(' | ') || 'never'}, number>>`,
+    value: `{ ${found.map(([, name, value]) => `${name}: ${value}`).join(', ')} }`,
+  };
+}
+
 async function exportsOf(file: string, isShipped = false): Promise<Export[]> {
   const [source, code] = [readFileSync(file, 'utf8'), await linkShader(file, isShipped)];
   // Without the functions, some of which this parser cannot read.
-  const declarations = matches(code, /^(struct [^}]*\}|@group.*|const \w+ = \w+;)/gm).join('\n');
+  const declarations = matches(code, /^(struct [^}]*\}|@group[^;]*;|const \w+ = \w+;)/gm).join('\n');
   const { structs, uniforms, storage, textures, samplers } = new WgslReflect(declarations);
-  const declared = new Set(matches(source, /^(?:struct|@group.* var(?:<.*?>)?) (\w+)/gm));
+  const declared = new Set(matches(source, /^(?:struct|@group[^;]*?\svar(?:<.*?>)?) (\w+)/gm));
   const variables = [...uniforms, ...storage, ...textures, ...samplers].filter(({ name }) => declared.has(name));
   return [
     { name: 'shader', type: 'Shader', value: JSON.stringify({ label: moduleName(file), code: squeezed(code) }) },
     ...(variables.length > 0 ? [groupExport(file, variables)] : []),
+    constantsExport(source),
     ...structs.filter(({ name }) => declared.has(name)).flatMap(structExport),
   ];
 }

@@ -1,31 +1,101 @@
-// The storm over the built-in world, pass by pass.
-import { Clock, flatteringHeading, LEADER_SECONDS, Renderer, Weather, type Quality } from 'fulgur';
-import { villageScene } from 'fulgur/terrain';
-import type { Bench, Figure, Row, SuiteResult } from './harness.js';
+// Whole frames over the built-in world, pass by pass: a storm, and all that a game has in view.
+import { Clock, flatteringHeading, LEADER_SECONDS, Renderer, Weather, type Frame, type Quality } from 'fulgur';
+import { Terrain, villageScene, type Scene } from 'fulgur/terrain';
+import { ballMesh } from './ball.js';
+import { median, type Bench, type Figure, type Row, type SuiteResult } from './harness.js';
 
-async function timeStorm(bench: Bench, quality: Quality, size: number[]): Promise<Row> {
-  const scene = villageScene();
-  const renderer = await Renderer.create(bench.device, { ...scene, format: 'rgba8unorm', quality });
-  const target = bench.device.createTexture({ size, format: 'rgba8unorm', usage: GPUTextureUsage.RENDER_ATTACHMENT });
-  const [clock, weather] = [
-    new Clock({ time: '19:20', heading: flatteringHeading(scene.camera) }),
-    new Weather({ kind: 'storm' }),
-  ];
-  const name = `${quality} at ${size.join('×')}`;
-  // The worst frame of a storm: the sun has moved, and a new strike is at its return stroke.
-  const whole = await bench.gpu(name, (encoder, timer, seed) => {
+/** Given the renderer once, it makes each frame. */
+type Script = (renderer: Renderer, scene: Scene) => (seed: number) => Omit<Frame, 'target' | 'camera'>;
+
+const MODELS = 200;
+const LIGHTS = 64;
+const SETTLING_FRAMES = 30;
+
+/** The worst frame of a storm: the sun has moved, and a new strike is at its return stroke. */
+const storm: Script = (_, { camera }) => {
+  const clock = new Clock({ time: '19:20', heading: flatteringHeading(camera) });
+  const weather = new Weather({ kind: 'storm' });
+  return (seed) => {
     for (const controller of [clock, weather]) controller.advance(0.5);
     const strikes = [{ from: [20, 120, -50], to: [0, 40, -22], seed, time: weather.time - LEADER_SECONDS }];
-    renderer.encode(encoder, { target, camera: scene.camera, clock, weather, strikes, elapsed: 0.5 }, timer);
+    return { clock, weather, strikes, elapsed: 0.5 };
+  };
+};
+
+/** Things that circle the village green, a block or two above the ground. */
+function circling(terrain: Terrain, count: number, time: number): number[][] {
+  return Array.from({ length: count }, (_, index) => {
+    const [angle, away] = [2.4 * index + 0.2 * time, 36 * Math.sqrt((index + 0.5) / count)];
+    const [x, z] = [away * Math.cos(angle), away * Math.sin(angle)];
+    return [x, Math.max(terrain.heightAt(x, z), 18) + 0.5 + (index % 2), z];
   });
+}
+
+/** A sixtieth of a second of an afternoon in a day of twenty minutes. */
+const game: Script = (renderer, { camera }) => {
+  const [terrain, model] = [new Terrain(), renderer.createModel(ballMesh())];
+  const clock = new Clock({ time: '16:00', heading: flatteringHeading(camera) });
+  const weather = new Weather();
+  return () => {
+    for (const controller of [clock, weather]) controller.advance(1 / 60);
+    const models = circling(terrain, MODELS, weather.time).map((place) => ({
+      model,
+      transform: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, ...place, 1],
+    }));
+    const lights = circling(terrain, LIGHTS, -weather.time).map((position) => ({ position, color: '#fb6', range: 10 }));
+    return { clock, weather, models, lights, elapsed: 1 / 60 };
+  };
+};
+
+async function timeFrames(bench: Bench, name: string, script: Script, quality: Quality, size: number[]): Promise<Row> {
+  const { camera, ...window } = villageScene();
+  const renderer = await Renderer.create(bench.device, { ...window, format: 'rgba8unorm', quality });
+  const target = bench.device.createTexture({ size, format: 'rgba8unorm', usage: GPUTextureUsage.RENDER_ATTACHMENT });
+  const next = script(renderer, { ...window, camera });
+  // A renderer takes some frames to fit its pipelines to a scene. Tiny ones do.
+  const tiny = bench.device.createTexture({ size: [16, 9], format: target.format, usage: target.usage });
+  for (let seed = 0; seed < SETTLING_FRAMES; seed++)
+    await bench.submit((encoder) => renderer.encode(encoder, { target: tiny, camera, ...next(seed) }));
+  const row = await bench.gpu(`${name}, ${quality} at ${size.join('×')}`, (encoder, timer, seed) =>
+    renderer.encode(encoder, { target, camera, ...next(seed) }, timer),
+  );
+  for (const owned of [renderer, target, tiny]) owned.destroy();
+  return row;
+}
+
+/** The main thread's milliseconds for a frame with some lights, less those for one without. */
+async function timeLightsOnMainThread({ device }: Bench, count: number): Promise<number> {
+  const [{ world }, bounds] = [villageScene(), { origin: [-8, 16, -8], size: [16, 8, 16] }];
+  const renderer = await Renderer.create(device, { world, bounds, format: 'rgba8unorm', quality: 'low' });
+  const target = device.createTexture({ size: [8, 8], format: 'rgba8unorm', usage: GPUTextureUsage.RENDER_ATTACHMENT });
+  const [terrain, camera] = [new Terrain(), { position: [0, 120, 1], target: [0, 20, 0] }];
+  const costs: number[] = [];
+  for (let round = 0; round < 61; round++) {
+    const all = circling(terrain, count, round).map((position) => ({ position, color: '#fb6' }));
+    const [lit, dark] = [all, []].map((lights) => {
+      const [encoder, start] = [device.createCommandEncoder(), performance.now()];
+      renderer.encode(encoder, { target, camera, lights });
+      return performance.now() - start;
+    });
+    costs.push(lit - dark);
+  }
   for (const owned of [renderer, target]) owned.destroy();
-  return whole;
+  return median(costs);
 }
 
 export async function frameSuite(bench: Bench): Promise<SuiteResult> {
-  const low = await timeStorm(bench, 'low', [384, 216]);
-  const medium = await timeStorm(bench, 'medium', bench.isHardware ? [1920, 1080] : [960, 540]);
-  const figures: Figure[] = [{ name: 'Lowest quality', value: 1000 / low.milliseconds, unit: 'frames/s', atLeast: 5 }];
-  figures.push(...bench.hardwareTarget('The storm at 1080p', medium, 4));
-  return { workload: 'the night storm at a return stroke', rows: [low, medium], figures };
+  const [small, large] = [[384, 216], bench.isHardware ? [1920, 1080] : [960, 540]];
+  const rows = [
+    await timeFrames(bench, 'storm', storm, 'low', small),
+    await timeFrames(bench, 'storm', storm, 'medium', large),
+    await timeFrames(bench, 'game', game, 'low', small),
+    await timeFrames(bench, 'game', game, 'medium', large),
+  ];
+  const figures: Figure[] = [
+    { name: 'The storm at lowest quality', value: 1000 / rows[0].milliseconds, unit: 'frames/s', atLeast: 5 },
+    { name: '256 moving lights, main thread', value: await timeLightsOnMainThread(bench, 256), unit: 'ms', atMost: 1 },
+    ...bench.hardwareTarget('The storm at 1080p', rows[1], 4),
+  ];
+  const workload = `the night storm at a return stroke; a game's afternoon with ${MODELS} models and ${LIGHTS} moving lights`;
+  return { workload, rows, figures };
 }

@@ -1,5 +1,6 @@
 // The pipelines of wgsl/renderer/blocks.wgsl.
 import shader from '../../wgsl/renderer/blocks.wgsl';
+import { constants } from '../../wgsl/renderer/environment.wgsl';
 import { group as opaqueGroup } from '../../wgsl/renderer/opaque_scene.wgsl';
 import { PipelineFamily } from '../gpu/pipeline-family.js';
 import { BLEND_OVER, describeDraw, type DrawPipelineOptions, type DrawTarget } from '../gpu/target.js';
@@ -12,13 +13,13 @@ import { RAY_ATLAS_GROUP } from './ray-atlas.js';
 
 /** One way of drawing one material. */
 export type BlockLayer = BlockMaterial | 'waterDepth' | 'glassBehindWater';
-/** `isCalm` is as in environment.wgsl. */
-export type BlockKey = readonly [layer: BlockLayer, mode: LightingMode | 'levels', isCalm: boolean];
+/** `terms` is `TERMS` in environment.wgsl. */
+export type BlockKey = readonly [layer: BlockLayer, mode: LightingMode | 'levels', terms: number];
 
 const BACKS_CULLED = { cullMode: 'back' } as const;
 const STATES: Record<BlockLayer, Partial<DrawPipelineOptions>> = {
   opaque: { writesDepth: true, primitive: BACKS_CULLED, vertexConstants: { CLOSES_CRACKS: 1 } },
-  cutout: { writesDepth: true },
+  cutout: { writesDepth: true, vertexConstants: { THINS_OUT: 1 } },
   waterDepth: { writesDepth: true, writeMask: 0 },
   glassBehindWater: { blend: BLEND_OVER, primitive: BACKS_CULLED, depthCompare: 'less' },
   water: { blend: BLEND_OVER },
@@ -27,10 +28,10 @@ const STATES: Record<BlockLayer, Partial<DrawPipelineOptions>> = {
 
 export const isSolidLayer = (layer: BlockLayer): boolean => layer === 'opaque' || layer === 'cutout';
 
-/** Only what covers most of a picture is worth a calm variant, and what is seen through takes the flood's lamps. */
-export function blockKey(layer: BlockLayer, mode: LightingMode | 'levels', isCalm: boolean): BlockKey {
-  if (mode === 'levels' || isSolidLayer(layer)) return [layer, mode, isCalm && mode !== 'levels'];
-  return [layer, mode === 'rays' || layer === 'waterDepth' ? 'flood' : mode, false];
+/** Keys that would make the same pipeline are the same. What is seen through takes the flood's lamps, not the rays'. */
+export function blockKey(layer: BlockLayer, mode: BlockKey[1], terms = constants.ANY_TERMS): BlockKey {
+  if (mode === 'levels' || layer === 'waterDepth') return [layer, layer === 'waterDepth' ? 'flood' : mode, 0];
+  return [layer, mode === 'rays' && !isSolidLayer(layer) ? 'flood' : mode, terms];
 }
 
 /** All that a mode may need for some materials. */
@@ -38,16 +39,16 @@ export function keysFor(mode: LightingMode, materials: ReadonlySet<BlockMaterial
   const layers: BlockLayer[] = [...materials];
   if (materials.has('water')) layers.push('waterDepth');
   if (materials.has('water') && materials.has('glass')) layers.push('glassBehindWater');
-  return layers.flatMap((layer) => [true, false].map((isCalm) => blockKey(layer, mode, isCalm)));
+  return layers.map((layer) => blockKey(layer, mode));
 }
 
 type FragmentStage = Pick<DrawPipelineOptions, 'fragment' | 'groups' | 'fragmentConstants'>;
 
-function fragmentStage([layer, mode, isCalm]: BlockKey, { sampleCount }: Required<DrawTarget>): FragmentStage {
+function fragmentStage([layer, mode, TERMS]: BlockKey, { sampleCount }: Required<DrawTarget>): FragmentStage {
   const groups = [VIEW_GROUP, GEOMETRY_GROUP, ENVIRONMENT_GROUP];
   if (mode === 'levels') return { fragment: 'showLevels', groups };
   if (layer === 'waterDepth') return { fragment: layer, groups };
-  const constants = { IS_CALM: Number(isCalm), ...(layer === 'cutout' && { SAMPLE_COUNT: sampleCount }) };
+  const constants = { TERMS, ...(layer === 'cutout' && { SAMPLE_COUNT: sampleCount }) };
   if (mode === 'rays')
     return { fragment: `${layer}InRays`, groups: [...groups, RAY_ATLAS_GROUP], fragmentConstants: constants };
   return {

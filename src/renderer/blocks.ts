@@ -111,7 +111,8 @@ export class Blocks {
     this.#shown.forEach((mode, side) => {
       if (edges[side] === edges[side + 1]) return;
       pass.setScissorRect(edges[side], 0, edges[side + 1] - edges[side], height);
-      pass.setPipeline(this.#pipelines.get(...blockKey(layer, showLevels ? 'levels' : mode, environment.isCalm)));
+      const shown = showLevels ? 'levels' : mode;
+      pass.setPipeline(this.#pipelines.prefer(blockKey(layer, shown, environment.terms), blockKey(layer, shown)));
       if (material === 'glass') this.#glassOrder.draw(pass);
       else this.#visible.draw(pass, material);
     });

@@ -1,6 +1,6 @@
 // The bind group of everything around a surface: wgsl/renderer/environment.wgsl.
 import { mat4d } from 'wgpu-matrix';
-import { ENVIRONMENT, group } from '../../wgsl/renderer/environment.wgsl';
+import { constants, ENVIRONMENT, group } from '../../wgsl/renderer/environment.wgsl';
 import { METERED } from '../../wgsl/renderer/metered.wgsl';
 import type { Weather } from '../climate/weather.js';
 import type { Flash } from '../core/flash.js';
@@ -15,13 +15,12 @@ import type { RoofMap } from '../grid/roof-map.js';
 import type { Sky } from '../sky/sky.js';
 import type { EyeWater } from './eye-water.js';
 import { flashLight } from './frame.js';
+import type { Materials } from './materials.js';
 import { MovingLights } from './moving-lights.js';
 import type { ShadowPasses } from './shadow-passes.js';
 
 export const ENVIRONMENT_GROUP: typeof group = group;
 
-/** All that moves by itself repeats after this many seconds. */
-export const TIME_PERIOD = 4096;
 /** A weather's `haze` is the share of a colour that is lost in this many blocks. */
 const HAZE_DISTANCE = 100;
 
@@ -42,8 +41,8 @@ export interface EnvironmentState {
   readonly flash: Flash | undefined;
   readonly lights: readonly CheckedLight[];
   readonly water: EyeWater | undefined;
-  /** Whether a block mirrors when it is dry. */
-  readonly hasSheen: boolean;
+  readonly towardsKey: Vec3 | undefined;
+  readonly materials: Materials;
   readonly horizon: number;
   readonly airStart: number;
 }
@@ -51,8 +50,8 @@ export interface EnvironmentState {
 export class Environment {
   /** A `Metered` uniform, for the light meter to fill. */
   readonly metered: GPUBuffer;
-  /** As `IS_CALM`. */
-  isCalm = true;
+  /** The bits of the terms that this frame has. */
+  terms = 0;
   readonly #queue: GPUQueue;
   readonly #sources: EnvironmentSources;
   readonly #uniforms: GPUBuffer;
@@ -105,10 +104,34 @@ export class Environment {
     return this.#bindings.of(this.bound);
   }
 
-  set({ view, focus, weather, time, flash, lights, water, hasSheen, horizon, airStart }: EnvironmentState): void {
+  set({
+    view,
+    focus,
+    weather,
+    time,
+    flash,
+    lights,
+    water,
+    towardsKey,
+    materials,
+    horizon,
+    airStart,
+  }: EnvironmentState): void {
     const [{ origin }, { wetness, snowCover, state }] = [view, weather];
     this.#lights.set(lights, view);
-    this.isCalm = !(flash || water || hasSheen) && wetness + snowCover + this.#lights.groups === 0;
+    const isOn: [term: number, isOn: unknown][] = [
+      [constants.KEY_TERM, towardsKey],
+      [constants.TINT_TERM, towardsKey && materials.kinds.has('glass')],
+      [constants.FLASH_TERM, flash],
+      [constants.WEATHERED_TERM, wetness + snowCover > 0],
+      [constants.SHEEN_TERM, materials.hasSheen],
+      [constants.MOVING_LIGHTS_TERM, this.#lights.groups > 0],
+      [constants.UNDERWATER_TERM, water],
+      [constants.HAZE_TERM, state.haze > 0],
+      [constants.HORIZON_TERM, horizon < Infinity],
+      [constants.FINE_DETAIL_TERM, this.#sources.fineDetail],
+    ];
+    this.terms = isOn.reduce((terms, [term, on]) => (on ? terms | term : terms), 0);
     const values = {
       fromClip: mat4d.inverse([...view.toClip]),
       flashTop: subtract(flash?.from ?? origin, origin),
@@ -118,11 +141,11 @@ export class Environment {
       snowCover,
       hazePerBlock: -Math.log2(1 - Math.min(state.haze, 0.999)) / HAZE_DISTANCE,
       wind: [state.windX, state.windZ],
-      time: modulo(time, TIME_PERIOD),
+      time: modulo(time, constants.TIME_PERIOD),
       perHorizon: 1 / horizon,
       cascadeReaches: this.#sources.shadows.reaches,
       cascadeCentre: subtract(focus, origin),
-      hasFineDetail: Number(this.#sources.fineDetail),
+      terms: this.terms,
       eyeWater: water?.color ?? [0, 0, 0, 0],
       waterTop: (water?.top ?? 0) - origin[1],
       airStart,

@@ -1,4 +1,5 @@
 // A renderer's models, and where a frame has placed them.
+import { constants } from '../../wgsl/renderer/environment.wgsl';
 import shader, { group, MODEL_INSTANCE } from '../../wgsl/renderer/models.wgsl';
 import { checkArray, checkInteger } from '../core/checks.js';
 import { checkColor, type Color } from '../core/color.js';
@@ -46,7 +47,8 @@ interface Instance {
   readonly radius: number;
 }
 
-type ModelKey = readonly [isCutout: boolean, isCaster: boolean];
+/** `terms` is `TERMS` in environment.wgsl. A caster has none. */
+type ModelKey = readonly [isCutout: boolean, terms: number | 'caster'];
 
 const PLACEMENT_FIELDS: Fields<ModelPlacement> = {
   model: 'other',
@@ -65,10 +67,10 @@ const VERTEX_LAYOUT: GPUVertexBufferLayout = {
 
 function modelPipelines(device: GPUDevice, target: Required<DrawTarget>): PipelineFamily<ModelKey> {
   let module: GPUShaderModule | undefined;
-  return new PipelineFamily<ModelKey>(device, (isCutout, isCaster) => {
+  return new PipelineFamily<ModelKey>(device, (isCutout, TERMS) => {
     module ??= device.createShaderModule(shader);
     const buffers = [VERTEX_LAYOUT];
-    if (isCaster) {
+    if (TERMS === 'caster') {
       return {
         layout: pipelineLayout(device, [VIEW_GROUP, group], 'draw'),
         vertex: { module, entryPoint: 'placeModel', buffers },
@@ -80,7 +82,7 @@ function modelPipelines(device: GPUDevice, target: Required<DrawTarget>): Pipeli
       module,
       vertex: 'placeModel',
       fragment: isCutout ? 'cutoutModel' : 'opaqueModel',
-      fragmentConstants: isCutout ? { SAMPLE_COUNT: target.sampleCount } : {},
+      fragmentConstants: { TERMS, ...(isCutout && { SAMPLE_COUNT: target.sampleCount }) },
       groups: [VIEW_GROUP, group, ENVIRONMENT_GROUP],
       writesDepth: true,
       buffers,
@@ -117,7 +119,7 @@ export class Models {
     if (casting.length === 0) return undefined;
     return {
       showsIn: (view) => casting.some(({ centre, radius }) => view.seesAround(centre, radius)),
-      draw: (pass, view) => this.#draw(pass, view, true),
+      draw: (pass, view) => this.#draw(pass, view, 'caster'),
     };
   }
 
@@ -125,7 +127,7 @@ export class Models {
     const mesh = new ModelMesh(this.#resources.device, this.#skins, checkModel(options));
     this.#resources.adopt(mesh.resources);
     // A game makes its models while it loads, which is the time to compile.
-    for (const isCaster of [false, true]) this.#pipelines.get(mesh.isCutout, isCaster);
+    for (const terms of [constants.ANY_TERMS, 'caster'] as const) this.#pipelines.get(mesh.isCutout, terms);
     const model = { destroy: (): void => this.#resources.release(mesh.resources) };
     this.#meshes.set(model, mesh);
     return model;
@@ -149,7 +151,7 @@ export class Models {
 
   draw(pass: GPURenderPassEncoder, view: View, environment: Environment): void {
     environment.bind(pass);
-    this.#draw(pass, view, false);
+    this.#draw(pass, view, environment.terms);
   }
 
   #check(name: string, placement: ModelPlacement): Instance {
@@ -169,8 +171,8 @@ export class Models {
   }
 
   /** One call for each run of instances that the view sees. */
-  #draw(pass: GPURenderPassEncoder, view: View, isCaster: boolean): void {
-    const instances = this.#instances;
+  #draw(pass: GPURenderPassEncoder, view: View, terms: ModelKey[1]): void {
+    const [instances, isCaster] = [this.#instances, terms === 'caster'];
     const shows = instances.map(
       ({ centre, radius, castsShadow }) => (castsShadow || !isCaster) && view.seesAround(centre, radius),
     );
@@ -181,7 +183,9 @@ export class Models {
       const { mesh } = instances[first];
       while (shows[end] && instances[end].mesh === mesh) end++;
       if (mesh !== bound) {
-        pass.setPipeline(this.#pipelines.get(mesh.isCutout, isCaster));
+        pass.setPipeline(
+          this.#pipelines.prefer([mesh.isCutout, terms], [mesh.isCutout, isCaster ? terms : constants.ANY_TERMS]),
+        );
         mesh.bind(pass, this.#records.buffer);
         bound = mesh;
       }

@@ -1,12 +1,12 @@
 // The lights of a frame on the GPU, with the masks by which a point finds those that reach it.
-import { MOVING_LIGHT } from '../../wgsl/renderer/environment.wgsl';
+import { constants, MOVING_LIGHT } from '../../wgsl/renderer/environment.wgsl';
 import type { CheckedLight } from '../core/point-light.js';
 import { subtract } from '../core/vector.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import type { Resources } from '../gpu/resources.js';
 import type { View } from '../gpu/view.js';
 
-export const LIGHT_ROWS = 256;
+const { LIGHT_ROWS } = constants;
 /** A `vec4u` of a mask. */
 const GROUP_LIGHTS = 128;
 const GROUP_WORDS = 4;

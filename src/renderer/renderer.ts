@@ -162,7 +162,7 @@ export class Renderer {
     this.#parts.blocks.update(frame);
     const water = rays.isParallel ? undefined : waterAround(this.#parts.world, rays.start, bounds);
     const air = { horizon, water, airStart: airStartOf(rays, focus, view) };
-    environment.set({ ...air, view, focus, weather, time, flash, lights, hasSheen: geometry.materials.hasSheen });
+    environment.set({ ...air, view, focus, weather, time, flash, lights, towardsKey, materials: geometry.materials });
     return { ...frame, rays, focus, towardsKey, flash };
   }
 

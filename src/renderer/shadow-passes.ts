@@ -1,4 +1,5 @@
 // Keeps the shadow maps of the key light and of the strike current. Blocks are drawn again only when they would change.
+import { constants } from '../../wgsl/renderer/environment.wgsl';
 import { boxCentre, type Box } from '../core/box.js';
 import type { Flash } from '../core/flash.js';
 import type { Heavens } from '../core/heavens.js';
@@ -14,7 +15,7 @@ import type { Geometry } from './geometry.js';
 import { CASTER_MARGIN } from './outer-casters.js';
 import type { QualitySettings } from './quality.js';
 
-export const CASCADES = 4;
+const { CASCADES } = constants;
 /** As far as a shader can tell, for ever. */
 const ENDLESS_REACH = 1e30;
 /** A strike's map looks down from this share of the channel's height, and leans this much towards the bounds' middle. */

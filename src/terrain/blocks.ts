@@ -106,7 +106,7 @@ function looks() {
     'cyan crystal': crystal(0x5fe4f0, [9, 13, 14]),
     'rose crystal': crystal(0xff6f96, [14, 9, 11]),
     'green crystal': crystal(0x7cf08a, [9, 14, 10]),
-    'tall grass': plant(stalks(0x68993c, 8, 12)),
+    'tall grass': plant(stalks(0x5a8a34, 9, 13)),
     fern: plant(fronds(0x4b8238), 0.5),
     reeds: plant(stalks(0x7d9a48, 5, 15, 0x6a4526)),
     'birch log': { textures: { all: flecked(0xd9d5c6, 0x3a3630) } },

@@ -139,7 +139,7 @@ function layStreets(site: Site, land: Land): void {
 export function buildVillage(site: Site, land: Land): void {
   layStreets(site, land);
   buildPier(site);
-  buildCampfire(site, land, 6, 21);
+  buildCampfire(site, land, 5, 12);
   buildTower(site, 0, -22);
   for (const house of HOUSES) buildHouse(site, land, house);
   for (const [x, z] of LAMP_POSTS) buildLampPost(site, x, land.heightAt(x, z), z, 2);

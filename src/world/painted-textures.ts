@@ -110,5 +110,5 @@ export const flames = (phase: number): Pixels =>
   paint((x, y) => {
     const tongue = Math.sin(2 * Math.PI * (phase * (1 + (x % 2)) + grain(x >> 1, 0, 10)));
     const heat = 1 - (SIDE - y) / Math.max(12 + 3.5 * tongue - 0.17 * (x - 7.5) ** 2, 0.1);
-    return [heat > 0.55 ? 0xffe490 : heat > 0.25 ? 0xffab38 : 0xf0621a, vary(0.05, x, y), heat > 0 ? 255 : 0];
+    return [heat > 0.55 ? 0xffb830 : heat > 0.25 ? 0xf07c10 : 0xc84808, vary(0.05, x, y), heat > 0 ? 255 : 0];
   });

@@ -2,7 +2,7 @@
 
 import package::gpu::view::sightTo;
 import package::renderer::block_point::{BlockPoint, cellInFrontOf, faceOf, inFrontOf, positionOf};
-import package::renderer::environment::{IS_CALM, isWetOrSnowy};
+import package::renderer::environment::{has, SHEEN_TERM, WEATHERED_TERM};
 import package::renderer::palette::samplePicture;
 import package::renderer::quads::{faceNormal, QUAD_CROSSED, QUAD_CUT};
 import package::renderer::shading::finish::{finished, glowingShare, glowOf, isUnderOpenSky};
@@ -36,11 +36,11 @@ fn snowLine(point: BlockPoint, normal: vec3f) -> f32 {
 }
 
 fn finishedBlock(point: BlockPoint, bare: Surface) -> Surface {
-  if IS_CALM {
+  if !has(WEATHERED_TERM | SHEEN_TERM) {
     return bare;
   }
   var exposed = false;
-  if isWetOrSnowy() {
+  if has(WEATHERED_TERM) {
     exposed = isUnderOpenSky(cellInFrontOf(point).xz, bare.position.y) && (point.bits & QUAD_CUT) == 0u;
   }
   return finished(bare, point.finish.y, point.finish.z, f32(exposed), snowLine(point, bare.normal));

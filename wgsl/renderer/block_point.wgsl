@@ -8,6 +8,8 @@ import package::renderer::quads::{faceNormal, loadQuad, Quad, QUAD_CROSSED, quad
 
 // Merged quads meet in T-junctions, so opaque ones grow to close the cracks.
 override CLOSES_CRACKS = false;
+// For cut-outs.
+override THINS_OUT = false;
 // A little more than the coarsest rasterisers move an edge when they snap its ends.
 const CRACK_PIXELS = 0.07;
 // Keeps a sharp corner from growing a spike.
@@ -20,6 +22,11 @@ const GUST_WAVES = vec2f(5.0, 3.0);
 const GUST_HERTZ = 0.375;
 // Keeps a point on a quad's edge in the quad's own cell.
 const QUAD_INSET = 0.001;
+
+// Where a pixel is wider than this many blocks, nothing can be made out through a cut-out's holes. Its far side is then
+// left out, and its near side stands for both.
+const ONE_SIDED_PIXEL = 0.15;
+const STANDS_FOR_BOTH_SIDES = 1u << 31u;
 
 struct BlockPoint {
   @builtin(position) @invariant pixel: vec4f,
@@ -88,6 +95,12 @@ fn placeQuad(@builtin(vertex_index) vertex: u32) -> BlockPoint {
   }
   if CLOSES_CRACKS {
     position += crackGrowth(quad, corner, sightTo(position));
+  }
+  if THINS_OUT && (quad.flags & QUAD_CROSSED) == 0u {
+    let sight = sightTo(vec3f(quad.meshOrigin - view.origin) + quad.corner);
+    let isFar = pixelWidth(sight) > ONE_SIDED_PIXEL;
+    point.bits |= select(0u, STANDS_FOR_BOTH_SIDES, isFar);
+    position = select(position, vec3f(), isFar && dot(sight.direction, faceNormal(quad.face)) > 0.0);
   }
   point.pixel = view.toClip * vec4f(position, 1.0);
   return point;

@@ -3,7 +3,7 @@
 import package::core::hash::hashPair;
 import package::gpu::view::view;
 import package::renderer::block_materials::{cutoutMaterial, glassMaterial, opaqueMaterial};
-import package::renderer::block_point::{BlockPoint, cellInFrontOf, faceOf, inFrontOf, placeQuad};
+import package::renderer::block_point::{BlockPoint, cellInFrontOf, faceOf, inFrontOf, placeQuad, STANDS_FOR_BOTH_SIDES};
 import package::renderer::environment::{levelsIn, metered};
 import package::renderer::modes::reachOf;
 import package::renderer::opaque_scene::nearnessAt;
@@ -31,7 +31,9 @@ fn shadeBlock(point: BlockPoint, surface: Surface, reach: Reach, isSeeThrough: b
 
 fn shadeCutout(point: BlockPoint, reach: Reach, isFront: bool) -> CutFragment {
   let texel = samplePicture(point.uv, point.picture);
-  var cut = CutFragment(vec4f(), coveredSamples(texel.color.a * point.color.a, texel.threshold, hashPair(bitcast<u32>(dot(vec3i(point.low), vec3i(1, 33, 1089))), faceOf(point))));
+  let clear = 1.0 - texel.color.a * point.color.a;
+  let cover = 1.0 - clear * select(1.0, clear, (point.bits & STANDS_FOR_BOTH_SIDES) != 0u);
+  var cut = CutFragment(vec4f(), coveredSamples(cover, texel.threshold, hashPair(bitcast<u32>(dot(vec3i(point.low), vec3i(1, 33, 1089))), faceOf(point))));
   if cut.samples != 0u {
     cut.color = shadeBlock(point, cutoutMaterial(point, texel.color, isFront), reach, false);
   }

@@ -28,9 +28,9 @@ struct Environment {
   // How far from their centre each of the sun's cascades serves.
   cascadeReaches: vec4f,
   cascadeCentre: vec3f,
-  // 1 for soft edges on the sun's shadow, a shadow for strikes, and finer mirror images.
-  hasFineDetail: u32,
-  // Of the water that the eye is in. Its alpha is 0 in the air.
+  // The bits of the terms that this frame has.
+  terms: u32,
+  // Of the water that the eye is in.
   eyeWater: vec4f,
   waterTop: f32,
   // How far along a line of sight the air begins.
@@ -55,9 +55,23 @@ const LIGHT_ROWS = 256u;
 // The light's window is the bounds and this many cells all round.
 const HALO = 14;
 
-// True in pipelines for frames with no flash, wet, snow, sheen or moving light, seen from the air. A software adapter
-// pays even for branches that it does not take.
-override IS_CALM = false;
+const KEY_TERM = 1u;
+// Glass colours the key light.
+const TINT_TERM = 2u;
+const FLASH_TERM = 4u;
+const WEATHERED_TERM = 8u;
+const SHEEN_TERM = 16u;
+const MOVING_LIGHTS_TERM = 32u;
+const UNDERWATER_TERM = 64u;
+const HAZE_TERM = 128u;
+const HORIZON_TERM = 256u;
+// Soft edges on the sun's shadow, a shadow for strikes, and finer mirror images.
+const FINE_DETAIL_TERM = 512u;
+const ANY_TERMS = 0xffffu;
+
+// A pipeline for one set of terms is rid of the others' code. A GPU gains registers, and a software adapter pays even for
+// branches that it does not take.
+override TERMS = ANY_TERMS;
 
 @group(2) @binding(0) var<uniform> environment: Environment;
 @group(2) @binding(1) var<uniform> sky: SkyLight;
@@ -75,12 +89,8 @@ override IS_CALM = false;
 // For each axis, a row for each cell along it, wrapping round: a bit for each light whose box spans that cell.
 @group(2) @binding(13) var<storage, read> lightMasks: array<vec4u>;
 
-fn isFlashing() -> bool {
-  return !IS_CALM && any(environment.flash > vec3f());
-}
-
-fn isWetOrSnowy() -> bool {
-  return !IS_CALM && environment.wetness + environment.snowCover > 0.0;
+fn has(terms: u32) -> bool {
+  return (select(TERMS, environment.terms, TERMS == ANY_TERMS) & terms) != 0u;
 }
 
 fn presentFlash() -> Flash {

@@ -19,7 +19,7 @@ const CUT_SAMPLE = FloodSample(vec4f(14.0, 0.0, 0.0, 0.0), 1.0);
 
 // No lamp and no shadow counts.
 fn faceReach(point: BlockPoint) -> Reach {
-  return Reach(0.0, 0.0, vec3f(FACE_BRIGHTNESS[faceOf(point)] * FACE_WHITE / (LAMP_LIGHT * metered.exposure)), false);
+  return Reach(0.0, 0.0, vec3f(FACE_BRIGHTNESS[faceOf(point)] * FACE_WHITE / (LAMP_LIGHT * metered.exposure)), 0.0);
 }
 
 fn floodCornersAt(point: BlockPoint) -> array<FloodSample, 4> {
@@ -53,7 +53,7 @@ fn vertexReach(point: BlockPoint) -> Reach {
     dot(vec3f(a.isOpen, b.isOpen, c.isOpen), weights),
     dot(vec3f(a.sky, b.sky, c.sky), weights),
     mat3x3f(a.lamps, b.lamps, c.lamps) * weights,
-    true);
+    dot(vec3f(a.movingShare, b.movingShare, c.movingShare), weights));
 }
 
 fn reachOf(point: BlockPoint) -> Reach {

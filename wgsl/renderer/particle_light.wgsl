@@ -1,6 +1,6 @@
 // The renderer's `lighting` for rain and snow.
 
-import package::renderer::environment::{environment, HALO, isFlashing, levelsIn, lightWindow, metered, presentFlash, sky};
+import package::renderer::environment::{FLASH_TERM, HALO, has, levelsIn, lightWindow, metered, MOVING_LIGHTS_TERM, presentFlash, sky};
 import package::renderer::shading::moving_lights::movingLightsTerm;
 import package::renderer::shading::reach::reachOfLevels;
 import package::renderer::shading::surface::mattSurface;
@@ -17,10 +17,10 @@ fn particleLight(origin: vec3i, position: vec3f) -> vec3f {
   drop.catches = vec3f(0.0, DROP_BEAM_SHARE, 0.0);
   let reach = reachOfLevels(levelsIn(cell));
   var caught = skyTerm(drop, sky, reach.sky) + keyTerm(drop, sky, vec3f(reach.sky)) + lampTerm(reach.lamps);
-  if environment.lightGroups > 0u {
+  if has(MOVING_LIGHTS_TERM) {
     caught += movingLightsTerm(drop, origin);
   }
-  if isFlashing() {
+  if has(FLASH_TERM) {
     caught += flashTerm(drop, presentFlash(), reach.sky, reach.sky);
   }
   // Beyond the bounds no wall is drawn to hide a particle, so it shows only if the eye is in the open.

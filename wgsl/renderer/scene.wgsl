@@ -1,7 +1,7 @@
 // Lights any mesh as the blocks are lit. This is `sceneWgsl`, and what models are shaded with.
 
 import package::gpu::view::view;
-import package::renderer::environment::isWetOrSnowy;
+import package::renderer::environment::{has, WEATHERED_TERM};
 import package::renderer::mesh_light::floodOnMesh;
 import package::renderer::shading::air::throughAir;
 import package::renderer::shading::finish::{finished, glowOf, isUnderOpenSky};
@@ -27,7 +27,7 @@ fn shadeInScene(material: SceneMaterial) -> vec4f {
   var surface = mattSurface(material.position, normalize(material.normal), material.albedo);
   surface.glow = glowOf(material.albedo, material.glow);
   var exposed = false;
-  if isWetOrSnowy() {
+  if has(WEATHERED_TERM) {
     exposed = isUnderOpenSky(view.origin.xz + vec2i(floor(material.position.xz)), material.position.y);
   }
   surface = finished(surface, material.roughness, material.metal, f32(exposed), saturate(surface.normal.y) * f32(material.glow == 0.0));

@@ -4,21 +4,21 @@ import package::core::hash::hash;
 import package::gpu::view::{pixelWidth, Sight, sightTo, view};
 import package::renderer::block_materials::bareSurface;
 import package::renderer::block_point::BlockPoint;
-import package::renderer::environment::{environment, isFlashing, sky};
+import package::renderer::environment::{environment, FINE_DETAIL_TERM, FLASH_TERM, has};
 import package::renderer::opaque_scene::{bolts, colorAt, nearnessAt, onScreen, opaqueSampler, positionAt};
 import package::renderer::palette::samplePicture;
 import package::renderer::quads::QUAD_CUT;
-import package::renderer::shading::air::{throughAir, WATER_DESCENT, waterGlow, waterTransmittance};
+import package::renderer::shading::air::{DIVERS_SIGHT, throughAir, WATER_DESCENT, waterGlow, waterTransmittance};
 import package::renderer::shading::reach::Reach;
 import package::renderer::shading::scene_light::sceneLight;
 import package::renderer::shading::surface::withSheen;
-import package::renderer::shading::terms::{lampTerm, mirroredSky, shade};
+import package::renderer::shading::terms::shade;
 
 // Three sizes of ripple, each on a lattice of its own that whole numbers turn, so that it is exact anywhere in the world.
 // By ripple: the turn's cosine and sine (not to scale), its drift in cells a second, and its slope.
 const RIPPLE_TURNS = array(vec2i(5, 2), vec2i(-6, 13), vec2i(31, -19));
 const RIPPLE_DRIFTS = array(vec2f(0.25, 0.125), vec2f(-0.375, 0.5), vec2f(0.75, -0.875));
-const RIPPLE_SLOPES = vec3f(0.014, 0.02, 0.022);
+const RIPPLE_SLOPES = vec3f(0.011, 0.016, 0.02);
 // A cell of a lattice has 2 to this power of steps. A lattice wraps after this many cells, and drifts a whole number of
 // wraps in a TIME_PERIOD.
 const RIPPLE_SHIFT = 4u;
@@ -32,7 +32,10 @@ const DEEPEST_REFRACTION = 2.0;
 // The sine of the angle past which the surface mirrors all from below.
 const CRITICAL_SINE = 0.75;
 // Less than all, so that a diver can still make out the shore.
-const LEAST_WINDOW = 0.2;
+const LEAST_WINDOW = 0.15;
+// Seen from below, ripples act as if this much steeper, and those that lean away are this much brighter.
+const UNDERSIDE_STEEPNESS = 5.0;
+const UNDERSIDE_SHIMMER = 4.0;
 // What is behind a side of water may be far off in the air, so at most this much counts as water.
 const THICKEST_FALL = 2.5;
 
@@ -80,7 +83,7 @@ fn borderShare(screen: vec4f) -> f32 {
 
 // What the picture shows along a mirrored ray, and in alpha how far that can be trusted.
 fn mirrorImage(start: vec3f, direction: vec3f) -> vec4f {
-  let steps = MIRROR_STEPS[environment.hasFineDetail];
+  let steps = MIRROR_STEPS[u32(has(FINE_DETAIL_TERM))];
   let growth = pow(MIRROR_LENGTHS.y / MIRROR_LENGTHS.x, 1.0 / f32(steps - 1u));
   var before = 0.0;
   var after = MIRROR_LENGTHS.x;
@@ -111,7 +114,7 @@ fn mirrorImage(start: vec3f, direction: vec3f) -> vec4f {
 // A bolt has no depth in the picture, so it is looked for as far off as its strike.
 fn mirroredBolts(start: vec3f, direction: vec3f) -> vec3f {
   let away = distance(start.xz, environment.flashFoot.xz) / max(length(direction.xz), 1e-3);
-  let screen = select(onScreen(direction, 0.0), onScreen(start + direction * away, 1.0), isFlashing());
+  let screen = select(onScreen(direction, 0.0), onScreen(start + direction * away, 1.0), has(FLASH_TERM));
   return textureSampleLevel(bolts, opaqueSampler, screen.xy, 0.0).rgb * borderShare(screen) * f32(nearnessAt(screen.xy) <= screen.z);
 }
 
@@ -120,6 +123,16 @@ fn mirroredBolts(start: vec3f, direction: vec3f) -> vec3f {
 fn overBed(pixel: vec2f, bentUv: vec2f, own: vec3f, through: vec3f) -> vec4f {
   let least = min(through.r, min(through.g, through.b));
   return vec4f(own + through * colorAt(bentUv) - least * colorAt(pixel / view.size), 1.0 - least);
+}
+
+// Overhead is a window on the sky. Past its rim the surface mirrors the water, which is brighter towards the level.
+fn fromInside(pixel: vec2f, bentUv: vec2f, water: vec4f, sight: Sight, normal: vec3f) -> vec4f {
+  let isTop = normal.y > 0.0;
+  let window = 1.0 - smoothstep(0.9 * CRITICAL_SINE, 1.1 * CRITICAL_SINE, length(cross(sight.direction, normal)));
+  let clear = waterTransmittance(water, DIVERS_SIGHT * sight.away);
+  let through = clear * select(1.0, mix(LEAST_WINDOW, 1.0, window), isTop);
+  let shimmer = 1.0 + UNDERSIDE_SHIMMER * smoothstep(-0.15, 0.15, dot(normal.xz, sight.direction.xz)) * f32(isTop);
+  return overBed(pixel, bentUv, waterGlow(water.rgb) * (1.0 - clear + (clear - through) * shimmer), through);
 }
 
 fn shadeWater(point: BlockPoint, reach: Reach, isFront: bool) -> vec4f {
@@ -132,23 +145,22 @@ fn shadeWater(point: BlockPoint, reach: Reach, isFront: bool) -> vec4f {
 
   let uv = point.pixel.xy / view.size;
   let behind = distance(positionAt(uv, nearnessAt(uv)), bare.position);
-  let shifted = onScreen(bare.position + tilt * REFRACTION * min(behind, DEEPEST_REFRACTION), 1.0).xy;
+  let bend = tilt * REFRACTION * min(behind, DEEPEST_REFRACTION) * select(UNDERSIDE_STEEPNESS, 1.0, isFront);
+  let shifted = onScreen(bare.position + bend, 1.0).xy;
   // What stands before the water must not show in it.
   let bentUv = select(uv, shifted, nearnessAt(shifted) < point.pixel.z);
   if !isFront {
-    let window = 1.0 - smoothstep(0.9 * CRITICAL_SINE, 1.05 * CRITICAL_SINE, length(cross(sight.direction, normalize(normal + 3.0 * tilt))));
-    let through = waterTransmittance(water, sight.away) * mix(LEAST_WINDOW, 1.0, select(window, 1.0, bare.normal.y <= 0.0));
-    return overBed(point.pixel.xy, bentUv, waterGlow(water.rgb) * (1.0 - through), through);
+    return fromInside(point.pixel.xy, bentUv, water, sight, normalize(bare.normal + UNDERSIDE_STEEPNESS * tilt));
   }
 
   var surface = withSheen(bare, normal, sight.direction, point.finish.y, 0.0);
   // A ripple never mirrors what is under the water.
   surface.mirrorDirection = normalize(surface.mirrorDirection + bare.normal * max(0.01 - dot(surface.mirrorDirection, bare.normal), 0.0));
   let isCut = (point.bits & QUAD_CUT) != 0u;
-  var light = sceneLight(surface, reach, !isCut);
   let image = mirrorImage(bare.position, surface.mirrorDirection);
-  let guessed = mirroredSky(surface, sky) * reach.sky + lampTerm(reach.lamps)[1];
-  light[1] += (min(image.rgb, vec3f(BRIGHTEST_MIRRORED)) - guessed) * image.a * (1.0 - surface.roughness);
+  surface.mirrorKnown = image.a * (1.0 - surface.roughness);
+  var light = sceneLight(surface, reach, !isCut);
+  light[1] += min(image.rgb, vec3f(BRIGHTEST_MIRRORED)) * surface.mirrorKnown;
   light[1] += mirroredBolts(bare.position, surface.mirrorDirection) * (1.0 - surface.roughness);
 
   let depth = distance(positionAt(bentUv, nearnessAt(bentUv)), bare.position);

@@ -1,7 +1,7 @@
 // What the air between a surface and the eye does to it: haze, the fade at the horizon, and water around the eye.
 
 import package::gpu::view::{Sight, sightTo, view};
-import package::renderer::environment::{environment, IS_CALM, levelsIn, metered, sky};
+import package::renderer::environment::{environment, has, HAZE_TERM, HORIZON_TERM, levelsIn, metered, sky, UNDERWATER_TERM};
 import package::renderer::shading::reach::opennessAt;
 import package::renderer::shading::terms::FLASH_SPREAD;
 import package::sky::light::skyHorizon;
@@ -16,8 +16,10 @@ const WATER_ALPHA_DEPTH = 6.0;
 const WATER_TINTING = 2.2;
 // Light has come down through the water as well, which counts for this share of its depth.
 const WATER_DESCENT = 0.5;
+// Water that looks deep from above would blind a diver, for whom each block counts as this much.
+const DIVERS_SIGHT = 0.6;
 // Water scatters forward, so from inside it is this much brighter than from above.
-const WATER_SCATTERING = 3.5;
+const WATER_SCATTERING = 2.5;
 // In blocks. The underside of what floats lies just at the surface, and counts as under it.
 const SURFACE_MARGIN = 0.01;
 
@@ -33,7 +35,7 @@ fn waterGlow(water: vec3f) -> vec3f {
 }
 
 fn underwater(color: vec4f, position: vec3f, away: f32) -> vec4f {
-  let through = waterTransmittance(environment.eyeWater, away + WATER_DESCENT * (environment.waterTop - position.y));
+  let through = waterTransmittance(environment.eyeWater, DIVERS_SIGHT * away + WATER_DESCENT * (environment.waterTop - position.y));
   return vec4f(mix(waterGlow(environment.eyeWater.rgb) * color.a, color.rgb, through), color.a);
 }
 
@@ -58,13 +60,13 @@ fn throughAir(color: vec4f, position: vec3f, isOpen: f32, isSeeThrough: bool) ->
   sight.away = max(sight.away - environment.airStart, 0.0);
   var seen = color;
   // What lies above the water is seen through its surface, which veils it.
-  if !IS_CALM && environment.eyeWater.a > 0.0 && position.y < environment.waterTop + SURFACE_MARGIN {
+  if has(UNDERWATER_TERM) && position.y < environment.waterTop + SURFACE_MARGIN {
     return underwater(seen, position, sight.away);
   }
-  if environment.hazePerBlock > 0.0 {
+  if has(HAZE_TERM) {
     seen = hazed(seen, sight, isOpen);
   }
-  if environment.perHorizon > 0.0 {
+  if has(HORIZON_TERM) {
     seen = faded(seen, position, sight, isOpen, isSeeThrough);
   }
   return seen;

@@ -9,8 +9,8 @@ struct Reach {
   sky: f32,
   // 1 at level 15.
   lamps: vec3f,
-  // False where `lamps` already holds them, or no lamp counts.
-  takesMovingLights: bool,
+  // The share of moving lights that corners leave. 0 where `lamps` already holds them, or no lamp counts.
+  movingShare: f32,
 }
 
 // From this level of the sky's light on, a place is as open to sun and haze as any.
@@ -22,11 +22,11 @@ fn opennessAt(skyLevel: f32) -> f32 {
 
 fn reachOfLevels(levels: vec4f) -> Reach {
   let brightness = floodBrightness(levels);
-  return Reach(opennessAt(levels.x), brightness.x, brightness.yzw, true);
+  return Reach(opennessAt(levels.x), brightness.x, brightness.yzw, 1.0);
 }
 
 fn reachOfFace(face: FloodSample) -> Reach {
   let reach = reachOfLevels(face.levels);
   let occlusion = floodOcclusion(face.openness);
-  return Reach(reach.isOpen, reach.sky * occlusion, reach.lamps * occlusion, true);
+  return Reach(reach.isOpen, reach.sky * occlusion, reach.lamps * occlusion, occlusion);
 }

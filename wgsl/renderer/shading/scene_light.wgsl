@@ -1,7 +1,7 @@
 // All the light on a solid surface in the renderer's scene, shadows included.
 
 import package::gpu::view::view;
-import package::renderer::environment::{CASCADES, comparing, environment, IS_CALM, isFlashing, presentFlash, shadowDepths, shadowFrames, shadowTints, sky, tintSampler};
+import package::renderer::environment::{CASCADES, comparing, environment, FINE_DETAIL_TERM, FLASH_TERM, has, KEY_TERM, MOVING_LIGHTS_TERM, presentFlash, shadowDepths, shadowFrames, shadowTints, sky, TINT_TERM, tintSampler};
 import package::renderer::shading::moving_lights::movingLightsTerm;
 import package::renderer::shading::reach::Reach;
 import package::renderer::shading::surface::Surface;
@@ -22,12 +22,12 @@ fn cascadeVisibility(surface: Surface, cascade: u32) -> vec3f {
   let frame = shadowFrames[cascade];
   let point = shadowPoint(frame, view.origin, surface.position, liftOf(surface, sky.keyDirection));
   var visibility: vec3f;
-  if environment.hasFineDetail == 1u {
+  if has(FINE_DETAIL_TERM) {
     visibility = vec3f(softShadowTap(shadowDepths, comparing, frame.layer, point));
   } else {
     visibility = vec3f(shadowTap(shadowDepths, comparing, frame.layer, point));
   }
-  if frame.isTinted == 1u {
+  if has(TINT_TERM) && frame.isTinted == 1u {
     visibility *= shadowTint(shadowTints, tintSampler, frame.layer, point);
   }
   return mix(vec3f(1.0), visibility, point.inside);
@@ -46,7 +46,7 @@ fn keyVisibility(surface: Surface) -> vec3f {
 }
 
 fn flashVisibility(surface: Surface, reach: Reach) -> f32 {
-  if environment.hasFineDetail == 0u {
+  if !has(FINE_DETAIL_TERM) {
     return reach.sky;
   }
   let frame = shadowFrames[CASCADES];
@@ -57,16 +57,18 @@ fn flashVisibility(surface: Surface, reach: Reach) -> f32 {
 // Without `takesShadows`, nothing stands between the surface and the sun.
 fn sceneLight(surface: Surface, reach: Reach, takesShadows: bool) -> Light {
   var light = skyTerm(surface, sky, reach.sky) + bounceTerm(surface, sky, reach.sky) + lampTerm(reach.lamps);
-  // Where the flood says that no sky reaches, nothing from the sky does, whatever a shadow map misses.
-  let isSunlit = dot(surface.normal, sky.keyDirection) > 0.0 || surface.catches.z > 0.0;
-  if any(sky.key > vec3f()) && reach.isOpen > 0.0 && isSunlit {
-    light += keyTerm(surface, sky, select(vec3f(1.0), keyVisibility(surface), takesShadows) * reach.isOpen);
-  }
-  if isFlashing() {
+  if has(FLASH_TERM) {
     light += flashTerm(surface, presentFlash(), reach.sky, select(1.0, flashVisibility(surface, reach), takesShadows));
   }
-  if reach.takesMovingLights && !IS_CALM && environment.lightGroups > 0u {
-    light += movingLightsTerm(surface, view.origin);
+  // No picture holds the sun or a moving light at its true brightness, so their glints stay.
+  light[1] *= 1.0 - surface.mirrorKnown;
+  // Where the flood says that no sky reaches, nothing from the sky does, whatever a shadow map misses.
+  let isSunlit = dot(surface.normal, sky.keyDirection) > 0.0 || surface.catches.z > 0.0;
+  if has(KEY_TERM) && reach.isOpen > 0.0 && isSunlit {
+    light += keyTerm(surface, sky, select(vec3f(1.0), keyVisibility(surface), takesShadows) * reach.isOpen);
+  }
+  if has(MOVING_LIGHTS_TERM) && reach.movingShare > 0.0 {
+    light += movingLightsTerm(surface, view.origin) * reach.movingShare;
   }
   return light;
 }

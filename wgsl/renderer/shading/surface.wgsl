@@ -15,13 +15,15 @@ struct Surface {
   mirrorDirection: vec3f,
   mirrorShare: f32,
   mirrorTint: vec3f,
+  // How much of what it mirrors its material knows. The light terms guess the rest.
+  mirrorKnown: f32,
 }
 
 // What water and glass mirror when seen head on.
 const LEAST_REFLECTANCE = 0.04;
 
 fn mattSurface(position: vec3f, normal: vec3f, albedo: vec3f) -> Surface {
-  return Surface(position, normal, albedo, 1.0, vec3f(), vec3f(1.0, 0.0, 0.0), 1.0, normal, 0.0, vec3f(1.0));
+  return Surface(position, normal, albedo, 1.0, vec3f(), vec3f(1.0, 0.0, 0.0), 1.0, normal, 0.0, vec3f(1.0), 0.0);
 }
 
 // Makes a surface mirror, unless it is wholly rough and no metal. `sight` is the direction from the eye.
