@@ -106,6 +106,11 @@ const tests: ViteUserConfig = {
     // Dawn is a native module, and the software adapter uses every core by itself.
     pool: 'forks',
     maxWorkers: 2,
+    // Compiling shaders takes longer than running them, so files share a device.
+    isolate: false,
+    setupFiles: 'tests/support/setup.ts',
+    restoreMocks: true,
+    unstubGlobals: true,
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

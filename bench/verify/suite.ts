@@ -3,6 +3,7 @@ import * as gpu from 'fulgur';
 import * as cpu from 'fulgur/cpu';
 import { randomStream } from '../../src/core/hash.js';
 import { distance } from '../../src/core/vector.js';
+import { ballMesh } from '../ball.js';
 import type { Bench, Figure, SuiteResult } from '../harness.js';
 import { evaluateWgsl } from './evaluate.js';
 
@@ -188,14 +189,16 @@ const renderer: Check = async (bench) => {
   const part = await gpu.Renderer.create(bench.device, { ...options, format });
   const target = bench.device.createTexture({ size: [64, 36], format, usage: GPUTextureUsage.RENDER_ATTACHMENT });
   const camera = { position: [12.3, 9.1, 6.2], target: [-3, -1, -11] };
+  const lights = [-6.3, -1.6, 4.2].map((x) => ({ position: [x, 2.4, x - 1.2], intensity: 4 }));
+  const models = [{ model: part.createModel(ballMesh()), transform: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 9, 7, 2, 1] }];
   for (const mode of gpu.LIGHTING_MODES) {
     await part.setLighting(mode);
-    await bench.submit((encoder) => part.encode(encoder, { target, camera }));
+    await bench.submit((encoder) => part.encode(encoder, { target, camera, lights, models }));
   }
-  const expected = cpu.meterLight(new cpu.CpuFloodLight(options), await part.sky.read(), camera, 64 / 36);
+  const expected = cpu.meterLight(new cpu.CpuFloodLight(options), await part.sky.read(), camera, 64 / 36, lights);
   const ratio = (await part.readExposure()) / expected;
   for (const owned of [part, target, await gpu.Renderer2D.create(bench.device, { format })]) owned.destroy();
-  return [error('Light meter', 100 * Math.abs(ratio - 1), 0.5, '%')];
+  return [error('Light meter, with moving lights', 100 * Math.abs(ratio - 1), 0.5, '%')];
 };
 
 export async function verifySuite(bench: Bench): Promise<SuiteResult> {

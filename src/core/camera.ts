@@ -76,7 +76,8 @@ export function cameraFrame(camera: Camera): CameraFrame {
   const forward = normalize(subtract(target, position));
   const sideways = cross(forward, checkVec3('camera.up', camera.up ?? [0, 1, 0]));
   const looksAlongUp = length(sideways) < 1e-9;
-  if (looksAlongUp && camera.up) throw invalidArgument('camera.up', camera.up, 'a direction off the line of sight');
+  if (looksAlongUp && camera.up && String(camera.up) !== '0,1,0')
+    throw invalidArgument('camera.up', camera.up, 'a direction off the line of sight');
   const right = looksAlongUp ? [1, 0, 0] : normalize(sideways);
   const slope = Math.tan(radians(checkNumber('camera.fieldOfView', camera.fieldOfView ?? 55, 0.01, 179)) / 2);
   const isParallel = camera.orthographicHeight !== undefined;

@@ -19,7 +19,7 @@ export function floodLevels(texel: number): Levels {
   return [12, 8, 4, 0].map((shift) => (texel >> shift) & 15);
 }
 
-function floodCanStep(start: number, next: number, face: number): boolean {
+export function floodCanStep(start: number, next: number, face: number): boolean {
   const closed = 1 << TEXEL_CLOSED_SHIFT;
   return ((start & (closed << face)) | (next & (TEXEL_SOLID | (closed << (face ^ 1))))) === 0;
 }

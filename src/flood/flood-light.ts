@@ -39,7 +39,7 @@ export class FloodLight {
   #window: Box;
 
   /** `grid` is the renderer's. A part that is created alone makes its own. */
-  static async create(device: GPUDevice, options: FloodOptions, grid?: Grid): Promise<FloodLight> {
+  static async create(device: GPUDevice, options: FloodOptions, /** @internal */ grid?: Grid): Promise<FloodLight> {
     const checked = checkFloodOptions(options);
     const scratch = checkInteger(
       'scratchBytes',

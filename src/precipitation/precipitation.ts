@@ -56,7 +56,11 @@ export class Precipitation {
   readonly #evenLight: GPUBindGroup;
 
   /** `grid` is the renderer's. A part that is created alone makes its own. */
-  static async create(device: GPUDevice, options: PrecipitationOptions, grid?: Grid): Promise<Precipitation> {
+  static async create(
+    device: GPUDevice,
+    options: PrecipitationOptions,
+    /** @internal */ grid?: Grid,
+  ): Promise<Precipitation> {
     const [emitterOptions, target] = [checkEmitterOptions(options), checkTarget(options.target)];
     if (options.lighting !== undefined)
       checkObject(

@@ -37,8 +37,8 @@ export class RayLight {
   static async create(
     device: GPUDevice,
     options: RayLightOptions,
-    grid?: Grid,
-    meshes?: MeshSource,
+    /** @internal */ grid?: Grid,
+    /** @internal */ meshes?: MeshSource,
   ): Promise<RayLight> {
     const settings = checkRayOptions(options);
     return buildPart(device, 'RayLight', async (resources) => {

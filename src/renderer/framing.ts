@@ -1,7 +1,7 @@
 // Picks what to show of a world that comes without a camera.
 import { boxCentre, checkBox, cornersOf, intersectBoxes, type Box } from '../core/box.js';
-import { cameraRay } from '../core/camera-rays.js';
-import { cameraFrame, type Camera } from '../core/camera.js';
+import { cameraRay, cameraRays } from '../core/camera-rays.js';
+import { cameraFrame, type Camera, type ViewMatrices } from '../core/camera.js';
 import { checkPositive } from '../core/checks.js';
 import { add, dot, scale, subtract, type Vec3 } from '../core/vector.js';
 import { raycast } from '../world/raycast.js';
@@ -67,7 +67,7 @@ export function frameWorld(world: VoxelWorld, bounds: Box, aspect: number): Came
 }
 
 /** The `heading` for a `Clock` at which a camera looks west: lit from behind in the morning, and facing the sunset. */
-export function flatteringHeading(camera: Camera): number {
-  const [x, , z] = cameraFrame(camera).forward;
+export function flatteringHeading(camera: Camera | ViewMatrices): number {
+  const [x, , z] = cameraRays(camera, 1).forward;
   return 262 - (Math.atan2(x, -z) * 180) / Math.PI;
 }

@@ -245,7 +245,7 @@ export function resolveBlock(definition: BlockDefinition, id: number): Block {
   const shape =
     definition.shape !== undefined
       ? checkShape(`${name}.shape`, definition.shape)
-      : defaultShape(light, id > 0 && (textured || isWater || definition.color !== undefined));
+      : defaultShape(light, id > 0 && (textured || (definition.material ?? definition.color) !== undefined));
   const { crossed = definition.shape === 'cross', sway = 1, metal = 0 } = definition;
   const isGlassLike = definition.material
     ? isWater || (definition.material === 'glass' && !textured)

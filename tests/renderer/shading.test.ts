@@ -133,12 +133,14 @@ test('glass tints what is behind it, an emitter glows in the dark, and new palet
   const world = hallWorld();
   world.setBlock([0, 0, 0], GLOWING);
   const studio = await createStudio({ world, bounds });
-  const centre = async (): Promise<number[]> => pixelAt(await studio.shoot({ camera: fromAbove(6) }), 64, 64);
+  const centre = async (): Promise<number[]> => pixelAt(await studio.shoot({ camera: fromAbove(6), exposure: 0.5 }), 64, 64);
   const bare = await centre();
   expect([bare[0] > 200, bare[0] > bare[2] + 40]).toEqual([true, true]);
   world.setBlock([0, 2, 0], BLUE_GLASS);
   const tinted = await centre();
-  expect([tinted[0] < bare[0] - 10, tinted[0] > 100, tinted[2] > tinted[1]]).toEqual([true, true, true]);
+  expect(tinted[0]).toBeLessThan(bare[0] - 10);
+  expect(tinted[0]).toBeGreaterThan(100);
+  expect(tinted[2]).toBeGreaterThan(tinted[1]);
   world.setBlock(
     [0, 3, 0],
     world.addBlockType({

@@ -1,7 +1,22 @@
-import { Renderer, type Frame, type Pixels, type RendererOptions } from 'fulgur';
+import {
+  Renderer,
+  VoxelWorld,
+  type BlockDefinition,
+  type Box,
+  type Camera,
+  type Clock,
+  type Frame,
+  type Pixels,
+  type RendererOptions,
+  type Vec3,
+} from 'fulgur';
 import { createPictureTarget, readPicture } from 'fulgur/node';
 import { onTestFinished } from 'vitest';
+import { mat4d, vec3d } from 'wgpu-matrix';
+import { cameraMatrices } from '../../src/core/camera.js';
+import { scale, subtract } from '../../src/core/vector.js';
 import { device, submit } from '../support/gpu.js';
+import { meanColor } from '../support/pictures.js';
 
 export interface Studio {
   readonly renderer: Renderer;
@@ -25,4 +40,45 @@ export async function createStudio(
     return readPicture(device, target);
   };
   return { renderer, draw, shoot };
+}
+
+/** Where a point of the world lies in a picture, in pixels. */
+export function projected({ width, height }: Pixels, camera: Camera, point: Vec3): number[] {
+  const { view, projection, origin } = cameraMatrices(camera, width / height, 'standard');
+  const [x, y] = vec3d.transformMat4([...subtract(point, origin)], mat4d.multiply([...projection], [...view]));
+  return [(width * (1 + x)) / 2, (height * (1 - y)) / 2];
+}
+
+/** The mean colour of the 3×3 pixels that show a point of the world. */
+export function colorAt(picture: Pixels, camera: Camera, point: Vec3): number[] {
+  const [x, y] = projected(picture, camera, point).map(Math.floor);
+  const { width, height } = picture;
+  return meanColor(picture, [(x - 0.5) / width, (y - 0.5) / height, (x + 1.5) / width, (y + 1.5) / height]);
+}
+
+export const valueAt = (picture: Pixels, camera: Camera, point: Vec3): number =>
+  colorAt(picture, camera, point).reduce((sum, value) => sum + value) / 3;
+
+/** Where the shadow of a point falls on level ground at a height of 0. */
+export const shadowOf = (point: Vec3, { heavens: { sun } }: Clock): Vec3 =>
+  subtract(point, scale(sun, point[1] / sun[1]));
+
+export const lookingDown = ([x, , z]: Vec3, height: number): Camera => ({
+  position: [x, height, z],
+  target: [x, 0, z],
+});
+
+export const placedAt = (position: Vec3): number[] => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, ...position, 1];
+
+/** A square picture of one colour, whose alpha is a function of the texel. */
+export function pictureOf(color: Vec3, alphaAt: (x: number, y: number) => number = () => 255, side = 16): Pixels {
+  const texels = Array.from({ length: side * side }, (_, at) => [...color, alphaAt(at % side, Math.floor(at / side))]);
+  return { width: side, height: side, data: Uint8Array.from(texels.flat()) };
+}
+
+/** Level ground of entry 1, whose top is at a height of 0. */
+export function plain(blocks: readonly BlockDefinition[], half = 16): { world: VoxelWorld; bounds: Box } {
+  const world = new VoxelWorld({ palette: [{ name: 'air' }, { name: 'ground', color: '#bbb' }, ...blocks] });
+  world.fill({ origin: [-half, -8, -half], size: [2 * half, 8, 2 * half] }, 1);
+  return { world, bounds: { origin: [-half, -8, -half], size: [2 * half, 32, 2 * half] } };
 }

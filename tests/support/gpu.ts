@@ -1,19 +1,13 @@
 import { requestDevice } from 'fulgur/node';
-import { afterAll, afterEach, expect } from 'vitest';
 import { compileOnce } from './compile-once.js';
+import { deviceErrors, watchedDevices } from './watched-devices.js';
 
-/** A real device for the test file. Any validation error fails the test that caused it. */
+/** A real device, which the test files of a process share with all that it has compiled. */
 export const device: GPUDevice = await requestDevice();
 compileOnce(device);
 
-const errors: string[] = [];
-device.addEventListener('uncapturederror', (event) => errors.push(event.error.message));
-
-afterEach(async () => {
-  await device.queue.onSubmittedWorkDone();
-  expect(errors.splice(0)).toEqual([]);
-});
-afterAll(() => device.destroy());
+watchedDevices.add(device);
+device.addEventListener('uncapturederror', (event) => deviceErrors.push(event.error.message));
 
 export function submit(record: (encoder: GPUCommandEncoder) => void): void {
   const encoder = device.createCommandEncoder();

@@ -22,6 +22,7 @@ struct View {
 // The way from the camera to a point.
 struct Sight {
   direction: vec3f,
+  // An orthographic camera may see what is behind it, which is less than 0 away.
   away: f32,
 }
 
@@ -29,7 +30,7 @@ fn sightTo(position: vec3f) -> Sight {
   const NEAREST = 1e-4;
   let offset = position - view.eye;
   let isParallel = view.isParallel == 1u;
-  let away = max(select(length(offset), dot(offset, view.forward), isParallel), NEAREST);
+  let away = select(max(length(offset), NEAREST), dot(offset, view.forward), isParallel);
   return Sight(select(offset / away, view.forward, isParallel), away);
 }
 

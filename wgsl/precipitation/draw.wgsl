@@ -4,6 +4,7 @@ import caller::particleLight;
 import package::core::color::blendableColor;
 import package::gpu::view::{pixelWidth, sightTo, view};
 import package::precipitation::emitter::{Emitter, Particle};
+import package::precipitation::even_light::particleLight;
 import package::precipitation::sprite::{IS_SNOW, ParticlePoint, PARTICLES_PER_INSTANCE, shadeParticle};
 
 // A drop is drawn as long as it falls in this time.
@@ -42,7 +43,7 @@ fn placeParticle(@builtin(vertex_index) vertex: u32, @builtin(instance_index) in
   let radius = dot(select(DROP_RADII, FLAKE_RADII, IS_SNOW), vec2f(1.0, particle.size));
   let drawnRadius = max(radius, LEAST_RADIUS_PIXELS * pixelWidth(sight));
   let thinning = radius / drawnRadius;
-  var alpha = particle.presence * smoothstep(LENS_FADE.x, LENS_FADE.y, sight.away) * select(STREAK_ALPHA * pow(thinning, STREAK_THINNING), thinning, IS_SNOW);
+  var alpha = particle.presence * max(smoothstep(LENS_FADE.x, LENS_FADE.y, sight.away), f32(view.isParallel)) * select(STREAK_ALPHA * pow(thinning, STREAK_THINNING), thinning, IS_SNOW);
   // A streak trails behind its drop, so that it never pokes through a roof.
   let along = select(-particle.velocity * SHUTTER_SECONDS * (0.5 + 0.5 * corner.y), cross(sight.direction, across) * drawnRadius * corner.y, IS_SNOW);
   var offset = across * drawnRadius * corner.x + along;

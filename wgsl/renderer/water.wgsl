@@ -4,7 +4,7 @@ import package::core::hash::hash;
 import package::gpu::view::{pixelWidth, Sight, sightTo, view};
 import package::renderer::block_materials::bareSurface;
 import package::renderer::block_point::BlockPoint;
-import package::renderer::environment::{environment, FINE_DETAIL_TERM, FLASH_TERM, has};
+import package::renderer::environment::{environment, FINE_DETAIL_TERM, FLASH_TERM, has, UNDERWATER_TERM};
 import package::renderer::opaque_scene::{bolts, colorAt, nearnessAt, onScreen, opaqueSampler, positionAt};
 import package::renderer::palette::samplePicture;
 import package::renderer::quads::QUAD_CUT;
@@ -129,7 +129,7 @@ fn overBed(pixel: vec2f, bentUv: vec2f, own: vec3f, through: vec3f) -> vec4f {
 fn fromInside(pixel: vec2f, bentUv: vec2f, water: vec4f, sight: Sight, normal: vec3f) -> vec4f {
   let isTop = normal.y > 0.0;
   let window = 1.0 - smoothstep(0.9 * CRITICAL_SINE, 1.1 * CRITICAL_SINE, length(cross(sight.direction, normal)));
-  let clear = waterTransmittance(water, DIVERS_SIGHT * sight.away);
+  let clear = waterTransmittance(water, DIVERS_SIGHT * sight.away * f32(has(UNDERWATER_TERM)));
   let through = clear * select(1.0, mix(LEAST_WINDOW, 1.0, window), isTop);
   let shimmer = 1.0 + UNDERSIDE_SHIMMER * smoothstep(-0.15, 0.15, dot(normal.xz, sight.direction.xz)) * f32(isTop);
   return overBed(pixel, bentUv, waterGlow(water.rgb) * (1.0 - clear + (clear - through) * shimmer), through);

@@ -1,0 +1,104 @@
+import fc from 'fast-check';
+import { Clock, raycast, VoxelWorld, Weather, type PointLight, type Vec3 } from 'fulgur';
+import { CpuFloodLight, meterLight } from 'fulgur/cpu';
+import { expect, test } from 'vitest';
+import { distance, subtract } from '../../src/core/vector.js';
+import { pointVisibility } from '../../src/renderer/cpu-moving-lights.js';
+import { expectRefusal } from '../support/errors.js';
+import { changedShare, maxDifference, meanValue } from '../support/pictures.js';
+import { colorAt, createStudio, lookingDown, plain, valueAt } from './studio.js';
+
+/** Sealed, with a wall across it at x = 2. */
+function cave(): ReturnType<typeof plain> {
+  const scene = plain([]);
+  scene.world.fill(scene.bounds, 1);
+  scene.world.fill({ origin: [-14, 0, -14], size: [28, 22, 28] }, 0);
+  scene.world.fill({ origin: [2, 0, -14], size: [1, 4, 28] }, 1);
+  return scene;
+}
+const camera = lookingDown([2.5, 0, 0], 20);
+const torch: PointLight = { position: [-1, 1.5, 0], color: '#f83' };
+
+test.each(['flood', 'vertex', 'rays'] as const)(
+  'a torch lights a cave in its colour, and not behind a wall, in the %s mode',
+  async (lighting) => {
+    const studio = await createStudio({ ...cave(), lighting, quality: 'low' });
+    const [dark, lit] = [
+      await studio.shoot({ camera, bloom: 0 }),
+      await studio.shoot({ camera, bloom: 0, lights: [torch] }),
+    ];
+    const [red, , blue] = colorAt(lit, camera, [-1, 0, 0]);
+    expect(red).toBeGreaterThan(150);
+    expect(blue).toBeLessThan(0.5 * red);
+    const fading = [0, 2, 4, 6, 8].map((z) => valueAt(lit, camera, [-1, 0, z]));
+    expect(fading).toEqual(fading.toSorted((a, b) => b - a));
+    expect(valueAt(lit, camera, [5, 0, 0])).toBeLessThanOrEqual(valueAt(dark, camera, [5, 0, 0]) + 1);
+  },
+);
+
+test('a light moves smoothly from one cell into the next, and the meter sees it as its twin does', async () => {
+  const scene = cave();
+  const studio = await createStudio({ ...scene, quality: 'low' }, [64, 64]);
+  const lightsAt = (x: number): PointLight[] => [{ ...torch, position: [x, 1.5, 0.3] }];
+  const [before, after] = [
+    await studio.shoot({ camera, lights: lightsAt(-3.01) }),
+    await studio.shoot({ camera, lights: lightsAt(-2.99) }),
+  ];
+  expect(maxDifference(before.data, after.data)).toBeLessThan(12);
+  const [flood, sky] = [new CpuFloodLight(scene), await studio.renderer.sky.read()];
+  const expected = meterLight(flood, sky, camera, 1, lightsAt(-2.99));
+  expect((await studio.renderer.readExposure()) / expected).toBeCloseTo(1, 2);
+  expect(expected).toBeLessThan(0.9 * meterLight(flood, sky, camera, 1));
+});
+
+test('each of 300 lights shines, also far from the eye, and they add', async () => {
+  const studio = await createStudio({ ...cave(), quality: 'low' });
+  const spots = Array.from({ length: 300 }, (_, at) => [-13 + 0.7 * (at % 20), 0.3, -13 + 1.8 * Math.floor(at / 20)]);
+  const far = { position: [-6, 21, 0], target: [-6, 0, 0], orthographicHeight: 28 };
+  const picture = await studio.shoot({ camera: far, lights: spots.map((position) => ({ position, range: 0.6 })) });
+  expect(spots.filter((spot) => valueAt(picture, far, spot) < 60)).toEqual([]);
+  const many = Array.from({ length: 200 }, () => ({ ...torch, intensity: 1 / 200 }));
+  const [one, sum] = [await studio.shoot({ camera, lights: [torch] }), await studio.shoot({ camera, lights: many })];
+  expect(maxDifference(one.data, sum.data)).toBeLessThanOrEqual(1);
+  await expectRefusal(
+    () => studio.draw({ camera, lights: [torch, { position: [0, NaN, 0] }] }),
+    /lights\[1\].position/,
+  );
+  await expectRefusal(() => studio.draw({ camera, lights: Array(65_537).fill(torch) }), /lights.length.*65536/);
+});
+
+test('a light shows on the rain around it', async () => {
+  const studio = await createStudio({ ...plain([]), quality: 'low' });
+  const weather = new Weather({ kind: 'rain' });
+  weather.advance(30);
+  const frame = { camera: { position: [0, 18, 0], target: [0, 24, -8] }, clock: new Clock({ time: '00:30' }), weather };
+  const lights = [{ position: [0, 20, -3], color: '#f00', intensity: 4, range: 8 }];
+  const [plainRain, litRain] = [await studio.shoot(frame), await studio.shoot({ ...frame, lights })];
+  expect(changedShare(plainRain, litRain, 16)).toBeGreaterThan(0.005);
+  expect(meanValue(litRain)).toBeGreaterThan(meanValue(plainRain));
+});
+
+test('no light passes where a ray would hit a block, and all does where none is near the way', () => {
+  const point = fc.tuple(...[0, 1, 2].map(() => fc.integer({ min: 1, max: 7999 }).map((value) => value / 1000.3)));
+  const cells = fc.array(fc.tuple(...[0, 1, 2].map(() => fc.integer({ min: 0, max: 7 }))), {
+    maxLength: 60,
+    size: 'max',
+  });
+  const property = fc.property(cells, fc.array(fc.tuple(point, point), { minLength: 10 }), (blocks, ways) => {
+    const world = new VoxelWorld({ palette: [{ name: 'air' }, { name: 'stone' }] });
+    for (const cell of blocks) world.setBlock(cell, 1);
+    const flood = new CpuFloodLight({ world, bounds: { origin: [0, 0, 0], size: [8, 8, 8] } });
+    for (const [start, end] of ways as [Vec3, Vec3][]) {
+      if (world.getBlock(start.map(Math.floor)) || distance(start, end) === 0) continue;
+      const toLight = subtract(end, start);
+      const visibility = pointVisibility(flood, start, toLight, 0);
+      const isHit = (origin: Vec3): boolean =>
+        Boolean(raycast(world, { origin, direction: toLight }, distance(start, end)));
+      const around = [0, 1, 2].flatMap((axis) => [-0.5, 0.5].map((shift) => start.with(axis, start[axis] + shift)));
+      if (isHit(start)) expect(visibility).toBe(0);
+      else if (!around.some((origin) => isHit(origin) || world.getBlock(origin.map(Math.floor))))
+        expect(visibility).toBe(1);
+    }
+  });
+  fc.assert(property, { seed: 13, numRuns: 40 });
+});

@@ -1,0 +1,101 @@
+import fc from 'fast-check';
+import { Clock, MeshSet, type Camera, type Pixels } from 'fulgur';
+import { expect, test } from 'vitest';
+import { add, dot, normalize, subtract } from '../../src/core/vector.js';
+import { cascadesFor } from '../../src/shadows/aim.js';
+import { changedShare, maxDifference, pixelsIn } from '../support/pictures.js';
+import { createStudio, lookingDown, plain, shadowOf, valueAt } from './studio.js';
+
+const [morning, afternoon] = (['10:00', '16:30'] as const).map((time) => new Clock({ time }));
+
+test.each([false, true])(
+  "a cliff's shadow stays when the bounds leave it, and goes with the cliff (meshed elsewhere: %s)",
+  async (isStreamed) => {
+    const { world } = plain([], 64);
+    const cliff = { origin: [-8, 0, -24], size: [6, 15, 48] };
+    world.fill(cliff, 1);
+    const bounds = { origin: [-8, -2, -16], size: [32, 20, 32] };
+    const studio = await createStudio(
+      { world, bounds, meshes: isStreamed ? new MeshSet(world, bounds) : undefined },
+      [32, 32],
+    );
+    const spot = shadowOf([-2, 5, 2], afternoon);
+    const camera = lookingDown(spot, 4);
+    const brightness = async (): Promise<number> => {
+      for (let frame = 0; frame < 16 * Number(isStreamed); frame++) studio.draw({ camera, clock: afternoon });
+      return valueAt(await studio.shoot({ camera, clock: afternoon }), camera, spot);
+    };
+    const shaded = await brightness();
+    studio.renderer.moveTo([-2, -2, -16]);
+    expect(Math.abs((await brightness()) - shaded)).toBeLessThan(2);
+    world.fill(cliff, 0);
+    expect(await brightness()).toBeGreaterThan(shaded + 30);
+  },
+);
+
+test("in wide bounds a shadow is crisp at the eye's feet, present 512 blocks away, and still while the eye and the sun move", async () => {
+  const { world } = plain([], 16);
+  const bounds = { origin: [-16, -1, -16], size: [640, 24, 64] };
+  world.fill({ ...bounds, size: bounds.size.with(1, 1) }, 1);
+  world.fill({ origin: [0, 0, 0], size: [1, 4, 1] }, 1);
+  world.fill({ origin: [516, 12, 20], size: [16, 4, 16] }, 1);
+  const studio = await createStudio({ world, bounds });
+  const edge = shadowOf([0.5, 2, 0.5], morning);
+  const feet = lookingDown(edge, 3);
+  const greens = pixelsIn(await studio.shoot({ camera: feet, clock: morning }), [0, 0.5, 1, 0.501]).map(
+    ([, green]) => green,
+  );
+  const [darkest, brightest] = [Math.min(...greens), Math.max(...greens)];
+  expect(brightest - darkest).toBeGreaterThan(50);
+  // Two edges, at 41 pixels a block.
+  expect(greens.filter((green) => green > darkest + 15 && green < brightest - 15).length).toBeLessThan(10);
+
+  const distant = shadowOf([524, 14, 28], morning);
+  const far: Camera = { position: [0, 60, 20], target: distant, fieldOfView: 5 };
+  const picture = await studio.shoot({ camera: far, clock: morning });
+  expect(valueAt(picture, far, distant)).toBeLessThan(0.85 * valueAt(picture, far, add(distant, [-40, 0, 0])));
+
+  // Sliding an orthographic camera by whole pixels slides its picture, and so must its shadows.
+  const slid = (pixels: number): Promise<Pixels> =>
+    studio.shoot({
+      camera: { ...lookingDown(add(edge, [pixels / 16, 0, 0]), 9), orthographicHeight: 8 },
+      clock: morning,
+      bloom: 0,
+    });
+  const first = await slid(-32);
+  for (const shift of [1, 7, 30, 57]) {
+    const [kept, moved] = [
+      pixelsIn(first, [shift / 128, 0, 1, 1]),
+      pixelsIn(await slid(shift - 32), [0, 0, 1 - shift / 128, 1]),
+    ];
+    expect(maxDifference(kept.flat(), moved.flat())).toBeLessThanOrEqual(4);
+  }
+
+  const running = new Clock({ time: '10:00' });
+  let last = await studio.shoot({ camera: feet, clock: running });
+  for (let frame = 0; frame < 6; frame++) {
+    running.advance(4 / 60);
+    const next = await studio.shoot({ camera: feet, clock: running });
+    expect(changedShare(last, next, 24)).toBeLessThan(0.001);
+    last = next;
+  }
+});
+
+test('a cascade holds all that it serves, wherever the eye and the sun go', () => {
+  const coordinate = fc.double({ min: -400, max: 400, noNaN: true });
+  const sun = fc.tuple(coordinate, fc.double({ min: 1, max: 4000, noNaN: true }), coordinate).map(normalize);
+  const bounds = { origin: [-512, -64, -512], size: [1024, 128, 1024] };
+  const property = fc.property(fc.array(fc.tuple(fc.tuple(coordinate, coordinate, coordinate), sun)), (steps) => {
+    const cascades = cascadesFor(bounds.size, [14, 52, 200, 768], { side: 1536, stepTexels: 0.25 });
+    for (const [focus, towardsLight] of steps) {
+      for (const cascade of cascades) {
+        const { position, axes, halfWidth } = cascade.follow({ towardsLight, focus, bounds, margin: 64 });
+        const [centre, reach] =
+          cascade.reach < Infinity ? [focus, cascade.reach] : [[0, 0, 0], Math.hypot(...bounds.size) / 2];
+        for (const axis of [axes.right, axes.up, axes.forward])
+          expect(Math.abs(dot(axis, subtract(centre, position))) + reach).toBeLessThan(halfWidth * (1 - 1 / 64));
+      }
+    }
+  });
+  fc.assert(property, { seed: 13, numRuns: 50 });
+});

@@ -1,0 +1,2 @@
+export const watchedDevices = new Set<GPUDevice>();
+export const deviceErrors: string[] = [];
