@@ -21,6 +21,13 @@ const matches = (source: string, pattern: RegExp): string[] => [...source.matchA
 /** These share a module with names that users choose. What they import gets a prefix, but for the documented `view`. */
 const BESIDE_USERS_CODE = /^three\/|^renderer\/scene\./;
 
+/** Nothing but its own entry points is looked up in these, or joined to them, and they count against a size budget. */
+const KERNELS = /^flood\/kernels\./;
+
+/** The 26 letters from a character code on, and then the same with a number. */
+const lettered = (first: number, count: number): string =>
+  String.fromCharCode(first + (count % 26)) + (Math.floor(count / 26) || '');
+
 /** Calls each function's locals A, B, C and so on, which no other name is. */
 const shortenLocals: LinkerTransform = (linked) => {
   const counts = new Map<unknown, number>();
@@ -30,7 +37,7 @@ const shortenLocals: LinkerTransform = (linked) => {
     while (scope.parent?.parent) scope = scope.parent;
     const count = counts.get(scope) ?? 0;
     counts.set(scope, count + 1);
-    declaration.originalName = String.fromCharCode(65 + (count % 26)) + (Math.floor(count / 26) || '');
+    declaration.originalName = lettered(65, count);
   }
   return linked;
 };
@@ -49,12 +56,23 @@ export async function linkShader(file: string, isShipped = false): Promise<strin
   // `import caller::name` is for what TypeScript declares at run time.
   const fromCaller = new Set(matches(Object.values(weslSrc).join('\n'), /^import caller::(\w+);/gm));
   const prefix = BESIDE_USERS_CODE.test(root) ? `fulgur_${basename(root, '.wgsl')}_` : '';
+  const kept = new Set([
+    ...imported,
+    ...fromCaller,
+    ...matches(Object.values(weslSrc).join('\n'), /^override (\w+)/gm),
+  ]);
+  const numbers = new Map<string, number>();
+  const shortName = (name: string): string =>
+    lettered(97, numbers.get(name) ?? numbers.set(name, numbers.size).size - 1);
   const { dest } = await link({
     weslSrc,
     rootModuleName: root,
     debugWeslRoot: 'wgsl',
     virtualLibs: { caller: () => [...fromCaller].map((name) => `const ${name} = 1u;`).join('\n') },
-    mangler: (_declaration, _module, name) => (prefix && name.toLowerCase() !== 'view' ? prefix + name : name),
+    mangler: (_declaration, _module, name) => {
+      if (prefix) return name.toLowerCase() === 'view' ? name : prefix + name;
+      return isShipped && KERNELS.test(root) && !kept.has(name) ? shortName(name) : name;
+    },
     config: { plugins: isShipped && !prefix ? [{ transform: shortenLocals }] : [] },
     keepComments: false,
   });
@@ -68,7 +86,8 @@ export async function linkShader(file: string, isShipped = false): Promise<strin
 const squeezed = (code: string): string =>
   `${code
     .replace(/\n(?: +|(?=\}))/g, ' ')
-    .replace(/ ?([,:;=*(){}|^+/%]|&&?|<<|>>|!=|->) ?/g, '$1')
+    .replace(/ ?([,:;=*(){}|^+/%]|&&?|<<?|>>?|!=|->) ?/g, '$1')
+    .replace(/ -(?:=| (?!-))/g, (minus) => minus.trim())
     .replaceAll(',}', '}')
     .replaceAll('/*', '/ *')
     .replace(/\n+/g, '\n')

@@ -1,7 +1,8 @@
 import { boxContains, type Box } from '../core/box.js';
-import { multiply, type Vec3 } from '../core/vector.js';
+import { FACES } from '../core/faces.js';
+import { type Vec3 } from '../core/vector.js';
 import type { Block } from '../world/block.js';
-import { summaryOf, WHITE_PICTURE } from '../world/picture.js';
+import { meanLookOf } from '../world/mean-color.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 
 export interface EyeWater {
@@ -26,6 +27,6 @@ export function waterAround(world: VoxelWorld, point: Vec3, bounds: Box): EyeWat
   let last = y;
   while (last < y + DEEPEST && isWater(blockAt(last + 1))) last++;
   const top = last + Math.max(...blockAt(last).shape.map(({ max }) => max[1]));
-  const { meanColor, cover } = summaryOf(water.textures['+y'] ?? WHITE_PICTURE);
-  return point[1] < top ? { color: [...multiply(water.color, meanColor), water.alpha * cover], top } : undefined;
+  const { color, cover } = meanLookOf(water, FACES.indexOf('+y'));
+  return point[1] < top ? { color: [...color, cover], top } : undefined;
 }

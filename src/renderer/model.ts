@@ -2,7 +2,7 @@
 import { group, MODEL_FINISH } from '../../wgsl/renderer/models.wgsl';
 import { Bindings, type BindingsOf } from '../gpu/bindings.js';
 import { Resources } from '../gpu/resources.js';
-import { squareSideOf, summaryOf, type Pixels } from '../world/picture.js';
+import { squareSideOf, alphaOf, type Pixels } from '../world/picture.js';
 import { mipsOf, pictureSampler } from './mips.js';
 import type { ModelData } from './model-data.js';
 import type { Vec3 } from '../core/vector.js';
@@ -66,7 +66,7 @@ export class ModelMesh {
     const resources = new Resources(device, 'Model');
     this.color = color;
     this.radius = radius;
-    this.isCutout = summaryOf(texture).kind !== 'opaque';
+    this.isCutout = alphaOf(texture).kind !== 'opaque';
     this.indexCount = indices.length;
     this.resources = resources;
     this.#vertices = resources.buffer('vertices', vertices.byteLength, GPUBufferUsage.VERTEX | GPUBufferUsage.COPY_DST);

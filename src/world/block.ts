@@ -14,7 +14,7 @@ import { FACES, type Face } from '../core/faces.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import { frozen } from '../core/frozen.js';
 import type { Vec3 } from '../core/vector.js';
-import { summaryOf, keepPicture, type Pixels } from './picture.js';
+import { alphaOf, keepPicture, type Pixels } from './picture.js';
 
 export const MAX_LEVEL = 15;
 /** On screen, each level is this much of the one above. */
@@ -217,7 +217,7 @@ export const picturesOf = ({ textures, animation }: Pick<Block, 'textures' | 'an
   [textures, ...(animation?.frames ?? [])].flatMap(Object.values);
 
 function defaultMaterial(alpha: number, pictures: readonly Pixels[]): BlockMaterial {
-  const kinds = pictures.map((picture) => summaryOf(picture).kind);
+  const kinds = pictures.map((picture) => alphaOf(picture).kind);
   return alpha < 1 || kinds.includes('glass') ? 'glass' : kinds.includes('cutout') ? 'cutout' : 'opaque';
 }
 

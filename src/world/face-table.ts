@@ -1,6 +1,6 @@
 // What each block looks like from each side, in the form that the mesher merges.
 import { isSolid, type Block, type BlockMaterial, type ShapeBox } from './block.js';
-import { summaryOf } from './picture.js';
+import { alphaOf } from './picture.js';
 
 /** Quads measure in this many steps per cell. */
 export const SUBCELL = 256;
@@ -43,7 +43,7 @@ export const drawnAs = (block: Block): BlockMaterial => (block.crossed ? 'cutout
 /** Whether a block hides most of what is behind its faces. */
 export function isDense({ material, alpha, textures }: Block): boolean {
   if (material !== 'cutout') return material === 'opaque';
-  return Object.values(textures).every((picture) => alpha * summaryOf(picture).cover >= 0.5);
+  return Object.values(textures).every((picture) => alpha * alphaOf(picture).cover >= 0.5);
 }
 
 /** Blocks with the same look show no face between them: two kinds of water, or of leaves. */

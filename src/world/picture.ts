@@ -1,8 +1,6 @@
 // The pictures of a palette: private copies of the caller's, and the room that they take on the GPU.
 import { checkInteger } from '../core/checks.js';
-import { linearBytes } from '../core/color.js';
 import { invalidArgument } from '../core/errors.js';
-import type { Vec3 } from '../core/vector.js';
 
 export const MAX_TEXTURE_SIDE = 512;
 /** Pictures share square pages of the largest one's side. Every device has this many layers to hold them. */
@@ -55,37 +53,31 @@ export function keepPicture(name: string, pixels: Pixels, maxSide?: number): Pix
   return copy;
 }
 
-export interface PictureSummary {
-  /** Linear, of the texels that can be seen. */
-  readonly meanColor: Vec3;
+export interface PictureAlpha {
   /** The mean alpha, from 0 to 1. */
   readonly cover: number;
   /** A cut-out may have soft edges, but has more texels that are clear. */
   readonly kind: 'opaque' | 'cutout' | 'glass';
 }
 
-const LINEAR = /* @__PURE__ */ linearBytes();
 /** Thousands of blocks may share one picture. */
-const summaries = /* @__PURE__ */ new WeakMap<Pixels, PictureSummary>();
+const alphas = /* @__PURE__ */ new WeakMap<Pixels, PictureAlpha>();
 
-export function summaryOf(picture: Pixels): PictureSummary {
-  if (!summaries.has(picture)) {
+export function alphaOf(picture: Pixels): PictureAlpha {
+  if (!alphas.has(picture)) {
     const { data } = picture;
     let [sum, clear, partial] = [0, 0, 0];
-    const color = [0, 0, 0];
     for (let at = 3; at < data.length; at += 4) {
-      for (let channel = 0; channel < 3; channel++) color[channel] += data[at] * LINEAR[data[at - 3 + channel]];
       sum += data[at];
       if (data[at] === 0) clear++;
       else if (data[at] < 255) partial++;
     }
-    summaries.set(picture, {
-      meanColor: color.map((total) => total / (sum || 1)),
+    alphas.set(picture, {
       cover: (4 * sum) / 255 / data.length,
       kind: partial > clear ? 'glass' : clear ? 'cutout' : 'opaque',
     });
   }
-  return summaries.get(picture)!;
+  return alphas.get(picture)!;
 }
 
 /** The side of the square, a power of two, that a picture is stretched to. */

@@ -49,6 +49,18 @@ const PICTURE_CHECKS: Record<string, (() => void) | undefined> = {
     expect(inked).toBeGreaterThan(0.015);
     expect(inked).toBeLessThan(0.15);
   },
+  games() {
+    const picture = readPng('flags.png');
+    const reddest = (left: number): number =>
+      Math.max(...pixelsIn(picture, [left, 0, left + 0.5, 1]).map(([red, green]) => red - 2 * green));
+    expect(reddest(0)).toBeGreaterThan(80);
+    expect(reddest(0.5)).toBeLessThan(40);
+  },
+  'games.pipeline'() {
+    const pixels = pixelsIn(readPng('ribbon.png'), [0.3, 0.25, 0.7, 0.7]);
+    expect(pixels.filter(([red, green]) => red > 2 * green).length).toBeGreaterThan(1000);
+    expect(pixels.filter(([red, , blue]) => red < 100 && blue > red).length).toBeGreaterThan(300);
+  },
   'own-renderer'() {
     const picture = readPng('slice.png');
     expect(pixelAt(picture, 50, 66)[0]).toBeGreaterThan(230);

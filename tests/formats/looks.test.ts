@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { KNOWN_NAMES } from '../../src/formats/minecraft/known-names.js';
 import { PLANTS } from '../../src/formats/minecraft/light.js';
 import { picturesOf } from '../../src/world/block.js';
-import { summaryOf } from '../../src/world/picture.js';
+import { alphaOf } from '../../src/world/picture.js';
 
 async function blocksOf(...states: string[]): Promise<readonly Block[]> {
   const definitions = await Promise.all(states.map(async (state) => (await minecraftBlock(state))!));
@@ -38,7 +38,7 @@ test('copper dulls as it ages, and a crop grows', async () => {
   const wheat = await blocksOf('wheat[age=0]', 'wheat[age=4]', 'wheat[age=7]');
   for (const values of [
     copper.map(({ roughness }) => roughness),
-    wheat.map((block) => summaryOf(pictureOf(block)).cover),
+    wheat.map((block) => alphaOf(pictureOf(block)).cover),
   ])
     expect(values).toEqual([...new Set(values)].sort((a, b) => a - b));
 });

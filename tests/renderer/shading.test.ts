@@ -133,7 +133,8 @@ test('glass tints what is behind it, an emitter glows in the dark, and new palet
   const world = hallWorld();
   world.setBlock([0, 0, 0], GLOWING);
   const studio = await createStudio({ world, bounds });
-  const centre = async (): Promise<number[]> => pixelAt(await studio.shoot({ camera: fromAbove(6), exposure: 0.5 }), 64, 64);
+  const centre = async (): Promise<number[]> =>
+    pixelAt(await studio.shoot({ camera: fromAbove(6), exposure: 0.5 }), 64, 64);
   const bare = await centre();
   expect([bare[0] > 200, bare[0] > bare[2] + 40]).toEqual([true, true]);
   world.setBlock([0, 2, 0], BLUE_GLASS);

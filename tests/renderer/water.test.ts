@@ -1,6 +1,6 @@
 import { Clock, LEADER_SECONDS, Weather, type Camera } from 'fulgur';
 import { expect, test } from 'vitest';
-import { changedShare, maxDifference, meanColor, meanValue, pixelsIn } from '../support/pictures.js';
+import { changedShare, meanColor, meanValue, pixelsIn } from '../support/pictures.js';
 import { colorAt, createStudio, lookingDown, plain, valueAt } from './studio.js';
 
 const [GROUND, WATER, RED_GLASS, RED, LAMP] = [1, 2, 3, 4, 5];
