@@ -1,10 +1,9 @@
-import type { Box } from 'fulgur';
-import { Streamer } from './streamer.js';
+import { Streamer, type Order } from './streamer.js';
 
 const streamer = new Streamer();
 
-addEventListener('message', ({ data: bounds }: MessageEvent<Box>) => {
-  const delivery = streamer.moveTo(bounds);
+addEventListener('message', ({ data: { bounds, edits } }: MessageEvent<Order>) => {
+  const delivery = streamer.moveTo(bounds, edits);
   const arrays = [
     ...delivery.loaded.map(({ ids }) => ids),
     ...[...delivery.meshes.values()].flatMap((mesh) => mesh?.quads ?? []),

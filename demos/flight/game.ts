@@ -1,0 +1,137 @@
+// Everything that is played, apart from the device and the page, so that it outlives the one and runs without the other.
+import type { PointLight, Vec3 } from 'fulgur';
+import { aim, planBreaking, planPlacing, type Outcome } from './building.js';
+import type { Figure } from './figure.js';
+import { Herds } from './herds.js';
+import type { Landscape } from './landscape.js';
+import { Crumbs, outline } from './marks.js';
+import { isWater, surfaceAt } from './obstacles.js';
+import { Player, type Steering } from './player.js';
+import { SPECIES } from './species.js';
+import { Torch } from './torch.js';
+
+export const HOME = { position: [0.5, 20, 23.5], yaw: 0, pitch: 0.03 };
+const HOME_HERDS = [
+  [SPECIES.sheep, [-6, 19]],
+  [SPECIES.hen, [2, 16]],
+  [SPECIES.pig, [6, 19]],
+  [SPECIES.cow, [-4, 9]],
+] as const;
+/** Short of where the world's coordinates end. */
+const FARTHEST = 900_000_000;
+
+export interface Pace {
+  readonly elapsed: number;
+  /** Stops all but the player. */
+  readonly frozen: boolean;
+  readonly flashes: boolean;
+}
+
+export class Game {
+  readonly player = new Player();
+  readonly torch = new Torch();
+  readonly herds = new Herds();
+  readonly #crumbs = new Crumbs();
+  readonly #say: (text: string) => void;
+  #land: Landscape | undefined;
+  /** Where the player is to appear once the land there has arrived. */
+  #destination: Vec3 | undefined = HOME.position;
+
+  constructor(say: (text: string) => void) {
+    this.#say = say;
+  }
+
+  /** Whether the picture would change even if frozen. */
+  get isMoving(): boolean {
+    const isLoading = this.#destination !== undefined || Boolean(this.#land?.isBusy);
+    return isLoading || this.player.body.isMoving || this.torch.isSwinging || this.#crumbs.areFalling;
+  }
+
+  /** The land comes later than the game, since its size depends on the adapter. Resolves once it is there. */
+  async enter(land: Landscape): Promise<void> {
+    this.#land = land;
+    await land.follow(this.#destination ?? this.player.body.position);
+  }
+
+  jump(distance: number): void {
+    const [x, y, z] = this.#destination ?? this.player.body.position;
+    this.#travelTo([(x + distance) % FARTHEST, y, z]);
+  }
+
+  goHome(): void {
+    this.#travelTo(HOME.position);
+  }
+
+  breakBlock(): void {
+    this.#build((land) => planBreaking(land, aim(land, this.player.gaze)));
+  }
+
+  placeBlock(name: string): void {
+    const bodies = [this.player, ...this.herds.animals].map(({ body }) => body.box);
+    this.#build((land) => planPlacing(land, aim(land, this.player.gaze), land.world.idOf(name), bodies));
+  }
+
+  advance(steering: Steering, { elapsed, frozen, flashes }: Pace): void {
+    const [land, { player }] = [this.#land, this];
+    if (!land) return;
+    this.#report(land.follow(this.#destination ?? player.body.position));
+    if (this.#destination && land.covers(this.#destination)) this.#arrive(land, this.#destination);
+    if (this.#destination) return;
+    player.advance(land, steering, elapsed);
+    this.herds.advance(land, player.body.position, frozen ? 0 : elapsed);
+    this.torch.advance(elapsed, flashes && !frozen);
+    this.#crumbs.advance(elapsed);
+  }
+
+  /** What moves in a picture of this many pixels. */
+  show(width: number, height: number): { figures: Figure[]; lights: PointLight[] } {
+    const { figures, lights } = this.torch.show(this.player, width / height);
+    figures.push(...this.herds.animals.flatMap((animal) => animal.figures()), ...this.#crumbs.figures());
+    const [land, { gaze }] = [this.#land, this.player];
+    const hit = land && aim(land, gaze);
+    if (hit) {
+      const distance = Math.hypot(...hit.point.map((value, axis) => value - gaze.origin[axis]));
+      // Never thinner than a pixel, or it would break up.
+      figures.push(...outline(land.world.palette[hit.id], hit.cell, distance * Math.max(0.004, 1.6 / height)));
+    }
+    return { figures, lights };
+  }
+
+  #travelTo(destination: Vec3): void {
+    this.#destination = destination;
+    this.#say('Generating terrain…');
+  }
+
+  #arrive(land: Landscape, destination: Vec3): void {
+    const [{ player, herds }, [x, y, z]] = [this, destination];
+    this.#destination = undefined;
+    if (destination === HOME.position) {
+      Object.assign(player, { yaw: HOME.yaw, pitch: HOME.pitch }).standAt(land, destination);
+      herds.animals = [];
+      for (const [species, spot] of HOME_HERDS) herds.settle(land, species, spot);
+      this.#say('Welcome to the village.');
+    } else {
+      player.standAt(land, [x, Math.max(surfaceAt(land, x, z).height, player.body.isFlying ? y : 0), z]);
+      herds.populate(land, player.body.position);
+      this.#say('Far from home. What you built there is kept.');
+    }
+  }
+
+  #build(plan: (land: Landscape) => Outcome): void {
+    const land = this.#land;
+    if (!land || this.#destination) return;
+    this.torch.swing();
+    const outcome = plan(land);
+    if (typeof outcome === 'string') return this.#say(outcome);
+    const { cell, id } = outcome;
+    const [before, after] = [land.world.getBlock(cell), id].map((which) => land.world.palette[which]);
+    const isRemoval = id === 0 || (isWater(after) && before.shape.length > 0 && !before.crossed);
+    if (isRemoval) this.#crumbs.scatter(before, cell);
+    this.#report(land.setBlock(cell, id));
+    this.#say(`${isRemoval ? `Removed ${before.name}` : `Placed ${after.name}`} at ${cell.join(', ')}.`);
+  }
+
+  #report(work: Promise<void>): void {
+    work.catch((error: Error) => this.#say(error.message));
+  }
+}

@@ -1,0 +1,47 @@
+import { VoxelWorld } from 'fulgur';
+import { terrainPalette } from 'fulgur/terrain';
+import { element } from '../shell/dom.js';
+import { drawIcon } from './block-icon.js';
+import { HOTBAR } from './building.js';
+
+/** A touchpad sends many small turns where a wheel sends one of about 100. */
+const WHEEL_PER_SLOT = 50;
+
+/** The row of blocks to place. */
+export class Hotbar {
+  readonly #buttons: HTMLElement[];
+  readonly #label: HTMLElement;
+  #slot = 0;
+  #wheel = 0;
+
+  constructor(parent: HTMLElement) {
+    const bar = element(parent, 'div', { id: 'hotbar', role: 'toolbar', ariaLabel: 'Block to place' });
+    const blocks = new VoxelWorld({ palette: terrainPalette() });
+    this.#label = element(bar, 'output');
+    this.#buttons = HOTBAR.map((name, slot) => {
+      const button = element(bar, 'button', { ariaLabel: name, title: `${name} (${slot + 1})` });
+      drawIcon(element(button, 'canvas'), blocks.palette[blocks.idOf(name)]);
+      // A second finger makes no click, and a key makes no press.
+      for (const type of ['pointerdown', 'click']) button.addEventListener(type, () => this.choose(slot));
+      return button;
+    });
+    this.choose(0);
+  }
+
+  get chosen(): string {
+    return HOTBAR[this.#slot];
+  }
+
+  choose(slot: number): void {
+    this.#slot = (slot + HOTBAR.length) % HOTBAR.length;
+    this.#label.textContent = this.chosen;
+    this.#buttons.forEach((button, index) => (button.ariaPressed = String(index === this.#slot)));
+  }
+
+  scroll(distance: number): void {
+    this.#wheel += distance;
+    if (Math.abs(this.#wheel) < WHEEL_PER_SLOT) return;
+    this.choose(this.#slot + Math.sign(this.#wheel));
+    this.#wheel = 0;
+  }
+}
