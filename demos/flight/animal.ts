@@ -11,7 +11,9 @@ import type { Species } from './species.js';
 const THOUGHT_SECONDS = 0.1;
 const CURIOUS_WITHIN = 4;
 const SHY_WITHIN = 1.5;
-const GRAZING_NOD = 0.9;
+const GRAZING_NOD = 0.8;
+/** In texels: how far the neck reaches out to graze. It also sinks by a share of its height. */
+const GRAZING_REACH = { forward: 1, sink: 0.35 };
 const GROW_SECONDS = 0.6;
 
 /** The same angle, from -π to π. */
@@ -41,9 +43,9 @@ export class Animal {
   }
 
   /** It thinks several times in a long frame, or it would walk off a cliff between two looks. */
-  advance(land: Land, player: Vec3, elapsed: number): void {
+  advance(land: Land, player: Vec3, others: readonly Animal[], elapsed: number): void {
     const thoughts = Math.ceil(elapsed / THOUGHT_SECONDS);
-    for (let thought = 0; thought < thoughts; thought++) this.#live(land, player, elapsed / thoughts);
+    for (let thought = 0; thought < thoughts; thought++) this.#live(land, player, others, elapsed / thoughts);
   }
 
   figures(): Figure[] {
@@ -56,14 +58,16 @@ export class Animal {
         joint.map((value) => value / TEXELS_PER_BLOCK),
       );
     const swing = 0.65 * Math.sin(this.#gait) * Math.min(1, this.body.groundSpeed / this.#species.speed);
+    const stoop = Math.max(0, this.#nod / GRAZING_NOD);
+    const nape = [0, neck[1] * (1 - GRAZING_REACH.sink * stoop), neck[2] + GRAZING_REACH.forward * stoop];
     return [
       { look: trunk, transform: whole },
-      { look: head, transform: mat4d.rotateX(mat4d.rotateY(jointAt(neck), this.#glance), this.#nod) },
+      { look: head, transform: mat4d.rotateX(mat4d.rotateY(jointAt(nape), this.#glance), this.#nod) },
       ...hips.map((hip, index) => ({ look: leg, transform: mat4d.rotateX(jointAt(hip), index % 2 ? swing : -swing) })),
     ];
   }
 
-  #live(land: Land, player: Vec3, seconds: number): void {
+  #live(land: Land, player: Vec3, others: readonly Animal[], seconds: number): void {
     const { body } = this;
     const toPlayer = player.map((value, axis) => value - body.position[axis]);
     const [distance, bearing] = [Math.hypot(...toPlayer), Math.atan2(toPlayer[0], toPlayer[2])];
@@ -72,7 +76,9 @@ export class Animal {
     if (distance < SHY_WITHIN) this.#secondsLeft = Math.min(this.#secondsLeft, 0.6);
 
     const isStrolling = this.#doing === 'strolling' || body.isSwimming;
-    const isSafe = isStrolling && (body.isSwimming || this.#isSafeAhead(land));
+    const isSafe =
+      isStrolling &&
+      (body.isSwimming || (this.#isSafeAhead(land) && !others.some((other) => this.#isBlockedBy(other))));
     if (isStrolling && !isSafe) this.#course = this.#heading + 1;
     this.#heading += wrapped(this.#course - this.#heading) * Math.min(1, 3 * seconds);
     const speed = isSafe ? this.#species.speed : 0;
@@ -93,6 +99,12 @@ export class Animal {
     this.#doing = whim < 0.5 ? 'strolling' : whim < 0.8 ? 'grazing' : 'standing';
     this.#secondsLeft = 2 + 3 * this.#random();
     this.#course = escape ?? this.#heading + (this.#doing === 'strolling' ? 4 * (this.#random() - 0.5) : 0);
+  }
+
+  #isBlockedBy(other: Animal): boolean {
+    const [x, y, z] = other.body.position.map((value, axis) => value - this.body.position[axis]);
+    const isAhead = x * Math.sin(this.#heading) + z * Math.cos(this.#heading) > 0;
+    return isAhead && Math.hypot(x, y, z) < 0.85 * (this.#species.width + other.#species.width);
   }
 
   /** Whether the next step is on dry ground, at most a block up or down. */

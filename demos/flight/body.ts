@@ -57,7 +57,7 @@ export class Body {
     return isFalling || Math.hypot(...this.velocity) > 0.02 || this.#stepLag > 0.005;
   }
 
-  /** In short ticks, so that a jump is as high at five frames a second as at sixty. */
+  /** In short ticks, so that it moves the same at any frame rate. */
   advance(land: Land, intent: Intent, elapsed: number): void {
     const ticks = Math.ceil(elapsed / TICK_SECONDS);
     for (let tick = 0; tick < ticks; tick++) {
@@ -80,8 +80,10 @@ export class Body {
       const isDeep = isWater(blockAt(land, position.with(1, waist + 1)));
       const lift = isDeep ? SWIM.float : Math.min(SWIM.float, 1.5 * (Math.floor(waist) + 0.9 - waist));
       velocity[1] = approach(velocity[1], rise === 0 ? lift : Math.sign(rise) * SWIM.stroke, grip, seconds);
-    } else if (this.isGrounded && rise > 0) velocity[1] = JUMP_SPEED;
-    else velocity[1] = Math.max(velocity[1] - GRAVITY * seconds, -FASTEST_FALL);
+    } else if (this.isGrounded && rise > 0) {
+      // The speed in the middle of the tick, which makes the arc the same for ticks of any length.
+      velocity[1] = JUMP_SPEED - (GRAVITY * seconds) / 2;
+    } else velocity[1] = Math.max(velocity[1] - GRAVITY * seconds, -FASTEST_FALL);
   }
 
   #move(land: Land, seconds: number): void {

@@ -1,4 +1,4 @@
-// Everything that is played, apart from the device and the page, so that it outlives the one and runs without the other.
+// Everything that is played. It knows neither the device nor the page, so it outlives one and runs without the other.
 import type { PointLight, Vec3 } from 'fulgur';
 import { aim, planBreaking, planPlacing, type Outcome } from './building.js';
 import type { Figure } from './figure.js';
@@ -6,16 +6,17 @@ import { Herds } from './herds.js';
 import type { Landscape } from './landscape.js';
 import { Crumbs, outline } from './marks.js';
 import { isWater, surfaceAt } from './obstacles.js';
-import { Player, type Steering } from './player.js';
+import { Player } from './player.js';
 import { SPECIES } from './species.js';
+import type { Spell } from './steering.js';
 import { Torch } from './torch.js';
 
-export const HOME = { position: [0.5, 20, 23.5], yaw: 0, pitch: 0.03 };
+export const HOME = { position: [0.5, 20, 19.5], yaw: 0, pitch: 0.03 };
 const HOME_HERDS = [
-  [SPECIES.sheep, [-6, 19]],
-  [SPECIES.hen, [2, 16]],
-  [SPECIES.pig, [6, 19]],
-  [SPECIES.cow, [-4, 9]],
+  [SPECIES.sheep, [-2, 13]],
+  [SPECIES.hen, [3, 15]],
+  [SPECIES.pig, [4, 10]],
+  [SPECIES.cow, [-4, 7]],
 ] as const;
 /** Short of where the world's coordinates end. */
 const FARTHEST = 900_000_000;
@@ -71,13 +72,13 @@ export class Game {
     this.#build((land) => planPlacing(land, aim(land, this.player.gaze), land.world.idOf(name), bodies));
   }
 
-  advance(steering: Steering, { elapsed, frozen, flashes }: Pace): void {
+  advance(spells: readonly Spell[], { elapsed, frozen, flashes }: Pace): void {
     const [land, { player }] = [this.#land, this];
     if (!land) return;
     this.#report(land.follow(this.#destination ?? player.body.position));
     if (this.#destination && land.covers(this.#destination)) this.#arrive(land, this.#destination);
     if (this.#destination) return;
-    player.advance(land, steering, elapsed);
+    for (const spell of spells) player.advance(land, spell);
     this.herds.advance(land, player.body.position, frozen ? 0 : elapsed);
     this.torch.advance(elapsed, flashes && !frozen);
     this.#crumbs.advance(elapsed);
@@ -113,7 +114,7 @@ export class Game {
     } else {
       player.standAt(land, [x, Math.max(surfaceAt(land, x, z).height, player.body.isFlying ? y : 0), z]);
       herds.populate(land, player.body.position);
-      this.#say('Far from home. What you built there is kept.');
+      this.#say('Far from the village. What you have built is kept.');
     }
   }
 

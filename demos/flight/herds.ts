@@ -5,22 +5,26 @@ import { obstaclesIn, surfaceAt, type Land } from './obstacles.js';
 import { randomFrom } from './random.js';
 import { SPECIES, type Species } from './species.js';
 
-export const MAX_ANIMALS = 18;
+const MAX_ANIMALS = 18;
 const HERD = { size: 3, spread: 6 };
+const PASTURES = ['grass', 'gravel'];
+const ELBOW_ROOM = 1.5;
 const DISTANCE = { nearest: 24, farthest: 48, forgotten: 60 };
 
 export class Herds {
   animals: Animal[] = [];
   readonly #random = randomFrom(7);
 
-  /** Settles a few animals on the grass around a spot, as far as there is any. */
+  /** Settles a few animals around a spot, as far as there is open ground. */
   settle(land: Land, species: Species, [x, z]: readonly number[], isGrown = true): void {
     for (let count = 0; count < HERD.size && this.animals.length < MAX_ANIMALS; count++) {
       const [column, row] = [x, z].map((middle) => Math.floor(middle + HERD.spread * (this.#random() - 0.5)) + 0.5);
       const { height, block } = surfaceAt(land, column, row);
-      if (block.name !== 'grass') continue;
+      if (!PASTURES.includes(block.name)) continue;
       const animal = new Animal(species, [column, height, row], this.#random, isGrown);
-      const isTaken = this.animals.some(({ body }) => body.position[0] === column && body.position[2] === row);
+      const isTaken = this.animals.some(
+        ({ body: { position } }) => Math.hypot(position[0] - column, position[2] - row) < ELBOW_ROOM,
+      );
       if (!isTaken && obstaclesIn(land, animal.body.box).length === 0) this.animals.push(animal);
     }
   }
@@ -37,7 +41,7 @@ export class Herds {
       ({ body: { position } }) => Math.hypot(position[0] - player[0], position[2] - player[2]) < DISTANCE.forgotten,
     );
     if (this.animals.length + HERD.size <= MAX_ANIMALS) this.#settleAround(land, player, DISTANCE.nearest, false);
-    for (const animal of this.animals) animal.advance(land, player, elapsed);
+    for (const animal of this.animals) animal.advance(land, player, this.animals, elapsed);
   }
 
   #settleAround(land: Land, [x, , z]: Vec3, nearest: number, isGrown: boolean): void {

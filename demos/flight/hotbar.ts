@@ -6,6 +6,7 @@ import { HOTBAR } from './building.js';
 
 /** A touchpad sends many small turns where a wheel sends one of about 100. */
 const WHEEL_PER_SLOT = 50;
+const LABEL_MILLISECONDS = 2500;
 
 /** The row of blocks to place. */
 export class Hotbar {
@@ -35,6 +36,7 @@ export class Hotbar {
   choose(slot: number): void {
     this.#slot = (slot + HOTBAR.length) % HOTBAR.length;
     this.#label.textContent = this.chosen;
+    this.#label.animate({ opacity: [1, 1, 1, 0] }, LABEL_MILLISECONDS);
     this.#buttons.forEach((button, index) => (button.ariaPressed = String(index === this.#slot)));
   }
 

@@ -7,14 +7,17 @@ import { Hotbar } from './hotbar.js';
 import './hud.css';
 import { watchKeyboard } from './keyboard.js';
 import { watchLooking } from './looking.js';
-import type { Steering } from './player.js';
+import { SteeringLog, type Spell } from './steering.js';
 import { addTouchPad } from './touch-pad.js';
 
-/** Returns a function to call once a frame, which gives the steering. */
-export function addInput(shell: Shell, game: Game): (elapsed: number) => Steering {
+const now = (): number => performance.now() / 1000;
+
+/** Returns a function to call once a frame, which gives the steering since the last. */
+export function addInput(shell: Shell, game: Game): () => Spell[] {
   const { player, torch } = game;
   const hud = element(shell.picture, 'div', { id: 'hud', className: 'overlay' });
   const hotbar = new Hotbar(hud);
+  const log = new SteeringLog();
   const redrawn =
     <Given extends unknown[]>(act: (...given: Given) => unknown) =>
     (...given: Given): void => {
@@ -22,6 +25,7 @@ export function addInput(shell: Shell, game: Game): (elapsed: number) => Steerin
       shell.redraw();
     };
   const actions: Actions = {
+    steer: redrawn((changes) => log.change(changes, now())),
     turn: redrawn((right, up) => player.turn(right, up)),
     breakBlock: redrawn(() => game.breakBlock()),
     placeBlock: redrawn(() => game.placeBlock(hotbar.chosen)),
@@ -30,19 +34,18 @@ export function addInput(shell: Shell, game: Game): (elapsed: number) => Steerin
       shell.say(player.body.isFlying ? 'Flying.' : 'On foot.');
     }),
     toggleTorch: redrawn(() => (torch.isHeld = !torch.isHeld)),
-    changed: () => shell.redraw(),
   };
+  watchKeyboard(actions, (slot) => hotbar.choose(slot));
+  addTouchPad(hud, actions);
   watchLooking(shell.canvas, actions);
+  document.addEventListener('pointerlockchange', () =>
+    document.body.classList.toggle('playing', document.pointerLockElement !== null),
+  );
   shell.canvas.addEventListener('wheel', ({ deltaY }) => hotbar.scroll(deltaY), { passive: true });
   // Otherwise the next jump would press the button that was last clicked.
   const returnFocus = ({ target, detail }: MouseEvent): void => {
     if (detail > 0 && (target as Element).closest('button, .lil-boolean')) setTimeout(() => shell.canvas.focus());
   };
   addEventListener('click', returnFocus, { capture: true });
-
-  const [readKeys, readPad] = [watchKeyboard(actions, (slot) => hotbar.choose(slot)), addTouchPad(hud, actions)];
-  return (elapsed) => {
-    const [keys, pad] = [readKeys(elapsed), readPad()];
-    return { ahead: keys.ahead || pad.ahead, right: keys.right || pad.right, up: keys.up || pad.up };
-  };
+  return () => log.take(now());
 }

@@ -13,12 +13,13 @@ const shell = new Shell('Explore', {
   mouse:
     'Click to take the mouse (Esc frees it), or drag to look. W A S D walk, Space jumps or rises, Shift runs or sinks. ' +
     'Click or Q breaks, right-click or E places, 1 to 9 choose. F flies, T is the torch.',
-  touch: 'The stick walks, and a drag looks around. Break and Place work on the block under the cross.',
+  touch:
+    'The stick walks, or runs beyond its rim. A drag looks around. Break and Place work on the block under the cross.',
 });
 const counts = element(shell.header, 'p', { id: 'counts' });
 const game = new Game(shell.say);
 const { player } = game;
-const readSteering = addInput(shell, game);
+const takeSpells = addInput(shell, game);
 const settings = { frozen: reducedMotion.matches, timed: false };
 const clock = new Clock({ time: '17:20', heading: flatteringHeading(player.camera) + 50 });
 const weather = new Weather();
@@ -41,7 +42,7 @@ shell.gui
 
 shell.run(async ({ device, format, isSoftware }) => {
   if (!landscape) shell.say('Generating terrain…');
-  const land = (landscape ??= new Landscape(isSoftware ? 192 : 512, startWorker()));
+  const land = (landscape ??= new Landscape(isSoftware ? 256 : 512, startWorker()));
   await game.enter(land);
   const { world, bounds, horizon } = land;
   const options = { world, bounds, format, meshes: land.meshSource(), quality: qualityOn(isSoftware) };
@@ -50,8 +51,8 @@ shell.run(async ({ device, format, isSoftware }) => {
   const modelOf = (look: Look): Model => made.get(look) ?? made.set(look, renderer.createModel(look)).get(look)!;
   return {
     frame({ encoder, target, timer, elapsed }) {
-      const steering = readSteering(elapsed);
-      game.advance(steering, { elapsed, frozen: settings.frozen, ...safety });
+      const spells = takeSpells();
+      game.advance(spells, { elapsed, frozen: settings.frozen, ...safety });
       weather.advance(settings.frozen ? 0 : elapsed);
       const { figures, lights } = game.show(target.width, target.height);
       const models = figures.map(({ look, ...placement }) => ({ model: modelOf(look), ...placement }));
@@ -61,7 +62,8 @@ shell.run(async ({ device, format, isSoftware }) => {
       const place = player.body.position.map((value) => Math.floor(value + 1e-4)).join(', ');
       const mebibytes = (renderer.byteLength / 2 ** 20).toFixed(1);
       counts.textContent = `At ${place}: ${land.columnCount} columns, ${mebibytes} MiB on the GPU.`;
-      return !settings.frozen || game.isMoving || Object.values(steering).some(Boolean);
+      const isSteered = spells.some(({ steering }) => Object.values(steering).some(Boolean));
+      return !settings.frozen || game.isMoving || isSteered;
     },
     destroy: () => renderer.destroy(),
   };

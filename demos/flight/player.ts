@@ -1,18 +1,12 @@
 import type { Camera, Ray, Vec3 } from 'fulgur';
 import { Body } from './body.js';
 import { obstaclesIn, type Land } from './obstacles.js';
-
-/** Each from -1 to 1. */
-export interface Steering {
-  readonly ahead: number;
-  readonly right: number;
-  /** Below 0 is down in the air or water, and a run on the ground. */
-  readonly up: number;
-}
+import type { Spell } from './steering.js';
 
 export const FIELD_OF_VIEW = 68;
 const SIZE = { width: 0.6, height: 1.8, eye: 1.62 };
 const SPEED = { walk: 4.4, run: 7.5 };
+const TURN_RADIANS_PER_SECOND = 1.8;
 const MAX_PITCH = 1.55;
 /** From any higher the land would be lost in the haze. */
 const CEILING = 110;
@@ -58,16 +52,18 @@ export class Player {
       body.position = body.position.with(1, Math.floor(body.position[1]) + 1);
   }
 
-  advance(land: Land, { ahead, right, up }: Steering, elapsed: number): void {
+  advance(land: Land, { steering, seconds }: Spell): void {
+    const { ahead, right, up, turnRight, turnUp, run } = steering;
+    this.turn(turnRight * TURN_RADIANS_PER_SECOND * seconds, turnUp * TURN_RADIANS_PER_SECOND * seconds);
     const { body, yaw } = this;
-    const pace = body.isFlying ? this.flyingSpeed : up < 0 && !body.isSwimming ? SPEED.run : SPEED.walk;
+    const pace = body.isFlying ? this.flyingSpeed : run > 0 && !body.isSwimming ? SPEED.run : SPEED.walk;
     const speed = pace / Math.max(1, Math.hypot(ahead, right));
     const intent = {
       x: speed * (ahead * Math.sin(yaw) + right * Math.cos(yaw)),
       z: speed * (right * Math.sin(yaw) - ahead * Math.cos(yaw)),
       rise: up > 0 && body.position[1] > CEILING ? 0 : up * Math.min(0.7 * pace, 16),
     };
-    body.advance(land, intent, elapsed);
-    if (body.isGrounded) this.stride += body.groundSpeed * elapsed;
+    body.advance(land, intent, seconds);
+    if (body.isGrounded) this.stride += body.groundSpeed * seconds;
   }
 }

@@ -1,7 +1,7 @@
 // The torch in the player's hand, and its light.
 import type { PointLight, Vec3 } from 'fulgur';
-import { mat4d, vec3d } from 'wgpu-matrix';
-import { meshBoxes } from './boxes.js';
+import { mat4d, vec3d, type Mat4d } from 'wgpu-matrix';
+import { meshBoxes, TEXELS_PER_BLOCK } from './boxes.js';
 import type { Figure, Look } from './figure.js';
 import { FIELD_OF_VIEW, type Player } from './player.js';
 
@@ -9,21 +9,36 @@ const HANDLE: Look = meshBoxes([
   [[-1, -14, -1], [2, 12, 2], ({ column }) => (column % 2 ? 0x6b4a2b : 0x553a22)],
   [[-1.5, -2, -1.5], [3, 2, 3], ({ row }) => (row % 2 ? 0x4a4038 : 0x2b2622)],
 ]);
-const FLAME: Look = {
-  ...meshBoxes([
-    [[-1, 0, -1], [2, 3, 2], ({ point: [, y] }) => (y < 1 ? 0xffe9a0 : y < 2 ? 0xffbe48 : 0xff8a24)],
-    [[-0.7, 3, -0.3], [1, 1, 1], 0xf0601a],
-  ]),
-  glow: 1,
-};
+const FIRE: Look = { ...meshBoxes([[[-0.5, -0.5, -0.5], [1, 1, 1], 0xffffff]]), glow: 1 };
+/** The flame is cubes that rise, shrink and redden. In texels, and lives a second. */
+const TONGUES = { count: 7, side: 2.3, rise: 5, sway: 0.55, rate: 1.1 };
 /** Small and near, so that it stays inside the player's box and never pokes into a wall. */
-const HELD = { distance: 0.17, scale: 0.13 };
+const HELD = { distance: 0.17, scale: 0.11 };
 const LIGHT = { color: [1, 0.62, 0.3], intensity: 1.2, radius: 0.1, range: 14 };
 const WALL_MARGIN = 0.05;
 const SWING_SECONDS = 0.25;
 
 /** Its extremes differ by less than the 10% that make a flash. */
-export const flicker = (time: number): number => 1 + 0.025 * Math.sin(7.3 * time) + 0.02 * Math.sin(12.1 * time + 1);
+const flicker = (time: number): number => 1 + 0.025 * Math.sin(7.3 * time) + 0.02 * Math.sin(12.1 * time + 1);
+
+function flame(torch: Mat4d, time: number): Figure[] {
+  return Array.from({ length: TONGUES.count }, (_, index) => {
+    const age = (TONGUES.rate * time + index / TONGUES.count) % 1;
+    const [aside, angle] = [TONGUES.sway * Math.sqrt(age), 2.4 * index + time];
+    // Each begins hidden in the torch's head.
+    const centre = [aside * Math.cos(angle), (TONGUES.rise + 1.2) * age - 1.2, aside * Math.sin(angle)];
+    const placed = mat4d.translate(
+      torch,
+      centre.map((value) => value / TEXELS_PER_BLOCK),
+    );
+    return {
+      look: FIRE,
+      transform: mat4d.uniformScale(placed, TONGUES.side * (1.01 - age ** 2)),
+      color: [1, 0.06 + 0.75 * (1 - age) ** 2, 0.2 * (1 - age) ** 4],
+      castsShadow: false,
+    };
+  });
+}
 
 export class Torch {
   isHeld = true;
@@ -50,8 +65,8 @@ export class Torch {
     const halfHeight = HELD.distance * Math.tan((FIELD_OF_VIEW * Math.PI) / 360);
     const swing = Math.sin((Math.PI * this.#swingLeft) / SWING_SECONDS);
     const inView = [
-      halfHeight * (0.62 * Math.min(aspect, 1.8) + 0.03 * Math.sin(1.6 * stride)),
-      halfHeight * (-0.4 + 0.02 * Math.cos(3.2 * stride) - 0.15 * swing),
+      halfHeight * (0.68 * Math.min(aspect, 1.8) + 0.03 * Math.sin(1.6 * stride)),
+      halfHeight * (-0.48 + 0.02 * Math.cos(3.2 * stride) - 0.15 * swing),
       -HELD.distance,
     ];
     const hand = mat4d.translate(mat4d.rotateX(mat4d.rotateY(mat4d.translation([...eye]), -yaw), pitch), inView);
@@ -64,10 +79,7 @@ export class Torch {
       Math.min(Math.max(value, min[axis] + WALL_MARGIN), max[axis] - WALL_MARGIN),
     );
     return {
-      figures: [
-        { look: HANDLE, transform, castsShadow: false },
-        { look: FLAME, transform: mat4d.scale(transform, [1, strength ** 3, 1]), castsShadow: false },
-      ],
+      figures: [{ look: HANDLE, transform, castsShadow: false }, ...flame(transform, this.#time)],
       lights: [{ ...LIGHT, position, intensity: LIGHT.intensity * strength }],
     };
   }

@@ -1,7 +1,9 @@
 // A stick for the left thumb and buttons for the right.
 import { element } from '../shell/dom.js';
 import type { Actions } from './actions.js';
-import type { Steering } from './player.js';
+
+/** In the stick's own reach: a thumb that slides on beyond the rim runs. */
+const RUN_BEYOND = 1.5;
 
 /** Calls `hold` for a pointer that goes down on a node and each time it moves, and `release` when it is gone. */
 function watchHolding(node: HTMLElement, hold: (event: PointerEvent) => void, release: () => void): void {
@@ -13,23 +15,18 @@ function watchHolding(node: HTMLElement, hold: (event: PointerEvent) => void, re
   for (const type of ['pointerup', 'pointercancel']) node.addEventListener(type, release);
 }
 
-/** Returns a function to call once a frame, which gives the steering. */
-export function addTouchPad(parent: HTMLElement, actions: Actions): () => Steering {
+export function addTouchPad(parent: HTMLElement, actions: Actions): void {
   const pad = element(parent, 'div', { id: 'pad', hidden: !matchMedia('(pointer: coarse)').matches });
   // A laptop may have a touch screen besides its mouse.
   addEventListener('pointerdown', ({ pointerType }) => pointerType === 'touch' && (pad.hidden = false));
   pad.addEventListener('contextmenu', (event) => event.preventDefault());
-  const held = { ahead: 0, right: 0, up: 0 };
-  /** A press that ends between two frames still counts. */
-  let tappedUp = 0;
 
   const stick = element(pad, 'div', { id: 'stick' });
   const knob = element(stick, 'div');
   const tilt = (right: number, down: number): void => {
     const length = Math.max(1, Math.hypot(right, down));
-    Object.assign(held, { right: right / length, ahead: -down / length });
-    knob.style.translate = `${70 * held.right}% ${-70 * held.ahead}%`;
-    actions.changed();
+    knob.style.translate = `${(70 * right) / length}% ${(70 * down) / length}%`;
+    actions.steer({ right: right / length, ahead: -down / length, run: Number(length > RUN_BEYOND) });
   };
   const follow = ({ clientX, clientY }: PointerEvent): void => {
     const { left, top, width } = stick.getBoundingClientRect();
@@ -42,23 +39,16 @@ export function addTouchPad(parent: HTMLElement, actions: Actions): () => Steeri
     element(buttons, 'button', { name: name.toLowerCase(), textContent: name, tabIndex: -1 });
   // On the press, since a second finger makes no click.
   const addCommand = (name: string, run: () => void): void => button(name).addEventListener('pointerdown', run);
-  const addLift = (name: string, up: number): void => {
-    const hold = (): void => {
-      held.up = tappedUp = up;
-      actions.changed();
-    };
-    watchHolding(button(name), hold, () => (held.up = 0));
-  };
+  const addLift = (name: string, up: number): void =>
+    watchHolding(
+      button(name),
+      () => actions.steer({ up }),
+      () => actions.steer({ up: 0 }),
+    );
   addCommand('Torch', () => actions.toggleTorch());
   addCommand('Fly', () => actions.toggleFlight());
   addCommand('Break', () => actions.breakBlock());
   addLift('Up', 1);
   addCommand('Place', () => actions.placeBlock());
   addLift('Down', -1);
-
-  return () => {
-    const steering = { ...held, up: held.up || tappedUp };
-    tappedUp = 0;
-    return steering;
-  };
 }

@@ -58,15 +58,18 @@ export type ReadKeys = (elapsed: number) => { held: ReadonlySet<string>; seconds
 
 export function watchKeys(changed: () => void): ReadKeys {
   const [down, tapped] = [new Set<string>(), new Set<string>()];
+  const release = (...codes: string[]): void => {
+    if (codes.filter((code) => down.delete(code)).length > 0) changed();
+  };
   onKey((event) => {
     // macOS reports no release of a key while Command is down.
-    if (isCommand(event)) return down.clear();
+    if (isCommand(event)) return release(...down);
     down.add(event.code);
     if (!event.repeat) tapped.add(event.code);
     changed();
   });
-  addEventListener('keyup', (event) => down.delete(event.code), { capture: true });
-  addEventListener('blur', () => down.clear());
+  addEventListener('keyup', (event) => release(event.code), { capture: true });
+  addEventListener('blur', () => release(...down));
   return (elapsed) => {
     const held = new Set([...down, ...tapped]);
     const seconds = tapped.size > 0 ? TAP_SECONDS : elapsed;
