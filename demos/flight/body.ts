@@ -60,9 +60,13 @@ export class Body {
   /** In short ticks, so that it moves the same at any frame rate. */
   advance(land: Land, intent: Intent, elapsed: number): void {
     const ticks = Math.ceil(elapsed / TICK_SECONDS);
+    const seconds = elapsed / ticks;
     for (let tick = 0; tick < ticks; tick++) {
-      this.#accelerate(land, intent, elapsed / ticks);
-      this.#move(land, elapsed / ticks);
+      this.#accelerate(land, intent, seconds);
+      // Half of gravity on each side of the move makes a jump's arc exact for ticks of any length.
+      this.#fall(seconds / 2);
+      this.#move(land, seconds);
+      if (!this.isGrounded) this.#fall(seconds / 2);
     }
   }
 
@@ -80,10 +84,12 @@ export class Body {
       const isDeep = isWater(blockAt(land, position.with(1, waist + 1)));
       const lift = isDeep ? SWIM.float : Math.min(SWIM.float, 1.5 * (Math.floor(waist) + 0.9 - waist));
       velocity[1] = approach(velocity[1], rise === 0 ? lift : Math.sign(rise) * SWIM.stroke, grip, seconds);
-    } else if (this.isGrounded && rise > 0) {
-      // The speed in the middle of the tick, which makes the arc the same for ticks of any length.
-      velocity[1] = JUMP_SPEED - (GRAVITY * seconds) / 2;
-    } else velocity[1] = Math.max(velocity[1] - GRAVITY * seconds, -FASTEST_FALL);
+    } else if (this.isGrounded && rise > 0) velocity[1] = JUMP_SPEED;
+  }
+
+  #fall(seconds: number): void {
+    if (!this.isFlying && !this.isSwimming)
+      this.velocity[1] = Math.max(this.velocity[1] - GRAVITY * seconds, -FASTEST_FALL);
   }
 
   #move(land: Land, seconds: number): void {

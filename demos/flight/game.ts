@@ -13,8 +13,8 @@ import { Torch } from './torch.js';
 
 export const HOME = { position: [0.5, 20, 19.5], yaw: 0, pitch: 0.03 };
 const HOME_HERDS = [
-  [SPECIES.sheep, [-2, 13]],
-  [SPECIES.hen, [3, 15]],
+  [SPECIES.sheep, [-3, 13]],
+  [SPECIES.hen, [1, 15]],
   [SPECIES.pig, [4, 10]],
   [SPECIES.cow, [-4, 7]],
 ] as const;

@@ -1,4 +1,4 @@
-import { Clock, flatteringHeading, Renderer, Weather, type Model } from 'fulgur';
+import { Clock, Renderer, Weather, type Model } from 'fulgur';
 import { addQualityControl, addTimeControl, addWeatherControl } from '../shell/controls.js';
 import { element } from '../shell/dom.js';
 import { addFlashControl, reducedMotion } from '../shell/flashes.js';
@@ -21,7 +21,8 @@ const game = new Game(shell.say);
 const { player } = game;
 const takeSpells = addInput(shell, game);
 const settings = { frozen: reducedMotion.matches, timed: false };
-const clock = new Clock({ time: '17:20', heading: flatteringHeading(player.camera) + 50 });
+// The sun shines up the street, from over the lake.
+const clock = new Clock({ time: '16:40', heading: 75 });
 const weather = new Weather();
 let landscape: Landscape | undefined;
 
@@ -39,6 +40,8 @@ shell.gui
   .add(settings, 'timed')
   .name('Timings')
   .onChange((isOn: boolean) => document.body.classList.toggle('timed', isOn));
+
+if (matchMedia('(pointer: coarse)').matches) shell.gui.close();
 
 shell.run(async ({ device, format, isSoftware }) => {
   if (!landscape) shell.say('Generating terrain…');

@@ -15,6 +15,8 @@ const TONGUES = { count: 7, side: 2.3, rise: 5, sway: 0.55, rate: 1.1 };
 /** Small and near, so that it stays inside the player's box and never pokes into a wall. */
 const HELD = { distance: 0.17, scale: 0.11 };
 const LIGHT = { color: [1, 0.62, 0.3], intensity: 1.2, radius: 0.1, range: 14 };
+/** A little towards the eye, since from right above the light would only graze the handle. */
+const LIGHT_OFFSET = [0, 0.4, 0.6];
 const WALL_MARGIN = 0.05;
 const SWING_SECONDS = 0.25;
 
@@ -34,7 +36,7 @@ function flame(torch: Mat4d, time: number): Figure[] {
     return {
       look: FIRE,
       transform: mat4d.uniformScale(placed, TONGUES.side * (1.01 - age ** 2)),
-      color: [1, 0.06 + 0.75 * (1 - age) ** 2, 0.2 * (1 - age) ** 4],
+      color: [0.75 - 0.35 * age, 0.06 + 0.4 * (1 - age) ** 1.5, 0.06 * (1 - age) ** 4],
       castsShadow: false,
     };
   });
@@ -75,7 +77,7 @@ export class Torch {
     const strength = flicker(this.#time);
     // The player's box is the one place that is sure to be free of blocks.
     const { min, max } = body.box;
-    const position: Vec3 = [...vec3d.transformMat4([0, 0.5, 0], transform)].map((value, axis) =>
+    const position: Vec3 = [...vec3d.transformMat4(LIGHT_OFFSET, transform)].map((value, axis) =>
       Math.min(Math.max(value, min[axis] + WALL_MARGIN), max[axis] - WALL_MARGIN),
     );
     return {

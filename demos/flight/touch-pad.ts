@@ -46,9 +46,9 @@ export function addTouchPad(parent: HTMLElement, actions: Actions): void {
       () => actions.steer({ up: 0 }),
     );
   addCommand('Torch', () => actions.toggleTorch());
-  addCommand('Fly', () => actions.toggleFlight());
   addCommand('Break', () => actions.breakBlock());
   addLift('Up', 1);
+  addCommand('Fly', () => actions.toggleFlight());
   addCommand('Place', () => actions.placeBlock());
   addLift('Down', -1);
 }
