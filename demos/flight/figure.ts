@@ -5,6 +5,7 @@ import type { BoxMesh } from './boxes.js';
 /** What a model is made from. It needs no device, and so outlives one. */
 export interface Look extends BoxMesh {
   readonly glow?: number;
+  readonly metal?: number;
 }
 
 /** One look at one place in a frame. */

@@ -22,7 +22,7 @@ const { player } = game;
 const takeSpells = addInput(shell, game);
 const settings = { frozen: reducedMotion.matches, timed: false };
 // The sun shines up the street, from over the lake.
-const clock = new Clock({ time: '16:40', heading: 75 });
+const clock = new Clock({ time: '16:20', heading: 75 });
 const weather = new Weather();
 let landscape: Landscape | undefined;
 

@@ -9,14 +9,15 @@ const HANDLE: Look = meshBoxes([
   [[-1, -14, -1], [2, 12, 2], ({ column }) => (column % 2 ? 0x6b4a2b : 0x553a22)],
   [[-1.5, -2, -1.5], [3, 2, 3], ({ row }) => (row % 2 ? 0x4a4038 : 0x2b2622)],
 ]);
-const FIRE: Look = { ...meshBoxes([[[-0.5, -0.5, -0.5], [1, 1, 1], 0xffffff]]), glow: 1 };
-/** The flame is cubes that rise, shrink and redden. In texels, and lives a second. */
+/** As metal it takes little light from itself, which would bleach it. */
+const FIRE: Look = { ...meshBoxes([[[-0.5, -0.5, -0.5], [1, 1, 1], 0xffffff]]), glow: 1, metal: 1 };
+/** The flame is cubes that rise, shrink and redden. Lengths are in texels, and `rate` is lives a second. */
 const TONGUES = { count: 7, side: 2.3, rise: 5, sway: 0.55, rate: 1.1 };
 /** Small and near, so that it stays inside the player's box and never pokes into a wall. */
 const HELD = { distance: 0.17, scale: 0.11 };
 const LIGHT = { color: [1, 0.62, 0.3], intensity: 1.2, radius: 0.1, range: 14 };
 /** A little towards the eye, since from right above the light would only graze the handle. */
-const LIGHT_OFFSET = [0, 0.4, 0.6];
+const LIGHT_OFFSET = [-0.35, 0.4, 0.5];
 const WALL_MARGIN = 0.05;
 const SWING_SECONDS = 0.25;
 
