@@ -3,10 +3,12 @@ import { cameraRay, raycast, VoxelWorld, Weather, type Camera, type Pixels, type
 import { CpuFloodLight, meterLight } from 'fulgur/cpu';
 import { expect, test } from 'vitest';
 import { mat4d } from 'wgpu-matrix';
+import { cameraMatrices } from '../../src/core/camera.js';
+import { orthographic } from '../../src/core/matrix.js';
 import { add, cross, distance, length, normalize, scale, subtract } from '../../src/core/vector.js';
 import { expectRefusal } from '../support/errors.js';
-import { changedShare, maxDifference, meanColor, pixelAt, pixelsIn } from '../support/pictures.js';
-import { createStudio } from './studio.js';
+import { changedShare, maxDifference, meanColor, meanValue, pixelAt, pixelsIn } from '../support/pictures.js';
+import { createStudio, plain } from './studio.js';
 
 const SIZE = [96, 96];
 const bounds = { origin: [-16, -1, -16], size: [32, 8, 32] };
@@ -145,4 +147,20 @@ test('refuses a camera that shows nothing', async () => {
   await refuses({ view: mat4d.identity() }, /projection .* 16 finite numbers/);
   await refuses({ view: mat4d.identity(), projection: new Float32Array(16) }, /can be inverted/);
   await refuses({ ...matricesOf(LOOK), position: [0, 0, 0] }, /no such field as "position"/);
+});
+
+test('an oblique near plane, as a mirror has, and an orthographic one behind the eye both draw the scene', async () => {
+  const studio = await createStudio({ ...plain([]), quality: 'low' }, [32, 32]);
+  const camera = { position: [0, 6, 12], target: [0, 0, 0] };
+  const { view, projection, origin } = cameraMatrices(camera, 1, 'standard');
+  const oblique = projection.with(6, 0.5).with(10, -0.5).with(14, 0.2);
+  for (const horizon of [undefined, 200]) {
+    const picture = await studio.shoot({ camera: { view, projection: oblique, origin }, horizon });
+    expect(meanValue(picture, [0.4, 0.45, 0.6, 0.55])).toBeGreaterThan(150);
+  }
+  const from = async (back: number): Promise<Pixels> => {
+    const matrices = cameraMatrices({ position: [0, 0.6 * back, 0.8 * back], target: [0, -0.6, -0.8] }, 1, 'standard');
+    return studio.shoot({ camera: { ...matrices, projection: orthographic(14, 14, -200, 200) }, horizon: 44 });
+  };
+  expect(maxDifference((await from(0)).data, (await from(100)).data)).toBeLessThanOrEqual(3);
 });

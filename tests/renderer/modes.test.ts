@@ -1,10 +1,11 @@
-import { LIGHTING_MODES, MeshSet, VoxelWorld, type LightingMode, type Pixels } from 'fulgur';
+import { Clock, LIGHTING_MODES, MeshSet, VoxelWorld, type LightingMode, type Pixels } from 'fulgur';
 import { CpuFloodLight } from 'fulgur/cpu';
+import { createPictureTarget } from 'fulgur/node';
 import { expect, test, vi } from 'vitest';
 import { expectRefusal } from '../support/errors.js';
 import { countCalls, device } from '../support/gpu.js';
 import { changedShare, maxDifference, meanValue, pixelsIn } from '../support/pictures.js';
-import { createStudio } from './studio.js';
+import { createStudio, lookingDown, plain } from './studio.js';
 
 const bounds = { origin: [-12, -1, -12], size: [120, 16, 25] };
 const frame = { camera: { position: [0.5, 10, 0.5], target: [0.5, 0, 0.5], fieldOfView: 90 }, bloom: 0 };
@@ -110,4 +111,22 @@ test('the flood and the rays share one grid, which an edit reaches once, also af
   expect(maxDifference(await studio.renderer.light.read(), new CpuFloodLight({ world, bounds: moved }).read())).toBe(0);
   const fresh = await createStudio({ world, bounds: moved, quality: 'low', lighting: 'rays' });
   expect(maxDifference((await fresh.shoot(frame)).data, picture.data)).toBeLessThanOrEqual(1);
+});
+
+test('a renderer that is destroyed while it sets up a mode says so, and a hidden mode is invalidated too', async () => {
+  const scene = plain([{ name: 'lamp', emission: 15 }], 4);
+  const studio = await createStudio({ ...scene, quality: 'low', lighting: 'rays' }, [32, 32]);
+  const frame = { camera: lookingDown([0, 0, 0], 6), clock: new Clock({ time: 'night' }) };
+  scene.world.setBlock([2, 1, 0], 2);
+  studio.renderer.encode(device.createCommandEncoder(), { ...frame, target: createPictureTarget(device, [8, 8]) });
+  await studio.renderer.setLighting('flood');
+  studio.renderer.invalidate();
+  await studio.renderer.setLighting('rays');
+  const fresh = await createStudio({ ...scene, quality: 'low', lighting: 'rays' }, [32, 32]);
+  expect(changedShare(await studio.shoot(frame), await fresh.shoot(frame), 0)).toBe(0);
+
+  const { renderer } = await createStudio({ ...scene, quality: 'low' }, [8, 8]);
+  const switching = renderer.setLighting('rays');
+  renderer.destroy();
+  await expectRefusal(() => switching, /destroyed/, 'destroyed');
 });

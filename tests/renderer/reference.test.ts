@@ -79,7 +79,7 @@ test('a lamp behind stained glass, beside a pool', async () => {
       { name: 'lamp', color: '#fed', emission: [15, 14, 12] },
       { name: 'red', color: '#f22', alpha: 0.4, opacity: 0, filter: [0, 6, 6] },
       { name: 'blue', color: '#24f', alpha: 0.4, opacity: 0, filter: [6, 4, 0] },
-      { name: 'water', color: '#26a', alpha: 0.6, opacity: 1 },
+      { name: 'water', material: 'water', color: '#26a', alpha: 0.6, opacity: 1 },
     ],
   });
   const bounds = { origin: [0, 0, 0], size: [16, 8, 16] };

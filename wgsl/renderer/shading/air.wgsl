@@ -8,6 +8,7 @@ import package::sky::light::skyHorizon;
 
 // The share of the horizon's distance at which things begin to fade.
 const FADE_START = 0.55;
+const VEIL_END = 0.86;
 // Haze is lit by the whole sky, so it takes this much of its colour from above, and the rest from the horizon behind it.
 const HAZE_FROM_ABOVE = 0.6;
 
@@ -51,7 +52,10 @@ fn faded(color: vec4f, position: vec3f, sight: Sight, isOpen: f32, isSeeThrough:
   // A line of sight that is underground where the fade begins fades into the dark.
   let fadeStart = position - sight.direction * sight.away * (1.0 - FADE_START / max(share, FADE_START));
   let meetsSky = max(isOpen, opennessAt(levelsIn(view.origin + vec3i(floor(fadeStart))).x));
-  return vec4f(color.rgb * presence, color.a * mix(1.0, presence, select(meetsSky, 1.0, isSeeThrough)));
+  // Clouds would show through a half-faded hill, so a plain sky's colour stands in until little of it is left.
+  let veil = (1.0 - smoothstep(VEIL_END, 1.0, share) - presence) * meetsSky * f32(!isSeeThrough) * color.a;
+  let plainSky = mix(skyHorizon(sky, sight.direction), sky.above, sqrt(saturate(sight.direction.y)));
+  return vec4f(color.rgb * presence + plainSky * veil, color.a * mix(1.0, presence, select(meetsSky, 1.0, isSeeThrough)) + veil);
 }
 
 // `color` is premultiplied. The sky is drawn under whatever alpha is left.
