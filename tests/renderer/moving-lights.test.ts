@@ -84,21 +84,23 @@ test('no light passes where a ray would hit a block, and all does where none is 
     maxLength: 60,
     size: 'max',
   });
-  const property = fc.property(cells, fc.array(fc.tuple(point, point), { minLength: 10 }), (blocks, ways) => {
-    const world = new VoxelWorld({ palette: [{ name: 'air' }, { name: 'stone' }] });
-    for (const cell of blocks) world.setBlock(cell, 1);
-    const flood = new CpuFloodLight({ world, bounds: { origin: [0, 0, 0], size: [8, 8, 8] } });
-    for (const [start, end] of ways as [Vec3, Vec3][]) {
-      if (world.getBlock(start.map(Math.floor)) || distance(start, end) === 0) continue;
-      const toLight = subtract(end, start);
-      const visibility = pointVisibility(flood, start, toLight, 0);
-      const isHit = (origin: Vec3): boolean =>
-        Boolean(raycast(world, { origin, direction: toLight }, distance(start, end)));
-      const around = [0, 1, 2].flatMap((axis) => [-0.5, 0.5].map((shift) => start.with(axis, start[axis] + shift)));
-      if (isHit(start)) expect(visibility).toBe(0);
-      else if (!around.some((origin) => isHit(origin) || world.getBlock(origin.map(Math.floor))))
-        expect(visibility).toBe(1);
-    }
-  });
-  fc.assert(property, { seed: 13, numRuns: 40 });
+  fc.assert(
+    fc.property(cells, fc.array(fc.tuple(point, point), { minLength: 10 }), (blocks, ways) => {
+      const world = new VoxelWorld({ palette: [{ name: 'air' }, { name: 'stone' }] });
+      for (const cell of blocks) world.setBlock(cell, 1);
+      const flood = new CpuFloodLight({ world, bounds: { origin: [0, 0, 0], size: [8, 8, 8] } });
+      for (const [start, end] of ways as [Vec3, Vec3][]) {
+        if (world.getBlock(start.map(Math.floor)) || distance(start, end) === 0) continue;
+        const toLight = subtract(end, start);
+        const visibility = pointVisibility(flood, start, toLight, 0);
+        const isHit = (origin: Vec3): boolean =>
+          Boolean(raycast(world, { origin, direction: toLight }, distance(start, end)));
+        const around = [0, 1, 2].flatMap((axis) => [-0.5, 0.5].map((shift) => start.with(axis, start[axis] + shift)));
+        const isGrazed = around.some((origin) => isHit(origin) || world.getBlock(origin.map(Math.floor)));
+        expect(visibility).toBeLessThanOrEqual(isHit(start) ? 0 : 1);
+        expect(visibility).toBeGreaterThanOrEqual(isHit(start) || isGrazed ? 0 : 1);
+      }
+    }),
+    { seed: 13, numRuns: 40 },
+  );
 });
