@@ -1,11 +1,11 @@
 import shader, { group } from '../../wgsl/renderer/bounds_edge.wgsl';
-import { splitBox, type Box } from '../core/box.js';
+import { type Box } from '../core/box.js';
 import { Bindings, type BindingsOf } from '../gpu/bindings.js';
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
 import { BLEND_OVER, drawPipeline, type DrawTarget } from '../gpu/target.js';
 import { VIEW_GROUP, type View } from '../gpu/view.js';
 import type { Grid } from '../grid/grid.js';
-import { CHUNK_SIZE } from '../world/chunk.js';
+import { hasFloor, layerUnder } from '../world/floor.js';
 import { SlidingWatcher } from '../world/sliding-watcher.js';
 import { ENVIRONMENT_GROUP, type Environment } from './environment.js';
 
@@ -42,13 +42,11 @@ export class BoundsEdge {
     this.#floor = new SlidingWatcher(world);
   }
 
-  update({ origin, size }: Box): void {
+  update(bounds: Box): void {
     const { resources, world } = this.#grid;
-    const layer = { origin: origin.with(1, origin[1] - 1), size: size.with(1, 1) };
-    const { entered, edits } = this.#floor.take(layer);
+    const { entered, edits } = this.#floor.take(layerUnder(bounds));
     if (entered.length + edits.length === 0) return;
-    const hasFloor = splitBox(layer, CHUNK_SIZE).some((part) => world.idsIn(part).some(Boolean));
-    resources.device.queue.writeBuffer(this.#hasNoFloor, 0, Float32Array.of(Number(!hasFloor)));
+    resources.device.queue.writeBuffer(this.#hasNoFloor, 0, Float32Array.of(Number(!hasFloor(world, bounds))));
   }
 
   /** After the opaque blocks, and before the sky. */

@@ -46,6 +46,8 @@ export interface BlockDefinition {
   readonly opacity?: number;
   /** Light given off, 0 to 15: one number for white, or red, green and blue. */
   readonly emission?: number | Vec3;
+  /** What its surface gives off in bounced light, as linear red, green and blue. The default follows `emission`. */
+  readonly radiance?: Vec3;
   /** Replaces `opacity` for red, green and blue lamp light. */
   readonly filter?: Vec3;
   /** Faces that no light crosses. */
@@ -75,6 +77,7 @@ export interface Block {
   readonly name: string;
   readonly opacity: number;
   readonly emission: Vec3;
+  readonly radiance?: Vec3;
   readonly filter: Vec3;
   readonly closedFaces: readonly Face[];
   /** Empty for a block that is not drawn. */
@@ -99,6 +102,7 @@ type BlockLight = Pick<Block, 'opacity' | 'emission' | 'filter' | 'closedFaces'>
 const CUBE: ShapeBox = { min: [0, 0, 0], max: [1, 1, 1] };
 /** Its diagonals are a block long. */
 const PLANT: ShapeBox = { min: [0.15, 0, 0.15], max: [0.85, 1, 0.85] };
+const MAX_RADIANCE = 1000;
 const MAX_FRAMES = 256;
 const SMALL_LAMP: ShapeBox = { min: [0.375, 0, 0.375], max: [0.625, 0.5, 0.625] };
 
@@ -122,6 +126,7 @@ const BLOCK_FIELDS: Fields<BlockDefinition> = {
   name: 'string',
   opacity: 'number',
   emission: 'other',
+  radiance: 'other',
   filter: 'other',
   closedFaces: 'other',
   shape: 'other',
@@ -246,7 +251,7 @@ export function resolveBlock(definition: BlockDefinition, id: number): Block {
     definition.shape !== undefined
       ? checkShape(`${name}.shape`, definition.shape)
       : defaultShape(light, id > 0 && (textured || (definition.material ?? definition.color) !== undefined));
-  const { crossed = definition.shape === 'cross', sway = 1, metal = 0 } = definition;
+  const { crossed = definition.shape === 'cross', sway = 1, metal = 0, radiance } = definition;
   const isGlassLike = definition.material
     ? isWater || (definition.material === 'glass' && !textured)
     : shape[0] === CUBE && light.opacity < MAX_LEVEL && !emits(light) && !textured;
@@ -271,6 +276,7 @@ export function resolveBlock(definition: BlockDefinition, id: number): Block {
     alpha,
     textures,
     ...(animation && { animation }),
+    ...(radiance !== undefined && { radiance: checkVec3(`${name}.radiance`, radiance, 0, MAX_RADIANCE) }),
     stopsRain: definition.stopsRain ?? (coversCell && !crossed),
   };
   const isEmpty =

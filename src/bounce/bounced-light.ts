@@ -1,0 +1,114 @@
+import sampling from '../../wgsl/bounce/sample.wgsl';
+import type { Box } from '../core/box.js';
+import type { Vec3 } from '../core/vector.js';
+import { isSoftwareAdapter } from '../gpu/adapter.js';
+import type { PassTimer } from '../gpu/pass-timer.js';
+import { readBuffer } from '../gpu/read-back.js';
+import { recordOrUndo } from '../gpu/recording.js';
+import { buildPart, checkDevice, type Resources } from '../gpu/resources.js';
+import { BlockIds } from '../grid/block-ids.js';
+import { Grid } from '../grid/grid.js';
+import { checkVolumeFits } from '../grid/volume.js';
+import { numbersOf, totalsOf, type BlockFace } from './face-values.js';
+import { BRICK_SIDE, checkBounceOptions, type BouncedLightOptions, type BounceState } from './options.js';
+import { BouncePlanner } from './planner.js';
+import { BounceSolver, createBouncePipelines } from './solver.js';
+import { maxFacesOn } from './storage.js';
+
+/** WGSL to put before your own: `bounceOnFace`, `bounceInAir` and their `BounceSample`. It declares no bindings. */
+export const bounceSamplingWgsl: string = sampling.code;
+
+/** The light of the sun, the sky and emissive blocks over many bounces, on every exposed face and in the air near it. */
+export class BouncedLight {
+  readonly #resources: Resources;
+  readonly #planner: BouncePlanner;
+  readonly #solver: BounceSolver;
+
+  static async create(
+    device: GPUDevice,
+    options: BouncedLightOptions,
+    /** @internal */ grid?: Grid,
+  ): Promise<BouncedLight> {
+    const settings = checkBounceOptions(options, isSoftwareAdapter(checkDevice(device).adapterInfo));
+    return buildPart(device, 'BouncedLight', async (resources) => {
+      checkVolumeFits(device, settings.bounds, BRICK_SIDE);
+      const pipelines = await createBouncePipelines(device);
+      const ids = (grid ?? new Grid(resources, settings)).layer(BlockIds);
+      await ids.widen(BRICK_SIDE);
+      const solver = new BounceSolver(resources, { pipelines, ids, raysPerFace: settings.raysPerFace });
+      return new BouncedLight(resources, new BouncePlanner(settings, maxFacesOn(device)), solver);
+    });
+  }
+
+  private constructor(resources: Resources, planner: BouncePlanner, solver: BounceSolver) {
+    this.#resources = resources;
+    this.#planner = planner;
+    this.#solver = solver;
+  }
+
+  get bounds(): Box {
+    return this.#planner.bounds;
+  }
+
+  /** Whether what has been encoded is the final light for the world, the bounds and the sun as they are now. */
+  get settled(): boolean {
+    return this.#planner.settled;
+  }
+
+  /** From 0 to 1: how far it is from the last change to being settled. */
+  get progress(): number {
+    return this.#planner.progress;
+  }
+
+  /** For `bounceSamplingWgsl`. An `encode` may replace it by a larger one. */
+  get indexTexture(): GPUTexture {
+    return this.#solver.storage.indexTexture;
+  }
+
+  /** Likewise. */
+  get lightTexture(): GPUTexture {
+    return this.#solver.storage.byFace.lightOut;
+  }
+
+  /** A field that is left out takes its default. Only a new direction of the sun costs any rays. */
+  set(state: BounceState): void {
+    this.#resources.checkAlive();
+    this.#planner.set(state);
+  }
+
+  /** Slides the bounds to a new origin. */
+  moveTo(origin: Vec3): void {
+    this.#planner.moveTo(origin);
+  }
+
+  /** Records up to `raysPerFrame` rays, or nothing once it has settled. */
+  encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
+    this.#resources.checkAlive();
+    recordOrUndo(this, () => {
+      const plan = this.#planner.plan();
+      if (plan) this.#solver.encode(encoder, this.#planner, plan, timer);
+    });
+  }
+
+  /** Makes it start afresh, for when an encoder was never submitted. */
+  invalidate(): void {
+    this.#planner.invalidate();
+  }
+
+  /** Red, green and blue for each face as submitted, straight and bounced together. One that is not exposed is black. */
+  async readFaces(faces: readonly BlockFace[]): Promise<Float32Array> {
+    this.#resources.checkAlive();
+    const [numbers, { state }] = [numbersOf(faces, this.#planner), this.#planner];
+    const words = new Uint32Array(await readBuffer(this.#resources.device, this.#solver.storage.byFace.faces));
+    return totalsOf(words, numbers, state);
+  }
+
+  /** GPU memory held. */
+  get byteLength(): number {
+    return this.#resources.byteLength;
+  }
+
+  destroy(): void {
+    this.#resources.destroy();
+  }
+}

@@ -1,0 +1,60 @@
+// Finds faces by name, and adds up their light, for `readFaces` on the GPU and in the twin.
+import { FACE_LIGHT } from '../../wgsl/bounce/field.wgsl';
+import { boxContains, describeBox } from '../core/box.js';
+import { checkArray, checkCell, checkChoice } from '../core/checks.js';
+import { invalidArgument } from '../core/errors.js';
+import { FACES, type Face } from '../core/faces.js';
+import { checkFields } from '../core/fields.js';
+import { add, multiply, scale, type Vec3 } from '../core/vector.js';
+import type { CheckedState } from './options.js';
+import { bounceUnpack } from './packing.js';
+import type { BouncePlanner } from './planner.js';
+
+export interface BlockFace {
+  readonly cell: Vec3;
+  readonly face: Face;
+}
+
+/** The words of a `FaceLight`, and where its members start. */
+export const FACE_WORDS = FACE_LIGHT.size / 4;
+export const [QUARTERS, SHOWN, OUTGOING, STRAIGHT_SKY, STRAIGHT_SUN, IS_OPEN] = (
+  ['quarters', 'shown', 'outgoing', 'straightSky', 'straightSun', 'isOpen'] as const
+).map((member) => FACE_LIGHT.offsetOf(member) / 4);
+
+/** -1 for a face that is not exposed. */
+export function numbersOf(faces: readonly BlockFace[], { window, bounds }: BouncePlanner): number[] {
+  return checkArray('faces', faces).map((named, at) => {
+    const cell = checkCell(
+      `faces[${at}].cell`,
+      checkFields(`faces[${at}]`, named, { cell: 'other', face: 'string' }).cell,
+    );
+    const side = FACES.indexOf(checkChoice(`faces[${at}].face`, named.face, FACES));
+    if (!boxContains(bounds, { origin: cell, size: [1, 1, 1] }))
+      throw invalidArgument(`faces[${at}].cell`, cell, `within the bounds, ${describeBox(bounds)}`);
+    const brick = window.bricks.get(cell.map((value) => value >> 3).join());
+    const rank =
+      brick?.contents?.names.indexOf(512 * side + (cell[0] & 7) + 8 * (cell[2] & 7) + 64 * (cell[1] & 7)) ?? -1;
+    return rank < 0 ? -1 : brick!.firstFace + rank;
+  });
+}
+
+export function straightLamps(words: Uint32Array, face: number): Vec3 {
+  return scale(
+    [0, 1, 2, 3].map((quarter) => bounceUnpack(words[face * FACE_WORDS + QUARTERS + quarter])).reduce(add),
+    0.25,
+  );
+}
+
+export function totalsOf(words: Uint32Array, faces: readonly number[], { sky, sunColor }: CheckedState): Float32Array {
+  const totals = new Float32Array(3 * faces.length);
+  faces.forEach((face, at) => {
+    if (face < 0) return;
+    const colorAt = (word: number): Vec3 => bounceUnpack(words[face * FACE_WORDS + word]);
+    const sun = multiply(add(colorAt(SHOWN + 1), colorAt(STRAIGHT_SUN)), sunColor);
+    totals.set(
+      [multiply(colorAt(SHOWN), sky), sun, colorAt(SHOWN + 2), straightLamps(words, face)].reduce(add),
+      3 * at,
+    );
+  });
+  return totals;
+}

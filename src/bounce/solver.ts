@@ -1,0 +1,123 @@
+// Carries out a plan on the GPU.
+import { FIELD, group as fieldGroup, STEP } from '../../wgsl/bounce/field.wgsl';
+import { EMITTER, group as lampsGroup } from '../../wgsl/bounce/lamps.wgsl';
+import shader, { constants } from '../../wgsl/bounce/solve.wgsl';
+import { modulo } from '../core/scalar.js';
+import { scale } from '../core/vector.js';
+import { Bindings, UNIFORM_STRIDE, withRowOf, type BindingsOf } from '../gpu/bindings.js';
+import { GrowingBuffer } from '../gpu/growing-buffer.js';
+import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
+import { computePipeline } from '../gpu/pipelines.js';
+import type { Resources } from '../gpu/resources.js';
+import type { BlockIds } from '../grid/block-ids.js';
+import { HeightsTexture } from '../grid/heights-texture.js';
+import type { BrickWindow } from './brick-window.js';
+import type { EmitterTree } from './emitter-tree.js';
+import { BRICK_SIDE } from './options.js';
+import type { BouncePlanner, Plan } from './planner.js';
+import { KERNELS, type Kernel } from './solve.js';
+import { BounceStorage } from './storage.js';
+
+const GROUP = /* @__PURE__ */ withRowOf(fieldGroup, 'step');
+const THREADS_PER_FACE: Partial<Record<Kernel, number>> = {
+  castAtSky: constants.STRANDS,
+  gather: constants.STRANDS,
+  castAtLamps: 4,
+};
+
+export type BouncePipelines = readonly GPUComputePipeline[];
+
+export function createBouncePipelines(device: GPUDevice): Promise<BouncePipelines> {
+  const module = device.createShaderModule(shader);
+  return Promise.all(KERNELS.map((entryPoint) => computePipeline(device, { module, entryPoint }, [GROUP, lampsGroup])));
+}
+
+export interface SolverInputs {
+  readonly pipelines: BouncePipelines;
+  readonly ids: BlockIds;
+  readonly raysPerFace: number;
+}
+
+export class BounceSolver {
+  readonly storage: BounceStorage;
+  readonly #resources: Resources;
+  readonly #inputs: SolverInputs;
+  readonly #field: GPUBuffer;
+  readonly #steps: GrowingBuffer;
+  readonly #work: GrowingBuffer;
+  readonly #emitters: GrowingBuffer;
+  readonly #bindings: BindingsOf<typeof GROUP>;
+  readonly #lampBindings: BindingsOf<typeof lampsGroup>;
+  #heights: { of: BrickWindow; copy: HeightsTexture } | undefined;
+  #uploadedTree: EmitterTree | undefined;
+
+  constructor(resources: Resources, inputs: SolverInputs) {
+    this.storage = new BounceStorage(resources);
+    this.#resources = resources;
+    this.#inputs = inputs;
+    this.#field = resources.uniform('field', FIELD.size);
+    this.#steps = new GrowingBuffer(resources, 'steps', 'uniform', 128 * UNIFORM_STRIDE);
+    this.#work = new GrowingBuffer(resources, 'work', 'storage', 2 ** 16);
+    this.#emitters = new GrowingBuffer(resources, 'emitters', 'storage', 1024 * EMITTER.size);
+    this.#bindings = new Bindings(resources.device, GROUP, 'compute');
+    this.#lampBindings = new Bindings(resources.device, lampsGroup, 'compute');
+  }
+
+  encode(encoder: GPUCommandEncoder, planner: BouncePlanner, plan: Plan, timer?: PassTimer): void {
+    const [{ storage }, { pipelines, ids }] = [this, this.#inputs];
+    this.#upload(planner, plan);
+    if (plan.steps.length === 0) return;
+    const bound = {
+      ...storage.byFace,
+      field: this.#field,
+      step: this.#steps.buffer,
+      idWindow: ids.windowBuffer,
+      blockIds: ids.texture,
+      heights: this.#heights!.copy.texture,
+      index: storage.index.buffer,
+      optics: storage.optics.buffer,
+      boxes: storage.boxes.buffer,
+      work: this.#work.buffer,
+    };
+    const pass = encoder.beginComputePass(timedPass('bounced light', timer));
+    this.#lampBindings.set(pass, { emitters: this.#emitters.buffer });
+    plan.steps.forEach(({ kernel, count }, place) => {
+      pass.setPipeline(pipelines[KERNELS.indexOf(kernel)]);
+      this.#bindings.set(pass, bound, place);
+      pass.dispatchWorkgroups(Math.ceil((count * (THREADS_PER_FACE[kernel] ?? 1)) / 64));
+    });
+    pass.end();
+  }
+
+  #upload({ window, tick, bounds }: BouncePlanner, { moves, steps, work, clusters }: Plan): void {
+    const { queue } = this.#resources.device;
+    const { index, optics, heights, box, top } = window;
+    this.#inputs.ids.follow(bounds.origin);
+    this.storage.uploadOptics(optics.blocks);
+    this.storage.uploadKeys(moves, index.faceEnd);
+    this.storage.uploadIndex(index);
+    if (this.#heights?.of !== window) {
+      this.#resources.release(this.#heights?.copy.texture);
+      this.#heights = { of: window, copy: new HeightsTexture(this.#resources, heights) };
+    }
+    for (const columns of window.changedColumns.splice(0)) this.#heights.copy.upload(columns);
+    const field = {
+      origin: box.origin,
+      tick,
+      bricks: scale(box.size, 1 / BRICK_SIDE),
+      top,
+      heightsWrap: [modulo(box.origin[0] - 1, heights.width), modulo(box.origin[2] - 1, heights.depth)],
+      hangsFree: Number(window.hangsFree),
+      raysPerFace: this.#inputs.raysPerFace,
+    };
+    queue.writeBuffer(this.#field, 0, FIELD.pack(field));
+    this.#steps.write(STEP.packAll(steps, UNIFORM_STRIDE));
+    this.#work.write(Uint32Array.from(work));
+    if (clusters.length === 0) return;
+    const tree = window.emitters;
+    const isReplaced = this.#emitters.reserve((tree.emitters.length + clusters.length) * EMITTER.size);
+    if (isReplaced || tree !== this.#uploadedTree) this.#emitters.write(EMITTER.packAll(tree.emitters));
+    this.#uploadedTree = tree;
+    queue.writeBuffer(this.#emitters.buffer, tree.emitters.length * EMITTER.size, EMITTER.packAll(clusters));
+  }
+}

@@ -1,0 +1,130 @@
+// What the kernels of a BouncedLight bind, and the faces that they work on.
+
+import package::core::hash::{hashPair, hashToUnit};
+import package::grid::window::GridWindow;
+
+struct Field {
+  origin: vec3i,
+  tick: u32,
+  bricks: vec3i,
+  // No matter lies this many cells above the origin, or higher.
+  top: i32,
+  // Where `heights` has the column at the origin less one.
+  heightsWrap: vec2i,
+  // 1 if the world has no block just below the window, so that the sky is there too.
+  hangsFree: u32,
+  raysPerFace: u32,
+}
+
+// One dispatch.
+struct Step {
+  towardsSun: vec3f,
+  // Its part of `work`.
+  first: u32,
+  count: u32,
+  // Which of a face's two `outgoing` it reads and writes.
+  slot: u32,
+  rays: u32,
+  seed: u32,
+}
+
+// What a block does to a ray.
+struct BlockOptics {
+  // What gets through a run of it.
+  tint: vec3f,
+  traits: u32,
+  // The share of a ray that its faces catch.
+  cover: f32,
+  firstBox: u32,
+  endBox: u32,
+}
+
+// `traits` has a bit for each closed face, and then this.
+const BLOCKS_RAYS = 64u;
+
+// Light is kept apart by its source, so that the sky's and the sun's colours can change at no cost.
+// Each word is a colour as `bouncePack` has it.
+struct FaceLight {
+  // The lamps' straight light on each quarter.
+  quarters: array<u32, 4>,
+  // As the light texture has it: sky, bounced sun, bounced lamps, and a tick above the plane.
+  shown: array<u32, 4>,
+  // What it passes on of the sky, the sun and the lamps: for a solve of everything, and for one of a part.
+  outgoing: array<u32, 6>,
+  straightSky: u32,
+  straightSun: u32,
+  // 1 if it sees so much sky that fewer rays do.
+  isOpen: u32,
+}
+
+@group(0) @binding(0) var<uniform> field: Field;
+@group(0) @binding(1) var<uniform> step: Step;
+@group(0) @binding(2) var<uniform> idWindow: GridWindow;
+@group(0) @binding(3) var blockIds: texture_3d<u32>;
+// The first cell above whatever stops daylight, in the window's columns and one more all round.
+@group(0) @binding(4) var heights: texture_2d<i32>;
+@group(0) @binding(5) var<storage, read> index: array<u32>;
+@group(0) @binding(6) var<storage, read> optics: array<BlockOptics>;
+// Two corners each.
+@group(0) @binding(7) var<storage, read> boxes: array<vec3f>;
+@group(0) @binding(8) var<storage, read> keys: array<vec4u>;
+@group(0) @binding(9) var<storage, read_write> faces: array<FaceLight>;
+@group(0) @binding(10) var<storage, read> work: array<u32>;
+@group(0) @binding(11) var lightOut: texture_storage_2d<rgba32uint, write>;
+
+// Rays start this far off a face.
+const FACE_LIFT = 0.002;
+
+// A face, or one of the six sides of a probe, whose rectangle is a point.
+struct Face {
+  // From the window's origin.
+  cell: vec3i,
+  normal: vec3f,
+  // In the cell: a point is `plane + u × along.x + v × along.y`.
+  plane: vec3f,
+  u: vec3f,
+  v: vec3f,
+  low: vec2f,
+  high: vec2f,
+  albedo: vec3f,
+  // In 256ths, along its axis.
+  depth: u32,
+  // The same wherever the window is.
+  seed: u32,
+}
+
+// A key is the low halves of x and z; that of y; the side, the depth and the rectangle in 16ths; and the albedo.
+fn faceAt(at: u32) -> Face {
+  let key = keys[at];
+  let side = key.z & 7u;
+  let depth = (key.z >> 3u) & 511u;
+  let axis = vec3f(vec3u(0u, 1u, 2u) == vec3u(side >> 1u));
+  let normal = axis * (2.0 * f32(side & 1u) - 1.0);
+  let rectangle = vec4f((vec4u(key.z) >> vec4u(12u, 17u, 22u, 27u)) & vec4u(31u)) / 16.0;
+  return Face(
+    (bitcast<vec3i>(vec3u(key.x, key.y, key.x >> 16u)) - field.origin) & vec3i(0xffff),
+    normal,
+    axis * f32(depth) / 256.0 + normal * FACE_LIFT,
+    axis.zxy,
+    axis.yzx,
+    rectangle.xy,
+    rectangle.zw,
+    vec3f((vec3u(key.w) >> vec3u(0u, 10u, 20u)) & vec3u(1023u)) / 1023.0,
+    depth,
+    hashPair(hashPair(key.x, key.y), side));
+}
+
+// `along` is in the cell, and is held a little inside the face.
+fn pointOn(face: Face, along: vec2f) -> vec3f {
+  let held = mix(clamp(along, face.low, face.high), 0.5 * (face.low + face.high), 2.0 * FACE_LIFT);
+  return face.plane + face.u * held.x + face.v * held.y;
+}
+
+// The `number`th of `count` points that fill four dimensions evenly, each set moved by its seed.
+fn evenPoint(number: u32, count: u32, seed: u32) -> vec4f {
+  // 2³² over the golden ratio, and over the plastic number and its square.
+  const STRIDES = vec3u(0x9e3779b9u, 0xc13fa9a9u, 0x91e10da5u);
+  let shifts = vec4u(hashPair(seed, 0u), hashPair(seed, 1u), hashPair(seed, 2u), hashPair(seed, 3u));
+  let rest = vec3f((shifts.yzw + STRIDES * number) >> vec3u(8u)) / 16777216.0;
+  return vec4f((f32(number) + hashToUnit(shifts.x)) / f32(count), rest);
+}

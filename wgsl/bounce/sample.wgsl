@@ -1,0 +1,166 @@
+// Reads a BouncedLight from any shader. Pass its `indexTexture` as `index` and its `lightTexture` as `light`.
+// A face blends only with its neighbours in the same plane, and a point in the air only with probes that it can see.
+
+import package::bounce::index::{BOUNCE_FADE, BOUNCE_FIRST_FACE, BOUNCE_MATTER, BOUNCE_NO_FACE, BOUNCE_PROBES, BOUNCE_TEXTURE_WIDTH, bounceBitOf, bounceEighthOf, bounceEntryAt, bounceFaceIn, bounceHolds, bounceRecordOf, bounceUnpack};
+
+// What a white matt surface shows is `sky` × the sky's colour + `sun` × the sun's + `lamps`.
+struct BounceSample {
+  // Straight and bounced.
+  sky: vec3f,
+  // Bounced only: a face is too coarse for the sun's own shadows.
+  sun: vec3f,
+  // Straight and bounced.
+  lamps: vec3f,
+  // From 0, where nothing is solved yet and the colours are black, to 1.
+  known: f32,
+}
+
+struct BounceWindow {
+  origin: vec3i,
+  // Counts encodes, for fading in.
+  tick: u32,
+  bricks: vec3i,
+}
+
+fn bounceTexel(texture: texture_2d<u32>, at: u32) -> vec4u {
+  return textureLoad(texture, vec2u(at % BOUNCE_TEXTURE_WIDTH, at / BOUNCE_TEXTURE_WIDTH), 0);
+}
+
+fn bounceWord(index: texture_2d<u32>, at: u32) -> u32 {
+  let texel = bounceTexel(index, at >> 2u);
+  let half = select(texel.xy, texel.zw, (at & 2u) != 0u);
+  return select(half.x, half.y, (at & 1u) != 0u);
+}
+
+fn bounceWindow(index: texture_2d<u32>) -> BounceWindow {
+  let first = bounceTexel(index, 0u);
+  return BounceWindow(bitcast<vec3i>(first.xyz), first.w, vec3i(bounceTexel(index, 1u).xyz));
+}
+
+fn bounceRecordAt(index: texture_2d<u32>, window: BounceWindow, cell: vec3i) -> u32 {
+  return select(0u, bounceRecordOf(bounceWord(index, bounceEntryAt(window.bricks, cell))), bounceHolds(window.bricks, cell));
+}
+
+// A face's two texels.
+struct BounceFace {
+  // The sky, the sun and the lamps, and then the tick of its first light above its plane.
+  light: vec4u,
+  // The lamps' straight light on each quarter.
+  quarters: vec4u,
+  known: f32,
+}
+
+fn bounceFace(light: texture_2d<u32>, window: BounceWindow, face: u32) -> BounceFace {
+  let texel = select(bounceTexel(light, 2u * face), vec4u(), face == BOUNCE_NO_FACE);
+  let age = (window.tick - (texel.w >> 8u)) & 0xffffffu;
+  return BounceFace(texel, bounceTexel(light, 2u * face + 1u), saturate(f32(age) / f32(BOUNCE_FADE)) * f32(texel.w != 0u));
+}
+
+fn bounceFaceAt(index: texture_2d<u32>, light: texture_2d<u32>, window: BounceWindow, cell: vec3i, side: u32) -> BounceFace {
+  let record = bounceRecordAt(index, window, cell);
+  let bit = 512u * side + bounceBitOf(cell);
+  let word = select(bounceWord(index, record + (bit >> 4u)), 0u, record == 0u);
+  return bounceFace(light, window, bounceFaceIn(word, bit, bounceWord(index, record + BOUNCE_FIRST_FACE)));
+}
+
+fn bounceColors(face: BounceFace) -> mat3x3f {
+  return mat3x3f(bounceUnpack(face.light.x), bounceUnpack(face.light.y), bounceUnpack(face.light.z));
+}
+
+// Smooth light on a block. `cell` is the block's own, `offset` the point within that cell from 0 to 1, and `side` the
+// face: 0 to 5 for -x +x -y +y -z +z.
+fn bounceOnFace(index: texture_2d<u32>, light: texture_2d<u32>, cell: vec3i, offset: vec3f, side: u32) -> BounceSample {
+  let window = bounceWindow(index);
+  let normal = vec3i(vec3u(0u, 1u, 2u) == vec3u(side >> 1u));
+  let along = vec2f(dot(offset, vec3f(normal.zxy)), dot(offset, vec3f(normal.yzx))) - 0.5;
+  let steps = select(vec2i(-1), vec2i(1), along > vec2f());
+  let own = cell - window.origin;
+  let a = bounceFaceAt(index, light, window, own, side);
+  let b = bounceFaceAt(index, light, window, own + normal.zxy * steps.x, side);
+  let c = bounceFaceAt(index, light, window, own + normal.yzx * steps.y, side);
+  let d = bounceFaceAt(index, light, window, own + normal.zxy * steps.x + normal.yzx * steps.y, side);
+  let planes = vec4u(a.light.w, b.light.w, c.light.w, d.light.w) & vec4u(255u);
+  var joins = (planes == planes.xxxx) & (planes != vec4u());
+  joins.w &= joins.y | joins.z;
+  let counts = vec4f(joins) * vec4f(a.known, b.known, c.known, d.known);
+
+  let far = abs(along);
+  let bilinear = vec4f(1.0 - far.x, far.x, 1.0 - far.x, far.x) * vec4f(1.0 - far.yy, far.yy);
+  let weights = bilinear * counts;
+  let total = max(dot(weights, vec4f(1.0)), 1e-9);
+  let colors = (bounceColors(a) * weights.x + bounceColors(b) * weights.y + bounceColors(c) * weights.z + bounceColors(d) * weights.w) * (1.0 / total);
+
+  // The four nearest quarters: this one, and the others of this face or the next faces' nearest.
+  let isPast = far > vec2f(0.25);
+  let quarter = dot(vec2u(along > vec2f()), vec2u(1u, 2u));
+  let acrossU = select(a.quarters, b.quarters, isPast.x);
+  let straight = mat4x3f(
+    bounceUnpack(a.quarters[quarter]),
+    bounceUnpack(acrossU[quarter ^ 1u]),
+    bounceUnpack(select(a.quarters, c.quarters, isPast.y)[quarter ^ 2u]),
+    bounceUnpack(select(acrossU, select(c.quarters, d.quarters, isPast.x), isPast.y)[quarter ^ 3u]));
+  let other = 2.0 * abs(far - 0.25);
+  let row = select(counts.xz, counts.yw, isPast.x);
+  let shares = vec4f(1.0 - other.x, other.x, 1.0 - other.x, other.x) * vec4f(1.0 - other.yy, other.yy)
+    * vec4f(counts.x, row.x, select(vec2f(counts.x, row.x), vec2f(counts.z, row.y), isPast.y));
+  let lamps = colors[2] + straight * shares / max(dot(shares, vec4f(1.0)), 1e-9);
+  return BounceSample(colors[0], colors[1], lamps, dot(weights, vec4f(1.0)) / max(dot(bilinear, vec4f(joins)), 1e-9));
+}
+
+fn bounceIsMatter(index: texture_2d<u32>, window: BounceWindow, cell: vec3i) -> bool {
+  let record = bounceRecordAt(index, window, cell);
+  let bit = bounceBitOf(cell);
+  return record != 0u && ((bounceWord(index, record + BOUNCE_MATTER + (bit >> 5u)) >> (bit & 31u)) & 1u) != 0u;
+}
+
+// Whether the way from a point in one cell to the middle of another is free, the first cell apart.
+fn bounceSees(index: texture_2d<u32>, window: BounceWindow, start: vec3i, offset: vec3f, end: vec3i) -> bool {
+  let perCell = 1.0 / max(abs(vec3f(end - start) + 0.5 - offset), vec3f(1e-6));
+  var exits = select(offset, 1.0 - offset, end > start) * perCell;
+  var cell = start;
+  var isFree = true;
+  while isFree && any(cell != end) {
+    let left = select(exits, vec3f(1e30), cell == end);
+    let isX = left.x <= min(left.y, left.z);
+    let crossed = vec3(isX, !isX && left.y <= left.z, !isX && left.y > left.z);
+    cell += select(vec3i(), sign(end - start), crossed);
+    exits += select(vec3f(), perCell, crossed);
+    isFree = !bounceIsMatter(index, window, cell);
+  }
+  return isFree;
+}
+
+// Light for a mesh or a particle that faces along `normal`, within some cells of any block. The point is
+// `origin + position`: keep `position` small.
+fn bounceInAir(index: texture_2d<u32>, light: texture_2d<u32>, origin: vec3i, position: vec3f, normal: vec3f) -> BounceSample {
+  // Where the probes that a point sees have less weight than this, its light fades out.
+  const LEAST_WEIGHT = 0.02;
+  let window = bounceWindow(index);
+  let cell = origin + vec3i(floor(position)) - window.origin;
+  let first = (cell - 2) & vec3i(-4);
+  let far = (vec3f(cell - 2 - first) + fract(position)) / 4.0;
+  // What stands on a slab must not see through it.
+  let lowest = select(-8, cell.y, bounceIsMatter(index, window, cell));
+  var colors = mat3x3f();
+  var total = 0.0;
+  for (var corner = 0u; corner < 8u; corner++) {
+    let isFar = (vec3u(corner) & vec3u(1u, 2u, 4u)) != vec3u();
+    let eighth = first + 4 * vec3i(isFar);
+    let record = bounceRecordAt(index, window, eighth);
+    // Its cell's bit, a 1, and from bit 16 its first face within the brick.
+    let probe = select(bounceWord(index, record + BOUNCE_PROBES + bounceEighthOf(eighth)), 0u, record == 0u);
+    let place = (eighth & vec3i(-8)) + vec3i((vec3u(probe) >> vec3u(0u, 6u, 3u)) & vec3u(7u));
+    if probe != 0u && place.y >= lowest && bounceSees(index, window, cell, fract(position), place) {
+      let shares = select(1.0 - far, far, isFar);
+      let firstFace = bounceWord(index, record + BOUNCE_FIRST_FACE) + (probe >> 16u);
+      for (var axis = 0u; axis < 3u; axis++) {
+        let face = bounceFace(light, window, firstFace + 2u * axis + u32(normal[axis] > 0.0));
+        let weight = (shares.x * shares.y * shares.z + 0.01) * normal[axis] * normal[axis] * face.known;
+        colors += (bounceColors(face) + mat3x3f(vec3f(), vec3f(), bounceUnpack(face.quarters.x))) * weight;
+        total += weight;
+      }
+    }
+  }
+  colors *= 1.0 / max(total, 1e-9);
+  return BounceSample(colors[0], colors[1], colors[2], saturate(total / LEAST_WEIGHT));
+}
