@@ -17,8 +17,8 @@ export interface BlockFace {
 
 /** The words of a `FaceLight`, and where its members start. */
 export const FACE_WORDS = FACE_LIGHT.size / 4;
-export const [QUARTERS, SHOWN, OUTGOING, STRAIGHT_SKY, STRAIGHT_SUN, IS_OPEN] = (
-  ['quarters', 'shown', 'outgoing', 'straightSky', 'straightSun', 'isOpen'] as const
+export const [QUARTERS, GATHERED, SHOWN, OUTGOING, STRAIGHT_SKY, STRAIGHT_SUN, IS_OPEN, IS_GATHERED] = (
+  ['quarters', 'gathered', 'shown', 'outgoing', 'straightSky', 'straightSun', 'isOpen', 'isGathered'] as const
 ).map((member) => FACE_LIGHT.offsetOf(member) / 4);
 
 /** -1 for a face that is not exposed. */
@@ -50,9 +50,9 @@ export function totalsOf(words: Uint32Array, faces: readonly number[], { sky, su
   faces.forEach((face, at) => {
     if (face < 0) return;
     const colorAt = (word: number): Vec3 => bounceUnpack(words[face * FACE_WORDS + word]);
-    const sun = multiply(add(colorAt(SHOWN + 1), colorAt(STRAIGHT_SUN)), sunColor);
+    const sun = multiply(add(colorAt(GATHERED + 1), colorAt(STRAIGHT_SUN)), sunColor);
     totals.set(
-      [multiply(colorAt(SHOWN), sky), sun, colorAt(SHOWN + 2), straightLamps(words, face)].reduce(add),
+      [multiply(colorAt(GATHERED), sky), sun, colorAt(GATHERED + 2), straightLamps(words, face)].reduce(add),
       3 * at,
     );
   });

@@ -10,11 +10,12 @@ import { meanLookOf } from '../world/mean-color.js';
 /** Whiter walls than this would keep a lamp's light in a room for ever. */
 const MAX_ALBEDO = 0.95;
 /** The radiance of a cube of level 15. With what bounces, it lights a room about as the flood does. */
-const LAMP_RADIANCE = 8;
+const LAMP_RADIANCE = 7;
 /** A lamp that does not fill its cell shines from a cube of this side, with all its power. */
-const BULB_SIDE = 0.25;
-/** The share of its own colour that a leaf passes on from behind. */
-const LEAF_PASSES = 0.5;
+const BULB_SIDE = 0.375;
+/** A leaf passes on this share of its own colour, and of this much white that glances between leaves. */
+const LEAF_PASSES = 0.8;
+const LEAF_GAPS = 0.15;
 /** As in wgsl/renderer/caster.wgsl: glass of this alpha gives the light its full hue. */
 const FULL_TINT_ALPHA = 0.45;
 /** Water tints what enters it as glass of this alpha would, however deep it is. */
@@ -60,7 +61,9 @@ function tintOf(block: Block): Vec3 {
   const filtered = block.filter.map((cost) => LEVEL_FALLOFF ** Math.max(cost - 1, 0));
   if (block.shape.length === 0 || block.crossed || block.material === 'opaque') return filtered;
   if (block.material === 'cutout')
-    return fillsCell(block) ? color.map((value) => (1 - cover) ** 2 + cover * LEAF_PASSES * value) : filtered;
+    return fillsCell(block)
+      ? color.map((value) => (1 - cover) ** 2 + cover * (LEAF_GAPS + value) * LEAF_PASSES)
+      : filtered;
   const alpha = block.material === 'water' ? WATER_ALPHA : cover;
   const hues = color.map((value) => mix(1, value / Math.max(...color, 1e-6), saturate(alpha / FULL_TINT_ALPHA)));
   return hues.map((hue, channel) => Math.min(hue * (1 - alpha ** 2), filtered[channel]));

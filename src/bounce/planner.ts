@@ -224,7 +224,7 @@ export class BouncePlanner {
         plan.work.push(face);
         if (clusters !== undefined) plan.work.push(clusters);
       }
-      if (stage.kernel !== 'gather') return;
+      if (stage.kernel !== 'blur') return;
       this.#fadesUntil = this.tick + constants.BOUNCE_FADE;
       if (solve === this.#whole && !this.#isOutdated) this.#unlit.delete(brick);
     });

@@ -14,6 +14,7 @@ export const KERNELS = [
   'castAtSun',
   'sweep',
   'gather',
+  'blur',
 ] as const;
 export type Kernel = (typeof KERNELS)[number];
 
@@ -34,6 +35,8 @@ const BOUNCES_PER_SWEEP = 1.7;
 /** The last sweep has this share of a gather's rays. Each before it has half, since it adds only later bounces. */
 const LAST_SWEEP_SHARE = 1 / 8;
 const LEAST_SWEEP_SHARE = 1 / 96;
+/** In rays. */
+const BLUR_COST = 4;
 
 function stagesOf(albedo: number, raysPerFace: number, hasEmitters: boolean): Stage[] {
   const whole = (kernel: Kernel, rays: number, endGroup = PROBE_GROUP + 1): Stage => ({
@@ -56,6 +59,7 @@ function stagesOf(albedo: number, raysPerFace: number, hasEmitters: boolean): St
     whole('castAtSun', constants.SUN_RAYS, PROBE_GROUP),
     ...sweeping,
     whole('gather', raysPerFace),
+    whole('blur', BLUR_COST),
   ];
 }
 
@@ -124,7 +128,7 @@ export class Solve {
   }
 
   #skips({ kernel }: Stage, brick: Brick): boolean {
-    if (kernel === 'gather') return this.overtaken.has(brick);
+    if (kernel === 'gather' || kernel === 'blur') return this.overtaken.has(brick);
     // The sun's motion does not change these.
     return kernel !== 'castAtSun' && kernel !== 'sweep' && brick.litFor === this.inputs.revision;
   }

@@ -28,10 +28,10 @@ const STATES: Record<BlockLayer, Partial<DrawPipelineOptions>> = {
 
 export const isSolidLayer = (layer: BlockLayer): boolean => layer === 'opaque' || layer === 'cutout';
 
-/** Keys that would make the same pipeline are the same. What is seen through takes the flood's lamps, not the rays'. */
+/** Keys that would make the same pipeline are the same. What is seen through takes the flood's light in the finer modes. */
 export function blockKey(layer: BlockLayer, mode: BlockKey[1], terms = constants.ANY_TERMS): BlockKey {
   if (mode === 'levels' || layer === 'waterDepth') return [layer, layer === 'waterDepth' ? 'flood' : mode, 0];
-  return [layer, mode === 'rays' && !isSolidLayer(layer) ? 'flood' : mode, terms];
+  return [layer, (mode === 'rays' || mode === 'bounced') && !isSolidLayer(layer) ? 'flood' : mode, terms];
 }
 
 /** All that a mode may need for some materials. */

@@ -1,6 +1,5 @@
 // The blocks of a picture, material by material, in the lighting mode of each side of the split.
 import { group as opaqueGroup } from '../../wgsl/renderer/opaque_scene.wgsl';
-import { checkChoice } from '../core/checks.js';
 import { Bindings, type BindingsOf } from '../gpu/bindings.js';
 import type { PipelineFamily } from '../gpu/pipeline-family.js';
 import type { Resources } from '../gpu/resources.js';
@@ -13,8 +12,8 @@ import type { Environment } from './environment.js';
 import type { Frame } from './frame.js';
 import type { Geometry } from './geometry.js';
 import { GlassOrder } from './glass-order.js';
-import { LIGHTING_MODES, type LightingMode } from './lighting-modes.js';
-import type { RayAtlas } from './ray-atlas.js';
+import { type LightingMode } from './lighting-modes.js';
+import type { Lighting } from './lighting.js';
 import { VisibleQuads } from './visible-quads.js';
 
 export interface BlocksInputs {
@@ -22,28 +21,21 @@ export interface BlocksInputs {
   readonly environment: Environment;
   readonly view: View;
   readonly target: Required<DrawTarget>;
-  readonly createRays: () => Promise<RayAtlas>;
+  readonly lighting: Lighting;
 }
 
 export class Blocks {
-  /** From when the `rays` mode was first shown. */
-  keptRays: RayAtlas | undefined;
-  readonly #resources: Resources;
   readonly #inputs: BlocksInputs;
   readonly #pipelines: PipelineFamily<BlockKey>;
   readonly #glassOrder: GlassOrder;
   readonly #opaqueBindings: BindingsOf<typeof opaqueGroup>;
   readonly #opaqueSampler: GPUSampler;
   readonly #noBolts: GPUTexture;
-  #comingRays: Promise<RayAtlas> | undefined;
-  #shown: readonly LightingMode[] = [];
-  #requests = 0;
   #visible!: VisibleQuads;
   #frame: Pick<Frame, 'split' | 'showLevels'> = {};
 
   constructor(resources: Resources, inputs: BlocksInputs) {
     const { device } = resources;
-    this.#resources = resources;
     this.#inputs = inputs;
     this.#pipelines = blockPipelines(device, inputs.target);
     this.#glassOrder = new GlassOrder(resources);
@@ -53,23 +45,14 @@ export class Blocks {
     this.#noBolts = resources.texture('no bolts', { size: [1, 1], format: inputs.target.colorFormat, usage });
   }
 
-  /** While the `rays` mode is shown. */
-  get rays(): RayAtlas | undefined {
-    return this.#shown.includes('rays') ? this.keptRays : undefined;
-  }
-
   /** Whether this frame has water that needs the opaque picture. */
   get showsWater(): boolean {
     return !this.#frame.showLevels && this.#visible.has('water');
   }
 
-  async show(modes: readonly LightingMode[]): Promise<void> {
-    for (const mode of modes) checkChoice('lighting', mode, LIGHTING_MODES);
-    const request = ++this.#requests;
-    await this.#pipelines.prepare(modes.flatMap((mode) => keysFor(mode, this.#inputs.geometry.materials.kinds)));
-    this.#resources.checkAlive();
-    if (modes.includes('rays')) await this.#setUpRays();
-    if (request === this.#requests) this.#shown = [...new Set(modes)];
+  /** Compiles what these modes need for the palette as it is. */
+  prepare(modes: readonly LightingMode[]): Promise<void> {
+    return this.#pipelines.prepare(modes.flatMap((mode) => keysFor(mode, this.#inputs.geometry.materials.kinds)));
   }
 
   /** After the geometry's and the view's. */
@@ -101,14 +84,14 @@ export class Blocks {
 
   #draw(pass: GPURenderPassEncoder, material: BlockMaterial, layer: BlockLayer = material): void {
     if (!this.#visible.has(material)) return;
-    const { geometry, environment, view } = this.#inputs;
+    const { geometry, environment, view, lighting } = this.#inputs;
     const [{ split = 0.5, showLevels }, [width, height]] = [this.#frame, view.size];
-    const edges = this.#shown.length > 1 ? [0, Math.round(split * width), width] : [0, width];
+    const edges = lighting.shown.length > 1 ? [0, Math.round(split * width), width] : [0, width];
     pass.setBindGroup(0, view.bindGroup);
     geometry.bind(pass);
     environment.bind(pass);
-    if (isSolidLayer(layer)) this.rays?.bind(pass);
-    this.#shown.forEach((mode, side) => {
+    if (isSolidLayer(layer)) lighting.rays?.bind(pass);
+    lighting.shown.forEach((mode, side) => {
       if (edges[side] === edges[side + 1]) return;
       pass.setScissorRect(edges[side], 0, edges[side + 1] - edges[side], height);
       const shown = showLevels ? 'levels' : mode;
@@ -117,15 +100,5 @@ export class Blocks {
       else this.#visible.draw(pass, material);
     });
     pass.setScissorRect(0, 0, width, height);
-  }
-
-  async #setUpRays(): Promise<void> {
-    try {
-      this.keptRays = await (this.#comingRays ??= this.#inputs.createRays());
-    } catch (error) {
-      // It may be asked for again.
-      this.#comingRays = undefined;
-      throw error;
-    }
   }
 }

@@ -8,18 +8,19 @@ import type { CheckedLight } from '../core/point-light.js';
 import { modulo } from '../core/scalar.js';
 import { subtract, type Vec3 } from '../core/vector.js';
 import type { FloodLight } from '../flood/flood-light.js';
-import { Bindings, type Bindable, type BindingsOf } from '../gpu/bindings.js';
+import { Bindings, type Bindable, type BindingGroup } from '../gpu/bindings.js';
 import type { Resources } from '../gpu/resources.js';
 import type { View } from '../gpu/view.js';
 import type { RoofMap } from '../grid/roof-map.js';
 import type { Sky } from '../sky/sky.js';
 import type { EyeWater } from './eye-water.js';
 import { flashLight } from './frame.js';
+import type { Lighting } from './lighting.js';
 import type { Materials } from './materials.js';
 import { MovingLights } from './moving-lights.js';
 import type { ShadowPasses } from './shadow-passes.js';
 
-export const ENVIRONMENT_GROUP: typeof group = group;
+export const ENVIRONMENT_GROUP: BindingGroup = group;
 
 /** A weather's `haze` is the share of a colour that is lost in this many blocks. */
 const HAZE_DISTANCE = 100;
@@ -29,6 +30,7 @@ export interface EnvironmentSources {
   readonly light: FloodLight;
   readonly roofs: RoofMap;
   readonly shadows: ShadowPasses;
+  readonly lighting: Lighting;
   readonly fineDetail: boolean;
 }
 
@@ -56,8 +58,9 @@ export class Environment {
   readonly #sources: EnvironmentSources;
   readonly #uniforms: GPUBuffer;
   readonly #lights: MovingLights;
+  readonly #noBounce: GPUTexture;
   readonly #samplers: Record<'comparing' | 'tintSampler', GPUSampler>;
-  readonly #bindings: BindingsOf<typeof group>;
+  readonly #bindings: Bindings<string>;
 
   constructor(resources: Resources, sources: EnvironmentSources) {
     const { device } = resources;
@@ -68,6 +71,11 @@ export class Environment {
     this.#sources = sources;
     this.#uniforms = resources.uniform('environment', ENVIRONMENT.size);
     this.#lights = new MovingLights(resources);
+    this.#noBounce = resources.texture('no bounce', {
+      size: [1, 1],
+      format: 'rgba32uint',
+      usage: GPUTextureUsage.TEXTURE_BINDING,
+    });
     this.#samplers = {
       comparing: device.createSampler({ ...linear, compare: 'greater-equal' }),
       tintSampler: device.createSampler(linear),
@@ -76,8 +84,8 @@ export class Environment {
   }
 
   /** By the names of their bindings. Some are replaced as they grow. */
-  get bound(): Record<keyof typeof group.entries, Bindable> {
-    const { sky, light, roofs, shadows } = this.#sources;
+  get bound(): Record<string, Bindable> {
+    const { sky, light, roofs, shadows, lighting } = this.#sources;
     return {
       ...this.#samplers,
       environment: this.#uniforms,
@@ -92,7 +100,9 @@ export class Environment {
       shadowTints: shadows.maps.tints,
       movingLights: this.#lights.records.buffer,
       lightMasks: this.#lights.masks.buffer,
-    };
+      bounceIndex: lighting.bounce?.indexTexture ?? this.#noBounce,
+      bounceLight: lighting.bounce?.lightTexture ?? this.#noBounce,
+    } satisfies Record<keyof typeof group.entries, Bindable>;
   }
 
   get layout(): GPUBindGroupLayout {
@@ -130,6 +140,7 @@ export class Environment {
       [constants.HAZE_TERM, state.haze > 0],
       [constants.HORIZON_TERM, horizon < Infinity],
       [constants.FINE_DETAIL_TERM, this.#sources.fineDetail],
+      [constants.BOUNCED_TERM, this.#sources.lighting.bounce],
     ];
     this.terms = isOn.reduce((terms, [term, on]) => (on ? terms | term : terms), 0);
     const values = {

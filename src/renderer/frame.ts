@@ -44,6 +44,8 @@ export interface Frame {
   readonly exposure?: number;
   /** From 0 to 1. Default 0.07. */
   readonly bloom?: number;
+  /** Multiplies the shafts of sunlight and the glow around lamps. Default 1, or 0 at `low` quality. */
+  readonly shafts?: number;
   /** Lights that are not blocks. */
   readonly lights?: readonly PointLight[];
   /** Where to draw models from `Renderer.createModel`. */
@@ -84,6 +86,7 @@ const FRAME_FIELDS: Fields<Frame> = {
   horizon: 'number',
   exposure: 'number',
   bloom: 'number',
+  shafts: 'number',
   lights: 'other',
   models: 'other',
   split: 'number',
@@ -100,6 +103,7 @@ export function checkFrame(frame: Frame): CheckedFrame {
   cameraRays(camera, 1);
   checkNumber('exposure', exposure, 0);
   checkNumber('bloom', bloom, 0, 1);
+  checkNumber('shafts', frame.shafts ?? 0, 0, 100);
   checkNumber('split', frame.split ?? 0, 0, 1);
   checkNumber('elapsed', elapsed, 0);
   const lights = checkLights(frame.lights ?? []);

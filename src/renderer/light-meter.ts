@@ -1,3 +1,4 @@
+import { group as environmentGroup } from '../../wgsl/renderer/environment.wgsl';
 import shader, { group, METER_AIM } from '../../wgsl/renderer/meter.wgsl';
 import { group as readingGroup } from '../../wgsl/renderer/metered.wgsl';
 import type { Box } from '../core/box.js';
@@ -7,12 +8,21 @@ import { Bindings, only } from '../gpu/bindings.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { computePipeline } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
-import { ENVIRONMENT_GROUP, type Environment } from './environment.js';
+import { type Environment } from './environment.js';
 import { raysNear } from './focus.js';
 
 const ADAPTATION_SECONDS = 0.7;
-const LIGHTS = ['environment', 'sky', 'lightWindow', 'light', 'movingLights', 'lightMasks'] as const;
-const LIGHTS_GROUP = /* @__PURE__ */ only(ENVIRONMENT_GROUP, LIGHTS);
+const LIGHTS = [
+  'environment',
+  'sky',
+  'lightWindow',
+  'light',
+  'movingLights',
+  'lightMasks',
+  'bounceIndex',
+  'bounceLight',
+] as const;
+const LIGHTS_GROUP = /* @__PURE__ */ only(environmentGroup, LIGHTS);
 
 export interface MeteredShot {
   readonly rays: CameraRays;
@@ -30,7 +40,7 @@ export class LightMeter {
   readonly #pipeline: GPUComputePipeline;
   readonly #aim: GPUBuffer;
   readonly #ownGroups: readonly GPUBindGroup[];
-  readonly #lights: Bindings<(typeof LIGHTS)[number]>;
+  readonly #lights: Bindings<string>;
   #hasReading = false;
 
   static async create(resources: Resources, environment: Environment): Promise<LightMeter> {

@@ -1,3 +1,3 @@
 /** The ways to light blocks. Their order is that of `MODE` in wgsl/renderer/modes.wgsl. */
-export const LIGHTING_MODES = /* @__PURE__ */ Object.freeze(['face', 'vertex', 'flood', 'rays'] as const);
+export const LIGHTING_MODES = /* @__PURE__ */ Object.freeze(['face', 'vertex', 'flood', 'rays', 'bounced'] as const);
 export type LightingMode = (typeof LIGHTING_MODES)[number];

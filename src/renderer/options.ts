@@ -1,4 +1,5 @@
 import { LIGHTNING_FIELDS, type LightningOptions } from '../bolts/lightning.js';
+import { checkTuning, TUNING_FIELDS, type BounceTuning } from '../bounce/options.js';
 import { checkChoice } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
@@ -18,6 +19,8 @@ export interface RendererOptions extends WorldWindow, OutputOptions, LightningOp
   readonly lighting?: LightingMode;
   /** Settings for the `rays` mode. Emitters have a radius of 0.3 and 6 samples unless set here. */
   readonly rays?: RayAtlasOptions;
+  /** Settings for the `bounced` mode. */
+  readonly bounce?: BounceTuning;
   readonly dome?: DomeShape;
   /** Meshes that are made elsewhere, such as by a `MeshSet` in a worker. */
   readonly meshes?: MeshSource;
@@ -29,6 +32,7 @@ const OPTION_FIELDS: Fields<RendererOptions> = {
   quality: 'string',
   lighting: 'string',
   rays: 'other',
+  bounce: 'other',
   dome: 'other',
   meshes: 'other',
   ...LIGHTNING_FIELDS,
@@ -39,12 +43,14 @@ export function checkOptions(options: RendererOptions): QualitySettings {
   const {
     world,
     rays = {},
+    bounce = {},
     meshes,
     quality = 'medium',
     lighting = 'flood',
   } = checkFields('options', options, OPTION_FIELDS);
   checkChoice('lighting', lighting, LIGHTING_MODES);
   checkRayOptions({ ...checkFields('rays', rays, RAY_FIELDS), world, bounds: { origin: [0, 0, 0], size: [1, 1, 1] } });
+  checkTuning(checkFields('bounce', bounce, TUNING_FIELDS), false);
   if (meshes !== undefined && typeof meshes.update !== 'function')
     throw invalidArgument('meshes', meshes, 'an object with an update function');
   return QUALITY_SETTINGS[checkChoice('quality', quality, QUALITIES)];

@@ -1,5 +1,6 @@
 // Everything that a renderer is made of, around one grid.
 import particleLight from '../../wgsl/renderer/particle_light.wgsl';
+import { BouncedLight } from '../bounce/bounced-light.js';
 import { FloodLight } from '../flood/flood-light.js';
 import { checkFloodOptions } from '../flood/planner.js';
 import type { Resources } from '../gpu/resources.js';
@@ -18,11 +19,13 @@ import { BoundsEdge } from './bounds-edge.js';
 import { Environment } from './environment.js';
 import { Geometry } from './geometry.js';
 import { LightMeter } from './light-meter.js';
+import { Lighting } from './lighting.js';
 import { Models } from './models.js';
 import type { RendererOptions } from './options.js';
 import type { QualitySettings } from './quality.js';
 import { RayAtlas } from './ray-atlas.js';
 import { ShadowPasses } from './shadow-passes.js';
+import { Shafts } from './shafts.js';
 
 export interface Parts {
   readonly world: VoxelWorld;
@@ -36,7 +39,9 @@ export interface Parts {
   readonly meter: LightMeter;
   readonly shadows: ShadowPasses;
   readonly environment: Environment;
+  readonly lighting: Lighting;
   readonly blocks: Blocks;
+  readonly shafts: Shafts;
   readonly models: Models;
   readonly edge: BoundsEdge;
   readonly precipitation: Precipitation;
@@ -51,7 +56,7 @@ export async function createParts(
   quality: QualitySettings,
 ): Promise<Parts> {
   const { device } = resources;
-  const { dome, rays, meshes, lighting = 'flood', onImpact, speedOfSound } = options;
+  const { dome, rays, meshes, bounce, onImpact, speedOfSound } = options;
   const window = checkFloodOptions({ world: options.world, bounds: options.bounds });
   const finisher = await Finisher.create(resources, options);
   const attachments = await Attachments.create(resources, quality.sampleCount);
@@ -66,12 +71,26 @@ export async function createParts(
   const view = resources.adopt(new View(device));
   const geometry = new Geometry(grid, meshes);
   const shadows = await ShadowPasses.create(resources, geometry, light.bounds, quality);
-  const environment = new Environment(resources, { sky, light, roofs, shadows, fineDetail: quality.fineDetail });
+  const lighting = new Lighting(resources, {
+    rays: () => RayAtlas.create(grid, geometry, light.bounds, rays),
+    bounced: async () =>
+      resources.adopt(
+        await BouncedLight.create(device, { ...bounce, world: window.world, bounds: light.bounds }, grid),
+      ),
+  });
+  const environment = new Environment(resources, {
+    sky,
+    light,
+    roofs,
+    shadows,
+    lighting,
+    fineDetail: quality.fineDetail,
+  });
   const meter = await LightMeter.create(resources, environment);
 
-  const createRays = (): Promise<RayAtlas> => RayAtlas.create(grid, geometry, light.bounds, rays);
-  const blocks = new Blocks(resources, { geometry, environment, view, target, createRays });
-  await blocks.show([lighting]);
+  const blocks = new Blocks(resources, { geometry, environment, view, target, lighting });
+  await lighting.show([options.lighting ?? 'flood'], (modes) => blocks.prepare(modes));
+  const shafts = await Shafts.create(resources, target, quality);
   const models = new Models(resources, target);
   const edge = await BoundsEdge.create(grid, target);
 
@@ -92,7 +111,9 @@ export async function createParts(
     meter,
     shadows,
     environment,
+    lighting,
     blocks,
+    shafts,
     models,
     edge,
     precipitation,

@@ -1,7 +1,11 @@
+import type { BouncedLight } from '../bounce/bounced-light.js';
+import type { BounceState } from '../bounce/options.js';
+import { checkClimate } from '../climate/checks.js';
 import { StormInSight } from '../climate/storm.js';
 import { boxCentre, type Box } from '../core/box.js';
 import { cameraRays, reversedMatrices } from '../core/camera-rays.js';
 import { checkArray } from '../core/checks.js';
+import { checkPlain } from '../core/fields.js';
 import type { Strike } from '../core/strike.js';
 import type { Vec3 } from '../core/vector.js';
 import type { FloodLight } from '../flood/flood-light.js';
@@ -28,6 +32,15 @@ import { frameStages, type Shot } from './stages.js';
 
 /** The scene's value for white on screen under a storm's exposure, to which bolts are scaled. */
 const STORM_WHITE = 0.22;
+
+/** In steps of about a fifth of a degree, so that the bounced light can settle between them. */
+const SUN_STEPS = 256;
+
+/** Its colours are applied as it is drawn, so only the direction counts. */
+function bounceStateOf(towardsKey: Vec3 | undefined, focus?: Vec3): BounceState {
+  const direction = towardsKey?.map((value) => Math.round(value * SUN_STEPS));
+  return { sky: [1, 1, 1], sun: direction && { direction, color: [1, 1, 1] }, focus };
+}
 
 /** Joins all the parts into a picture of a block world. */
 export class Renderer {
@@ -72,7 +85,12 @@ export class Renderer {
 
   /** The ray-cast light, while the `rays` mode is shown. */
   get rays(): RayLight | undefined {
-    return this.#parts.blocks.rays?.light;
+    return this.#parts.lighting.rays?.light;
+  }
+
+  /** The bounced light, while the `bounced` mode is shown. Each frame sets its state. */
+  get bounce(): BouncedLight | undefined {
+    return this.#parts.lighting.bounce;
   }
 
   /** Group 2 for `sceneWgsl`. It may be replaced, so take it inside each `draw` and `drawTranslucent`. */
@@ -90,7 +108,24 @@ export class Renderer {
   /** Switches the lighting mode, or shows two side by side. Until it resolves, frames keep the old mode. */
   async setLighting(mode: LightingMode, rightOfSplit: LightingMode = mode): Promise<void> {
     this.#resources.checkAlive();
-    return this.#parts.blocks.show([mode, rightOfSplit]);
+    const { lighting, blocks } = this.#parts;
+    return lighting.show([mode, rightOfSplit], (modes) => blocks.prepare(modes));
+  }
+
+  /** For a still: solves the `bounced` mode's light for a time and a weather, in submits of its own and without drawing. */
+  async settle(climate: Pick<Frame, 'clock' | 'weather'> = {}, onProgress?: (share: number) => void): Promise<void> {
+    this.#resources.checkAlive();
+    const [{ device }, { bounce }] = [this.#resources, this];
+    const { clock, weather } = checkClimate(checkPlain('climate', climate));
+    bounce?.moveTo(this.bounds.origin);
+    bounce?.set(bounceStateOf(keyDirection(clock.heavens, weather.state.cloudCover)));
+    while (bounce?.settled === false) {
+      const encoder = device.createCommandEncoder();
+      bounce.encode(encoder);
+      device.queue.submit([encoder.finish()]);
+      await device.queue.onSubmittedWorkDone();
+      onProgress?.(bounce.progress);
+    }
   }
 
   /** Slides the bounds to a new origin. The next frame lights and meshes what entered. */
@@ -110,8 +145,8 @@ export class Renderer {
 
   /** Makes the next frame do all its work again, for when an encoder was never submitted. */
   invalidate(): void {
-    const { light, sky, shadows, meter, blocks } = this.#parts;
-    for (const part of [light, sky, shadows, meter, blocks.keptRays?.light]) part?.invalidate();
+    const { light, sky, shadows, meter, lighting } = this.#parts;
+    for (const part of [light, sky, shadows, meter, lighting]) part.invalidate();
   }
 
   /** The automatic exposure of the last submitted frame. */
@@ -139,6 +174,8 @@ export class Renderer {
     const towardsKey = keyDirection(clock.heavens, weather.state.cloudCover);
     this.#parts.models.place(frame.models ?? []);
     this.rays?.setLights(lights);
+    this.bounce?.moveTo(bounds.origin);
+    this.bounce?.set(bounceStateOf(towardsKey, focus));
     geometry.update(bounds, time, towardsKey);
     edge.update(bounds);
     roofs.moveTo(bounds.origin);
@@ -163,6 +200,8 @@ export class Renderer {
     const water = rays.isParallel ? undefined : waterAround(this.#parts.world, rays.start, bounds);
     const air = { horizon, water, airStart: airStartOf(rays, focus, view) };
     environment.set({ ...air, view, focus, weather, time, flash, lights, towardsKey, materials: geometry.materials });
+    const showsAir = !(water || rays.isParallel || frame.showLevels || this.#parts.lighting.shown.includes('face'));
+    this.#parts.shafts.set(showsAir ? (frame.shafts ?? Number(this.#quality.fineDetail)) : 0, weather, towardsKey);
     return { ...frame, rays, focus, towardsKey, flash };
   }
 

@@ -18,10 +18,10 @@ export interface Shot extends CheckedFrame {
 
 export function frameStages(parts: Parts, shot: Shot): Stage[] {
   const { attachments, finisher, view, light, sky, meter, shadows, environment } = parts;
-  const { blocks, models, edge, precipitation, strikes, boltsAlone } = parts;
+  const { blocks, models, shafts, edge, precipitation, strikes, boltsAlone } = parts;
   const { target, rays, elapsed, markRecast = false, draw, drawShadows, drawTranslucent } = shot;
   const { bounds } = light;
-  const { rays: rayAtlas, showsWater } = blocks;
+  const [{ rays: rayAtlas, bounce }, { showsWater }] = [parts.lighting, blocks];
   const metered = { rays, bounds, origin: view.origin, elapsed };
   const moving = [models.casters ?? [], drawShadows ? { showsIn: () => true, draw: drawShadows } : []].flat();
   const finish = { exposure: shot.exposure, exposureBuffer: environment.metered, bloom: shot.bloom };
@@ -34,6 +34,7 @@ export function frameStages(parts: Parts, shot: Shot): Stage[] {
   return [
     { name: 'flood', encode: (encoder, timer) => light.encode(encoder, timer) },
     rayAtlas && { name: 'rays', encode: (encoder, timer) => rayAtlas.encode(encoder, bounds, markRecast, timer) },
+    bounce && { name: 'bounced light', encode: (encoder, timer) => bounce.encode(encoder, timer) },
     { name: "the sky's light", encode: (encoder, timer) => sky.encode(encoder, timer) },
     { name: 'exposure', encode: (encoder, timer) => meter.encode(encoder, metered, timer) },
     { name: 'particles fall', encode: (encoder, timer) => precipitation.encode(encoder, timer) },
@@ -47,11 +48,19 @@ export function frameStages(parts: Parts, shot: Shot): Stage[] {
     { name: 'sky', draw: (pass) => sky.draw(pass, view) },
     draw && { name: "the game's own", draw: (pass) => draw(pass, view) },
     KEEP_OPAQUE,
+    shafts.isOn && {
+      name: 'march through the air',
+      encode: (encoder, timer) => shafts.encode(encoder, { view, environment, depth: attachments.opaque.depth }, timer),
+    },
     showsWater && {
       name: 'water',
       drawOver: (pass, opaque) => blocks.drawWater(pass, opaque, mirrorsBolts ? attachments.bolts : undefined),
     },
     { name: 'glass', draw: (pass) => blocks.drawGlass(pass) },
+    shafts.isOn && {
+      name: 'shafts and glow',
+      drawOver: (pass, { depth }) => shafts.draw(pass, { view, environment, depth }),
+    },
     drawTranslucent && {
       name: "the game's translucent",
       drawOver: (pass, opaque) => drawTranslucent(pass, view, opaque),

@@ -5,7 +5,7 @@ const FLOORS = [
   ['core'],
   ['world', 'climate', 'gpu'],
   ['grid', 'formats', 'terrain'],
-  ['flood', 'rays', 'bounce', 'air', 'shadows', 'bolts', 'lines', 'sky', 'precipitation', 'lights2d'],
+  ['flood', 'rays', 'bounce', 'shadows', 'bolts', 'lines', 'sky', 'precipitation', 'lights2d'],
   ['post'],
   ['renderer', 'renderer2d'],
   ['canvas'],

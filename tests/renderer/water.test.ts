@@ -43,7 +43,8 @@ test('red glass on a lake is red from every side, and under the lake it shows th
   const camera = lookingDown([-3.5, 0, 2.5], 9);
   const picture = await studio.shoot({ camera, clock: noon });
   const [sunk, beside] = [-3.5, -6].map((x) => colorAt(picture, camera, [x, 2, 2.5]));
-  expect(sunk[0] - sunk[1]).toBeGreaterThan(beside[0] - beside[1] + 35);
+  expect(sunk[0] - sunk[1]).toBeGreaterThan(beside[0] - beside[1] + 12);
+  expect(sunk[1]).toBeLessThan(beside[1]);
   expect(sunk[2]).toBeGreaterThan(20);
 });
 

@@ -1,6 +1,6 @@
 // What the kernels of a BouncedLight bind, and the faces that they work on.
 
-import package::core::hash::{hashPair, hashToUnit};
+import package::core::hash::hashPair;
 import package::grid::window::GridWindow;
 
 struct Field {
@@ -47,7 +47,9 @@ const BLOCKS_RAYS = 64u;
 struct FaceLight {
   // The lamps' straight light on each quarter.
   quarters: array<u32, 4>,
-  // As the light texture has it: sky, bounced sun, bounced lamps, and a tick above the plane.
+  // The sky, the bounced sun and the bounced lamps.
+  gathered: array<u32, 3>,
+  // The same smoothed, as the light texture has it, and a tick above the plane.
   shown: array<u32, 4>,
   // What it passes on of the sky, the sun and the lamps: for a solve of everything, and for one of a part.
   outgoing: array<u32, 6>,
@@ -55,6 +57,7 @@ struct FaceLight {
   straightSun: u32,
   // 1 if it sees so much sky that fewer rays do.
   isOpen: u32,
+  isGathered: u32,
 }
 
 @group(0) @binding(0) var<uniform> field: Field;
@@ -79,6 +82,7 @@ const FACE_LIFT = 0.002;
 struct Face {
   // From the window's origin.
   cell: vec3i,
+  side: u32,
   normal: vec3f,
   // In the cell: a point is `plane + u × along.x + v × along.y`.
   plane: vec3f,
@@ -103,6 +107,7 @@ fn faceAt(at: u32) -> Face {
   let rectangle = vec4f((vec4u(key.z) >> vec4u(12u, 17u, 22u, 27u)) & vec4u(31u)) / 16.0;
   return Face(
     (bitcast<vec3i>(vec3u(key.x, key.y, key.x >> 16u)) - field.origin) & vec3i(0xffff),
+    side,
     normal,
     axis * f32(depth) / 256.0 + normal * FACE_LIFT,
     axis.zxy,
@@ -120,11 +125,14 @@ fn pointOn(face: Face, along: vec2f) -> vec3f {
   return face.plane + face.u * held.x + face.v * held.y;
 }
 
-// The `number`th of `count` points that fill four dimensions evenly, each set moved by its seed.
-fn evenPoint(number: u32, count: u32, seed: u32) -> vec4f {
+fn shiftsOf(seed: u32) -> vec4u {
+  return vec4u(hashPair(seed, 0u), hashPair(seed, 1u), hashPair(seed, 2u), hashPair(seed, 3u));
+}
+
+// The `number`th of `count` points that fill four dimensions evenly, all moved by `shifts`.
+fn evenPoint(number: u32, count: u32, shifts: vec4u) -> vec4f {
   // 2³² over the golden ratio, and over the plastic number and its square.
-  const STRIDES = vec3u(0x9e3779b9u, 0xc13fa9a9u, 0x91e10da5u);
-  let shifts = vec4u(hashPair(seed, 0u), hashPair(seed, 1u), hashPair(seed, 2u), hashPair(seed, 3u));
-  let rest = vec3f((shifts.yzw + STRIDES * number) >> vec3u(8u)) / 16777216.0;
-  return vec4f((f32(number) + hashToUnit(shifts.x)) / f32(count), rest);
+  const STRIDES = vec4u(0u, 0x9e3779b9u, 0xc13fa9a9u, 0x91e10da5u);
+  let point = vec4f((shifts + STRIDES * number) >> vec4u(8u)) / 16777216.0;
+  return vec4f((f32(number) + point.x) / f32(count), point.yzw);
 }

@@ -122,7 +122,7 @@ fn lampsOnQuarter(face: Face, quarter: u32, firstCluster: u32, endCluster: u32) 
     if castSoFar == rays {
       return sum;
     }
-    let even = evenPoint(castSoFar, rays, 0u);
+    let even = evenPoint(castSoFar, rays, vec4u(1u << 31u));
     let emitter = emitterIn(cluster, (f32(castSoFar) + lot) / f32(rays));
     let point = pointOn(face, corner + 0.5 * select(even.zw, vec2f(0.5), rays < 4u));
     sum += lightFrom(emitter, face, point, vec3f(fract(even.z + even.w), even.xy)) * weight / emitter.power;

@@ -23,11 +23,16 @@ fn seesSky(cell: vec3i) -> bool {
   return select(field.origin.y + cell.y >= height, field.hangsFree == 1u, cell.y < 0);
 }
 
-fn outgoingAt(cell: vec3i, side: u32) -> mat3x3f {
+fn faceNumberAt(cell: vec3i, side: u32) -> u32 {
   let record = bounceRecordOf(index[bounceEntryAt(field.bricks, cell)]);
   let bit = 512u * side + bounceBitOf(cell);
   let face = bounceFaceIn(index[record + (bit >> 4u)], bit, index[record + BOUNCE_FIRST_FACE]);
-  if face == BOUNCE_NO_FACE || side == NO_SIDE {
+  return select(face, BOUNCE_NO_FACE, record == 0u || side == NO_SIDE);
+}
+
+fn outgoingAt(cell: vec3i, side: u32) -> mat3x3f {
+  let face = faceNumberAt(cell, side);
+  if face == BOUNCE_NO_FACE {
     return mat3x3f();
   }
   let first = 3u * step.slot;

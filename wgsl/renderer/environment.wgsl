@@ -67,6 +67,7 @@ const HAZE_TERM = 128u;
 const HORIZON_TERM = 256u;
 // Soft edges on the sun's shadow, a shadow for strikes, and finer mirror images.
 const FINE_DETAIL_TERM = 512u;
+const BOUNCED_TERM = 1024u;
 const ANY_TERMS = 0xffffu;
 
 // A pipeline for one set of terms is rid of the others' code. A GPU gains registers, and a software adapter pays even for
@@ -88,6 +89,8 @@ override TERMS = ANY_TERMS;
 @group(2) @binding(12) var<storage, read> movingLights: array<MovingLight>;
 // For each axis, a row for each cell along it, wrapping round: a bit for each light whose box spans that cell.
 @group(2) @binding(13) var<storage, read> lightMasks: array<vec4u>;
+@group(2) @binding(14) var bounceIndex: texture_2d<u32>;
+@group(2) @binding(15) var bounceLight: texture_2d<u32>;
 
 fn has(terms: u32) -> bool {
   return (select(TERMS, environment.terms, TERMS == ANY_TERMS) & terms) != 0u;

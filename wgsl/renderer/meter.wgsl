@@ -1,16 +1,17 @@
 // Sets the exposure from the light that falls on what the camera sees, found by casting a few rays into the flood.
 // Unlike the finished picture, that does not depend on the blocks' colours or on lightning, and is known in time.
 
+import package::bounce::sample::bounceOnFace;
 import package::core::color::luminance;
 import package::flood::sample::{floodSample, floodTexel};
 import package::flood::texel::{FLOOD_OPEN_SKY, FLOOD_SOLID, floodLevels};
 import package::grid::window::gridHolds;
-import package::renderer::environment::{light, lightWindow, sky};
+import package::renderer::environment::{BOUNCED_TERM, bounceIndex, bounceLight, has, light, lightWindow, sky};
 import package::renderer::metered::{Metered, reading};
 import package::renderer::shading::moving_lights::movingLightsTerm;
 import package::renderer::shading::reach::reachOfLevels;
 import package::renderer::shading::surface::mattSurface;
-import package::renderer::shading::terms::{keyTerm, lampTerm, shade, skyTerm};
+import package::renderer::shading::terms::{bouncedColor, keyTerm, lampTerm, shade, skyTerm};
 import package::sky::light::skyHorizon;
 
 // The camera's rays, as in src/core/camera-rays.ts.
@@ -54,23 +55,25 @@ struct Seen {
   texel: u32,
   away: f32,
   normal: vec3f,
+  // Where it ended.
+  cell: vec3i,
 }
 
 fn seenAlong(start: vec3f, direction: vec3f) -> Seen {
   let perCell = 1.0 / max(abs(direction), vec3f(1e-9));
   var exits = select(fract(start), 1.0 - fract(start), direction >= vec3f()) * perCell;
-  var cell = aim.origin + vec3i(floor(start));
-  var seen = Seen(floodTexel(light, lightWindow, cell) & 0xffffu, 0.0, vec3f());
+  let cell = aim.origin + vec3i(floor(start));
+  var seen = Seen(floodTexel(light, lightWindow, cell) & 0xffffu, 0.0, vec3f(), cell);
   for (var count = 0u; count < METER_STEPS; count++) {
     seen.away = min(exits.x, min(exits.y, exits.z));
     let nearest = exits == vec3f(seen.away);
     let crossed = vec3(nearest.x, nearest.y && !nearest.x, !nearest.x && !nearest.y);
     let step = select(vec3i(), select(vec3i(-1), vec3i(1), direction >= vec3f()), crossed);
     seen.normal = vec3f(-step);
-    cell += step;
+    seen.cell += step;
     exits += select(vec3f(), perCell, crossed);
-    let texel = floodTexel(light, lightWindow, cell);
-    if (texel & FLOOD_SOLID) != 0u || (isUnderground(seen.texel) && !gridHolds(lightWindow, cell - lightWindow.origin)) {
+    let texel = floodTexel(light, lightWindow, seen.cell);
+    if (texel & FLOOD_SOLID) != 0u || (isUnderground(seen.texel) && !gridHolds(lightWindow, seen.cell - lightWindow.origin)) {
       return seen;
     }
     seen.texel = texel & 0xffffu;
@@ -95,7 +98,14 @@ fn lightSeen(start: vec3f, direction: vec3f) -> f32 {
     return max(even, HORIZON_WEIGHT * luminance(skyHorizon(sky, direction)));
   }
   let wall = mattSurface(start + direction * seen.away, seen.normal, vec3f(1.0));
-  return even + luminance(shade(wall, movingLightsTerm(wall, aim.origin)).rgb);
+  var ambient = even;
+  if has(BOUNCED_TERM) {
+    let side = u32(dot(abs(seen.normal), vec3f(0.0, 2.0, 4.0)) + saturate(dot(seen.normal, vec3f(1.0))));
+    let sample = bounceOnFace(bounceIndex, bounceLight, seen.cell, vec3f(0.5), side);
+    let sunlight = sky.key * sample.sky * (METER_GROUND * saturate(sky.keyDirection.y) + METER_WALLS);
+    ambient = mix(even, luminance(bouncedColor(sample, sky, seen.normal) + sunlight), sample.known);
+  }
+  return ambient + luminance(shade(wall, movingLightsTerm(wall, aim.origin)).rgb);
 }
 
 fn exposureFor(seen: f32) -> f32 {

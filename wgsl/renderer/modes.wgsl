@@ -1,25 +1,28 @@
-// What reaches a block in the modes that need only the flood, or nothing.
+// What reaches a block in every mode but `rays`.
 
+import package::bounce::sample::{bounceOnFace, BounceSample};
 import package::flood::sample::{floodBetween, floodFaceCorners, FloodSample};
 import package::renderer::block_point::{alongQuad, BlockPoint, cellInFrontOf, faceOf, inFrontOf};
-import package::renderer::environment::{light, lightWindow, metered};
-import package::renderer::quads::QUAD_CUT;
+import package::renderer::environment::{bounceIndex, bounceLight, light, lightWindow, metered};
+import package::renderer::quads::{faceNormal, QUAD_CROSSED, QUAD_CUT};
 import package::renderer::shading::reach::{Reach, reachOfFace};
 import package::renderer::shading::terms::LAMP_LIGHT;
 
-// The place in LIGHTING_MODES: face, vertex or flood.
+// The place in LIGHTING_MODES: face, vertex, flood, or after rays bounced.
 override MODE = 2u;
 
 // By face: -x +x -y +y -z +z. No two faces that meet are alike, so edges show.
 const FACE_BRIGHTNESS = array(0.42, 0.5, 0.25, 1.0, 0.6, 0.7);
 // What a white top face shows in the face mode, whatever the exposure.
 const FACE_WHITE = 0.8;
+// A value for each face is too coarse for the dark in corners, so bounced light takes this much of the flood's.
+const CORNER_OCCLUSION = 0.35;
 // A cut through the ground is lit as if it stood in the open.
 const CUT_SAMPLE = FloodSample(vec4f(14.0, 0.0, 0.0, 0.0), 1.0);
 
 // No lamp and no shadow counts.
 fn faceReach(point: BlockPoint) -> Reach {
-  return Reach(0.0, 0.0, vec3f(FACE_BRIGHTNESS[faceOf(point)] * FACE_WHITE / (LAMP_LIGHT * metered.exposure)), 0.0);
+  return Reach(0.0, 0.0, vec3f(FACE_BRIGHTNESS[faceOf(point)] * FACE_WHITE / (LAMP_LIGHT * metered.exposure)), 0.0, BounceSample());
 }
 
 fn floodCornersAt(point: BlockPoint) -> array<FloodSample, 4> {
@@ -53,7 +56,20 @@ fn vertexReach(point: BlockPoint) -> Reach {
     dot(vec3f(a.isOpen, b.isOpen, c.isOpen), weights),
     dot(vec3f(a.sky, b.sky, c.sky), weights),
     mat3x3f(a.lamps, b.lamps, c.lamps) * weights,
-    dot(vec3f(a.movingShare, b.movingShare, c.movingShare), weights));
+    dot(vec3f(a.movingShare, b.movingShare, c.movingShare), weights),
+    BounceSample());
+}
+
+fn bouncedReach(point: BlockPoint) -> Reach {
+  var reach = reachOfFace(floodAt(point));
+  let normal = faceNormal(faceOf(point));
+  // A plant takes the light of the ground under it.
+  let depth = select(point.local - normal / 512.0, point.low - normal, (point.bits & QUAD_CROSSED) != 0u);
+  let within = select(inFrontOf(point), depth, normal != vec3f());
+  let sample = bounceOnFace(bounceIndex, bounceLight, point.meshOrigin + vec3i(floor(within)), fract(within), faceOf(point));
+  let occlusion = mix(1.0, reach.movingShare, CORNER_OCCLUSION);
+  reach.bounced = BounceSample(sample.sky * occlusion, sample.sun * occlusion, sample.lamps * occlusion, sample.known);
+  return reach;
 }
 
 fn reachOf(point: BlockPoint) -> Reach {
@@ -62,6 +78,9 @@ fn reachOf(point: BlockPoint) -> Reach {
   }
   if MODE == 1u {
     return vertexReach(point);
+  }
+  if MODE == 4u {
+    return bouncedReach(point);
   }
   return reachOfFace(floodAt(point));
 }

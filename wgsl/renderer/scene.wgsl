@@ -1,8 +1,9 @@
 // Lights any mesh as the blocks are lit. This is `sceneWgsl`, and what models are shaded with.
 
+import package::bounce::sample::bounceInAir;
 import package::gpu::view::view;
-import package::renderer::environment::{has, WEATHERED_TERM};
-import package::renderer::mesh_light::floodOnMesh;
+import package::renderer::environment::{BOUNCED_TERM, bounceIndex, bounceLight, has, WEATHERED_TERM};
+import package::renderer::mesh_light::{floodOnMesh, MESH_LIFT};
 import package::renderer::shading::air::throughAir;
 import package::renderer::shading::finish::{finished, glowOf, isUnderOpenSky};
 import package::renderer::shading::reach::reachOfFace;
@@ -31,6 +32,9 @@ fn shadeInScene(material: SceneMaterial) -> vec4f {
     exposed = isUnderOpenSky(view.origin.xz + vec2i(floor(material.position.xz)), material.position.y);
   }
   surface = finished(surface, material.roughness, material.metal, f32(exposed), saturate(surface.normal.y) * f32(material.glow == 0.0));
-  let reach = reachOfFace(floodOnMesh(surface.position, surface.normal));
+  var reach = reachOfFace(floodOnMesh(surface.position, surface.normal));
+  if has(BOUNCED_TERM) {
+    reach.bounced = bounceInAir(bounceIndex, bounceLight, view.origin, surface.position + surface.normal * MESH_LIFT, surface.normal);
+  }
   return throughAir(shade(surface, sceneLight(surface, reach, true)), surface.position, reach.isOpen, false);
 }

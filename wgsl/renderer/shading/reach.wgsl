@@ -1,5 +1,6 @@
 // What reaches a point through the world. This is all that a lighting mode decides.
 
+import package::bounce::sample::BounceSample;
 import package::flood::sample::{floodBrightness, floodOcclusion, FloodSample};
 
 struct Reach {
@@ -11,6 +12,8 @@ struct Reach {
   lamps: vec3f,
   // The share of moving lights that corners leave. 0 where `lamps` already holds them, or no lamp counts.
   movingShare: f32,
+  // As far as it is known, it replaces the light of `sky` and `lamps`.
+  bounced: BounceSample,
 }
 
 // From this level of the sky's light on, a place is as open to sun and haze as any.
@@ -22,11 +25,11 @@ fn opennessAt(skyLevel: f32) -> f32 {
 
 fn reachOfLevels(levels: vec4f) -> Reach {
   let brightness = floodBrightness(levels);
-  return Reach(opennessAt(levels.x), brightness.x, brightness.yzw, 1.0);
+  return Reach(opennessAt(levels.x), brightness.x, brightness.yzw, 1.0, BounceSample());
 }
 
 fn reachOfFace(face: FloodSample) -> Reach {
   let reach = reachOfLevels(face.levels);
   let occlusion = floodOcclusion(face.openness);
-  return Reach(reach.isOpen, reach.sky * occlusion, reach.lamps * occlusion, occlusion);
+  return Reach(reach.isOpen, reach.sky * occlusion, reach.lamps * occlusion, occlusion, BounceSample());
 }

@@ -1,17 +1,19 @@
 // All the light on a solid surface in the renderer's scene, shadows included.
 
 import package::gpu::view::view;
-import package::renderer::environment::{CASCADES, comparing, environment, FINE_DETAIL_TERM, FLASH_TERM, has, KEY_TERM, MOVING_LIGHTS_TERM, presentFlash, shadowDepths, shadowFrames, shadowTints, sky, TINT_TERM, tintSampler};
+import package::renderer::environment::{BOUNCED_TERM, CASCADES, comparing, environment, FINE_DETAIL_TERM, FLASH_TERM, has, KEY_TERM, MOVING_LIGHTS_TERM, presentFlash, shadowDepths, shadowFrames, shadowTints, sky, TINT_TERM, tintSampler};
 import package::renderer::shading::moving_lights::movingLightsTerm;
 import package::renderer::shading::reach::Reach;
 import package::renderer::shading::surface::Surface;
-import package::renderer::shading::terms::{bounceTerm, flashTerm, keyTerm, lampTerm, Light, skyTerm};
+import package::renderer::shading::terms::{bouncedColor, fillTerm, flashTerm, keyTerm, LAMPLIT_SURROUNDINGS, lampTerm, Light, skyTerm};
 import package::shadows::shadow_map::{shadowPoint, shadowTap, shadowTint, softShadowTap};
 
 // Over this share of its reach, a cascade gives way to the next.
 const CASCADE_BLEND = 0.15;
 // A leaf or a blade meets the light at any angle, so it is moved towards it by this many more lifts.
 const FOLIAGE_LIFT = 1.5;
+
+const LEAST_SUNLIT_SKY = 2e-4;
 
 fn liftOf(surface: Surface, toLight: vec3f) -> vec3f {
   let thin = surface.normal * select(-1.0, 1.0, dot(surface.normal, toLight) > 0.0) + FOLIAGE_LIFT * toLight;
@@ -54,18 +56,33 @@ fn flashVisibility(surface: Surface, reach: Reach) -> f32 {
   return mix(1.0, shadowTap(shadowDepths, comparing, frame.layer, point), point.inside) * reach.isOpen;
 }
 
+fn ambientLight(surface: Surface, reach: Reach) -> Light {
+  let fromSky = skyTerm(surface, sky, reach.sky);
+  let flooded = fromSky + fillTerm(surface, sky, reach.sky) + lampTerm(reach.lamps);
+  if !has(BOUNCED_TERM) {
+    return flooded;
+  }
+  let color = bouncedColor(reach.bounced, sky, surface.normal);
+  let bounced = Light(color, fromSky[1] + color * mix(LAMPLIT_SURROUNDINGS, 1.0, surface.roughness) * (1.0 - reach.sky));
+  return flooded * (1.0 - reach.bounced.known) + bounced * reach.bounced.known;
+}
+
+// Where no sky reaches, no sun does, whatever a shadow map misses. Bounced light knows of sky much farther in than the flood.
+fn sunlitShare(reach: Reach) -> f32 {
+  return max(reach.isOpen, saturate(reach.bounced.sky.g / LEAST_SUNLIT_SKY) * reach.bounced.known);
+}
+
 // Without `takesShadows`, nothing stands between the surface and the sun.
 fn sceneLight(surface: Surface, reach: Reach, takesShadows: bool) -> Light {
-  var light = skyTerm(surface, sky, reach.sky) + bounceTerm(surface, sky, reach.sky) + lampTerm(reach.lamps);
+  var light = ambientLight(surface, reach);
   if has(FLASH_TERM) {
     light += flashTerm(surface, presentFlash(), reach.sky, select(1.0, flashVisibility(surface, reach), takesShadows));
   }
   // No picture holds the sun or a moving light at its true brightness, so their glints stay.
   light[1] *= 1.0 - surface.mirrorKnown;
-  // Where the flood says that no sky reaches, nothing from the sky does, whatever a shadow map misses.
   let isSunlit = dot(surface.normal, sky.keyDirection) > 0.0 || surface.catches.z > 0.0;
-  if has(KEY_TERM) && reach.isOpen > 0.0 && isSunlit {
-    light += keyTerm(surface, sky, select(vec3f(1.0), keyVisibility(surface), takesShadows) * reach.isOpen);
+  if has(KEY_TERM) && sunlitShare(reach) > 0.0 && isSunlit {
+    light += keyTerm(surface, sky, select(vec3f(1.0), keyVisibility(surface), takesShadows) * sunlitShare(reach));
   }
   if has(MOVING_LIGHTS_TERM) && reach.movingShare > 0.0 {
     light += movingLightsTerm(surface, view.origin) * reach.movingShare;

@@ -1,5 +1,6 @@
 // The light terms, and `shade`. Blocks, particles, the meter and the three.js nodes each add up the terms they take.
 
+import package::bounce::sample::BounceSample;
 import package::renderer::shading::surface::Surface;
 import package::sky::light::{skyAmbient, skyHorizon, SkyLight};
 
@@ -26,11 +27,14 @@ const POINT_LIGHT = 1.035;
 const LAMPLIT_SURROUNDINGS = 0.5;
 // What neighbouring surfaces pass on, as a share of the sky's light.
 const SKY_BOUNCE = 0.7;
+// The sky's mean leaves out the bright air around the sun and the sunlit sides of clouds.
+const SKY_GAIN = 1.35;
+const WALLS_HORIZON_SHARE = 0.45;
 // Keeps a place without any light from being a hole in the picture.
 const LEAST_LIGHT = 0.0006;
 
 // Exponent and peak of a glint: small hard ones for the sun, the moon and a lamp, and a wide one for a strike's long channel.
-const KEY_GLINT = vec2f(180.0, 24.0);
+const KEY_GLINT = vec2f(1200.0, 40.0);
 const LAMP_GLINT = vec2f(400.0, 120.0);
 const FLASH_GLINT = vec2f(14.0, 1.6);
 
@@ -105,8 +109,14 @@ fn flashTerm(surface: Surface, flash: Flash, skyShare: f32, visibility: f32) -> 
   return beamLight(surface, beam, dot(surface.normal, beam.direction), FLASH_GLINT) + Light(spread, spread);
 }
 
+// What a BouncedLight found, in the sky's colours. The sky that a wall sees is partly the horizon before it.
+fn bouncedColor(sample: BounceSample, sky: SkyLight, normal: vec3f) -> vec3f {
+  let skyColor = mix(mix(sky.above, skyHorizon(sky, normal), WALLS_HORIZON_SHARE), sky.above, normal.y * normal.y);
+  return sample.sky * skyColor * SKY_GAIN + sample.sun * sky.key + sample.lamps;
+}
+
 // Stands in for light that has bounced.
-fn bounceTerm(surface: Surface, sky: SkyLight, skyShare: f32) -> Light {
+fn fillTerm(surface: Surface, sky: SkyLight, skyShare: f32) -> Light {
   let bounced = skyAmbient(sky, surface.normal) * SKY_BOUNCE * skyShare + LEAST_LIGHT;
   return Light(bounced, bounced * surface.roughness);
 }

@@ -1,0 +1,128 @@
+// Shafts of sunlight, and the glow around lamps in haze and rain.
+import { constants } from '../../wgsl/renderer/environment.wgsl';
+import shader, { AIR, group } from '../../wgsl/renderer/shafts.wgsl';
+import type { Weather } from '../climate/weather.js';
+import type { Vec3 } from '../core/vector.js';
+import { Bindings, type BindingsOf } from '../gpu/bindings.js';
+import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
+import { PipelineFamily } from '../gpu/pipeline-family.js';
+import type { Resources } from '../gpu/resources.js';
+import { BLEND_OVER, describeDraw, type DrawTarget } from '../gpu/target.js';
+import { VIEW_GROUP, type View } from '../gpu/view.js';
+import { ENVIRONMENT_GROUP, type Environment } from './environment.js';
+import type { QualitySettings } from './quality.js';
+
+/** As `Air` in the shader: on a clear day, and what a haze of 1 or rain of 1 adds. */
+const CLEAR_DENSITY = 0.0001;
+const DUST_DENSITY = 0.12;
+const HAZE_DENSITY = 0.008;
+const GLOW_DENSITY = 0.05;
+/** Air with less haze than this, and no rain, shows no glow. */
+const CLEAR_HAZE = 0.05;
+
+const PASSES = ['marchAir', 'blurAir', 'addAir'] as const;
+/** `glows` and `terms` are constants of the march. */
+type ShaftKey = readonly [pass: (typeof PASSES)[number], glows: boolean, terms: number];
+const generalKey = (pass: ShaftKey[0]): ShaftKey => [pass, true, constants.ANY_TERMS];
+const MARCH_TERMS = constants.KEY_TERM | constants.TINT_TERM | constants.MOVING_LIGHTS_TERM;
+
+export interface ShaftScene {
+  readonly view: View;
+  readonly environment: Environment;
+  /** Of what is opaque. */
+  readonly depth: GPUTexture;
+}
+
+export class Shafts {
+  /** Whether this frame has any. */
+  isOn = false;
+  readonly #resources: Resources;
+  readonly #pipelines: PipelineFamily<ShaftKey>;
+  readonly #format: GPUTextureFormat;
+  readonly #air: GPUBuffer;
+  /** By pass. */
+  readonly #bindings: readonly BindingsOf<typeof group>[];
+  /** Marched, and blurred. */
+  #halves: { texture: GPUTexture; view: GPUTextureView }[] = [];
+  #glows = false;
+
+  static async create(resources: Resources, target: DrawTarget, { fineDetail }: QualitySettings): Promise<Shafts> {
+    const shafts = new Shafts(resources, target);
+    if (fineDetail) await shafts.#pipelines.prepare(PASSES.map(generalKey));
+    return shafts;
+  }
+
+  private constructor(resources: Resources, target: DrawTarget) {
+    const { device } = resources;
+    const shared = {
+      module: device.createShaderModule(shader),
+      vertex: 'coverScreen',
+      groups: [VIEW_GROUP, group, ENVIRONMENT_GROUP],
+    };
+    this.#resources = resources;
+    this.#format = target.colorFormat;
+    this.#pipelines = new PipelineFamily<ShaftKey>(device, (fragment, glows, TERMS) => {
+      if (fragment === 'addAir')
+        return describeDraw(device, target, { ...shared, fragment, blend: BLEND_OVER, depthCompare: 'always' });
+      const fragmentConstants = fragment === 'marchAir' ? { GLOWS: Number(glows), TERMS } : undefined;
+      return describeDraw(device, { colorFormat: target.colorFormat }, { ...shared, fragment, fragmentConstants });
+    });
+    this.#air = resources.uniform('air', AIR.size);
+    this.#bindings = PASSES.map(() => new Bindings(device, group, 'draw'));
+  }
+
+  set(strength: number, { state: { haze, rain, snow } }: Weather, towardsKey: Vec3 | undefined): void {
+    const thickness = Math.max(haze - CLEAR_HAZE, 0) + 0.5 * (rain + snow);
+    this.#glows = thickness > 0;
+    this.isOn = strength > 0 && (this.#glows || towardsKey !== undefined);
+    if (!this.isOn) return;
+    const openDensity = strength * (CLEAR_DENSITY + HAZE_DENSITY * haze);
+    const air = {
+      openDensity,
+      coveredDensity: openDensity + strength * DUST_DENSITY,
+      glowDensity: strength * GLOW_DENSITY * thickness,
+    };
+    this.#resources.device.queue.writeBuffer(this.#air, 0, AIR.pack(air));
+  }
+
+  encode(encoder: GPUCommandEncoder, scene: ShaftScene, timer?: PassTimer): void {
+    this.#resize(scene.depth);
+    this.#halves.forEach(({ view }, index) => {
+      const colorAttachments = [{ view, loadOp: 'clear', storeOp: 'store' } as const];
+      const pass = encoder.beginRenderPass({ ...timedPass('shafts', timer), colorAttachments });
+      this.#drawPass(pass, index, scene);
+      pass.end();
+    });
+  }
+
+  draw(pass: GPURenderPassEncoder, scene: ShaftScene): void {
+    this.#drawPass(pass, PASSES.indexOf('addAir'), scene);
+  }
+
+  #drawPass(pass: GPURenderPassEncoder, index: number, { view, environment, depth }: ShaftScene): void {
+    const general = generalKey(PASSES[index]);
+    const special: ShaftKey = index === 0 ? [PASSES[0], this.#glows, environment.terms & MARCH_TERMS] : general;
+    pass.setPipeline(this.#pipelines.prefer(special, general));
+    pass.setBindGroup(0, view.bindGroup);
+    // Each reads the half that it does not write.
+    this.#bindings[index].set(pass, {
+      air: this.#air,
+      sceneDepth: depth,
+      marched: this.#halves[(index + 1) % 2].texture,
+    });
+    environment.bind(pass);
+    pass.draw(3);
+  }
+
+  #resize({ width, height }: GPUTexture): void {
+    const size = [Math.ceil(width / 2), Math.ceil(height / 2)];
+    const [before] = this.#halves;
+    if (before?.texture.width === size[0] && before.texture.height === size[1]) return;
+    for (const { texture } of this.#halves) this.#resources.release(texture);
+    const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING;
+    this.#halves = ['marched air', 'blurred air'].map((name) => {
+      const texture = this.#resources.texture(name, { size, format: this.#format, usage });
+      return { texture, view: texture.createView() };
+    });
+  }
+}
