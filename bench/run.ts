@@ -1,5 +1,6 @@
 import { describeAdapter, requestTimedDevice } from 'fulgur';
 import { boltsSuite } from './bolts/suite.js';
+import { bounceSuite } from './bounce/suite.js';
 import { editsSuite } from './flood/edits.js';
 import { scaleSuite } from './flood/scale.js';
 import { floodSuite } from './flood/suite.js';
@@ -17,6 +18,7 @@ export const SUITES: Record<string, Suite> = {
   bolts: boltsSuite,
   frame: frameSuite,
   shadows: shadowsSuite,
+  bounce: bounceSuite,
   lights2d: lights2dSuite,
   verify: verifySuite,
 };

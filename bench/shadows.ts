@@ -36,7 +36,7 @@ async function compareModes(bench: Bench): Promise<{ rows: Row[]; figures: Figur
   const size = bench.isHardware ? [1920, 1080] : [480, 270];
   const target = bench.device.createTexture({ size, format: 'rgba8unorm', usage: GPUTextureUsage.RENDER_ATTACHMENT });
   const [rows, figures]: [Row[], Figure[]] = [[], []];
-  for (const lighting of LIGHTING_MODES) {
+  for (const lighting of LIGHTING_MODES.filter((name) => name !== 'bounced')) {
     const scene = villageScene();
     const renderer = await Renderer.create(bench.device, { ...scene, format: 'rgba8unorm', quality: 'low', lighting });
     const frame = { target, camera: scene.camera, clock: new Clock({ time: 'night' }) };

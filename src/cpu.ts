@@ -26,3 +26,4 @@ export { LightMap } from './lights2d/light-map.js';
 export type { ChunkMesh } from './world/chunk-mesher.js';
 export { MeshSet, type MeshChanges } from './world/mesh-set.js';
 export { unpackQuad } from './world/mesher.js';
+export { CpuBouncedLight } from './bounce/cpu.js';

@@ -4,6 +4,8 @@ import * as cpu from 'fulgur/cpu';
 import { randomStream } from '../../src/core/hash.js';
 import { distance } from '../../src/core/vector.js';
 import { ballMesh } from '../ball.js';
+import { exposedFaces } from '../bounce/path-tracer.js';
+import { errorOf } from '../bounce/scenes.js';
 import type { Bench, Figure, SuiteResult } from '../harness.js';
 import { evaluateWgsl } from './evaluate.js';
 
@@ -160,6 +162,18 @@ const rays: Check = async (bench) => {
   return figures;
 };
 
+/** Floats send a few rays of thousands past the other side of an edge, so this takes the mean. */
+const bounce: Check = async (bench) => {
+  const options = { ...jumble([10, 7, 9], 0.1), raysPerFace: 32 };
+  const [part, twin] = [await gpu.BouncedLight.create(bench.device, options), new cpu.CpuBouncedLight(options)];
+  for (const light of [part, twin]) light.set({ sky: [0.2, 0.3, 0.4], sun: { direction: [3, 5, -2], color: '#fed' } });
+  while (!part.settled) await bench.submit((encoder) => part.encode(encoder));
+  const faces = exposedFaces(options.world, options.bounds);
+  const difference = errorOf(await part.readFaces(faces), twin.readFaces(faces));
+  part.destroy();
+  return [error('BouncedLight', 100 * difference, 0.5, '%')];
+};
+
 const lights2d: Check = async (bench) => {
   const [map, random] = [new gpu.LightMap(), randomStream(3)];
   for (let count = 0; count < 40; count++) {
@@ -191,7 +205,8 @@ const renderer: Check = async (bench) => {
   const camera = { position: [12.3, 9.1, 6.2], target: [-3, -1, -11] };
   const lights = [-6.3, -1.6, 4.2].map((x) => ({ position: [x, 2.4, x - 1.2], intensity: 4 }));
   const models = [{ model: part.createModel(ballMesh()), transform: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 9, 7, 2, 1] }];
-  for (const mode of gpu.LIGHTING_MODES) {
+  // The meter's twin knows the flood, which therefore comes last.
+  for (const mode of [...gpu.LIGHTING_MODES, 'flood'] as const) {
     await part.setLighting(mode);
     await bench.submit((encoder) => part.encode(encoder, { target, camera, lights, models }));
   }
@@ -203,7 +218,7 @@ const renderer: Check = async (bench) => {
 
 export async function verifySuite(bench: Bench): Promise<SuiteResult> {
   const figures: Figure[] = [];
-  for (const check of [flood, bolts, sky, precipitation, rays, lights2d, renderer])
+  for (const check of [flood, bolts, sky, precipitation, rays, bounce, lights2d, renderer])
     figures.push(...(await check(bench)));
   return { workload: 'the largest difference between each kernel and its CPU twin', rows: [], figures };
 }

@@ -12,6 +12,7 @@ import { checkVolumeFits } from '../grid/volume.js';
 import { numbersOf, totalsOf, type BlockFace } from './face-values.js';
 import { BRICK_SIDE, checkBounceOptions, type BouncedLightOptions, type BounceState } from './options.js';
 import { BouncePlanner } from './planner.js';
+import { countRays } from './solve.js';
 import { BounceSolver, createBouncePipelines } from './solver.js';
 import { maxFacesOn } from './storage.js';
 
@@ -101,6 +102,14 @@ export class BouncedLight {
     const [numbers, { state }] = [numbersOf(faces, this.#planner), this.#planner];
     const words = new Uint32Array(await readBuffer(this.#resources.device, this.#solver.storage.byFace.faces));
     return totalsOf(words, numbers, state);
+  }
+
+  /** The faces and sides of probes that there are, and about how many rays a solve of them all casts, those to lamps apart. */
+  async readCounts(): Promise<{ faces: number; rays: number }> {
+    this.#resources.checkAlive();
+    const bricks = [...this.#planner.window.bricks.values()].map((brick) => ({ ...brick }));
+    const words = new Uint32Array(await readBuffer(this.#resources.device, this.#solver.storage.byFace.faces));
+    return countRays(bricks, words, this.#planner.raysPerFace);
   }
 
   /** GPU memory held. */

@@ -45,14 +45,20 @@ export function straightLamps(words: Uint32Array, face: number): Vec3 {
   );
 }
 
-export function totalsOf(words: Uint32Array, faces: readonly number[], { sky, sunColor }: CheckedState): Float32Array {
+/** With `SHOWN` for `member`, the light as shaders sample it. */
+export function totalsOf(
+  words: Uint32Array,
+  faces: readonly number[],
+  { sky, sunColor }: CheckedState,
+  member = GATHERED,
+): Float32Array {
   const totals = new Float32Array(3 * faces.length);
   faces.forEach((face, at) => {
     if (face < 0) return;
     const colorAt = (word: number): Vec3 => bounceUnpack(words[face * FACE_WORDS + word]);
-    const sun = multiply(add(colorAt(GATHERED + 1), colorAt(STRAIGHT_SUN)), sunColor);
+    const sun = multiply(add(colorAt(member + 1), scale(colorAt(STRAIGHT_SUN), Number(member === GATHERED))), sunColor);
     totals.set(
-      [multiply(colorAt(GATHERED), sky), sun, colorAt(GATHERED + 2), straightLamps(words, face)].reduce(add),
+      [multiply(colorAt(member), sky), sun, colorAt(member + 2), straightLamps(words, face)].reduce(add),
       3 * at,
     );
   });

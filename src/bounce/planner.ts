@@ -87,6 +87,10 @@ export class BouncePlanner {
     return copyBox(this.#bounds);
   }
 
+  get raysPerFace(): number {
+    return this.#settings.raysPerFace;
+  }
+
   get settled(): boolean {
     this.window.follow(this.#bounds);
     return this.window.isScanned && !this.#isOutdated && !this.#whole && !this.#ahead && this.tick >= this.#fadesUntil;

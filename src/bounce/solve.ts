@@ -4,6 +4,7 @@ import { constants } from '../../wgsl/bounce/solve.wgsl';
 import type { Vec3 } from '../core/vector.js';
 import type { Brick } from './face-index.js';
 import { MAX_CLUSTERS } from './emitter-tree.js';
+import { FACE_WORDS, IS_OPEN } from './face-values.js';
 import { PROBE_GROUP } from './scan.js';
 
 export const KERNELS = [
@@ -38,6 +39,9 @@ const LEAST_SWEEP_SHARE = 1 / 96;
 /** In rays. */
 const BLUR_COST = 4;
 
+const albedoOf = (bricks: readonly Brick[]): number =>
+  bricks.reduce((most, { contents }) => Math.max(most, contents?.albedo ?? 0), 0);
+
 function stagesOf(albedo: number, raysPerFace: number, hasEmitters: boolean): Stage[] {
   const whole = (kernel: Kernel, rays: number, endGroup = PROBE_GROUP + 1): Stage => ({
     kernel,
@@ -63,6 +67,33 @@ function stagesOf(albedo: number, raysPerFace: number, hasEmitters: boolean): St
   ];
 }
 
+/** A budget counts the most that each face may cast. This counts what they did cast, from their `FaceLight`s. */
+export function countRays(
+  bricks: readonly Brick[],
+  words: Uint32Array,
+  raysPerFace: number,
+): { faces: number; rays: number } {
+  const stages = stagesOf(albedoOf(bricks), raysPerFace, false).filter(
+    ({ kernel }) => kernel !== 'castAtLamps' && kernel !== 'blur',
+  );
+  let [faces, rays] = [0, 0];
+  for (const { contents, firstFace } of bricks) {
+    if (!contents) continue;
+    const { groupStarts } = contents;
+    faces += groupStarts.at(-1)!;
+    for (const { kernel, firstGroup, endGroup, rays: most } of stages) {
+      for (let face = groupStarts[firstGroup]; face < groupStarts[endGroup]; face++) {
+        const isOpen = face >= groupStarts[PROBE_GROUP] || words[(firstFace + face) * FACE_WORDS + IS_OPEN] === 1;
+        // Half of all faces are turned away from the sun.
+        if (kernel === 'castAtSun') rays += (isOpen ? constants.OPEN_SUN_RAYS : most) / 2;
+        else
+          rays += isOpen && kernel !== 'judgeOpenness' ? Math.max(Math.floor(most / constants.OPEN_SAVING), 1) : most;
+      }
+    }
+  }
+  return { faces, rays };
+}
+
 export interface SolveInputs {
   /** In the order in which their light is wanted. */
   readonly bricks: readonly Brick[];
@@ -84,9 +115,8 @@ export class Solve {
   #face = 0;
 
   constructor(inputs: SolveInputs) {
-    const albedo = inputs.bricks.reduce((most, { contents }) => Math.max(most, contents?.albedo ?? 0), 0);
     this.inputs = inputs;
-    this.#stages = stagesOf(albedo, inputs.raysPerFace, inputs.hasEmitters);
+    this.#stages = stagesOf(albedoOf(inputs.bricks), inputs.raysPerFace, inputs.hasEmitters);
   }
 
   get isDone(): boolean {

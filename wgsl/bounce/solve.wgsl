@@ -23,7 +23,9 @@ const GATHER_SEED = 1003u;
 // The blur reaches this many faces each way. Its weights fall by these powers of two with the square of the distance: the
 // sky's shadows must stay sharper than what has bounced, where a bright spot makes noise.
 const BLUR_REACH = 2;
-const BLUR_FALLOFFS = vec3f(2.5, 0.5, 0.3);
+const SKY_BLUR_FALLOFF = 2.0;
+const SUN_BLUR_FALLOFF = 0.5;
+const LAMP_BLUR_FALLOFF = 0.3;
 
 var<workgroup> strands: array<Traced, 64>;
 
@@ -213,7 +215,7 @@ fn blur(@builtin(global_invocation_id) thread: vec3u) {
   for (var u = -min(across.x, across.y + 1); u <= min(across.y, across.x + 1) && !isProbe(face); u++) {
     let along = vec2i(runFrom(face, vec2i(u, 0), vec2i(0, -1)), runFrom(face, vec2i(u, 0), vec2i(0, 1)));
     for (var v = -min(along.x, along.y + 1); v <= min(along.y, along.x + 1); v++) {
-      let weights = exp2(-BLUR_FALLOFFS * f32(u * u + v * v)) * f32(u != 0 || v != 0);
+      let weights = exp2(-vec3f(SKY_BLUR_FALLOFF, SUN_BLUR_FALLOFF, LAMP_BLUR_FALLOFF) * f32(u * u + v * v)) * f32(u != 0 || v != 0);
       let other = gatheredAt(select(at, neighbourOf(face, u, v), u != 0 || v != 0));
       light += mat3x3f(other[0] * weights.x, other[1] * weights.y, other[2] * weights.z);
       total += weights;

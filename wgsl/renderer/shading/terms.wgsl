@@ -27,8 +27,8 @@ const POINT_LIGHT = 1.035;
 const LAMPLIT_SURROUNDINGS = 0.5;
 // What neighbouring surfaces pass on, as a share of the sky's light.
 const SKY_BOUNCE = 0.7;
-// The sky's mean leaves out the bright air around the sun and the sunlit sides of clouds.
-const SKY_GAIN = 1.35;
+// Open ground is as bright in bounced light as under the flood that stands in for it.
+const SKY_GAIN = 1.0 + SKY_BOUNCE;
 const WALLS_HORIZON_SHARE = 0.45;
 // Keeps a place without any light from being a hole in the picture.
 const LEAST_LIGHT = 0.0006;

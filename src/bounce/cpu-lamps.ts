@@ -1,0 +1,84 @@
+// The twin of wgsl/bounce/lamps.wgsl.
+import { constants } from '../../wgsl/bounce/lamps.wgsl';
+import { hash, hashPair, hashToUnit } from '../core/hash.js';
+import { saturate } from '../core/scalar.js';
+import { add, cross, dot, length, multiply, scale, subtract, type Vec3 } from '../core/vector.js';
+import { evenPoint, pointOn, type CpuField, type Face } from './cpu-field.js';
+import { trace } from './cpu-trace.js';
+import type { EmitterRecord } from './emitter-tree.js';
+
+const MIDDLE = [2 ** 31, 2 ** 31, 2 ** 31, 2 ** 31];
+const along = (axis: number, value: number): Vec3 => [0, 0, 0].with(axis % 3, value);
+
+function importanceOf({ low, high, power }: EmitterRecord, point: Vec3, normal: Vec3): number {
+  const half = scale(subtract(high, low), 0.5);
+  const toMiddle = subtract(add(low, half), point);
+  const squared = Math.max(dot(toMiddle, toMiddle), dot(half, half));
+  return (power * saturate((dot(half, normal.map(Math.abs)) + dot(toMiddle, normal)) / Math.sqrt(squared))) / squared;
+}
+
+function formFactor(corner: Vec3, u: Vec3, v: Vec3, normal: Vec3): number {
+  const middle = add(corner, scale(add(u, v), 0.5));
+  const squared = dot(middle, middle);
+  if (squared > constants.POINT_LIKE * dot(add(u, v), add(u, v)))
+    return (Math.abs(dot(cross(u, v), middle)) * dot(normal, middle)) / (Math.PI * squared ** 2);
+  const corners = [corner, add(corner, u), add(corner, add(u, v)), add(corner, v)];
+  const terms = corners.map((start, at) => {
+    const across = cross(start, corners[(at + 1) % 4]);
+    const sine = length(across) + 1e-12;
+    return (Math.atan2(sine, dot(start, corners[(at + 1) % 4])) * dot(across, normal)) / sine;
+  });
+  return Math.abs(terms.reduce((sum, term) => sum + term)) / (2 * Math.PI);
+}
+
+function lightFrom(field: CpuField, emitter: EmitterRecord, { cell, normal }: Face, point: Vec3, lots: Vec3): Vec3 {
+  const [low, high] = [emitter.low, emitter.high].map((corner) => subtract(subtract(corner, cell), point));
+  const first = low.map((value, axis) => (normal[axis] > 0 ? Math.max(value, 0) : value));
+  const size = high.map((value, axis) => Math.max((normal[axis] < 0 ? Math.min(value, 0) : value) - first[axis], 0));
+  const planes = high.map((value, axis) => (value < 0 ? value : low[axis]));
+  const edge = (axis: number, share = 1): Vec3 => along(axis, share * size[axis % 3]);
+  const factors = planes.map((plane, axis) => {
+    const shows = (emitter.sides >> (2 * axis + Number(high[axis] < 0))) & 1 && (low[axis] > 0 || high[axis] < 0);
+    return shows && plane * normal[axis] >= 0
+      ? formFactor(first.with(axis, plane), edge(axis + 1), edge(axis + 2), normal)
+      : 0;
+  });
+  const total = factors[0] + factors[1] + factors[2];
+  if (total <= 0) return [0, 0, 0];
+  const axis = Number(lots[0] * total >= factors[0]) + Number(lots[0] * total >= factors[0] + factors[1]);
+  const end = add(first.with(axis, planes[axis]), add(edge(axis + 1, lots[1]), edge(axis + 2, lots[2])));
+  const ray = {
+    origin: cell,
+    start: point,
+    direction: scale(end, 1 / length(end)),
+    reach: length(end) - constants.LAMP_GAP,
+  };
+  return multiply(scale(emitter.radiance, total), trace(field, ray).through);
+}
+
+function emitterIn(emitters: readonly EmitterRecord[], cluster: EmitterRecord, lot: number): EmitterRecord {
+  const wanted = cluster.powerBefore + lot * cluster.power;
+  let first = cluster.sides;
+  for (let count = cluster.count; count > 1; count -= count >> 1)
+    if (emitters[first + (count >> 1)].powerBefore <= wanted) first += count >> 1;
+  return emitters[first];
+}
+
+export function lampsOnQuarter(field: CpuField, face: Face, quarter: number, clusters: readonly EmitterRecord[]): Vec3 {
+  const within = (u: number, v: number): Vec3 => pointOn(face, [((quarter & 1) + u) / 2, ((quarter >> 1) + v) / 2]);
+  const importances = clusters.map((cluster) => importanceOf(cluster, add(face.cell, within(0.5, 0.5)), face.normal));
+  const total = importances.reduce((sum, importance) => sum + importance, 1e-30);
+  let sum: Vec3 = [0, 0, 0];
+  clusters.forEach((cluster, at) => {
+    const [due, seed] = [(constants.LAMP_RAYS * importances[at]) / total, hashPair(hashPair(face.seed, quarter), at)];
+    const chance = Math.min(due / constants.LEAST_LAMP_RAYS, 1);
+    const rays = hashToUnit(seed) < chance ? Math.max(Math.round(due), 1) : 0;
+    for (let ray = 0; ray < rays; ray++) {
+      const [a, b, c, d] = evenPoint(ray, rays, MIDDLE);
+      const emitter = emitterIn(field.window.emitters.emitters, cluster, (ray + hashToUnit(hash(seed))) / rays);
+      const light = lightFrom(field, emitter, face, rays < 4 ? within(0.5, 0.5) : within(c, d), [(c + d) % 1, a, b]);
+      sum = add(sum, scale(light, cluster.power / (chance * rays * emitter.power)));
+    }
+  });
+  return sum;
+}

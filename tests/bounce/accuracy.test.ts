@@ -1,0 +1,122 @@
+import { VoxelWorld, type BlockDefinition, type BlockFace } from 'fulgur';
+import { CpuBouncedLight } from 'fulgur/cpu';
+import { expect, test } from 'vitest';
+import { createPathTracer, exposedFaces } from '../../bench/bounce/path-tracer.js';
+import { errorOf, loadScene, SCENE_NAMES, type LitScene } from '../../bench/bounce/scenes.js';
+import { forEachCell } from '../../src/core/box.js';
+import { hashPair } from '../../src/core/hash.js';
+import { device, encode } from '../support/gpu.js';
+import { pictureOf } from '../renderer/studio.js';
+import { DAY, meanOf, room, solved } from './solved.js';
+
+test.each(SCENE_NAMES)('%s is within 5% of Cycles', async (name) => {
+  const { world, bounds, state, faces, light } = await loadScene(name);
+  const bounce = await solved({ world, bounds }, state);
+  expect(errorOf(await bounce.readFaces(faces), light)).toBeLessThanOrEqual(0.05);
+});
+
+const lamp = (radiance: number[]): BlockDefinition => ({ name: 'lamp', color: [0, 0, 0], emission: 15, radiance });
+const NIGHT = { sky: [0, 0, 0] };
+const OTHER_SCENES: Record<string, () => Omit<LitScene, 'faces'>> = {
+  'a room under the sky alone, with one small window'() {
+    const scene = room([10, 6, 9]);
+    scene.world.fill({ origin: [0, 2, 4], size: [1, 2, 2] }, 0);
+    return { ...scene, state: { sky: [1, 1, 1] } };
+  },
+  'a hall of pillars with thirty lamps'() {
+    const scene = room([20, 6, 12], [lamp([20, 8, 2]), lamp([1, 4, 12])], 0.5);
+    for (let at = 0; at < 30; at++)
+      scene.world.setBlock([1 + (hashPair(at, 0) % 18), 5, 1 + (hashPair(at, 1) % 10)], 2 + (at % 2));
+    for (let at = 0; at < 8; at++)
+      scene.world.fill({ origin: [3 + 4 * (at >> 1), 1, 3 + 5 * (at & 1)], size: [1, 4, 1] }, 1);
+    return { ...scene, state: NIGHT };
+  },
+  'a very white room with a glowing floor'() {
+    const scene = room([9, 6, 9], [lamp([1, 0.4, 0.1])], 0.9);
+    scene.world.fill({ origin: [1, 0, 1], size: [3, 1, 7] }, 2);
+    scene.world.fill({ origin: [5, 1, 1], size: [1, 4, 5] }, 1);
+    return { ...scene, state: NIGHT };
+  },
+  'a gallery that one lamp lights from 70 blocks away'() {
+    const scene = room([72, 4, 4], [lamp([300, 300, 300])], 0.3);
+    scene.world.setBlock([0, 2, 1], 2);
+    return { ...scene, state: NIGHT };
+  },
+};
+
+test.each(Object.keys(OTHER_SCENES))('%s is within 5% of a path tracer', async (name) => {
+  const { world, bounds, state } = OTHER_SCENES[name]();
+  const faces = exposedFaces(world, bounds).filter(({ cell }, at) => at % 9 === 0 && world.getBlock(cell) === 1);
+  const tracer = await createPathTracer(device, { world, bounds, state, faces });
+  const wanted = await tracer.trace(name.includes('window') ? 16_384 : 4096);
+  tracer.destroy();
+  expect(errorOf(await (await solved({ world, bounds }, state)).readFaces(faces), wanted)).toBeLessThanOrEqual(0.05);
+});
+
+test('open ground reads the sky and the sun by its cosine, in whatever colours are set later', async () => {
+  const world = new VoxelWorld({ palette: [{ name: 'air' }, { name: 'ground' }] });
+  const bounds = { origin: [-900_000_004, 0, 900_000_000], size: [8, 4, 8] };
+  world.fill({ ...bounds, size: [8, 1, 8] }, 1);
+  const bounce = await solved({ world, bounds }, { sky: [1, 1, 1], sun: { direction: [0, 3, 4], color: [1, 1, 1] } });
+  bounce.set({ sky: [0.1, 0.2, 0.3], sun: { direction: [0, 3, 4], color: [1, 0, 2] } });
+  expect(bounce.settled).toBe(true);
+  const [red, green, blue] = await bounce.readFaces([{ cell: [-900_000_001, 0, 900_000_004], face: '+y' }]);
+  expect([red, green, blue]).toEqual([0.7, 0.2, 1.5].map((value) => expect.closeTo(value, 2)));
+});
+
+const FLOOR: BlockFace[] = [2, 3, 4].map((x) => ({ cell: [x, 0, 3], face: '+y' }));
+
+test('a roof of glass tints, one of leaves passes a share, and a texture reflects its mean', async () => {
+  const halved = { width: 2, height: 1, data: Uint8Array.of(255, 0, 0, 255, 0, 0, 0, 255) };
+  const scene = room(
+    [7, 4, 7],
+    [
+      { name: 'red glass', opacity: 0, color: '#f11', alpha: 0.5 },
+      { name: 'leaves', opacity: 1, textures: { all: pictureOf([40, 150, 40], (x) => (x < 11 ? 255 : 0)) } },
+      { name: 'striped', textures: { all: halved } },
+      { name: 'dark red', color: [0.5, 0, 0] },
+    ],
+  );
+  const bounce = await solved(scene, { sky: [1, 1, 1] });
+  const under = async (id: number, box = { origin: [1, 3, 1], size: [5, 1, 5] }): Promise<number[]> => {
+    scene.world.fill(box, id);
+    while (!bounce.settled) encode(bounce);
+    const light = await bounce.readFaces(FLOOR);
+    return [0, 1, 2].map((channel) => meanOf(light, channel));
+  };
+  const [glass, leaves, open] = [await under(2), await under(3), await under(0)];
+  expect(glass[0] / open[0]).toBeGreaterThan(0.6);
+  expect(glass[1] / open[1]).toBeLessThan(0.02);
+  expect(leaves[1] / open[1]).toBeGreaterThan(0.15);
+  expect(leaves[1] / open[1]).toBeLessThan(0.6);
+  expect(leaves[0]).toBeLessThan(0.8 * leaves[1]);
+  const wall = { origin: [0, 1, 0], size: [1, 3, 7] };
+  expect(await under(4, wall)).toEqual(await under(5, wall));
+});
+
+test('every kind of block gives the same light on the GPU as in the twin', async () => {
+  const scene = room(
+    [9, 6, 8],
+    [
+      { name: 'slab', opacity: 0, closedFaces: ['-y'] },
+      { name: 'stairs', opacity: 0, closedFaces: ['-y', '+x'], color: '#c84' },
+      { name: 'post', opacity: 0, shape: [{ min: [0.4, 0, 0.4], max: [0.6, 1, 0.6] }], color: '#864' },
+      { name: 'glass', opacity: 0, filter: [0, 4, 6] },
+      { name: 'water', opacity: 1, material: 'water' },
+      { name: 'leaves', opacity: 1, textures: { all: pictureOf([40, 150, 40], (x) => (x < 11 ? 255 : 0)) } },
+      { name: 'torch', opacity: 0, emission: [14, 11, 7] },
+      { name: 'glowstone', emission: [9, 13, 15] },
+    ],
+  );
+  forEachCell(scene.bounds, (x, y, z) => {
+    const lot = hashPair(x + 16 * y, z) % 50;
+    if (lot < 10) scene.world.setBlock([x, y, z], lot);
+  });
+  const options = { ...scene, raysPerFace: 32 };
+  const twin = new CpuBouncedLight(options);
+  twin.set(DAY);
+  const faces = exposedFaces(scene.world, scene.bounds);
+  const wanted = twin.readFaces(faces);
+  expect(meanOf(wanted)).toBeGreaterThan(0.1);
+  expect(errorOf(await (await solved(options)).readFaces(faces), wanted)).toBeLessThan(0.005);
+});

@@ -1,0 +1,98 @@
+import { bounceSamplingWgsl, type BouncedLight } from 'fulgur';
+import { CpuBouncedLight } from 'fulgur/cpu';
+import { expect, test } from 'vitest';
+import { exposedFaces } from '../../bench/bounce/path-tracer.js';
+import { errorOf } from '../../bench/bounce/scenes.js';
+import { evaluateWgsl } from '../../bench/verify/evaluate.js';
+import { FACES } from '../../src/core/faces.js';
+import { device } from '../support/gpu.js';
+import { room, solved } from './solved.js';
+
+const SOURCE = `${bounceSamplingWgsl}
+  @group(0) @binding(0) var index: texture_2d<u32>;
+  @group(0) @binding(1) var light: texture_2d<u32>;
+  fn sum(sample: BounceSample) -> vec4f { return vec4f(sample.sky + sample.sun + sample.lamps, sample.known); }
+  fn normalOf(side: f32) -> vec3f { return vec3f(vec3u(0u, 1u, 2u) == vec3u(u32(side) >> 1u)) * (side % 2.0 * 2.0 - 1.0); }`;
+const ON_FACE = 'sum(bounceOnFace(index, light, vec3i(floor(input.xyz)), fract(input.xyz), u32(input.w)))';
+const IN_AIR = 'sum(bounceInAir(index, light, vec3i(), input.xyz, normalOf(input.w)))';
+const WHITE_DAY = { sky: [1, 1, 1], sun: { direction: [-3, 4, 1], color: [1, 1, 1] } };
+
+/** Red, green, blue and `known` for each point and side. */
+async function sample(bounce: BouncedLight, expression: string, inputs: number[][]): Promise<number[][]> {
+  const views = [bounce.indexTexture, bounce.lightTexture].map((texture) => texture.createView());
+  const values = await evaluateWgsl(device, SOURCE, expression, inputs, views);
+  return inputs.map((_, at) => [...values.subarray(4 * at, 4 * at + 4)]);
+}
+
+/** Left of a wall at x = 9 are a lamp, a red wall and a window. Right of it is a sealed room. */
+function twoRooms(): ReturnType<typeof room> {
+  const scene = room(
+    [16, 7, 9],
+    [
+      { name: 'lamp', opacity: 0, emission: 13 },
+      { name: 'red', color: '#e11' },
+    ],
+  );
+  scene.world.fill({ origin: [9, 0, 0], size: [1, 7, 9] }, 1);
+  scene.world.fill({ origin: [1, 1, 0], size: [8, 5, 1] }, 3);
+  scene.world.fill({ origin: [0, 2, 3], size: [1, 2, 2] }, 0);
+  scene.world.setBlock([7, 3, 5], 2);
+  return scene;
+}
+
+test('on faces the light is that of the twin, has no step from one to the next, and does not pass a wall', async () => {
+  const options = { ...twoRooms(), raysPerFace: 32 };
+  const [bounce, twin] = [await solved(options, WHITE_DAY), new CpuBouncedLight(options)];
+  twin.set(WHITE_DAY);
+  const faces = exposedFaces(options.world, options.bounds);
+  const middles = await sample(
+    bounce,
+    ON_FACE,
+    faces.map(({ cell, face }) => [...cell.map((value) => value + 0.5), FACES.indexOf(face)]),
+  );
+  expect(
+    errorOf(
+      middles.flatMap((value) => value.slice(0, 3)),
+      twin.sampleFaces(faces),
+    ),
+  ).toBeLessThan(0.005);
+  expect(new Set(middles.map((value) => value[3]))).toEqual(new Set([1]));
+
+  const line = await sample(
+    bounce,
+    ON_FACE,
+    Array.from({ length: 511 }, (_, at) => [1 + (at + 1) / 64, 0.5, 4.3, 3]),
+  );
+  const steps = line.slice(1).map(([red], at) => Math.abs(red / line[at][0] - 1));
+  expect(Math.max(...steps)).toBeLessThan(0.015);
+  expect(
+    await sample(bounce, ON_FACE, [
+      [10.01, 0.5, 4.3, 3],
+      [40, 0.5, 4, 3],
+    ]),
+  ).toEqual([
+    [0, 0, 0, 1],
+    [0, 0, 0, 0],
+  ]);
+});
+
+test('in the air it is like that on a face nearby, is red towards the red wall, and does not pass a wall', async () => {
+  const bounce = await solved(twoRooms(), WHITE_DAY);
+  const [[floor], [above, towards, away]] = [
+    await sample(bounce, ON_FACE, [[4.5, 0.5, 4.5, 3]]),
+    await sample(bounce, IN_AIR, [
+      [4.5, 1.5, 4.5, 3],
+      [4.5, 2.5, 2.5, 4],
+      [4.5, 2.5, 2.5, 5],
+    ]),
+  ];
+  expect(above[1] / floor[1]).toBeGreaterThan(0.7);
+  expect(above[1] / floor[1]).toBeLessThan(1.5);
+  expect(towards[0] / towards[1]).toBeGreaterThan((1.5 * away[0]) / away[1]);
+  const sealed = await sample(
+    bounce,
+    IN_AIR,
+    Array.from({ length: 60 }, (_, at) => [10.01 + (at % 3), 1.2 + (at % 5), 1.1 + (at % 7), at % 6]),
+  );
+  expect(new Set(sealed.flatMap((value) => value.slice(0, 3)))).toEqual(new Set([0]));
+});

@@ -1,0 +1,88 @@
+import { Clock, Weather, type Camera, type Pixels } from 'fulgur';
+import { expect, test } from 'vitest';
+import { room } from '../bounce/solved.js';
+import { maxDifference, meanValue, pixelsIn } from '../support/pictures.js';
+import { cubeMesh } from './cube.js';
+import { colorAt, createStudio, placedAt, plain, valueAt } from './studio.js';
+
+const clock = new Clock({ time: '15:30', heading: 30 });
+const SIZE = [96, 64];
+const WINDOW = { origin: [0, 2, 3], size: [1, 4, 4] };
+const camera: Camera = { position: [13, 3, 10.6], target: [13, 3, 0], fieldOfView: 90 };
+
+/** Long, with a window at one end and a red wall at the other. */
+function hall(): ReturnType<typeof room> {
+  const scene = room([26, 8, 12], [{ name: 'red', color: '#e11' }], 0.8);
+  scene.world.fill({ origin: [25, 1, 1], size: [1, 6, 10] }, 2);
+  scene.world.fill(WINDOW, 0);
+  return scene;
+}
+
+test('the flood gives way without a pop to a sunbeam that lights the whole room, its models too, and sealed it is black', async () => {
+  const scene = hall();
+  const studio = await createStudio(
+    { ...scene, lighting: 'bounced', quality: 'low', bounce: { raysPerFace: 128 } },
+    SIZE,
+  );
+  const { renderer } = studio;
+  const models = [{ model: renderer.createModel(cubeMesh()), transform: placedAt([17, 1, 4]) }];
+  const frame = { camera, clock, models, bloom: 0 };
+  const pictures: Pixels[] = [];
+  do pictures.push(await studio.shoot({ ...frame, elapsed: 1e-6 }));
+  while (!renderer.bounce!.settled);
+  const [flooded, bounced] = [pictures[0], pictures.at(-1)!];
+  const jumps = pictures.slice(1).map((picture, at) => Math.abs(meanValue(picture) - meanValue(pictures[at])));
+  expect(Math.max(...jumps)).toBeLessThan(0.3 * (meanValue(bounced) - meanValue(flooded)));
+  for (const point of [
+    [20, 3, 1],
+    [17.5, 1.5, 5],
+  ])
+    expect(valueAt(bounced, camera, point)).toBeGreaterThan(2 * valueAt(flooded, camera, point));
+  const redness = (x: number): number =>
+    colorAt(bounced, camera, [x, 3, 1]).reduce((red, other, at) => (at === 1 ? red / other : red));
+  expect(redness(24)).toBeGreaterThan(1.15 * redness(12));
+
+  const metered = async (): Promise<number> => studio.shoot(frame).then(() => renderer.readExposure());
+  const lit = await metered();
+  scene.world.fill(WINDOW, 1);
+  const shares: number[] = [];
+  await renderer.settle({ clock }, (share) => shares.push(share));
+  expect(shares).toEqual([...shares.slice(0, -1).toSorted((a, b) => a - b), 1]);
+  expect(Math.max(...pixelsIn(await studio.shoot(frame)).flat())).toBe(0);
+  expect(await metered()).toBeGreaterThan(1.2 * lit);
+});
+
+test('a shaft stands in the sunbeam and nowhere else, and a sealed room has none', async () => {
+  const scene = hall();
+  const studio = await createStudio(scene, SIZE);
+  const across: Camera = { position: [3, 3.5, 10.6], target: [3, 3.5, 0], fieldOfView: 70 };
+  const pair = (): Promise<Pixels[]> =>
+    Promise.all([0, undefined].map((shafts) => studio.shoot({ camera: across, clock, shafts, bloom: 0 })));
+  const [bare, shafted] = await pair();
+  const gain = (point: number[]): number => valueAt(shafted, across, point) - valueAt(bare, across, point);
+  const beam = [1, 4, 5].map((start, axis) => start - 1.5 * clock.heavens.sun[axis]);
+  expect(gain(beam)).toBeGreaterThan(10);
+  expect(gain([7, 6.5, 5])).toBeLessThan(2);
+  scene.world.fill(WINDOW, 1);
+  const [dark, stillDark] = await pair();
+  expect(maxDifference(dark.data, stillDark.data)).toBe(0);
+});
+
+test('in rain a lamp has a glow of its own colour, which a wall stops, and in clear air it has none', async () => {
+  const scene = plain([{ name: 'lamp', emission: [9, 15, 9] }]);
+  scene.world.setBlock([-3, 8, 0], 2);
+  scene.world.fill({ origin: [0, 0, -16], size: [1, 24, 32] }, 1);
+  const studio = await createStudio(scene, SIZE);
+  const eye: Camera = { position: [0.5, 8.5, 17], target: [0.5, 8.5, 0], fieldOfView: 30 };
+  const gains = async (kind: string): Promise<number[][]> => {
+    const frame = { camera: eye, clock: new Clock({ time: '00:30' }), weather: new Weather({ kind }), bloom: 0 };
+    const [bare, glowing] = [await studio.shoot({ ...frame, shafts: 0 }), await studio.shoot(frame)];
+    return [-4.5, 5.5].map((x) =>
+      colorAt(glowing, eye, [x, 8.5, 0]).map((value, at) => value - colorAt(bare, eye, [x, 8.5, 0])[at]),
+    );
+  };
+  const [[beside, behind], [clear]] = [await gains('rain'), await gains('clear')];
+  expect(beside[1]).toBeGreaterThan(10);
+  expect(beside[0]).toBeLessThan(0.6 * beside[1]);
+  expect(Math.max(...behind, ...clear)).toBeLessThan(2);
+});
