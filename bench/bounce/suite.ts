@@ -79,7 +79,7 @@ async function settleVillage(bench: Bench): Promise<{ row: Row; figures: Figure[
     row,
     figures: [
       { name: 'Village: faces and sides of probes', value: faces, unit: '' },
-      { name: 'Village: rays a second, those to lamps apart', value: rays / row.milliseconds / 1000, unit: 'million' },
+      { name: 'Village: rays a second, at least', value: rays / row.milliseconds / 1000, unit: 'million' },
       { name: 'Village: frames to settle', value: frames, unit: '' },
       { name: 'Village: GPU memory, its grid included', value: byteLength / 2 ** 20, unit: 'MiB' },
     ],

@@ -36,7 +36,7 @@ export class BouncedLight {
       const pipelines = await createBouncePipelines(device);
       const ids = (grid ?? new Grid(resources, settings)).layer(BlockIds);
       await ids.widen(BRICK_SIDE);
-      const solver = new BounceSolver(resources, { pipelines, ids, raysPerFace: settings.raysPerFace });
+      const solver = new BounceSolver(resources, { pipelines, ids });
       return new BouncedLight(resources, new BouncePlanner(settings, maxFacesOn(device)), solver);
     });
   }
@@ -104,7 +104,7 @@ export class BouncedLight {
     return totalsOf(words, numbers, state);
   }
 
-  /** The faces and sides of probes that there are, and about how many rays a solve of them all casts, those to lamps apart. */
+  /** The faces and sides of probes that there are, and the least number of rays that a solve of them all casts. */
   async readCounts(): Promise<{ faces: number; rays: number }> {
     this.#resources.checkAlive();
     const bricks = [...this.#planner.window.bricks.values()].map((brick) => ({ ...brick }));

@@ -1,25 +1,25 @@
 // The twin of wgsl/bounce/solve.wgsl.
+import { constants as layout } from '../../wgsl/bounce/field.wgsl';
 import { constants as index } from '../../wgsl/bounce/index.wgsl';
 import { constants } from '../../wgsl/bounce/solve.wgsl';
 import { constants as tracing } from '../../wgsl/bounce/trace.wgsl';
 import { hashPair } from '../core/hash.js';
 import { mix } from '../core/scalar.js';
-import { add, dot, lerp, multiply, scale, type Vec3 } from '../core/vector.js';
+import { add, dot, multiply, scale, type Vec3 } from '../core/vector.js';
 import { axesOf, evenPoint, pointOn, shiftsOf, type Colors, type CpuField, type Face } from './cpu-field.js';
 import { lampsOnQuarter } from './cpu-lamps.js';
-import { NOTHING, trace, type Traced } from './cpu-trace.js';
+import { NOTHING, trace, type CpuRay, type Traced } from './cpu-trace.js';
 import type { EmitterRecord } from './emitter-tree.js';
 import {
   FACE_WORDS,
+  FIRST_BOUNCE,
   GATHERED,
-  IS_GATHERED,
-  IS_OPEN,
+  MARKS,
   OUTGOING,
+  pilotsOf,
   QUARTERS,
   SHOWN,
-  STRAIGHT_SKY,
-  STRAIGHT_SUN,
-  straightLamps,
+  STRAIGHT,
 } from './face-values.js';
 import type { Step } from './planner.js';
 import type { Kernel } from './solve.js';
@@ -29,7 +29,6 @@ const BLUR_FALLOFFS = [constants.SKY_BLUR_FALLOFF, constants.SUN_BLUR_FALLOFF, c
 export interface Dispatch extends Step {
   readonly field: CpuField;
   readonly tick: number;
-  readonly raysPerFace: number;
   readonly clusters: readonly EmitterRecord[];
 }
 
@@ -53,7 +52,7 @@ function meanOf(face: Face, count: number, seed: number, cast: (even: number[]) 
   return { through: scale(through, perRay), light: light.map((sum) => scale(sum, perRay)), counts };
 }
 
-function castRays(field: CpuField, face: Face, count: number, seed: number, slot?: number): Traced {
+function castRays(field: CpuField, face: Face, count: number, seed: number, takes?: CpuRay['takes']): Traced {
   const [axis, u, v] = axesOf(face.side);
   return meanOf(face, count, seed, ([out, turn, ...spot]) => {
     const [around, direction] = [2 * Math.PI * (turn - 0.5), [0, 0, 0]];
@@ -64,39 +63,38 @@ function castRays(field: CpuField, face: Face, count: number, seed: number, slot
       start: spotOn(face, spot[0], spot[1]),
       direction,
       reach: tracing.ENDLESS,
-      slot,
+      takes,
     });
   });
 }
 
-const savingAt = (field: CpuField, at: number): number =>
-  field.word(at, IS_OPEN) || isProbe(field.faceAt(at)) ? constants.OPEN_SAVING : 1;
+const isOpen = (field: CpuField, at: number): boolean => pilotsOf(field.faces, at) >= constants.OPEN_PILOTS;
+const isGathered = (field: CpuField, at: number): boolean => field.word(at, MARKS) >= layout.IS_GATHERED;
+const raysFor = ({ field, rays }: Dispatch, at: number): number =>
+  Math.max(Math.floor(rays / (isOpen(field, at) ? constants.OPEN_SAVING : 1)), 1);
+const reflected = (field: CpuField, at: number, colors: Colors): Colors =>
+  colors.map((color) => multiply(color, field.faceAt(at).albedo));
 
-function passOn({ field, slot }: Dispatch, at: number, bounced: Colors): void {
-  const straight = [
-    ...field.colors(at, STRAIGHT_SKY, 1),
-    ...field.colors(at, STRAIGHT_SUN, 1),
-    straightLamps(field.faces, at),
-  ];
-  const { albedo } = field.faceAt(at);
-  field.setColors(
-    at,
-    OUTGOING + 3 * slot,
-    straight.map((color, source) => multiply(albedo, add(color, bounced[source]))),
+/** The first bounce, and the later ones that rays find. */
+function bouncedOn(dispatch: Dispatch, at: number, seed: number): Colors {
+  const { field, slot } = dispatch;
+  const { light } = castRays(field, field.faceAt(at), raysFor(dispatch, at), seed, (face) =>
+    field.colors(face, OUTGOING + 3 * slot),
   );
+  return field.colors(at, FIRST_BOUNCE).map((first, source) => add(first, light[source]));
+}
+
+function faceBeside(field: CpuField, { cell, side, depth }: Face, u: number, v: number): number | undefined {
+  const [, axisU, axisV] = axesOf(side);
+  const other = field.faceNumberAt(cell.with(axisU, cell[axisU] + u).with(axisV, cell[axisV] + v), side);
+  return other !== undefined && field.faceAt(other).depth === depth ? other : undefined;
 }
 
 function blurred(field: CpuField, at: number): Colors {
   const face = field.faceAt(at);
-  const [, axisU, axisV] = axesOf(face.side);
   const neighbourOf = (u: number, v: number): number | undefined => {
-    const other = field.faceNumberAt(
-      face.cell.with(axisU, face.cell[axisU] + u).with(axisV, face.cell[axisV] + v),
-      face.side,
-    );
-    return other !== undefined && field.faceAt(other).depth === face.depth && field.word(other, IS_GATHERED)
-      ? other
-      : undefined;
+    const other = faceBeside(field, face, u, v);
+    return other !== undefined && isGathered(field, other) ? other : undefined;
   };
   const offsets = (isThere: (offset: number) => number | undefined): number[] => {
     const [before, after] = [-1, 1].map((way) => {
@@ -127,13 +125,20 @@ export const CPU_KERNELS: Record<Kernel, (dispatch: Dispatch, at: number, extra:
     if (before === index.BOUNCE_NO_FACE) faces.fill(0, FACE_WORDS * at, FACE_WORDS * (at + 1));
     else faces.copyWithin(FACE_WORDS * at, FACE_WORDS * before, FACE_WORDS * (before + 1));
   },
-  judgeOpenness({ field }, at) {
-    const { through, counts } = castRays(field, field.faceAt(at), constants.STRANDS, constants.PILOT_SEED);
-    field.setWords(at, IS_OPEN, [Number((dot(through, [1, 1, 1]) / 3) * counts >= constants.OPEN_RAYS - 0.5)]);
+  castPilots({ field }, at) {
+    const { through, counts } = castRays(field, field.faceAt(at), constants.PILOT_RAYS, constants.PILOT_SEED);
+    field.setWords(at, MARKS, [
+      (field.word(at, MARKS) & layout.IS_GATHERED) | ((dot(through, [1, 1, 1]) / 3) * counts + 0.99),
+    ]);
   },
-  castAtSky({ field, raysPerFace }, at) {
-    const rays = Math.floor(raysPerFace / savingAt(field, at) / 2);
-    field.setColors(at, STRAIGHT_SKY, [castRays(field, field.faceAt(at), rays, constants.SKY_SEED).through]);
+  castAtSky(dispatch, at) {
+    const [{ field, rays }, face] = [dispatch, dispatch.field.faceAt(at)];
+    let pilots = 0;
+    for (let tap = 0; tap < constants.STRANDS; tap++)
+      pilots += pilotsOf(field.faces, faceBeside(field, face, (tap & 3) - 2, (tap >> 2) - 2) ?? at);
+    const seeking = pilots === 0 ? Math.floor(rays / constants.DARK_SAVING) : rays * constants.GLIMPSE_EFFORT;
+    const count = pilots < constants.GLIMPSING_PILOTS && !isProbe(face) ? seeking : raysFor(dispatch, at);
+    field.setColors(at, STRAIGHT, [castRays(field, face, count, constants.SKY_SEED).through]);
   },
   castAtLamps({ field, clusters }, at, run) {
     const first = (run >>> 6) - field.window.emitters.emitters.length;
@@ -147,35 +152,30 @@ export const CPU_KERNELS: Record<Kernel, (dispatch: Dispatch, at: number, extra:
   castAtSun(dispatch, at) {
     const [{ field, towardsSun: direction }, face] = [dispatch, dispatch.field.faceAt(at)];
     const facing = dot(face.normal, direction);
-    const rays = facing <= 0 ? 0 : field.word(at, IS_OPEN) ? constants.OPEN_SUN_RAYS : constants.SUN_RAYS;
+    const rays = facing <= 0 ? 0 : isOpen(field, at) ? constants.OPEN_SUN_RAYS : constants.SUN_RAYS;
     const { through } = meanOf(face, rays, constants.SUN_SEED, ([u, v]) =>
       trace(field, { origin: face.cell, start: spotOn(face, u, v), direction, reach: tracing.ENDLESS }),
     );
-    field.setColors(at, STRAIGHT_SUN, [scale(through, facing)]);
-    passOn(dispatch, at, NOTHING.light);
+    field.setColors(at, STRAIGHT + 1, [scale(through, facing), scale(field.colors(at, QUARTERS, 4).reduce(add), 0.25)]);
   },
-  sweep(dispatch, at) {
-    const { field, rays, seed, slot } = dispatch;
-    passOn(
-      dispatch,
-      at,
-      castRays(field, field.faceAt(at), Math.max(Math.floor(rays / savingAt(field, at)), 1), seed, slot).light,
-    );
-  },
-  gather({ field, raysPerFace, slot }, at) {
-    const { through, light } = castRays(
-      field,
-      field.faceAt(at),
-      Math.floor(raysPerFace / savingAt(field, at)),
-      constants.GATHER_SEED,
-      slot,
-    );
+  bounceOnce(dispatch, at) {
+    const { field, slot } = dispatch;
+    const takes = (face: number): Colors => reflected(field, face, field.colors(face, STRAIGHT));
     field.setColors(
       at,
-      GATHERED,
-      light.with(0, add(lerp(field.colors(at, STRAIGHT_SKY, 1)[0], through, 2 / 3), light[0])),
+      FIRST_BOUNCE,
+      castRays(field, field.faceAt(at), raysFor(dispatch, at), constants.FIRST_BOUNCE_SEED, takes).light,
     );
-    field.setWords(at, IS_GATHERED, [1]);
+    field.setColors(at, OUTGOING + 3 * slot, reflected(field, at, field.colors(at, FIRST_BOUNCE)));
+  },
+  sweep(dispatch, at) {
+    const { field, seed, slot } = dispatch;
+    field.setColors(at, OUTGOING + 3 * slot, reflected(field, at, bouncedOn(dispatch, at, seed)));
+  },
+  gather(dispatch, at) {
+    const [{ field, slot }, light] = [dispatch, bouncedOn(dispatch, at, constants.GATHER_SEED)];
+    field.setColors(at, GATHERED, light.with(0, add(light[0], field.colors(at, STRAIGHT, 1)[0])));
+    field.setWords(at, MARKS, [field.word(at, MARKS) | layout.IS_GATHERED]);
     if (slot === 0)
       field.setWords(
         at,
@@ -188,7 +188,7 @@ export const CPU_KERNELS: Record<Kernel, (dispatch: Dispatch, at: number, extra:
     const age = before === 0 ? 0 : Math.min((tick - (before >>> 8)) & 0xffffff, index.BOUNCE_FADE);
     field.setColors(at, SHOWN, blurred(field, at));
     field.setWords(at, SHOWN + 3, [
-      (((tick - age) << 8) | (1 + (field.faceAt(at).depth >> 1))) * field.word(at, IS_GATHERED),
+      (((tick - age) << 8) | (1 + (field.faceAt(at).depth >> 1))) * Number(isGathered(field, at)),
     ]);
   },
 };

@@ -4,7 +4,6 @@ import { constants } from '../../wgsl/bounce/trace.wgsl';
 import { add, multiply, scale, subtract, type Vec3 } from '../core/vector.js';
 import type { ShapeBox } from '../world/block.js';
 import type { Colors, CpuField } from './cpu-field.js';
-import { OUTGOING } from './face-values.js';
 
 const { NO_SIDE, ENDLESS } = constants;
 const BLACK = [0, 0, 0];
@@ -23,8 +22,8 @@ export interface CpuRay {
   readonly start: Vec3;
   readonly direction: Vec3;
   readonly reach: number;
-  /** Of `outgoing`. A shadow ray has none. */
-  readonly slot?: number;
+  /** What a face on its way passes on. A shadow ray takes nothing. */
+  readonly takes?: (face: number) => Colors;
 }
 
 function seesSky({ window: { box, heights, hangsFree } }: CpuField, cell: Vec3): boolean {
@@ -48,7 +47,7 @@ function nearestBox(boxes: readonly ShapeBox[], start: Vec3, perCell: Vec3): { d
   return nearest;
 }
 
-export function trace(field: CpuField, { origin, start, direction, reach, slot }: CpuRay): Traced {
+export function trace(field: CpuField, { origin, start, direction, reach, takes }: CpuRay): Traced {
   const { world, window } = field;
   const perCell = direction.map((value) => (value >= 0 ? 1 : -1) / Math.max(Math.abs(value), 1e-7));
   const cell = [...add(origin, start.map(Math.floor))];
@@ -71,8 +70,8 @@ export function trace(field: CpuField, { origin, start, direction, reach, slot }
       const stops = isShut || box.distance < reach || ((traits & (1 << (nextSide ^ 1))) !== 0 && exits[axis] < reach);
       const share = scale(through, stops ? 1 : cover * Number(id !== previous));
       const face = field.faceNumberAt(cell, stops && !isShut ? box.side : side);
-      if (slot !== undefined && face !== undefined) {
-        const outgoing = field.colors(face, OUTGOING + 3 * slot);
+      if (takes && face !== undefined) {
+        const outgoing = takes(face);
         light = light.map((sum, source) => add(sum, multiply(outgoing[source], share)));
       }
       if (stops)

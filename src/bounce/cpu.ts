@@ -13,13 +13,11 @@ const MAX_FACES = 2 ** 22;
 export class CpuBouncedLight {
   readonly #planner: BouncePlanner;
   readonly #field: CpuField;
-  readonly #raysPerFace: number;
 
   constructor(options: BouncedLightOptions) {
     const settings = checkBounceOptions(options, false);
     this.#planner = new BouncePlanner(settings, MAX_FACES);
     this.#field = new CpuField(settings.world, this.#planner.window);
-    this.#raysPerFace = settings.raysPerFace;
   }
 
   get bounds(): Box {
@@ -43,7 +41,7 @@ export class CpuBouncedLight {
       field.window.changedColumns.length = 0;
       for (const { firstFace, keys } of moves) field.keys.set(keys, KEY_WORDS * firstFace);
       for (const step of steps) {
-        const dispatch = { ...step, field, clusters, tick: this.#planner.tick, raysPerFace: this.#raysPerFace };
+        const dispatch = { ...step, field, clusters, tick: this.#planner.tick };
         const stride = step.kernel === 'moveFaces' || step.kernel === 'castAtLamps' ? 2 : 1;
         for (let at = step.first; at < step.first + stride * step.count; at += stride)
           CPU_KERNELS[step.kernel](dispatch, work[at], work[at + 1]);

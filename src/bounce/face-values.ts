@@ -1,5 +1,5 @@
 // Finds faces by name, and adds up their light, for `readFaces` on the GPU and in the twin.
-import { FACE_LIGHT } from '../../wgsl/bounce/field.wgsl';
+import { constants, FACE_LIGHT } from '../../wgsl/bounce/field.wgsl';
 import { boxContains, describeBox } from '../core/box.js';
 import { checkArray, checkCell, checkChoice } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
@@ -17,9 +17,12 @@ export interface BlockFace {
 
 /** The words of a `FaceLight`, and where its members start. */
 export const FACE_WORDS = FACE_LIGHT.size / 4;
-export const [QUARTERS, GATHERED, SHOWN, OUTGOING, STRAIGHT_SKY, STRAIGHT_SUN, IS_OPEN, IS_GATHERED] = (
-  ['quarters', 'gathered', 'shown', 'outgoing', 'straightSky', 'straightSun', 'isOpen', 'isGathered'] as const
+export const [QUARTERS, STRAIGHT, FIRST_BOUNCE, OUTGOING, GATHERED, SHOWN, MARKS] = (
+  ['quarters', 'straight', 'firstBounce', 'outgoing', 'gathered', 'shown', 'marks'] as const
 ).map((member) => FACE_LIGHT.offsetOf(member) / 4);
+
+export const pilotsOf = (words: Uint32Array, face: number): number =>
+  words[face * FACE_WORDS + MARKS] % constants.IS_GATHERED;
 
 /** -1 for a face that is not exposed. */
 export function numbersOf(faces: readonly BlockFace[], { window, bounds }: BouncePlanner): number[] {
@@ -38,13 +41,6 @@ export function numbersOf(faces: readonly BlockFace[], { window, bounds }: Bounc
   });
 }
 
-export function straightLamps(words: Uint32Array, face: number): Vec3 {
-  return scale(
-    [0, 1, 2, 3].map((quarter) => bounceUnpack(words[face * FACE_WORDS + QUARTERS + quarter])).reduce(add),
-    0.25,
-  );
-}
-
 /** With `SHOWN` for `member`, the light as shaders sample it. */
 export function totalsOf(
   words: Uint32Array,
@@ -56,11 +52,8 @@ export function totalsOf(
   faces.forEach((face, at) => {
     if (face < 0) return;
     const colorAt = (word: number): Vec3 => bounceUnpack(words[face * FACE_WORDS + word]);
-    const sun = multiply(add(colorAt(member + 1), scale(colorAt(STRAIGHT_SUN), Number(member === GATHERED))), sunColor);
-    totals.set(
-      [multiply(colorAt(member), sky), sun, colorAt(member + 2), straightLamps(words, face)].reduce(add),
-      3 * at,
-    );
+    const sun = multiply(add(colorAt(member + 1), scale(colorAt(STRAIGHT + 1), Number(member === GATHERED))), sunColor);
+    totals.set([multiply(colorAt(member), sky), sun, colorAt(member + 2), colorAt(STRAIGHT + 2)].reduce(add), 3 * at);
   });
   return totals;
 }

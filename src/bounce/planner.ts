@@ -15,8 +15,9 @@ import { Solve, type Kernel, type Stage } from './solve.js';
 const EDIT_REACH = 17;
 const FOCUS_REACH = 48;
 /** A solve that goes ahead holds as many faces as this many frames' rays can light. */
-const AHEAD_FRAMES = 16;
-const RAYS_PER_GATHER_RAY = 2.5;
+const AHEAD_FRAMES = 14;
+/** What a face costs in all, for each of its `raysPerFace`. */
+const COST_PER_RAY = 5;
 /** While there is work ahead, the solve of everything still gets one frame in this many. */
 const WHOLE_SOLVE_TURN = 6;
 /** A sun that turns by more radians than this at once is solved ahead around the viewer. */
@@ -156,7 +157,7 @@ export class BouncePlanner {
     const { focus, towardsSun } = this.state;
     const { raysPerFace, raysPerFrame } = this.#settings;
     const { bricks, revision, isScanned } = this.window;
-    const room = (AHEAD_FRAMES * raysPerFrame) / (RAYS_PER_GATHER_RAY * raysPerFace);
+    const room = (AHEAD_FRAMES * raysPerFrame) / (COST_PER_RAY * raysPerFace);
     const centre = focus ?? this.#lastEdit ?? boxCentre(this.#bounds);
     const start = (solved: Brick[], slot: number): Solve =>
       new Solve({

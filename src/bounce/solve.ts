@@ -4,15 +4,16 @@ import { constants } from '../../wgsl/bounce/solve.wgsl';
 import type { Vec3 } from '../core/vector.js';
 import type { Brick } from './face-index.js';
 import { MAX_CLUSTERS } from './emitter-tree.js';
-import { FACE_WORDS, IS_OPEN } from './face-values.js';
+import { pilotsOf } from './face-values.js';
 import { PROBE_GROUP } from './scan.js';
 
 export const KERNELS = [
   'moveFaces',
-  'judgeOpenness',
+  'castPilots',
   'castAtSky',
   'castAtLamps',
   'castAtSun',
+  'bounceOnce',
   'sweep',
   'gather',
   'blur',
@@ -24,8 +25,9 @@ export interface Stage {
   readonly kernel: Kernel;
   readonly firstGroup: number;
   readonly endGroup: number;
-  /** The most for a face. */
   readonly rays: number;
+  /** The most rays that a face may cast. */
+  readonly cost: number;
   readonly seed: number;
 }
 
@@ -33,9 +35,11 @@ export interface Stage {
 const LEFT_OVER = 0.005;
 /** A sweep in place is worth this many bounces. */
 const BOUNCES_PER_SWEEP = 1.7;
-/** The last sweep has this share of a gather's rays. Each before it has half, since it adds only later bounces. */
-const LAST_SWEEP_SHARE = 1 / 8;
+/** Shares of `raysPerFace`. Each sweep before the last has half the next one's, since it adds only later bounces. */
+const GATHER_SHARE = 1 / 4;
+const LAST_SWEEP_SHARE = 1 / 16;
 const LEAST_SWEEP_SHARE = 1 / 96;
+const PROBE_SHARE = 1 / 4;
 /** In rays. */
 const BLUR_COST = 4;
 
@@ -43,55 +47,66 @@ const albedoOf = (bricks: readonly Brick[]): number =>
   bricks.reduce((most, { contents }) => Math.max(most, contents?.albedo ?? 0), 0);
 
 function stagesOf(albedo: number, raysPerFace: number, hasEmitters: boolean): Stage[] {
-  const whole = (kernel: Kernel, rays: number, endGroup = PROBE_GROUP + 1): Stage => ({
+  const all = (kernel: Kernel, rays: number): Stage => ({
     kernel,
     firstGroup: 0,
-    endGroup,
+    endGroup: PROBE_GROUP + 1,
     rays,
+    cost: rays,
     seed: 0,
   });
-  const sweeps = Math.max(2, Math.ceil(Math.log(LEFT_OVER) / Math.log(albedo) / BOUNCES_PER_SWEEP));
+  const apart = (kernel: Kernel, share: number, effort = 1): Stage[] => {
+    const rays = Math.ceil(share * raysPerFace);
+    return [
+      { ...all(kernel, rays), endGroup: PROBE_GROUP, cost: effort * rays },
+      { ...all(kernel, Math.ceil(PROBE_SHARE * rays)), firstGroup: PROBE_GROUP },
+    ];
+  };
+  const sweeps = Math.max(1, Math.ceil((Math.log(LEFT_OVER) / Math.log(albedo) - 2) / BOUNCES_PER_SWEEP));
   const sweeping = Array.from({ length: 6 * sweeps }, (_, at): Stage => {
     const seed = sweeps - 1 - Math.floor(at / 6);
     const rays = Math.ceil(raysPerFace * Math.max(LAST_SWEEP_SHARE / 2 ** seed, LEAST_SWEEP_SHARE));
-    return { kernel: 'sweep', firstGroup: at % 6, endGroup: (at % 6) + 1, rays, seed };
+    return { ...all('sweep', rays), firstGroup: at % 6, endGroup: (at % 6) + 1, seed };
   });
   return [
-    whole('judgeOpenness', constants.STRANDS),
-    whole('castAtSky', raysPerFace / 2),
-    whole('castAtLamps', hasEmitters ? 4 * (lamps.LAMP_RAYS + MAX_CLUSTERS) : 4),
-    whole('castAtSun', constants.SUN_RAYS, PROBE_GROUP),
+    all('castPilots', constants.PILOT_RAYS),
+    ...apart('castAtSky', 1, constants.GLIMPSE_EFFORT),
+    all('castAtLamps', hasEmitters ? 4 * (lamps.LAMP_RAYS + MAX_CLUSTERS) : 4),
+    { ...all('castAtSun', constants.SUN_RAYS), endGroup: PROBE_GROUP },
+    ...apart('bounceOnce', 1),
     ...sweeping,
-    whole('gather', raysPerFace),
-    whole('blur', BLUR_COST),
+    ...apart('gather', GATHER_SHARE),
+    all('blur', BLUR_COST),
   ];
 }
 
-/** A budget counts the most that each face may cast. This counts what they did cast, from their `FaceLight`s. */
+/** A budget counts the most that each face may cast. From their `FaceLight`s, this counts about what they did cast. */
 export function countRays(
   bricks: readonly Brick[],
   words: Uint32Array,
   raysPerFace: number,
 ): { faces: number; rays: number } {
-  const stages = stagesOf(albedoOf(bricks), raysPerFace, false).filter(
-    ({ kernel }) => kernel !== 'castAtLamps' && kernel !== 'blur',
-  );
+  const stages = stagesOf(albedoOf(bricks), raysPerFace, false);
   let [faces, rays] = [0, 0];
   for (const { contents, firstFace } of bricks) {
     if (!contents) continue;
-    const { groupStarts } = contents;
-    faces += groupStarts.at(-1)!;
-    for (const { kernel, firstGroup, endGroup, rays: most } of stages) {
-      for (let face = groupStarts[firstGroup]; face < groupStarts[endGroup]; face++) {
-        const isOpen = face >= groupStarts[PROBE_GROUP] || words[(firstFace + face) * FACE_WORDS + IS_OPEN] === 1;
-        // Half of all faces are turned away from the sun.
-        if (kernel === 'castAtSun') rays += (isOpen ? constants.OPEN_SUN_RAYS : most) / 2;
-        else
-          rays += isOpen && kernel !== 'judgeOpenness' ? Math.max(Math.floor(most / constants.OPEN_SAVING), 1) : most;
-      }
+    faces += contents.names.length;
+    for (const stage of stages) {
+      for (let face = contents.groupStarts[stage.firstGroup]; face < contents.groupStarts[stage.endGroup]; face++)
+        rays += leastRaysOf(stage, pilotsOf(words, firstFace + face));
     }
   }
   return { faces, rays };
+}
+
+function leastRaysOf({ kernel, rays }: Stage, pilots: number): number {
+  const isOpen = pilots >= constants.OPEN_PILOTS;
+  if (kernel === 'castAtLamps' || kernel === 'blur') return 0;
+  if (kernel === 'castPilots') return rays;
+  // Half of all faces are turned away from the sun.
+  if (kernel === 'castAtSun') return (isOpen ? constants.OPEN_SUN_RAYS : rays) / 2;
+  if (kernel === 'castAtSky' && pilots === 0) return rays / constants.DARK_SAVING;
+  return isOpen ? Math.max(Math.floor(rays / constants.OPEN_SAVING), 1) : rays;
 }
 
 export interface SolveInputs {
@@ -125,7 +140,7 @@ export class Solve {
 
   /** From 0 to 1, by rays. */
   get progress(): number {
-    const costs = this.#stages.map(({ rays, kernel }) => rays / (kernel === 'sweep' ? 6 : 1));
+    const costs = this.#stages.map(({ cost, firstGroup, endGroup }) => cost * (endGroup - firstGroup));
     const done = costs.reduce(
       (sum, cost, at) =>
         sum + cost * (at < this.#stage ? 1 : at === this.#stage ? this.#brick / this.inputs.bricks.length : 0),
@@ -146,9 +161,9 @@ export class Solve {
         const { groupStarts } = brick.contents;
         const first = groupStarts[stage.firstGroup] + this.#face;
         const waiting = groupStarts[stage.endGroup] - first;
-        const count = Math.min(waiting, Math.floor(left / stage.rays));
+        const count = Math.min(waiting, Math.floor(left / stage.cost));
         if (count > 0) take(stage, brick, brick.firstFace + first, count);
-        left -= Math.max(count, 0) * stage.rays;
+        left -= Math.max(count, 0) * stage.cost;
         this.#face += count;
         if (count < waiting) return left;
         if (stage.kernel === 'castAtLamps') brick.litFor = revision;
@@ -160,6 +175,9 @@ export class Solve {
   #skips({ kernel }: Stage, brick: Brick): boolean {
     if (kernel === 'gather' || kernel === 'blur') return this.overtaken.has(brick);
     // The sun's motion does not change these.
-    return kernel !== 'castAtSun' && kernel !== 'sweep' && brick.litFor === this.inputs.revision;
+    return (
+      (kernel === 'castPilots' || kernel === 'castAtSky' || kernel === 'castAtLamps') &&
+      brick.litFor === this.inputs.revision
+    );
   }
 }

@@ -21,7 +21,7 @@ import { BounceStorage } from './storage.js';
 const GROUP = /* @__PURE__ */ withRowOf(fieldGroup, 'step');
 const THREADS_PER_FACE: Partial<Record<Kernel, number>> = {
   castAtSky: constants.STRANDS,
-  gather: constants.STRANDS,
+  bounceOnce: constants.STRANDS,
   castAtLamps: 4,
 };
 
@@ -35,7 +35,6 @@ export function createBouncePipelines(device: GPUDevice): Promise<BouncePipeline
 export interface SolverInputs {
   readonly pipelines: BouncePipelines;
   readonly ids: BlockIds;
-  readonly raysPerFace: number;
 }
 
 export class BounceSolver {
@@ -108,7 +107,6 @@ export class BounceSolver {
       top,
       heightsWrap: [modulo(box.origin[0] - 1, heights.width), modulo(box.origin[2] - 1, heights.depth)],
       hangsFree: Number(window.hangsFree),
-      raysPerFace: this.#inputs.raysPerFace,
     };
     queue.writeBuffer(this.#field, 0, FIELD.pack(field));
     this.#steps.write(STEP.packAll(steps, UNIFORM_STRIDE));

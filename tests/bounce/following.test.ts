@@ -115,7 +115,7 @@ test('a frame keeps to its budget, a settled one does nothing, and a dropped one
   ];
   scene.world.setBlock([300, 0, 0], 1);
   expect(creationsDuring(() => encode(bounce))).toEqual([]);
-  expect(calls.flatMap(({ mock }) => mock.calls)).toEqual([]);
+  expect(calls.map(({ mock }) => mock.calls.length)).toEqual([0, 0]);
   scene.world.setBlock([3, 3, 3], 1);
   expect(bounce.settled).toBe(false);
   bounce.destroy();
@@ -127,7 +127,8 @@ test('beyond its grid, memory follows the faces and not the cells', async () => 
   const bounce = await BouncedLight.create(device, { world, bounds });
   encode(bounce);
   const empty = bounce.byteLength;
-  expect(empty).toBeLessThan(3.6 * 96 ** 3);
+  // The grid has two bytes for each cell of the bounds and a margin of 8.
+  expect(empty - 2 * 120 * 112 ** 2).toBeLessThan(0.5 * 96 ** 3);
   forEachCell({ origin: [0, 0, 0], size: [32, 32, 32] }, (x, y, z) =>
     world.setBlock([x, y, z], Number(hashPair(x + 32 * y, z) % 8 === 0)),
   );

@@ -71,7 +71,7 @@ test('a shaft stands in the sunbeam and nowhere else, and a sealed room has none
 test('in rain a lamp has a glow of its own colour, which a wall stops, and in clear air it has none', async () => {
   const scene = plain([{ name: 'lamp', emission: [9, 15, 9] }]);
   scene.world.setBlock([-3, 8, 0], 2);
-  scene.world.fill({ origin: [0, 0, -16], size: [1, 24, 32] }, 1);
+  scene.world.fill({ origin: [0, 0, -16], size: [1, 24, 28] }, 1);
   const studio = await createStudio(scene, SIZE);
   const eye: Camera = { position: [0.5, 8.5, 17], target: [0.5, 8.5, 0], fieldOfView: 30 };
   const gains = async (kind: string): Promise<number[][]> => {

@@ -1,5 +1,6 @@
 // What the kernels of a BouncedLight bind, and the faces that they work on.
 
+import package::bounce::index::{bouncePack, bounceUnpack};
 import package::core::hash::hashPair;
 import package::grid::window::GridWindow;
 
@@ -13,7 +14,6 @@ struct Field {
   heightsWrap: vec2i,
   // 1 if the world has no block just below the window, so that the sky is there too.
   hangsFree: u32,
-  raysPerFace: u32,
 }
 
 // One dispatch.
@@ -47,18 +47,20 @@ const BLOCKS_RAYS = 64u;
 struct FaceLight {
   // The lamps' straight light on each quarter.
   quarters: array<u32, 4>,
-  // The sky, the bounced sun and the bounced lamps.
-  gathered: array<u32, 3>,
-  // The same smoothed, as the light texture has it, and a tick above the plane.
-  shown: array<u32, 4>,
-  // What it passes on of the sky, the sun and the lamps: for a solve of everything, and for one of a part.
+  // Here and below: of the sky, the sun and the lamps.
+  straight: array<u32, 3>,
+  firstBounce: array<u32, 3>,
+  // What it passes on of light that has bounced: for a solve of everything, and for one of a part.
   outgoing: array<u32, 6>,
-  straightSky: u32,
-  straightSun: u32,
-  // 1 if it sees so much sky that fewer rays do.
-  isOpen: u32,
-  isGathered: u32,
+  // All of the sky's light, and what has bounced of the others'.
+  gathered: array<u32, 3>,
+  // The same blurred, as the light texture has it, and a tick above the plane.
+  shown: array<u32, 4>,
+  // How many of its PILOT_RAYS saw the sky, and IS_GATHERED.
+  marks: u32,
 }
+
+const IS_GATHERED = 256u;
 
 @group(0) @binding(0) var<uniform> field: Field;
 @group(0) @binding(1) var<uniform> step: Step;
@@ -97,6 +99,22 @@ struct Face {
   seed: u32,
 }
 
+fn albedoAt(at: u32) -> vec3f {
+  return vec3f((vec3u(keys[at].w) >> vec3u(0u, 10u, 20u)) & vec3u(1023u)) / 1023.0;
+}
+
+fn colorsOf(words: array<u32, 3>) -> mat3x3f {
+  return mat3x3f(bounceUnpack(words[0]), bounceUnpack(words[1]), bounceUnpack(words[2]));
+}
+
+fn wordsOf(colors: mat3x3f) -> array<u32, 3> {
+  return array(bouncePack(colors[0]), bouncePack(colors[1]), bouncePack(colors[2]));
+}
+
+fn tinted(colors: mat3x3f, tint: vec3f) -> mat3x3f {
+  return mat3x3f(colors[0] * tint, colors[1] * tint, colors[2] * tint);
+}
+
 // A key is the low halves of x and z; that of y; the side, the depth and the rectangle in 16ths; and the albedo.
 fn faceAt(at: u32) -> Face {
   let key = keys[at];
@@ -114,7 +132,7 @@ fn faceAt(at: u32) -> Face {
     axis.yzx,
     rectangle.xy,
     rectangle.zw,
-    vec3f((vec3u(key.w) >> vec3u(0u, 10u, 20u)) & vec3u(1023u)) / 1023.0,
+    albedoAt(at),
     depth,
     hashPair(hashPair(key.x, key.y), side));
 }

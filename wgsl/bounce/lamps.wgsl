@@ -1,7 +1,7 @@
 // The straight light of emitters. Their light without shadows is exact, and rays only find how much of it gets through.
 
 import package::bounce::field::{evenPoint, Face, pointOn};
-import package::bounce::trace::trace;
+import package::bounce::trace::{NO_LIGHT, trace};
 import package::core::hash::{hash, hashPair, hashToUnit};
 
 // A box whose faces shine, from the window's origin; or, as a cluster, a run of such boxes and the box around them.
@@ -78,7 +78,7 @@ fn lightFrom(emitter: Emitter, face: Face, point: vec3f, lots: vec3f) -> vec3f {
   let chosen = vec3f(vec3u(0u, 1u, 2u) == vec3u(u32(lots.x * total >= factors.x) + u32(lots.x * total >= factors.x + factors.y)));
   let end = mix(first, planes, chosen) + size * (chosen.zxy * lots.y + chosen.yzx * lots.z);
   let away = length(end);
-  return emitter.radiance * total * trace(face.cell, point, end / away, away - LAMP_GAP, false).through;
+  return emitter.radiance * total * trace(face.cell, point, end / away, away - LAMP_GAP, NO_LIGHT).through;
 }
 
 // By power, for a `lot` from 0 to 1.

@@ -1,12 +1,16 @@
 // Follows a ray through the window. It leaps over empty bricks and eighths, and always passes from a cell to one that
 // shares a face with it, so it never slips between two blocks.
 
-import package::bounce::field::{blockIds, BlockOptics, BLOCKS_RAYS, boxes, faces, field, heights, idWindow, index, optics, step};
+import package::bounce::field::{albedoAt, blockIds, BlockOptics, BLOCKS_RAYS, boxes, colorsOf, faces, field, heights, idWindow, index, optics, step, tinted};
 import package::bounce::index::{BOUNCE_FIRST_FACE, BOUNCE_MATTER, BOUNCE_NO_FACE, bounceBitOf, bounceEighthOf, bounceEntryAt, bounceFaceIn, bounceRecordOf, bounceUnpack};
 import package::grid::blocks::{gridIdInRow, gridRow};
 
 const NO_SIDE = 6u;
 const ENDLESS = 1e9;
+// What a ray takes from the faces on its way.
+const NO_LIGHT = 0u;
+const STRAIGHT_LIGHT = 1u;
+const BOUNCED_LIGHT = 2u;
 
 struct Traced {
   // What is left of the ray at its end, or at the sky.
@@ -30,10 +34,13 @@ fn faceNumberAt(cell: vec3i, side: u32) -> u32 {
   return select(face, BOUNCE_NO_FACE, record == 0u || side == NO_SIDE);
 }
 
-fn outgoingAt(cell: vec3i, side: u32) -> mat3x3f {
+fn outgoingAt(cell: vec3i, side: u32, takes: u32) -> mat3x3f {
   let face = faceNumberAt(cell, side);
   if face == BOUNCE_NO_FACE {
     return mat3x3f();
+  }
+  if takes == STRAIGHT_LIGHT {
+    return tinted(colorsOf(faces[face].straight), albedoAt(face));
   }
   let first = 3u * step.slot;
   return mat3x3f(bounceUnpack(faces[face].outgoing[first]), bounceUnpack(faces[face].outgoing[first + 1u]), bounceUnpack(faces[face].outgoing[first + 2u]));
@@ -100,8 +107,8 @@ fn leave(way: Way, cell: vec3i, side: i32) -> Place {
   return Place(select(within, select(low - 1, low + side, isForward), vec3u(0u, 1u, 2u) == vec3u(entered >> 1u)), distance, entered);
 }
 
-// `start` is measured from the cell `origin`. A shadow ray does without `gathers`.
-fn trace(origin: vec3i, start: vec3f, direction: vec3f, reach: f32, gathers: bool) -> Traced {
+// `start` is measured from the cell `origin`.
+fn trace(origin: vec3i, start: vec3f, direction: vec3f, reach: f32, takes: u32) -> Traced {
   let way = Way(origin, start, direction, select(vec3f(-1.0), vec3f(1.0), direction >= vec3f()) / max(abs(direction), vec3f(1e-7)));
   // A ray that does not fall has left all matter at its top.
   let size = vec3u(vec3i(8 * field.bricks.x, select(field.top, 8 * field.bricks.y, direction.y < 0.0), 8 * field.bricks.z));
@@ -133,10 +140,8 @@ fn trace(origin: vec3i, start: vec3f, direction: vec3f, reach: f32, gathers: boo
     let stops = isShut || meetsBox || ((block.traits & (1u << (next.side ^ 1u))) != 0u && next.distance < reach);
     // A run of one kind of glass or leaves counts once, as its outside is drawn once.
     let caught = select(block.cover * f32(id != previous), 1.0, stops);
-    if gathers && caught > 0.0 {
-      let outgoing = outgoingAt(place.cell, select(place.side, box.side, stops && !isShut));
-      let share = traced.through * caught;
-      traced.light += mat3x3f(outgoing[0] * share, outgoing[1] * share, outgoing[2] * share);
+    if takes != NO_LIGHT && caught > 0.0 {
+      traced.light += tinted(outgoingAt(place.cell, select(place.side, box.side, stops && !isShut), takes), traced.through * caught);
     }
     if stops {
       let isBuried = (isShut && place.side == NO_SIDE) || box.distance < 0.0;
