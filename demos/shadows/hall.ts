@@ -1,13 +1,20 @@
 import { VoxelWorld, type Vec3 } from 'fulgur';
 import { terrainPalette, type Scene } from 'fulgur/terrain';
 
-/** A pillared hall with a screen of stained glass, made to throw shadows. */
+/** A pillared hall with tall windows, a red wall and a screen of stained glass, made to throw shadows and to bounce light. */
 export function hallScene(): Scene {
-  const world = new VoxelWorld({ palette: terrainPalette() });
+  const world = new VoxelWorld({ palette: [...terrainPalette(), { name: 'red plaster', color: '#b8402c' }] });
   const fill = (origin: Vec3, size: Vec3, name: string): void => world.fill({ origin, size }, world.idOf(name));
   fill([-17, -1, -15], [35, 11, 34], 'cobbles');
   fill([-16, -1, -14], [33, 1, 32], 'plaster');
   fill([-16, 0, -14], [33, 9, 32], 'air');
+  fill([-16, 9, -14], [33, 1, 32], 'plaster');
+  fill([17, 0, -14], [1, 9, 32], 'red plaster');
+  for (const x of [-13, -6, 6, 13]) {
+    fill([x - 1, 2, -15], [3, 6, 1], 'air');
+    fill([x, 2, -15], [1, 6, 1], 'post');
+  }
+  for (const z of [-10, 0, 10]) fill([-17, 2, z - 1], [1, 6, 3], 'air');
   for (const x of [-8, -3, 5, 10])
     for (const z of [-7, -2, 5]) fill([x, 0, z], [1, z === 5 ? 3 : 9, 1], z === 5 ? 'log' : 'cobbles');
   ['red glass', 'cobbles', 'blue glass', 'cobbles', 'red glass', 'cobbles', 'glass'].forEach((name, step) =>

@@ -1,4 +1,4 @@
-import { LIGHTING_MODES, Renderer, type LightingMode, type RayLight } from 'fulgur';
+import { Clock, LIGHTING_MODES, Renderer, type LightingMode, type RayLight } from 'fulgur';
 import { CameraRig } from '../shell/camera-rig.js';
 import { addCameraControls, addQualityControl, addUndoControls } from '../shell/controls.js';
 import { element, messageOf } from '../shell/dom.js';
@@ -11,15 +11,15 @@ import { grabLamp } from './lamp-drag.js';
 
 const shell = new Shell('Shadows', {
   mouse:
-    'Drag the lantern, or the slider between the two modes. Drag elsewhere to turn, W A S D Q E to fly. Click to place a block, right-click to remove one, Ctrl+Z to undo.',
+    'Drag the sun past the windows, the lantern, or the slider between the two modes. Drag elsewhere to turn, W A S D Q E to fly. Click to place a block, right-click to remove one, Ctrl+Z to undo.',
   touch:
-    'Drag the lantern, or the slider between the two modes. Drag elsewhere to turn. Tap to place a block, touch and hold to remove one.',
+    'Drag the sun, the lantern, or the slider between the two modes. Drag elsewhere to turn. Tap to place a block, touch and hold to remove one.',
 });
 const scene = hallScene();
 const history = new History();
 const settings = {
   left: 'flood' as LightingMode,
-  right: 'rays' as LightingMode,
+  right: 'bounced' as LightingMode,
   block: 'cobbles',
   texelsPerBlock: 4,
   soft: true,
@@ -35,6 +35,17 @@ const slider = element(shell.picture, 'input', {
   value: '0.36',
   ariaLabel: 'Where the two modes meet',
 });
+const sun = element(shell.picture, 'input', {
+  type: 'range',
+  id: 'sun',
+  min: '5',
+  max: '20',
+  step: '0.01',
+  value: '14.5',
+  ariaLabel: 'Time of day',
+});
+/** Far north, where the sun stays low and reaches deep into a room. It passes the far wall, and then the left one. */
+const clock = new Clock({ latitude: 64, heading: 180 });
 const divider = element(shell.picture, 'div', { id: 'divider' });
 const cast = element(shell.header, 'p', { id: 'cast' });
 
@@ -80,7 +91,7 @@ async function countRays(rays: RayLight): Promise<void> {
 }
 
 const { gui } = shell;
-slider.addEventListener('input', () => shell.redraw());
+for (const input of [slider, sun]) input.addEventListener('input', () => shell.redraw());
 gui.add(settings, 'left', LIGHTING_MODES).name('Left').onChange(dropRayViews);
 const rightControl = gui.add(settings, 'right', LIGHTING_MODES).name('Right').onChange(dropRayViews);
 gui.add(settings, 'block', ['remove', ...PLACEABLE]).name('Block');
@@ -103,7 +114,9 @@ shell.run(async ({ device, format, isSoftware }) => {
   };
   let modes = [settings.left, settings.right];
   const quality = qualityOn(isSoftware);
-  const renderer = await Renderer.create(device, { ...scene, format, quality, lighting: modes[0], rays });
+  // A software adapter takes as long to draw a frame as to cast millions of rays.
+  const bounce = isSoftware ? { raysPerFace: 128, raysPerFrame: 2 ** 21 } : {};
+  const renderer = await Renderer.create(device, { ...scene, format, quality, lighting: modes[0], rays, bounce });
   await renderer.setLighting(modes[0], modes[1]);
   const drawAtlas = await createAtlasView(device, format);
   let isDestroyed = false;
@@ -123,7 +136,8 @@ shell.run(async ({ device, format, isSoftware }) => {
       const isFlying = rig.update(elapsed);
       const [{ markRecast, showAtlas, left, right }, split] = [settings, slider.valueAsNumber];
       followModes();
-      renderer.encode(encoder, { target, camera: rig.camera, elapsed, split, markRecast }, timer);
+      clock.hours = sun.valueAsNumber;
+      renderer.encode(encoder, { target, camera: rig.camera, clock, elapsed, split, markRecast, shafts: 1 }, timer);
       const light = renderer.rays;
       if (light && showAtlas) drawAtlas(encoder, target, light, markRecast);
       // Read once the shell has submitted this frame. A lost device just leaves the old figure.
@@ -131,7 +145,7 @@ shell.run(async ({ device, format, isSoftware }) => {
       cast.hidden = !light;
       slider.hidden = divider.hidden = left === right || showAtlas;
       divider.style.left = `${100 * split}%`;
-      return isFlying || switchesUnderWay > 0;
+      return isFlying || switchesUnderWay > 0 || renderer.bounce?.settled === false;
     },
     destroy() {
       isDestroyed = true;

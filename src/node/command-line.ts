@@ -5,9 +5,10 @@ import { checkChoice, checkInteger } from '../core/checks.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { LIGHTING_MODES } from '../renderer/lighting-modes.js';
 import { REGION_WINDOW } from '../world/content-window.js';
-import { renderToFile, type RenderRequest } from './render-command.js';
+import { BACKGROUNDS, renderToFile, type RenderRequest } from './render-command.js';
 
 const MAX_SIDE = 8192;
+const MAX_FRAMES = 3600;
 
 const USAGE = `Usage: fulgur render [FILE] --out picture.png [options]
 
@@ -17,7 +18,16 @@ Renders a MagicaVoxel .vox, a Sponge .schem or an Anvil .mca file, or without on
   --size WxH      Default 960x540, at most ${MAX_SIDE} a side
   --time HH:MM    Or dawn, day, dusk, night. Default 10:30, or 21:30 in a storm
   --weather KIND  ${Object.keys(WEATHER_KINDS).join(', ')}. Default clear
-  --lighting MODE ${LIGHTING_MODES.join(', ')}. Default flood
+  --lighting MODE ${LIGHTING_MODES.join(', ')}. Default bounced, or flood for a very large scene
+  --exposure N    Multiplies the automatic exposure. Default 1
+  --background B  ${BACKGROUNDS.join(', ')}. Default studio for a model, else sky
+  --turn=DEG      Where the camera stands, anticlockwise from +z. Default: the side that shows most
+  --tilt=DEG      How far above the level, from -90 to 90
+  --zoom N        Default 1, which just holds a file's blocks
+  --eye=X,Y,Z     Places the camera, as for an interior. In blocks, with y up
+  --target=X,Y,Z  What it looks at. Default: the middle
+  --orthographic  Parallel lines stay parallel
+  --turntable N   Writes a whole turn as N pictures: picture-000.png and so on
   --at=X,Z        Centres the window on a large file. With X,Y,Z it cuts the world open at that height
   --window N      The window's side in blocks. Default ${REGION_WINDOW[0]} for a region, else 512
   --seed N        Varies the built-in world, the clouds and the strike. Default 1`;
@@ -34,13 +44,38 @@ function parseIntegers(name: string, text: string, counts: readonly number[], al
   throw invalidArgument(name, text, allowed);
 }
 
+const DECIMAL = /^ *-?(\d{1,9}\.?\d*|\.\d+) *$/;
+
+function parseNumber(name: string, text: string, min: number, max: number): number {
+  if (DECIMAL.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+  throw invalidArgument(name, text, `a number from ${min} to ${max}`);
+}
+
+function parsePoint(name: string, text: string): number[] {
+  const items = text.split(',');
+  if (items.length === 3 && items.every((item) => DECIMAL.test(item))) return items.map(Number);
+  throw invalidArgument(name, text, 'X,Y,Z');
+}
+
+const ifGiven = <Value>(text: string | undefined, parse: (given: string) => Value): Value | undefined =>
+  text === undefined ? undefined : parse(text);
+
 const OPTIONS = {
   help: { type: 'boolean', short: 'h' },
   out: { type: 'string', short: 'o' },
   size: { type: 'string', default: '960x540' },
   time: { type: 'string' },
   weather: { type: 'string', default: 'clear' },
-  lighting: { type: 'string', default: 'flood' },
+  lighting: { type: 'string' },
+  exposure: { type: 'string', default: '1' },
+  background: { type: 'string' },
+  turn: { type: 'string' },
+  tilt: { type: 'string' },
+  zoom: { type: 'string', default: '1' },
+  eye: { type: 'string' },
+  target: { type: 'string' },
+  orthographic: { type: 'boolean', default: false },
+  turntable: { type: 'string' },
   at: { type: 'string' },
   window: { type: 'string' },
   seed: { type: 'string', default: '1' },
@@ -67,6 +102,10 @@ export function parseCommandLine(args: readonly string[]): RenderRequest | undef
     throw invalidArgument('--out', values.out, 'a path that ends in .png');
   if (file === undefined && (values.at ?? values.window))
     throw invalidArgument('FILE', file, 'given for --at and --window');
+  if (values.eye !== undefined && (values.turn ?? values.tilt) !== undefined)
+    throw invalidArgument('--eye', values.eye, 'left out if --turn or --tilt places the camera');
+  if (values.eye !== undefined && values.eye === values.target)
+    throw invalidArgument('--target', values.target, 'different from --eye');
   const weather = checkChoice('--weather', values.weather, Object.keys(WEATHER_KINDS));
   const time = checkTimeOfDay('--time', (values.time ?? (weather === 'storm' ? '21:30' : '10:30')) as TimeOfDay);
   return {
@@ -74,14 +113,24 @@ export function parseCommandLine(args: readonly string[]): RenderRequest | undef
     out: values.out,
     size: parseSize(values.size),
     seed: parseIntegers('--seed', values.seed, [1], 'an integer of at most nine digits')[0],
-    centre: values.at === undefined ? undefined : parseIntegers('--at', values.at, [2, 3], 'X,Z or X,Y,Z'),
-    side:
-      values.window === undefined
-        ? undefined
-        : checkInteger('--window', parseIntegers('--window', values.window, [1], 'an integer')[0], 1, 768),
+    centre: ifGiven(values.at, (text) => parseIntegers('--at', text, [2, 3], 'X,Z or X,Y,Z')),
+    side: ifGiven(values.window, (text) =>
+      checkInteger('--window', parseIntegers('--window', text, [1], 'an integer')[0], 1, 768),
+    ),
     time,
     weather,
-    lighting: checkChoice('--lighting', values.lighting, LIGHTING_MODES),
+    lighting: ifGiven(values.lighting, (text) => checkChoice('--lighting', text, LIGHTING_MODES)),
+    exposure: parseNumber('--exposure', values.exposure, 0.001, 1000),
+    background: ifGiven(values.background, (text) => checkChoice('--background', text, BACKGROUNDS)),
+    turn: ifGiven(values.turn, (text) => parseNumber('--turn', text, -360, 360)),
+    tilt: ifGiven(values.tilt, (text) => parseNumber('--tilt', text, -90, 90)),
+    zoom: parseNumber('--zoom', values.zoom, 0.1, 100),
+    eye: ifGiven(values.eye, (text) => parsePoint('--eye', text)),
+    target: ifGiven(values.target, (text) => parsePoint('--target', text)),
+    orthographic: values.orthographic,
+    turntable: ifGiven(values.turntable, (text) =>
+      checkInteger('--turntable', parseIntegers('--turntable', text, [1], 'an integer')[0], 2, MAX_FRAMES),
+    ),
   };
 }
 

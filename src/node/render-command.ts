@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { access, constants, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { boxContains, describeBox } from '../core/box.js';
+import { cameraFrame } from '../core/camera.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { detectFormat, MAX_FILE_BYTES, readWorld } from '../formats/index.js';
 import {
@@ -10,15 +11,23 @@ import {
   frameWorld,
   REGION_WINDOW,
   Renderer,
+  type Frame,
   type LightingMode,
+  type Pixels,
   type TimeOfDay,
 } from '../index.js';
 import { villageScene, type Scene } from '../terrain/index.js';
+import { budgetFor } from './ray-budget.js';
 import { stageStill } from './still.js';
 import { requestDevice } from './device.js';
 import { createPictureTarget, encodePng, readPicture } from './picture.js';
+import { createStudio, layFloor } from './studio.js';
+import { camerasFor, type ViewRequest } from './viewpoints.js';
 
-export interface RenderRequest {
+export const BACKGROUNDS = ['sky', 'studio', 'transparent'] as const;
+type Background = (typeof BACKGROUNDS)[number];
+
+export interface RenderRequest extends ViewRequest {
   readonly file?: string;
   readonly out: string;
   readonly size: readonly number[];
@@ -27,14 +36,19 @@ export interface RenderRequest {
   readonly weather: string;
   readonly centre?: readonly number[];
   readonly side?: number;
-  readonly lighting: LightingMode;
+  readonly lighting?: LightingMode;
+  readonly exposure: number;
+  readonly background?: Background;
 }
 
-async function loadScene(
-  file: string,
-  { size, centre, side }: RenderRequest,
-  report: (step: string) => void,
-): Promise<Scene> {
+type Report = (step: string) => void;
+
+/** A model is a whole file that is not a piece of a landscape. */
+interface LoadedScene extends Scene {
+  readonly isModel: boolean;
+}
+
+async function loadScene(file: string, { size, centre, side }: RenderRequest, report: Report): Promise<LoadedScene> {
   const status = await stat(file);
   if (status.isDirectory()) throw invalidArgument('FILE', file, 'a file, not a folder');
   if (status.size > MAX_FILE_BYTES)
@@ -47,7 +61,8 @@ async function loadScene(
   const bounds = contentWindow(world, { maxSize: side ? [side, usual?.[1] ?? 256, side] : usual, centre });
   if (!boxContains(bounds, content))
     report(`Showing a part of the file, which spans ${describeBox(content)}. --at and --window choose another.`);
-  return { world, bounds, camera: frameWorld(world, bounds, size[0] / size[1]) };
+  const isModel = !usual && boxContains(bounds, content);
+  return { world, bounds, camera: frameWorld(world, bounds, size[0] / size[1]), isModel };
 }
 
 /** Before the long work, not after it. */
@@ -58,36 +73,102 @@ async function checkWritable(out: string): Promise<void> {
   await access(exists ? out : dirname(out), constants.W_OK);
 }
 
-export async function renderToFile(request: RenderRequest, report: (step: string) => void): Promise<void> {
-  const { file, out, size, seed } = request;
-  await checkWritable(out);
+function pathsFor({ out, turntable }: RenderRequest): string[] {
+  if (turntable === undefined) return [out];
+  const digits = Math.max(3, String(turntable - 1).length);
+  return Array.from(
+    { length: turntable },
+    (_, frame) => `${out.slice(0, -4)}-${String(frame).padStart(digits, '0')}${out.slice(-4)}`,
+  );
+}
+
+function backgroundFor({ background, weather, eye, tilt = 0 }: RenderRequest, { isModel }: LoadedScene): Background {
+  if (background === 'studio' && !isModel)
+    throw invalidArgument('--background', background, 'sky or transparent, unless a whole model is shown');
+  return background ?? (isModel && weather === 'clear' && !eye && tilt >= 0 ? 'studio' : 'sky');
+}
+
+/** A PNG's colours are not premultiplied. */
+function withStraightAlpha({ width, height, data }: Pixels): Pixels {
+  return {
+    width,
+    height,
+    data: Uint8ClampedArray.from(data, (value, at) => (at % 4 === 3 ? value : (255 * value) / data[at | 3])),
+  };
+}
+
+async function settle(renderer: Renderer, frame: Pick<Frame, 'clock' | 'weather'>, report: Report): Promise<void> {
+  let tenths = 0;
+  await renderer.settle(frame, (share) => {
+    if (Math.floor(10 * share) > tenths) report(`Bouncing light: ${10 * (tenths = Math.floor(10 * share))}%`);
+  });
+}
+
+async function shoot(device: GPUDevice, renderer: Renderer, frame: Frame): Promise<Pixels> {
+  device.pushErrorScope('validation');
+  device.pushErrorScope('out-of-memory');
+  const encoder = device.createCommandEncoder();
+  renderer.encode(encoder, frame);
+  device.queue.submit([encoder.finish()]);
+  const picture = await readPicture(device, frame.target);
+  if (await device.popErrorScope())
+    throw new FulgurError(
+      'out-of-memory',
+      `The device has no room for a picture of ${picture.width}×${picture.height}.`,
+    );
+  const invalid = await device.popErrorScope();
+  if (invalid) throw new Error(invalid.message);
+  return frame.transparent ? withStraightAlpha(picture) : picture;
+}
+
+export async function renderToFile(request: RenderRequest, report: Report): Promise<void> {
+  const { file, size, seed, exposure } = request;
+  const paths = pathsFor(request);
+  for (const path of paths) await checkWritable(path);
   report(file === undefined ? 'Generating the built-in world' : `Reading ${file}`);
-  const scene = file === undefined ? villageScene(seed) : await loadScene(file, request, report);
-  const { world, bounds } = scene;
+  const scene = file === undefined ? { ...villageScene(seed), isModel: false } : await loadScene(file, request, report);
+  const background = backgroundFor(request, scene);
+  const cameras = camerasFor(scene, request, size[0] / size[1], file !== undefined);
+  for (const camera of cameras) cameraFrame(camera);
+  const still = stageStill({ ...scene, camera: cameras[0] }, { ...request, isHazy: background === 'sky' });
+  const { world } = scene;
+  const bounds = background === 'studio' ? layFloor(world, scene.bounds) : scene.bounds;
   const device = await requestDevice();
   try {
     report(`Compiling shaders for ${describeAdapter(device.adapterInfo)}`);
+    const { bounce, isAffordable } = budgetFor(device, world, bounds);
+    const { lighting = isAffordable ? 'bounced' : 'flood' } = request;
+    if (!request.lighting && !isAffordable)
+      report('This is large for bounced light, so the flood lights it. --lighting bounced insists.');
     const renderer = await Renderer.create(device, {
       world,
       bounds,
       format: 'rgba8unorm',
       quality: 'high',
-      lighting: request.lighting,
+      lighting,
+      bounce,
     });
-    report(`Lighting and drawing ${bounds.size.join('×')} cells at [${bounds.origin.join(', ')}]`);
-    device.pushErrorScope('validation');
-    device.pushErrorScope('out-of-memory');
-    const target = createPictureTarget(device, size);
-    const encoder = device.createCommandEncoder();
-    renderer.encode(encoder, { ...stageStill(scene, request), target });
-    device.queue.submit([encoder.finish()]);
-    const picture = await readPicture(device, target);
-    if (await device.popErrorScope())
-      throw new FulgurError('out-of-memory', `The device has no room for a picture of ${size.join('×')}.`);
-    const invalid = await device.popErrorScope();
-    if (invalid) throw new Error(invalid.message);
-    await writeFile(out, encodePng(picture));
-    report(`Wrote ${out}`);
+    const draw = background === 'studio' ? await createStudio(device, renderer, scene.bounds) : undefined;
+    report(`Lighting and drawing ${scene.bounds.size.join('×')} cells at [${scene.bounds.origin.join(', ')}]`);
+    await settle(renderer, still, report);
+    const frame = {
+      ...still,
+      target: createPictureTarget(device, size),
+      exposure,
+      draw,
+      transparent: background === 'transparent',
+      shafts: Number(background === 'sky'),
+    };
+    for (const [at, camera] of cameras.entries()) {
+      // A turntable keeps its first exposure, or it would pulse.
+      const picture = await shoot(device, renderer, {
+        ...frame,
+        camera,
+        elapsed: at === 0 ? undefined : Number.MIN_VALUE,
+      });
+      await writeFile(paths[at], encodePng(picture));
+      report(`Wrote ${paths[at]}`);
+    }
   } finally {
     device.destroy();
   }

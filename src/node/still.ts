@@ -37,14 +37,14 @@ function bestStrike({ world, bounds, camera }: Scene, weather: Weather): Strike 
 /** The frame for a time and a kind of weather. A storm is caught at a return stroke. */
 export function stageStill(
   scene: Scene,
-  { time, weather: kind, seed }: { time: TimeOfDay; weather: string; seed: number },
+  { time, weather: kind, seed, isHazy }: { time: TimeOfDay; weather: string; seed: number; isHazy: boolean },
 ): Omit<Frame, 'target'> {
   const { camera } = scene;
   const clock = new Clock({ time, heading: flatteringHeading(camera) });
   const weather = new Weather({ kind, seed });
   const strikes = weather.state.strikesPerMinute > 0 ? [bestStrike(scene, weather)] : [];
   // The chosen strike is the only one.
-  weather.define(kind, { ...weather.state, strikesPerMinute: 0 });
+  weather.define(kind, { ...weather.state, strikesPerMinute: 0, haze: weather.state.haze * Number(isHazy) });
   weather.set(kind, 0);
   weather.advance(10 + 97 * Math.abs((seed - 1) % 1000));
   return {

@@ -32,9 +32,16 @@ export interface Finish {
   readonly exposureBuffer?: GPUBuffer;
   /** The share of light that is spread into a glow, from 0 to 1. Default 0.07. */
   readonly bloom?: number;
+  /** Keeps the picture's alpha, premultiplied as a canvas takes it. Default: the result is opaque. */
+  readonly transparent?: boolean;
 }
 
-const FINISH_FIELDS: Fields<Finish> = { exposure: 'number', exposureBuffer: 'other', bloom: 'number' };
+const FINISH_FIELDS: Fields<Finish> = {
+  exposure: 'number',
+  exposureBuffer: 'other',
+  bloom: 'number',
+  transparent: 'boolean',
+};
 
 interface Level {
   readonly texture: GPUTexture;
@@ -100,10 +107,19 @@ export class Finisher {
   }
 
   encode(encoder: GPUCommandEncoder, scene: GPUTexture, target: GPUTexture, options: Finish, timer?: PassTimer): void {
-    const { exposure = 1, exposureBuffer, bloom = 0.07 } = checkFields('options', options, FINISH_FIELDS);
+    const {
+      exposure = 1,
+      exposureBuffer,
+      bloom = 0.07,
+      transparent = false,
+    } = checkFields('options', options, FINISH_FIELDS);
     if (exposureBuffer !== undefined && !(exposureBuffer.usage & GPUBufferUsage.UNIFORM))
       throw invalidArgument('exposureBuffer', exposureBuffer, 'a GPUBuffer with UNIFORM usage');
-    const settings = { exposure: checkNumber('exposure', exposure, 0), bloom: checkNumber('bloom', bloom, 0, 1) };
+    const settings = {
+      exposure: checkNumber('exposure', exposure, 0),
+      bloom: checkNumber('bloom', bloom, 0, 1),
+      keepsAlpha: Number(transparent),
+    };
     this.#resources.device.queue.writeBuffer(this.#settings, 0, TONE_MAPPING.pack(settings));
     const cover = (label: string, view: GPUTextureView, pipeline: keyof Pipelines, bindings: GPUBindGroup): void => {
       const loadOp = pipeline === 'enlarge' ? 'load' : 'clear';

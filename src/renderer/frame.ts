@@ -44,6 +44,8 @@ export interface Frame {
   readonly exposure?: number;
   /** From 0 to 1. Default 0.07. */
   readonly bloom?: number;
+  /** Leaves out the sky, which still lights the scene, and writes premultiplied alpha. */
+  readonly transparent?: boolean;
   /** Multiplies the shafts of sunlight and the glow around lamps. Default 1, or 0 at `low` quality. */
   readonly shafts?: number;
   /** Lights that are not blocks. */
@@ -86,6 +88,7 @@ const FRAME_FIELDS: Fields<Frame> = {
   horizon: 'number',
   exposure: 'number',
   bloom: 'number',
+  transparent: 'boolean',
   shafts: 'number',
   lights: 'other',
   models: 'other',

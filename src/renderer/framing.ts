@@ -17,8 +17,17 @@ const VIEWPOINTS = [
 ];
 const PROBE = [40, 24];
 
-/** Slides the sides of the frustum in until they touch the points, which are given relative to `centre`. */
-function fitCamera(points: readonly Vec3[], centre: Vec3, viewpoint: Vec3, aspect: number): Camera {
+/** The share of the picture's width or height that the blocks fill. */
+const FILL = 0.94;
+
+/** Slides the sides of the picture in until they touch the points, which are given relative to `centre`. */
+export function fitCamera(
+  points: readonly Vec3[],
+  centre: Vec3,
+  viewpoint: Vec3,
+  aspect: number,
+  isParallel = false,
+): Camera {
   const { right, up, forward, slope } = cameraFrame({
     position: viewpoint,
     target: [0, 0, 0],
@@ -26,22 +35,46 @@ function fitCamera(points: readonly Vec3[], centre: Vec3, viewpoint: Vec3, aspec
   });
   const [across, upward] = (
     [
-      [right, slope * aspect],
-      [up, slope],
+      [right, aspect],
+      [up, 1],
     ] as const
-  ).map(([axis, fullSlope]) => {
-    const usable = 0.9 * fullSlope;
+  ).map(([axis, stretch]) => {
+    const usable = FILL * slope * stretch;
     const [low, high] = [-1, 1].map((sign) =>
-      points.reduce((most, point) => Math.max(most, sign * dot(point, axis) - usable * dot(point, forward)), -Infinity),
+      points.reduce(
+        (most, point) => Math.max(most, sign * dot(point, axis) - (isParallel ? 0 : usable) * dot(point, forward)),
+        -Infinity,
+      ),
     );
     return { shift: scale(axis, (high - low) / 2), back: (high + low) / 2 / usable };
   });
-  const target = add(centre, add(across.shift, upward.shift));
-  return {
-    position: subtract(target, scale(forward, Math.max(across.back, upward.back))),
-    target,
-    fieldOfView: FIELD_OF_VIEW,
-  };
+  const [target, back] = [add(centre, add(across.shift, upward.shift)), Math.max(across.back, upward.back)];
+  if (!isParallel) return { position: subtract(target, scale(forward, back)), target, fieldOfView: FIELD_OF_VIEW };
+  const nearest = points.reduce((most, point) => Math.max(most, -dot(point, forward)), 0);
+  return { position: subtract(target, scale(forward, back + nearest)), target, orthographicHeight: 2 * slope * back };
+}
+
+/** The corners of the highest and the lowest block of each column, relative to the middle of the bounds. */
+export function outlineOf(world: VoxelWorld, bounds: Box): Vec3[] {
+  const [centre, points] = [boxCentre(bounds), [] as Vec3[]];
+  for (const box of [...world.contentBoxes()].flatMap((content) => intersectBoxes(content, bounds) ?? [])) {
+    const [ids, [width, height, depth]] = [world.idsIn(box), box.size];
+    const spans = Array.from({ length: width * depth }, (_, column) => {
+      const isDrawn = (y: number): boolean => world.palette[ids[column + width * depth * y]].shape.length > 0;
+      let [low, high] = [0, height];
+      while (low < high && !isDrawn(low)) low++;
+      while (low < high && !isDrawn(high - 1)) high--;
+      return { origin: add(box.origin, [column % width, low, Math.floor(column / width)]), size: [1, high - low, 1] };
+    });
+    // One that is like both its neighbours in a row lies between them, and so within the outline.
+    const isLike = (a: Box, b: Box | undefined): boolean =>
+      a.origin[2] === b?.origin[2] && a.origin[1] === b.origin[1] && a.size[1] === b.size[1];
+    for (const [at, span] of spans.entries()) {
+      if (span.size[1] > 0 && !(isLike(span, spans[at - 1]) && isLike(span, spans[at + 1])))
+        points.push(...cornersOf(span));
+    }
+  }
+  return (points.length > 0 ? points : cornersOf(bounds)).map((point) => subtract(point, centre));
 }
 
 /** How often the block changes between neighbouring rays: low for the blank back of a wall. */
@@ -59,8 +92,7 @@ function variety(world: VoxelWorld, camera: Camera, bounds: Box): number {
 export function frameWorld(world: VoxelWorld, bounds: Box, aspect: number): Camera {
   checkPositive('aspect', aspect);
   const centre = boxCentre(checkBox('bounds', bounds, 1));
-  const content = [...checkWorld(world).contentBoxes()].flatMap((box) => intersectBoxes(box, bounds) ?? []);
-  const points = (content.length > 0 ? content : [bounds]).flatMap(cornersOf).map((corner) => subtract(corner, centre));
+  const points = outlineOf(checkWorld(world), bounds);
   const cameras = VIEWPOINTS.map((viewpoint) => fitCamera(points, centre, viewpoint, aspect));
   const scores = cameras.map((camera, index) => (variety(world, camera, bounds) + 10) * (index === 0 ? 1.4 : 1));
   return cameras[scores.indexOf(Math.max(...scores))];

@@ -200,7 +200,13 @@ export class Renderer {
     const water = rays.isParallel ? undefined : waterAround(this.#parts.world, rays.start, bounds);
     const air = { horizon, water, airStart: airStartOf(rays, focus, view) };
     environment.set({ ...air, view, focus, weather, time, flash, lights, towardsKey, materials: geometry.materials });
-    const showsAir = !(water || rays.isParallel || frame.showLevels || this.#parts.lighting.shown.includes('face'));
+    const showsAir = !(
+      water ||
+      rays.isParallel ||
+      frame.transparent ||
+      frame.showLevels ||
+      this.#parts.lighting.shown.includes('face')
+    );
     this.#parts.shafts.set(showsAir ? (frame.shafts ?? Number(this.#quality.fineDetail)) : 0, weather, towardsKey);
     return { ...frame, rays, focus, towardsKey, flash };
   }

@@ -19,12 +19,12 @@ export interface Shot extends CheckedFrame {
 export function frameStages(parts: Parts, shot: Shot): Stage[] {
   const { attachments, finisher, view, light, sky, meter, shadows, environment } = parts;
   const { blocks, models, shafts, edge, precipitation, strikes, boltsAlone } = parts;
-  const { target, rays, elapsed, markRecast = false, draw, drawShadows, drawTranslucent } = shot;
+  const { target, rays, elapsed, markRecast = false, transparent, draw, drawShadows, drawTranslucent } = shot;
   const { bounds } = light;
   const [{ rays: rayAtlas, bounce }, { showsWater }] = [parts.lighting, blocks];
   const metered = { rays, bounds, origin: view.origin, elapsed };
   const moving = [models.casters ?? [], drawShadows ? { showsIn: () => true, draw: drawShadows } : []].flat();
-  const finish = { exposure: shot.exposure, exposureBuffer: environment.metered, bloom: shot.bloom };
+  const finish = { exposure: shot.exposure, exposureBuffer: environment.metered, bloom: shot.bloom, transparent };
   const mirrorsBolts = showsWater && !strikes.isEmpty;
   const drawBoltsAlone = (encoder: GPUCommandEncoder, timer?: PassTimer): void => {
     const pass = attachments.beginBoltsPass(encoder, timer);
@@ -45,7 +45,7 @@ export function frameStages(parts: Parts, shot: Shot): Stage[] {
     { name: 'opaque blocks and cut-outs', draw: (pass) => blocks.drawSolid(pass) },
     { name: 'models', draw: (pass) => models.draw(pass, view, environment) },
     { name: 'edge of the bounds', draw: (pass) => edge.draw(pass, view, environment) },
-    { name: 'sky', draw: (pass) => sky.draw(pass, view) },
+    !transparent && { name: 'sky', draw: (pass) => sky.draw(pass, view) },
     draw && { name: "the game's own", draw: (pass) => draw(pass, view) },
     KEEP_OPAQUE,
     shafts.isOn && {

@@ -7,6 +7,7 @@ import { decode } from 'fast-png';
 import type { Pixels } from 'fulgur';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { model, voxFile } from '../formats/vox-writer.js';
+import { lendDevice } from '../support/gpu.js';
 import { meanColor, meanValue, pixelAt, pixelsIn } from '../support/pictures.js';
 
 const ROOT = join(import.meta.dirname, '../..');
@@ -61,6 +62,10 @@ const PICTURE_CHECKS: Record<string, (() => void) | undefined> = {
     expect(pixels.filter(([red, green]) => red > 2 * green).length).toBeGreaterThan(1000);
     expect(pixels.filter(([red, , blue]) => red < 100 && blue > red).length).toBeGreaterThan(300);
   },
+  'bounced-light.renderer'() {
+    // The far wall is twenty blocks from the window, where the flood has no light.
+    expect(meanValue(readPng('room.png'), [0.7, 0.3, 0.9, 0.6])).toBeGreaterThan(30);
+  },
   'own-renderer'() {
     const picture = readPng('slice.png');
     expect(pixelAt(picture, 50, 66)[0]).toBeGreaterThan(230);
@@ -85,6 +90,7 @@ afterAll(() => {
 test.each(examples)('the %s example logs what its comments say, and draws what its page says', async (name) => {
   const source = readText(`docs/examples/${name}.ts`);
   const promised = [...source.matchAll(/console\.log\(.*\); \/\/ (.*)/g)].map(([, line]) => line);
+  lendDevice();
   const logged: string[] = [];
   const log = vi.spyOn(console, 'log').mockImplementation((...values) => void logged.push(format(...values)));
   await programs[`../../docs/examples/${name}.ts`]().finally(() => log.mockRestore());

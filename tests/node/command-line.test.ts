@@ -3,10 +3,19 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { decode } from 'fast-png';
 import type { Pixels } from 'fulgur';
-import { afterAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeEach, expect, test, vi } from 'vitest';
 import { runCommandLine } from '../../src/node/command-line.js';
 import { cubeFile } from '../formats/vox-writer.js';
-import { meanColor, meanValue, pixelsIn } from '../support/pictures.js';
+import { lendDevice } from '../support/gpu.js';
+import {
+  changedShare,
+  maxDifference,
+  meanColor,
+  meanValue,
+  pixelAt,
+  pixelsIn,
+  type Region,
+} from '../support/pictures.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'fulgur-'));
 const [cube, out] = [join(folder, 'a cube.VOX'), join(folder, 'picture.png')];
@@ -23,26 +32,85 @@ async function run(...args: string[]): Promise<{ status: number; said: string }>
   return { status, said };
 }
 
-const written = (): Pixels => decode(readFileSync(out)) as Pixels;
+const written = (path = out): Pixels => decode(readFileSync(path)) as Pixels;
+const isRed = ([red, green]: number[]): boolean => red > 2 * green;
+const redShare = (picture: Pixels, region?: Region): number =>
+  pixelsIn(picture, region).filter(isRed).length / pixelsIn(picture, region).length;
+beforeEach(lendDevice);
 
 test('renders a file in the middle of the picture, and says what it is doing', async () => {
   expect(await run('render', cube, '--out', out, '--size', '101x75')).toEqual({
     status: 0,
-    said: expect.stringMatching(/Reading.*6×6×6.*Wrote/s),
+    said: expect.stringMatching(/Reading.*6×6×6.*Bouncing light: 100%.*Wrote/s),
   });
-  const isRed = ([red, green]: number[]): boolean => red > 2 * green;
   expect(written()).toMatchObject({ width: 101, height: 75 });
   expect(pixelsIn(written()).filter(isRed).length / (101 * 75)).toBeGreaterThan(0.3);
   expect([pixelsIn(written(), [0, 0, 1, 0.02]), pixelsIn(written(), [0, 0.98, 1, 1])].flat().filter(isRed)).toEqual([]);
 });
 
+test('a model stands on an even floor that takes its shadow, or on nothing', async () => {
+  await run('render', cube, '--out', out, '--size', '96x64', '--zoom', '0.3', '--tilt', '60');
+  const floor = pixelsIn(written())
+    .filter((pixel) => !isRed(pixel))
+    .map(([, green]) => green);
+  const corners = [
+    [0, 0],
+    [95, 0],
+    [0, 63],
+    [95, 63],
+  ].map(([x, y]) => pixelAt(written(), x, y)[1]);
+  expect(Math.max(...corners) - Math.min(...corners)).toBeLessThan(4);
+  expect(floor.filter((green) => green < 0.8 * corners[0]).length).toBeGreaterThan(30);
+
+  await run(
+    'render',
+    cube,
+    '--out',
+    out,
+    '--size',
+    '40x40',
+    '--background',
+    'transparent',
+    '--lighting',
+    'flood',
+    '--orthographic',
+    '--turn',
+    '0',
+    '--tilt',
+    '0',
+  );
+  const alphas = [...written().data].filter((_, at) => at % 4 === 3);
+  expect([alphas[0], alphas[20 * 41], alphas.filter((alpha) => alpha > 0).length]).toEqual([0, 255, 38 * 38]);
+  // An edge is partly clear, and no darker for it.
+  expect(maxDifference(pixelAt(written(), 1, 20), pixelAt(written(), 4, 20))).toBeLessThan(10);
+});
+
+test('the camera can be placed and the exposure set, and a turntable is numbered and holds the model throughout', async () => {
+  const common = ['render', cube, '--out', out, '--size', '48x32', '--lighting', 'flood'];
+  await run(...common, '--eye=0,3,12', '--target=12,3,0');
+  const [left, right] = [0, 0.5].map((start) => redShare(written(), [start, 0, start + 0.5, 1]));
+  expect([left > 0.1, right]).toEqual([true, 0]);
+  const usual = meanValue(written());
+  await run(...common, '--eye=0,3,12', '--target=12,3,0', '--exposure', '0.25');
+  expect(meanValue(written())).toBeLessThan(0.7 * usual);
+
+  await run(...common, '--turntable', '3');
+  const frames = [0, 1, 2].map((frame) => written(join(folder, `picture-00${frame}.png`)));
+  expect(existsSync(out)).toBe(false);
+  expect(frames.map((picture) => redShare(picture, [0, 0, 1, 0.02]) + redShare(picture, [0, 0.98, 1, 1]))).toEqual([
+    0, 0, 0,
+  ]);
+  expect(Math.min(...frames.map((picture) => redShare(picture)))).toBeGreaterThan(0.15);
+  expect(changedShare(frames[0], frames[1])).toBeGreaterThan(0.05);
+});
+
 test('the built-in world has open sky across the top, and its storm catches a strike', async () => {
-  await run('render', '--out', out, '--size', '240x135', '--time', '12:00');
+  await run('render', '--out', out, '--size', '240x135', '--lighting', 'flood', '--time', '12:00');
   expect(pixelsIn(written(), [0, 0, 1, 0.25]).every(([red, green, blue]) => blue >= green - 4 && blue >= red - 8)).toBe(
     true,
   );
   const noon = meanValue(written());
-  await run('render', '--out', out, '--size', '240x135', '--weather', 'storm');
+  await run('render', '--out', out, '--size', '240x135', '--lighting', 'flood', '--weather', 'storm');
   expect(pixelsIn(written(), [0, 0, 1, 0.45]).filter((rgb) => Math.min(...rgb) > 225).length).toBeGreaterThan(30);
   const [red, , blue] = meanColor(written(), [0, 0, 1, 0.3]);
   expect([meanValue(written()) < 0.75 * noon, blue > red]).toEqual([true, true]);
@@ -56,6 +124,11 @@ test.each([
   [['render', '--out', out, '--time', '25:00'], /--time is "25:00"/],
   [['render', '--out', out, '--weather', 'hail'], /one of "clear", "rain", "snow", "storm"/],
   [['render', '--out', out, '--colour'], /Unknown option '--colour'. See fulgur --help.$/],
+  [['render', '--out', out, '--tilt', '91'], /--tilt is "91".*-90 to 90/],
+  [['render', '--out', out, '--eye', '1,2'], /--eye is "1,2".*X,Y,Z/],
+  [['render', '--out', out, '--eye', '1,2,3', '--turn', '5'], /--eye.*left out if --turn/],
+  [['render', '--out', out, '--turntable', '1'], /--turntable/],
+  [['render', '--out', out, '--background', 'studio'], /--background.*whole model/],
   [['render', '-x'], /Unknown option '-x'. See fulgur --help.$/],
   [['render', '--out', join(folder, 'album.png')], /^fulgur: --out is .* not a folder. See fulgur --help.$/],
   [['render', join(folder, 'missing.vox'), '--out', out], /no such file/],

@@ -1,4 +1,5 @@
 import { requestDevice } from 'fulgur/node';
+import { onTestFinished, vi } from 'vitest';
 import { compileOnce } from './compile-once.js';
 import { deviceErrors, watchedDevices } from './watched-devices.js';
 
@@ -59,4 +60,13 @@ export function creationsDuring(action: () => void): string[] {
     kinds.map((kind) => `create${kind}` as const),
     action,
   );
+}
+
+/** For one test, programs that ask for a device of their own get this one, with all that it has compiled. */
+export function lendDevice(): void {
+  const spies = [
+    vi.spyOn(GPUAdapter.prototype, 'requestDevice').mockResolvedValue(device),
+    vi.spyOn(device, 'destroy').mockReturnValue(undefined),
+  ];
+  onTestFinished(() => spies.forEach((spy) => spy.mockRestore()));
 }

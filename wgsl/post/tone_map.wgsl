@@ -6,6 +6,8 @@ import package::gpu::fullscreen::{coverScreen, ScreenPoint};
 struct ToneMapping {
   exposure: f32,
   bloom: f32,
+  // 1 to keep the scene's alpha, and 0 for an opaque picture.
+  keepsAlpha: f32,
 }
 
 @group(0) @binding(0) var<uniform> toneMapping: ToneMapping;
@@ -36,7 +38,8 @@ fn compress(exposed: vec3f) -> vec3f {
 
 @fragment
 fn toneMap(point: ScreenPoint) -> @location(0) vec4f {
-  let sharp = min(textureLoad(scene, vec2u(point.pixel.xy), 0).rgb, vec3f(MAX_HALF_FLOAT));
-  let color = mix(sharp, textureSampleLevel(bloom, linear, point.uv, 0.0).rgb, toneMapping.bloom);
-  return vec4f(encodeForTarget(compress(color * toneMapping.exposure * meteredExposure), point.pixel.xy), 1.0);
+  let sharp = min(textureLoad(scene, vec2u(point.pixel.xy), 0), vec4f(MAX_HALF_FLOAT));
+  let alpha = mix(1.0, saturate(sharp.a), toneMapping.keepsAlpha);
+  let color = mix(sharp.rgb / max(alpha, 1e-4), textureSampleLevel(bloom, linear, point.uv, 0.0).rgb, toneMapping.bloom);
+  return vec4f(encodeForTarget(compress(color * toneMapping.exposure * meteredExposure), point.pixel.xy), 1.0) * alpha;
 }
