@@ -19,6 +19,10 @@ export class CalledStrikes {
     this.#say(`Struck ${position.map(Math.floor).join(', ')}. Thunder follows in ${thunderDelay.toFixed(2)} s.`);
   };
 
+  get isIdle(): boolean {
+    return this.#strikes.length === 0;
+  }
+
   /** Whether a strike has yet to reach its peak. */
   get isFalling(): boolean {
     return this.#time < this.#lastPeak;

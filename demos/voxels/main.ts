@@ -124,7 +124,8 @@ shell.run(async ({ device, format, isSoftware }) => {
   return {
     frame({ encoder, target, timer, elapsed }) {
       const isFlying = rig.update(elapsed);
-      const lightning = calledStrikes.advance(elapsed);
+      // The page draws only on demand, so its water stands still too.
+      const lightning = calledStrikes.advance(calledStrikes.isIdle ? 0 : elapsed);
       renderer.encode(
         encoder,
         {

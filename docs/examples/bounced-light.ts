@@ -18,5 +18,5 @@ do {
 } while (!bounce.settled);
 
 const [red, green] = await bounce.readFaces([{ cell: [1, 0, 4], face: '+y' }]);
-console.log(red.toFixed(1), green.toFixed(1)); // 1.1 0.8
+console.log(red > 1.3 * green); // true
 device.destroy();

@@ -14,7 +14,7 @@ const MAX_SIDE = 2032;
 export interface BounceTuning {
   /** The rays that a face gathers its light with, from 32 to 4,096. One in the open takes a quarter. Default 384. */
   readonly raysPerFace?: number;
-  /** The most rays in one `encode`. Default 2²⁰, or 2¹⁸ on a software adapter. */
+  /** The most rays in one `encode`. Default 2²¹, or 2¹⁹ on a software adapter. */
   readonly raysPerFrame?: number;
 }
 
@@ -54,7 +54,7 @@ export function checkTuning(
 ): Required<BounceTuning> {
   return {
     raysPerFace: checkInteger('raysPerFace', raysPerFace, 32, 4096),
-    raysPerFrame: checkInteger('raysPerFrame', raysPerFrame ?? 2 ** (isSoftware ? 18 : 20), 2 ** 12, 2 ** 23),
+    raysPerFrame: checkInteger('raysPerFrame', raysPerFrame ?? 2 ** (isSoftware ? 19 : 21), 2 ** 12, 2 ** 23),
   };
 }
 

@@ -15,7 +15,7 @@ import { Solve, type Kernel, type Stage } from './solve.js';
 const EDIT_REACH = 17;
 const FOCUS_REACH = 48;
 /** A solve that goes ahead holds as many faces as this many frames' rays can light. */
-const AHEAD_FRAMES = 14;
+const AHEAD_FRAMES = 12;
 /** What a face costs in all, for each of its `raysPerFace`. */
 const COST_PER_RAY = 5;
 /** While there is work ahead, the solve of everything still gets one frame in this many. */

@@ -14,7 +14,7 @@ import type { QualitySettings } from './quality.js';
 
 /** As `Air` in the shader: on a clear day, and what a haze of 1 or rain of 1 adds. */
 const CLEAR_DENSITY = 0.0001;
-const DUST_DENSITY = 0.12;
+const DUST_DENSITY = 0.08;
 const HAZE_DENSITY = 0.008;
 const GLOW_DENSITY = 0.05;
 /** Air with less haze than this, and no rain, shows no glow. */

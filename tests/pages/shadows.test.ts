@@ -4,21 +4,7 @@ import { changedShare, pixelsIn } from '../support/pictures.js';
 
 const demos = useDemos();
 
-test('shadows: the sun is dragged past the windows, and the bounced side follows it', async () => {
-  const demo = await demos.open('shadows/');
-  await demo.ready();
-  const afternoon = await demo.picture();
-  const [x, y, width] = await demo.page.$eval('#sun', (node) =>
-    [node.getBoundingClientRect()].flatMap((box) => [box.x, box.y + 1, box.width]),
-  );
-  await demo.drag([x + 16 + ((14.5 - 5) / 15) * (width - 32), y], [x + 0.45 * width, y]);
-  expect(await demo.page.$eval('#sun', (node) => (node as HTMLInputElement).valueAsNumber)).toBeLessThan(12.5);
-  const noon = await demo.picture();
-  expect(changedShare(afternoon, noon)).toBeGreaterThan(0.1);
-  await demo.page.screenshot({ path: '/tmp/o/demo.png' });
-});
-
-test('shadows: drag the lamp and the slider, edit, and see the recast texels and the atlas', async () => {
+test('shadows: drag the lamp, the slider and the sun, edit, and see the recast texels and the atlas', async () => {
   const demo = await demos.open('shadows/', holdLoading);
   await demo.set('Right', 'face');
   await finishLoading(demo.page);
@@ -62,4 +48,14 @@ test('shadows: drag the lamp and the slider, edit, and see the recast texels and
   await demo.set('Right', 'flood');
   await demo.status(/Only the rays mode has an atlas/);
   expect(await demo.shown('Show the atlas')).toBe('false');
+
+  await demo.set('Right', 'bounced');
+  const afternoon = await demo.picture();
+  const [x, y, width] = await demo.page.$eval('#sun', (node) =>
+    [node.getBoundingClientRect()].flatMap((box) => [box.x, box.y + 1, box.width]),
+  );
+  await demo.drag([x + 16 + ((14.5 - 5) / 15) * (width - 32), y], [x + 0.45 * width, y]);
+  expect(await demo.page.$eval('#sun', (node) => (node as HTMLInputElement).valueAsNumber)).toBeLessThan(12.5);
+  const noon = await demo.picture();
+  expect(changedShare(afternoon, noon)).toBeGreaterThan(0.1);
 });

@@ -43,10 +43,12 @@ const THICKEST_FALL = 2.5;
 const MIRROR_STEPS = vec2u(10u, 28u);
 const MIRROR_LENGTHS = vec2f(0.3, 220.0);
 const MIRROR_REFINEMENTS = 4u;
+// A hit counts within a block and this share of its step.
+const MIRROR_THICKNESS = 0.5;
 // The mirror image fades over this share of the picture at its border.
 const MIRROR_BORDER = 0.12;
 // Where something near hides the sky that a ray reaches, that thing's colour is a fair guess.
-const HIDDEN_SKY_TRUST = 0.5;
+const HIDDEN_SKY_TRUST = 0.9;
 // The sun's disc has its own glint.
 const BRIGHTEST_MIRRORED = 6.0;
 
@@ -96,12 +98,7 @@ fn mirrorImage(start: vec3f, direction: vec3f) -> vec4f {
     before = select(after, before, isBehind);
     after *= select(growth, 1.0, isBehind);
   }
-  if !isBehind {
-    let screen = onScreen(direction, 0.0);
-    // A transparent picture has no sky.
-    let far = textureSampleLevel(opaqueColor, opaqueSampler, screen.xy, 0.0);
-    return vec4f(far.rgb, saturate(far.a) * borderShare(screen) * select(HIDDEN_SKY_TRUST, 1.0, nearnessAt(screen.xy) == 0.0));
-  }
+  let stride = after - before;
   for (var round = 0u; round < MIRROR_REFINEMENTS; round++) {
     let middle = 0.5 * (before + after);
     let screen = onScreen(start + direction * middle, 1.0);
@@ -109,8 +106,15 @@ fn mirrorImage(start: vec3f, direction: vec3f) -> vec4f {
     before = select(middle, before, isPast);
     after = select(after, middle, isPast);
   }
-  let screen = onScreen(start + direction * after, 1.0);
-  return vec4f(colorAt(screen.xy), borderShare(screen));
+  let met = onScreen(start + direction * after, 1.0);
+  // A ray through a window goes behind its frame, and meets nothing there either.
+  if isBehind && distance(positionAt(met.xy, nearnessAt(met.xy)), start + direction * after) < MIRROR_THICKNESS * stride + 1.0 {
+    return vec4f(colorAt(met.xy), borderShare(met));
+  }
+  let screen = onScreen(direction, 0.0);
+  // A transparent picture has no sky.
+  let far = textureSampleLevel(opaqueColor, opaqueSampler, screen.xy, 0.0);
+  return vec4f(far.rgb, saturate(far.a) * borderShare(screen) * select(HIDDEN_SKY_TRUST, 1.0, nearnessAt(screen.xy) == 0.0));
 }
 
 // A bolt has no depth in the picture, so it is looked for as far off as its strike.
