@@ -8,6 +8,7 @@ import { exposedFaces } from '../bounce/path-tracer.js';
 import { errorOf } from '../bounce/scenes.js';
 import type { Bench, Figure, SuiteResult } from '../harness.js';
 import { evaluateWgsl } from './evaluate.js';
+import { asOtherKind } from './other-kind.js';
 
 type Check = (bench: Bench) => Promise<Figure[]>;
 
@@ -165,13 +166,19 @@ const rays: Check = async (bench) => {
 /** Floats send a few rays of thousands past the other side of an edge, so this takes the mean. */
 const bounce: Check = async (bench) => {
   const options = { ...jumble([10, 7, 9], 0.1), raysPerFace: 32 };
-  const [part, twin] = [await gpu.BouncedLight.create(bench.device, options), new cpu.CpuBouncedLight(options)];
-  for (const light of [part, twin]) light.set({ sky: [0.2, 0.3, 0.4], sun: { direction: [3, 5, -2], color: '#fed' } });
-  while (!part.settled) await bench.submit((encoder) => part.encode(encoder));
-  const faces = exposedFaces(options.world, options.bounds);
-  const difference = errorOf(await part.readFaces(faces), twin.readFaces(faces));
-  part.destroy();
-  return [error('BouncedLight', 100 * difference, 0.5, '%')];
+  const state = { sky: [0.2, 0.3, 0.4], sun: { direction: [3, 5, -2], color: '#fed' } };
+  const [twin, faces] = [new cpu.CpuBouncedLight(options), exposedFaces(options.world, options.bounds)];
+  twin.set(state);
+  const figures: Figure[] = [];
+  for (const [shape, device] of Object.entries({ own: bench.device, other: asOtherKind(bench.device) })) {
+    const part = await gpu.BouncedLight.create(device, options);
+    part.set(state);
+    while (!part.settled) await bench.submit((encoder) => part.encode(encoder));
+    const difference = errorOf(await part.readFaces(faces), twin.readFaces(faces));
+    figures.push(error(`BouncedLight, in the shape for this adapter's ${shape} kind`, 100 * difference, 0.5, '%'));
+    part.destroy();
+  }
+  return figures;
 };
 
 const lights2d: Check = async (bench) => {

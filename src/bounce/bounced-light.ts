@@ -13,7 +13,7 @@ import { numbersOf, totalsOf, type BlockFace } from './face-values.js';
 import { BRICK_SIDE, checkBounceOptions, type BouncedLightOptions, type BounceState } from './options.js';
 import { BouncePlanner } from './planner.js';
 import { countRays } from './solve.js';
-import { BounceSolver, createBouncePipelines } from './solver.js';
+import { BounceSolver, createBouncePipelines, STRANDS } from './solver.js';
 import { maxFacesOn } from './storage.js';
 
 /** WGSL to put before your own: `bounceOnFace`, `bounceInAir` and their `BounceSample`. It declares no bindings. */
@@ -30,10 +30,11 @@ export class BouncedLight {
     options: BouncedLightOptions,
     /** @internal */ grid?: Grid,
   ): Promise<BouncedLight> {
-    const settings = checkBounceOptions(options, isSoftwareAdapter(checkDevice(device).adapterInfo));
+    const isSoftware = isSoftwareAdapter(checkDevice(device).adapterInfo);
+    const settings = checkBounceOptions(options, isSoftware);
     return buildPart(device, 'BouncedLight', async (resources) => {
       checkVolumeFits(device, settings.bounds, BRICK_SIDE);
-      const pipelines = await createBouncePipelines(device);
+      const pipelines = await createBouncePipelines(device, STRANDS[isSoftware ? 'software' : 'hardware']);
       const ids = (grid ?? new Grid(resources, settings)).layer(BlockIds);
       await ids.widen(BRICK_SIDE);
       const solver = new BounceSolver(resources, { pipelines, ids });

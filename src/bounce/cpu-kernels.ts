@@ -134,7 +134,7 @@ export const CPU_KERNELS: Record<Kernel, (dispatch: Dispatch, at: number, extra:
   castAtSky(dispatch, at) {
     const [{ field, rays }, face] = [dispatch, dispatch.field.faceAt(at)];
     let pilots = 0;
-    for (let tap = 0; tap < constants.STRANDS; tap++)
+    for (let tap = 0; tap < 16; tap++)
       pilots += pilotsOf(field.faces, faceBeside(field, face, (tap & 3) - 2, (tap >> 2) - 2) ?? at);
     const seeking = pilots === 0 ? Math.floor(rays / constants.DARK_SAVING) : rays * constants.GLIMPSE_EFFORT;
     const count = pilots < constants.GLIMPSING_PILOTS && !isProbe(face) ? seeking : raysFor(dispatch, at);

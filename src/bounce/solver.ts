@@ -1,7 +1,7 @@
 // Carries out a plan on the GPU.
 import { FIELD, group as fieldGroup, STEP } from '../../wgsl/bounce/field.wgsl';
 import { EMITTER, group as lampsGroup } from '../../wgsl/bounce/lamps.wgsl';
-import shader, { constants } from '../../wgsl/bounce/solve.wgsl';
+import shader from '../../wgsl/bounce/solve.wgsl';
 import { modulo } from '../core/scalar.js';
 import { scale } from '../core/vector.js';
 import { Bindings, UNIFORM_STRIDE, withRowOf, type BindingsOf } from '../gpu/bindings.js';
@@ -15,25 +15,33 @@ import type { BrickWindow } from './brick-window.js';
 import type { EmitterTree } from './emitter-tree.js';
 import { BRICK_SIDE } from './options.js';
 import type { BouncePlanner, Plan } from './planner.js';
-import { KERNELS, type Kernel } from './solve.js';
+import { KERNELS } from './solve.js';
 import { BounceStorage } from './storage.js';
 
 const GROUP = /* @__PURE__ */ withRowOf(fieldGroup, 'step');
-const THREADS_PER_FACE: Partial<Record<Kernel, number>> = {
-  castAtSky: constants.STRANDS,
-  bounceOnce: constants.STRANDS,
-  castAtLamps: 4,
-};
+/** As `STRANDS` in the shader. */
+export const STRANDS = { software: 1, hardware: 16 };
 
-export type BouncePipelines = readonly GPUComputePipeline[];
+export interface BouncePipeline {
+  readonly pipeline: GPUComputePipeline;
+  readonly threadsPerFace: number;
+}
 
-export function createBouncePipelines(device: GPUDevice): Promise<BouncePipelines> {
+/** In the order of `KERNELS`. */
+export function createBouncePipelines(device: GPUDevice, strands: number): Promise<BouncePipeline[]> {
   const module = device.createShaderModule(shader);
-  return Promise.all(KERNELS.map((entryPoint) => computePipeline(device, { module, entryPoint }, [GROUP, lampsGroup])));
+  return Promise.all(
+    KERNELS.map(async (entryPoint) => {
+      const hasStrands = entryPoint === 'castAtSky' || entryPoint === 'bounceOnce';
+      const stage = { module, entryPoint, ...(hasStrands && { constants: { STRANDS: strands } }) };
+      const threadsPerFace = hasStrands ? strands : entryPoint === 'castAtLamps' ? 4 : 1;
+      return { pipeline: await computePipeline(device, stage, [GROUP, lampsGroup]), threadsPerFace };
+    }),
+  );
 }
 
 export interface SolverInputs {
-  readonly pipelines: BouncePipelines;
+  readonly pipelines: readonly BouncePipeline[];
   readonly ids: BlockIds;
 }
 
@@ -81,9 +89,10 @@ export class BounceSolver {
     const pass = encoder.beginComputePass(timedPass('bounced light', timer));
     this.#lampBindings.set(pass, { emitters: this.#emitters.buffer });
     plan.steps.forEach(({ kernel, count }, place) => {
-      pass.setPipeline(pipelines[KERNELS.indexOf(kernel)]);
+      const { pipeline, threadsPerFace } = pipelines[KERNELS.indexOf(kernel)];
+      pass.setPipeline(pipeline);
       this.#bindings.set(pass, bound, place);
-      pass.dispatchWorkgroups(Math.ceil((count * (THREADS_PER_FACE[kernel] ?? 1)) / 64));
+      pass.dispatchWorkgroups(Math.ceil((count * threadsPerFace) / 64));
     });
     pass.end();
   }

@@ -3,6 +3,7 @@ import { CpuBouncedLight } from 'fulgur/cpu';
 import { expect, test } from 'vitest';
 import { createPathTracer, exposedFaces } from '../../bench/bounce/path-tracer.js';
 import { errorOf, loadScene, SCENE_NAMES, type LitScene } from '../../bench/bounce/scenes.js';
+import { asOtherKind } from '../../bench/verify/other-kind.js';
 import { forEachCell } from '../../src/core/box.js';
 import { hashPair } from '../../src/core/hash.js';
 import { device, encode } from '../support/gpu.js';
@@ -94,7 +95,7 @@ test('a roof of glass tints, one of leaves passes a share, and a texture reflect
   expect(await under(4, wall)).toEqual(await under(5, wall));
 });
 
-test('every kind of block gives the same light on the GPU as in the twin', async () => {
+test('every kind of block gives the same light in the twin, and in both shapes of the kernels', async () => {
   const scene = room(
     [9, 6, 8],
     [
@@ -118,5 +119,6 @@ test('every kind of block gives the same light on the GPU as in the twin', async
   const faces = exposedFaces(scene.world, scene.bounds);
   const wanted = twin.readFaces(faces);
   expect(meanOf(wanted)).toBeGreaterThan(0.1);
-  expect(errorOf(await (await solved(options)).readFaces(faces), wanted)).toBeLessThan(0.005);
+  for (const each of [device, asOtherKind(device)])
+    expect(errorOf(await (await solved(options, DAY, each)).readFaces(faces), wanted)).toBeLessThan(0.005);
 });

@@ -18,8 +18,12 @@ export function settle(bounce: BouncedLight): number {
   return frames;
 }
 
-export async function solved(options: BouncedLightOptions, state: BounceState = DAY): Promise<BouncedLight> {
-  const bounce = await BouncedLight.create(device, options);
+export async function solved(
+  options: BouncedLightOptions,
+  state: BounceState = DAY,
+  on = device,
+): Promise<BouncedLight> {
+  const bounce = await BouncedLight.create(on, options);
   onTestFinished(() => bounce.destroy());
   bounce.set(state);
   settle(bounce);

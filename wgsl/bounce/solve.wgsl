@@ -8,14 +8,14 @@ import package::bounce::lamps::lampsOnQuarter;
 import package::bounce::trace::{BOUNCED_LIGHT, ENDLESS, faceNumberAt, NO_LIGHT, STRAIGHT_LIGHT, trace, Traced};
 import package::core::hash::hashPair;
 
-// A face's many rays are cast by this many threads.
-const STRANDS = 16u;
+// A face's many rays are cast by this many threads. A GPU needs many, and a software adapter pays dearly for a barrier.
+override STRANDS = 16u;
 // These only judge how much sky a face sees. If they counted, those that missed a small window would darken the room.
 const PILOT_RAYS = 24u;
 // With this many of them a face is open, and casts this many times fewer rays.
 const OPEN_PILOTS = 9u;
 const OPEN_SAVING = 4u;
-// Where fewer than this many of the pilots of the 16 faces around see the sky, the little that there is may be all the light.
+// Where fewer than this many of the pilots of the 4×4 faces around see the sky, the little that there is may be all the light.
 // It is then sought with this many times more rays, and where none do with this many times fewer.
 const GLIMPSING_PILOTS = 24u;
 const GLIMPSE_EFFORT = 4u;
@@ -58,6 +58,9 @@ fn castRays(face: Face, first: u32, stride: u32, count: u32, seed: u32, takes: u
 
 // Over the strands of a thread's face. All threads of the group must call it.
 fn joinStrands(own: Traced, lane: u32) -> Traced {
+  if STRANDS == 1u {
+    return own;
+  }
   strands[lane] = own;
   workgroupBarrier();
   var sum = Traced();
@@ -135,10 +138,16 @@ fn castPilots(@builtin(global_invocation_id) thread: vec3u) {
 fn castAtSky(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) lane: u32) {
   let at = work[step.first + min(thread.x / STRANDS, step.count - 1u)];
   let face = faceAt(at);
-  let beside = faceBeside(face, i32(lane % 4u) - 2, i32(lane / 4u % 4u) - 2);
-  atomicAdd(&pilotsAround[lane / STRANDS], pilotsOf(select(beside, at, beside == BOUNCE_NO_FACE)));
-  workgroupBarrier();
-  let pilots = atomicLoad(&pilotsAround[lane / STRANDS]);
+  var pilots = 0u;
+  for (var tap = lane % STRANDS; tap < 16u; tap += STRANDS) {
+    let beside = faceBeside(face, i32(tap % 4u) - 2, i32(tap / 4u) - 2);
+    pilots += pilotsOf(select(beside, at, beside == BOUNCE_NO_FACE));
+  }
+  if STRANDS > 1u {
+    atomicAdd(&pilotsAround[lane / STRANDS], pilots);
+    workgroupBarrier();
+    pilots = atomicLoad(&pilotsAround[lane / STRANDS]);
+  }
   let rays = select(raysFor(at), select(step.rays * GLIMPSE_EFFORT, step.rays / DARK_SAVING, pilots == 0u), pilots < GLIMPSING_PILOTS && !isProbe(face));
   let sum = joinStrands(castRays(face, lane % STRANDS, STRANDS, rays, SKY_SEED, NO_LIGHT), lane);
   if lane % STRANDS == 0u && thread.x / STRANDS < step.count {
