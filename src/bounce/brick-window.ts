@@ -1,6 +1,6 @@
 // Keeps the bricks of a moving window scanned, a bounded number at a time, and knows what lies just outside it.
 import { boxEnd, forEachCell, growBox, intersectBoxes, tilesOf, type Box } from '../core/box.js';
-import { add, subtract, type Vec3 } from '../core/vector.js';
+import { add, distance, subtract, type Vec3 } from '../core/vector.js';
 import { isSolid, type Block } from '../world/block.js';
 import { ColumnHeights, columnsOf, type FallStop } from '../world/column-heights.js';
 import { hasFloor } from '../world/floor.js';
@@ -43,7 +43,8 @@ export class BrickWindow {
   readonly #world: VoxelWorld;
   readonly #watcher: SlidingWatcher;
   readonly #edited = new Set<Brick>();
-  readonly #entered = new Set<Brick>();
+  #entered = new Set<Brick>();
+  #hasNewBricks = false;
   #tree: EmitterTree | undefined;
 
   constructor(world: VoxelWorld, bounds: Box, maxFaces: number) {
@@ -92,12 +93,15 @@ export class BrickWindow {
     this.revision++;
   }
 
-  /** Scans some of what has changed. At the limit of faces it throws, and goes on from there next time. */
-  scan(changes: WindowChanges): void {
+  /** Scans some of what has changed, near `focus` first. At the limit of faces it throws, and goes on from there next time. */
+  scan(changes: WindowChanges, focus?: Vec3): void {
     if (this.isScanned) return;
     this.optics.update(this.#world.palette);
     this.index.freeRetired();
     let left = this.top === 0 ? Infinity : SCANS_PER_UPDATE;
+    const away = ({ origin }: Brick): number => distance(origin, focus!);
+    if (focus && this.#hasNewBricks) this.#entered = new Set([...this.#entered].toSorted((a, b) => away(a) - away(b)));
+    this.#hasNewBricks = false;
     this.revision++;
     try {
       for (const [waiting, done] of [
@@ -154,6 +158,7 @@ export class BrickWindow {
       this.#entered.add(brick);
     });
     this.box = box;
+    this.#hasNewBricks = true;
     this.#tree = undefined;
     this.index.layOut(box, this.bricks.values());
     if (this.top > 0) this.#measureTop();

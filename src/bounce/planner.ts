@@ -73,6 +73,7 @@ export class BouncePlanner {
   /** Bricks whose light is missing or far off. They are wanted once the viewer is near. */
   readonly #unlit = new Set<Brick>();
   #wasUrgent = false;
+  #wasViewers = false;
   #lastEdit: Vec3 | undefined;
   #sunShown: Vec3 | undefined;
   #fadesUntil = 0;
@@ -144,13 +145,13 @@ export class BouncePlanner {
   #takeInChanges(): void {
     const { window, state } = this;
     const changes = { edited: [] as Brick[], entered: [] as Brick[] };
-    window.scan(changes);
-    for (const brick of changes.entered) this.#unlit.add(brick);
+    window.scan(changes, state.focus);
+    for (const brick of changes.entered) if (faceCountOf(brick) > 0) this.#unlit.add(brick);
     for (const brick of changes.edited) this.#urgent.add(brick);
     if (changes.edited.length > 0) this.#lastEdit = middleOf(changes.edited[0]);
     if (turnBetween(this.#sunShown, state.towardsSun) <= SUDDEN_TURN) return;
     this.#sunShown = state.towardsSun;
-    for (const brick of window.bricks.values()) this.#unlit.add(brick);
+    for (const brick of window.bricks.values()) if (faceCountOf(brick) > 0) this.#unlit.add(brick);
   }
 
   #startSolves(): void {
@@ -190,17 +191,20 @@ export class BouncePlanner {
     if (this.#isOutdated) for (const brick of next) whole?.overtaken.add(brick);
   }
 
-  /** The edited bricks and their surroundings take turns, so that digging on and on starves neither. */
+  /** The edited bricks, their surroundings and the viewer's take turns, so that digging on and on starves none. */
   #nextAhead(room: number): Brick[] {
     const { focus } = this.state;
     const isUrgent = this.#urgent.size > 0 && (!this.#wasUrgent || this.#wanted.size === 0);
     this.#wasUrgent = isUrgent;
-    if (focus && !isUrgent && this.#wanted.size === 0) {
-      for (const brick of this.#unlit) if (distance(middleOf(brick), focus) < FOCUS_REACH) this.#wanted.add(brick);
-    }
-    const waiting = isUrgent ? this.#urgent : this.#wanted;
+    // What has left the window has no faces.
+    for (const brick of this.#unlit) if (faceCountOf(brick) === 0) this.#unlit.delete(brick);
+    const near =
+      focus && !isUrgent ? [...this.#unlit].filter((brick) => distance(middleOf(brick), focus) < FOCUS_REACH) : [];
+    const isViewers = near.length > 0 && (!this.#wasViewers || this.#wanted.size === 0);
+    if (!isUrgent) this.#wasViewers = isViewers;
+    const waiting = isUrgent ? this.#urgent : isViewers ? new Set(near) : this.#wanted;
     if (waiting.size === 0) return [];
-    const sorted = nearestFirst(waiting, (isUrgent ? focus : undefined) ?? this.#lastEdit ?? focus!);
+    const sorted = nearestFirst(waiting, (isUrgent || isViewers ? focus : undefined) ?? this.#lastEdit!);
     let left = room;
     const next = sorted.filter((brick, at) => (left -= faceCountOf(brick)) >= 0 || at === 0);
     // What an edit leaves over is too far off to hurry.

@@ -161,7 +161,8 @@ export class Solve {
         const { groupStarts } = brick.contents;
         const first = groupStarts[stage.firstGroup] + this.#face;
         const waiting = groupStarts[stage.endGroup] - first;
-        const count = Math.min(waiting, Math.floor(left / stage.cost));
+        // A face may cost more than a small budget holds.
+        const count = Math.min(waiting, Math.max(Math.floor(left / stage.cost), Number(left > 0 && left === budget)));
         if (count > 0) take(stage, brick, brick.firstFace + first, count);
         left -= Math.max(count, 0) * stage.cost;
         this.#face += count;

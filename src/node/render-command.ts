@@ -24,6 +24,8 @@ import { createPictureTarget, encodePng, readPicture } from './picture.js';
 import { createStudio, layFloor } from './studio.js';
 import { camerasFor, type ViewRequest } from './viewpoints.js';
 
+const TOO_LARGE = 'This is large for bounced light, so the flood lights it.';
+
 export const BACKGROUNDS = ['sky', 'studio', 'transparent'] as const;
 type Background = (typeof BACKGROUNDS)[number];
 
@@ -138,8 +140,7 @@ export async function renderToFile(request: RenderRequest, report: Report): Prom
     report(`Compiling shaders for ${describeAdapter(device.adapterInfo)}`);
     const { bounce, isAffordable } = budgetFor(device, world, bounds);
     const { lighting = isAffordable ? 'bounced' : 'flood' } = request;
-    if (!request.lighting && !isAffordable)
-      report('This is large for bounced light, so the flood lights it. --lighting bounced insists.');
+    if (!request.lighting && !isAffordable) report(`${TOO_LARGE} --lighting bounced insists.`);
     const renderer = await Renderer.create(device, {
       world,
       bounds,
@@ -150,7 +151,12 @@ export async function renderToFile(request: RenderRequest, report: Report): Prom
     });
     const draw = background === 'studio' ? await createStudio(device, renderer, scene.bounds) : undefined;
     report(`Lighting and drawing ${scene.bounds.size.join('×')} cells at [${scene.bounds.origin.join(', ')}]`);
-    await settle(renderer, still, report);
+    await settle(renderer, still, report).catch((error: unknown) => {
+      // A sparse model has more probes than its faces suggest.
+      if (request.lighting || !(error instanceof FulgurError) || error.code !== 'limit-exceeded') throw error;
+      report(TOO_LARGE);
+      return renderer.setLighting('flood');
+    });
     const frame = {
       ...still,
       target: createPictureTarget(device, size),

@@ -10,7 +10,7 @@ export const HDR_FORMAT = 'rgba16float';
 const DEPTH_FORMAT = 'depth32float';
 
 /** `samples` is drawn into in place of `color` when there are several, and resolved into it. */
-type AttachmentName = 'color' | 'samples' | 'depth' | 'opaqueColor' | 'opaqueDepth' | 'bolts';
+type AttachmentName = 'color' | 'samples' | 'depth' | 'opaqueColor' | 'opaqueDepth' | 'surfaceDepth' | 'bolts';
 
 /** The picture as the opaque things and the sky left it, with one sample a pixel. */
 export interface OpaqueScene {
@@ -69,6 +69,11 @@ export class Attachments {
     return { color: this.#get('opaqueColor').texture, depth: this.#get('opaqueDepth').texture };
   }
 
+  /** Like the opaque depth, with the surface of water in it. */
+  get surfaceDepth(): GPUTexture {
+    return this.#get('surfaceDepth').texture;
+  }
+
   /** Lightning alone on black, for water to mirror. */
   get bolts(): GPUTexture {
     return this.#get('bolts').texture;
@@ -108,13 +113,16 @@ export class Attachments {
   /** Fills `opaque` from what has been drawn so far. */
   keepOpaque(encoder: GPUCommandEncoder, timer?: PassTimer): void {
     encoder.copyTextureToTexture(this.#get('color'), this.#get('opaqueColor'), this.#size);
-    if (!this.#resolveDepth)
-      return encoder.copyTextureToTexture(this.#get('depth'), this.#get('opaqueDepth'), this.#size);
+    this.keepDepth(encoder, 'opaqueDepth', timer);
+  }
+
+  keepDepth(encoder: GPUCommandEncoder, name: 'opaqueDepth' | 'surfaceDepth', timer?: PassTimer): void {
+    if (!this.#resolveDepth) return encoder.copyTextureToTexture(this.#get('depth'), this.#get(name), this.#size);
     const pass = encoder.beginRenderPass({
       ...timedPass('opaque depth', timer),
       colorAttachments: [],
       depthStencilAttachment: {
-        view: this.#get('opaqueDepth').view,
+        view: this.#get(name).view,
         depthClearValue: 0,
         depthLoadOp: 'clear',
         depthStoreOp: 'store',
@@ -133,7 +141,7 @@ export class Attachments {
       const sampleCount = name === 'samples' || name === 'depth' ? this.drawTarget.sampleCount : 1;
       const texture = this.#resources.texture(name, {
         size: this.#size,
-        format: name === 'depth' || name === 'opaqueDepth' ? DEPTH_FORMAT : HDR_FORMAT,
+        format: /depth/i.test(name) ? DEPTH_FORMAT : HDR_FORMAT,
         sampleCount,
         usage:
           RENDER_ATTACHMENT | (name === 'samples' ? 0 : TEXTURE_BINDING) | (sampleCount > 1 ? 0 : COPY_SRC | COPY_DST),

@@ -1,21 +1,23 @@
 // Meshes of the blocks that lie between the bounds and the light. They are never seen, but their shadows are.
-import { boxBetween, boxEnd, growBox, intersectBoxes, splitBox, subtractBox, type Box } from '../core/box.js';
+import { boxBetween, boxEnd, growBox, intersectBoxes, splitBox, subtractBox, tilesOf, type Box } from '../core/box.js';
 import type { Vec3 } from '../core/vector.js';
 import { ChunkMesher } from '../world/chunk-mesher.js';
-import { CHUNK_SIZE } from '../world/chunk.js';
+import { CHUNK_SIDE, CHUNK_SIZE, chunkKey } from '../world/chunk.js';
 import type { MeshChanges } from '../world/mesh-set.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import type { WorldWatcher } from '../world/watcher.js';
 
-/** Blocks this far outside the bounds still cast. */
+/** Blocks at least this far outside the bounds still cast. */
 export const CASTER_MARGIN = 64;
 
 const keyOf = ({ origin, size }: Box): string => [origin, size].join();
 
+/** Its far sides lie between chunks, so that a small move changes only the parts that touch the bounds. */
 function regionTowards(light: Vec3, bounds: Box): Box {
+  const chunks = tilesOf(growBox(bounds, CASTER_MARGIN), CHUNK_SIZE);
   return boxBetween(
-    bounds.origin.map((start, axis) => start - CASTER_MARGIN * Number(axis !== 1 && light[axis] < 0)),
-    boxEnd(bounds).map((end, axis) => end + CASTER_MARGIN * Number(axis === 1 || light[axis] > 0)),
+    bounds.origin.map((start, axis) => (axis !== 1 && light[axis] < 0 ? CHUNK_SIDE * chunks.origin[axis] : start)),
+    boxEnd(bounds).map((end, axis) => (axis === 1 || light[axis] > 0 ? CHUNK_SIDE * boxEnd(chunks)[axis] : end)),
   );
 }
 
@@ -57,9 +59,18 @@ export class OuterCasters {
     const layout = `${keyOf(bounds)} ${keyOf(region)}`;
     if (layout === this.#layout) return;
     const before = this.#parts;
-    const parts = subtractBox(region, bounds).flatMap((slab) => splitBox(slab, CHUNK_SIZE));
-    this.#parts = new Map(parts.map((part) => [keyOf(part), part]));
-    for (const [key, part] of this.#parts) if (!before.delete(key)) this.#stale.set(key, part);
+    // A part keeps its key when its box changes, and so its old mesh until the new one is made.
+    this.#parts = new Map(
+      splitBox(region, CHUNK_SIZE).flatMap((piece) =>
+        subtractBox(piece, bounds).map(
+          (part, at) => [`${chunkKey(piece.origin.map((start) => start & -CHUNK_SIDE))} ${at}`, part] as const,
+        ),
+      ),
+    );
+    for (const [key, part] of this.#parts) {
+      if (!before.has(key) || keyOf(before.get(key)!) !== keyOf(part)) this.#stale.set(key, part);
+      before.delete(key);
+    }
     for (const key of before.keys()) {
       changes.set(key, undefined);
       this.#stale.delete(key);

@@ -29,7 +29,7 @@ const MARCH_TERMS = constants.KEY_TERM | constants.TINT_TERM | constants.MOVING_
 export interface ShaftScene {
   readonly view: View;
   readonly environment: Environment;
-  /** Of what is opaque. */
+  /** Of what ends the air. */
   readonly depth: GPUTexture;
 }
 

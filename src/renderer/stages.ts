@@ -6,6 +6,7 @@ import type { PassTimer } from '../gpu/pass-timer.js';
 import { KEEP_OPAQUE, type Stage } from '../post/stages.js';
 import type { CheckedFrame } from './frame.js';
 import type { Parts } from './parts.js';
+import type { ShaftScene } from './shafts.js';
 
 /** A frame, with what the renderer has worked out from it. */
 export interface Shot extends CheckedFrame {
@@ -31,6 +32,16 @@ export function frameStages(parts: Parts, shot: Shot): Stage[] {
     boltsAlone.draw(pass, view);
     pass.end();
   };
+  // Air ends at water.
+  const air = (): ShaftScene => ({
+    view,
+    environment,
+    depth: showsWater ? attachments.surfaceDepth : attachments.opaque.depth,
+  });
+  const marchAir = (encoder: GPUCommandEncoder, timer?: PassTimer): void => {
+    if (showsWater) attachments.keepDepth(encoder, 'surfaceDepth', timer);
+    shafts.encode(encoder, air(), timer);
+  };
   return [
     { name: 'flood', encode: (encoder, timer) => light.encode(encoder, timer) },
     rayAtlas && { name: 'rays', encode: (encoder, timer) => rayAtlas.encode(encoder, bounds, markRecast, timer) },
@@ -48,19 +59,13 @@ export function frameStages(parts: Parts, shot: Shot): Stage[] {
     !transparent && { name: 'sky', draw: (pass) => sky.draw(pass, view) },
     draw && { name: "the game's own", draw: (pass) => draw(pass, view) },
     KEEP_OPAQUE,
-    shafts.isOn && {
-      name: 'march through the air',
-      encode: (encoder, timer) => shafts.encode(encoder, { view, environment, depth: attachments.opaque.depth }, timer),
-    },
     showsWater && {
       name: 'water',
       drawOver: (pass, opaque) => blocks.drawWater(pass, opaque, mirrorsBolts ? attachments.bolts : undefined),
     },
+    shafts.isOn && { name: 'march through the air', encode: marchAir },
     { name: 'glass', draw: (pass) => blocks.drawGlass(pass) },
-    shafts.isOn && {
-      name: 'shafts and glow',
-      drawOver: (pass, { depth }) => shafts.draw(pass, { view, environment, depth }),
-    },
+    shafts.isOn && { name: 'shafts and glow', drawOver: (pass) => shafts.draw(pass, air()) },
     drawTranslucent && {
       name: "the game's translucent",
       drawOver: (pass, opaque) => drawTranslucent(pass, view, opaque),

@@ -15,7 +15,7 @@ export class SlidingWatcher {
   /** What has entered the window since the last call, and the edits within it, each of which lies in one chunk. */
   take(window: Box): { entered: Box[]; edits: Box[] } {
     const entered = this.window ? subtractBox(window, this.window) : [window];
-    if (entered.length > 0) this.window = this.#watcher.region = window;
+    this.window = this.#watcher.region = window;
     return { entered, edits: this.#watcher.take().flatMap((edit) => intersectBoxes(edit, window) ?? []) };
   }
 }

@@ -158,3 +158,18 @@ test('bad input is refused by name', async () => {
   bounce.destroy();
   await expectRefusal(() => encode(bounce), /destroyed/, 'destroyed');
 });
+
+test('an edit counts although the window had shrunk away from it, and the least budget settles', async () => {
+  const world = new VoxelWorld({ palette: [{ name: 'air' }, { name: 'stone' }] });
+  world.fill({ origin: [19, 0, 8], size: [1, 1, 1] }, 1);
+  const bounds = { origin: [4, 0, 0], size: [16, 8, 16] };
+  const bounce = await solved({ world, bounds, raysPerFace: 2048, raysPerFrame: 4096 });
+  bounce.moveTo([0, 0, 0]);
+  encode(bounce);
+  world.fill({ origin: [17, 20, -20], size: [20, 1, 60] }, 1);
+  encode(bounce);
+  bounce.moveTo(bounds.origin);
+  settle(bounce);
+  const [fresh, faces] = [await solved({ world, bounds, raysPerFace: 2048 }), exposedFaces(world, bounds)];
+  expect(errorOf(await bounce.readFaces(faces), await fresh.readFaces(faces))).toBeLessThan(0.001);
+});

@@ -96,3 +96,18 @@ test('in the air it is like that on a face nearby, is red towards the red wall, 
   );
   expect(new Set(sealed.flatMap((value) => value.slice(0, 3)))).toEqual(new Set([0]));
 });
+
+test('in the empty half of a slab, the daylight above that is not taken', async () => {
+  const scene = room([8, 5, 8], [{ name: 'top slab', opacity: 0, closedFaces: ['+y'] }]);
+  scene.world.fill({ origin: [1, 4, 1], size: [6, 1, 6] }, 2);
+  const bounce = await solved(
+    { ...scene, bounds: { origin: [0, 0, 0], size: [8, 16, 8] }, raysPerFace: 32 },
+    WHITE_DAY,
+  );
+  const [above, within] = await sample(bounce, IN_AIR, [
+    [4.5, 5.2, 4.5, 3],
+    [4.5, 4.2, 4.5, 3],
+  ]);
+  expect(above[0]).toBeGreaterThan(0.5);
+  expect(within[0] * within[3]).toBe(0);
+});

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { room } from '../bounce/solved.js';
 import { maxDifference, meanValue, pixelsIn } from '../support/pictures.js';
 import { cubeMesh } from './cube.js';
-import { colorAt, createStudio, placedAt, plain, valueAt } from './studio.js';
+import { colorAt, createStudio, lookingDown, placedAt, plain, valueAt } from './studio.js';
 
 const clock = new Clock({ time: '15:30', heading: 30 });
 const SIZE = [96, 64];
@@ -85,4 +85,13 @@ test('in rain a lamp has a glow of its own colour, which a wall stops, and in cl
   expect(beside[1]).toBeGreaterThan(10);
   expect(beside[0]).toBeLessThan(0.6 * beside[1]);
   expect(Math.max(...behind, ...clear)).toBeLessThan(2);
+});
+
+test('the air ends at a lake, which holds no dust', async () => {
+  const scene = plain([{ name: 'water', material: 'water', color: '#26a', opacity: 1 }]);
+  scene.world.fill({ origin: [-14, -7, -14], size: [28, 7, 28] }, 2);
+  const studio = await createStudio(scene, [48, 32]);
+  const frame = { camera: lookingDown([0, 0, 0], 4), clock, bloom: 0 };
+  const [bare, shafted] = [await studio.shoot({ ...frame, shafts: 0 }), await studio.shoot(frame)];
+  expect(maxDifference(bare.data, shafted.data)).toBeLessThan(3);
 });

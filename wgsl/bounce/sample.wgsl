@@ -139,8 +139,10 @@ fn bounceInAir(index: texture_2d<u32>, light: texture_2d<u32>, origin: vec3i, po
   let cell = origin + vec3i(floor(position)) - window.origin;
   let first = (cell - 2) & vec3i(-4);
   let far = (vec3f(cell - 2 - first) + fract(position)) / 4.0;
-  // What stands on a slab must not see through it.
-  let lowest = select(-8, cell.y, bounceIsMatter(index, window, cell));
+  // In a cell of a slab, a stair or a door it is not known on which side of that the point lies.
+  if bounceIsMatter(index, window, cell) {
+    return BounceSample();
+  }
   var colors = mat3x3f();
   var total = 0.0;
   for (var corner = 0u; corner < 8u; corner++) {
@@ -150,7 +152,7 @@ fn bounceInAir(index: texture_2d<u32>, light: texture_2d<u32>, origin: vec3i, po
     // Its cell's bit, a 1, and from bit 16 its first face within the brick.
     let probe = select(bounceWord(index, record + BOUNCE_PROBES + bounceEighthOf(eighth)), 0u, record == 0u);
     let place = (eighth & vec3i(-8)) + vec3i((vec3u(probe) >> vec3u(0u, 6u, 3u)) & vec3u(7u));
-    if probe != 0u && place.y >= lowest && bounceSees(index, window, cell, fract(position), place) {
+    if probe != 0u && bounceSees(index, window, cell, fract(position), place) {
       let shares = select(1.0 - far, far, isFar);
       let firstFace = bounceWord(index, record + BOUNCE_FIRST_FACE) + (probe >> 16u);
       for (var axis = 0u; axis < 3u; axis++) {
