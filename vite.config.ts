@@ -17,7 +17,7 @@ const resolve = {
   alias: [
     { find: /^fulgur$/, replacement: inProject('src/index.ts') },
     { find: /^fulgur\/cpu$/, replacement: inProject('src/cpu.ts') },
-    { find: /^fulgur\/(\w+)$/, replacement: inProject('src/$1/index.ts') },
+    { find: /^fulgur\/([\w-]+)$/, replacement: inProject('src/$1/index.ts') },
   ],
 };
 
@@ -44,6 +44,9 @@ const library: ViteUserConfig = {
         'formats/index.ts',
         'terrain/index.ts',
         'three/index.ts',
+        'three-webgl/index.ts',
+        'webgl/index.ts',
+        'babylon/index.ts',
         'pixi/index.ts',
         'node/index.ts',
         'node/bin.ts',
@@ -54,7 +57,8 @@ const library: ViteUserConfig = {
       checks,
       external: [
         ...nodeBuiltins,
-        /^three\//,
+        /^three($|\/)/,
+        /^@babylonjs\//,
         'pixi.js',
         ...Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
       ],

@@ -27,3 +27,4 @@ export type { ChunkMesh } from './world/chunk-mesher.js';
 export { MeshSet, type MeshChanges } from './world/mesh-set.js';
 export { unpackQuad } from './world/mesher.js';
 export { CpuBouncedLight } from './bounce/cpu.js';
+export { sunlightOf, type SunlightState } from './renderer/sunlight.js';

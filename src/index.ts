@@ -92,3 +92,4 @@ export type { ChunkMesh } from './world/chunk-mesher.js';
 export { MeshSet, type MeshChanges, type MeshSource } from './world/mesh-set.js';
 export type { WorldWatcher } from './world/watcher.js';
 export type { RoofMap } from './grid/roof-map.js';
+export { sunlightOf, type SunlightState } from './renderer/sunlight.js';

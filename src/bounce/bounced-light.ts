@@ -62,6 +62,12 @@ export class BouncedLight {
     return this.#planner.progress;
   }
 
+  /** The linear colours of the last `set`, by which a shader multiplies its samples. */
+  get colors(): { readonly sky: Vec3; readonly sun: Vec3 } {
+    const { sky, sunColor } = this.#planner.state;
+    return { sky: [...sky], sun: [...sunColor] };
+  }
+
   /** For `bounceSamplingWgsl`. An `encode` may replace it by a larger one. */
   get indexTexture(): GPUTexture {
     return this.#solver.storage.indexTexture;

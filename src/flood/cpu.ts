@@ -1,20 +1,30 @@
-import { boxVolume, copyBox, describeBox, type Box } from '../core/box.js';
+import { boxVolume, copyBox, describeBox, intersectBoxes, joinBoxes, splitBox, type Box } from '../core/box.js';
 import { checkCell } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
 import { modulo } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
+import { chunkKey } from '../world/chunk.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import { BrickCells } from './cpu-brick.js';
 import { BatchSolver } from './cpu-kernels.js';
 import { fillBrick, fillUnlit } from './cpu-unpack.js';
-import { BRICK_RECORD, packBlockLight, TEXEL_OPEN_SKY } from './layout.js';
+import { BRICK_RECORD, BRICK_SIZE, packBlockLight, TEXEL_OPEN_SKY } from './layout.js';
 import { checkFloodOptions, FloodPlanner, type FloodOptions } from './planner.js';
+
+export interface FloodUpdate {
+  /** The bounds and their halo. */
+  readonly window: Box;
+  /** None wraps round. Their texels are indexed `y + sy * (x + sx * z)`. */
+  readonly pieces: readonly { readonly box: Box; readonly texels: Uint32Array<ArrayBuffer> }[];
+}
 
 /** The twin of `FloodLight`: the same light with no GPU. Every query first takes in the world's latest edits. */
 export class CpuFloodLight {
   readonly #world: VoxelWorld;
   readonly #planner: FloodPlanner;
   readonly #texels: Int32Array;
+  /** By chunk: the cells whose texels have been written since `takeWritten`. */
+  readonly #written = new Map<string, Box>();
   #traits = new Int32Array(0);
   #costs = new Int32Array(0);
 
@@ -42,7 +52,7 @@ export class CpuFloodLight {
 
   /** Relights what changed, and returns the boxes outside which no light did. */
   update(): readonly Box[] {
-    const plan = this.#planner.plan();
+    const [before, plan] = [this.#planner.window, this.#planner.plan()];
     if (!plan) return [];
     const { palette } = this.#world;
     if (this.#traits.length < palette.length) {
@@ -67,7 +77,36 @@ export class CpuFloodLight {
     for (let record = plan.fillCount; record < plan.fillCount + plan.unlitCount; record++)
       fillUnlit(this.#texels, new BrickCells(window, plan.records, record), this.#world, this.#traits);
     for (const batch of plan.batches) new BatchSolver(inputs, batch).solve();
+    for (let record = 0; record * BRICK_RECORD.length < plan.records.length; record++) {
+      const box = intersectBoxes(
+        { origin: new BrickCells(window, plan.records, record).origin, size: BRICK_SIZE },
+        window,
+      );
+      const key = box && chunkKey(box.origin);
+      if (box && key) this.#written.set(key, joinBoxes(this.#written.get(key), box));
+    }
+    if (window !== before)
+      for (const [key, box] of this.#written) if (!intersectBoxes(box, window)) this.#written.delete(key);
     return plan.changed;
+  }
+
+  /** For a copy of the texels in a wrap-around texture: what has been written since the last call, the halo included. */
+  takeWritten(): FloodUpdate {
+    this.update();
+    const { window } = this.#planner;
+    const boxes = [...this.#written.values()].flatMap((box) => splitBox(intersectBoxes(box, window)!, window.size));
+    this.#written.clear();
+    const pieces = boxes.map((box) => {
+      const [{ origin, size }, texels] = [box, new Uint32Array(boxVolume(box))];
+      for (let column = 0; column < size[0] * size[2]; column++) {
+        const start =
+          this.#columnStart(origin[0] + (column % size[0]), origin[2] + Math.floor(column / size[0])) +
+          modulo(origin[1], window.size[1]);
+        texels.set(this.#texels.subarray(start, start + size[1]), column * size[1]);
+      }
+      return { box, texels };
+    });
+    return { window: copyBox(window), pieces };
   }
 
   /** The light of a cell within the bounds, as `sky << 12 | r << 8 | g << 4 | b`. */

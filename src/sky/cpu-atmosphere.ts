@@ -74,9 +74,12 @@ function transmittanceUnit(altitudeKm: number, rise: number): number[] {
   return [(distanceToTopKm(altitudeKm, rise) - shortest) / (horizon + farthest - shortest), horizon / farthest];
 }
 
+/** How much of a light's disc is above the horizon. */
+export const shareRisen = (altitudeKm: number, rise: number): number =>
+  smoothstep(-0.01, 0.01, rise + Math.sqrt(horizonSquared(altitudeKm)) / (GROUND_KM + altitudeKm));
+
 export function lightReaching(table: Table, altitudeKm: number, rise: number): Vec3 {
-  const horizonRise = -Math.sqrt(horizonSquared(altitudeKm)) / (GROUND_KM + altitudeKm);
-  return scale(table.sample(transmittanceUnit(altitudeKm, rise)), smoothstep(-0.01, 0.01, rise - horizonRise));
+  return scale(table.sample(transmittanceUnit(altitudeKm, rise)), shareRisen(altitudeKm, rise));
 }
 
 export function skyViewUnit([x, y, z]: Vec3, light: Vec3): number[] {

@@ -11,6 +11,7 @@ import {
   mediumAt,
   miePhase,
   rayleighPhase,
+  shareRisen,
   Table,
 } from './cpu-atmosphere.js';
 import type { SkyScene } from './scene.js';
@@ -70,6 +71,15 @@ function march(air: Atmosphere, ray: Ray, lengthKm: number, steps: number, visit
     );
   }
   return through;
+}
+
+/** `lightReaching` for one light, without a table. */
+export function lightReachingAlone(air: Atmosphere, altitudeKm: number, rise: number): Vec3 {
+  const above = Math.max(rise, 0);
+  return scale(
+    march(air, rayOf(altitudeKm, above, 1, 0), distanceToTopKm(altitudeKm, above), TRANSMITTANCE_STEPS),
+    shareRisen(altitudeKm, rise),
+  );
 }
 
 export function tabulateTransmittance(air: Atmosphere): Table {

@@ -31,6 +31,22 @@ const AIRGLOW = [0.0011, 0.0018, 0.0036];
 
 const mean = (colors: readonly Vec3[]): Vec3 => scale(colors.reduce(add), 1 / colors.length);
 
+const overcastOf = (cloudCover: number): number => smoothstep(0.45, 0.92, cloudCover);
+
+export const underClouds = (key: Vec3, cloudCover: number): Vec3 =>
+  scale(key, (1 - overcastOf(cloudCover)) * (1 - 0.3 * cloudCover));
+
+/** `reaching` is the share of a light that gets through the air, by the height of its direction. */
+export function keyLightOf(
+  { sun, moon, sunIlluminance, moonIlluminance }: SkyScene,
+  reaching: (rise: number) => Vec3,
+  handOver = MOON_LEADS_BELOW,
+): [direction: Vec3, color: Vec3] {
+  const [direction, illuminance] =
+    sun[1] < handOver ? [moon, scale(moonIlluminance, saturate((handOver - sun[1]) * 12))] : [sun, sunIlluminance];
+  return [direction, scale(multiply(illuminance, reaching(direction[1])), 1 / Math.PI)];
+}
+
 /** The twin of `Sky`: the same tables and light with no GPU. A new atmosphere takes about half a second. */
 export class CpuSky {
   #air!: Atmosphere;
@@ -70,6 +86,7 @@ export class CpuSky {
 
   gatherSkyLight(): SkyLight {
     const { cloudCover, cloudDarkness, night, altitudeKm } = this.#scene;
+    const { transmittance } = this.#tables;
     const clear = mean(
       Array.from({ length: 36 }, (_, index) => {
         const [u, v] = [((index % 6) - 2.5) / 3, (Math.floor(index / 6) - 2.5) / 3];
@@ -77,17 +94,21 @@ export class CpuSky {
         return this.clearSky([x, Math.sqrt(1 - x * x - z * z), z]);
       }),
     );
-    const [keyDirection, unshaded] = this.#keyLight(MOON_LEADS_BELOW, altitudeKm);
-    const [cloudKeyDirection, cloudKey] = this.#keyLight(-0.05, 3 * CLOUD_BASE_KM);
+    const [keyDirection, unshaded] = keyLightOf(this.#scene, (rise) => lightReaching(transmittance, altitudeKm, rise));
+    const [cloudKeyDirection, cloudKey] = keyLightOf(
+      this.#scene,
+      (rise) => lightReaching(transmittance, 3 * CLOUD_BASE_KM, rise),
+      -0.05,
+    );
 
-    const overcast = smoothstep(0.45, 0.92, cloudCover);
+    const overcast = overcastOf(cloudCover);
     const onClouds = add(clear, scale(cloudKey, 0.03 + 0.5 * saturate(cloudKeyDirection[1])));
     const grey = scale([0.86, 1, 1.26], luminance(onClouds));
     const cloudAmbient = scale(
       lerp(onClouds, grey, 0.3 + 0.45 * overcast),
       mix(0.8, 0.16 + 0.45 * night, cloudDarkness),
     );
-    const key = scale(unshaded, (1 - overcast) * (1 - 0.3 * cloudCover));
+    const key = underClouds(unshaded, cloudCover);
     const above = lerp(clear, cloudAmbient, Math.max(overcast, 0.6 * cloudCover));
     const below = scale(add(above, scale(key, saturate(keyDirection[1]))), NEAR_ALBEDO);
     const [west, east, north, south] = [
@@ -116,15 +137,5 @@ export class CpuSky {
       cloudKey,
       cloudAmbient,
     };
-  }
-
-  #keyLight(handOver: number, altitudeKm: number): [direction: Vec3, color: Vec3] {
-    const { sun, moon, sunIlluminance, moonIlluminance } = this.#scene;
-    const [direction, illuminance] =
-      sun[1] < handOver ? [moon, scale(moonIlluminance, saturate((handOver - sun[1]) * 12))] : [sun, sunIlluminance];
-    return [
-      direction,
-      scale(multiply(illuminance, lightReaching(this.#tables.transmittance, altitudeKm, direction[1])), 1 / Math.PI),
-    ];
   }
 }

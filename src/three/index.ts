@@ -1,3 +1,5 @@
+export { aimSun, removeFloodLight } from '../canvas/three-objects.js';
 export { ThreeBolts } from './bolts.js';
-export { applyFloodLight, floodNode, type FloodMaterialOptions, type FloodNodeOptions } from './flood.js';
+export { floodNode, type FloodNodeOptions } from './flood.js';
+export { applyFloodLight, type FloodMaterialOptions } from './materials.js';
 export { ThreeSky, type ThreeSkyOptions, type ThreeSkyState } from './sky.js';

@@ -1,4 +1,4 @@
-import { normalWorld, positionWorld, texture, uniform, vec3, wgslFn } from 'three/tsl';
+import { float, normalWorld, positionWorld, texture, uniform, vec3, wgslFn } from 'three/tsl';
 import { FloatType, RGBAFormat, Vector3, type Camera, type Node, type WebGPURenderer } from 'three/webgpu';
 import { SKY_LIGHT } from '../../wgsl/sky/light.wgsl';
 import onSurface from '../../wgsl/three/sky_light.wgsl';
@@ -39,6 +39,8 @@ export class ThreeSky {
   readonly background: Node<'vec3'>;
   /** What sky, sun, moon and flash give a surface in the open, without shadows. For `applyFloodLight`. */
   readonly light: Node<'vec3'>;
+  /** The same without the sun and the moon, for a scene that has a `DirectionalLight` for them. */
+  readonly ambient: Node<'vec3'>;
   readonly #resources: Resources;
   readonly #sky: Sky;
   readonly #layer: ScreenLayer;
@@ -69,7 +71,10 @@ export class ThreeSky {
     const row = texture(externalTexture(this.#lightRow, { type: FloatType, format: RGBAFormat }));
     const [flashTop, flashFoot, flash] = this.#flash.map((value) => uniform(value));
     const inputs = { row, position: positionWorld, normal: normalWorld, flashTop, flashFoot, flash };
-    this.light = vec3(wgslFn(onSurface.code)(inputs) as Node<'vec3'>);
+    const onSurfaceNode = wgslFn(onSurface.code);
+    [this.ambient, this.light] = [0, 1].map((share) =>
+      vec3(onSurfaceNode({ ...inputs, keyShare: float(share) }) as Node<'vec3'>),
+    );
     this.background = this.#layer.node.rgb;
   }
 

@@ -8,8 +8,9 @@ const FLOORS = [
   ['flood', 'rays', 'bounce', 'shadows', 'bolts', 'lines', 'sky', 'precipitation', 'lights2d'],
   ['post'],
   ['renderer', 'renderer2d'],
+  ['webgl'],
   ['canvas'],
-  ['node', 'three', 'pixi'],
+  ['node', 'three', 'three-webgl', 'babylon', 'pixi'],
 ];
 const floorOf = (folder: string): number => FLOORS.findIndex((folders) => folders.includes(folder));
 const importsOf = (source: string): string[] =>

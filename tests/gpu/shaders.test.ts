@@ -14,7 +14,7 @@ import awkward, { AWKWARD, group } from './awkward.wgsl';
 const sources = import.meta.glob<string>('../../wgsl/**/*.wgsl', { query: '?raw', import: 'default', eager: true });
 const shaders = Object.values(sources).join('\n');
 const modules = import.meta.glob<Record<string, unknown>>(
-  ['../../src/**/*.ts', '!**/node/**', '!**/three/**', '!**/pixi/**'],
+  ['../../src/**/*.ts', '!**/node/**', '!**/three*/**', '!**/babylon/**', '!**/pixi/**'],
   { eager: true },
 );
 const exported = Object.values(modules).flatMap((module) => Object.entries(module));

@@ -1,0 +1,73 @@
+import { Clock } from 'fulgur';
+import GUI from 'lil-gui';
+import { addTimeControl } from '../shell/controls.js';
+import { element, messageOf } from '../shell/dom.js';
+import { reducedMotion } from '../shell/flashes.js';
+import '../shell/style.css';
+import { bounds, caveWorld, SPARE_LAMP_CELL } from './cave.js';
+import type { StartGame } from './game.js';
+
+/** Each loads only its own engine. */
+const ENGINES: Record<string, StartGame> = {
+  'three-webgl': async (stage) => (await import('./three-webgl.js')).start(stage),
+  'three-webgpu': async (stage) => (await import('./three-webgpu.js')).start(stage),
+  'three-webgpu-bounced': async (stage) => (await import('./three-webgpu.js')).start(stage, true),
+  'babylon-webgl': async (stage) => (await import('./babylon.js')).start(stage, false),
+  'babylon-webgpu': async (stage) => (await import('./babylon.js')).start(stage, true),
+};
+/** The cave is twice as wide as it is high, and must fit any window. */
+const ASPECT = 2;
+
+const asked = new URLSearchParams(location.search).get('engine') ?? '';
+const settings = {
+  engine: Object.hasOwn(ENGINES, asked) ? asked : 'three-webgl',
+  hasBlueLamp: false,
+  shift: 0,
+  frozen: reducedMotion.matches,
+};
+const [world, clock] = [caveWorld(), new Clock({ time: 'day' })];
+clock.hours = 12;
+const canvas = element(element(document.body, 'div', { className: 'picture' }), 'canvas', { className: 'stage' });
+canvas.style.objectFit = 'contain';
+const header = element(document.body, 'header', { className: 'panel' });
+element(element(header, 'h1'), 'a', { href: '../index.html', textContent: 'Fulgur' }).after(' / Engines');
+element(header, 'p', {
+  textContent:
+    'A yard, a lamplit chamber and a sealed room. Their front wall is not drawn, and only the flood keeps the sun out.',
+});
+const status = element(header, 'p', { id: 'status', textContent: 'Loading…' });
+
+const gui = new GUI();
+gui
+  .add(settings, 'engine', Object.keys(ENGINES))
+  .name('Engine')
+  .onChange((engine: string) => (location.search = `engine=${engine}`));
+addTimeControl(gui, clock);
+gui
+  .add(settings, 'hasBlueLamp')
+  .name('Blue lamp')
+  .onChange((isOn: boolean) => world.setBlock(SPARE_LAMP_CELL, isOn ? world.idOf('blue light') : 0));
+gui.add(settings, 'shift', -48, 48, 1).name('Move the bounds');
+gui.add(settings, 'frozen').name('Freeze');
+if (innerWidth < 700) gui.close();
+
+try {
+  const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
+  const game = await ENGINES[settings.engine]({ canvas, world, clock, worker });
+  const fit = (): void => {
+    const width = Math.min(innerWidth, ASPECT * innerHeight);
+    game.resize(Math.round(width), Math.round(width / ASPECT));
+  };
+  addEventListener('resize', fit);
+  fit();
+  let time = 0;
+  requestAnimationFrame(function draw(now) {
+    if (!settings.frozen) time = now / 1000;
+    game.moveBounds(bounds.origin.with(0, bounds.origin[0] + settings.shift));
+    game.draw(time);
+    requestAnimationFrame(draw);
+  });
+  status.textContent = '';
+} catch (error) {
+  status.textContent = messageOf(error);
+}

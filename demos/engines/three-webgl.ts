@@ -1,0 +1,25 @@
+import { aimSun, applyFloodLight } from 'fulgur/three-webgl';
+import { GlFloodLight } from 'fulgur/webgl';
+import { WebGLRenderer } from 'three';
+import { bounds } from './cave.js';
+import type { StartGame } from './game.js';
+import { createThreeScene, fitToCanvas } from './three-scene.js';
+
+export const start: StartGame = async ({ canvas, world, clock, worker }) => {
+  const renderer = new WebGLRenderer({ canvas, antialias: true });
+  renderer.shadowMap.enabled = true;
+  const { scene, camera, sun, cave, things, pose } = createThreeScene(world);
+  const light = new GlFloodLight(renderer.getContext(), { world, bounds, worker });
+  applyFloodLight(cave, light, { surface: 'blocks' });
+  applyFloodLight(things, light);
+  return {
+    draw(time) {
+      pose(time);
+      aimSun(sun, { clock });
+      light.update();
+      renderer.render(scene, camera);
+    },
+    moveBounds: (origin) => light.moveTo(origin),
+    resize: fitToCanvas(renderer, camera),
+  };
+};

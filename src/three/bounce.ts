@@ -1,0 +1,50 @@
+// A BouncedLight's textures as a node.
+import { float, texture, uniform, wgslFn } from 'three/tsl';
+import { RGBAIntegerFormat, UnsignedIntType, Vector3, type Node } from 'three/webgpu';
+import onMesh from '../../wgsl/three/bounce.wgsl';
+import { BouncedLight } from '../bounce/bounced-light.js';
+import { invalidArgument } from '../core/errors.js';
+import { externalTexture } from './external.js';
+
+export interface BouncePoint {
+  readonly position: Node<'vec3'>;
+  readonly normal: Node<'vec3'>;
+  readonly isBlocks: boolean;
+  /** In place of the light's own colour for it. */
+  readonly sky: Node<'vec3'> | undefined;
+}
+
+/** three includes code once for each node that holds it, and WGSL allows no name twice. */
+let sample: ReturnType<typeof wgslFn> | undefined;
+
+/** Follows a texture that is replaced as it grows. */
+function followTexture(current: () => GPUTexture): Node {
+  const wrap = (): ReturnType<typeof externalTexture> =>
+    externalTexture(current(), { type: UnsignedIntType, format: RGBAIntegerFormat });
+  let wrapped = wrap();
+  const node = texture(wrapped);
+  return node.onRenderUpdate(() => (wrapped.sourceTexture === current() ? wrapped : (wrapped = wrap())));
+}
+
+export function checkBounce(bounce: BouncedLight): BouncedLight {
+  if (bounce instanceof BouncedLight) return bounce;
+  throw invalidArgument('bounce', bounce, 'a BouncedLight');
+}
+
+/** What a white surface shows, but for the sun's straight light, and in `w` how much of that is known. */
+export function bounceNode(bounce: BouncedLight, { position, normal, isBlocks, sky }: BouncePoint): Node<'vec4'> {
+  const followColor = (source: 'sky' | 'sun'): Node => {
+    const value = new Vector3();
+    return uniform(value).onRenderUpdate(() => value.fromArray(bounce.colors[source]));
+  };
+  sample ??= wgslFn(onMesh.code);
+  return sample({
+    index: followTexture(() => bounce.indexTexture),
+    light: followTexture(() => bounce.lightTexture),
+    position,
+    normal,
+    sky: sky ?? followColor('sky'),
+    sun: followColor('sun'),
+    isBlocks: float(Number(isBlocks)),
+  }) as Node<'vec4'>;
+}

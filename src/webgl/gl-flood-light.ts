@@ -1,0 +1,151 @@
+import { checkBox, copyBox, describeBox, growBox, wrapCell, type Box } from '../core/box.js';
+import { FulgurError, invalidArgument } from '../core/errors.js';
+import type { Vec3 } from '../core/vector.js';
+import { CpuFloodLight, type FloodUpdate } from '../flood/cpu.js';
+import { HALO } from '../flood/layout.js';
+import { checkFloodOptions } from '../flood/planner.js';
+import { checkWindowOptions, WINDOW_FIELDS, type WorldWindow } from '../world/window-options.js';
+import { RemoteFlood, type FloodPort } from './remote-flood.js';
+
+export interface GlFloodLightOptions extends WorldWindow {
+  /** One that has called `serveFlood(self)`. The light is then solved there, and comes a few frames late. */
+  readonly worker?: FloodPort;
+}
+
+const NOWHERE: Box = { origin: [0, 0, 0], size: [0, 0, 0] };
+const toTextureAxes = ([x, y, z]: Vec3): [number, number, number] => [y, x, z];
+
+/** Runs `upload` with the texture bound, and leaves the state as it was, since an engine keeps its own copy of that. */
+function withTexture(gl: WebGL2RenderingContext, texture: WebGLTexture, upload: () => void): void {
+  const settings = [
+    gl.UNPACK_FLIP_Y_WEBGL,
+    gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL,
+    gl.UNPACK_ROW_LENGTH,
+    gl.UNPACK_IMAGE_HEIGHT,
+    gl.UNPACK_SKIP_PIXELS,
+    gl.UNPACK_SKIP_ROWS,
+    gl.UNPACK_SKIP_IMAGES,
+    gl.UNPACK_ALIGNMENT,
+  ];
+  const before = settings.map((name) => gl.getParameter(name) as number);
+  const [boundTexture, boundBuffer] = [gl.TEXTURE_BINDING_3D, gl.PIXEL_UNPACK_BUFFER_BINDING].map(
+    (name) => gl.getParameter(name) as WebGLTexture | null,
+  );
+  for (const name of settings) gl.pixelStorei(name, name === gl.UNPACK_ALIGNMENT ? 4 : 0);
+  gl.bindBuffer(gl.PIXEL_UNPACK_BUFFER, null);
+  gl.bindTexture(gl.TEXTURE_3D, texture);
+  upload();
+  gl.bindTexture(gl.TEXTURE_3D, boundTexture);
+  gl.bindBuffer(gl.PIXEL_UNPACK_BUFFER, boundBuffer);
+  settings.forEach((name, at) => gl.pixelStorei(name, before[at]));
+}
+
+/** The flood in a WebGL 2 texture, solved by the CPU twin. It needs no WebGPU. */
+export class GlFloodLight {
+  readonly #gl: WebGL2RenderingContext;
+  readonly #solver: CpuFloodLight | RemoteFlood;
+  #bounds: Box;
+  #window = NOWHERE;
+  #texture: WebGLTexture;
+  #isLost = false;
+  #isDestroyed = false;
+
+  constructor(gl: WebGL2RenderingContext | WebGLRenderingContext, options: GlFloodLightOptions) {
+    const { world, bounds } = checkFloodOptions(checkWindowOptions(options, { ...WINDOW_FIELDS, worker: 'other' }));
+    const { worker } = options;
+    if (typeof (gl as WebGL2RenderingContext)?.texStorage3D !== 'function')
+      throw invalidArgument('gl', gl, 'a WebGL 2 context');
+    if (worker !== undefined && typeof worker.postMessage !== 'function')
+      throw invalidArgument('worker', worker, 'a Worker');
+    this.#gl = gl as WebGL2RenderingContext;
+    const most = ((gl.getParameter(this.#gl.MAX_3D_TEXTURE_SIZE) as number | null) ?? Infinity) - 2 * HALO;
+    if (Math.max(...bounds.size) > most)
+      throw new FulgurError(
+        'limit-exceeded',
+        `bounds is ${describeBox(bounds)}, but this context allows ${most} cells a side.`,
+      );
+    this.#bounds = bounds;
+    this.#solver = worker ? new RemoteFlood(world, worker) : new CpuFloodLight({ world, bounds });
+    this.#texture = this.#createTexture();
+    gl.canvas.addEventListener('webglcontextlost', this.#noteLoss);
+  }
+
+  /** `R32UI`, for `floodSamplingGlsl`. After a lost context, `update` replaces it. */
+  get texture(): WebGLTexture {
+    return this.#texture;
+  }
+
+  /** The box that the next `update` keeps lit. */
+  get bounds(): Box {
+    return copyBox(this.#bounds);
+  }
+
+  /** For the GLSL's `FloodWindow`. It is empty, and so all is open sky, until the first light has come. */
+  get window(): Box & { readonly wrap: Vec3 } {
+    const { origin, size } = this.#window;
+    return { ...copyBox(this.#window), wrap: this.#window === NOWHERE ? [0, 0, 0] : wrapCell(origin, size) };
+  }
+
+  /** Whether the worker still owes light for what the last `update` sent it. */
+  get isPending(): boolean {
+    return this.#solver instanceof RemoteFlood && this.#solver.isWaiting;
+  }
+
+  /** GPU memory held. */
+  get byteLength(): number {
+    return this.#isDestroyed ? 0 : growBox(this.#bounds, HALO).size.reduce((bytes, side) => bytes * side, 4);
+  }
+
+  /** Slides the bounds to a new origin. */
+  moveTo(origin: Vec3): void {
+    this.#bounds = checkBox('bounds', { origin, size: this.#bounds.size });
+  }
+
+  /** Relights what changed, and uploads only that. Call it before each frame. */
+  update(): void {
+    const [gl, solver] = [this.#gl, this.#solver];
+    if (this.#isDestroyed) throw new FulgurError('destroyed', 'This GlFloodLight has been destroyed.');
+    if (gl.isContextLost()) return this.#noteLoss();
+    if (this.#isLost) {
+      [this.#texture, this.#window, this.#isLost] = [this.#createTexture(), NOWHERE, false];
+      solver.invalidate();
+    }
+    if (solver instanceof CpuFloodLight) solver.moveTo(this.#bounds.origin);
+    const update = solver instanceof CpuFloodLight ? solver.takeWritten() : solver.exchange(this.#bounds);
+    if (update) this.#upload(update);
+  }
+
+  destroy(): void {
+    if (this.#isDestroyed) return;
+    [this.#isDestroyed, this.#window] = [true, NOWHERE];
+    this.#gl.canvas.removeEventListener('webglcontextlost', this.#noteLoss);
+    if (!this.#isLost) this.#gl.deleteTexture(this.#texture);
+    if (this.#solver instanceof RemoteFlood) this.#solver.destroy();
+  }
+
+  readonly #noteLoss = (): void => {
+    this.#isLost = true;
+  };
+
+  #createTexture(): WebGLTexture {
+    const [gl, texture] = [this.#gl, this.#gl.createTexture()];
+    withTexture(gl, texture, () => {
+      gl.texStorage3D(gl.TEXTURE_3D, 1, gl.R32UI, ...toTextureAxes(growBox(this.#bounds, HALO).size));
+      for (const filter of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER])
+        gl.texParameteri(gl.TEXTURE_3D, filter, gl.NEAREST);
+    });
+    return texture;
+  }
+
+  #upload({ window, pieces }: FloodUpdate): void {
+    const gl = this.#gl;
+    this.#window = window;
+    if (pieces.length === 0) return;
+    withTexture(gl, this.#texture, () => {
+      for (const { box, texels } of pieces) {
+        const [offset, size] = [wrapCell(box.origin, window.size), box.size].map(toTextureAxes);
+        gl.texSubImage3D(gl.TEXTURE_3D, 0, ...offset, ...size, gl.RED_INTEGER, gl.UNSIGNED_INT, texels);
+      }
+    });
+  }
+}

@@ -1,0 +1,3 @@
+export { GlFloodLight, type GlFloodLightOptions } from './gl-flood-light.js';
+export { serveFlood, type FloodPort } from './remote-flood.js';
+export { floodSamplingGlsl } from './sampling.js';
