@@ -73,13 +73,23 @@ export type { BlockFace } from './bounce/face-values.js';
 export type { BouncedLightOptions, BounceState, BounceTuning } from './bounce/options.js';
 export { LIGHTING_MODES, type LightingMode } from './renderer/lighting-modes.js';
 export { loadLightMap, MAX_LIGHT_MAP_BYTES, saveLightMap } from './lights2d/document.js';
-export { LightMap, type Tile } from './lights2d/light-map.js';
+export { LightMap, type Tile, type TileInput } from './lights2d/light-map.js';
 export type { LightSet } from './lights2d/light-set.js';
+export type { OccluderSet } from './lights2d/occluder-set.js';
 export { Lights2D, type Lights2DOptions } from './lights2d/lights-2d.js';
 export type { Rect } from './lights2d/rect.js';
 export type { Lights2DState } from './lights2d/scene.js';
-export type { View2D } from './core/view-2d.js';
-export type { Light2D, Light2DInput, LightMapOptions, Region, RegionInput } from './lights2d/schema.js';
+export type { Point2D, View2D } from './core/view-2d.js';
+export type {
+  Color2D,
+  Light2D,
+  Light2DInput,
+  LightMapOptions,
+  Occluder,
+  OccluderInput,
+  Region,
+  RegionInput,
+} from './lights2d/schema.js';
 export { BUILT_IN_LIGHT_TEXTURES } from './lights2d/textures.js';
 export {
   Precipitation2D,

@@ -1,6 +1,15 @@
 import { checkInteger, checkNumber, checkPoint, checkPositive } from './checks.js';
 import { checkFields, type Fields } from './fields.js';
 
+/** `[x, y]`, or anything with an `x` and a `y`, such as an engine's point or sprite. */
+export type Point2D = readonly number[] | { readonly x: number; readonly y: number };
+
+/** Leaves what is no `{ x, y }` as it is, for a check to judge. */
+export const toPair = (point: Point2D): readonly number[] =>
+  typeof point === 'object' && point !== null && 'x' in point ? [point.x, point.y] : point;
+
+export const checkPoint2D = (name: string, point: Point2D): number[] => checkPoint(name, toPair(point)).slice(0, 2);
+
 export interface View2D {
   /** The point of the map in the middle of the picture. */
   readonly centre: readonly number[];

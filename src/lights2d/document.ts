@@ -52,11 +52,16 @@ function checkVersion(json: unknown): void {
   }
 }
 
+/** Version 2 only added fields, and their defaults give a version 1 map the look that it had. */
+function migrate(json: unknown): unknown {
+  const fields = json as Record<string, unknown>;
+  return fields.version === 1 ? { ...fields, version: 2 } : json;
+}
+
 function checkTileCount({ layers }: LightMapDocument): void {
-  const grids = layers.flatMap(({ solid, regions, changes }) => [
+  const grids = layers.flatMap(({ solid, regions, changes, filters, glows, colors }) => [
     solid,
-    regions.flatMap(({ tiles }) => tiles),
-    changes.flatMap(({ tiles }) => tiles),
+    ...[regions, changes, filters, glows, colors].map((entries) => entries.flatMap(({ tiles }) => tiles)),
   ]);
   const tooMany = new FulgurError(
     'limit-exceeded',
@@ -87,14 +92,15 @@ function at(path: string, step: () => unknown): void {
 export function loadLightMap(file: string | ArrayBuffer | Uint8Array): LightMap {
   const json = readJson(file);
   checkVersion(json);
-  const document = parse('', documentSchema, json, 'corrupt-file');
+  const document = parse('', documentSchema, migrate(json), 'corrupt-file');
   checkTileCount(document);
   const { tileSize, bucketSize, regionBlend, layers } = document;
   const map = new LightMap({ tileSize, bucketSize, regionBlend, layers: [layers[0].name] });
   layers.slice(1).forEach(({ name }, index) => at(`layers[${index + 1}]`, () => map.addLayer(name)));
   document.regions.forEach((region, index) => at(`regions[${index}]`, () => map.addRegion(region)));
   document.lights.forEach((light, index) => at(`lights[${index}]`, () => map.lights.add(light)));
-  layers.forEach(({ name, solid, regions, changes }, index) => {
+  document.occluders.forEach((occluder, index) => at(`occluders[${index}]`, () => map.addOccluder(occluder)));
+  layers.forEach(({ name, solid, regions, changes, filters, glows, colors }, index) => {
     const paint = (path: string, runs: Runs, tile: Tile): void =>
       at(`layers[${index}].${path}`, () => {
         for (const [x, y, length] of runs)
@@ -103,13 +109,16 @@ export function loadLightMap(file: string | ArrayBuffer | Uint8Array): LightMap 
     paint('solid', solid, { solid: true });
     regions.forEach(({ region, tiles }, entry) => paint(`regions[${entry}]`, tiles, { region }));
     changes.forEach(({ to, tiles }, entry) => paint(`changes[${entry}]`, tiles, { changeTo: to }));
+    filters.forEach(({ filter, tiles }, entry) => paint(`filters[${entry}]`, tiles, { filter }));
+    glows.forEach(({ glow, tiles }, entry) => paint(`glows[${entry}]`, tiles, { glow }));
+    colors.forEach(({ color, tiles }, entry) => paint(`colors[${entry}]`, tiles, { color }));
   });
   return map;
 }
 
 function runsByValue<Value>(grid: TileGrid<Value>): [Value, Runs][] {
-  return [...groupBy(grid.runs(), ({ value }) => value)].map(([value, runs]) => [
-    value,
+  return [...groupBy(grid.runs(), ({ value }) => String(value)).values()].map((runs) => [
+    runs[0].value,
     runs.map(({ x, y, length }) => [x, y, length]),
   ]);
 }
@@ -125,17 +134,21 @@ export function saveLightMap(map: LightMap): string {
     regionBlend: map.regionBlend,
     regions: [...map.regions.values()],
     layers: map.layers.map((name) => {
-      const { solid, regions, changes } = map.tilesOf(name);
+      const { solid, regions, changes, filters, glows, colors } = map.tilesOf(name);
       return {
         name,
         solid: runsByValue(solid)[0]?.[1] ?? [],
         regions: runsByValue(regions).map(([region, tiles]) => ({ region, tiles })),
         changes: runsByValue(changes).map(([to, tiles]) => ({ to, tiles })),
+        filters: runsByValue(filters).map(([filter, tiles]) => ({ filter, tiles })),
+        glows: runsByValue(glows).map(([glow, tiles]) => ({ glow, tiles })),
+        colors: runsByValue(colors).map(([color, tiles]) => ({ color, tiles })),
       };
     }),
     lights: Array.from(map.lights.entries(), ([, light]) => light),
+    occluders: Array.from(map.occluders.entries(), ([, occluder]) => occluder),
   };
-  // A line for each light, region and layer suits version control.
+  // A line for each light, occluder, region and layer suits version control.
   const field = (value: unknown): string =>
     Array.isArray(value) && value.length > 0
       ? `[\n${value.map((item) => `    ${JSON.stringify(item)}`).join(',\n')}\n  ]`

@@ -1,8 +1,11 @@
-import { checkChoice, checkInteger, checkObject, checkPair, checkPoint } from '../core/checks.js';
+import { checkChoice, checkInteger, checkObject, checkPair } from '../core/checks.js';
+import type { Color } from '../core/color.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { checkFields, checkPlain, type Fields } from '../core/fields.js';
 import { frozen } from '../core/frozen.js';
+import { checkPoint2D, toPair, type Point2D } from '../core/view-2d.js';
 import { LightSet } from './light-set.js';
+import { OccluderSet } from './occluder-set.js';
 import {
   MAX_LAYERS,
   MAX_REGIONS,
@@ -10,36 +13,62 @@ import {
   parse,
   regionSchema,
   settingsSchema,
+  tileColorSchemas,
+  type Color2D,
   type LightMapOptions,
+  type OccluderInput,
   type Region,
   type RegionInput,
 } from './schema.js';
 import { TileGrid } from './tile-grid.js';
 
 /** What a tile of a layer holds. */
-export interface Tile {
+export interface Tile<Hue = Color> {
   /** Casts shadows. */
   readonly solid?: boolean;
   /** The name of a region. */
   readonly region?: string;
   /** The layer that stepping onto the tile leads to. */
   readonly changeTo?: string;
+  /** The share of light that gets through one tile's width of it: stained glass. */
+  readonly filter?: Hue;
+  /** Its own radiance. */
+  readonly glow?: Hue;
+  /** What a solid tile reflects of bounced light. */
+  readonly color?: Hue;
 }
 
-const TILE_FIELDS: Fields<Tile> = { solid: 'boolean', region: 'string', changeTo: 'string' };
+export type TileInput = Tile<Color2D>;
 
-const checkTilePlace = (place: readonly number[]): number[] =>
-  checkPair('tile position', place).map((value, axis) => checkInteger('xy'[axis], value));
+const TILE_FIELDS: Fields<TileInput> = {
+  solid: 'boolean',
+  region: 'string',
+  changeTo: 'string',
+  filter: 'other',
+  glow: 'other',
+  color: 'other',
+};
+
+const checkTilePlace = (place: Point2D): number[] =>
+  checkPair('tile position', toPair(place)).map((value, axis) => checkInteger('xy'[axis], value));
+
+function checkTileColor(tile: TileInput, field: keyof typeof tileColorSchemas): Color | undefined {
+  return tile[field] === undefined ? undefined : frozen(parse(`tile.${field}`, tileColorSchemas[field], tile[field]));
+}
 
 export interface LayerTiles {
   readonly solid: TileGrid<true>;
   readonly regions: TileGrid<string>;
   readonly changes: TileGrid<string>;
+  readonly filters: TileGrid<Color>;
+  readonly glows: TileGrid<Color>;
+  readonly colors: TileGrid<Color>;
 }
 
-/** The lights, solid tiles and regions of an unbounded 2D map, by layer. It needs no GPU. */
+/** The lights, occluders, tiles and regions of an unbounded 2D map, by layer. It needs no GPU. */
 export class LightMap {
   readonly lights: LightSet;
+  readonly occluders: OccluderSet;
   readonly tileSize: number;
   readonly regionBlend: number;
   readonly #layers = new Map<string, LayerTiles>();
@@ -54,6 +83,7 @@ export class LightMap {
     this.tileSize = tileSize;
     this.regionBlend = regionBlend;
     this.lights = new LightSet(bucketSize, (name, layer) => this.#checkLayer(name, layer));
+    this.occluders = new OccluderSet(bucketSize, (name, layer) => this.#checkLayer(name, layer));
     for (const layer of layers) this.addLayer(layer);
   }
 
@@ -70,7 +100,28 @@ export class LightMap {
     if (this.#layers.has(parse('name', nameSchema, name))) throw invalidArgument('name', name, 'new among the layers');
     if (this.#layers.size === MAX_LAYERS)
       throw new FulgurError('limit-exceeded', `A map holds at most ${MAX_LAYERS} layers.`);
-    this.#layers.set(name, { solid: new TileGrid(), regions: new TileGrid(), changes: new TileGrid() });
+    this.#layers.set(name, {
+      solid: new TileGrid(),
+      regions: new TileGrid(),
+      changes: new TileGrid(),
+      filters: new TileGrid(),
+      glows: new TileGrid(),
+      colors: new TileGrid(),
+    });
+  }
+
+  /** Returns its handle in `occluders`. */
+  addOccluder(occluder: OccluderInput): number {
+    return this.occluders.add(occluder);
+  }
+
+  /** Changes some fields. `undefined` clears one. */
+  updateOccluder(handle: number, changes: OccluderInput): void {
+    this.occluders.update(handle, changes);
+  }
+
+  removeOccluder(handle: number): void {
+    this.occluders.remove(handle);
   }
 
   addRegion(input: RegionInput): void {
@@ -101,32 +152,43 @@ export class LightMap {
   }
 
   /** The tile that holds a point. */
-  tileAt(point: readonly number[]): number[] {
-    return checkPoint('point', point)
-      .slice(0, 2)
-      .map((value) => Math.floor(value / this.tileSize));
+  tileAt(point: Point2D): number[] {
+    return checkPoint2D('point', point).map((value) => Math.floor(value / this.tileSize));
   }
 
-  getTile(place: readonly number[], layer?: string): Tile {
+  getTile(place: Point2D, layer?: string): Tile {
     const [x, y] = checkTilePlace(place);
-    const { solid, regions, changes } = this.tilesOf(layer);
-    return { solid: solid.get(x, y) ?? false, region: regions.get(x, y), changeTo: changes.get(x, y) };
+    const { solid, regions, changes, filters, glows, colors } = this.tilesOf(layer);
+    return {
+      solid: solid.get(x, y) ?? false,
+      region: regions.get(x, y),
+      changeTo: changes.get(x, y),
+      filter: filters.get(x, y),
+      glow: glows.get(x, y),
+      color: colors.get(x, y),
+    };
   }
 
   /** Sets the fields that `tile` has, and leaves the others. `undefined` clears a field. */
-  setTile(place: readonly number[], tile: Tile, layer?: string): void {
+  setTile(place: Point2D, tile: TileInput, layer?: string): void {
     const [x, y] = checkTilePlace(place);
     checkFields('tile', tile, TILE_FIELDS);
-    const { solid, regions, changes } = this.tilesOf(layer);
+    const { solid, regions, changes, filters, glows, colors } = this.tilesOf(layer);
+    const filter = checkTileColor(tile, 'filter');
+    const glow = checkTileColor(tile, 'glow');
+    const color = checkTileColor(tile, 'color');
     if (tile.region !== undefined) this.#regionNamed('tile.region', tile.region);
     if (tile.changeTo !== undefined) this.#checkLayer('tile.changeTo', tile.changeTo);
     if ('solid' in tile) solid.set(x, y, tile.solid ? true : undefined);
     if ('region' in tile) regions.set(x, y, tile.region);
     if ('changeTo' in tile) changes.set(x, y, tile.changeTo);
+    if ('filter' in tile) filters.set(x, y, filter);
+    if ('glow' in tile) glows.set(x, y, glow);
+    if ('color' in tile) colors.set(x, y, color);
   }
 
   /** The active layer once a walker on `layer` stands at a point: another one if the tile there changes it. */
-  layerAt(point: readonly number[], layer: string): string {
+  layerAt(point: Point2D, layer: string): string {
     return this.getTile(this.tileAt(point), layer).changeTo ?? layer;
   }
 

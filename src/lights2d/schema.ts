@@ -1,14 +1,17 @@
-// What lights, regions and light-map documents may hold. Calls and files are checked by the same schemas.
+// What lights, occluders, regions and light-map documents may hold. Calls and files are checked by the same schemas.
 import * as v from 'valibot';
 import { DAY_PHASES } from '../climate/clock.js';
 import { MAX_COORDINATE } from '../core/checks.js';
 import type { Color } from '../core/color.js';
 import { FulgurError, type FulgurErrorCode } from '../core/errors.js';
 import { describeUnknownField } from '../core/fields.js';
+import { toPair, type Point2D } from '../core/view-2d.js';
 
 export const LIGHT_MAP_FORMAT = 'fulgur-light-map';
-export const LIGHT_MAP_VERSION = 1;
+export const LIGHT_MAP_VERSION = 2;
 export const MAX_LIGHTS = 1_000_000;
+export const MAX_OCCLUDERS = 100_000;
+export const MAX_POLYGON_POINTS = 1024;
 export const MAX_LAYERS = 256;
 export const MAX_REGIONS = 4096;
 /** The largest tile coordinate in any direction. */
@@ -22,21 +25,43 @@ const integer = (min: number, max: number): v.GenericSchema<number> =>
 const name = v.pipe(v.string(), v.minLength(1), v.maxLength(200));
 /** Room for colours brighter than white, but not for bytes given by mistake. */
 const MAX_CHANNEL = 16;
-const EXPECTED_COLOR = `Expected a hex colour such as "#ff8800", or linear red, green and blue from 0 to ${MAX_CHANNEL}`;
-const color: v.GenericSchema<Color> = v.union(
-  [
-    v.pipe(v.string(), v.regex(/^#([0-9a-f]{3}){1,2}$/i, EXPECTED_COLOR)),
-    v.pipe(
-      v.array(v.number()),
-      v.check((rgb) => rgb.length === 3 && rgb.every((value) => value >= 0 && value <= MAX_CHANNEL), EXPECTED_COLOR),
-    ),
-  ],
-  EXPECTED_COLOR,
+const EXPECTED_COLOR = `Expected a hex colour such as "#ff8800" or 0xff8800, or linear red, green and blue from 0 to ${MAX_CHANNEL}`;
+
+/** Also a number such as `0xffd9a0`, which is kept as its hex string. */
+export type Color2D = Color | number;
+
+export const toHexString = (color: Color2D): Color =>
+  typeof color === 'number' && Number.isInteger(color) && color >= 0 && color <= 0xffffff
+    ? `#${color.toString(16).padStart(6, '0')}`
+    : (color as Color);
+
+const color: v.GenericSchema<Color2D, Color> = v.pipe(
+  v.any(),
+  v.transform(toHexString),
+  v.union(
+    [
+      v.pipe(v.string(), v.regex(/^#([0-9a-f]{3}){1,2}$/i, EXPECTED_COLOR)),
+      v.pipe(
+        v.array(v.number()),
+        v.check((rgb) => rgb.length === 3 && rgb.every((value) => value >= 0 && value <= MAX_CHANNEL), EXPECTED_COLOR),
+      ),
+    ],
+    EXPECTED_COLOR,
+  ) as v.GenericSchema<Color>,
+);
+/** A share of the light, which a filter passes or a surface reflects. More than all of it would grow without end. */
+const share: v.GenericSchema<Color2D, Color> = v.pipe(
+  color,
+  v.check(
+    (rgb) => typeof rgb === 'string' || Math.max(rgb[0], rgb[1], rgb[2]) <= 1,
+    'Expected red, green and blue of at most 1',
+  ),
 );
 const tile = integer(-MAX_TILE, MAX_TILE);
-const point: v.GenericSchema<readonly number[]> = v.pipe(
-  v.array(between(-MAX_COORDINATE, MAX_COORDINATE)),
-  v.length(2),
+const point: v.GenericSchema<Point2D, readonly number[]> = v.pipe(
+  v.any(),
+  v.transform(toPair),
+  v.pipe(v.array(between(-MAX_COORDINATE, MAX_COORDINATE)), v.length(2)) as v.GenericSchema<readonly number[]>,
 );
 
 export const lightSchema = v.strictObject({
@@ -61,11 +86,57 @@ export const lightSchema = v.strictObject({
   shadows: v.optional(v.boolean(), true),
   /** The radius of the lamp itself, which blurs its shadows. */
   softness: v.optional(between(1, 1000), 6),
+  /** How far it hangs in front of the picture. Only normal maps show it: a low light rakes across them. */
+  height: v.optional(between(1, MAX_COORDINATE), 48),
   /** Off by day. */
   onAtDusk: v.optional(v.boolean(), false),
   /** Left out, it shines on every layer. */
   layer: v.optional(name),
 });
+
+interface OccluderLook<Hue> {
+  readonly name?: string;
+  /** What it reflects of bounced light. */
+  readonly color?: Hue;
+  /** Its own radiance. */
+  readonly glow?: Hue;
+  /** Left out, it stands on every layer. */
+  readonly layer?: string;
+}
+
+/** A polygon has `points`, and a circle `centre` and `radius`. */
+export interface OccluderInput extends OccluderLook<Color2D> {
+  readonly points?: readonly Point2D[];
+  readonly centre?: Point2D;
+  readonly radius?: number;
+}
+
+export type Occluder = OccluderLook<Color> &
+  (
+    | { readonly points: readonly (readonly number[])[]; readonly centre?: undefined; readonly radius?: undefined }
+    | { readonly points?: undefined; readonly centre: readonly number[]; readonly radius: number }
+  );
+
+const EXPECTED_POINTS = `Expected 3 to ${MAX_POLYGON_POINTS} points`;
+export const occluderSchema = v.pipe(
+  v.strictObject({
+    points: v.optional(
+      v.pipe(v.array(point), v.minLength(3, EXPECTED_POINTS), v.maxLength(MAX_POLYGON_POINTS, EXPECTED_POINTS)),
+    ),
+    centre: v.optional(point),
+    radius: v.optional(between(0.001, MAX_COORDINATE)),
+    name: v.optional(name),
+    color: v.optional(share),
+    glow: v.optional(color),
+    layer: v.optional(name),
+  }),
+  v.check(
+    ({ points, centre, radius }) => (points ? !centre && !radius : Boolean(centre && radius)),
+    'Expected either `points`, or `centre` and `radius`',
+  ),
+) as v.GenericSchema<OccluderInput, Occluder>;
+
+export const tileColorSchemas = { filter: share, glow: color, color: share };
 
 export const regionSchema = v.strictObject({
   name,
@@ -106,6 +177,9 @@ export const documentSchema = v.strictObject({
           solid: runs,
           regions: v.optional(v.array(v.strictObject({ region: name, tiles: runs })), []),
           changes: v.optional(v.array(v.strictObject({ to: name, tiles: runs })), []),
+          filters: v.optional(v.array(v.strictObject({ filter: share, tiles: runs })), []),
+          glows: v.optional(v.array(v.strictObject({ glow: color, tiles: runs })), []),
+          colors: v.optional(v.array(v.strictObject({ color: share, tiles: runs })), []),
         }),
       ),
       v.minLength(1),
@@ -114,6 +188,7 @@ export const documentSchema = v.strictObject({
     [{ name: 'ground' }],
   ),
   lights: v.optional(v.pipe(v.array(lightSchema), v.maxLength(MAX_LIGHTS)), []),
+  occluders: v.optional(v.pipe(v.array(occluderSchema), v.maxLength(MAX_OCCLUDERS)), []),
 });
 
 export const nameSchema = name;

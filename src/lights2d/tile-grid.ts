@@ -28,6 +28,10 @@ const SIDES = [
   [-1, 0],
 ] as const;
 
+/** Linear colours are arrays, which are equal by their numbers. */
+const isSame = (a: unknown, b: unknown): boolean =>
+  a === b || (Array.isArray(a) && Array.isArray(b) && a.every((item, at) => item === b[at]));
+
 /** A value for some of the tiles of an unbounded map. */
 export class TileGrid<Value> {
   readonly #chunks = new SparseGrid<Chunk<Value>>();
@@ -39,7 +43,7 @@ export class TileGrid<Value> {
   set(x: number, y: number, value: Value | undefined): void {
     checkInteger('x', x, -MAX_TILE, MAX_TILE);
     checkInteger('y', y, -MAX_TILE, MAX_TILE);
-    if (this.get(x, y) === value) return;
+    if (isSame(this.get(x, y), value)) return;
     const chunk =
       this.#chunks.get(x >> 4, y >> 4) ??
       this.#chunks.set(x >> 4, y >> 4, { values: Array<undefined>(TILE_CHUNK ** 2).fill(undefined) });
@@ -67,7 +71,7 @@ export class TileGrid<Value> {
     const runs: typeof pieces = [];
     for (const piece of pieces.sort((a, b) => a.y - b.y || a.x - b.x)) {
       const last = runs.at(-1);
-      if (last?.y === piece.y && last.x + last.length === piece.x && last.value === piece.value)
+      if (last?.y === piece.y && last.x + last.length === piece.x && isSame(last.value, piece.value))
         last.length += piece.length;
       else runs.push(piece);
     }
@@ -132,11 +136,12 @@ function mergePatches<Value>(chunkX: number, chunkY: number, values: readonly (V
   const patches: { left: number; top: number; right: number; bottom: number; value: Value }[] = [];
   for (let at = 0, length = 1; at < values.length; at += length) {
     const value = values[at];
-    for (length = 1; (at + length) % TILE_CHUNK !== 0 && values[at + length] === value;) length++;
+    for (length = 1; (at + length) % TILE_CHUNK !== 0 && isSame(values[at + length], value);) length++;
     if (value === undefined) continue;
     const [left, top] = [TILE_CHUNK * chunkX + (at % TILE_CHUNK), TILE_CHUNK * chunkY + Math.floor(at / TILE_CHUNK)];
     const above = patches.find(
-      (patch) => patch.bottom === top && patch.left === left && patch.right === left + length && patch.value === value,
+      (patch) =>
+        patch.bottom === top && patch.left === left && patch.right === left + length && isSame(patch.value, value),
     );
     if (above) above.bottom++;
     else patches.push({ left, top, right: left + length, bottom: top + 1, value });

@@ -4,11 +4,12 @@ import { FulgurError, LightMap, loadLightMap, saveLightMap } from 'fulgur';
 import { expect, test } from 'vitest';
 import { expectRefusal } from '../support/errors.js';
 
-/** Never edit this file: every later release must open it whole. */
+/** Never edit these files: every later release must open them whole. */
+const VERSION_2 = readFileSync(new URL('fixtures/version-2.json', import.meta.url), 'utf8');
 const VERSION_1 = readFileSync(new URL('fixtures/version-1.json', import.meta.url), 'utf8');
 const changed = (fields: object): string => JSON.stringify({ ...JSON.parse(VERSION_1), ...fields });
 
-test('the version-1 fixture opens whole, and saves as it was', () => {
+test('the version-1 fixture opens whole, and saves as version 2 with all that it held', () => {
   const map = loadLightMap(VERSION_1);
   expect([map.layers, map.tileSize, map.lights.size, [...map.regions.keys()]]).toEqual([
     ['ground', 'bridge'],
@@ -22,7 +23,23 @@ test('the version-1 fixture opens whole, and saves as it was', () => {
     'Höhle <b>1</b>',
     'ground',
   ]);
-  expect(JSON.parse(saveLightMap(map))).toEqual(JSON.parse(VERSION_1));
+  const old = JSON.parse(VERSION_1);
+  expect(JSON.parse(saveLightMap(map))).toEqual({
+    ...old,
+    version: 2,
+    layers: old.layers.map((layer: object) => ({ ...layer, filters: [], glows: [], colors: [] })),
+    lights: old.lights.map((light: object) => ({ ...light, height: 48 })),
+    occluders: [],
+  });
+});
+
+test('the version-2 fixture opens whole, and saves as it was', () => {
+  const map = loadLightMap(VERSION_2);
+  expect(map.getTile([3, 5])).toEqual({ solid: true, glow: [4, 1, 0.25], color: '#804020' });
+  expect(map.getTile([7, 4], 'bridge').filter).toBe('#f00');
+  expect(map.lights.get(1).height).toBe(20);
+  expect([map.occluders.get(1).points?.length, map.occluders.get(2).radius]).toEqual([3, 8]);
+  expect(saveLightMap(map)).toBe(VERSION_2);
 });
 
 test('a byte-order mark, CRLF, bytes and another key order all load the same', () => {
@@ -47,6 +64,9 @@ test('any map survives saving and loading', () => {
     solid: fc.boolean(),
     region: fc.constantFrom('a', 'b', undefined),
     changeTo: fc.constantFrom('up', undefined),
+    filter: fc.constantFrom('#f00', 0x00ff80, undefined),
+    glow: fc.option(fc.tuple(fc.nat(1), fc.constant(2), fc.constant(0.5)), { nil: undefined }),
+    color: fc.constantFrom('#888', undefined),
   });
   const property = fc.property(
     fc.array(tile, { maxLength: 300, size: 'max' }),
@@ -65,7 +85,7 @@ test('any map survives saving and loading', () => {
 });
 
 test.each([
-  [changed({ version: 2, future: true }), /is version 2.*up to version 1/, 'unsupported-format'],
+  [changed({ version: 3, future: true }), /is version 3.*up to version 2/, 'unsupported-format'],
   ['{"name": "some package"}', /not a light map/, 'unsupported-format'],
   ['null', /not a light map/, 'unsupported-format'],
   [VERSION_1.slice(0, 300), /not UTF-8 JSON/, 'corrupt-file'],
@@ -82,6 +102,7 @@ test.each([
     'corrupt-file',
   ],
   [changed({ lights: [{ position: [0, 0], layer: 'attic' }] }), /^lights\[0\]: light.layer is "attic"/, 'corrupt-file'],
+  [changed({ version: 2, occluders: [{ centre: [0, 0] }] }), /^occluders\[0\]: Expected either/, 'corrupt-file'],
   [changed({ regions: [] }), /^layers\[0\].regions\[0\]: .*Höhle/, 'corrupt-file'],
   [changed({ layers: [{ name: 'a' }, { name: 'a' }] }), /^layers\[1\]: name is "a"/, 'corrupt-file'],
   [`{"version": 1, "lights": ${'['.repeat(50_000)}${']'.repeat(50_000)}}`, /^lights\[0\]/, 'corrupt-file'],

@@ -76,3 +76,42 @@ test('bad input is refused and changes nothing', async () => {
   await expectRefusal(() => map.setTile([0.5, 0], { solid: true }), /x is 0.5/);
   expect([map.lights.pick([1, 2], 0), map.getTile([0, 0]).solid]).toEqual([handle, false]);
 });
+
+test("numbers serve as colours, and an engine's points as points", () => {
+  const map = new LightMap();
+  const sprite = new (class {
+    get x(): number {
+      return 40;
+    }
+    readonly y = 70;
+  })();
+  const light = map.lights.get(map.lights.add({ position: sprite, color: 0x00d9a0 }));
+  expect(light).toMatchObject({ position: [40, 70], color: '#00d9a0' });
+  map.setTile({ x: 1, y: 2 }, { glow: 0xff0000 });
+  expect(map.getTile(map.tileAt(sprite)).glow).toBe('#ff0000');
+});
+
+test('occluders are added, picked, changed and removed by handle', () => {
+  const map = new LightMap({ layers: ['ground', 'roof'] });
+  const hook = map.addOccluder({ points: [[0, 0], [30, 0], [30, 10], [10, 10], [10, 30], { x: 0, y: 30 }] });
+  const ball = map.addOccluder({ centre: [5000, 0], radius: 8, layer: 'roof' });
+  expect(map.occluders.pick([5, 25])).toBe(hook);
+  expect(map.occluders.pick([20, 20])).toBeUndefined();
+  map.updateOccluder(ball, { centre: [20, 20] });
+  expect(map.occluders.pick([20, 20])).toBe(ball);
+  expect(map.occluders.pick([20, 20], 11, 'ground')).toBe(hook);
+  map.removeOccluder(hook);
+  expect([...map.occluders.entries()]).toEqual([[ball, { centre: [20, 20], radius: 8, layer: 'roof' }]]);
+});
+
+test('a bad occluder or tile colour is refused by name', async () => {
+  const map = new LightMap();
+  const corner = [0, 0];
+  await expectRefusal(() => map.addOccluder({ points: [corner, corner] }), /occluder.points: Expected 3 to 1024/);
+  await expectRefusal(() => map.addOccluder({ points: [corner, corner, [NaN, 0]] }), /occluder.points\[2\]\[0\]/);
+  await expectRefusal(() => map.addOccluder({ points: [corner, corner, corner], radius: 3 }), /either `points`/);
+  await expectRefusal(() => map.addOccluder({ center: corner } as never), /no such field as "center", only points/);
+  await expectRefusal(() => map.setTile(corner, { solid: true, color: [2, 0, 0] }), /tile.color: .*at most 1/);
+  await expectRefusal(() => map.setTile(corner, { solid: true, glow: 0x1000000 }), /tile.glow: Expected a hex/);
+  expect([map.occluders.size, map.getTile(corner).solid]).toEqual([0, false]);
+});

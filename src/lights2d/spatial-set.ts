@@ -1,0 +1,108 @@
+import { FulgurError, invalidArgument } from '../core/errors.js';
+import { frozen } from '../core/frozen.js';
+import { areaOf, SparseGrid, squaresOf, type Rect } from './rect.js';
+
+/** An item that spans more buckets than this is kept aside, and offered to every view. */
+const MAX_BUCKETS_PER_ITEM = 64;
+
+export interface SpatialKind<Item> {
+  /** For messages: "a light", "lights". */
+  readonly one: string;
+  readonly many: string;
+  readonly most: number;
+  readonly boundsOf: (item: Item) => Rect;
+}
+
+/** Items by handle, in a spatial hash. Each is in every bucket that its bounds touch, so no view can miss it. */
+export class SpatialSet<Item> {
+  readonly bucketSize: number;
+  /** Counts changes. */
+  revision = 0;
+  readonly #kind: SpatialKind<Item>;
+  readonly #items = new Map<number, Item>();
+  readonly #buckets = new SparseGrid<Set<number>>();
+  readonly #oversized = new Set<number>();
+  #lastHandle = 0;
+
+  constructor(bucketSize: number, kind: SpatialKind<Item>) {
+    this.bucketSize = bucketSize;
+    this.#kind = kind;
+  }
+
+  get size(): number {
+    return this.#items.size;
+  }
+
+  /** Handles and items, in the order in which they were added. */
+  entries(): IterableIterator<[number, Item]> {
+    return this.#items.entries();
+  }
+
+  has(handle: number): boolean {
+    return this.#items.has(handle);
+  }
+
+  get(handle: number): Item {
+    const item = this.#items.get(handle);
+    if (!item) throw invalidArgument('handle', handle, `that of ${this.#kind.one} in the map`);
+    return item;
+  }
+
+  remove(handle: number): void {
+    this.#unlink(handle);
+    this.#items.delete(handle);
+  }
+
+  /** The buckets that a rectangle touches. */
+  bucketsOf(rect: Rect): Rect {
+    return squaresOf(rect, this.bucketSize);
+  }
+
+  /** The handles of all items that may reach some buckets, in order. */
+  inBuckets(range: Rect): number[] {
+    const handles = new Set(this.#oversized);
+    for (const { value } of this.#buckets.within(range)) for (const handle of value) handles.add(handle);
+    return [...handles].sort((a, b) => a - b);
+  }
+
+  /** How many items each of some buckets holds, for an overlay. Empty ones are left out. */
+  bucketCounts(range: Rect): { x: number; y: number; count: number }[] {
+    return this.#buckets.within(range).map(({ x, y, value }) => ({ x, y, count: value.size }));
+  }
+
+  protected insert(item: Item): number {
+    const { most, many } = this.#kind;
+    if (this.size === most) throw new FulgurError('limit-exceeded', `A map holds at most ${most} ${many}.`);
+    this.#link(++this.#lastHandle, item);
+    return this.#lastHandle;
+  }
+
+  protected replace(handle: number, item: Item): void {
+    this.#unlink(handle);
+    this.#link(handle, item);
+  }
+
+  #link(handle: number, item: Item): void {
+    const range = this.bucketsOf(this.#kind.boundsOf(item));
+    // The hash would lose track of an item that was changed in place.
+    this.#items.set(handle, frozen(item));
+    this.revision++;
+    if (areaOf(range) > MAX_BUCKETS_PER_ITEM) {
+      this.#oversized.add(handle);
+      return;
+    }
+    for (let y = range.top; y < range.bottom; y++) {
+      for (let x = range.left; x < range.right; x++)
+        (this.#buckets.get(x, y) ?? this.#buckets.set(x, y, new Set())).add(handle);
+    }
+  }
+
+  #unlink(handle: number): void {
+    const range = this.bucketsOf(this.#kind.boundsOf(this.get(handle)));
+    this.revision++;
+    if (this.#oversized.delete(handle)) return;
+    for (const { x, y, value } of this.#buckets.within(range)) {
+      if (value.delete(handle) && value.size === 0) this.#buckets.delete(x, y);
+    }
+  }
+}
