@@ -23,6 +23,7 @@ export { CpuRayLight } from './rays/cpu.js';
 export { CpuLights2D } from './lights2d/cpu.js';
 export { loadLightMap, saveLightMap } from './lights2d/document.js';
 export { LightMap } from './lights2d/light-map.js';
+export { traceOccluder } from './lights2d/trace-occluder.js';
 export type { ChunkMesh } from './world/chunk-mesher.js';
 export { MeshSet, type MeshChanges } from './world/mesh-set.js';
 export { unpackQuad } from './world/mesher.js';

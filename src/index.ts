@@ -74,12 +74,13 @@ export type { BouncedLightOptions, BounceState, BounceTuning } from './bounce/op
 export { LIGHTING_MODES, type LightingMode } from './renderer/lighting-modes.js';
 export { loadLightMap, MAX_LIGHT_MAP_BYTES, saveLightMap } from './lights2d/document.js';
 export { LightMap, type Tile, type TileInput } from './lights2d/light-map.js';
+export type { Bounce2DOptions } from './lights2d/bounce-grid.js';
 export type { LightSet } from './lights2d/light-set.js';
 export type { OccluderSet } from './lights2d/occluder-set.js';
 export { Lights2D, type Lights2DOptions } from './lights2d/lights-2d.js';
 export type { Rect } from './lights2d/rect.js';
 export type { Lights2DState } from './lights2d/scene.js';
-export type { Point2D, View2D } from './core/view-2d.js';
+export type { MapView, Point2D, View2D } from './core/view-2d.js';
 export type {
   Color2D,
   Light2D,
@@ -90,6 +91,7 @@ export type {
   Region,
   RegionInput,
 } from './lights2d/schema.js';
+export { traceOccluder, type TraceOptions } from './lights2d/trace-occluder.js';
 export { BUILT_IN_LIGHT_TEXTURES } from './lights2d/textures.js';
 export {
   Precipitation2D,
@@ -103,3 +105,5 @@ export { MeshSet, type MeshChanges, type MeshSource } from './world/mesh-set.js'
 export type { WorldWatcher } from './world/watcher.js';
 export type { RoofMap } from './grid/roof-map.js';
 export { sunlightOf, type SunlightState } from './renderer/sunlight.js';
+export { LightCanvas, type LightCanvasOptions, type LightCanvasState } from './canvas/light-canvas.js';
+export type { MappedSprite, SpriteImage } from './canvas/mapped-sprite.js';

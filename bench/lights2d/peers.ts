@@ -1,5 +1,5 @@
 import type { Lights2DState, PassTimer } from 'fulgur';
-import { group as sceneGroup, LAMP_2D, SCENE_2D } from '../../wgsl/lights2d/shine.wgsl';
+import { group as sceneGroup, SCENE_2D } from '../../wgsl/lights2d/scene.wgsl';
 import shader, { group } from './peers.wgsl';
 import { fromHalf } from '../../src/core/half.js';
 import { Bindings, only } from '../../src/gpu/bindings.js';
@@ -8,7 +8,6 @@ import { computePipeline } from '../../src/gpu/pipelines.js';
 import { readTexture } from '../../src/gpu/read-back.js';
 import { Resources } from '../../src/gpu/resources.js';
 import { BLEND_ADD, drawPipeline } from '../../src/gpu/target.js';
-import { uploadTexels } from '../../src/lights2d/kernels.js';
 import { SceneGatherer } from '../../src/lights2d/scene.js';
 import { LightTextures } from '../../src/lights2d/textures.js';
 
@@ -23,38 +22,33 @@ export interface Peers {
 /** Both get only the visible lights, already on the device. */
 export async function createPeers(device: GPUDevice, state: Lights2DState): Promise<Peers> {
   const resources = new Resources(device, 'peers');
-  const textures = new LightTextures();
-  const scene = new SceneGatherer(textures).gather(state);
+  const scene = new SceneGatherer(new LightTextures()).gather(state);
+  const { size } = scene.frame;
   const [uniforms, lamps] = [
     resources.uniform('scene', SCENE_2D.size),
-    resources.storage('lamps', LAMP_2D.size * scene.lamps.length),
+    resources.storage('lamps', scene.lamps.data.byteLength),
   ];
+  const blank = SCENE_2D.read(new DataView(new ArrayBuffer(SCENE_2D.size)), 0);
   device.queue.writeBuffer(
     uniforms,
     0,
-    SCENE_2D.pack({ ...scene, tiles: [0, 0], tileShift: 0, areaCount: 0, lampCount: scene.lamps.length }),
+    SCENE_2D.pack({ ...blank, ambient: scene.ambient, size, lampCount: scene.lamps.count }),
   );
-  device.queue.writeBuffer(lamps, 0, LAMP_2D.packAll(scene.lamps));
+  device.queue.writeBuffer(lamps, 0, scene.lamps.data);
   const usage = GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
-  const light = resources.texture('light', { size: [...scene.size], format: 'rgba16float', usage });
+  const light = resources.texture('light', { size: [...size], format: 'rgba16float', usage });
 
-  const [module, constants] = [device.createShaderModule(shader), { IS_RICH: 0 }];
+  const module = device.createShaderModule(shader);
   const lampsOnly = only(sceneGroup, ['scene', 'lamps']);
-  const loop = await computePipeline(device, { module, entryPoint: 'loopOverAll', constants }, [sceneGroup, group]);
+  const loop = await computePipeline(device, { module, entryPoint: 'loopOverAll' }, [lampsOnly, group]);
   const quads = await drawPipeline(
     device,
     { colorFormat: 'rgba16float' },
     { module, vertex: 'placeQuad', fragment: 'addQuad', groups: [lampsOnly], blend: BLEND_ADD },
   );
-  const bound = {
-    scene: uniforms,
-    lamps,
-    areas: lamps,
-    edges: lamps,
-    texels: uploadTexels(resources, textures.texels),
-  };
+  const bound = { scene: uniforms, lamps };
   const loopGroups = [
-    new Bindings(device, sceneGroup, 'compute').of(bound),
+    new Bindings(device, lampsOnly, 'compute').of(bound),
     new Bindings(device, group, 'compute').of({ light }),
   ];
   const quadGroup = new Bindings(device, lampsOnly, 'draw').of(bound);
@@ -63,7 +57,7 @@ export async function createPeers(device: GPUDevice, state: Lights2DState): Prom
       const pass = encoder.beginComputePass(timedPass('loop', timer));
       pass.setPipeline(loop);
       loopGroups.forEach((bindings, index) => pass.setBindGroup(index, bindings));
-      pass.dispatchWorkgroups(Math.ceil(scene.size[0] / 8), Math.ceil(scene.size[1] / 8));
+      pass.dispatchWorkgroups(Math.ceil(size[0] / 8), Math.ceil(size[1] / 8));
       pass.end();
     },
     addQuads(encoder, timer) {
@@ -73,7 +67,7 @@ export async function createPeers(device: GPUDevice, state: Lights2DState): Prom
       const pass = encoder.beginRenderPass({ ...timedPass('quads', timer), colorAttachments });
       pass.setPipeline(quads);
       pass.setBindGroup(0, quadGroup);
-      pass.draw(6 * scene.lamps.length);
+      pass.draw(6 * scene.lamps.count);
       pass.end();
     },
     read: async () =>

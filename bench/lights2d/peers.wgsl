@@ -1,6 +1,7 @@
-// Two usual ways to draw many lights, with the library's own `shine`.
+// Two usual ways to draw many lights, with the library's own `plainShine`.
 
-import package::lights2d::shine::{lamps, scene, shine};
+import package::lights2d::scene::{lamps, scene};
+import package::lights2d::shine::plainShine;
 
 @group(1) @binding(0) var light: texture_storage_2d<rgba16float, write>;
 
@@ -8,7 +9,7 @@ import package::lights2d::shine::{lamps, scene, shine};
 fn loopOverAll(@builtin(global_invocation_id) texel: vec3u) {
   var sum = scene.ambient;
   for (var index = 0u; index < scene.lampCount; index++) {
-    sum += shine(index, vec2f(texel.xy) + 0.5);
+    sum += plainShine(index, vec2f(texel.xy) + 0.5);
   }
   if all(texel.xy < scene.size) {
     textureStore(light, texel.xy, vec4f(sum, 1.0));

@@ -184,24 +184,33 @@ const bounce: Check = async (bench) => {
 const lights2d: Check = async (bench) => {
   const [map, random] = [new gpu.LightMap(), randomStream(3)];
   for (let count = 0; count < 40; count++) {
-    map.setTile([Math.floor(12 * random()), Math.floor(9 * random())], { solid: count % 3 === 0 });
+    const tile = [{ solid: true, color: '#c84' }, { filter: '#4f8' }, { glow: '#28f' }, {}][count % 4];
+    map.setTile([Math.floor(12 * random()), Math.floor(9 * random())], tile);
+    if (count % 8 === 0) map.addOccluder({ centre: [400 * random(), 300 * random()], radius: 12, color: '#fff' });
     const position = [400 * random(), 300 * random()];
     map.lights.add({ position, radius: 30 + 120 * random(), cone: count % 4 ? 360 : 70, luminosity: 0.4 });
   }
-  const state = { map, view: { centre: [200, 150], size: [333, 250] } };
-  const part = await gpu.Lights2D.create(bench.device, { maxSize: state.view.size });
-  part.set(state);
-  await bench.submit((encoder) => part.encode(encoder));
-  const [{ data }, expected] = [await part.read(), new cpu.CpuLights2D(state).read()];
-  part.destroy();
-  return [
-    error(
-      'Lights2D',
-      largest(data, expected, (value) => Math.max(1 / 255, 0.005 * value)),
-      1,
-      '× 1/255 or 0.5%',
-    ),
-  ];
+  const state = { map, view: { centre: [200.3, 150.2], size: [333, 250] } };
+  const figures = [];
+  for (const [name, bounce] of [
+    ['Lights2D', false],
+    ['Lights2D, with bounced light', { cells: 64, reflections: 2 }],
+  ] as const) {
+    const part = await gpu.Lights2D.create(bench.device, { maxSize: state.view.size, bounce });
+    part.set(state);
+    await bench.submit((encoder) => part.encode(encoder));
+    const [{ data }, expected] = [await part.read(), new cpu.CpuLights2D(state, { bounce }).read()];
+    part.destroy();
+    figures.push(
+      error(
+        name,
+        largest(data, expected, (value) => Math.max(1 / 255, 0.005 * value)),
+        1,
+        '× 1/255 or 0.5%',
+      ),
+    );
+  }
+  return figures;
 };
 
 /** A frame in every mode, which also puts each drawing shader through the adapter's compiler. */

@@ -19,6 +19,13 @@ export interface View2D {
   readonly zoom?: number;
 }
 
+/** A view of a light map. */
+export interface MapView extends Omit<View2D, 'centre'> {
+  readonly centre: Point2D;
+  /** How far the map is turned about the centre on the screen, in degrees clockwise. Default 0. */
+  readonly angle?: number;
+}
+
 export const VIEW_2D_FIELDS: Fields<View2D> = { centre: 'other', size: 'other', zoom: 'number' };
 
 export function checkView2D(view: View2D): Required<View2D> {
@@ -28,4 +35,9 @@ export function checkView2D(view: View2D): Required<View2D> {
     size: [0, 1].map((axis) => checkInteger(`view.size[${axis}]`, size?.[axis], 1, 65536)),
     zoom: checkNumber('view.zoom', checkPositive('view.zoom', zoom), 1e-6, 1e4),
   };
+}
+
+export function checkMapView(view: MapView): Required<View2D> & { readonly angle: number } {
+  const { centre, size, zoom, angle = 0 } = checkFields('view', view, { ...VIEW_2D_FIELDS, angle: 'number' });
+  return { ...checkView2D({ centre: toPair(centre), size, zoom }), angle: checkNumber('view.angle', angle) };
 }

@@ -1,10 +1,10 @@
 // The light of the sky and the weather, outdoors and in each region.
 import type { Clock } from '../climate/clock.js';
 import type { Weather, WeatherState } from '../climate/weather.js';
-import { checkColor, luminance, type Color } from '../core/color.js';
+import { checkColor, luminance } from '../core/color.js';
 import type { FlatFlash } from '../core/flash.js';
 import { add, lerp, scale, type Vec3 } from '../core/vector.js';
-import type { Region } from './schema.js';
+import { toHexString, type Color2D, type Region } from './schema.js';
 
 export interface AmbienceInput {
   /** Without it, it is noon. */
@@ -12,7 +12,7 @@ export interface AmbienceInput {
   /** Without it, it is clear. */
   readonly weather?: Weather;
   /** Replaces the clock's tint outdoors. */
-  readonly ambient?: Color;
+  readonly ambient?: Color2D;
   /** From `Lightning.update`. */
   readonly flash?: FlatFlash;
 }
@@ -43,7 +43,7 @@ export function ambienceOf(
   const state = region?.weather === undefined ? weather.state : weather.stateOf(region.weather);
   const sky =
     ambient !== undefined && region?.time === undefined
-      ? checkColor('ambient', ambient)
+      ? checkColor('ambient', toHexString(ambient))
       : clock.ambientAt(region?.time);
   const outdoors = add(underClouds(sky, state), flash ? scale(flash.color, FLASH_AMBIENT * flash.level) : [0, 0, 0]);
   return {

@@ -1,71 +1,28 @@
 // The twin of wgsl/lights2d: every area and every lamp, summed at a point.
+import { OCCLUDER_EDGE } from '../../wgsl/lights2d/scene.wgsl';
+import { constants } from '../../wgsl/lights2d/shine.wgsl';
+import { srgbToLinear } from '../core/color.js';
 import { checkFields } from '../core/fields.js';
 import { MAX_HALF } from '../core/half.js';
 import { clamp, mix, saturate, smoothstep } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
-import type { Pixels } from '../world/picture.js';
-import { SceneGatherer, type Area2D, type Lamp2D, type Lights2DState, type Scene2D } from './scene.js';
+import { checkPixels, type Pixels } from '../world/picture.js';
+import { checkBounce, type Bounce2DOptions } from './bounce-grid.js';
+import { CpuCascades } from './cpu-cascades.js';
+import { CpuShadows } from './cpu-shadows.js';
+import type { Lamp2D } from './lamp-list.js';
+import { SceneGatherer, type Area2D, type Lights2DState, type Scene2D } from './scene.js';
+import { signedGapTo, type Polygon } from './shapes.js';
+import { checkPictureSize } from './surface.js';
 import { LightTextures } from './textures.js';
-import { WALL_DARK_DEPTH, WALL_LIT_DEPTH } from './walls.js';
+import { unpackGlow } from './tile-cells.js';
+import { pointAt, turn } from './view-frame.js';
+
+const FLAT = [0, 0, 1];
 
 function areaShare({ low, high }: Area2D, blend: number, x: number, y: number): number {
   const ramp = (offset: number): number => smoothstep(-0.5, 0.5, offset / blend);
   return (ramp(x - low[0]) - ramp(x - high[0])) * (ramp(y - low[1]) - ramp(y - high[1]));
-}
-
-function heightOver(edges: readonly number[], at: number, x: number, y: number): number {
-  const alongX = edges[at + 2] - edges[at];
-  const alongY = edges[at + 3] - edges[at + 1];
-  return (alongX * (edges[at + 1] - y) - alongY * (edges[at] - x)) / (Math.abs(alongX) + Math.abs(alongY));
-}
-
-function coveredBy(edges: readonly number[], at: number, x: number, y: number, { bulb, softness }: Lamp2D): number {
-  const fromX = edges[at] - x;
-  const fromY = edges[at + 1] - y;
-  const toX = edges[at + 2] - x;
-  const toY = edges[at + 3] - y;
-  const bulbX = bulb[0] - x;
-  const bulbY = bulb[1] - y;
-  const away = Math.max(Math.sqrt(bulbX * bulbX + bulbY * bulbY), 1e-3);
-  const fromDepth = (fromX * bulbX + fromY * bulbY) / (away * away);
-  const toDepth = (toX * bulbX + toY * bulbY) / (away * away);
-  if (Math.max(fromDepth, toDepth) <= 0 || Math.min(fromDepth, toDepth) >= 1) return 0;
-  const fromSide = (fromY * bulbX - fromX * bulbY) / away;
-  const toSide = (toY * bulbX - toX * bulbY) / away;
-  const slope = (toSide - fromSide) / (Math.abs(toDepth - fromDepth) < 1e-9 ? 1 : toDepth - fromDepth);
-  const faces = heightOver(edges, at, x, y) > 0;
-  const covered = (depth: number, side: number, behind: boolean): number => {
-    const held = clamp(depth, 1e-9, 1);
-    return depth <= 0 ? Number(behind) : smoothstep(-1, 1, (side + (held - depth) * slope) / (held * softness));
-  };
-  return covered(fromDepth, fromSide, faces) - covered(toDepth, toSide, !faces);
-}
-
-function depthBehind(
-  { edges, tileSide }: Scene2D,
-  at: number,
-  x: number,
-  y: number,
-  { bulb, softness }: Lamp2D,
-): number {
-  const gapTo = (value: number, a: number, b: number): number => value - clamp(value, Math.min(a, b), Math.max(a, b));
-  const gap = Math.hypot(gapTo(x, edges[at], edges[at + 2]), gapTo(y, edges[at + 1], edges[at + 3]));
-  return gap / tileSide + WALL_DARK_DEPTH * saturate(1 - heightOver(edges, at, bulb[0], bulb[1]) / softness);
-}
-
-function visibility(scene: Scene2D, lamp: Lamp2D, x: number, y: number): number {
-  const [first, end] = [4 * lamp.firstEdge, 4 * (lamp.firstEdge + lamp.edgeCount)];
-  let hidden = 0;
-  let inside = 0;
-  for (let at = first; at < end && hidden < 1; at += 4) {
-    const covered = coveredBy(scene.edges, at, x, y, lamp);
-    hidden += Math.max(covered, 0);
-    inside -= covered;
-  }
-  if (hidden >= 1 || inside <= 0.5) return saturate(1 - hidden);
-  let depth = WALL_DARK_DEPTH;
-  for (let at = first; at < end; at += 4) depth = Math.min(depth, depthBehind(scene, at, x, y, lamp));
-  return (1 - hidden) * (1 - smoothstep(WALL_LIT_DEPTH, WALL_DARK_DEPTH, depth));
 }
 
 function textureAt(
@@ -85,64 +42,144 @@ function textureAt(
   return mix(along(top), along(top + 1), y - top);
 }
 
-function shine(scene: Scene2D, lamp: Lamp2D, texels: Uint32Array, x: number, y: number, sum: number[]): void {
-  const offsetX = x - lamp.centre[0];
-  const offsetY = y - lamp.centre[1];
-  const squared = offsetX * offsetX + offsetY * offsetY;
-  if (squared >= lamp.radius * lamp.radius) return;
-  const { direction, cone } = lamp;
-  const ahead = offsetX * direction[0] + offsetY * direction[1];
-  const strength =
-    (1 - Math.sqrt(squared) / lamp.radius) ** lamp.falloff *
-    smoothstep(cone[1], cone[0], ahead / Math.max(Math.sqrt(squared), 1)) *
-    visibility(scene, lamp, x, y);
-  for (let channel = 0; channel < 3; channel++) {
-    const unit = lamp.textureSize !== 0 && [
-      ahead / lamp.radius,
-      (offsetY * direction[0] - offsetX * direction[1]) / lamp.radius,
-    ];
-    sum[channel] += lamp.color[channel] * strength * (unit ? textureAt(texels, lamp, unit, channel) : 1);
-  }
+const relief = (normal: readonly number[], slantX: number, slantY: number): number =>
+  clamp(normal[2] + normal[0] * slantX + normal[1] * slantY, 0, constants.MOST_RELIEF);
+
+function pictureAt({ width, height, data }: Pixels, x: number, y: number): number[] {
+  const at = 4 * (clamp(Math.floor(x), 0, width - 1) + width * clamp(Math.floor(y), 0, height - 1));
+  return [...data.subarray(at, at + 4)];
 }
 
-/** The twin of `Lights2D`: the same light with no GPU, by a plain sum. */
+function normalAt(normals: Pixels, step: readonly number[], x: number, y: number): number[] {
+  const stored = pictureAt(normals, x, y);
+  const [right, up, out] = stored.map((byte) => (byte - (128 * stored[3]) / 255) / 127);
+  const normal = [...turn(step, right, -up), out + 1 - stored[3] / 255];
+  const length = Math.max(Math.hypot(...normal), 1e-3);
+  return normal.map((value) => value / length);
+}
+
+const glowAt = (glow: Pixels, x: number, y: number): number[] =>
+  pictureAt(glow, x, y)
+    .slice(0, 3)
+    .map((byte) => srgbToLinear(byte / 255));
+
+export interface CpuLights2DOptions {
+  readonly textures?: Readonly<Record<string, Pixels>>;
+  readonly bounce?: boolean | Bounce2DOptions;
+  /** False skips the spatial hashes too, and takes every light and occluder of the map. */
+  readonly culls?: boolean;
+}
+
+/** The twin of `Lights2D`: the same light with no GPU, by a plain sum. Its `normals` and `glow` are bytes. */
 export class CpuLights2D {
   readonly #textures: LightTextures;
   readonly #gatherer: SceneGatherer;
-  readonly #culls: boolean;
   #scene!: Scene2D;
+  #lamps!: Lamp2D[];
+  #glowing!: { points: Polygon; color: ArrayLike<number> }[];
+  #shadows!: CpuShadows;
+  #cascades: CpuCascades | undefined;
+  #pictures: { normals?: Pixels; glow?: Pixels } = {};
 
-  /** With `culls` false it skips the spatial hash too, and takes every light and wall of the map. */
-  constructor(state: Lights2DState, options: { textures?: Readonly<Record<string, Pixels>>; culls?: boolean } = {}) {
-    const { textures, culls = true } = checkFields('options', options, { textures: 'other', culls: 'boolean' });
+  constructor(state: Lights2DState<Pixels | GPUTexture>, options: CpuLights2DOptions = {}) {
+    const { textures, bounce, culls } = checkFields('options', options, {
+      textures: 'other',
+      bounce: 'other',
+      culls: 'boolean',
+    });
     this.#textures = new LightTextures(textures);
-    this.#gatherer = new SceneGatherer(this.#textures);
-    this.#culls = culls;
+    this.#gatherer = new SceneGatherer(this.#textures, { bounce: checkBounce(bounce), culls });
     this.set(state);
   }
 
-  set(state: Lights2DState): void {
-    this.#scene = this.#gatherer.gather(state, 1, this.#culls);
+  set(state: Lights2DState<Pixels | GPUTexture>): void {
+    const scene = this.#gatherer.gather(state);
+    const [normals, glow] = (['normals', 'glow'] as const).map((name) => {
+      const picture = state[name] === undefined ? undefined : checkPixels(name, state[name] as Pixels, Infinity);
+      if (picture) checkPictureSize(name, picture, scene.frame.size);
+      return picture;
+    });
+    const all = scene.lamps.read();
+    const bytes = new DataView(scene.outlines.edges);
+    const edges = Array.from({ length: scene.outlines.edgeStarts.at(-1)! }, (_, at) =>
+      OCCLUDER_EDGE.read(bytes, at * OCCLUDER_EDGE.size),
+    );
+    this.#scene = scene;
+    this.#pictures = { normals, glow };
+    this.#lamps = all.filter(({ outline }) => outline[1] === 0);
+    this.#glowing = scene.outlines.glowing.map(({ outline: { points } }, at) => ({
+      points,
+      color: all[this.#lamps.length + at].color,
+    }));
+    this.#shadows = new CpuShadows(scene, state.map.tilesOf(state.layer).solid, edges);
+    this.#cascades =
+      scene.bounce &&
+      new CpuCascades(scene, scene.bounce, {
+        lampLightAt: (x, y) => this.#addLamps([0, 0, 0], x, y, FLAT),
+        glowAt: glow && ((x, y) => glowAt(glow, x, y)),
+      });
   }
 
   /** The linear light at a point of the view, in pixels from its top left corner. A pixel's centre is at + 0.5. */
-  sumLight(x: number, y: number): Vec3 {
-    const { ambient, areas, blend, lamps } = this.#scene;
-    const sum = [...ambient];
-    for (const area of areas) {
-      const share = areaShare(area, blend, x, y);
-      for (let channel = 0; channel < 3; channel++) sum[channel] += area.ambient[channel] * share;
+  sumLight(pictureX: number, pictureY: number): Vec3 {
+    const { frame, ambient, areas, blend } = this.#scene;
+    const { normals, glow } = this.#pictures;
+    const [x, y] = pointAt(frame, pictureX, pictureY);
+    const normal = normals ? normalAt(normals, frame.step, pictureX, pictureY) : FLAT;
+    let sum = Array.from(ambient);
+    const add = (color: ArrayLike<number>, share = 1): void => {
+      for (let channel = 0; channel < 3; channel++) sum[channel] += color[channel] * share;
+    };
+    for (const area of areas) add(area.ambient, areaShare(area, blend, x, y));
+    if (this.#cascades) {
+      const { light, slant } = this.#cascades.bouncedAt(x, y);
+      const lean = relief([normal[0], normal[1], 1], slant[0], slant[1]);
+      sum = sum.map((value, channel) => Math.max(value + light[channel], 0) * lean);
     }
-    for (const lamp of lamps) shine(this.#scene, lamp, this.#textures.texels, x, y, sum);
-    return sum.map((value) => clamp(value, 0, MAX_HALF));
+    if (glow) add(glowAt(glow, pictureX, pictureY));
+    const ownGlow = this.#shadows.glowWordAt(x, y);
+    if (ownGlow !== 0) add(unpackGlow(ownGlow));
+    return this.#addLamps(sum, x, y, normal).map((value) => clamp(value, 0, MAX_HALF));
   }
 
   /** Red, green and blue for every pixel of the view, row by row. */
   read(): Float32Array {
-    const [width, height] = this.#scene.size;
+    const [width, height] = this.#scene.frame.size;
     const picture = new Float32Array(3 * width * height);
     for (let pixel = 0; pixel < width * height; pixel++)
       picture.set(this.sumLight((pixel % width) + 0.5, Math.floor(pixel / width) + 0.5), 3 * pixel);
     return picture;
+  }
+
+  #addLamps(sum: number[], x: number, y: number, normal: readonly number[]): number[] {
+    for (const lamp of this.#lamps) this.#shine(sum, lamp, x, y, normal);
+    for (const { points, color } of this.#glowing) {
+      const share = saturate(0.5 - signedGapTo({ points }, x, y));
+      for (let channel = 0; channel < 3; channel++) sum[channel] += color[channel] * share;
+    }
+    return sum;
+  }
+
+  #shine(sum: number[], lamp: Lamp2D, x: number, y: number, normal: readonly number[]): void {
+    const offsetX = x - lamp.centre[0];
+    const offsetY = y - lamp.centre[1];
+    const squared = offsetX * offsetX + offsetY * offsetY;
+    if (squared >= lamp.radius * lamp.radius) return;
+    const { direction, cone } = lamp;
+    const ahead = offsetX * direction[0] + offsetY * direction[1];
+    const strength =
+      (1 - Math.sqrt(squared) / lamp.radius) ** lamp.falloff *
+      smoothstep(cone[1], cone[0], ahead / Math.max(Math.sqrt(squared), 1)) *
+      relief(normal, -offsetX / lamp.height, -offsetY / lamp.height);
+    if (strength === 0) return;
+    const seen = this.#shadows.visibility(lamp, x, y);
+    const unit = lamp.textureSize !== 0 && [
+      ahead / lamp.radius,
+      (offsetY * direction[0] - offsetX * direction[1]) / lamp.radius,
+    ];
+    for (let channel = 0; channel < 3; channel++) {
+      const pattern = unit ? textureAt(this.#textures.texels, lamp, unit, channel) : 1;
+      sum[channel] += lamp.color[channel] * strength * seen[channel] * pattern;
+    }
   }
 }

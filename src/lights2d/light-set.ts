@@ -1,7 +1,7 @@
 import { checkNumber, checkObject } from '../core/checks.js';
 import { checkPoint2D, type Point2D } from '../core/view-2d.js';
 import { rectAround } from './rect.js';
-import { lightSchema, MAX_LIGHTS, parse, type Light2D, type Light2DInput } from './schema.js';
+import { lightSchema, MAX_LIGHTS, parse, pointSchema, type Light2D, type Light2DInput } from './schema.js';
 import { SpatialSet } from './spatial-set.js';
 
 export const reachOf = ({ radius, scale }: Light2D): number => radius * scale;
@@ -43,7 +43,7 @@ export class LightSet extends SpatialSet<Light2D> {
   }
 
   move(handle: number, position: Point2D): void {
-    this.update(handle, { position });
+    this.replace(handle, { ...this.get(handle), position: parse('light.position', pointSchema, position) });
   }
 
   override remove(handle: number): void {

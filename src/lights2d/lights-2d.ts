@@ -3,15 +3,17 @@ import { checkInteger, checkObject, checkPair, checkPositive } from '../core/che
 import { FulgurError } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import { fromHalf } from '../core/half.js';
-import { checkView2D } from '../core/view-2d.js';
+import { checkMapView } from '../core/view-2d.js';
 import { Bindings } from '../gpu/bindings.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
 import { readTexture } from '../gpu/read-back.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
 import type { Pixels } from '../world/picture.js';
+import { checkBounce, type Bounce2DOptions } from './bounce-grid.js';
 import { LightKernels } from './kernels.js';
 import { SceneGatherer, type Lights2DState, type Scene2D } from './scene.js';
+import { checkSurfacePicture, type SurfacePictures } from './surface.js';
 import { LightTextures } from './textures.js';
 
 export interface Lights2DOptions {
@@ -23,12 +25,15 @@ export interface Lights2DOptions {
   readonly resolution?: number;
   /** Pictures that lights can name, besides the built-in ones. */
   readonly textures?: Readonly<Record<string, Pixels>>;
+  /** Lets glowing things light their surroundings, walls reflect, and daylight into roofed regions. Default false. */
+  readonly bounce?: boolean | Bounce2DOptions;
 }
 
 export const LIGHTS_2D_FIELDS: Fields<Omit<Lights2DOptions, 'target'>> = {
   maxSize: 'other',
   resolution: 'number',
   textures: 'other',
+  bounce: 'other',
 };
 
 const MULTIPLY_TWICE: GPUBlendState = {
@@ -51,6 +56,7 @@ export class Lights2D {
   readonly #multiply: { pipeline: GPURenderPipeline; bindings: GPUBindGroup } | undefined;
   #uvScale = [1, 1];
   #scene: Scene2D | undefined;
+  #pictures: SurfacePictures = { pictureScale: 1 };
   #encoded: Scene2D | undefined;
   #isStale = false;
 
@@ -63,6 +69,7 @@ export class Lights2D {
       options.target === undefined ? undefined : checkTarget(options.target),
       new LightTextures(options.textures),
     ];
+    const bounce = checkBounce(options.bounce);
     checkPositive('resolution', resolution, 1);
     return buildPart(device, 'Lights2D', async (resources) => {
       const size = checkPair('maxSize', maxSize).map((side, axis) =>
@@ -81,8 +88,8 @@ export class Lights2D {
         target && (await drawPipeline(device, target, { ...stages, fragmentConstants: targetEncoding(target) }));
       return new Lights2D(
         resources,
-        await LightKernels.create(resources, size, textures.texels),
-        new SceneGatherer(textures),
+        await LightKernels.create(resources, { size, texels: textures.texels, bounce }),
+        new SceneGatherer(textures, { bounce }),
         resolution,
         multiply,
       );
@@ -135,10 +142,14 @@ export class Lights2D {
   /** Takes in a map as it is now, and a view of it. Call it again whenever either changes. */
   set(state: Lights2DState): void {
     this.#resources.checkAlive();
-    const { size } = checkView2D(checkObject('state', state).view);
+    const { size } = checkMapView(checkObject('state', state).view);
+    const { normals, glow } = state;
+    checkSurfacePicture('normals', normals, size);
+    checkSurfacePicture('glow', glow, size);
     const limits = [this.texture.width, this.texture.height];
     const resolution = Math.min(this.#resolution, limits[0] / size[0], limits[1] / size[1]);
     this.#scene = this.#gatherer.gather(state, resolution);
+    this.#pictures = { normals, glow, pictureScale: 1 / resolution };
     this.#uvScale = size.map((side, axis) => (side * resolution) / limits[axis]);
     this.#isStale = true;
   }
@@ -147,7 +158,7 @@ export class Lights2D {
   encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
     this.#resources.checkAlive();
     if (!this.#isStale || !this.#scene) return;
-    this.#kernels.encode(encoder, this.#scene, timer);
+    this.#kernels.encode(encoder, this.#scene, this.#pictures, timer);
     this.#resources.device.queue.writeBuffer(this.uvScaleBuffer, 0, Float32Array.from(this.#uvScale));
     [this.#encoded, this.#isStale] = [this.#scene, false];
   }
@@ -170,7 +181,7 @@ export class Lights2D {
   /** The submitted light: red, green and blue for every texel of the view, row by row. */
   async read(): Promise<{ width: number; height: number; data: Float32Array }> {
     this.#resources.checkAlive();
-    const [width, height] = this.#encoded?.size ?? [1, 1];
+    const [width, height] = this.#encoded?.frame.size ?? [1, 1];
     const halves = new Uint16Array(
       await readTexture(this.#resources.device, this.texture, { bytesPerTexel: 8, size: [width, height, 1] }),
     );

@@ -13,11 +13,45 @@ export const rectAround = ([x, y]: readonly number[], reach: number): Rect => ({
   bottom: y + reach,
 });
 
+/** What `union` starts from. */
+export const NOWHERE: Rect = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+
+export const union = (a: Rect, b: Rect): Rect => ({
+  left: Math.min(a.left, b.left),
+  top: Math.min(a.top, b.top),
+  right: Math.max(a.right, b.right),
+  bottom: Math.max(a.bottom, b.bottom),
+});
+
+/** Inside out if they do not meet. */
+export const intersection = (a: Rect, b: Rect): Rect => ({
+  left: Math.max(a.left, b.left),
+  top: Math.max(a.top, b.top),
+  right: Math.min(a.right, b.right),
+  bottom: Math.min(a.bottom, b.bottom),
+});
+
+export const grown = ({ left, top, right, bottom }: Rect, margin: number): Rect => ({
+  left: left - margin,
+  top: top - margin,
+  right: right + margin,
+  bottom: bottom + margin,
+});
+
+export const scaled = ({ left, top, right, bottom }: Rect, factor: number): Rect => ({
+  left: left * factor,
+  top: top * factor,
+  right: right * factor,
+  bottom: bottom * factor,
+});
+
 export const rectsTouch = (a: Rect, b: Rect): boolean =>
   a.left <= b.right && b.left <= a.right && a.top <= b.bottom && b.top <= a.bottom;
 
-export function circleTouches([x, y]: readonly number[], radius: number, { left, top, right, bottom }: Rect): boolean {
-  return Math.max(left - x, 0, x - right) ** 2 + Math.max(top - y, 0, y - bottom) ** 2 <= radius * radius;
+export function circleTouches(centre: readonly number[], radius: number, { left, top, right, bottom }: Rect): boolean {
+  const gapX = Math.max(left - centre[0], 0, centre[0] - right);
+  const gapY = Math.max(top - centre[1], 0, centre[1] - bottom);
+  return gapX * gapX + gapY * gapY <= radius * radius;
 }
 
 /** The squares of a grid that a rectangle touches. */

@@ -192,6 +192,7 @@ export const documentSchema = v.strictObject({
 });
 
 export const nameSchema = name;
+export const pointSchema = point;
 export type Light2DInput = v.InferInput<typeof lightSchema>;
 export type Light2D = Readonly<v.InferOutput<typeof lightSchema>>;
 export type RegionInput = v.InferInput<typeof regionSchema>;

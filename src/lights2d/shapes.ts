@@ -3,6 +3,8 @@ import { saturate } from '../core/scalar.js';
 import { rectAround, type Rect } from './rect.js';
 import type { Occluder } from './schema.js';
 
+export type Polygon = readonly (readonly number[])[];
+
 export function boundsOf(occluder: Occluder): Rect {
   if (!occluder.points) return rectAround(occluder.centre, occluder.radius);
   const bounds = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
@@ -21,15 +23,32 @@ export function gapToSegment(x: number, y: number, from: readonly number[], to: 
   return Math.hypot(from[0] + share * alongX - x, from[1] + share * alongY - y);
 }
 
+/** Positive for one that runs clockwise, with y down. */
+export function signedAreaOf(points: Polygon): number {
+  const [x, y] = points[0];
+  return points.reduce((sum, to, at) => {
+    const from = points.at(at - 1)!;
+    return sum + ((from[0] - x) * (to[1] - y) - (to[0] - x) * (from[1] - y)) / 2;
+  }, 0);
+}
+
+/** The x at which each edge crosses a level, from the left. The inside lies between each pair. */
+export function crossingsAt(points: Polygon, y: number): number[] {
+  const crossings = [];
+  for (let at = 0, from = points.at(-1)!; at < points.length; from = points[at++]) {
+    const to = points[at];
+    if (from[1] > y !== to[1] > y) crossings.push(from[0] + ((y - from[1]) / (to[1] - from[1])) * (to[0] - from[0]));
+  }
+  return crossings.sort((a, b) => a - b);
+}
+
+export const holds = (points: Polygon, x: number, y: number): boolean =>
+  crossingsAt(points, y).filter((crossing) => crossing > x).length % 2 === 1;
+
 /** From a point to the outline: negative inside. */
 export function signedGapTo(occluder: Occluder, x: number, y: number): number {
   const { points } = occluder;
   if (!points) return Math.hypot(x - occluder.centre[0], y - occluder.centre[1]) - occluder.radius;
-  let [gap, sign] = [Infinity, 1];
-  points.forEach((to, index) => {
-    const from = points.at(index - 1)!;
-    gap = Math.min(gap, gapToSegment(x, y, from, to));
-    if (from[1] > y !== to[1] > y && x < from[0] + ((y - from[1]) / (to[1] - from[1])) * (to[0] - from[0])) sign *= -1;
-  });
-  return sign * gap;
+  const gap = points.reduce((least, to, at) => Math.min(least, gapToSegment(x, y, points.at(at - 1)!, to)), Infinity);
+  return holds(points, x, y) ? -gap : gap;
 }

@@ -1,5 +1,5 @@
 import { checkInteger } from '../core/checks.js';
-import { SparseGrid, squaresOf, type Rect } from './rect.js';
+import { NOWHERE, SparseGrid, squaresOf, union, type Rect } from './rect.js';
 import { MAX_TILE } from './schema.js';
 
 export const TILE_CHUNK = 16;
@@ -16,12 +16,15 @@ export interface Patch<Value> extends Rect {
 
 interface Chunk<Value> {
   readonly values: (Value | undefined)[];
+  /** Of the last change to it, or to a tile that borders it. */
+  revision: number;
   /** Worked out when first asked for. */
   patches?: Patch<Value>[];
   edges?: Edge[];
 }
 
-const SIDES = [
+/** Clockwise from the top. */
+export const SIDES = [
   [0, -1],
   [1, 0],
   [0, 1],
@@ -32,28 +35,51 @@ const SIDES = [
 const isSame = (a: unknown, b: unknown): boolean =>
   a === b || (Array.isArray(a) && Array.isArray(b) && a.every((item, at) => item === b[at]));
 
+/** Counts the changes to all grids, so that a revision also tells two grids apart. */
+let lastRevision = 0;
+
 /** A value for some of the tiles of an unbounded map. */
 export class TileGrid<Value> {
+  /** Of the last change. */
+  revision = 0;
+  /** In chunks, around all that have ever held a value. */
+  chunkBounds = NOWHERE;
   readonly #chunks = new SparseGrid<Chunk<Value>>();
+  /** Tiles are mostly read near the one before. */
+  #lastX = NaN;
+  #lastY = NaN;
+  #lastChunk: Chunk<Value> | undefined;
 
   get(x: number, y: number): Value | undefined {
-    return this.#chunks.get(x >> 4, y >> 4)?.values[(x & 15) + TILE_CHUNK * (y & 15)];
+    if (x >> 4 !== this.#lastX || y >> 4 !== this.#lastY)
+      this.#lastChunk = this.#chunks.get((this.#lastX = x >> 4), (this.#lastY = y >> 4));
+    return this.#lastChunk?.values[(x & 15) + TILE_CHUNK * (y & 15)];
   }
 
   set(x: number, y: number, value: Value | undefined): void {
     checkInteger('x', x, -MAX_TILE, MAX_TILE);
     checkInteger('y', y, -MAX_TILE, MAX_TILE);
     if (isSame(this.get(x, y), value)) return;
-    const chunk =
-      this.#chunks.get(x >> 4, y >> 4) ??
-      this.#chunks.set(x >> 4, y >> 4, { values: Array<undefined>(TILE_CHUNK ** 2).fill(undefined) });
+    const chunk = this.#lastChunk ?? this.#addChunk(x >> 4, y >> 4);
     chunk.values[(x & 15) + TILE_CHUNK * (y & 15)] = value;
     chunk.patches = undefined;
+    this.revision = ++lastRevision;
     for (const [stepX, stepY] of SIDES) {
       const beside = this.#chunks.get((x + stepX) >> 4, (y + stepY) >> 4);
-      if (beside) beside.edges = undefined;
+      if (beside) Object.assign(beside, { edges: undefined, revision: this.revision });
     }
     if (value === undefined && chunk.values.every((each) => each === undefined)) this.#chunks.delete(x >> 4, y >> 4);
+    this.#lastX = NaN;
+  }
+
+  /** The chunks that hold any value, within a range of chunks. */
+  chunksWithin(range: Rect): { x: number; y: number }[] {
+    return this.#chunks.within(range);
+  }
+
+  /** Changes whenever a chunk does, or a tile that borders it. 0 for an empty one. */
+  revisionOf(chunkX: number, chunkY: number): number {
+    return this.#chunks.get(chunkX, chunkY)?.revision ?? 0;
   }
 
   /** Gives every tile of one value another, or none. */
@@ -90,6 +116,11 @@ export class TileGrid<Value> {
     return this.#chunks
       .within(range && squaresOf(range, TILE_CHUNK))
       .flatMap(({ x, y, value }) => (value.edges ??= this.#traceEdges(x, y)));
+  }
+
+  #addChunk(x: number, y: number): Chunk<Value> {
+    this.chunkBounds = union(this.chunkBounds, { left: x, top: y, right: x + 1, bottom: y + 1 });
+    return this.#chunks.set(x, y, { values: Array<undefined>(TILE_CHUNK ** 2).fill(undefined), revision: 0 });
   }
 
   #traceEdges(chunkX: number, chunkY: number): Edge[] {

@@ -1,1 +1,2 @@
 export { PixiLights, type PixiLightsOptions, type PixiLightsState } from './lights.js';
+export type { PixiMappedSprite } from './placement.js';

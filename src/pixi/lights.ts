@@ -1,91 +1,81 @@
-import { Container, ExternalSource, Sprite, Texture, type Renderer, type WebGPURenderer } from 'pixi.js';
-import { FlashGate } from '../bolts/flash-limiter.js';
-import { checkClimate } from '../climate/checks.js';
-import { checkObject } from '../core/checks.js';
-import { FulgurError, invalidArgument } from '../core/errors.js';
+import { Sprite, Texture, type Container, type Renderer } from 'pixi.js';
+import { LAYER_STATE_FIELDS, LayerFrames, type LayerFrame, type LayerState } from '../canvas/layer-state.js';
+import { LightPainter } from '../canvas/light-painter.js';
+import { invalidArgument } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
-import { flashesAllowed } from '../core/real-time.js';
-import type { View2D } from '../core/view-2d.js';
 import { Resources } from '../gpu/resources.js';
-import { FlickerClock } from '../lights2d/flicker-clock.js';
 import { LIGHTS_2D_FIELDS, type Lights2D, type Lights2DOptions } from '../lights2d/lights-2d.js';
-import { MAP_STATE_FIELDS, type Lights2DState } from '../lights2d/scene.js';
-import { LightLayer } from './layer.js';
+import { bridgeTo, type Bridge } from './bridges.js';
+import { spritesOver, viewOver, type PixiMappedSprite } from './placement.js';
 
 export type PixiLightsOptions = Omit<Lights2DOptions, 'target'>;
 
-export interface PixiLightsState extends Omit<Lights2DState, 'view'> {
-  /** The container whose coordinates are the map's. It may be moved and scaled evenly, but not turned. */
+export interface PixiLightsState extends LayerState {
+  /** The container whose coordinates are the map's. It may be moved, turned and scaled evenly. */
   readonly over: Container;
-  /** Real seconds since the last frame, by which `flash` and flicker are kept safe. Default: measured. */
-  readonly elapsed?: number;
-  /** False turns `flash` and flicker off. Left out, flicker is off if the system asks for reduced motion. */
-  readonly flashes?: boolean;
+  /** Those with a normal map or a glow, and those that hide them, from the back to the front. */
+  readonly sprites?: readonly PixiMappedSprite[];
 }
 
-const STATE_FIELDS: Fields<PixiLightsState> = {
-  over: 'other',
-  ...MAP_STATE_FIELDS,
-  flash: 'other',
-  elapsed: 'number',
-  flashes: 'boolean',
-};
-
-function viewOver(container: Container, renderer: Renderer): View2D {
-  if (!(container instanceof Container)) throw invalidArgument('over', container, 'a Container');
-  const { a, b, c, d } = container.getGlobalTransform();
-  if (!(a > 0) || Math.max(Math.abs(b), Math.abs(c), Math.abs(a - d)) > 1e-6 * a)
-    throw invalidArgument("over's transform", [a, b, c, d], 'a move and an even, positive scale');
-  const { width, height } = renderer.screen;
-  const { x, y } = container.toLocal({ x: width / 2, y: height / 2 });
-  const size = [width, height].map((side) => Math.max(1, Math.round(side * renderer.resolution)));
-  return { centre: [x, y], size, zoom: a * renderer.resolution };
-}
+const STATE_FIELDS: Fields<PixiLightsState> = { over: 'other', sprites: 'other', ...LAYER_STATE_FIELDS };
 
 /** A light map's light as a PixiJS sprite that multiplies everything below it. */
 export class PixiLights {
   /** Covers the screen. Add it to the stage, above the world and below the interface. */
   readonly sprite = new Sprite({ blendMode: 'multiply', eventMode: 'none', visible: false });
-  readonly #renderer: WebGPURenderer;
+  readonly #renderer: Renderer;
   readonly #options: PixiLightsOptions;
   readonly #resources: Resources;
-  readonly #gate = new FlashGate();
-  readonly #flicker = new FlickerClock();
-  #layer: LightLayer;
-  /** The device that the layer is on, or is being made for. */
+  readonly #bridge: Bridge;
+  readonly #frames = new LayerFrames();
+  #painter: LightPainter;
+  /** The device that the painter is on. */
   #device: GPUDevice;
   #isRecovering = false;
   #failure: unknown;
-  #lastState: Lights2DState | undefined;
-  #shown: Texture<ExternalSource> | undefined;
+  #lastFrame: LayerFrame | undefined;
 
   static async create(renderer: Renderer, options: PixiLightsOptions = {}): Promise<PixiLights> {
-    checkObject('renderer', renderer);
-    if (!('gpu' in renderer))
-      throw new FulgurError(
-        'invalid-argument',
-        "PixiLights needs PixiJS's WebGPU renderer: init with preference 'webgpu'.",
+    if (!renderer?.screen) throw invalidArgument('renderer', renderer, 'a PixiJS renderer that has had its `init`');
+    const kept = { ...checkFields('options', options, LIGHTS_2D_FIELDS) };
+    const bridge = bridgeTo(renderer);
+    try {
+      const device = await bridge.requestDevice();
+      return new PixiLights(
+        renderer,
+        kept,
+        bridge,
+        device,
+        await LightPainter.create(device, 'PixiLights', kept, bridge.context),
       );
-    const [{ device }, kept] = [renderer.gpu, { ...checkFields('options', options, LIGHTS_2D_FIELDS) }];
-    return new PixiLights(renderer, kept, device, await LightLayer.create(device, kept));
+    } catch (error) {
+      bridge.destroy();
+      throw error;
+    }
   }
 
-  private constructor(renderer: WebGPURenderer, options: PixiLightsOptions, device: GPUDevice, layer: LightLayer) {
+  private constructor(
+    renderer: Renderer,
+    options: PixiLightsOptions,
+    bridge: Bridge,
+    device: GPUDevice,
+    painter: LightPainter,
+  ) {
     this.#renderer = renderer;
     this.#options = options;
     this.#device = device;
     this.#resources = new Resources(device, 'PixiLights');
-    this.#layer = this.#resources.adopt(layer);
+    this.#painter = this.#resources.adopt(painter);
     this.#resources.adopt({ destroy: () => this.sprite.destroy() });
-    this.#resources.adopt({ destroy: () => this.#shown?.destroy(true) });
-    // The blend would also make a transparent canvas opaque.
-    this.sprite.mask = GPUColorWrite.ALL & ~GPUColorWrite.ALPHA;
+    this.#bridge = this.#resources.adopt(bridge);
+    // The blend would also make a transparent canvas opaque. WebGL's mask has the opposite order of bits.
+    this.sprite.mask = 'gpu' in renderer ? 0b0111 : 0b1110;
     this.sprite.onRender = () => this.#followDevice();
   }
 
-  /** The part behind the sprite. It is another once PixiJS has replaced a lost device. */
+  /** The part behind the sprite. It is another once a lost device has been replaced. */
   get lights(): Lights2D {
-    return this.#layer.lights;
+    return this.#painter.lights;
   }
 
   /** Lights this frame. Call it before PixiJS renders, such as from its ticker. */
@@ -94,15 +84,11 @@ export class PixiLights {
     const failure = this.#failure;
     this.#failure = undefined;
     if (failure) throw failure;
-    const { over, elapsed, flashes, ...lit } = checkFields('state', state, STATE_FIELDS);
-    const { clock, weather } = checkClimate(lit, 'day');
-    const view = viewOver(over, this.#renderer);
-    const time = this.#flicker.follow(lit.time ?? weather.time, elapsed, flashesAllowed(flashes));
-    const flash = this.#gate.pass(flashes === false ? undefined : lit.flash, elapsed);
-    const next = { ...lit, clock, weather, view, time, flash };
+    const { over, sprites, ...lit } = checkFields('state', state, STATE_FIELDS);
+    const frame = this.#frames.next(lit, viewOver(over, this.#renderer), spritesOver(over, sprites));
     this.#followDevice();
-    if (!this.#isRecovering) this.#show(this.#layer.paint(next));
-    this.#lastState = next;
+    if (!this.#isRecovering) this.#show(this.#painter.paint(frame));
+    this.#lastFrame = frame;
     this.sprite.visible = true;
   }
 
@@ -112,32 +98,30 @@ export class PixiLights {
 
   /** Without a picture the sprite is black: a night that turned into day for a moment would be a flash. */
   #show(picture: GPUTexture | undefined): void {
-    if (picture) {
-      this.#shown ??= new Texture({
-        source: new ExternalSource({ resource: picture, renderer: this.#renderer }),
-        dynamic: true,
-      });
-      if (picture !== this.#shown.source.resource) this.#shown.source.updateGPUTexture(picture);
-    }
-    this.sprite.texture = picture ? this.#shown! : Texture.WHITE;
+    this.sprite.texture = picture ? this.#bridge.textureOf(picture) : Texture.WHITE;
     this.sprite.tint = picture ? 0xffffff : 0;
     this.sprite.setSize(this.#renderer.screen.width, this.#renderer.screen.height);
   }
 
-  /** PixiJS replaces a lost device by itself, and says nothing. */
   #followDevice(): void {
-    const { device } = this.#renderer.gpu;
-    if (device === this.#device) return;
-    [this.#device, this.#isRecovering] = [device, true];
+    if (this.#isRecovering || this.#bridge.isCurrent(this.#device)) return;
+    this.#isRecovering = true;
     this.#show(undefined);
-    this.#resources.release(this.#layer);
-    this.#recover(device).catch((error: unknown) => device === this.#device && (this.#failure = error));
+    this.#resources.release(this.#painter);
+    this.#recover().catch((error: unknown) => (this.#failure = error));
   }
 
-  async #recover(device: GPUDevice): Promise<void> {
-    const layer = this.#resources.adopt(await LightLayer.create(device, this.#options));
-    if (device !== this.#device) return this.#resources.release(layer);
-    [this.#layer, this.#isRecovering] = [layer, false];
-    if (this.#lastState) this.#show(layer.paint(this.#lastState));
+  /** A device that is lost in its turn is noticed by the next frame. */
+  async #recover(): Promise<void> {
+    const device = await this.#bridge.requestDevice();
+    try {
+      const painter = await LightPainter.create(device, 'PixiLights', this.#options, this.#bridge.context);
+      this.#painter = this.#resources.adopt(painter);
+    } catch (error) {
+      if (this.#bridge.isCurrent(device)) throw error;
+    }
+    [this.#device, this.#isRecovering] = [device, false];
+    if (this.#lastFrame && !this.#resources.isDestroyed && this.#bridge.isCurrent(device))
+      this.#show(this.#painter.paint(this.#lastFrame));
   }
 }

@@ -6,7 +6,7 @@ import { invalidArgument } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import { flashesAllowed } from '../core/real-time.js';
 import type { Strike } from '../core/strike.js';
-import { checkView2D } from '../core/view-2d.js';
+import { checkView2D, toPair, type Point2D } from '../core/view-2d.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
 import { recordOrUndo } from '../gpu/recording.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
@@ -29,7 +29,7 @@ const OPTION_FIELDS: Fields<Renderer2DOptions> = { ...OUTPUT_FIELDS, ...LIGHTS_2
 export interface Frame2D extends Omit<Lights2DState, 'view' | 'flash'> {
   readonly target: GPUTexture;
   /** The point of the map in the middle of the picture, and the target's pixels for one of the map's. */
-  readonly centre: readonly number[];
+  readonly centre: Point2D;
   readonly zoom?: number;
   /** The game's unlit picture of the same view. A plain `unorm` format is taken to hold sRGB. */
   readonly scene?: GPUTexture;
@@ -50,6 +50,8 @@ const FRAME_FIELDS: Fields<Frame2D> = {
   zoom: 'number',
   ...MAP_STATE_FIELDS,
   scene: 'other',
+  normals: 'other',
+  glow: 'other',
   draw: 'function',
   strikes: 'other',
   elapsed: 'number',
@@ -157,8 +159,8 @@ export class Renderer2D {
   #update(frame: Frame2D): void {
     const { lights, precipitation, strikes } = this.#parts;
     const { clock, weather } = checkClimate(frame, 'day');
-    const { target, map, layer, ambient, elapsed, time = weather.time } = frame;
-    const view = checkView2D({ centre: frame.centre, zoom: frame.zoom, size: [target.width, target.height] });
+    const { target, map, layer, ambient, occluders, normals, glow, elapsed, time = weather.time } = frame;
+    const view = checkView2D({ centre: toPair(frame.centre), zoom: frame.zoom, size: [target.width, target.height] });
     const [{ centre }, radius] = [view, Math.min(...view.size) / 2 / view.zoom];
     const all = [
       ...checkArray('strikes', frame.strikes ?? []),
@@ -167,7 +169,20 @@ export class Renderer2D {
     const flashes = flashesAllowed(frame.flashes);
     const flash = strikes.update({ strikes: all, time, elapsed, flashes, listener: centre }, target.height, BOLT_WHITE);
     const flickerTime = this.#flicker.follow(time, elapsed, flashes);
-    lights.set({ map, layer, ambient, lights: frame.lights, view, clock, weather, flash, time: flickerTime });
+    lights.set({
+      map,
+      layer,
+      ambient,
+      lights: frame.lights,
+      occluders,
+      normals,
+      glow,
+      view,
+      clock,
+      weather,
+      flash,
+      time: flickerTime,
+    });
     precipitation.set({ view, time: weather.time, wind: weather.state.windX });
     this.#parts.view.set2D(view, view.size);
   }

@@ -42,6 +42,20 @@ test('three.js: an orthographic camera has a sky, and a flash lights the side th
   }, PATIENCE);
 });
 
+test('PixiJS on WebGL: a turned container and a turned normal map are lit, and the page is left alone', async () => {
+  const { page } = await demos.open('../tests/adapters/programs/pixi-webgl.html');
+  await vi.waitFor(async () => {
+    const picture = await canvasOf(page);
+    const [towards, away, glowing] = [0.15, 0.5, 0.85].map((y) => meanColor(picture, [0.2, y - 0.05, 0.3, y + 0.05]));
+    // A grey of 100 under a light of 0.8 + 0.6, and of 0.8 - 0.6.
+    expect(maxDifference(towards, Array(3).fill(100 * 1.4 ** (1 / 2.2)))).toBeLessThan(4);
+    expect(maxDifference(away, Array(3).fill(100 * 0.2 ** (1 / 2.2)))).toBeLessThan(4);
+    expect(glowing[2]).toBeGreaterThan(glowing[0] + 25);
+    expect(meanColor(picture, [0.6, 0, 1, 1])).toEqual(PAGE_COLOR);
+  }, PATIENCE);
+  expect(await flagOf(page, 'refusal')).toMatch(/size of sprites\[0\].normals is \[2, 2\]/);
+});
+
 test('PixiJS: the layer leaves the page alone, and comes back when PixiJS replaces its device', async () => {
   const { page } = await demos.open('../tests/adapters/programs/pixi.html');
   const expectLit = (): Promise<void> =>

@@ -121,7 +121,11 @@ const CALLS: [name: string, call: Call, good: object][] = [
   ['LightMap.setTile', (tile) => new fulgur.LightMap().setTile([0, 0], tile), { solid: true, changeTo: 'ground' }],
   ['LightMap.addRegion', (region) => new fulgur.LightMap().addRegion(region), { name: 'a', ambient: '#000' }],
   ['Lights2D', making(fulgur.Lights2D), { target, maxSize: [16, 16], resolution: 1 }],
-  ['Lights2D.set', (state) => flat.lights.set(state), { ...mapState, view: view2D, flash }],
+  [
+    'Lights2D.set',
+    (state) => flat.lights.set(state),
+    { ...mapState, view: { ...view2D, angle: 0 }, flash, occluders: [{ centre: [0, 0], radius: 1 }] },
+  ],
   ['HdrTarget', making(fulgur.HdrTarget), { format, encoding: 'srgb', sampleCount: 1 }],
   ['HdrTarget.finish', (options) => hdr.finish(encoder(), picture, options), { exposure: 1, bloom: 0 }],
   [

@@ -19,7 +19,7 @@ interface Lit {
   at(x: number, y: number): number[];
 }
 
-async function light(state: Omit<Lights2DState, 'view'> & { view?: View2D }, part = lights): Promise<Lit> {
+async function light(state: Omit<Lights2DState, 'view'> & Partial<Lights2DState>, part = lights): Promise<Lit> {
   part.set({ view: VIEW, ambient: DARK, ...state });
   encode(part);
   const { width, data } = await part.read();

@@ -76,6 +76,14 @@ test('thick rock is lit at its face, and dark a little more than a tile in', asy
   expect(range((x) => x > 96 + 38)).toEqual([0, 0]);
 });
 
+test('the walls of a closed cave in thick rock get nothing from a lamp outside', async () => {
+  const range = await shine(
+    walled((x, y) => x >= 1 && !(x === 5 && y === 4)),
+    { position: [10, 128] },
+  );
+  expect(range((x) => x > 80)).toEqual([0, 0]);
+});
+
 test('a linear colour is used as it is, and saved as it is', async () => {
   const map = new LightMap();
   map.lights.add({ position: [0.5, 0.5], color: [2, 0.123, 0] });

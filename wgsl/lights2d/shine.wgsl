@@ -1,106 +1,17 @@
-// The light of one lamp and the share of one region at a point. Lengths are in texels of the picture.
+// The light of one lamp and the share of one region at a point.
 
-struct Scene2D {
-  ambient: vec3f,
-  blend: f32,
-  size: vec2u,
-  falling: vec2f,
-  tiles: vec2u,
-  tileShift: u32,
-  areaCount: u32,
-  lampCount: u32,
-  // Of the map's tiles.
-  tileSide: f32,
-}
-
-struct Lamp2D {
-  centre: vec2f,
-  radius: f32,
-  falloff: f32,
-  color: vec3f,
-  softness: f32,
-  direction: vec2f,
-  cone: vec2f,
-  firstEdge: u32,
-  edgeCount: u32,
-  textureStart: u32,
-  textureSize: u32,
-  // The disc of radius `softness` that casts the shadows. It lies clear of all walls.
-  bulb: vec2f,
-}
-
-struct Area2D {
-  low: vec2f,
-  high: vec2f,
-  ambient: vec3f,
-  falling: vec2f,
-}
+import package::lights2d::scene::{Area2D, edges, GLOWING_SHAPES, has, lamps, scene, texels, TEXTURES};
+import package::lights2d::shadows::{Casters, visibility};
 
 const TEXEL_ROW = 1024u;
 const TEXEL_LAYER_ROWS = 2048u;
-// In tiles: how deep a wall is fully lit, and where its light has gone.
-const WALL_LIT_DEPTH = 0.6;
-const WALL_DARK_DEPTH = 1.15;
-
-// False if no lamp in the picture has a cone, a texture or a wall near it.
-override IS_RICH = true;
-
-@group(0) @binding(0) var<uniform> scene: Scene2D;
-@group(0) @binding(1) var<storage, read> lamps: array<Lamp2D>;
-@group(0) @binding(2) var<storage, read> areas: array<Area2D>;
-@group(0) @binding(3) var<storage, read> edges: array<vec4f>;
-@group(0) @binding(4) var texels: texture_2d_array<u32>;
+// How much brighter than a flat surface one that is turned to a low light may get.
+const MOST_RELIEF = 3.0;
 
 // A region's rectangle, blurred. Blurs of rectangles that abut add up to the blur of their union, so no seam shows.
 fn areaShare(area: Area2D, point: vec2f) -> f32 {
   let ramps = smoothstep(vec4f(-0.5), vec4f(0.5), (point.xyxy - vec4f(area.low, area.high)) / scene.blend);
   return (ramps.x - ramps.z) * (ramps.y - ramps.w);
-}
-
-// How far a point lies on the open side of an edge's line.
-fn heightOver(edge: vec4f, point: vec2f) -> f32 {
-  let along = edge.zw - edge.xy;
-  return (along.x * (edge.y - point.y) - along.y * (edge.x - point.x)) / (abs(along.x) + abs(along.y));
-}
-
-// The share of a bulb that an edge covers as seen from a point: positive if the edge faces the point, else negative.
-// Both ends are projected onto the bulb's diameter, which gives the exact penumbra, and the edges of one wall add up
-// without gap or overlap.
-fn coveredBy(edge: vec4f, point: vec2f, toBulb: vec2f, softness: f32) -> f32 {
-  let away = max(length(toBulb), 1e-3);
-  let ends = edge - point.xyxy;
-  let depths = vec2f(dot(ends.xy, toBulb), dot(ends.zw, toBulb)) / (away * away);
-  let sides = (ends.yw * toBulb.x - ends.xz * toBulb.y) / away;
-  let held = clamp(depths, vec2f(1e-9), vec2f(1.0));
-  let rise = depths.y - depths.x;
-  let heldSides = sides + (held - depths) * (sides.y - sides.x) / select(rise, 1.0, abs(rise) < 1e-9);
-  // An end behind the point lies off to one side, which rounding must not decide.
-  let behind = select(vec2f(0.0, 1.0), vec2f(1.0, 0.0), heightOver(edge, point) > 0.0);
-  let covered = select(smoothstep(vec2f(-1.0), vec2f(1.0), heldSides / (held * softness)), behind, depths <= vec2f());
-  let isBetween = max(depths.x, depths.y) > 0.0 && min(depths.x, depths.y) < 1.0;
-  return select(0.0, covered.x - covered.y, isBetween);
-}
-
-// In tiles, from a point to an edge that the bulb shines on. One that it only grazes counts as far away.
-fn depthBehind(edge: vec4f, point: vec2f, bulb: vec2f, softness: f32) -> f32 {
-  let nearest = clamp(point, min(edge.xy, edge.zw), max(edge.xy, edge.zw));
-  return distance(point, nearest) / scene.tileSide + WALL_DARK_DEPTH * saturate(1.0 - heightOver(edge, bulb) / softness);
-}
-
-// Only edges that face a point hide the bulb from it, so a wall is itself lit, to about a tile's depth.
-fn visibility(first: u32, end: u32, point: vec2f, bulb: vec2f, softness: f32) -> f32 {
-  var hidden = 0.0;
-  // The way from the bulb enters one more wall than it leaves if the point is inside one.
-  var inside = 0.0;
-  var depth = WALL_DARK_DEPTH;
-  for (var index = first; index < end && hidden < 1.0; index++) {
-    let edge = edges[index];
-    let covered = coveredBy(edge, point, bulb - point, softness);
-    hidden += max(covered, 0.0);
-    inside -= covered;
-    depth = min(depth, depthBehind(edge, point, bulb, softness));
-  }
-  return saturate(1.0 - hidden) * select(1.0, 1.0 - smoothstep(WALL_LIT_DEPTH, WALL_DARK_DEPTH, depth), inside > 0.5);
 }
 
 fn texelAt(start: u32, size: vec2i, at: vec2i) -> vec3f {
@@ -121,22 +32,49 @@ fn textureAt(start: u32, packedSize: u32, unit: vec2f) -> vec3f {
   return mix(upper, lower, fract(at.y));
 }
 
-fn shine(index: u32, point: vec2f) -> vec3f {
-  let lamp = &lamps[index];
-  let offset = point - (*lamp).centre;
-  let unit = offset / (*lamp).radius;
-  let inside = 1.0 - length(unit);
-  var light = (*lamp).color * select(0.0, pow(max(inside, 1e-9), (*lamp).falloff), inside > 0.0);
-  if !IS_RICH {
-    return light;
+// Lambert's cosine over that of a flat surface, which is why a flat normal changes nothing. `slant` is the way to the
+// light in the picture's plane, over its height.
+fn relief(normal: vec3f, slant: vec2f) -> f32 {
+  return clamp(normal.z + dot(normal.xy, slant), 0.0, MOST_RELIEF);
+}
+
+// 1 within an outline and 0 outside, with a ramp one texel wide.
+fn withinOutline(outline: vec2u, point: vec2f) -> f32 {
+  var gap = 1.0;
+  var side = -1.0;
+  for (var index = outline.x; index < outline.y; index++) {
+    let ends = edges[index].ends - point.xyxy;
+    let along = ends.zw - ends.xy;
+    gap = min(gap, length(ends.xy + along * saturate(-dot(ends.xy, along) / max(dot(along, along), 1e-9))));
+    let isCrossed = (ends.y > 0.0) != (ends.w > 0.0) && (ends.x * along.y > ends.y * along.x) == (along.y > 0.0);
+    side = select(side, -side, isCrossed);
   }
+  return saturate(0.5 + side * gap);
+}
+
+// A lamp's light with no cone, texture or shadow.
+fn plainShine(index: u32, point: vec2f) -> vec3f {
+  let lamp = &lamps[index];
+  let inside = 1.0 - length((point - (*lamp).centre) / (*lamp).radius);
+  return (*lamp).color * select(0.0, pow(max(inside, 1e-9), (*lamp).falloff), inside > 0.0);
+}
+
+fn shine(index: u32, casters: Casters, point: vec2f, normal: vec3f) -> vec3f {
+  let lamp = &lamps[index];
+  if has(GLOWING_SHAPES) && (*lamp).outline.y != 0u {
+    return (*lamp).color * withinOutline((*lamp).outline, point);
+  }
+  let offset = point - (*lamp).centre;
   let direction = (*lamp).direction;
+  var light = plainShine(index, point) * relief(normal, -offset / (*lamp).height);
   // Within a texel of the centre a cone has no direction, and fades out.
   light *= smoothstep(0.0, 1.0, (dot(offset, direction) / max(length(offset), 1.0) - (*lamp).cone.y) / ((*lamp).cone.x - (*lamp).cone.y));
-  if (*lamp).textureSize != 0u {
+  if has(TEXTURES) && (*lamp).textureSize != 0u {
+    let unit = offset / (*lamp).radius;
     light *= textureAt((*lamp).textureStart, (*lamp).textureSize, vec2f(dot(unit, direction), unit.y * direction.x - unit.x * direction.y));
   }
-  let first = (*lamp).firstEdge;
-  let end = first + select(0u, (*lamp).edgeCount, any(light > vec3f()));
-  return light * visibility(first, end, point, (*lamp).bulb, (*lamp).softness);
+  if any(light > vec3f()) {
+    light *= visibility(casters, point, (*lamp).bulb, (*lamp).softness, (*lamp).hosts);
+  }
+  return light;
 }

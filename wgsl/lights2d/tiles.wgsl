@@ -1,13 +1,25 @@
 // Bins areas and lamps into tiles of the picture, then sums each texel over its own tile's list.
 // Lists are packed end to end, and the CPU has made room for the most that they can need, so nothing is capped.
 
-import package::lights2d::shine::{areas, areaShare, lamps, scene, shine};
+import package::lights2d::casters::{castersBetween, isDeepInWall, isInOpen, isWalledOff, noCasters, packCasters, unpackCasters};
+import package::lights2d::cell::unpackGlow;
+import package::lights2d::scene::{areas, cellAt, has, inTiles, lamps, pointAt, scene, SURFACES, turn};
+import package::lights2d::shine::{areaShare, shine};
+import package::lights2d::surface::{bouncedAt, glowAt, normalAt, surface};
 
 struct TileList {
   start: u32,
   areaCount: u32,
   lampCount: u32,
 }
+
+// A lamp's entry is its index, and for `sumLight` also its casters.
+const RICH_ENTRY_WORDS = 4u;
+// The side of the square of texels that one thread of `sumPlainLight` sums.
+const BLOCK = 4u;
+
+// Whether the lists are for `sumLight` or for `sumPlainLight`.
+override IS_RICH = true;
 
 @group(1) @binding(0) var<storage, read_write> tileLists: array<TileList>;
 @group(1) @binding(1) var<storage, read_write> entries: array<u32>;
@@ -16,14 +28,45 @@ struct TileList {
 // Rain and snow, a texel for every 16×16 of the light.
 @group(1) @binding(4) var falling: texture_storage_2d<rgba8unorm, write>;
 
-fn areaTouches(index: u32, low: vec2f, high: vec2f) -> bool {
-  return all(areas[index].low - 0.5 * scene.blend < high) && all(areas[index].high + 0.5 * scene.blend > low);
+fn areaTouches(index: u32, centre: vec2f, reach: f32) -> bool {
+  let margin = reach + 0.5 * scene.blend;
+  return all(areas[index].low - margin < centre) && all(areas[index].high + margin > centre);
 }
 
-fn lampTouches(index: u32, low: vec2f, high: vec2f) -> bool {
-  let centre = lamps[index].centre;
-  let gap = (clamp(centre, low, high) - centre) / lamps[index].radius;
+// `heading` is the unit vector along the tile's rows.
+fn lampTouches(index: u32, centre: vec2f, heading: vec2f, halfSide: f32) -> bool {
+  let offset = lamps[index].centre - centre;
+  let turned = vec2f(dot(offset, heading), offset.y * heading.x - offset.x * heading.y);
+  let gap = max(abs(turned) - halfSide, vec2f()) / lamps[index].radius;
   return dot(gap, gap) < 1.0;
+}
+
+// Gives each lamp of a list its casters, and drops those that cannot reach the tile. Returns how many stay.
+// The indices wait at the end of the list's room, so that no entry overwrites one that is still to come.
+fn addCasters(first: u32, count: u32, centre: vec2f, reach: f32) -> u32 {
+  let isOpen = isInOpen(centre, reach);
+  let isBuried = isDeepInWall(centre, reach);
+  var kept = 0u;
+  for (var waiting = 0u; waiting < count; waiting++) {
+    let index = entries[first + (RICH_ENTRY_WORDS - 1u) * count + waiting];
+    let bulb = lamps[index].bulb;
+    let softness = lamps[index].softness;
+    var casters = noCasters();
+    if softness > 0.0 {
+      if isBuried || isWalledOff(inTiles(centre), reach / scene.tileSide, isOpen, inTiles(bulb), softness / scene.tileSide) {
+        continue;
+      }
+      casters = castersBetween(centre, reach, bulb, softness);
+    }
+    let at = first + RICH_ENTRY_WORDS * kept;
+    let words = packCasters(casters);
+    entries[at] = index;
+    entries[at + 1u] = words.x;
+    entries[at + 2u] = words.y;
+    entries[at + 3u] = words.z;
+    kept++;
+  }
+  return kept;
 }
 
 // The same code counts and then fills, so that the two cannot round differently.
@@ -32,43 +75,49 @@ fn binTile(@builtin(global_invocation_id) tile: vec3u) {
   if any(tile.xy >= scene.tiles) {
     return;
   }
-  // Between the outermost texel centres.
-  let low = vec2f(tile.xy << vec2u(scene.tileShift)) + 0.5;
-  let high = low + f32(1u << scene.tileShift) - 1.0;
+  let side = f32(1u << scene.tileShift);
+  let centre = pointAt((vec2f(tile.xy) + 0.5) * side);
+  let heading = normalize(scene.step);
+  // To the outermost texel centres, along the picture's axes and along the map's.
+  let halfSide = 0.5 * (side - 1.0) * length(scene.step);
+  let reach = halfSide * (abs(heading.x) + abs(heading.y));
+  let words = select(1u, RICH_ENTRY_WORDS, IS_RICH);
   var list = TileList();
   for (var fills = 0u; fills < 2u; fills++) {
-    var next = atomicAdd(&entriesUsed, list.areaCount + list.lampCount);
+    var next = atomicAdd(&entriesUsed, list.areaCount + words * list.lampCount);
     list.start = next;
     for (var index = 0u; index < scene.areaCount; index++) {
-      let touches = areaTouches(index, low, high);
+      let touches = areaTouches(index, centre, reach);
       if touches && fills == 1u {
         entries[next] = index;
       }
       next += u32(touches);
     }
     list.areaCount = next - list.start;
+    let firstLamp = next + (words - 1u) * list.lampCount;
+    list.lampCount = 0u;
     for (var index = 0u; index < scene.lampCount; index++) {
-      let touches = lampTouches(index, low, high);
+      let touches = lampTouches(index, centre, heading, halfSide);
       if touches && fills == 1u {
-        entries[next] = index;
+        entries[firstLamp + list.lampCount] = index;
       }
-      next += u32(touches);
+      list.lampCount += u32(touches);
     }
-    list.lampCount = next - list.start - list.areaCount;
+  }
+  if IS_RICH {
+    list.lampCount = addCasters(list.start + list.areaCount, list.lampCount, centre, reach);
   }
   tileLists[tile.x + scene.tiles.x * tile.y] = list;
 }
 
-@compute @workgroup_size(8, 8)
-fn sumLight(@builtin(global_invocation_id) thread: vec3u) {
-  // One more row and column than the picture has, so that filtering at its border finds nothing stale.
-  if any(thread.xy > scene.size) || any(thread.xy >= textureDimensions(light)) {
-    return;
-  }
-  let texel = min(thread.xy, scene.size - 1u);
+fn listAt(texel: vec2u) -> TileList {
   let tile = texel >> vec2u(scene.tileShift);
-  let list = tileLists[tile.x + scene.tiles.x * tile.y];
-  let point = vec2f(texel) + 0.5;
+  return tileLists[tile.x + scene.tiles.x * tile.y];
+}
+
+// Also notes the weather, if this is the texel that stands for its 16×16.
+fn ambientAt(texel: vec2u, list: TileList) -> vec3f {
+  let point = pointAt(vec2f(texel) + 0.5);
   var sum = scene.ambient;
   var weather = scene.falling;
   for (var entry = list.start; entry < list.start + list.areaCount; entry++) {
@@ -77,11 +126,93 @@ fn sumLight(@builtin(global_invocation_id) thread: vec3u) {
     sum += area.ambient * share;
     weather += area.falling * share;
   }
-  for (var entry = 0u; entry < list.lampCount; entry++) {
-    sum += shine(entries[list.start + list.areaCount + entry], point);
+  if all(texel == min((texel & vec2u(~15u)) | vec2u(8u), scene.size - 1u)) {
+    textureStore(falling, texel >> vec2u(4u), vec4f(weather, 0.0, 1.0));
   }
-  textureStore(light, thread.xy, vec4f(clamp(sum, vec3f(), vec3f(65504.0)), 1.0));
-  if all(thread.xy == min((thread.xy & vec2u(~15u)) | vec2u(8u), scene.size - 1u)) {
-    textureStore(falling, thread.xy >> vec2u(4u), vec4f(weather, 0.0, 1.0));
+  return sum;
+}
+
+// The last row and column are written once more beyond the picture, so that filtering at its border finds nothing stale.
+fn storeLight(texel: vec2u, sum: vec3f) {
+  let last = min(texel + vec2u(texel + 1u == scene.size), textureDimensions(light) - 1u);
+  for (var y = texel.y; y <= last.y; y++) {
+    for (var x = texel.x; x <= last.x; x++) {
+      textureStore(light, vec2u(x, y), vec4f(clamp(sum, vec3f(), vec3f(65504.0)), 1.0));
+    }
+  }
+}
+
+@compute @workgroup_size(8, 8)
+fn sumLight(@builtin(global_invocation_id) thread: vec3u) {
+  if any(thread.xy >= scene.size) {
+    return;
+  }
+  let list = listAt(thread.xy);
+  let texel = vec2f(thread.xy) + 0.5;
+  let point = pointAt(texel);
+  var normal = vec3f(0.0, 0.0, 1.0);
+  if has(SURFACES) && surface.hasNormals != 0u {
+    let seen = normalAt(texel);
+    normal = vec3f(turn(seen.xy), seen.z);
+  }
+  var sum = ambientAt(thread.xy, list);
+  if has(SURFACES) && surface.bounceSide > 0.0 {
+    sum = bouncedAt(point, normal, sum);
+  }
+  if has(SURFACES) && surface.glowEncoding != 0u {
+    sum += glowAt(texel);
+  }
+  if has(SURFACES) && surface.glowsFromTiles != 0u {
+    sum += unpackGlow(cellAt(vec2i(floor(inTiles(point)))).y);
+  }
+  for (var entry = 0u; entry < list.lampCount; entry++) {
+    let at = list.start + list.areaCount + RICH_ENTRY_WORDS * entry;
+    sum += shine(entries[at], unpackCasters(vec3u(entries[at + 1u], entries[at + 2u], entries[at + 3u])), point, normal);
+  }
+  storeLight(thread.xy, sum);
+}
+
+// What a lamp gives to a row of a block, from the squares of their distances in its radii.
+fn rowStrengths(squared: vec4f, falloff: f32) -> vec4f {
+  let inside = max(1.0 - sqrt(squared), vec4f());
+  if falloff == 2.0 {
+    return inside * inside;
+  }
+  return select(vec4f(), pow(max(inside, vec4f(1e-9)), vec4f(falloff)), inside > vec4f());
+}
+
+fn outer(color: vec3f, strengths: vec4f) -> mat4x3f {
+  return mat4x3f(color * strengths.x, color * strengths.y, color * strengths.z, color * strengths.w);
+}
+
+// For a picture of plain lamps and regions only. A thread sums a block, so that each lamp is read once for 16 texels.
+@compute @workgroup_size(8, 8)
+fn sumPlainLight(@builtin(global_invocation_id) thread: vec3u) {
+  let first = BLOCK * thread.xy;
+  if any(first >= scene.size) {
+    return;
+  }
+  let list = listAt(first);
+  let corner = pointAt(vec2f(first) + 0.5);
+  var rows = array<mat4x3f, BLOCK>();
+  for (var entry = 0u; entry < list.lampCount; entry++) {
+    let lamp = &lamps[entries[list.start + list.areaCount + entry]];
+    let offset = corner - (*lamp).centre;
+    let steps = vec4f(0.0, 1.0, 2.0, 3.0);
+    let scale = 1.0 / (*lamp).radius;
+    let across = (dot(offset, scene.step) + steps) * scale;
+    let down = (offset.y * scene.step.x - offset.x * scene.step.y + steps) * scale;
+    let color = (*lamp).color;
+    let falloff = (*lamp).falloff;
+    rows[0] += outer(color, rowStrengths(across * across + down.x * down.x, falloff));
+    rows[1] += outer(color, rowStrengths(across * across + down.y * down.y, falloff));
+    rows[2] += outer(color, rowStrengths(across * across + down.z * down.z, falloff));
+    rows[3] += outer(color, rowStrengths(across * across + down.w * down.w, falloff));
+  }
+  let count = min(scene.size - first, vec2u(BLOCK));
+  for (var y = 0u; y < count.y; y++) {
+    for (var x = 0u; x < count.x; x++) {
+      storeLight(first + vec2u(x, y), ambientAt(first + vec2u(x, y), list) + rows[y][x]);
+    }
   }
 }

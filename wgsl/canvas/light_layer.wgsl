@@ -1,4 +1,4 @@
-// The light as a sprite for PixiJS's multiply blend, which scales the scene by `rgb + 1 - alpha`.
+// The light as a picture for an engine's multiply blend, which scales the scene by `rgb + 1 - alpha`.
 
 import package::core::color::dither;
 import package::gpu::fullscreen::{coverScreen, ScreenPoint};

@@ -1,0 +1,162 @@
+// Occluders as polygons in the scene, and their edges sorted into squares, so that a shadow visits only those on its way.
+import { OCCLUDER_EDGE } from '../../wgsl/lights2d/scene.wgsl';
+import type { Color } from '../core/color.js';
+import { FulgurError } from '../core/errors.js';
+import { clamp } from '../core/scalar.js';
+import { intersection, NOWHERE, union, type Rect } from './rect.js';
+import type { Occluder } from './schema.js';
+import { boundsOf, holds, signedAreaOf, type Polygon } from './shapes.js';
+import { toScene, type ViewFrame } from './view-frame.js';
+
+/** In texels: how far a circle's sides may cut inside it, and the least side of a square of edges. */
+const CIRCLE_ERROR = 0.1;
+const LEAST_SQUARE_SIDE = 24;
+const MOST_SQUARES_ACROSS = 96;
+/** In tiles. A large occluder is lit to this depth, as if it were a wall. */
+const MOST_THICKNESS = 3;
+const MAX_EDGES = 2 ** 20;
+/** A lamp has room to name this many occluders that it is inside of. */
+const MAX_HOSTS = 2;
+
+export interface Outline {
+  /** Clockwise. */
+  readonly points: Polygon;
+  readonly bounds: Rect;
+  readonly thickness: number;
+  readonly color?: Color;
+  readonly glow?: Color;
+}
+
+function circlePoints([x, y]: readonly number[], radius: number): Polygon {
+  const sides = clamp(Math.ceil(Math.PI * Math.sqrt(radius / (2 * CIRCLE_ERROR))), 8, 256);
+  return Array.from({ length: sides }, (_, side) => {
+    const angle = (2 * Math.PI * side) / sides;
+    return [x + radius * Math.cos(angle), y + radius * Math.sin(angle)];
+  });
+}
+
+export function outlineOf(occluder: Occluder, frame: ViewFrame, tileSide: number): Outline {
+  const given = occluder.points
+    ? occluder.points.map(([x, y]) => toScene(frame, x, y))
+    : circlePoints(toScene(frame, occluder.centre[0], occluder.centre[1]), occluder.radius * frame.zoom);
+  const area = signedAreaOf(given);
+  const points = area < 0 ? given.toReversed() : given;
+  const perimeter = points.reduce((sum, [x, y], at) => {
+    const before = points.at(at - 1)!;
+    return sum + Math.hypot(x - before[0], y - before[1]);
+  }, 0);
+  // A circle's diameter, and a square's side.
+  const thickness = clamp((4 * Math.abs(area)) / (perimeter || 1), 0.01, MOST_THICKNESS * tileSide);
+  return { points, bounds: boundsOf({ points }), thickness, color: occluder.color, glow: occluder.glow };
+}
+
+/** The shares of the way along a segment at which it enters and leaves a rectangle. */
+function stretchWithin(from: readonly number[], to: readonly number[], { left, top, right, bottom }: Rect): number[] {
+  const alongX = to[0] - from[0] || 1e-12;
+  const alongY = to[1] - from[1] || 1e-12;
+  const [atLeft, atRight] = [(left - from[0]) / alongX, (right - from[0]) / alongX];
+  const [atTop, atBottom] = [(top - from[1]) / alongY, (bottom - from[1]) / alongY];
+  return [
+    Math.max(0, Math.min(atLeft, atRight), Math.min(atTop, atBottom)),
+    Math.min(1, Math.max(atLeft, atRight), Math.max(atTop, atBottom)),
+  ];
+}
+
+export class Outlines {
+  readonly all: readonly Outline[];
+  readonly edgeCorner: readonly number[];
+  readonly edgeSquares: readonly number[];
+  readonly edgeSide: number;
+  /** For each square, where its edges start, and then where the last one's end. */
+  readonly edgeStarts: Uint32Array<ArrayBuffer>;
+  /** Those of the squares, and then the whole outlines of those that glow. */
+  readonly edges: ArrayBuffer;
+  readonly glowing: readonly { outline: Outline; firstEdge: number }[];
+  /** For each square, the outlines whose bounds touch it. */
+  readonly #near: (number[] | undefined)[] = [];
+
+  /** No shadow in the picture comes from beyond `within`. */
+  constructor(all: readonly Outline[], within: Rect) {
+    const { left, top, right, bottom } = intersection(all.map(({ bounds }) => bounds).reduce(union, NOWHERE), within);
+    const isEmpty = left > right || top > bottom;
+    const extent = isEmpty ? [0, 0] : [right - left, bottom - top];
+    this.all = isEmpty ? [] : all;
+    this.edgeCorner = isEmpty ? [0, 0] : [left, top];
+    this.edgeSide = Math.max(LEAST_SQUARE_SIDE, Math.max(...extent) / MOST_SQUARES_ACROSS);
+    this.edgeSquares = extent.map((side) => (isEmpty ? 0 : Math.floor(side / this.edgeSide) + 1));
+    this.all.forEach((outline, index) => this.#listNear(outline.bounds, index));
+
+    const pieces = this.#cutEdges(within);
+    const starts = new Uint32Array(this.edgeSquares[0] * this.edgeSquares[1] + 1);
+    for (const { square } of pieces) starts[square + 1]++;
+    for (let square = 1; square < starts.length; square++) starts[square] += starts[square - 1];
+    this.edgeStarts = starts;
+    const edges = pieces.sort((a, b) => a.square - b.square);
+    this.glowing = this.all
+      .filter(({ glow }) => glow !== undefined)
+      .map((outline) => {
+        const { points } = outline;
+        const whole = points.map((to, at) => ({
+          ends: [...points.at(at - 1)!, ...to],
+          thickness: 1,
+          owner: 0,
+          square: 0,
+        }));
+        return { outline, firstEdge: edges.push(...whole) - whole.length };
+      });
+    this.edges = OCCLUDER_EDGE.packAll(edges);
+  }
+
+  /** Writes the `owner` of the edges of each outline that holds a point, the last given first. */
+  writeOwnersAt(x: number, y: number, target: Uint32Array, start: number): void {
+    const near = this.#near[this.#squareAt(x, y)];
+    for (let at = (near?.length ?? 0) - 1, found = 0; at >= 0 && found < MAX_HOSTS; at--) {
+      const { bounds, points } = this.all[near![at]];
+      if (x > bounds.left && x < bounds.right && y > bounds.top && y < bounds.bottom && holds(points, x, y))
+        target[start + found++] = near![at] + 1;
+    }
+  }
+
+  #placeOn(axis: number, value: number): number {
+    return clamp(Math.floor((value - this.edgeCorner[axis]) / this.edgeSide), 0, this.edgeSquares[axis] - 1);
+  }
+
+  #squareAt(x: number, y: number): number {
+    return this.#placeOn(0, x) + this.edgeSquares[0] * this.#placeOn(1, y);
+  }
+
+  #listNear({ left, top, right, bottom }: Rect, index: number): void {
+    for (let y = this.#placeOn(1, top); y <= this.#placeOn(1, bottom); y++) {
+      for (let x = this.#placeOn(0, left); x <= this.#placeOn(0, right); x++)
+        (this.#near[x + this.edgeSquares[0] * y] ??= []).push(index);
+    }
+  }
+
+  /** Into pieces no longer than a square, each of which belongs to the square of its middle. */
+  #cutEdges(within: Rect): { ends: number[]; thickness: number; owner: number; square: number }[] {
+    const pieces = [];
+    for (const [index, { points, thickness }] of this.all.entries()) {
+      for (let at = 0; at < points.length; at++) {
+        const [from, to] = [points.at(at - 1)!, points[at]];
+        const [enters, leaves] = stretchWithin(from, to, within);
+        const [alongX, alongY] = [to[0] - from[0], to[1] - from[1]];
+        const count = Math.ceil(((leaves - enters) * Math.max(Math.abs(alongX), Math.abs(alongY))) / this.edgeSide);
+        if (pieces.length + count > MAX_EDGES)
+          throw new FulgurError('limit-exceeded', `The occluders around a view may have ${MAX_EDGES} edges.`);
+        for (let piece = 0; piece < count; piece++) {
+          const start = enters + ((leaves - enters) * piece) / count;
+          const end = enters + ((leaves - enters) * (piece + 1)) / count;
+          const ends = [
+            from[0] + start * alongX,
+            from[1] + start * alongY,
+            from[0] + end * alongX,
+            from[1] + end * alongY,
+          ];
+          const square = this.#squareAt((ends[0] + ends[2]) / 2, (ends[1] + ends[3]) / 2);
+          pieces.push({ ends, thickness, owner: index + 1, square });
+        }
+      }
+    }
+    return pieces;
+  }
+}
