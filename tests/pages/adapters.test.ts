@@ -4,6 +4,8 @@ import { useDemos } from '../support/pages.js';
 import { changedShare, maxDifference, meanColor, meanValue, pixelsIn, type Region } from '../support/pictures.js';
 
 const demos = useDemos();
+/** Where the cave's walker starts. The camera follows. */
+const WALKER_X = 0.53 * 704;
 
 test('three.js: meshes take the colour of the flood, the sky is behind, and the hill hides a bolt', async () => {
   const demo = await demos.open('three/');
@@ -42,13 +44,21 @@ test('three.js: meshes take the colour of the flood, the sky is behind, and the 
   expect(await flakesOverGround('snow')).toBeGreaterThan(50);
 });
 
-test('PixiJS: the layer multiplies sprites by a document, follows the zoom, and survives a crash', async () => {
+test('PixiJS: the cave glows, and the layer multiplies sprites by a document, follows the zoom, and survives a crash', async () => {
   const demo = await demos.open('pixi/');
-  await demo.ready();
   await demo.press('Freeze');
+  await demo.set('Daylight', 0);
+  await demo.ready();
+  // No lamp reaches the wall above the lava, or the hollow with the crystals.
+  const cave = await demo.picture();
+  const [overLava, byCrystals] = [meanColor(cave, [0.6, 0.74, 0.7, 0.8]), meanColor(cave, [0.02, 0.76, 0.1, 0.8])];
+  expect(overLava[0]).toBeGreaterThan(overLava[2] + 30);
+  expect(byCrystals[2]).toBeGreaterThan(byCrystals[0] + 10);
+
+  await demo.press('Bounced light');
   const map = new LightMap();
-  // 128 pixels above the middle of the town, out of reach of the lanterns on the road.
-  map.lights.add({ position: [672, 200], radius: 80, color: '#ff0000', luminosity: 1.5, falloff: 1 });
+  // Above the walker, out of reach of the lantern.
+  map.lights.add({ position: [WALKER_X, 80], radius: 40, color: '#ff0000', luminosity: 1.5, falloff: 1 });
   await demo.drop('red.json', Buffer.from(saveLightMap(map)));
   await demo.status(/Opened red.json/);
   const lit = await demo.picture();
@@ -59,14 +69,14 @@ test('PixiJS: the layer multiplies sprites by a document, follows the zoom, and 
   const around = (y: number): Region => [0.49, y - 0.01, 0.51, y + 0.01];
   const gain = (picture: Pixels, region: Region): number[] =>
     meanColor(picture, region).map((value, channel) => value / meanColor(bare, region)[channel]);
-  const [red, green] = gain(lit, around(200 / 768));
+  const [red, green] = gain(lit, around(0.5 - (1.02 * 112) / 384));
   expect([red > 1.05, green < 0.5]).toEqual([true, true]);
   expect(Math.max(...gain(lit, around(0.9)))).toBeLessThan(0.6);
-  expect(maxDifference(gain(lit, around(0.9)), gain(lit, around(0.05)))).toBeLessThan(0.02);
+  expect(maxDifference(gain(lit, around(0.9)), gain(lit, around(0.03)))).toBeLessThan(0.02);
 
-  await demo.set('Zoom', 1.6);
+  await demo.set('Zoom', 1.3);
   const zoomed = await demo.picture();
-  const [zoomedRed, zoomedGreen] = meanColor(zoomed, around(0.5 - (1.6 * 184) / 768));
+  const [zoomedRed, zoomedGreen] = meanColor(zoomed, around(0.5 - (1.02 * 1.3 * 124) / 384));
   expect(zoomedRed).toBeGreaterThan(2 * zoomedGreen);
   await demos.crashGpuProcess(demo);
   expect(changedShare(zoomed, await demo.picture(), 1)).toBe(0);
