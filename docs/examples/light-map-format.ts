@@ -2,7 +2,7 @@ import { loadLightMap, saveLightMap } from 'fulgur/cpu';
 
 const map = loadLightMap(`{
   "format": "fulgur-light-map",
-  "version": 1,
+  "version": 2,
   "tileSize": 16,
   "regions": [{ "name": "cave", "ambient": "#101018", "weather": "clear" }],
   "layers": [

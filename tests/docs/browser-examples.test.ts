@@ -54,3 +54,10 @@ test('the PixiJS example shows the lamp of a saved light map', () => {
   };
   return expectPicture('docs/pixi.md', check, { 'light-map.json': saveLightMap(map) });
 });
+
+test('the Phaser example shows a warm lamp, and the shadow of a ball', () =>
+  expectPicture('docs/light-canvas.md', (picture) => {
+    const [red, , blue] = meanColor(picture, [0.24, 0.48, 0.26, 0.52]);
+    expect(red).toBeGreaterThan(Math.max(blue + 30, 0xa0));
+    expect(meanValue(picture, [0.65, 0.2, 0.68, 0.24])).toBeLessThan(meanValue(picture, [0.65, 0.76, 0.68, 0.8]) - 40);
+  }));
