@@ -1,6 +1,5 @@
 // The twin of wgsl/lights2d/shadows.wgsl. It walks no grid: it tries every edge in reach, and takes walls as their merged outlines.
 import { constants as cell } from '../../wgsl/lights2d/cell.wgsl';
-import type { OCCLUDER_EDGE } from '../../wgsl/lights2d/scene.wgsl';
 import { constants } from '../../wgsl/lights2d/shadows.wgsl';
 import { clamp, mix, saturate, smoothstep } from '../core/scalar.js';
 import type { Lamp2D } from './lamp-list.js';
@@ -11,7 +10,12 @@ import { TILE_CHUNK, type TileGrid } from './tile-grid.js';
 
 /** From and to. */
 type Ends = ArrayLike<number>;
-type OccluderEdge = ReturnType<typeof OCCLUDER_EDGE.read>;
+
+interface OccluderEdge {
+  readonly ends: Ends;
+  readonly thickness: number;
+  readonly owner: number;
+}
 
 const MOST_OWN_WALLS = 1024;
 const ALL_SEEN = [1, 1, 1];

@@ -13,7 +13,10 @@ import type { TileGrid } from './tile-grid.js';
 import type { ViewFrame } from './view-frame.js';
 import { hangBulb, type Bulb } from './walls.js';
 
-export type Lamp2D = ReturnType<typeof LAMP_2D.read>;
+type Lamp2DNumbers = 'radius' | 'falloff' | 'softness' | 'textureStart' | 'textureSize' | 'height';
+type Lamp2DVectors = 'centre' | 'color' | 'direction' | 'cone' | 'bulb' | 'hosts' | 'outline';
+/** The shader's struct, spelt out because the package's types cannot refer to shader files. */
+export type Lamp2D = Record<Lamp2DNumbers, number> & Record<Lamp2DVectors, ArrayLike<number>>;
 
 const wordOf = (field: keyof Lamp2D): number => LAMP_2D.offsetOf(field) / 4;
 const WORDS = /* @__PURE__ */ (() => LAMP_2D.size / 4)();
