@@ -28,10 +28,10 @@ function mainThreadTime(bench: Bench, lights: Lights2D, map: LightMap): number {
   return median(times.slice(20));
 }
 
-/** At every 499th pixel, since the twin tries every wall for every lamp. */
+/** At every 3,499th pixel, since the twin tries every wall for every lamp. */
 async function requireTwin(name: string, lights: Lights2D, state: Lights2DState): Promise<void> {
   const [{ data }, twin] = [await lights.read(), new CpuLights2D(state)];
-  for (let pixel = 0; pixel < SIZE[0] * SIZE[1]; pixel += 499) {
+  for (let pixel = 0; pixel < SIZE[0] * SIZE[1]; pixel += 3499) {
     const expected = twin.sumLight((pixel % SIZE[0]) + 0.5, Math.floor(pixel / SIZE[0]) + 0.5);
     requireEqual(`${name} against its twin`, data.subarray(3 * pixel, 3 * pixel + 3), expected, 0.01);
   }

@@ -260,25 +260,27 @@ export class CpuCascades {
     }
 
     let coneAbove: (u: number, v: number, cone: number) => number = () => 0;
-    const halfCone = (level: number, u: number, v: number, cone: number, aside: number): number => {
+    const halfCone = (level: number, u: number, v: number, cone: number, outer: number, inner: number): number => {
       const up = Number(((u + phase) & (1 << level)) === 0 && level < topLevel);
-      const [ahead, across] = [1 << (level + up), aside << up];
-      const ray = rays[level + up](u, v, ahead === 1 && across === 0 ? 2 : (ahead + across) >> 1);
-      const far = this.#angles[(2 << level) + cone] * ray[0] + ray[1] * coneAbove(u + ahead, v + across, cone);
+      const along = (aside: number): number => {
+        const [ahead, across] = [1 << (level + up), aside << up];
+        const ray = rays[level + up](u, v, ahead === 1 && across === 0 ? 2 : (ahead + across) >> 1);
+        return this.#angles[(2 << level) + cone] * ray[0] + ray[1] * coneAbove(u + ahead, v + across, cone);
+      };
+      const far = mix(
+        along(outer),
+        along(inner),
+        level === 0 ? constants.OCTANT_INNER_SHARE : constants.CONE_INNER_SHARE,
+      );
       return up ? (far + coneAbove(u, v, cone)) / 2 : far;
     };
     for (let level = topLevel; level > 0; level--) {
       coneAbove = tabulate(level, 2 ** level, 0, (u, v, cone) => {
-        const aside = 2 * cone - 2 ** level;
-        return halfCone(level, u, v, 2 * cone, aside) + halfCone(level, u, v, 2 * cone + 1, aside + 2);
+        const low = 2 * cone - 2 ** level;
+        return halfCone(level, u, v, 2 * cone, low, low + 2) + halfCone(level, u, v, 2 * cone + 1, low + 2, low);
       });
     }
-    const octantAt = tabulate(
-      0,
-      2,
-      0,
-      (u, v, half) => (halfCone(0, u, v, half, 2 * half - 1) + halfCone(0, u, v, half, 0)) / 2,
-    );
+    const octantAt = tabulate(0, 2, 0, (u, v, half) => halfCone(0, u, v, half, 2 * half - 1, 0));
     for (let probe = 0; probe < length * height; probe++) {
       const [u, v] = [probe % length, Math.floor(probe / length)];
       const [x, y] = cellOf(u, v);

@@ -77,7 +77,7 @@ test.each([
   for (let along = 3; along < 9; along++) map.setTile(tileOf(along), { solid: true, glow: '#fff' });
   const [start, end] = [3, 9].map((along) => 8 * tileOf(along)[1 - axis]);
   const lit = await lightWith(lights, { map, view });
-  const worst = { facing: 0, edgeOn: 0 };
+  let worst = 0;
   for (let away = 6; away < 76; away += 3) {
     for (let along = start - 20; along < end + 20; along += 5) {
       const [x, y] = axis === 0 ? [face - away, along] : [along, face - away];
@@ -85,13 +85,10 @@ test.each([
       // From beyond an end, that end of the wall shows too.
       const angle = Math.atan2(to, away - 0.5 + (to < 0 ? 8 : 0)) - Math.atan2(from, away - 0.5 + (from > 0 ? 8 : 0));
       const seen = Math.max(angle, Math.atan2(to, away - 0.5) - Math.atan2(from, away - 0.5));
-      const kind = Math.max(from, -to) > 1.5 * away ? 'edgeOn' : 'facing';
-      worst[kind] = Math.max(worst[kind], Math.abs(lit.at(x, y)[0] / (seen / (2 * Math.PI)) - 1));
+      worst = Math.max(worst, Math.abs(lit.at(x, y)[0] / (seen / (2 * Math.PI)) - 1));
     }
   }
-  expect(worst.facing).toBeLessThan(0.05);
-  // There the wall is only four cells wide.
-  expect(worst.edgeOn).toBeLessThan(0.08);
+  expect(worst).toBeLessThan(0.05);
 });
 
 test.each([
@@ -112,9 +109,25 @@ test.each([
         });
       }
     }
+    console.log('#', error / total);
     expect(error / total).toBeLessThan(0.08);
   },
 );
+
+test('a single glowing tile of four cells is within 10% in every direction', async () => {
+  const map = new LightMap({ tileSize: 8 });
+  map.setTile([2, 2], { solid: true, glow: '#fff' });
+  const lit = await lightWith(lights, { map, view });
+  let worst = 0;
+  for (let pixel = 0; pixel < 70 * 70; pixel++) {
+    const [x, y] = [20 + (pixel % 70), 20 + Math.floor(pixel / 70)];
+    if (Math.hypot(x - 20, y - 20) < 16) continue;
+    const angles = [16, 24].flatMap((left) => [16, 24].map((top) => Math.atan2(y + 0.5 - top, x + 0.5 - left)));
+    const expected = (Math.max(...angles) - Math.min(...angles)) / (2 * Math.PI);
+    worst = Math.max(worst, Math.abs(lit.at(x, y)[0] / expected - 1));
+  }
+  expect(worst).toBeLessThan(0.1);
+});
 
 test('equals its twin, in a turned view with all kinds of sources', async () => {
   const map = drawnMap(CAVE, LEGEND);

@@ -57,6 +57,10 @@ const STEEP_SHARE = 0.450158;
 const SHALLOW_SHARE = 0.186462;
 // In cells: the farthest that a wall looks for open ones.
 const DEEPEST_SOAK = 24;
+// How much of half a cone follows the ray on its inner side, at level 0 and above it. The paper takes the outer one only,
+// which makes every source look a cell narrower and gives a small one spokes. These shares were fitted to halve both.
+const OCTANT_INNER_SHARE = 0.5;
+const CONE_INNER_SHARE = 0.17;
 const TURN = 6.2831853;
 // A cell takes the square of this many samples of glowing sprites.
 const GLOW_SAMPLES = 4;
@@ -314,21 +318,37 @@ fn joinRays(@builtin(global_invocation_id) thread: vec3u) {
   storeMeanRay(quadrant, probe, first, second);
 }
 
-// One half of a cone: a ray that ends `aside` across, and then the cone of the level above from there. A probe that lies
-// on a plane of the level above goes on to the next such plane, and takes the mean with its own cone there.
-fn halfCone(quadrant: i32, probe: vec2i, cone: i32, aside: i32) -> vec3f {
-  let level = cascade.level;
-  let extent = extentOf(quadrant);
-  let isShared = ((probe.x + phaseOf(quadrant)) & (1 << level)) == 0 && level < grid.topLevel;
-  let up = u32(isShared);
-  let way = vec2i(1 << level, aside) * (1 << up);
-  let number = select((way.x + way.y) >> 1u, 2, all(way == vec2i(1, 0)));
-  let ray = rayAt(select(cascade.rays, cascade.raysAbove, isShared)[quadrant], level + up, extent, probe, number);
-  let far = angles[(2 << level) + cone] * ray.radiance + ray.passed * coneAbove(quadrant, extent, probe + way, cone);
-  return select(far, 0.5 * (far + coneAbove(quadrant, extent, probe, cone)), isShared);
+// A ray from a probe to the next plane of the level above.
+struct Leg {
+  ray: Ray2D,
+  end: vec2i,
 }
 
-// Each half of a cone follows the ray along its outer side.
+// Whether a probe lies on a plane of the level above as well.
+fn isShared(quadrant: i32, probe: vec2i) -> bool {
+  return ((probe.x + phaseOf(quadrant)) & (1 << cascade.level)) == 0 && cascade.level < grid.topLevel;
+}
+
+// It goes `aside` across for each spacing of this level.
+fn legOf(quadrant: i32, probe: vec2i, aside: i32) -> Leg {
+  let up = u32(isShared(quadrant, probe));
+  let way = vec2i(1 << cascade.level, aside) * (1 << up);
+  let number = select((way.x + way.y) >> 1u, 2, all(way == vec2i(1, 0)));
+  let start = select(cascade.rays, cascade.raysAbove, up == 1u)[quadrant];
+  return Leg(rayAt(start, cascade.level + up, extentOf(quadrant), probe, number), probe + way);
+}
+
+fn along(quadrant: i32, leg: Leg, cone: i32) -> vec3f {
+  let beyond = coneAbove(quadrant, extentOf(quadrant), leg.end, cone);
+  return angles[(2 << cascade.level) + cone] * leg.ray.radiance + leg.ray.passed * beyond;
+}
+
+// Half of a cone is a cone of the level above, seen along two legs. A shared probe takes the mean with its own there.
+fn halfCone(quadrant: i32, probe: vec2i, cone: i32, outer: Leg, inner: Leg, innerShare: f32) -> vec3f {
+  let far = mix(along(quadrant, outer, cone), along(quadrant, inner, cone), innerShare);
+  return select(far, 0.5 * (far + coneAbove(quadrant, extentOf(quadrant), probe, cone)), isShared(quadrant, probe));
+}
+
 @compute @workgroup_size(16, 4)
 fn mergeCones(@builtin(global_invocation_id) thread: vec3u) {
   let quadrant = i32(thread.z);
@@ -338,11 +358,14 @@ fn mergeCones(@builtin(global_invocation_id) thread: vec3u) {
     return;
   }
   let aside = 2 * probe.z - (1 << cascade.level);
-  let cone = halfCone(quadrant, probe.xy, 2 * probe.z, aside) + halfCone(quadrant, probe.xy, 2 * probe.z + 1, aside + 2);
+  let low = legOf(quadrant, probe.xy, aside);
+  let high = legOf(quadrant, probe.xy, aside + 2);
+  let cone = halfCone(quadrant, probe.xy, 2 * probe.z, low, high, CONE_INNER_SHARE)
+    + halfCone(quadrant, probe.xy, 2 * probe.z + 1, high, low, CONE_INNER_SHARE);
   cones[coneIndex(cascade.cones[quadrant], cascade.level, extent.y, probe.xy, probe.z)] = toStored(cone);
 }
 
-// Level 0. An octant follows both its sides: by the diagonal alone, every source ahead would look a cell narrower.
+// Level 0, whose halves are kept apart. Their inner leg runs straight ahead.
 @compute @workgroup_size(16, 4)
 fn mergeOctants(@builtin(global_invocation_id) thread: vec3u) {
   let quadrant = i32(thread.z);
@@ -350,8 +373,9 @@ fn mergeOctants(@builtin(global_invocation_id) thread: vec3u) {
   if any(probe.xy >= extentOf(quadrant)) {
     return;
   }
-  let both = halfCone(quadrant, probe.xy, probe.z, 2 * probe.z - 1) + halfCone(quadrant, probe.xy, probe.z, 0);
-  octants[8 * indexOf(cellOf(quadrant, probe.xy)) + 2 * quadrant + probe.z] = toStored(0.5 * both);
+  let diagonal = legOf(quadrant, probe.xy, 2 * probe.z - 1);
+  let octant = halfCone(quadrant, probe.xy, probe.z, diagonal, legOf(quadrant, probe.xy, 0), OCTANT_INNER_SHARE);
+  octants[8 * indexOf(cellOf(quadrant, probe.xy)) + 2 * quadrant + probe.z] = toStored(octant);
 }
 
 // The middle of an octant, as a unit vector.
