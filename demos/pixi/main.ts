@@ -1,4 +1,4 @@
-import { loadLightMap, MAX_LIGHT_MAP_BYTES } from 'fulgur';
+import { loadLightMap, MAX_LIGHT_MAP_BYTES, type LightMap } from 'fulgur';
 import { PixiLights } from 'fulgur/pixi';
 import { Container, WebGPURenderer } from 'pixi.js';
 import { acceptDrops, pickFile } from '../shell/files.js';
@@ -72,7 +72,7 @@ shell.canvas.addEventListener('pointermove', ({ offsetX }) => (pointer = offsetX
 shell.canvas.addEventListener('pointerleave', () => (pointer = undefined));
 
 /** Its textures outlive a renderer, and take a moment to paint. */
-let shown = { map, cave: new Cave(map, true) };
+let shown: { map: LightMap; cave: Cave } | undefined;
 const renderers = new WeakMap<GPUDevice, WebGPURenderer>();
 
 shell.run(async ({ adapter, device, isSoftware }) => {
@@ -87,8 +87,8 @@ shell.run(async ({ adapter, device, isSoftware }) => {
   return {
     frame({ target: { width, height }, elapsed }) {
       if (width !== renderer.width || height !== renderer.height) renderer.resize(width, height);
-      if (shown.map !== map) {
-        shown.cave.destroy();
+      if (shown?.map !== map) {
+        shown?.cave.destroy();
         shown = { map, cave: new Cave(map, map === ownMap) };
       }
       const { world, embers } = shown.cave;

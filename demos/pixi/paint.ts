@@ -33,12 +33,16 @@ export function speckle(x: number, y: number): number {
   return (Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35) >>> 8) / 2 ** 24;
 }
 
+const mix = (a: number, b: number, share: number): number => a + (b - a) * share;
+const eased = (share: number): number => share * share * (3 - 2 * share);
+
 /** Smooth, from 0 to 1. */
 export function noise(x: number, y: number): number {
-  const [left, top] = [Math.floor(x), Math.floor(y)];
-  const [across, down] = [x - left, y - top].map((share) => share * share * (3 - 2 * share));
-  const row = (at: number): number => speckle(left, at) * (1 - across) + speckle(left + 1, at) * across;
-  return row(top) * (1 - down) + row(top + 1) * down;
+  const left = Math.floor(x);
+  const top = Math.floor(y);
+  const across = eased(x - left);
+  const upper = mix(speckle(left, top), speckle(left + 1, top), across);
+  return mix(upper, mix(speckle(left, top + 1), speckle(left + 1, top + 1), across), eased(y - top));
 }
 
 /** Irregular stones of about one unit: how far a point is from a joint, and a number of its stone's own. */
@@ -70,7 +74,7 @@ export function paint(width: number, height: number, brush: Brush): Art {
     if (!dab) return;
     const [x, y] = [at % width, Math.floor(at / width)];
     const normal = [reliefAt(x - 1, y) - reliefAt(x + 1, y), reliefAt(x, y + 1) - reliefAt(x, y - 1), 2];
-    const length = Math.hypot(...normal);
+    const length = Math.sqrt(normal[0] ** 2 + normal[1] ** 2 + normal[2] ** 2);
     for (let channel = 0; channel < 3; channel++) {
       pixels.data[4 * at + channel] = dab.color[channel];
       normals.data[4 * at + channel] = 128 + (127 * normal[channel]) / length;

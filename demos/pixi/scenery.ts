@@ -9,13 +9,18 @@ const SHRINE_END = 20.8 * TILE;
 
 type TileAt = (x: number, y: number) => Tile;
 
-function tilesOf(map: LightMap): TileAt {
-  const known = new Map<number, Tile>();
-  return (x, y) => {
-    const [column, row] = [Math.floor(x / map.tileSize), Math.floor(y / map.tileSize)];
+/** For what is asked of a square by each of its pixels. */
+function remembered<Value>(valueAt: (column: number, row: number) => Value): (column: number, row: number) => Value {
+  const known = new Map<number, Value>();
+  return (column, row) => {
     const key = column + 4096 * row;
-    return known.get(key) ?? known.set(key, map.getTile([column, row])).get(key)!;
+    return known.get(key) ?? known.set(key, valueAt(column, row)).get(key)!;
   };
+}
+
+function tilesOf(map: LightMap): TileAt {
+  const tileAt = remembered((column, row) => map.getTile([column, row]));
+  return (x, y) => tileAt(Math.floor(x / map.tileSize), Math.floor(y / map.tileSize));
 }
 
 function rock(x: number, y: number, size: number, base: Rgb): Dab {
@@ -71,6 +76,8 @@ export function paintBackground(map: LightMap): Art {
   const tileAt = tilesOf(map);
   return paint(WIDTH, HEIGHT, (x, y) => {
     if (tileAt(x, y).region === undefined) return sky(x, y);
+    // Hidden by the ground. Relief here would show as a line in the sky beside it.
+    if (tileAt(x, y).solid) return { color: [0, 0, 0] };
     const isShrine = y < FLOOR && x < SHRINE_END;
     return isShrine ? shrineWall(x, y) : rock(x, y, 19, [88, 92, 112]);
   });
@@ -101,6 +108,7 @@ function railing(x: number, y: number): Dab | undefined {
 export function paintGround(map: LightMap): Art {
   const tileAt = tilesOf(map);
   const hasBridge = [...map.occluders.entries()].some(([, { name }]) => name === 'wood');
+  const isNearShape = remembered((column, row) => map.occluders.pick([8 * column + 4, 8 * row + 4], 6) !== undefined);
   const groundAt: Brush = (x, y) => {
     const tile = tileAt(x, y);
     if (tile.solid && tile.color === BRICK) return brick(x, y, [204, 186, 160]);
@@ -115,7 +123,7 @@ export function paintGround(map: LightMap): Art {
     // Whole stones stand out of the tiles, which hides the grid.
     const rough = tileAt(x + 13 * (noise(x / 9, y / 7) - 0.5), y + 11 * (noise(x / 8 + 40, y / 8) - 0.5));
     if (tile.solid || (rough.solid && rough.color !== BRICK && tile.region)) return rock(x, y, 8, [186, 166, 160]);
-    const shape = map.occluders.pick([x + 0.5, y + 0.5]);
+    const shape = isNearShape(x >> 3, y >> 3) ? map.occluders.pick([x + 0.5, y + 0.5]) : undefined;
     if (shape !== undefined)
       return map.occluders.get(shape).name === 'wood' ? wood(x, y) : rock(x, y / 3, 8, [196, 178, 170]);
     return hasBridge ? railing(x, y) : undefined;
