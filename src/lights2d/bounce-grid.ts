@@ -126,14 +126,14 @@ class CellPainter {
   }
 
   tiles({ chunks }: CellWindow): void {
-    const { firstCell, tilesPerCell } = this.#layout;
+    const { firstCell, tilesPerCell, size } = this.#layout;
     const span = Math.ceil(1 / tilesPerCell);
     for (const { x, y, words } of chunks) {
       for (let at = 0; at < TILE_CHUNK ** 2; at++) {
         if (words[2 * at] === 0 && words[2 * at + 1] === 0) continue;
         const left = Math.floor((TILE_CHUNK * x + (at % TILE_CHUNK)) / tilesPerCell) - firstCell[0];
         const top = Math.floor((TILE_CHUNK * y + Math.floor(at / TILE_CHUNK)) / tilesPerCell) - firstCell[1];
-        for (let row = top; row < top + span; row++)
+        for (let row = Math.max(top, 0); row < Math.min(top + span, size[1]); row++)
           this.#row(row, left, left + span, words[2 * at], words[2 * at + 1]);
       }
     }

@@ -109,7 +109,6 @@ test.each([
         });
       }
     }
-    console.log('#', error / total);
     expect(error / total).toBeLessThan(0.08);
   },
 );
@@ -214,6 +213,12 @@ test('outdoors, coloured walls leave the ambient light as it is', async () => {
     ambient: [0.5, 0.5, 0.5],
   });
   expect(new Set(lit.data)).toEqual(new Set([0.5]));
+});
+
+test.each([1e-6, 1e4])('a zoom of %d gives finite light', async (zoom) => {
+  const map = drawnMap(ROOM, LEGEND, 4096);
+  const { data } = await lightWith(lights, { map, view: { centre: [32768, 4096], size: [9, 5], zoom, angle: 45 } });
+  expect(data.filter((value) => !(value >= 0 && value < 100))).toHaveLength(0);
 });
 
 test('bad options are refused', async () => {

@@ -40,6 +40,32 @@ test('the light multiplies the scene, which keeps its own colours at noon', asyn
   ]);
 });
 
+test("a frame's occluders, normals and glow reach the light", async () => {
+  const filled = (rgba: readonly number[]): GPUTexture => {
+    const texture = device.createTexture({ size: [320, 240], format: 'rgba8unorm', usage: scene.usage });
+    const bytes = new Uint8Array(4 * 320 * 240).map((_, at) => rgba[at % 4]);
+    device.queue.writeTexture({ texture }, bytes, { bytesPerRow: 4 * 320 }, [320, 240]);
+    return texture;
+  };
+  const lit = await shoot({
+    centre: { x: 160, y: 120 },
+    ambient: 0,
+    lights: [{ position: [220, 100], radius: 1e4, color: 0xff0000, height: 20 }],
+    occluders: [{ centre: [220, 140], radius: 15 }],
+    // They lean to the left.
+    normals: filled([52, 128, 230, 255]),
+    glow: filled([0, 255, 0, 255]),
+  });
+  expect(pixelAt(lit, 260, 100)[0]).toBeGreaterThan(140);
+  // Where the normal faces away, and behind the occluder, there is only the glow.
+  const green = await shoot({ ambient: '#0f0' });
+  for (const [x, y] of [
+    [180, 100],
+    [225, 220],
+  ])
+    expect(maxDifference(pixelAt(lit, x, y), pixelAt(green, x, y))).toBe(0);
+});
+
 test.each(['rain', 'snow'])('%s falls outdoors, moves, and stays out of a sheltered region', async (kind) => {
   const weather = new Weather({ kind });
   const before = await shoot({ weather });
