@@ -1,146 +1,158 @@
-import { BUILT_IN_LIGHT_TEXTURES, Renderer2D, type Light2DInput, type Pixels } from 'fulgur';
-import type GUI from 'lil-gui';
-import { addUndoControls, addWeatherControl } from '../shell/controls.js';
+import { FulgurError, Weather } from 'fulgur';
+import { addTimeControl, addUndoControls, addWeatherControl } from '../shell/controls.js';
 import { element } from '../shell/dom.js';
 import { addFlashControl } from '../shell/flashes.js';
+import { watchKeys } from '../shell/keys.js';
 import { Shell } from '../shell/shell.js';
-import { addFileControls } from './documents.js';
+import { Backdrop } from './backdrop.js';
+import { boundsOf } from './bounds.js';
+import { Daylight } from './daylight.js';
+import { Form } from './form.js';
+import { watchInput } from './input.js';
+import { townLevel } from './level.js';
 import { drawOverlay } from './overlay.js';
-import { PANELS } from './panels.js';
+import { addActiveLayerRow, addLayerRows } from './panels/layers.js';
+import { addLevelRows } from './panels/levels.js';
+import { addLightRows } from './panels/lights.js';
+import { addRegionRows } from './panels/regions.js';
+import { addShapeRows } from './panels/shapes.js';
+import { addTileRows } from './panels/tiles.js';
+import { Preview } from './preview.js';
 import { Scenery } from './scenery.js';
-import { EditorState, TABS, type Tab } from './state.js';
-import { Tools } from './tools.js';
+import { EditorState, type Tab } from './state.js';
+import { openLevels } from './storage/browser-levels.js';
+import { addTabs } from './tabs.js';
+import type { Editor } from './tools/tool.js';
+import { walkLantern } from './tools/walk.js';
+import { TILE, TOWN_SIZE, WALKER_START } from './town.js';
+import { View } from './view.js';
 import { Workspace } from './workspace.js';
-
-const HELP: Record<Tab, string> = {
-  Lights: 'Drag a light to move it, right-click to remove it. Drag elsewhere to pan.',
-  Regions: 'Drag to paint the region, right-drag to erase. Shift-drag to pan.',
-  Tiles: 'Drag to paint, right-drag to erase. Shift-drag to pan.',
-};
-const LANTERN = { color: '#ffe2b0', radius: 210, luminosity: 1.6, flicker: 0.08 };
-const WHITE: Pixels = { width: 1, height: 1, data: Uint8Array.of(255, 255, 255, 255) };
 
 const shell = new Shell('2D lights', {
   mouse: 'W A S D walks the lantern, the wheel zooms, Ctrl+Z undoes.',
-  touch: 'Drag to move a light, to paint or to pan. Pinch to zoom. Touch and hold a light to remove it.',
+  touch: 'Two fingers pan and zoom. Each tab has its own controls.',
 });
 const overlay = element(shell.picture, 'canvas', { className: 'stage overlay' });
-const workspace = new Workspace((problem) => shell.say(problem));
-const state = new EditorState(() => shell.size);
-const tools = new Tools(shell, workspace, state);
-const scenery = new Scenery();
-const tabBar = element(shell.header, 'nav', { role: 'tablist' });
-document.querySelector('h1')!.after(tabBar);
 const counts = element(shell.header, 'p', { id: 'counts' });
-const tabFolder = shell.gui.addFolder('');
-let panel: GUI | undefined;
-let foreignTextures: string[] = [];
+const workspace = new Workspace(townLevel());
+const state = new EditorState(new View(() => shell.size, widthUnderPanel));
+const editor: Editor = { workspace, state, say: shell.say };
+const daylight = new Daylight(() => state.tab);
+const weather = new Weather();
+const backdrop = new Backdrop();
+const scenery = new Scenery();
+const form = Form.create(shell, () => workspace.commit());
+const { levels, started } = openLevels(shell, workspace, refresh);
 
-function rebuild(): void {
-  panel?.destroy();
-  panel = tabFolder.title(state.tab).addFolder('');
-  panel.$title.remove();
-  panel
-    .add(state, 'layer', workspace.map.layers)
-    .name('Active layer')
-    .onChange(() => {
-      state.selected = undefined;
-      rebuild();
-    });
-  PANELS[state.tab](panel, { shell, workspace, state, tools, rebuild });
-  for (const button of tabBar.children) button.ariaSelected = String(button.textContent === state.tab);
-  shell.redraw();
+function widthUnderPanel(): number {
+  const { left, top } = shell.gui.domElement.getBoundingClientRect();
+  const { right, bottom } = shell.canvas.getBoundingClientRect();
+  return left > 0 && top < bottom ? Math.max(0, right - left) : 0;
 }
 
-function takeInMap(): void {
-  state.fitTo(workspace.map);
-  // A game's map may name textures of its own. They show as plain here, and are saved as they are.
-  const named = new Set(
-    Array.from(workspace.map.lights.entries(), ([, { texture }]) => texture ?? BUILT_IN_LIGHT_TEXTURES[0]),
-  );
-  const foreign = [...named].filter((name) => !BUILT_IN_LIGHT_TEXTURES.includes(name));
-  if (foreign.some((name) => !foreignTextures.includes(name))) {
-    foreignTextures = foreign;
-    shell.rebuild();
-  }
-  rebuild();
+function fitView(): void {
+  const [{ picture }, { view }] = [backdrop, state];
+  if (picture) view.fit({ left: 0, top: 0, right: picture.width, bottom: picture.height });
+  else if (workspace.level.showsTown)
+    view.fill({ left: 0, top: 0, right: TOWN_SIZE[0] * TILE, bottom: TOWN_SIZE[1] * TILE });
+  else view.fit(boundsOf(workspace.map));
 }
 
-/** Under the preview of night, the clock's controls would seem to do nothing. */
-function showTheClock(): void {
-  if (state.tab !== 'Lights' || !state.previewsNight) return;
-  state.previewsNight = false;
-  rebuild();
+function startLooking(): void {
+  fitView();
+  state.lantern.place(workspace.level.showsTown && !backdrop.picture ? WALKER_START : state.view.middle);
 }
 
-for (const tab of TABS) {
-  element(tabBar, 'button', { role: 'tab', textContent: tab }).addEventListener('click', () => {
-    Object.assign(state, { tab, carried: undefined, selected: undefined });
-    shell.say(HELP[tab]);
-    rebuild();
-  });
+function showBackground(): Promise<void> {
+  return shell.attempt(async () => (await backdrop.show(workspace.level.background)) && startLooking());
 }
-const hour = { hours: 12 };
-const worldFolder = shell.gui.addFolder('Time and weather');
-worldFolder
-  .add(hour, 'hours', 0, 24, 0.01)
-  .name('Time of day')
-  .decimals(2)
-  .listen()
-  .onChange((hours: number) => {
-    state.clock.setTime(hours);
-    showTheClock();
-  });
-worldFolder.add(state.clock, 'paused').name('Hold the sun').onChange(showTheClock);
-const isWeatherChanging = addWeatherControl(worldFolder, state.weather);
-const safety = addFlashControl(shell, worldFolder);
-shell.gui.add(state, 'showsBuckets').name('Buckets');
-addUndoControls(shell, (steps) => tools.travel(steps));
-addFileControls(shell, workspace, state);
-workspace.onReplaced = takeInMap;
-tools.onChange = rebuild;
-takeInMap();
 
-shell.run(async ({ device, format, isSoftware }) => {
-  const textures = Object.fromEntries(foreignTextures.map((name) => [name, WHITE]));
-  const renderer = await Renderer2D.create(device, { format, textures, resolution: isSoftware ? 0.5 : 1 });
-  let scene: GPUTexture | undefined;
+function refresh(): void {
+  void showBackground();
+  form.refresh();
+}
+
+function travel(steps: -1 | 1): void {
+  const [done, verb] = steps < 0 ? ['Undone.', 'undo'] : ['Redone.', 'redo'];
+  // The corners of an unfinished polygon are the latest edits.
+  const isDone = (steps < 0 && state.sketch?.points.pop()) || workspace.travel(steps);
+  shell.say(isDone ? done : `Nothing to ${verb}.`);
+  refresh();
+}
+
+workspace.onReplaced = (before) => {
+  state.carryOver(before, workspace.map);
+  if (before) return;
+  void showBackground();
+  startLooking();
+};
+
+addActiveLayerRow(form, editor);
+addUndoControls(shell, travel);
+const folderOf = (tab: Tab): Form => form.folder(tab, () => state.tab === tab);
+addLightRows(folderOf('Lights'), editor);
+addShapeRows(folderOf('Shapes'), editor);
+addTileRows(folderOf('Tiles'), editor);
+addRegionRows(folderOf('Regions'), editor, weather);
+folderOf('Walk').button('Bring the lantern here', () => state.lantern.place(state.view.middle));
+
+const look = form.folder('Preview');
+look.checkbox(
+  'Preview night',
+  () => daylight.previewsNight,
+  (previews) => (daylight.previewsNight = previews),
+);
+addTimeControl(look.gui, daylight).onChange(refresh);
+look.checkbox(
+  'Hold the sun',
+  () => daylight.isHeld,
+  (isHeld) => (daylight.isHeld = isHeld),
+);
+const isWeatherChanging = addWeatherControl(look.gui, weather);
+const safety = addFlashControl(shell, look.gui);
+look.gui.add(state, 'showsBuckets').name('Buckets');
+look.button('Fit the view', fitView);
+
+const [layersFolder, levelsFolder] = [form.folder('Layers'), form.folder('Levels and files')];
+addLayerRows(layersFolder, editor);
+addLevelRows(levelsFolder, { shell, workspace, levels, backdrop });
+for (const { gui } of [layersFolder, levelsFolder]) gui.close();
+
+addTabs(shell, state, refresh);
+watchInput(shell, editor, refresh);
+const readKeys = watchKeys(() => shell.redraw());
+workspace.onReplaced();
+refresh();
+
+shell.run(async (gpu) => {
+  await started;
+  const preview = await Preview.create(gpu, workspace);
   return {
-    frame({ encoder, target, timer, elapsed }) {
-      const [{ map }, { clock, weather }, size] = [workspace, state, [target.width, target.height]];
-      const isWalking = tools.walk(elapsed);
-      clock.override = undefined;
+    frame(frame) {
+      if (!preview.suits(workspace)) shell.rebuild();
+      const { target, elapsed } = frame;
+      const { layer } = state;
+      const { held, seconds } = readKeys(elapsed);
+      const isWalking = walkLantern(editor, held, seconds);
+      if (state.layer !== layer) refresh();
+      const { clock } = daylight;
       for (const controller of [clock, weather]) controller.advance(elapsed);
-      hour.hours = clock.hours;
-      if (state.tab === 'Lights' && state.previewsNight) clock.override = 'night';
-
-      if (scene?.width !== size[0] || scene.height !== size[1]) {
-        scene?.destroy();
-        scene = device.createTexture({
-          size,
-          format: 'rgba8unorm',
-          usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST | GPUTextureUsage.RENDER_ATTACHMENT,
-        });
+      scenery.paint(workspace, state, backdrop.picture, [target.width, target.height]);
+      drawOverlay(overlay, workspace.map, state);
+      const pixelRatio = target.width / shell.size[0];
+      try {
+        preview.encode(frame, editor, { scenery: scenery.canvas, pixelRatio, clock, weather, flashes: safety.flashes });
+      } catch (error) {
+        // A level that cannot be drawn must still be there to undo, save or leave.
+        if (!(error instanceof FulgurError)) throw error;
+        if (preview.suits(workspace)) shell.say(`This level cannot be drawn. ${error.message}`);
+        return false;
       }
-      scenery.paint(map, state, size);
-      device.queue.copyExternalImageToTexture({ source: scenery.canvas }, { texture: scene }, size);
-      const lights: Light2DInput[] = [
-        { ...LANTERN, position: state.walker, onAtDusk: !map.getTile(map.tileAt(state.walker), state.layer).region },
-        ...(state.carried ? [state.carried] : []),
-      ];
-      const view = { centre: state.centre, zoom: (state.zoom * target.width) / shell.size[0] };
-      renderer.encode(
-        encoder,
-        { ...view, target, scene, map, layer: state.layer, lights, clock, weather, elapsed, flashes: safety.flashes },
-        timer,
-      );
-      drawOverlay(overlay, map, state);
-      const { candidates, visible } = renderer.lights.statistics;
-      counts.textContent = `${map.lights.size} lights in the map, ${candidates} in these buckets, ${visible} shining into view.`;
+      const { statistics, falling } = preview.renderer.lights;
+      counts.textContent = `${levels.current.name}: ${statistics.visible} lights in view, ${workspace.map.lights.size} in the map.`;
       // Flames and weather never stand still, unless flashes are off and nothing falls.
-      const isFalling = Math.max(...renderer.lights.falling) > 0;
-      return isWalking || !clock.paused || safety.flashes || isFalling || isWeatherChanging();
+      return isWalking || !clock.paused || safety.flashes || Math.max(...falling) > 0 || isWeatherChanging();
     },
-    destroy: () => [renderer, scene].forEach((owned) => owned?.destroy()),
+    destroy: () => preview.destroy(),
   };
 });

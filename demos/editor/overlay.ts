@@ -1,80 +1,157 @@
 // Draws the editor's marks over the lit picture.
 import type { LightMap, Rect } from 'fulgur';
 import { hexOf } from './colors.js';
-import { pathOf } from './scenery.js';
-import type { EditorState } from './state.js';
+import { circlePath, linePath, pathOfShape, pathOfTiles, pathsByColor, shapesIn, tilesIn } from './paths.js';
+import type { EditorState, Tab } from './state.js';
+import { handlesOf, midpointsOf } from './tools/shapes.js';
 
 type Context = CanvasRenderingContext2D;
+type Marks = (context: Context, map: LightMap, state: EditorState, seen: Rect) => void;
 
 /** More handles than this would hide the map. */
 const MAX_HANDLES = 3000;
+/** A finer grid than this would too. */
+const MIN_GRID_PIXELS = 8;
+const SHAPE = '#7fe0ff';
+const SELECTED = '#fff';
+const DARK = '#0009';
 
-function circle(context: Context, [x, y]: readonly number[], radius: number): void {
-  context.beginPath();
-  context.arc(x, y, radius, 0, 2 * Math.PI);
+function drawDot(context: Context, point: readonly number[], radius: number, fill: string, stroke = DARK): void {
+  const path = circlePath(point, radius);
+  Object.assign(context, { fillStyle: fill, strokeStyle: stroke });
+  context.fill(path);
+  context.stroke(path);
 }
 
-function drawLights(context: Context, map: LightMap, { layer, selected, zoom }: EditorState, seen: Rect): void {
-  const handles = map.lights.inBuckets(map.lights.bucketsOf(seen));
-  for (const handle of handles.length > MAX_HANDLES ? handles.filter((each) => each === selected) : handles) {
-    const light = map.lights.get(handle);
-    if ((light.layer ?? layer) !== layer) continue;
-    Object.assign(context, { fillStyle: hexOf(light.color), strokeStyle: handle === selected ? '#fff' : '#0008' });
-    circle(context, light.position, (handle === selected ? 7 : 4.5) / zoom);
-    context.fill();
-    context.stroke();
-    if (handle !== selected) continue;
-    context.strokeStyle = '#fff6';
-    circle(context, light.position, light.radius * light.scale);
-    context.stroke();
+const drawLights: Marks = (context, { lights }, { layer, light: selected, view: { zoom } }, seen) => {
+  const handles = lights.inBuckets(lights.bucketsOf(seen));
+  for (const handle of handles.length > MAX_HANDLES ? [] : handles) {
+    const light = lights.get(handle);
+    if ((light.layer ?? layer) === layer) drawDot(context, light.position, 4.5 / zoom, hexOf(light.color));
   }
+  if (selected === undefined) return;
+  const { position, color, radius, scale } = lights.get(selected);
+  drawDot(context, position, 7 / zoom, hexOf(color), SELECTED);
+  context.strokeStyle = '#fff6';
+  context.stroke(circlePath(position, radius * scale));
+};
+
+const drawShapes: Marks = (context, map, { layer, shape: selected, corner, sketch, hover, view: { zoom } }, seen) => {
+  context.strokeStyle = SHAPE;
+  for (const shape of shapesIn(map, layer, seen)) context.stroke(pathOfShape(shape));
+  if (sketch) {
+    context.strokeStyle = SELECTED;
+    context.stroke(linePath(hover ? [...sketch.points, hover] : sketch.points));
+    sketch.points.forEach((point, index) => drawDot(context, point, (index ? 4 : 7) / zoom, index ? SELECTED : SHAPE));
+  }
+  if (selected === undefined) return;
+  const shape = map.occluders.get(selected);
+  context.strokeStyle = SELECTED;
+  context.stroke(pathOfShape(shape));
+  for (const point of midpointsOf(shape)) drawDot(context, point, 3 / zoom, DARK, SELECTED);
+  handlesOf(shape).forEach((point, index) => drawDot(context, point, 5 / zoom, index === corner ? SHAPE : SELECTED));
+};
+
+function drawGrid(context: Context, side: number, zoom: number, { left, top, right, bottom }: Rect): void {
+  if (side * zoom < MIN_GRID_PIXELS) return;
+  context.fillStyle = '#00000028';
+  for (let x = Math.ceil(left / side) * side; x < right; x += side) context.fillRect(x, top, 1 / zoom, bottom - top);
+  for (let y = Math.ceil(top / side) * side; y < bottom; y += side) context.fillRect(left, y, right - left, 1 / zoom);
 }
 
-function drawTiles(
-  context: Context,
-  map: LightMap,
-  { tab, layer, zoom }: EditorState,
-  { left, top, right, bottom }: Rect,
-): void {
-  const { solid, regions, changes } = map.tilesOf(layer);
-  const { tileSize: side, regions: byName } = map;
-  const range = { left: left / side, top: top / side, right: right / side, bottom: bottom / side };
-  const marks =
-    tab === 'Regions'
-      ? regions
-          .patches(range)
-          .map((patch) => ({ patch, color: hexOf(byName.get(patch.value)!.color), label: patch.value }))
-      : [
-          ...solid.patches(range).map((patch) => ({ patch, color: '#ff5252', label: '' })),
-          ...changes.patches(range).map((patch) => ({ patch, color: '#40c4ff', label: `to ${patch.value}` })),
-        ];
-  context.save();
-  context.scale(side, side);
+function tint(context: Context, paths: Iterable<[color: string, Path2D]>): void {
   context.globalAlpha = 0.35;
-  for (const { patch, color } of marks) {
+  for (const [color, path] of paths) {
     context.fillStyle = color;
-    context.fill(pathOf([patch]));
+    context.fill(path);
   }
-  context.restore();
-  context.fillStyle = '#fff';
-  for (const [label, patch] of new Map(marks.toReversed().map(({ label: text, patch: first }) => [text, first]))) {
-    context.fillText(label, patch.left * side + 4 / zoom, patch.top * side + 14 / zoom);
+  context.globalAlpha = 1;
+}
+
+/** Writes each label once, on its first patch. */
+function drawLabels(context: Context, labels: [string, Rect][], side: number, zoom: number): void {
+  Object.assign(context, { fillStyle: '#fff', strokeStyle: DARK, lineWidth: 3 / zoom, lineJoin: 'round' });
+  for (const [label, { left, top }] of new Map(labels.toReversed())) {
+    const [x, y] = [left * side + 4 / zoom, top * side + 14 / zoom];
+    context.strokeText(label, x, y);
+    context.fillText(label, x, y);
   }
 }
 
-function drawBuckets(context: Context, { lights }: LightMap, zoom: number, seen: Rect): void {
-  Object.assign(context, { strokeStyle: '#ffe066', fillStyle: '#ffe066' });
+const drawTiles: Marks = (context, map, { layer, view: { zoom } }, seen) => {
+  const { solid, changes, filters, glows, colors } = map.tilesOf(layer);
+  const [side, range] = [map.tileSize, tilesIn(map, seen)];
+  drawGrid(context, side, zoom, seen);
+  tint(context, [
+    ['#000', pathOfTiles(solid.patches(range), side)],
+    ['#40c4ff', pathOfTiles(changes.patches(range), side)],
+    ...[colors, filters, glows].flatMap((grid) => [
+      ...pathsByColor(grid.patches(range), side, ({ value }) => hexOf(value)),
+    ]),
+  ]);
+  // Outlines tell walls from glass and glow, whatever their colours and the background's.
+  context.strokeStyle = '#fffc';
+  for (const [grid, dashes] of [
+    [solid, []],
+    [filters, [6, 4]],
+    [glows, [1.5, 3]],
+  ] as const) {
+    context.setLineDash(dashes.map((pixels) => pixels / zoom));
+    const path = new Path2D();
+    for (const { from, to } of grid.edges(range)) {
+      path.moveTo(from[0] * side, from[1] * side);
+      path.lineTo(to[0] * side, to[1] * side);
+    }
+    context.stroke(path);
+  }
+  context.setLineDash([]);
+  drawLabels(
+    context,
+    changes.patches(range).map((patch) => [`to ${patch.value}`, patch]),
+    side,
+    zoom,
+  );
+};
+
+const drawRegions: Marks = (context, map, { layer, view: { zoom } }, seen) => {
+  const { regions, tileSize: side } = map;
+  const patches = map.tilesOf(layer).regions.patches(tilesIn(map, seen));
+  drawGrid(context, side, zoom, seen);
+  tint(
+    context,
+    pathsByColor(patches, side, ({ value }) => hexOf(regions.get(value)!.color)),
+  );
+  drawLabels(
+    context,
+    patches.map((patch) => [patch.value, patch]),
+    side,
+    zoom,
+  );
+};
+
+const drawGoal: Marks = (context, _map, { lantern: { goal }, view: { zoom } }) => {
+  if (goal) drawDot(context, goal, 6 / zoom, '#fff3', SELECTED);
+};
+
+const drawBuckets: Marks = (context, { lights }, { view: { zoom } }, seen) => {
+  Object.assign(context, { strokeStyle: '#ffe066', fillStyle: '#ffe066', lineWidth: 1.5 / zoom });
   for (const { x, y, count } of lights.bucketCounts(lights.bucketsOf(seen))) {
     const [left, top, side] = [x * lights.bucketSize, y * lights.bucketSize, lights.bucketSize];
     context.strokeRect(left, top, side, side);
     // In the middle of the part that is in view.
-    const [middleX, middleY] = [
-      Math.max(left, seen.left) + Math.min(left + side, seen.right),
-      Math.max(top, seen.top) + Math.min(top + side, seen.bottom),
-    ];
-    context.fillText(`${count} lights`, middleX / 2 - 24 / zoom, middleY / 2);
+    const middleX = (Math.max(left, seen.left) + Math.min(left + side, seen.right)) / 2;
+    const middleY = (Math.max(top, seen.top) + Math.min(top + side, seen.bottom)) / 2;
+    context.fillText(`${count} lights`, middleX - 24 / zoom, middleY);
   }
-}
+};
+
+const MARKS: Record<Tab, Marks> = {
+  Lights: drawLights,
+  Shapes: drawShapes,
+  Tiles: drawTiles,
+  Regions: drawRegions,
+  Walk: drawGoal,
+};
 
 export function drawOverlay(canvas: HTMLCanvasElement, map: LightMap, state: EditorState): void {
   Object.assign(canvas, {
@@ -82,10 +159,9 @@ export function drawOverlay(canvas: HTMLCanvasElement, map: LightMap, state: Edi
     height: canvas.clientHeight * devicePixelRatio,
   });
   const context = canvas.getContext('2d', { willReadFrequently: true })!;
-  const [[left, top], [right, bottom]] = state.aim(context);
-  const seen = { left, top, right, bottom };
-  Object.assign(context, { lineWidth: 1.5 / state.zoom, font: `${12 / state.zoom}px system-ui` });
-  if (state.tab === 'Lights') drawLights(context, map, state, seen);
-  else drawTiles(context, map, state, seen);
-  if (state.showsBuckets) drawBuckets(context, map, state.zoom, seen);
+  const { view } = state;
+  const seen = view.aim(context);
+  Object.assign(context, { lineWidth: 1.5 / view.zoom, font: `${12 / view.zoom}px system-ui` });
+  MARKS[state.tab](context, map, state, seen);
+  if (state.showsBuckets) drawBuckets(context, map, state, seen);
 }

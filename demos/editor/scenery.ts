@@ -1,117 +1,94 @@
 // Paints the unlit picture, as a game would.
-import type { LightMap } from 'fulgur';
+import type { LightMap, Rect } from 'fulgur';
+import { hexOf, STONE } from './colors.js';
+import { circlePath, pathOfShape, pathOfTiles, pathsByColor, shapesIn, tilesIn } from './paths.js';
 import type { EditorState } from './state.js';
-import { groundAt, TILE, TOWN_SIZE, TREES, type Ground } from './town.js';
+import { paintGround } from './town-art.js';
+import { groundAt, TILE, TOWN_SIZE } from './town.js';
+import type { Workspace } from './workspace.js';
 
-const GROUNDS: Record<Ground, { hue: number; saturation: number; lightness: number; joints?: readonly number[] }> = {
-  grass: { hue: 108, saturation: 24, lightness: 42 },
-  water: { hue: 203, saturation: 38, lightness: 46 },
-  road: { hue: 36, saturation: 14, lightness: 60, joints: [4, 4] },
-  boards: { hue: 30, saturation: 22, lightness: 52, joints: [16, 4] },
-  flags: { hue: 225, saturation: 9, lightness: 60, joints: [8, 8] },
-};
-/** Art pixels along a tile. */
-const ART = 16;
+export { paintGround };
 
-const grain = (x: number, y: number): number => Math.abs(Math.sin(x * 127.1 + y * 311.7) * 43758.5) % 1;
+type Context = CanvasRenderingContext2D;
 
-export function paintGround(groundOf: (x: number, y: number) => Ground, hasTrees: boolean): OffscreenCanvas {
-  const canvas = new OffscreenCanvas(TOWN_SIZE[0] * ART, TOWN_SIZE[1] * ART);
-  const context = canvas.getContext('2d', { willReadFrequently: true })!;
-  for (let tile = 0; tile < TOWN_SIZE[0] * TOWN_SIZE[1]; tile++) {
-    const [tileX, tileY] = [tile % TOWN_SIZE[0], Math.floor(tile / TOWN_SIZE[0])];
-    const { hue, saturation, lightness, joints } = GROUNDS[groundOf(tileX, tileY)];
-    const [width, height] = joints ?? [4, 2];
+const OUTLINE = '#3a3432';
+const MEADOW = '#3d4a38';
+const FLOOR = '#a09c96';
+const BEYOND_THE_PICTURE = '#2a2b30';
 
-    context.fillStyle = `hsl(${hue} ${saturation}% ${lightness - (joints ? 13 : 0)}%)`;
-    context.fillRect(tileX * ART, tileY * ART, ART, ART);
-    for (let y = tileY * ART; y < (tileY + 1) * ART; y += height) {
-      for (let x = tileX * ART; x < (tileX + 1) * ART; x += width) {
-        context.fillStyle = `hsl(${hue + 8 * grain(y, x)} ${saturation}% ${lightness + (joints ? 9 : 5) * (grain(x, y) - 0.5)}%)`;
-        context.fillRect(x, y, width - (joints ? 0.6 : 0), height - (joints ? 0.6 : 0));
-      }
+function fillAll(context: Context, paths: Map<string, Path2D>): void {
+  for (const [color, path] of paths) {
+    context.fillStyle = color;
+    context.fill(path);
+  }
+}
+
+/** What a background of the user's own already shows. */
+function paintObjects(context: Context, map: LightMap, layer: string, seen: Rect): void {
+  const { solid, colors, filters, glows } = map.tilesOf(layer);
+  const [side, range] = [map.tileSize, tilesIn(map, seen)];
+  context.fillStyle = STONE;
+  context.fill(pathOfTiles(solid.patches(range), side));
+  for (const grid of [colors, filters, glows])
+    fillAll(
+      context,
+      pathsByColor(grid.patches(range), side, ({ value }) => hexOf(value)),
+    );
+  Object.assign(context, { strokeStyle: OUTLINE, lineWidth: side / 10, lineCap: 'square' });
+  context.beginPath();
+  for (const { from, to } of solid.edges(range)) {
+    context.moveTo(from[0] * side, from[1] * side);
+    context.lineTo(to[0] * side, to[1] * side);
+  }
+  context.stroke();
+  Object.assign(context, { lineWidth: side / 16, lineJoin: 'round' });
+  for (const shape of shapesIn(map, layer, seen)) {
+    const path = pathOfShape(shape);
+    context.fillStyle = hexOf(shape.glow ?? shape.color ?? STONE);
+    context.fill(path);
+    context.stroke(path);
+  }
+}
+
+function paintStairs(context: Context, map: LightMap, layer: string, seen: Rect): void {
+  const side = map.tileSize;
+  for (const { left, top, right, bottom } of map.tilesOf(layer).changes.patches(tilesIn(map, seen))) {
+    for (let tread = 0; tread < 4 * (bottom - top); tread++) {
+      context.fillStyle = `hsl(30 12% ${70 - 15 * (tread % 4)}%)`;
+      context.fillRect(left * side, (top + tread / 4) * side, (right - left) * side, side / 4);
     }
   }
-  for (const [x, y] of hasTrees ? TREES : []) {
-    for (let tuft = 0; tuft < 26; tuft++) {
-      const reach = 15 - tuft / 2;
-      context.fillStyle = `hsl(${120 - tuft} 38% ${21 + 0.8 * tuft}%)`;
-      context.beginPath();
-      context.arc(
-        (x + 0.5) * ART + reach * Math.cos(2.4 * tuft) - tuft / 9,
-        (y + 0.5) * ART + reach * Math.sin(2.4 * tuft) - tuft / 9,
-        6.5 - tuft / 9,
-        0,
-        7,
-      );
-      context.fill();
-    }
-  }
-  return canvas;
 }
 
 export class Scenery {
   readonly canvas = document.createElement('canvas');
   readonly #context = this.canvas.getContext('2d', { willReadFrequently: true })!;
-  readonly #grounds = [paintGround(groundAt, true), paintGround(() => 'flags', false)];
+  readonly #street = paintGround(groundAt, true);
+  readonly #cellar = paintGround(() => 'flags', false);
 
-  paint(map: LightMap, state: EditorState, [width, height]: readonly number[]): void {
+  paint(
+    { map, level }: Workspace,
+    { view, layer, lantern }: EditorState,
+    background: HTMLCanvasElement | undefined,
+    [width, height]: readonly number[],
+  ): void {
     const context = this.#context;
     Object.assign(this.canvas, { width, height });
-    context.fillStyle = '#3d4a38';
+    context.fillStyle = background ? BEYOND_THE_PICTURE : level.showsTown ? MEADOW : FLOOR;
     context.fillRect(0, 0, width, height);
-    const [[left, top], [right, bottom]] = state
-      .aim(context)
-      .map((corner) => corner.map((value) => value / map.tileSize));
-    context.imageSmoothingEnabled = state.background !== undefined || state.zoom < 0.6;
-    if (state.background) context.drawImage(state.background, 0, 0);
-    else
-      context.drawImage(
-        this.#grounds[Number(state.layer !== map.layers[0])],
-        0,
-        0,
-        TOWN_SIZE[0] * TILE,
-        TOWN_SIZE[1] * TILE,
-      );
-
-    context.save();
-    context.scale(map.tileSize, map.tileSize);
-    const { solid, changes } = map.tilesOf(state.layer);
-    // Over a picture of the user's own, the walls are already drawn.
-    if (!state.background) {
-      context.fillStyle = '#77706c';
-      context.fill(pathOf(solid.patches({ left, top, right, bottom })));
-      Object.assign(context, { strokeStyle: '#3a3432', lineWidth: 0.1, lineCap: 'square' });
-      context.beginPath();
-      for (const { from, to } of solid.edges({ left, top, right, bottom })) {
-        context.moveTo(from[0], from[1]);
-        context.lineTo(to[0], to[1]);
-      }
-      context.stroke();
+    const seen = view.aim(context);
+    // Pixel art stays crisp from close by.
+    context.imageSmoothingEnabled = view.zoom < (background ? 2 : 0.6);
+    if (background) context.drawImage(background, 0, 0);
+    else {
+      const ground = layer === map.layers[0] ? this.#street : this.#cellar;
+      if (level.showsTown) context.drawImage(ground, 0, 0, TOWN_SIZE[0] * TILE, TOWN_SIZE[1] * TILE);
+      paintObjects(context, map, layer, seen);
     }
-    for (const patch of changes.patches({ left, top, right, bottom })) {
-      for (let y = patch.top, stair = 0; y < patch.bottom; y += 0.25, stair++) {
-        context.fillStyle = `hsl(30 12% ${70 - 15 * (stair % 4)}%)`;
-        context.fillRect(patch.left, y, patch.right - patch.left, 0.25);
-      }
-    }
-    context.restore();
-
-    for (const [color, radius] of [
-      ['#2c3e78', 9],
-      ['#f0cfa0', 5],
-    ] as const) {
-      context.fillStyle = color;
-      context.beginPath();
-      context.arc(state.walker[0], state.walker[1], radius, 0, 7);
-      context.fill();
-    }
+    paintStairs(context, map, layer, seen);
+    context.fillStyle = '#2c3e78';
+    context.fill(circlePath(lantern.position, 9));
+    context.fillStyle = '#f0cfa0';
+    context.fill(circlePath(lantern.position, 5));
   }
-}
-
-/** One path, so that no seam shows between rectangles. */
-export function pathOf(rects: readonly { left: number; top: number; right: number; bottom: number }[]): Path2D {
-  const path = new Path2D();
-  for (const { left, top, right, bottom } of rects) path.rect(left, top, right - left, bottom - top);
-  return path;
 }

@@ -1,64 +1,84 @@
-// Everything about the editor that is not part of the map.
-import { Clock, Weather, type Light2DInput, type LightMap } from 'fulgur';
-import { TILE, TOWN_SIZE, WALKER_START } from './town.js';
+// Everything about the editor that is not part of the level.
+import type { Light2DInput, LightMap } from 'fulgur';
+import { Lantern } from './lantern.js';
+import type { View } from './view.js';
 
-export const TABS = ['Lights', 'Regions', 'Tiles'] as const;
+export const TABS = ['Lights', 'Shapes', 'Tiles', 'Regions', 'Walk'] as const;
 export type Tab = (typeof TABS)[number];
+
+export interface Brush {
+  kind: 'wall' | 'glass' | 'glow' | 'stair';
+  /** Left out, a wall gets the library's colour. */
+  wallColor?: string;
+  glassColor: string;
+  glowColor: string;
+  glowStrength: number;
+  stairTo?: string;
+  region?: string;
+  /** For fingers, which have no right button. */
+  erases: boolean;
+}
+
+/**
+ * What a key stands for once an undo or another tab has changed a list: the same item if it is still there, and
+ * otherwise the one that was edited in its place.
+ */
+function follow<Key>(key: Key | undefined, before: [Key, unknown][], after: [Key, unknown][]): Key | undefined {
+  const place = before.findIndex(([each]) => each === key);
+  if (place < 0) return undefined;
+  const text = JSON.stringify(before[place][1]);
+  const isSame = (entry?: [Key, unknown]): boolean => JSON.stringify(entry?.[1]) === text;
+  const same = isSame(after[place]) ? after[place] : after.find(isSame);
+  return (same ?? (before.length === after.length ? after[place] : undefined))?.[0];
+}
+
+const byName = (names: Iterable<string>): [string, string][] => Array.from(names, (name) => [name, name]);
 
 export class EditorState {
   tab: Tab = 'Lights';
   layer = '';
   /** The selected light's handle. */
-  selected: number | undefined;
+  light: number | undefined;
+  /** The selected occluder's handle, and which of its corners was last touched. */
+  shape: number | undefined;
+  corner: number | undefined;
   /** A new light that follows the pointer. */
   carried: Light2DInput | undefined;
-  /** The region being painted. */
-  region: string | undefined;
-  /** What the tiles tab paints: a wall, or a change to this layer. */
-  changeTo: string | undefined;
-  previewsNight = true;
+  /** An occluder that is being drawn. */
+  sketch: { kind: 'polygon' | 'circle'; points: number[][] } | undefined;
+  /** The point of the map under the mouse. */
+  hover: readonly number[] | undefined;
+  readonly brush: Brush = { kind: 'wall', glassColor: '#ff4060', glowColor: '#ff7a2a', glowStrength: 2, erases: false };
   showsBuckets = false;
-  background: ImageBitmap | undefined;
-  walker: readonly number[] = WALKER_START;
-  centre: readonly number[] = TOWN_SIZE.map((tiles) => (tiles * TILE) / 2);
-  /** CSS pixels for one of the map's. */
-  zoom: number;
-  readonly clock = new Clock({ time: 12, speed: 900 });
-  readonly weather = new Weather();
-  readonly #sizeOf: () => readonly number[];
+  readonly lantern = new Lantern();
+  readonly view: View;
 
-  constructor(sizeOf: () => readonly number[]) {
-    this.#sizeOf = sizeOf;
-    this.zoom = Math.max(...sizeOf().map((side, axis) => side / (TOWN_SIZE[axis] * TILE)));
-    this.clock.paused = true;
+  constructor(view: View) {
+    this.view = view;
   }
 
-  /** Drops what a map that has just been opened does not have. */
-  fitTo(map: LightMap): void {
-    this.selected = undefined;
-    if (!map.layers.includes(this.layer)) this.layer = map.layers[0];
-    if (!map.layers.includes(this.changeTo!)) this.changeTo = undefined;
-    if (!map.regions.has(this.region!)) this.region = map.regions.keys().next().value;
-    // A game's map may name kinds of weather of its own. They show as clear here, and are saved as they are.
-    for (const { weather } of map.regions.values())
-      if (weather && !this.weather.kinds.includes(weather)) this.weather.define(weather, {});
+  /** Ends whatever is selected, carried or half drawn. */
+  letGo(): void {
+    this.light = this.shape = this.corner = this.carried = this.sketch = undefined;
   }
 
-  toMap(pixel: readonly number[]): number[] {
-    return pixel.map((value, axis) => this.centre[axis] + (value - this.#sizeOf()[axis] / 2) / this.zoom);
-  }
-
-  /** Sets a canvas to draw in the map's pixels, and returns the corners of what it shows. */
-  aim(context: CanvasRenderingContext2D): number[][] {
-    const scale = (this.zoom * context.canvas.width) / this.#sizeOf()[0];
-    context.setTransform(
-      scale,
-      0,
-      0,
-      scale,
-      context.canvas.width / 2 - this.centre[0] * scale,
-      context.canvas.height / 2 - this.centre[1] * scale,
-    );
-    return [[0, 0], this.#sizeOf()].map((corner) => this.toMap(corner));
+  /** Keeps the selection, the layer and the brush on the same things when `map` takes the place of `before`. */
+  carryOver(before: LightMap | undefined, map: LightMap): void {
+    const { brush } = this;
+    if (before) {
+      this.light = follow(this.light, [...before.lights.entries()], [...map.lights.entries()]);
+      this.shape = follow(this.shape, [...before.occluders.entries()], [...map.occluders.entries()]);
+      this.corner = undefined;
+      this.layer = follow(this.layer, byName(before.layers), byName(map.layers)) ?? '';
+      brush.stairTo = follow(brush.stairTo, byName(before.layers), byName(map.layers));
+      brush.region = follow(brush.region, byName(before.regions.keys()), byName(map.regions.keys()));
+    } else {
+      this.letGo();
+      this.layer = '';
+      brush.stairTo = brush.region = undefined;
+    }
+    this.layer ||= map.layers[0];
+    brush.region ??= map.regions.keys().next().value;
+    if (brush.kind === 'stair' && brush.stairTo === undefined) brush.kind = 'wall';
   }
 }

@@ -159,3 +159,7 @@ export function townMap(): LightMap {
   addLights(map);
   return map;
 }
+
+/** Whether a map from a file began as the town, and so belongs on its art. */
+export const isTownMap = ({ tileSize, layers }: LightMap): boolean =>
+  tileSize === TILE && layers[0] === 'street' && layers[1] === 'cellar';

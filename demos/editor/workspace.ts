@@ -1,79 +1,87 @@
-// The open map, its history, and its copy in the browser's storage.
+// The open level and its history.
 import { loadLightMap, saveLightMap, type LightMap } from 'fulgur';
-import { messageOf } from '../shell/dom.js';
-import { townMap } from './town.js';
+import { isSameLevel, type Level } from './level.js';
 
-const STORAGE_KEY = 'fulgur-editor';
 const MAX_UNDO_STEPS = 200;
+/** Each step is a whole map, so a huge one gets fewer. */
+const MAX_HISTORY_CHARACTERS = 2 ** 27;
 
 export class Workspace {
+  /** Edit it freely, then `commit`. */
   map: LightMap;
-  /** Called when `map` is another object. */
-  onReplaced = (): void => {};
-  readonly #report: (problem: string) => void;
-  /** Saved forms of the map. `#step` is the present one. */
-  #history: string[];
+  /** Called when an edit, an undo or a redo has changed `level`. */
+  onEdited = (): void => {};
+  /** Called when `map` is another object. `before` is left out if it belongs to another level. */
+  onReplaced: (before?: LightMap) => void = () => {};
+  #history: Level[];
   #step = 0;
 
-  constructor(report: (problem: string) => void) {
-    this.#report = report;
-    this.map = this.#restore() ?? townMap();
-    this.#history = [saveLightMap(this.map)];
+  constructor(level: Level) {
+    this.map = loadLightMap(level.map);
+    this.#history = [level];
   }
 
-  /** Ends an edit: makes it a step to undo, and stores it. */
-  commit(): void {
-    const saved = saveLightMap(this.map);
-    if (saved === this.#history[this.#step]) return;
-    this.#history = [...this.#history.slice(0, this.#step + 1), saved].slice(-MAX_UNDO_STEPS);
-    this.#step = this.#history.length - 1;
-    this.#store();
+  /** As of the last commit. */
+  get level(): Level {
+    return this.#history[this.#step];
   }
 
-  /** Opens another map, as a step that can be undone. */
-  replace(map: LightMap): void {
-    this.commit();
-    this.map = map;
-    this.commit();
+  /** Starts on another level. One that cannot be read throws, and changes nothing. */
+  open(level: Level): void {
+    this.map = loadLightMap(level.map);
+    // An older file is written differently today, which must not count as an edit.
+    this.#history = [{ ...level, map: saveLightMap(this.map) }];
+    this.#step = 0;
     this.onReplaced();
+  }
+
+  /** Ends an edit, and makes it a step to undo. */
+  commit(changes: Partial<Omit<Level, 'map'>> = {}): void {
+    if (this.#push({ ...this.level, ...changes, map: saveLightMap(this.map) })) this.onEdited();
+  }
+
+  /** For the edits that take a new `LightMap`. */
+  replaceMap(map: LightMap): void {
+    this.commit();
+    this.#show(map);
+    this.commit();
+  }
+
+  /** Takes in the level as another tab has stored it, as a step to undo. */
+  adopt(level: Level): void {
+    const map = loadLightMap(level.map);
+    if (this.#push({ ...level, map: saveLightMap(map) })) this.#show(map);
+  }
+
+  /** Drops what was done since the last commit. */
+  revert(): void {
+    if (saveLightMap(this.map) !== this.level.map) this.#show(loadLightMap(this.level.map));
   }
 
   /** -1 to undo and 1 to redo. Returns false if there is no such step. */
-  travel(steps: number): boolean {
+  travel(steps: -1 | 1): boolean {
     this.commit();
-    const saved = this.#history[this.#step + steps];
-    if (saved === undefined) return false;
+    const level = this.#history[this.#step + steps];
+    if (level === undefined) return false;
     this.#step += steps;
-    this.map = loadLightMap(saved);
-    this.#store();
-    this.onReplaced();
+    this.#show(loadLightMap(level.map));
+    this.onEdited();
     return true;
   }
 
-  #restore(): LightMap | undefined {
-    let stored: string | null = null;
-    try {
-      stored = localStorage.getItem(STORAGE_KEY);
-      return stored === null ? undefined : loadLightMap(stored);
-    } catch (error) {
-      // Work that this version cannot read is set aside, or the next edit would overwrite it.
-      const aside = `${STORAGE_KEY}-unread-${Date.now()}`;
-      if (stored !== null) {
-        localStorage.removeItem(STORAGE_KEY);
-        localStorage.setItem(aside, stored);
-      }
-      this.#report(
-        `Stored work could not be opened${stored === null ? '' : `, and is kept in local storage as ${aside}`}. ${messageOf(error)}`,
-      );
-      return undefined;
-    }
+  #show(map: LightMap): void {
+    const before = this.map;
+    this.map = map;
+    this.onReplaced(before);
   }
 
-  #store(): void {
-    try {
-      localStorage.setItem(STORAGE_KEY, this.#history[this.#step]);
-    } catch (error) {
-      this.#report(`The browser cannot keep this map over a reload, so save it to a file. ${messageOf(error)}`);
-    }
+  #push(level: Level): boolean {
+    if (isSameLevel(level, this.level)) return false;
+    const history = [...this.#history.slice(0, this.#step + 1), level].slice(-MAX_UNDO_STEPS - 1);
+    let characters = history.reduce((sum, { map }) => sum + map.length, 0);
+    while (characters > MAX_HISTORY_CHARACTERS && history.length > 2) characters -= history.shift()!.map.length;
+    this.#history = history;
+    this.#step = history.length - 1;
+    return true;
   }
 }

@@ -37,6 +37,10 @@ export function watchPointer(canvas: HTMLElement, handlers: PointerHandlers): vo
     const [a, b] = [...pointers.values()];
     return between(a, b) || 1;
   };
+  const middle = (): number[] => {
+    const [a, b = a] = [...pointers.values()];
+    return [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
+  };
 
   canvas.addEventListener('pointerdown', (event) => {
     canvas.setPointerCapture(event.pointerId);
@@ -52,11 +56,12 @@ export function watchPointer(canvas: HTMLElement, handlers: PointerHandlers): vo
     const point = pointOf(event);
     const moved = [point[0] - last[0], point[1] - last[1]];
     const before = pointers.size === 2 ? spread() : 0;
+    const anchor = middle();
     pointers.set(event.pointerId, point);
     isClick &&= between(point, press.point) <= (event.pointerType === 'mouse' ? CLICK_PIXELS : TAP_PIXELS);
     if (isClick) return;
     if (before > 0) {
-      handlers.zoom(before / spread(), point);
+      handlers.zoom(before / spread(), anchor);
       handlers.slide?.(moved.map((pixels) => pixels / 2));
     } else if (taken) taken(point);
     else handlers.drag(moved, event);
