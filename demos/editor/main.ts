@@ -42,6 +42,7 @@ const weather = new Weather();
 const backdrop = new Backdrop();
 const scenery = new Scenery();
 const form = Form.create(shell, () => workspace.commit());
+let fittedBackground: string | undefined;
 const { levels, started } = openLevels(shell, workspace, refresh);
 
 function widthUnderPanel(): number {
@@ -64,12 +65,25 @@ function startLooking(): void {
 }
 
 function showBackground(): Promise<void> {
-  return shell.attempt(async () => (await backdrop.show(workspace.level.background)) && startLooking());
+  const { background } = workspace.level;
+  return shell.attempt(async () => {
+    // An undo that brings the background back leaves the view alone.
+    if (!(await backdrop.show(background)) || background?.id === fittedBackground) return;
+    fittedBackground = background?.id;
+    startLooking();
+  });
 }
 
 function refresh(): void {
   void showBackground();
   form.refresh();
+}
+
+function describeLevel({ candidates, visible }: { candidates: number; visible: number }): string {
+  const count = (size: number, noun: string): string => `${size.toLocaleString('en')} ${noun}${size === 1 ? '' : 's'}`;
+  const { lights, occluders } = workspace.map;
+  const contents = `${levels.current.name}: ${count(lights.size, 'light')}, ${count(occluders.size, 'shape')}.`;
+  return state.showsBuckets ? `${contents} ${candidates} in these buckets, ${visible} shining into view.` : contents;
 }
 
 function travel(steps: -1 | 1): void {
@@ -83,6 +97,7 @@ function travel(steps: -1 | 1): void {
 workspace.onReplaced = (before) => {
   state.carryOver(before, workspace.map);
   if (before) return;
+  fittedBackground = undefined;
   void showBackground();
   startLooking();
 };
@@ -98,6 +113,11 @@ folderOf('Walk').button('Bring the lantern here', () => state.lantern.place(stat
 
 const look = form.folder('Preview');
 look.checkbox(
+  'Bounced light',
+  () => workspace.level.bounce,
+  (bounce) => workspace.commit({ bounce }),
+);
+look.checkbox(
   'Preview night',
   () => daylight.previewsNight,
   (previews) => (daylight.previewsNight = previews),
@@ -111,6 +131,12 @@ look.checkbox(
 const isWeatherChanging = addWeatherControl(look.gui, weather);
 const safety = addFlashControl(shell, look.gui);
 look.gui.add(state, 'showsBuckets').name('Buckets');
+const timings = Object.assign(document.getElementById('timings')!, { hidden: true });
+look.checkbox(
+  'Timings',
+  () => !timings.hidden,
+  (shows) => (timings.hidden = !shows),
+);
 look.button('Fit the view', fitView);
 
 const [layersFolder, levelsFolder] = [form.folder('Layers'), form.folder('Levels and files')];
@@ -145,11 +171,11 @@ shell.run(async (gpu) => {
       } catch (error) {
         // A level that cannot be drawn must still be there to undo, save or leave.
         if (!(error instanceof FulgurError)) throw error;
-        if (preview.suits(workspace)) shell.say(`This level cannot be drawn. ${error.message}`);
+        if (preview.suits(workspace)) shell.say(`This level cannot be drawn. ${error.message.slice(0, 200)}`);
         return false;
       }
       const { statistics, falling } = preview.renderer.lights;
-      counts.textContent = `${levels.current.name}: ${statistics.visible} lights in view, ${workspace.map.lights.size} in the map.`;
+      counts.textContent = describeLevel(statistics);
       // Flames and weather never stand still, unless flashes are off and nothing falls.
       return isWalking || !clock.paused || safety.flashes || Math.max(...falling) > 0 || isWeatherChanging();
     },

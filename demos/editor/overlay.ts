@@ -1,7 +1,16 @@
 // Draws the editor's marks over the lit picture.
 import type { LightMap, Rect } from 'fulgur';
 import { hexOf } from './colors.js';
-import { circlePath, linePath, pathOfShape, pathOfTiles, pathsByColor, shapesIn, tilesIn } from './paths.js';
+import {
+  circlePath,
+  linePath,
+  pathOfEdges,
+  pathOfShape,
+  pathOfTiles,
+  pathsByColor,
+  shapesIn,
+  tilesIn,
+} from './paths.js';
 import type { EditorState, Tab } from './state.js';
 import { handlesOf, midpointsOf } from './tools/shapes.js';
 
@@ -97,12 +106,7 @@ const drawTiles: Marks = (context, map, { layer, view: { zoom } }, seen) => {
     [glows, [1.5, 3]],
   ] as const) {
     context.setLineDash(dashes.map((pixels) => pixels / zoom));
-    const path = new Path2D();
-    for (const { from, to } of grid.edges(range)) {
-      path.moveTo(from[0] * side, from[1] * side);
-      path.lineTo(to[0] * side, to[1] * side);
-    }
-    context.stroke(path);
+    context.stroke(pathOfEdges(grid.edges(range), side));
   }
   context.setLineDash([]);
   drawLabels(
@@ -129,7 +133,10 @@ const drawRegions: Marks = (context, map, { layer, view: { zoom } }, seen) => {
   );
 };
 
-const drawGoal: Marks = (context, _map, { lantern: { goal }, view: { zoom } }) => {
+const drawWalk: Marks = (context, map, { layer, lantern: { goal }, view: { zoom } }, seen) => {
+  // A background need not show what stops the lantern.
+  context.strokeStyle = '#fff4';
+  context.stroke(pathOfEdges(map.tilesOf(layer).solid.edges(tilesIn(map, seen)), map.tileSize));
   if (goal) drawDot(context, goal, 6 / zoom, '#fff3', SELECTED);
 };
 
@@ -150,7 +157,7 @@ const MARKS: Record<Tab, Marks> = {
   Shapes: drawShapes,
   Tiles: drawTiles,
   Regions: drawRegions,
-  Walk: drawGoal,
+  Walk: drawWalk,
 };
 
 export function drawOverlay(canvas: HTMLCanvasElement, map: LightMap, state: EditorState): void {

@@ -24,6 +24,15 @@ export function pathsByColor<Patch extends Rect>(
   return paths;
 }
 
+export function pathOfEdges(edges: readonly Record<'from' | 'to', readonly number[]>[], side: number): Path2D {
+  const path = new Path2D();
+  for (const { from, to } of edges) {
+    path.moveTo(from[0] * side, from[1] * side);
+    path.lineTo(to[0] * side, to[1] * side);
+  }
+  return path;
+}
+
 export function circlePath([x, y]: readonly number[], radius: number): Path2D {
   const path = new Path2D();
   path.arc(x, y, radius, 0, 2 * Math.PI);

@@ -6,8 +6,8 @@ import type { Workspace } from './workspace.js';
 
 const LANTERN = { color: '#ffe2b0', radius: 210, luminosity: 1.6, flicker: 0.08 };
 const WHITE: Pixels = { width: 1, height: 1, data: Uint8Array.of(255, 255, 255, 255) };
-/** Leaves room for the built-in ones. */
-const MAX_FOREIGN_TEXTURES = 250;
+/** As many as a renderer takes. */
+const MAX_FOREIGN_TEXTURES = 256;
 
 export interface Setting {
   /** The unlit picture, as large as the target. */

@@ -1,7 +1,7 @@
 // Paints the unlit picture, as a game would.
 import type { LightMap, Rect } from 'fulgur';
 import { hexOf, STONE } from './colors.js';
-import { circlePath, pathOfShape, pathOfTiles, pathsByColor, shapesIn, tilesIn } from './paths.js';
+import { circlePath, pathOfEdges, pathOfShape, pathOfTiles, pathsByColor, shapesIn, tilesIn } from './paths.js';
 import type { EditorState } from './state.js';
 import { paintGround } from './town-art.js';
 import { groundAt, TILE, TOWN_SIZE } from './town.js';
@@ -35,12 +35,7 @@ function paintObjects(context: Context, map: LightMap, layer: string, seen: Rect
       pathsByColor(grid.patches(range), side, ({ value }) => hexOf(value)),
     );
   Object.assign(context, { strokeStyle: OUTLINE, lineWidth: side / 10, lineCap: 'square' });
-  context.beginPath();
-  for (const { from, to } of solid.edges(range)) {
-    context.moveTo(from[0] * side, from[1] * side);
-    context.lineTo(to[0] * side, to[1] * side);
-  }
-  context.stroke();
+  context.stroke(pathOfEdges(solid.edges(range), side));
   Object.assign(context, { lineWidth: side / 16, lineJoin: 'round' });
   for (const shape of shapesIn(map, layer, seen)) {
     const path = pathOfShape(shape);

@@ -16,6 +16,7 @@ export function addTabs(shell: Shell, state: EditorState, changed: () => void): 
     element(bar, 'button', { role: 'tab', textContent: tab }).addEventListener('click', () => {
       open(tab);
       changed();
+      shell.gui.$children.scrollTop = 0;
     });
   }
   open(state.tab);

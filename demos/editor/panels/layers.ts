@@ -22,12 +22,12 @@ export function addLayerRows(form: Form, { workspace, state, say }: Editor): voi
     workspace.map.addLayer(name);
     state.letGo();
     state.layer = name;
-    say(`Now on the layer ${name}.`);
+    say(`Added “${name}”, and made it the active layer.`);
   };
   const remove = (): void => {
     const name = state.layer;
     workspace.replaceMap(removeLayer(workspace.map, name));
-    say(`Removed the layer ${name} and all on it. Undo brings it back.`);
+    say(`Removed “${name}” and all on it. Undo brings it back.`);
   };
   form.text(
     'Layer name',

@@ -62,8 +62,9 @@ export function addLevelRows(form: Form, context: LevelContext): void {
   const leaveFor = async (go: () => Promise<unknown>): Promise<void> => {
     const { id, name } = levels.current;
     await go();
-    if (levels.isSaved && levels.current.id !== id && levels.names.has(id))
-      shell.say(`Opened “${levels.current.name}”. “${name}” is kept in the Level list.`);
+    const isKept = levels.current.id !== id && levels.names.has(id);
+    if (levels.isSaved)
+      shell.say(`Opened “${levels.current.name}”.${isKept ? ` “${name}” is kept in the Level list.` : ''}`);
   };
   const remove = async (): Promise<void> => {
     const { name } = levels.current;

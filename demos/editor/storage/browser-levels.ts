@@ -56,6 +56,7 @@ export function openLevels(
       openId(),
     );
     isStarted = true;
+    document.body.dataset.opened = 'true';
     levels.onChanged();
   });
   guardLeaving(levels, workspace);

@@ -25,10 +25,10 @@ interface Note extends Omit<Draft, 'level'>, Omit<Level, 'background'> {
 }
 
 /** Local storage is small but writes at once, which a closing page needs. Returns the function that discards the note. */
-export function leaveNote(storage: Storage, { id, name, revision, writer, level }: Draft): () => void {
+export function leaveNote(storage: Storage, { id, name, lineage, level }: Draft): () => void {
   const { background, ...rest } = level;
-  const note: Note = { version: STORED_VERSION, id, name, revision, writer, ...rest, hasBackground: !!background };
-  const key = `${NOTE}${id}:${writer}`;
+  const note: Note = { version: STORED_VERSION, id, name, lineage, ...rest, hasBackground: !!background };
+  const key = NOTE + lineage.at(-1)!;
   storage.setItem(key, JSON.stringify(note));
   return () => storage.removeItem(key);
 }
@@ -44,14 +44,20 @@ function parseNote(text: string | null): Note | undefined {
 
 async function findNotes(storage: Storage, shelf: Shelf): Promise<Leftover[]> {
   const keys = Array.from({ length: storage.length }, (_, index) => storage.key(index)!);
+  const notes = keys.flatMap((key) => {
+    const note = key.startsWith(NOTE) && parseNote(storage.getItem(key));
+    return note ? [{ key, note }] : [];
+  });
+  const outdated = new Set(notes.flatMap(({ note }) => note.lineage.slice(0, -1)));
   const found: Leftover[] = [];
-  for (const key of keys.filter((each) => each.startsWith(NOTE))) {
-    const note = parseNote(storage.getItem(key));
-    if (!note) continue;
-    const { id, name, revision, writer, map, showsTown, bounce } = note;
-    const background = note.hasBackground ? (await shelf.read(id))?.level.background : undefined;
-    const draft = { id, name, revision, writer, level: { map, background, showsTown, bounce } };
-    found.push({ draft, discard: () => storage.removeItem(key) });
+  for (const { key, note } of notes) {
+    const { id, name, lineage, map, showsTown, bounce } = note;
+    const discard = (): void => storage.removeItem(key);
+    if (outdated.has(lineage.at(-1)!)) discard();
+    else {
+      const background = note.hasBackground ? (await shelf.read(id))?.level.background : undefined;
+      found.push({ draft: { id, name, lineage, level: { map, background, showsTown, bounce } }, discard });
+    }
   }
   return found;
 }
@@ -75,7 +81,7 @@ async function findFirstWork(storage: Storage, firstBackground: FirstBackground)
     if (file) await firstBackground.delete();
   };
   // With a fixed id, two tabs that start together make one level of it.
-  return [{ draft: { id: 'first', name: 'My level', writer: newId(), level }, discard }];
+  return [{ draft: { id: 'first', name: 'My level', lineage: [newId()], level }, discard }];
 }
 
 export async function findLeftovers(storage: Storage, background: FirstBackground, shelf: Shelf): Promise<Leftover[]> {

@@ -11,6 +11,8 @@ interface Sheet {
   draft: Draft;
   /** The id of its background on the shelf. */
   storedBackground?: string;
+  /** The draft as it was found, which stays where it was until it is on the shelf. */
+  readonly leftover?: Draft;
   /** Discards its copies outside the shelf. */
   discards: (() => unknown)[];
 }
@@ -25,7 +27,6 @@ export class Levels {
   readonly #shelf: Shelf;
   readonly #workspace: Workspace;
   readonly #report: (news: string) => void;
-  readonly #writer = newId();
   /** They stay here for as long as the browser refuses them, so that changing level loses nothing even then. */
   readonly #unsaved = new Set<Sheet>();
   #headers: Header[] = [];
@@ -59,13 +60,15 @@ export class Levels {
   async start(leftovers: Promise<Leftover[]>, wantedId?: string): Promise<void> {
     const untouched = this.#open.draft;
     for (const leftover of await leftovers)
-      this.#unsaved.add({ draft: leftover.draft, discards: [() => leftover.discard()] });
+      this.#unsaved.add({ draft: leftover.draft, leftover: leftover.draft, discards: [() => leftover.discard()] });
     await this.save();
     await this.#inTurn(() => this.#openLatest(wantedId, () => this.#open.draft === untouched));
   }
 
   open(id: string): Promise<void> {
-    return this.#inTurn(async () => this.#show(await this.#fetch(id)));
+    return this.#inTurn(async () => {
+      if (id !== this.current.id) this.#show(await this.#fetch(id));
+    });
   }
 
   /** Adds a level and opens it. Resolves to whether the browser has stored it. */
@@ -97,7 +100,7 @@ export class Levels {
     this.#workspace.commit();
     const sheet = this.#open;
     return this.#inTurn(async () => {
-      if (sheet.draft.revision) await this.#shelf.remove(sheet.draft.id);
+      if (this.#headers.some(({ id }) => id === sheet.draft.id)) await this.#shelf.remove(sheet.draft.id);
       this.#unsaved.delete(sheet);
       for (const discard of sheet.discards) await discard();
       this.#headers = this.#headers.filter(({ id }) => id !== sheet.draft.id);
@@ -128,7 +131,7 @@ export class Levels {
       this.#headers = await this.#shelf.list();
       const sheet = this.#open;
       const header = this.#headers.find(({ id }) => id === sheet.draft.id);
-      if (header && header.revision !== sheet.draft.revision) {
+      if (header && !sheet.draft.lineage.includes(header.revision)) {
         const newer = await this.#read(header.id);
         // An edit that is under way here must become a copy, and not be dropped.
         this.#workspace.commit();
@@ -144,7 +147,8 @@ export class Levels {
   /** For a page that is closing. Returns false if some work fits neither on the shelf nor in a note. */
   leaveNotes(storage: Storage): boolean {
     let isSafe = true;
-    for (const { draft, discards, storedBackground } of this.#unsaved) {
+    for (const { draft, leftover, discards, storedBackground } of this.#unsaved) {
+      if (draft === leftover) continue;
       try {
         discards.push(leaveNote(storage, draft));
         isSafe &&= !draft.level.background || draft.level.background.id === storedBackground;
@@ -160,7 +164,7 @@ export class Levels {
   }
 
   #newSheet(id: string, name: string, level: Level): Sheet {
-    return { draft: { id, name, level, writer: this.#writer }, discards: [] };
+    return { draft: { id, name, level, lineage: [newId()] }, discards: [] };
   }
 
   #inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
@@ -170,7 +174,8 @@ export class Levels {
   }
 
   #edit(changes: Partial<Draft>): void {
-    this.#open.draft = { ...this.#open.draft, ...changes };
+    const { draft } = this.#open;
+    this.#open.draft = { ...draft, ...changes, lineage: [...draft.lineage, newId()] };
     this.#unsaved.add(this.#open);
     void this.save();
     this.onChanged();
@@ -180,7 +185,8 @@ export class Levels {
     const { draft } = sheet;
     const { id, name, revision, backgroundId } = await this.#shelf.write(draft);
     const isLatest = sheet.draft === draft;
-    sheet.draft = { ...sheet.draft, id, revision, writer: this.#writer, ...(id !== draft.id && { name }) };
+    const lineage = [revision, ...sheet.draft.lineage.slice(draft.lineage.length)];
+    sheet.draft = { ...sheet.draft, id, lineage, ...(id !== draft.id && { name }) };
     sheet.storedBackground = backgroundId;
     if (id !== draft.id) this.#report(`Another tab changed “${draft.name}” too. This work is kept as “${name}”.`);
     this.onWritten();
@@ -194,7 +200,7 @@ export class Levels {
     if (!stored) throw new Error('Another tab has deleted that level.');
     const { version, name, revision, backgroundId } = stored.header;
     if (version > STORED_VERSION) throw new Error('A newer editor has stored it.');
-    const draft = { id, name, revision, writer: this.#writer, level: stored.level };
+    const draft = { id, name, lineage: [revision], level: stored.level };
     return { draft, storedBackground: backgroundId, discards: [] };
   }
 

@@ -11,10 +11,8 @@ export interface Header {
   readonly version: number;
   readonly id: string;
   readonly name: string;
-  /** New at each write. */
+  /** New at each edit. */
   readonly revision: string;
-  /** The tab that wrote it. */
-  readonly writer: string;
   /** Milliseconds since 1970. */
   readonly savedAt: number;
   readonly backgroundId?: string;
@@ -25,9 +23,8 @@ export interface Header {
 export interface Draft {
   readonly id: string;
   readonly name: string;
-  /** The stored revision that it was made from, if any. */
-  readonly revision?: string;
-  readonly writer: string;
+  /** The revisions that it has been through since it was read or stored. The last is its own. */
+  readonly lineage: readonly string[];
   readonly level: Level;
 }
 
@@ -42,14 +39,13 @@ async function levelIn(table: Table, { id, backgroundId, showsTown, bounce }: He
   return { map: (await table.get<string>(`map:${id}`))!, background, showsTown, bounce };
 }
 
-function put(table: Table, { id, name, writer, level }: Draft, before?: Header): Header {
+function put(table: Table, { id, name, lineage, level }: Draft, before?: Header): Header {
   const { map, background, showsTown, bounce } = level;
   const header: Header = {
     version: STORED_VERSION,
     id,
     name,
-    revision: newId(),
-    writer,
+    revision: lineage.at(-1)!,
     savedAt: Date.now(),
     backgroundId: background?.id,
     showsTown,
@@ -84,8 +80,7 @@ export class Shelf {
   write(draft: Draft): Promise<Header> {
     return this.#database(async (table) => {
       const stored = await table.get<Header>(HEADER + draft.id);
-      if (!stored || stored.revision === draft.revision || stored.writer === draft.writer)
-        return put(table, draft, stored);
+      if (!stored || draft.lineage.includes(stored.revision)) return put(table, draft, stored);
       if (stored.name === draft.name && isSameLevel(await levelIn(table, stored), draft.level)) return stored;
       const names = (await headersIn(table)).map(({ name }) => name);
       return put(table, { ...draft, id: newId(), name: freeName(`${draft.name} (copy)`, names) });
