@@ -128,6 +128,29 @@ function addLights(map: LightMap): void {
     add(x, 15, { name: 'Mushrooms', color, radius: 300, luminosity: 1.8, layer: 'cellar' });
 }
 
+/** Shapes, stained glass and glowing tiles. */
+function furnish(map: LightMap): void {
+  const wood = { color: '#a87848', layer: 'street' };
+  for (const [x, y] of [
+    [15.4, 9.6],
+    [22.6, 14.3],
+    [23.3, 14.8],
+  ])
+    map.addOccluder({ ...wood, name: 'Barrel', centre: centreOf(x, y).map(Math.round), radius: 10 });
+  const cart = [
+    [9.6, 11.9],
+    [11.2, 11.5],
+    [11.4, 12.3],
+    [9.8, 12.7],
+  ];
+  map.addOccluder({ ...wood, name: 'Cart', points: cart.map(([x, y]) => centreOf(x, y).map(Math.round)) });
+  map.setTile([11, 8], { filter: '#ff5a48' });
+  map.setTile([23, 5], { filter: '#ff78d0' });
+  for (const y of [17, 18]) map.setTile([11, y], { filter: '#ffe060' });
+  forEachTile([5, 19, 2, 1], (tile) => map.setTile(tile, { glow: [3, 0.7, 0.1] }));
+  forEachTile([15, 11, 3, 1], (tile) => map.setTile(tile, { glow: [0.3, 2, 1] }, 'cellar'));
+}
+
 export function townMap(): LightMap {
   const map = new LightMap({ tileSize: TILE, layers: ['street', 'cellar'] });
   map.addRegion({ name: 'Tavern', color: '#ffab40', ambient: '#54402f', weather: 'clear' });
@@ -157,6 +180,7 @@ export function townMap(): LightMap {
   map.setTile(STAIR, { changeTo: 'cellar' });
   map.setTile([STAIR[0], STAIR[1] - 2], { changeTo: 'street' }, 'cellar');
   addLights(map);
+  furnish(map);
   return map;
 }
 
