@@ -41,7 +41,7 @@ export class Preview {
     const names = foreignTexturesOf(workspace);
     const { bounce } = workspace.level;
     const textures = Object.fromEntries(names.map((name) => [name, WHITE]));
-    const renderer = await Renderer2D.create(device, { format, textures, resolution: isSoftware ? 0.5 : 1 });
+    const renderer = await Renderer2D.create(device, { format, textures, bounce, resolution: isSoftware ? 0.5 : 1 });
     return new Preview(device, renderer, names, bounce);
   }
 
