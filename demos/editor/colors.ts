@@ -1,6 +1,6 @@
 import type { Color } from 'fulgur';
 
-/** Walls and shapes that have no colour of their own are painted in this. */
+/** New walls and shapes reflect this, and those that reflect nothing are painted in it. */
 export const STONE = '#77706c';
 export const MAX_STRENGTH = 16;
 

@@ -111,6 +111,11 @@ addTileRows(folderOf('Tiles'), editor);
 addRegionRows(folderOf('Regions'), editor, weather);
 folderOf('Walk').button('Bring the lantern here', () => state.lantern.place(state.view.middle));
 
+const [layersFolder, levelsFolder] = [form.folder('Layers'), form.folder('Levels and files')];
+addLayerRows(layersFolder, editor);
+addLevelRows(levelsFolder, { shell, workspace, levels, backdrop });
+for (const { gui } of [layersFolder, levelsFolder]) gui.close();
+
 const look = form.folder('Preview');
 look.checkbox(
   'Bounced light',
@@ -138,11 +143,6 @@ look.checkbox(
   (shows) => (timings.hidden = !shows),
 );
 look.button('Fit the view', fitView);
-
-const [layersFolder, levelsFolder] = [form.folder('Layers'), form.folder('Levels and files')];
-addLayerRows(layersFolder, editor);
-addLevelRows(levelsFolder, { shell, workspace, levels, backdrop });
-for (const { gui } of [layersFolder, levelsFolder]) gui.close();
 
 addTabs(shell, state, refresh);
 watchInput(shell, editor, refresh);

@@ -7,8 +7,6 @@ import { paintGround } from './town-art.js';
 import { groundAt, TILE, TOWN_SIZE } from './town.js';
 import type { Workspace } from './workspace.js';
 
-export { paintGround };
-
 type Context = CanvasRenderingContext2D;
 
 const OUTLINE = '#3a3432';

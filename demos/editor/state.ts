@@ -1,5 +1,6 @@
 // Everything about the editor that is not part of the level.
 import type { Light2DInput, LightMap } from 'fulgur';
+import { STONE } from './colors.js';
 import { Lantern } from './lantern.js';
 import type { View } from './view.js';
 
@@ -8,8 +9,7 @@ export type Tab = (typeof TABS)[number];
 
 export interface Brush {
   kind: 'wall' | 'glass' | 'glow' | 'stair';
-  /** Left out, a wall gets the library's colour. */
-  wallColor?: string;
+  wallColor: string;
   glassColor: string;
   glowColor: string;
   glowStrength: number;
@@ -48,7 +48,14 @@ export class EditorState {
   sketch: { kind: 'polygon' | 'circle'; points: number[][] } | undefined;
   /** The point of the map under the mouse. */
   hover: readonly number[] | undefined;
-  readonly brush: Brush = { kind: 'wall', glassColor: '#ff4060', glowColor: '#ff7a2a', glowStrength: 2, erases: false };
+  readonly brush: Brush = {
+    kind: 'wall',
+    wallColor: STONE,
+    glassColor: '#ff4060',
+    glowColor: '#ff7a2a',
+    glowStrength: 2,
+    erases: false,
+  };
   showsBuckets = false;
   readonly lantern = new Lantern();
   readonly view: View;

@@ -1,5 +1,6 @@
 // The built-in map: a riverside town with a cellar. Its ground is only art, as a game's own would be.
 import { LightMap, type Light2DInput } from 'fulgur';
+import { STONE } from './colors.js';
 
 export const TILE = 32;
 export const TOWN_SIZE = [42, 24];
@@ -147,7 +148,7 @@ function furnish(map: LightMap): void {
   map.setTile([11, 8], { filter: '#ff5a48' });
   map.setTile([23, 5], { filter: '#ff78d0' });
   for (const y of [17, 18]) map.setTile([11, y], { filter: '#ffe060' });
-  forEachTile([5, 19, 2, 1], (tile) => map.setTile(tile, { glow: [3, 0.7, 0.1] }));
+  forEachTile([5, 19, 2, 1], (tile) => map.setTile(tile, { glow: [1.6, 0.6, 0.05] }));
   forEachTile([15, 11, 3, 1], (tile) => map.setTile(tile, { glow: [0.3, 2, 1] }, 'cellar'));
 }
 
@@ -158,8 +159,8 @@ export function townMap(): LightMap {
   map.addRegion({ name: 'Shrine', color: '#b388ff', time: 'night', weather: 'snow' });
   map.addRegion({ name: 'Cellar', color: '#8c9eff', ambient: '#16161e', weather: 'clear' });
   for (const { plot, gaps, region } of HOUSES) {
-    forEachTile(plot, (tile, isBorder) => map.setTile(tile, isBorder ? { solid: true } : { region }));
-    for (const gap of gaps) map.setTile(gap, { solid: false });
+    forEachTile(plot, (tile, isBorder) => map.setTile(tile, isBorder ? { solid: true, color: STONE } : { region }));
+    for (const gap of gaps) map.setTile(gap, { solid: false, color: undefined });
   }
   forEachTile(SHRINE, ([x, y], isBorder) =>
     map.setTile([x, y], { region: 'Shrine', solid: isBorder && [32, 34, 37, 39].includes(x) && y % 3 === 0 }),

@@ -1,5 +1,5 @@
 import type { Occluder, OccluderInput } from 'fulgur';
-import { brightened, hexOf, MAX_STRENGTH, STONE, strengthOf } from '../colors.js';
+import { brightened, hexOf, MAX_STRENGTH, strengthOf } from '../colors.js';
 import { optionalChoices, type Form } from '../form.js';
 import { checkOptionalName } from '../names.js';
 import { finishPolygon, removeCorner, removeShape, startSketch } from '../tools/shapes.js';
@@ -40,7 +40,7 @@ export function addShapeRows(form: Form, editor: Editor): void {
     );
   rows.color(
     'Colour',
-    () => hexOf(shape().color ?? STONE),
+    () => hexOf(shape().color ?? '#000000'),
     (color) => update({ color }),
   );
   rows.checkbox(

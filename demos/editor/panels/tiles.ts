@@ -1,4 +1,4 @@
-import { MAX_STRENGTH, STONE } from '../colors.js';
+import { MAX_STRENGTH } from '../colors.js';
 import { plainChoices, type Form } from '../form.js';
 import type { Brush } from '../state.js';
 import type { Editor } from '../tools/tool.js';
@@ -28,7 +28,7 @@ export function addTileRows(form: Form, { workspace, state }: Editor): void {
   );
   rowsFor('wall').color(
     'Colour',
-    () => brush.wallColor ?? STONE,
+    () => brush.wallColor,
     (hex) => (brush.wallColor = hex),
   );
   rowsFor('glass').color(

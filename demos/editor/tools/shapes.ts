@@ -1,5 +1,6 @@
 // Draws and edits occluders.
 import type { Occluder, OccluderInput } from 'fulgur';
+import { STONE } from '../colors.js';
 import { distance, shifted, type Drag, type Editor, type Point, type Press, type Tool } from './tool.js';
 import { grabLantern } from './walk.js';
 
@@ -23,7 +24,7 @@ export function startSketch({ state, say }: Editor, kind: 'polygon' | 'circle'):
 }
 
 function add({ workspace, state, say }: Editor, shape: OccluderInput): number {
-  const handle = workspace.map.addOccluder({ ...shape, layer: state.layer });
+  const handle = workspace.map.addOccluder({ ...shape, color: STONE, layer: state.layer });
   state.letGo();
   state.shape = handle;
   say(`Added a ${shape.points ? 'polygon' : 'circle'}.`);
