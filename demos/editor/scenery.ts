@@ -12,6 +12,8 @@ type Context = CanvasRenderingContext2D;
 const OUTLINE = '#3a3432';
 const MEADOW = '#3d4a38';
 const FLOOR = '#a09c96';
+/** A glow multiplies the picture, so it shows its own colour only over grey. */
+const UNDER_GLOW = '#c0c0c0';
 const BEYOND_THE_PICTURE = '#2a2b30';
 
 function fillAll(context: Context, paths: Map<string, Path2D>): void {
@@ -27,17 +29,19 @@ function paintObjects(context: Context, map: LightMap, layer: string, seen: Rect
   const [side, range] = [map.tileSize, tilesIn(map, seen)];
   context.fillStyle = STONE;
   context.fill(pathOfTiles(solid.patches(range), side));
-  for (const grid of [colors, filters, glows])
+  for (const grid of [colors, filters])
     fillAll(
       context,
       pathsByColor(grid.patches(range), side, ({ value }) => hexOf(value)),
     );
+  context.fillStyle = UNDER_GLOW;
+  context.fill(pathOfTiles(glows.patches(range), side));
   Object.assign(context, { strokeStyle: OUTLINE, lineWidth: side / 10, lineCap: 'square' });
   context.stroke(pathOfEdges(solid.edges(range), side));
   Object.assign(context, { lineWidth: side / 16, lineJoin: 'round' });
   for (const shape of shapesIn(map, layer, seen)) {
     const path = pathOfShape(shape);
-    context.fillStyle = hexOf(shape.glow ?? shape.color ?? STONE);
+    context.fillStyle = shape.glow ? UNDER_GLOW : hexOf(shape.color ?? STONE);
     context.fill(path);
     context.stroke(path);
   }

@@ -148,7 +148,7 @@ function furnish(map: LightMap): void {
   map.setTile([11, 8], { filter: '#ff5a48' });
   map.setTile([23, 5], { filter: '#ff78d0' });
   for (const y of [17, 18]) map.setTile([11, y], { filter: '#ffe060' });
-  forEachTile([5, 19, 2, 1], (tile) => map.setTile(tile, { glow: [1.6, 0.6, 0.05] }));
+  forEachTile([5, 19, 2, 1], (tile) => map.setTile(tile, { glow: [1.2, 0.7, 0.05] }));
   forEachTile([15, 11, 3, 1], (tile) => map.setTile(tile, { glow: [0.3, 2, 1] }, 'cellar'));
 }
 
