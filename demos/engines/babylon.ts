@@ -17,7 +17,7 @@ import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import { aimSun, BabylonFlood } from 'fulgur/babylon';
-import { bounds, CAMERA, caveTriangles, ROOMS, type Triangles } from './cave.js';
+import { bounds, CAMERA, caveTriangles, lamps, ROOMS, type Triangles } from './cave.js';
 import { BONE_HEIGHTS, characterTriangles, leansAt } from './character.js';
 import type { Game, Stage } from './game.js';
 
@@ -60,8 +60,8 @@ export async function start({ canvas, world, clock, worker }: Stage, onWebGpu: b
   });
   camera.setTarget(Vector3.FromArray(CAMERA.target));
   Object.assign(new HemisphericLight('sky', Vector3.Up(), scene), {
-    diffuse: new Color3(0.15, 0.2, 0.32),
-    groundColor: new Color3(0.05, 0.045, 0.03),
+    diffuse: new Color3(0.05, 0.065, 0.1),
+    groundColor: new Color3(0.016, 0.014, 0.01),
     specular: Color3.Black(),
   });
   const sun = Object.assign(new DirectionalLight('sun', Vector3.Down(), scene), {
@@ -75,8 +75,9 @@ export async function start({ canvas, world, clock, worker }: Stage, onWebGpu: b
     bias: 0.002,
   });
 
+  // Beside a standard material, a PBR one takes π times less of a light.
   const matt = (name: string): PBRMaterial =>
-    Object.assign(new PBRMaterial(name, scene), { metallic: 0, roughness: 0.9 });
+    Object.assign(new PBRMaterial(name, scene), { metallic: 0, roughness: 0.9, directIntensity: Math.PI });
   const cave = meshOf('cave', matt('rock'), caveTriangles(world));
   const [figure, skin, skeleton] = [characterTriangles(), matt('skin'), createSkeleton(scene)];
   const wood = Object.assign(new StandardMaterial('wood', scene), {
@@ -99,8 +100,8 @@ export async function start({ canvas, world, clock, worker }: Stage, onWebGpu: b
   for (const mesh of scene.meshes) shadows.addShadowCaster(mesh);
 
   const flood = await BabylonFlood.create(engine, { world, bounds, worker });
-  flood.apply(scene);
-  flood.apply(cave, { surface: 'blocks' });
+  flood.apply(scene, { lamps });
+  flood.apply(cave, { surface: 'blocks', lamps });
   let time = 0;
   engine.runRenderLoop(() => {
     leansAt(time).forEach((lean, bone) => skeleton.bones[bone].setRotation(new Vector3(0, 0, lean)));

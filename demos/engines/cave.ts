@@ -1,8 +1,10 @@
 // One cave for every engine: a sunlit yard, a lamplit chamber and a sealed room, side by side.
 import { VoxelWorld, type Vec3 } from 'fulgur';
 
-export const bounds = { origin: [-16, -2, -8], size: [32, 12, 16] };
-export const CAMERA = { position: [0, 4.2, 21], target: [0, 2.4, 0], fieldOfView: 44 };
+export const bounds = { origin: [-16, -6, -8], size: [32, 16, 16] };
+/** With no automatic exposure, lamps must be strong to show beside the sun. */
+export const lamps = 4;
+export const CAMERA = { position: [0, 4.2, 22], target: [0, 3, 0], fieldOfView: 44 };
 /** The middles of the three floors. A character stands on each. */
 export const ROOMS: readonly Vec3[] = [
   [-9.5, 0, 0],
@@ -19,11 +21,11 @@ export function caveWorld(): VoxelWorld {
       { name: 'air' },
       { name: 'rock', color: '#a09a92' },
       { name: 'grass', color: '#6f9a48' },
-      { name: 'amber light', opacity: 0, emission: [15, 12, 9] },
+      { name: 'amber light', opacity: 0, emission: [15, 13, 10] },
       { name: 'blue light', opacity: 0, emission: [9, 12, 15] },
     ],
   });
-  world.fill({ origin: [-15, -2, -5], size: [30, 9, 10] }, 1);
+  world.fill({ origin: [-15, -8, -5], size: [30, 15, 10] }, 1);
   world.fill({ origin: [-14, -1, -4], size: [9, 1, 8] }, 2);
   world.fill({ origin: [-14, 0, -4], size: [9, 7, 8] }, 0);
   world.fill({ origin: [-4, 0, -4], size: [8, 6, 8] }, 0);

@@ -27,7 +27,9 @@ const settings = {
 };
 const [world, clock] = [caveWorld(), new Clock({ time: 'day' })];
 clock.hours = 12;
-const canvas = element(element(document.body, 'div', { className: 'picture' }), 'canvas', { className: 'stage' });
+document.body.classList.add('demo');
+const picture = element(document.body, 'div', { className: 'picture' });
+const canvas = element(picture, 'canvas', { className: 'stage' });
 canvas.style.objectFit = 'contain';
 const header = element(document.body, 'header', { className: 'panel' });
 element(element(header, 'h1'), 'a', { href: '../index.html', textContent: 'Fulgur' }).after(' / Engines');
@@ -55,10 +57,10 @@ try {
   const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
   const game = await ENGINES[settings.engine]({ canvas, world, clock, worker });
   const fit = (): void => {
-    const width = Math.min(innerWidth, ASPECT * innerHeight);
+    const width = Math.min(picture.clientWidth, ASPECT * picture.clientHeight);
     game.resize(Math.round(width), Math.round(width / ASPECT));
   };
-  addEventListener('resize', fit);
+  new ResizeObserver(fit).observe(picture);
   fit();
   let time = 0;
   requestAnimationFrame(function draw(now) {
@@ -71,3 +73,4 @@ try {
 } catch (error) {
   status.textContent = messageOf(error);
 }
+document.body.dataset.ready = 'true';

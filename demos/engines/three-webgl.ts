@@ -1,7 +1,7 @@
 import { aimSun, applyFloodLight } from 'fulgur/three-webgl';
 import { GlFloodLight } from 'fulgur/webgl';
 import { WebGLRenderer } from 'three';
-import { bounds } from './cave.js';
+import { bounds, lamps } from './cave.js';
 import type { StartGame } from './game.js';
 import { createThreeScene, fitToCanvas } from './three-scene.js';
 
@@ -10,8 +10,8 @@ export const start: StartGame = async ({ canvas, world, clock, worker }) => {
   renderer.shadowMap.enabled = true;
   const { scene, camera, sun, cave, things, pose } = createThreeScene(world);
   const light = new GlFloodLight(renderer.getContext(), { world, bounds, worker });
-  applyFloodLight(cave, light, { surface: 'blocks' });
-  applyFloodLight(things, light);
+  applyFloodLight(cave, light, { surface: 'blocks', lamps });
+  applyFloodLight(things, light, { lamps });
   return {
     draw(time) {
       pose(time);

@@ -1,7 +1,7 @@
 import { BouncedLight, FloodLight, sunlightOf } from 'fulgur';
 import { aimSun, applyFloodLight } from 'fulgur/three';
 import { WebGPURenderer } from 'three/webgpu';
-import { bounds } from './cave.js';
+import { bounds, lamps } from './cave.js';
 import type { Game, Stage } from './game.js';
 import { createThreeScene, fitToCanvas, type ThreeScene } from './three-scene.js';
 
@@ -21,8 +21,8 @@ async function onNewDevice(
   const { scene, camera, sun, cave, things, pose } = three;
   const light = await FloodLight.create(device, { world, bounds });
   const bounce = isBounced ? await BouncedLight.create(device, { world, bounds }) : undefined;
-  applyFloodLight(cave, light, { surface: 'blocks', bounce });
-  applyFloodLight(things, light, { bounce });
+  applyFloodLight(cave, light, { surface: 'blocks', lamps, bounce });
+  applyFloodLight(things, light, { lamps, bounce });
   return {
     device,
     draw(time) {

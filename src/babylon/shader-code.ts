@@ -3,7 +3,7 @@ import onMesh from '../../wgsl/babylon/flood.wgsl';
 import { FORM_CONTRAST, MESH_LIGHT_GLSL, SUNLIT_SKY } from '../canvas/mesh-light.js';
 
 const GLSL = {
-  definitions: `uniform highp usampler3D fulgurLight;\n${MESH_LIGHT_GLSL}`,
+  definitions: `uniform highp usampler2DArray fulgurLight;\n${MESH_LIGHT_GLSL}`,
   variable: (type: string): string => type,
   vec3: 'vec3',
   ivec3: 'ivec3',

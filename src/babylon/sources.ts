@@ -47,7 +47,7 @@ function onWebGl(engine: Engine, canvas: HTMLCanvasElement, options: GlFloodLigh
   const gl = canvas.getContext('webgl2')!;
   const placeholder = gl.createTexture();
   const texture = engine.wrapWebGLTexture(placeholder, false, Constants.TEXTURE_NEAREST_SAMPLINGMODE);
-  engine.updateWrappedWebGLTexture(Object.assign(texture, { is3D: true }), light.texture);
+  engine.updateWrappedWebGLTexture(Object.assign(texture, { is2DArray: true }), light.texture);
   gl.deleteTexture(placeholder);
   return { light, texture, update: () => light.update() };
 }

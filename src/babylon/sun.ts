@@ -2,7 +2,7 @@ import type { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.j
 import { invalidArgument } from '../core/errors.js';
 import { sunlightOf, type SunlightState } from '../renderer/sunlight.js';
 
-/** Makes a light the sun, or at night the moon. It keeps its distance from the origin, from which its shadows start. */
+/** Makes a light the sun, or at night the moon. It keeps its intensity, and its distance from the origin. */
 export function aimSun(light: DirectionalLight, state: SunlightState = {}): void {
   if (light?.getClassName?.() !== 'DirectionalLight') throw invalidArgument('light', light, 'a DirectionalLight');
   const { direction, color } = sunlightOf(state);
@@ -10,6 +10,4 @@ export function aimSun(light: DirectionalLight, state: SunlightState = {}): void
   light.direction = light.direction.fromArray(direction).negateInPlace();
   light.position = light.direction.scale(-away);
   light.diffuse = light.specular.fromArray(color).clone();
-  // Babylon's intensity is an irradiance.
-  light.intensity = Math.PI;
 }

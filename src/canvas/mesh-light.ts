@@ -46,7 +46,7 @@ export function cannotLight(kind: string, owner: string | undefined, allowed: st
 
 /** `fulgurFloodOnMesh` gives linear brightness: the sky's, and then the lamps'. */
 export const MESH_LIGHT_GLSL: string = `${floodSamplingGlsl}
-vec4 fulgurFloodOnMesh(highp usampler3D light, ivec3 origin, ivec3 size, ivec3 wrap, vec3 position, vec3 normal, bool isBlocks) {
+vec4 fulgurFloodOnMesh(highp usampler2DArray light, ivec3 origin, ivec3 size, ivec3 wrap, vec3 position, vec3 normal, bool isBlocks) {
   FloodWindow window = FloodWindow(origin, size, wrap);
   vec3 inFront = position + ${constants.STEP_OFF} * normal;
   if (!isBlocks) return floodBrightness(floodSample(light, window, ivec3(0), inFront));

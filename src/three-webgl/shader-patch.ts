@@ -4,7 +4,8 @@ import type { MaterialKind } from '../canvas/three-objects.js';
 import { FulgurError } from '../core/errors.js';
 
 const MAIN = /void\s+main\s*\(\s*\)\s*\{/;
-const VARYINGS = 'varying vec3 vFulgurPosition;\nvarying vec3 vFulgurNormal;\n';
+/** At the centroid, or a multisampled sliver would take its light from far outside itself. */
+const VARYINGS = 'centroid varying vec3 vFulgurPosition;\ncentroid varying vec3 vFulgurNormal;\n';
 
 /** From view space, so that instances, bones and whatever else has moved the vertex count. */
 const PLACES: Record<MaterialKind, string> = {
@@ -14,7 +15,7 @@ const PLACES: Record<MaterialKind, string> = {
 };
 
 const DECLARATIONS = `${VARYINGS}
-uniform highp usampler3D fulgurLight;
+uniform highp usampler2DArray fulgurLight;
 uniform ivec3 fulgurOrigin, fulgurSize, fulgurWrap;
 uniform vec3 fulgurSky;
 uniform float fulgurLamps;

@@ -10,6 +10,7 @@ export interface BouncePoint {
   readonly position: Node<'vec3'>;
   readonly normal: Node<'vec3'>;
   readonly isBlocks: boolean;
+  readonly lamps: number;
   /** In place of the light's own colour for it. */
   readonly sky: Node<'vec3'> | undefined;
 }
@@ -32,7 +33,10 @@ export function checkBounce(bounce: BouncedLight): BouncedLight {
 }
 
 /** What a white surface shows, but for the sun's straight light, and in `w` how much of that is known. */
-export function bounceNode(bounce: BouncedLight, { position, normal, isBlocks, sky }: BouncePoint): Node<'vec4'> {
+export function bounceNode(
+  bounce: BouncedLight,
+  { position, normal, isBlocks, sky, lamps }: BouncePoint,
+): Node<'vec4'> {
   const followColor = (source: 'sky' | 'sun'): Node => {
     const value = new Vector3();
     return uniform(value).onRenderUpdate(() => value.fromArray(bounce.colors[source]));
@@ -45,6 +49,7 @@ export function bounceNode(bounce: BouncedLight, { position, normal, isBlocks, s
     normal,
     sky: sky ?? followColor('sky'),
     sun: followColor('sun'),
+    lamps: float(lamps),
     isBlocks: float(Number(isBlocks)),
   }) as Node<'vec4'>;
 }

@@ -11,6 +11,7 @@ import {
   normalWorldGeometry,
   positionWorld,
   smoothstep,
+  varying,
   vec3,
 } from 'three/tsl';
 import type { LightingModel, Material, Node, NodeBuilder, NodeMaterial } from 'three/webgpu';
@@ -47,9 +48,13 @@ type Patchable = Partial<NodeMaterial> & { emissiveNode?: Node<'vec3'> | null; a
 
 let patchCount = 0;
 
+/** Otherwise a multisampled sliver would take its light from far outside itself. */
+const atCentroid = (node: Node<'vec3'>): Node<'vec3'> =>
+  varying(node.add(0)).setInterpolation('perspective', 'centroid');
+
 function lightingOf(kind: MaterialKind, light: FloodLight, options: FloodMaterialOptions): Lighting {
   const { isBlocks, lamps } = checkMeshLight(options);
-  const { sky, bounce, position = kind === 'sprite' ? modelPosition : positionWorld } = options;
+  const { sky, bounce, position = kind === 'sprite' ? modelPosition : atCentroid(positionWorld) } = options;
   const normal = kind === 'sprite' ? vec3(0, 1, 0) : normalWorldGeometry;
   const flood = samplerOf(light)(position, normal, isBlocks).toVar();
   const form = (kind === 'lit' ? normalWorld : normal).y.mul(FORM_CONTRAST).add(1 - FORM_CONTRAST);
@@ -59,7 +64,7 @@ function lightingOf(kind: MaterialKind, light: FloodLight, options: FloodMateria
     .add((sky ?? vec3(Number(kind !== 'lit'))).mul(flood.x));
   const sunlit = smoothstep(0, SUNLIT_SKY, flood.x);
   if (!bounce) return { incoming, ambient: flood.x, sunlit };
-  const bounced = bounceNode(bounce, { position, normal, isBlocks, sky }).toVar();
+  const bounced = bounceNode(bounce, { position, normal, isBlocks, sky, lamps }).toVar();
   return { incoming: mix(incoming, bounced.rgb, bounced.w), ambient: flood.x.mul(bounced.w.oneMinus()), sunlit };
 }
 

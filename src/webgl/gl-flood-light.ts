@@ -28,14 +28,14 @@ function withTexture(gl: WebGL2RenderingContext, texture: WebGLTexture, upload: 
     gl.UNPACK_ALIGNMENT,
   ];
   const before = settings.map((name) => gl.getParameter(name) as number);
-  const [boundTexture, boundBuffer] = [gl.TEXTURE_BINDING_3D, gl.PIXEL_UNPACK_BUFFER_BINDING].map(
+  const [boundTexture, boundBuffer] = [gl.TEXTURE_BINDING_2D_ARRAY, gl.PIXEL_UNPACK_BUFFER_BINDING].map(
     (name) => gl.getParameter(name) as WebGLTexture | null,
   );
   for (const name of settings) gl.pixelStorei(name, name === gl.UNPACK_ALIGNMENT ? 4 : 0);
   gl.bindBuffer(gl.PIXEL_UNPACK_BUFFER, null);
-  gl.bindTexture(gl.TEXTURE_3D, texture);
+  gl.bindTexture(gl.TEXTURE_2D_ARRAY, texture);
   upload();
-  gl.bindTexture(gl.TEXTURE_3D, boundTexture);
+  gl.bindTexture(gl.TEXTURE_2D_ARRAY, boundTexture);
   gl.bindBuffer(gl.PIXEL_UNPACK_BUFFER, boundBuffer);
   settings.forEach((name, at) => gl.pixelStorei(name, before[at]));
 }
@@ -58,7 +58,7 @@ export class GlFloodLight {
     if (worker !== undefined && typeof worker.postMessage !== 'function')
       throw invalidArgument('worker', worker, 'a Worker');
     this.#gl = gl as WebGL2RenderingContext;
-    const most = ((gl.getParameter(this.#gl.MAX_3D_TEXTURE_SIZE) as number | null) ?? Infinity) - 2 * HALO;
+    const most = ((gl.getParameter(this.#gl.MAX_ARRAY_TEXTURE_LAYERS) as number | null) ?? Infinity) - 2 * HALO;
     if (Math.max(...bounds.size) > most)
       throw new FulgurError(
         'limit-exceeded',
@@ -70,7 +70,7 @@ export class GlFloodLight {
     gl.canvas.addEventListener('webglcontextlost', this.#noteLoss);
   }
 
-  /** `R32UI`, for `floodSamplingGlsl`. After a lost context, `update` replaces it. */
+  /** An `R32UI` 2D array, since three takes no outside 3D texture, for `floodSamplingGlsl`. After a lost context, `update` replaces it. */
   get texture(): WebGLTexture {
     return this.#texture;
   }
@@ -130,9 +130,9 @@ export class GlFloodLight {
   #createTexture(): WebGLTexture {
     const [gl, texture] = [this.#gl, this.#gl.createTexture()];
     withTexture(gl, texture, () => {
-      gl.texStorage3D(gl.TEXTURE_3D, 1, gl.R32UI, ...toTextureAxes(growBox(this.#bounds, HALO).size));
+      gl.texStorage3D(gl.TEXTURE_2D_ARRAY, 1, gl.R32UI, ...toTextureAxes(growBox(this.#bounds, HALO).size));
       for (const filter of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER])
-        gl.texParameteri(gl.TEXTURE_3D, filter, gl.NEAREST);
+        gl.texParameteri(gl.TEXTURE_2D_ARRAY, filter, gl.NEAREST);
     });
     return texture;
   }
@@ -144,7 +144,7 @@ export class GlFloodLight {
     withTexture(gl, this.#texture, () => {
       for (const { box, texels } of pieces) {
         const [offset, size] = [wrapCell(box.origin, window.size), box.size].map(toTextureAxes);
-        gl.texSubImage3D(gl.TEXTURE_3D, 0, ...offset, ...size, gl.RED_INTEGER, gl.UNSIGNED_INT, texels);
+        gl.texSubImage3D(gl.TEXTURE_2D_ARRAY, 0, ...offset, ...size, gl.RED_INTEGER, gl.UNSIGNED_INT, texels);
       }
     });
   }

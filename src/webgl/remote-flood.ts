@@ -22,6 +22,7 @@ interface Order {
   readonly work?: {
     readonly bounds: Box;
     readonly newBlocks: readonly BlockDefinition[];
+    readonly edits: readonly (readonly [Box, ids: Uint16Array])[];
     readonly chunks: readonly (readonly [origin: Vec3, ids: Chunk])[];
     readonly sendsAll: boolean;
   };
@@ -36,12 +37,16 @@ interface Answer {
 /** Call it once in a worker, with `self`, and give that worker to `GlFloodLight`. */
 export function serveFlood(port: FloodPort): void {
   const floods = new Map<number, { world: VoxelWorld; light: CpuFloodLight }>();
-  const carryOut = (id: number, { bounds, newBlocks, chunks, sendsAll }: NonNullable<Order['work']>): FloodUpdate => {
+  const carryOut = (
+    id: number,
+    { bounds, newBlocks, edits, chunks, sendsAll }: NonNullable<Order['work']>,
+  ): FloodUpdate => {
     const known = floods.get(id);
     const world = known?.world ?? new VoxelWorld({ palette: newBlocks });
     const light = known?.light ?? new CpuFloodLight({ world, bounds });
     floods.set(id, { world, light });
     if (known) for (const block of newBlocks) world.addBlockType(block);
+    for (const [box, ids] of edits) world.setBlocks(box, ids);
     for (const [origin, ids] of chunks) {
       if (typeof ids === 'number') world.fill({ origin, size: CHUNK_SIZE }, ids);
       else world.setBlocks({ origin, size: CHUNK_SIZE }, ids);
@@ -129,18 +134,18 @@ export class RemoteFlood {
     const [world, chunks] = [this.#world, new Map<string, readonly [Vec3, Chunk]>()];
     const send = (origin: Vec3, ids = world.chunkAt(origin[0], origin[1], origin[2])): unknown =>
       chunks.set(chunkKey(origin), [origin, ids]);
-    for (const edit of this.#watcher.take()) {
+    const edits = this.#watcher.take().map((box) => [box, world.idsIn(box)] as const);
+    for (const [edit] of edits) {
       const origin = edit.origin.map((start) => start & -CHUNK_SIDE);
       this.#sent.get(chunkKey(origin.with(1, 0)))!.floors.add(origin[1]);
-      send(origin);
     }
     const hasMoved = bounds.origin.join() !== this.#sentOrigin;
     if (hasMoved) this.#followColumns(bounds, send);
-    if (chunks.size === 0 && !hasMoved && !this.#sendsAll) return;
+    if (edits.length === 0 && !hasMoved && !this.#sendsAll) return;
     const newBlocks = world.palette
       .slice(this.#sentBlocks)
       .map(({ name, opacity, emission, filter, closedFaces }) => ({ name, opacity, emission, filter, closedFaces }));
-    const work = { bounds, newBlocks, chunks: [...chunks.values()], sendsAll: this.#sendsAll };
+    const work = { bounds, newBlocks, edits, chunks: [...chunks.values()], sendsAll: this.#sendsAll };
     this.#port.postMessage({ fulgurFlood: this.#id, work } satisfies Order, { transfer: [] });
     [this.#sentBlocks, this.#sentOrigin, this.#sendsAll, this.#isWaiting] = [
       world.palette.length,

@@ -10,7 +10,7 @@ export const floodSamplingGlsl: string = `
 struct FloodWindow { highp ivec3 origin; highp ivec3 size; highp ivec3 wrap; };
 struct FloodSample { vec4 levels; float openness; };
 
-highp uint floodTexel(highp usampler3D light, FloodWindow window, highp ivec3 cell) {
+highp uint floodTexel(highp usampler2DArray light, FloodWindow window, highp ivec3 cell) {
   highp ivec3 local = cell - window.origin;
   if (any(greaterThanEqual(uvec3(local), uvec3(window.size)))) return ${TEXEL_OPEN_SKY}u;
   return texelFetch(light, ((local + window.wrap) % window.size).yxz, 0).x;
@@ -42,7 +42,7 @@ FloodSample floodCorner(highp uvec4 cells, int faceU, int faceV) {
   return FloodSample(levels * counts / count, (count + glowing) * 0.25);
 }
 
-FloodSample floodSampleFace(highp usampler3D light, FloodWindow window, highp ivec3 cell, vec3 offset, int axis) {
+FloodSample floodSampleFace(highp usampler2DArray light, FloodWindow window, highp ivec3 cell, vec3 offset, int axis) {
   ivec3 normal = ivec3(equal(ivec3(0, 1, 2), ivec3(axis)));
   vec2 along = vec2(dot(offset, vec3(normal.zxy)), dot(offset, vec3(normal.yzx)));
   highp uint own = floodTexel(light, window, cell);
@@ -59,7 +59,7 @@ FloodSample floodSampleFace(highp usampler3D light, FloodWindow window, highp iv
   return sum;
 }
 
-vec4 floodSample(highp usampler3D light, FloodWindow window, highp ivec3 origin, highp vec3 position) {
+vec4 floodSample(highp usampler2DArray light, FloodWindow window, highp ivec3 origin, highp vec3 position) {
   highp ivec3 cell = origin + ivec3(floor(position));
   vec3 offset = fract(position) - 0.5;
   ivec3 isAhead = ivec3(greaterThan(offset, vec3(0.0)));

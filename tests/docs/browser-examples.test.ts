@@ -25,7 +25,7 @@ async function expectPicture(
   const all = { ...files, 'main.js': program, 'index.html': `<link rel="icon" href="data:,">${html}` };
   for (const [name, text] of Object.entries(all)) writeFileSync(join(ROOT, folder, name), text);
   const { page } = await demos.open(`../${folder}/index.html`);
-  await vi.waitFor(async () => check(await canvasOf(page)), { timeout: 60_000, interval: 1000 });
+  await vi.waitFor(async () => check(await canvasOf(page)), { timeout: 60_000, interval: 300 });
 }
 
 test("the README's app shows a torch at night", () =>
@@ -43,6 +43,13 @@ test('the three.js example shows a sphere that is red on the side of its lamp, i
     expect(pixelsIn(picture, [0.3, 0, 0.7, 0.2]).filter(isBolt).length).toBeGreaterThan(50);
     expect(pixelsIn(picture, [0.44, 0.5, 0.56, 0.64]).filter(isBolt)).toEqual([]);
   }));
+
+test.each(['three-webgl', 'babylon'])('the %s example shows a sphere that is red on the side of its lamp', (name) =>
+  expectPicture(`docs/${name}.md`, (picture) => {
+    const [[red, , blue], [far]] = [0.56, 0.4].map((x) => meanColor(picture, [x, 0.45, x + 0.03, 0.55]));
+    expect(red).toBeGreaterThan(Math.max(blue, far) + 20);
+  }),
+);
 
 test('the PixiJS example shows the lamp of a saved light map', () => {
   const map = new LightMap();

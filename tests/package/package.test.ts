@@ -34,7 +34,7 @@ async function bundle(source: string): Promise<Rolldown.OutputChunk[]> {
     build: {
       write: false,
       modulePreload: false,
-      rolldownOptions: { input: 'program', external: [/^three/, 'pixi.js'] },
+      rolldownOptions: { input: 'program', external: [/^three/, /^@babylonjs/, 'pixi.js'] },
     },
   });
   return (result as Rolldown.RolldownOutput).output.filter((file) => file.type === 'chunk');

@@ -16,6 +16,9 @@ const [CHEST, CRATE, WALL, FLOOR] = [
   [2, 0, 2.5],
 ];
 
+/** In the sealed room, three cells from the chamber's lamp. */
+const BEHIND_THE_WALL = [-3.9, 0, 2.5];
+
 type Look = (room: Vec3, spot: Vec3) => number[];
 
 async function open(engine: string): Promise<{
@@ -31,12 +34,15 @@ async function open(engine: string): Promise<{
     if (engine.endsWith('webgl')) await withoutWebGpu(page);
   });
   await demo.status(/^$/);
-  await demo.page.addStyleTag({ content: '.panel, .lil-gui { opacity: 0 }' });
+  await demo.page.addStyleTag({
+    content: '.panel, .lil-gui { opacity: 0 } .picture { position: fixed; pointer-events: none }',
+  });
   await demo.page.click('.lil-gui .lil-title');
+  await demo.page.waitForSelector('.lil-gui:not(.lil-closed, .lil-transition)');
   const until = (check: (look: Look, picture: Pixels) => void): Promise<void> =>
     vi.waitFor(
       async () => {
-        const picture = decodeScreenshot(await demo.page.screenshot({ path: `/tmp/o/${engine}.png` }));
+        const picture = decodeScreenshot(await demo.page.screenshot());
         check((room, spot) => colorAt(picture, CAMERA, add(room, spot)), picture);
       },
       { timeout: 60_000, interval: 200 },
@@ -54,7 +60,9 @@ function expectCave(look: Look): void {
 }
 
 const expectDark = (look: Look): void =>
-  expect(Math.max(...[CHEST, CRATE, WALL, FLOOR].flatMap((spot) => look(SEALED, spot)))).toBeLessThan(4);
+  expect(Math.max(...[CHEST, CRATE, WALL, FLOOR, BEHIND_THE_WALL].flatMap((spot) => look(SEALED, spot)))).toBeLessThan(
+    4,
+  );
 
 function expectBlue(look: Look): void {
   const [red, , blue] = look(SEALED, CHEST);
@@ -95,7 +103,7 @@ test("three's WebGPU renderer takes bounced light: the grass tints the yard's wa
   await until((look) => {
     expectCave(look);
     expectDark(look);
-    const [red, green, blue] = look(YARD, [-4.5, 0.6, -2]);
-    expect(green).toBeGreaterThan(Math.max(red, blue) + 6);
+    const [low, high] = [1.5, 6.3].map((y) => look(YARD, [-4.5, y, -1])).map(([, green, blue]) => green / blue);
+    expect(low).toBeGreaterThan(1.06 * high);
   });
 });

@@ -189,8 +189,8 @@ export function useDemos(): Demos {
       page.on('console', (message) => ['error', 'warn'].includes(message.type()) && complaints.push(message.text()));
       onTestFinished(async () => {
         await context.close();
-        // Chrome warns of a deliberate crash of the GPU process, and of PixiJS's probe for WebGL.
-        expect(complaints.filter((text) => !/external Instance reference|WebGL/.test(text))).toEqual([]);
+        // Chrome warns of a deliberate crash of the GPU process, and of software WebGL. Babylon warns of a lost context.
+        expect(complaints.filter((text) => !/external Instance reference|WebGL|WebGPU context/.test(text))).toEqual([]);
       });
       await page.setViewport({ width: 800, height: 560 });
       await prepare?.(page);

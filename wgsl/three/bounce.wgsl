@@ -2,7 +2,7 @@ import package::bounce::sample::{bounceInAir, bounceOnFace, BounceSample};
 import package::canvas::meshes::{axisOf, STEP_OFF};
 
 // What a white surface shows, and in alpha how much of that is known.
-fn fulgurBounceOnMesh(index: texture_2d<u32>, light: texture_2d<u32>, position: vec3f, normal: vec3f, sky: vec3f, sun: vec3f, isBlocks: f32) -> vec4f {
+fn fulgurBounceOnMesh(index: texture_2d<u32>, light: texture_2d<u32>, position: vec3f, normal: vec3f, sky: vec3f, sun: vec3f, lamps: f32, isBlocks: f32) -> vec4f {
   var found: BounceSample;
   if isBlocks > 0.0 {
     let within = position - STEP_OFF * normal;
@@ -10,5 +10,5 @@ fn fulgurBounceOnMesh(index: texture_2d<u32>, light: texture_2d<u32>, position: 
   } else {
     found = bounceInAir(index, light, vec3i(), position + STEP_OFF * normal, normal);
   }
-  return vec4f(found.sky * sky + found.sun * sun + found.lamps, found.known);
+  return vec4f(found.sky * sky + found.sun * sun + found.lamps * lamps, found.known);
 }
