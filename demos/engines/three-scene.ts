@@ -11,7 +11,7 @@ export interface ThreeScene {
   readonly sun: THREE.DirectionalLight;
   readonly cave: THREE.Object3D;
   readonly things: THREE.Object3D;
-  pose(time: number): void;
+  readonly pose: (time: number) => void;
 }
 
 const geometryOf = ({ positions, normals, colors }: Triangles): THREE.BufferGeometry =>

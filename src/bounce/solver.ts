@@ -1,6 +1,6 @@
 // Carries out a plan on the GPU.
 import { FIELD, group as fieldGroup, STEP } from '../../wgsl/bounce/field.wgsl';
-import { EMITTER, group as lampsGroup } from '../../wgsl/bounce/lamps.wgsl';
+import { LAMP_CLUSTER, group as lampsGroup } from '../../wgsl/bounce/lamps.wgsl';
 import shader from '../../wgsl/bounce/solve.wgsl';
 import { modulo } from '../core/scalar.js';
 import { scale } from '../core/vector.js';
@@ -65,7 +65,7 @@ export class BounceSolver {
     this.#field = resources.uniform('field', FIELD.size);
     this.#steps = new GrowingBuffer(resources, 'steps', 'uniform', 128 * UNIFORM_STRIDE);
     this.#work = new GrowingBuffer(resources, 'work', 'storage', 2 ** 16);
-    this.#emitters = new GrowingBuffer(resources, 'emitters', 'storage', 1024 * EMITTER.size);
+    this.#emitters = new GrowingBuffer(resources, 'emitters', 'storage', 1024 * LAMP_CLUSTER.size);
     this.#bindings = new Bindings(resources.device, GROUP, 'compute');
     this.#lampBindings = new Bindings(resources.device, lampsGroup, 'compute');
   }
@@ -122,9 +122,9 @@ export class BounceSolver {
     this.#work.write(Uint32Array.from(work));
     if (clusters.length === 0) return;
     const tree = window.emitters;
-    const isReplaced = this.#emitters.reserve((tree.emitters.length + clusters.length) * EMITTER.size);
-    if (isReplaced || tree !== this.#uploadedTree) this.#emitters.write(EMITTER.packAll(tree.emitters));
+    const isReplaced = this.#emitters.reserve((tree.emitters.length + clusters.length) * LAMP_CLUSTER.size);
+    if (isReplaced || tree !== this.#uploadedTree) this.#emitters.write(LAMP_CLUSTER.packAll(tree.emitters));
     this.#uploadedTree = tree;
-    queue.writeBuffer(this.#emitters.buffer, tree.emitters.length * EMITTER.size, EMITTER.packAll(clusters));
+    queue.writeBuffer(this.#emitters.buffer, tree.emitters.length * LAMP_CLUSTER.size, LAMP_CLUSTER.packAll(clusters));
   }
 }

@@ -36,7 +36,7 @@ const MARGIN = 0.25;
 const FADE = 0.08;
 const LEAST_CELL_TEXELS = 2;
 /** The words of the shader's `BounceCell`. */
-export const [LOOK, GLOW, ROOF, COVER, CELL_WORDS] = [0, 1, 2, 3, 4];
+export const [LOOK, CELL_GLOW, ROOF, COVER, CELL_WORDS] = [0, 1, 2, 3, 4];
 
 /** As a picture, its texels are the cells. */
 export interface BounceLayout extends Picture2D {
@@ -183,7 +183,7 @@ class CellPainter {
       if (look & SOLID || !(this.cells[at + LOOK] & SOLID)) this.cells[at + LOOK] = look;
       this.hasColors ||= (look & SOLID) !== 0 && look >>> 8 !== 0;
       if (glow === 0) continue;
-      this.cells[at + GLOW] = glow;
+      this.cells[at + CELL_GLOW] = glow;
       this.#covers[at + COVER] = 1;
     }
   }

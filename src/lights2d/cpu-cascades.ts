@@ -8,7 +8,7 @@ import {
   CELL_WORDS,
   coneAngles,
   COVER,
-  GLOW,
+  CELL_GLOW,
   gridInPicture,
   LOOK,
   raysOf,
@@ -131,7 +131,7 @@ export class CpuCascades {
     const at = CELL_WORDS * this.#indexOf(x, y);
     const room = Math.min(x + 0.5 - fadeLow[0], y + 0.5 - fadeLow[1], fadeHigh[0] - x - 0.5, fadeHigh[1] - y - 0.5);
     const sprites = glowAt ? this.#glowingSprites(frame, x, y, glowAt) : [0, 0, 0, 0];
-    const glow = Array.from(unpackGlow(cells[at + GLOW]), (own, channel) => own + sprites[channel]);
+    const glow = Array.from(unpackGlow(cells[at + CELL_GLOW]), (own, channel) => own + sprites[channel]);
     return {
       isSolid: (cells[at + LOOK] & cell.SOLID) !== 0,
       color: cellColor(cells[at + LOOK]),

@@ -16,7 +16,7 @@ export interface BouncePoint {
 }
 
 /** three includes code once for each node that holds it, and WGSL allows no name twice. */
-let sample: ReturnType<typeof wgslFn> | undefined;
+let sample: ((inputs: Record<string, Node>) => Node) | undefined;
 
 /** Follows a texture that is replaced as it grows. */
 function followTexture(current: () => GPUTexture): Node {
@@ -42,7 +42,7 @@ export function bounceNode(
     return uniform(value).onRenderUpdate(() => value.fromArray(bounce.colors[source]));
   };
   sample ??= wgslFn(onMesh.code);
-  return sample({
+  return sample!({
     index: followTexture(() => bounce.indexTexture),
     light: followTexture(() => bounce.lightTexture),
     position,

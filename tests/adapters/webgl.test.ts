@@ -19,7 +19,7 @@ test.each(['page', 'worker'])(
       results: Record<string, { error: number; share: number }>;
       isFreed: boolean;
     };
-    for (const [change, { error }] of Object.entries(results)) expect(error ?? Infinity, change).toBeLessThan(1e-3);
+    expect(Object.entries(results).filter(([, { error }]) => !((error ?? NaN) < 1e-3))).toEqual([]);
     expect([results.first.share, results.none.share, isFreed]).toEqual([1, 0, true]);
     expect(results.edit.share).toBeLessThan(0.15);
   },
@@ -36,7 +36,7 @@ test.each(['webgl', 'webgpu'])(
       const lit = Array.from({ length: 9 }, (_, at) => {
         const [x, y] = [at % 3, Math.floor(at / 3)].map((step) => (step + 0.45) / 3);
         return meanColor(picture, [x, y, x + 0.03, y + 0.03])
-          .map((value) => (value > 100 ? 'on' : value < 25 ? 'off' : 'dim'))
+          .map((value, _, [red]) => (value > Math.max(60, 0.9 * red) ? 'on' : value < 0.3 * red ? 'off' : 'dim'))
           .join(' ');
       });
       expect(lit).toEqual([...Array<string>(7).fill('on off off'), 'on off on', 'on on on']);

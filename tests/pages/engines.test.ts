@@ -1,5 +1,5 @@
 // One cave passes the same tests in every engine.
-import type { Pixels, Vec3 } from 'fulgur';
+import type { Vec3 } from 'fulgur';
 import type { Page } from 'puppeteer';
 import { expect, test, vi } from 'vitest';
 import { CAMERA, ROOMS } from '../../demos/engines/cave.js';
@@ -23,7 +23,7 @@ type Look = (room: Vec3, spot: Vec3) => number[];
 
 async function open(engine: string): Promise<{
   demo: Awaited<ReturnType<typeof demos.open>>;
-  until(check: (look: Look, picture: Pixels) => void): Promise<void>;
+  until: (check: (look: Look) => void) => Promise<void>;
   loaded: string[];
 }> {
   const loaded: string[] = [];
@@ -39,11 +39,11 @@ async function open(engine: string): Promise<{
   });
   await demo.page.click('.lil-gui .lil-title');
   await demo.page.waitForSelector('.lil-gui:not(.lil-closed, .lil-transition)');
-  const until = (check: (look: Look, picture: Pixels) => void): Promise<void> =>
+  const until = (check: (look: Look) => void): Promise<void> =>
     vi.waitFor(
       async () => {
         const picture = decodeScreenshot(await demo.page.screenshot());
-        check((room, spot) => colorAt(picture, CAMERA, add(room, spot)), picture);
+        check((room, spot) => colorAt(picture, CAMERA, add(room, spot)));
       },
       { timeout: 60_000, interval: 200 },
     );

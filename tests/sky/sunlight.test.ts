@@ -2,7 +2,7 @@ import { Clock, sunlightOf, Weather } from 'fulgur';
 import { expect, test } from 'vitest';
 import { maxDifference } from '../support/pictures.js';
 
-const at = (time: string, kind = 'clear'): ReturnType<typeof sunlightOf> =>
+const at = (time: `${number}:${number}`, kind = 'clear'): ReturnType<typeof sunlightOf> =>
   sunlightOf({ clock: new Clock({ time }), weather: new Weather({ kind }) });
 
 test('the light for an engine is the sun by day, redder when low, dimmer in a storm, and the moon at night', () => {

@@ -5,7 +5,7 @@ import package::bounce::trace::{NO_LIGHT, trace};
 import package::core::hash::{hash, hashPair, hashToUnit};
 
 // A box whose faces shine, from the window's origin; or, as a cluster, a run of such boxes and the box around them.
-struct Emitter {
+struct LampCluster {
   low: vec3f,
   // A bit for each face that shines. In a cluster, the first emitter.
   sides: u32,
@@ -19,7 +19,7 @@ struct Emitter {
 }
 
 // The emitters, and after them each brick's clusters, which hold every emitter once.
-@group(1) @binding(0) var<storage, read> emitters: array<Emitter>;
+@group(1) @binding(0) var<storage, read> emitters: array<LampCluster>;
 
 // For each quarter of a face. They go to the clusters by their share of its light.
 const LAMP_RAYS = 12.0;
@@ -30,7 +30,7 @@ const POINT_LIKE = 50.0;
 // Shadow rays end this far short of their emitter.
 const LAMP_GAP = 0.004;
 
-fn importanceOf(cluster: Emitter, point: vec3f, normal: vec3f) -> f32 {
+fn importanceOf(cluster: LampCluster, point: vec3f, normal: vec3f) -> f32 {
   let half = 0.5 * (cluster.high - cluster.low);
   let toMiddle = cluster.low + half - point;
   let squared = max(dot(toMiddle, toMiddle), dot(half, half));
@@ -56,7 +56,7 @@ fn formFactor(corner: vec3f, u: vec3f, v: vec3f, normal: vec3f) -> f32 {
 }
 
 // `lots.x` picks one of the faces that show, and `lots.yz` a point on it.
-fn lightFrom(emitter: Emitter, face: Face, point: vec3f, lots: vec3f) -> vec3f {
+fn lightFrom(emitter: LampCluster, face: Face, point: vec3f, lots: vec3f) -> vec3f {
   let low = emitter.low - vec3f(face.cell) - point;
   let high = emitter.high - vec3f(face.cell) - point;
   // Only what is above the face counts.
@@ -82,7 +82,7 @@ fn lightFrom(emitter: Emitter, face: Face, point: vec3f, lots: vec3f) -> vec3f {
 }
 
 // By power, for a `lot` from 0 to 1.
-fn emitterIn(cluster: Emitter, lot: f32) -> Emitter {
+fn emitterIn(cluster: LampCluster, lot: f32) -> LampCluster {
   let wanted = cluster.powerBefore + lot * cluster.power;
   var first = cluster.sides;
   for (var count = cluster.count; count > 1u; count -= count / 2u) {
@@ -101,7 +101,7 @@ fn lampsOnQuarter(face: Face, quarter: u32, firstCluster: u32, endCluster: u32) 
   }
   var sum = vec3f();
   var next = firstCluster;
-  var cluster = Emitter();
+  var cluster = LampCluster();
   var rays = 0u;
   var castSoFar = 0u;
   var weight = 0.0;

@@ -6,14 +6,14 @@ const NO_SQUARES = vec4i(32767, 32767, -32767, -32767);
 const BEAM_SLACK = 0.002;
 
 // A box, as low and high corner, that changes evenly into another.
-struct Beam {
+struct Swath {
   start: vec4f,
   change: vec4f,
 }
 
-fn beamBetween(start: vec2f, startReach: f32, end: vec2f, endReach: f32) -> Beam {
+fn beamBetween(start: vec2f, startReach: f32, end: vec2f, endReach: f32) -> Swath {
   let outward = vec4f(-1.0, -1.0, 1.0, 1.0);
-  return Beam(start.xyxy + outward * (startReach + BEAM_SLACK), (end - start).xyxy + outward * (endReach - startReach));
+  return Swath(start.xyxy + outward * (startReach + BEAM_SLACK), (end - start).xyxy + outward * (endReach - startReach));
 }
 
 fn squaresWithin(low: f32, high: f32, first: i32, last: i32) -> vec2i {
@@ -21,12 +21,12 @@ fn squaresWithin(low: f32, high: f32, first: i32, last: i32) -> vec2i {
 }
 
 // The first and last row of `box` that the beam touches.
-fn rowsOf(beam: Beam, box: vec4i) -> vec2i {
+fn rowsOf(beam: Swath, box: vec4i) -> vec2i {
   return squaresWithin(beam.start.y + min(beam.change.y, 0.0), beam.start.w + max(beam.change.w, 0.0), box.y, box.w);
 }
 
 // The first and last square of `box` that it touches in one of those rows.
-fn spanIn(beam: Beam, row: i32, box: vec4i) -> vec2i {
+fn spanIn(beam: Swath, row: i32, box: vec4i) -> vec2i {
   let room = vec2f(f32(row + 1) - beam.start.y, beam.start.w - f32(row));
   let given = vec2f(beam.change.y, -beam.change.w);
   let rate = select(given, vec2f(1e-9), abs(given) < vec2f(1e-9));

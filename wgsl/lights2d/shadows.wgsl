@@ -1,6 +1,6 @@
 // How much of a bulb a point sees past walls, filters and occluders. Only what lies between the two is visited.
 
-import package::lights2d::beam::{Beam, beamBetween, rowsOf, spanIn};
+import package::lights2d::beam::{beamBetween, rowsOf, spanIn, Swath};
 import package::lights2d::cell::{FILTER, filterDensity, SIDES, WALL_DARK_DEPTH, WALL_LIT_DEPTH};
 import package::lights2d::scene::{cellAt, cellIndex, edges, edgeStarts, FILTERS, has, inTiles, OCCLUDERS, scene, tileCells};
 
@@ -117,7 +117,7 @@ fn throughTiles(box: vec4i, point: vec2f, bulb: vec2f, softness: f32) -> vec3f {
 }
 
 // Through the squares of `edgeStarts`, wide enough for the edges that stand out of theirs.
-fn edgeBeam(start: vec2f, startReach: f32, end: vec2f, endReach: f32) -> Beam {
+fn edgeBeam(start: vec2f, startReach: f32, end: vec2f, endReach: f32) -> Swath {
   let ends = (vec4f(start, end) - scene.edgeCorner.xyxy) / scene.edgeSide;
   return beamBetween(ends.xy, startReach / scene.edgeSide + 0.5, ends.zw, endReach / scene.edgeSide + 0.5);
 }

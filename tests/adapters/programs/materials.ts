@@ -51,7 +51,7 @@ objects.forEach((object, at) => object.position.set(2 * (at % 3) - 2, 2 - 2 * Ma
 const scene = new THREE.Scene().add(...objects, new THREE.AmbientLight(), new THREE.DirectionalLight().translateZ(3));
 const camera = new THREE.OrthographicCamera(-3, 3, 3, -3).translateZ(4);
 
-async function start(): Promise<{ apply(target: THREE.Object3D): unknown; draw(): void }> {
+async function start(): Promise<{ apply: (target: THREE.Object3D) => unknown; draw: () => void }> {
   if (isWebGl) {
     const renderer = new THREE.WebGLRenderer({ canvas });
     const light = new GlFloodLight(renderer.getContext(), { world, bounds });
