@@ -12,7 +12,7 @@ export interface Emitter {
   readonly radiance: Vec3;
 }
 
-/** As `Emitter` in wgsl/bounce/lamps.wgsl, which is one of them or a cluster. */
+/** As `LampCluster` in wgsl/bounce/lamps.wgsl, which is one of them or a cluster. */
 export interface EmitterRecord extends Emitter {
   readonly count: number;
   readonly power: number;

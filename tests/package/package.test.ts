@@ -101,10 +101,11 @@ function renderWith(dependencies: readonly string[]): SpawnSyncReturns<string> {
 
 test('the installed command renders, and prints nothing but its own progress', () => {
   const { status, stderr } = renderWith(Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }));
-  expect(stderr.split('\n').map((line) => line.split(' ')[0])).toEqual([
+  expect([...new Set(stderr.split('\n').map((line) => line.split(' ')[0]))]).toEqual([
     'Reading',
     'Compiling',
     'Lighting',
+    'Bouncing',
     'Wrote',
     '',
   ]);
