@@ -1,13 +1,14 @@
-import { VoxelWorld, type Vec3 } from 'fulgur';
+import { VoxelWorld, type Box, type Vec3 } from 'fulgur';
 import { terrainPalette, type Scene } from 'fulgur/terrain';
 
 /** A pillared hall with tall windows, a red wall and a screen of stained glass, made to throw shadows and to bounce light. */
-export function hallScene(): Scene {
+export function hallScene(): Scene & { room: Box } {
+  const room = { origin: [-16, 0, -14], size: [33, 9, 32] };
   const world = new VoxelWorld({ palette: [...terrainPalette(), { name: 'red plaster', color: '#b8402c' }] });
   const fill = (origin: Vec3, size: Vec3, name: string): void => world.fill({ origin, size }, world.idOf(name));
   fill([-17, -1, -15], [35, 11, 34], 'cobbles');
   fill([-16, -1, -14], [33, 1, 32], 'plaster');
-  fill([-16, 0, -14], [33, 9, 32], 'air');
+  fill(room.origin, room.size, 'air');
   fill([-16, 9, -14], [33, 1, 32], 'plaster');
   fill([17, 0, -14], [1, 9, 32], 'red plaster');
   for (const x of [-13, -6, 6, 13]) {
@@ -30,6 +31,7 @@ export function hallScene(): Scene {
   fill([1, 2, 1], [1, 1, 1], 'lantern');
   return {
     world,
+    room,
     bounds: { origin: [-17, -1, -15], size: [35, 11, 34] },
     camera: { position: [1.5, 8, 15], target: [1.5, 0.5, 0.5], fieldOfView: 58 },
   };

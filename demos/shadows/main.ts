@@ -116,7 +116,8 @@ shell.run(async ({ device, format, isSoftware }) => {
   const quality = qualityOn(isSoftware);
   // A software adapter takes as long to draw a frame as to cast millions of rays.
   const bounce = isSoftware ? { raysPerFace: 128, raysPerFrame: 2 ** 21 } : {};
-  const renderer = await Renderer.create(device, { ...scene, format, quality, lighting: modes[0], rays, bounce });
+  const { world, bounds } = scene;
+  const renderer = await Renderer.create(device, { world, bounds, format, quality, lighting: modes[0], rays, bounce });
   await renderer.setLighting(modes[0], modes[1]);
   const drawAtlas = await createAtlasView(device, format);
   let isDestroyed = false;

@@ -6,6 +6,8 @@ export interface Surroundings {
   readonly bounds: Box;
   /** The ground is taken to go on beyond the bounds, so that the eye never gets below it. */
   readonly isLandscape?: boolean;
+  /** The eye stays in here, whatever openings the walls have. */
+  readonly room?: Box;
 }
 
 /** Half the side of the box around the eye. It holds the near plane, and fits through a door. */
@@ -34,6 +36,10 @@ export class Clearance {
 
   /** Whether an eye here is clear of every block but see-through ones, such as water. */
   isClear(eye: Vec3): boolean {
+    const { room } = this.#surroundings;
+    const leaves = (start: number, axis: number): boolean =>
+      eye[axis] - EYE_RADIUS < start || eye[axis] + EYE_RADIUS > start + room!.size[axis];
+    if (room?.origin.some(leaves)) return false;
     for (let corner = 0; corner < 8; corner++) {
       const cell = eye.map((value, axis) => Math.floor(value + ((corner >> axis) & 1 ? EYE_RADIUS : -EYE_RADIUS)));
       const block = this.#blockAt(cell);

@@ -28,9 +28,9 @@ export class Viewpoint {
   #isOffArm = true;
 
   constructor(setting: Setting) {
-    const { camera, world, bounds, isLandscape } = setting;
+    const { camera, world, bounds, isLandscape, room } = setting;
     this.#setting = setting;
-    this.#clearance = world && bounds && new Clearance({ world, bounds, isLandscape });
+    this.#clearance = world && bounds && new Clearance({ world, bounds, isLandscape, room });
     this.#eye = camera.position;
     this.#pivot = camera.target;
     this.#layArm();

@@ -19,15 +19,15 @@ export class Downfall {
     new THREE.LineBasicNodeMaterial({ color: '#8f9bb3', transparent: true, opacity: 0.1, depthWrite: false }),
   );
   readonly #flakeCorners = new THREE.BufferAttribute(new Float32Array(FLAKE.length * COUNTS.snow), 3);
-  readonly flakes = new THREE.Mesh(
+  readonly #flakes = new THREE.Mesh(
     new THREE.BufferGeometry().setAttribute('position', this.#flakeCorners),
     new THREE.MeshBasicNodeMaterial({ color: '#dfe6f5' }),
   );
-  readonly group = new THREE.Group().add(this.#streaks, this.flakes);
+  readonly group = new THREE.Group().add(this.#streaks, this.#flakes);
 
   constructor(world: VoxelWorld) {
     this.#world = world;
-    this.#streaks.frustumCulled = this.flakes.frustumCulled = false;
+    this.#streaks.frustumCulled = this.#flakes.frustumCulled = false;
   }
 
   update(weather: Weather, eye: Vec3): void {
@@ -59,7 +59,7 @@ export class Downfall {
       for (let at = 0; at < FLAKE.length; at++) array[index * FLAKE.length + at] = position[at % 3] + FLAKE[at];
     });
     this.#flakeCorners.needsUpdate = true;
-    this.flakes.visible = flakes.length > 0;
-    this.flakes.geometry.setDrawRange(0, (flakes.length * FLAKE.length) / 3);
+    this.#flakes.visible = flakes.length > 0;
+    this.#flakes.geometry.setDrawRange(0, (flakes.length * FLAKE.length) / 3);
   }
 }

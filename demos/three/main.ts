@@ -48,7 +48,6 @@ shell.run(async ({ device, isSoftware }) => {
 
   const lit = (options: THREE.MeshLambertNodeMaterialParameters, surface?: 'blocks'): THREE.Material =>
     applyFloodLight(new THREE.MeshLambertNodeMaterial(options), light, { sky: sky.light, lamps: 1.2, surface });
-  applyFloodLight(downfall.flakes, light, { sky: sky.ambient.mul(2) });
   const shapes = [
     new THREE.TorusKnotGeometry(0.9, 0.3),
     new THREE.SphereGeometry(1.2),

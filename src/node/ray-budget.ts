@@ -1,6 +1,6 @@
 // How many rays a still's bounced light can afford.
 import { maxFacesOn } from '../bounce/storage.js';
-import { growBox, splitBox, type Box } from '../core/box.js';
+import { forEachCell, growBox, splitBox, type Box } from '../core/box.js';
 import { clamp } from '../core/scalar.js';
 import { isSoftwareAdapter } from '../gpu/adapter.js';
 import { CHUNK_SIZE } from '../world/chunk.js';
@@ -8,7 +8,7 @@ import type { VoxelWorld } from '../world/voxel-world.js';
 import type { BounceTuning } from '../bounce/options.js';
 
 /** On a software adapter, faces times rays for each: this many settle in about half a minute. */
-const SOFTWARE_RAYS = { inAll: 3e7, least: 64, most: 768 };
+const SOFTWARE_RAYS = { inAll: 1.2e7, least: 32, most: 768 };
 const HARDWARE_RAYS_PER_FACE = 1024;
 /** Probes take room too, and the count is rough. */
 const FACE_ROOM_SHARE = 0.5;
@@ -18,12 +18,15 @@ const RAYS_PER_SUBMIT = 2 ** 22;
 function countFaces(world: VoxelWorld, bounds: Box): number {
   let faces = 1;
   for (const box of splitBox(bounds, CHUNK_SIZE)) {
-    const [ids, [width, , depth]] = [world.idsIn(growBox(box, 1)), growBox(box, 1).size];
-    for (let at = width * depth; at < ids.length; at++)
+    const grown = growBox(box, 1);
+    const [ids, [width, , depth]] = [world.idsIn(grown), grown.size];
+    forEachCell({ origin: [1, 1, 1], size: box.size }, (x, y, z) => {
+      const at = x + width * (z + depth * y);
       faces +=
         Number(!ids[at] !== !ids[at - 1]) +
         Number(!ids[at] !== !ids[at - width]) +
         Number(!ids[at] !== !ids[at - width * depth]);
+    });
   }
   return faces;
 }
@@ -36,7 +39,7 @@ export function budgetFor(
 ): { bounce: BounceTuning; isAffordable: boolean } {
   const [{ inAll, least, most }, faces] = [SOFTWARE_RAYS, countFaces(world, bounds)];
   const isSoftware = isSoftwareAdapter(device.adapterInfo);
-  const raysPerFace = isSoftware ? 32 * Math.round(clamp(inAll / faces, least, most) / 32) : HARDWARE_RAYS_PER_FACE;
+  const raysPerFace = isSoftware ? 16 * Math.round(clamp(inAll / faces, least, most) / 16) : HARDWARE_RAYS_PER_FACE;
   const isAffordable = faces <= (isSoftware ? inAll / least : FACE_ROOM_SHARE * maxFacesOn(device));
   return { bounce: { raysPerFace, raysPerFrame: RAYS_PER_SUBMIT }, isAffordable };
 }

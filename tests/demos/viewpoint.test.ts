@@ -104,7 +104,7 @@ test('the keys still lead into the cave, as far as its back wall', () => {
 
 test('blocks that are not drawn are not in the way', () => {
   const cut = { origin: hall.bounds.origin, size: hall.bounds.size.with(1, 3) };
-  const viewpoint = new Viewpoint({ ...hall, bounds: cut });
+  const viewpoint = new Viewpoint({ ...hall, room: undefined, bounds: cut });
   viewpoint.fly(0, 0, 20);
   expect(viewpoint.camera.position[1]).toBeCloseTo(28);
 });

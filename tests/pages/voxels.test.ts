@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { cubeFile } from '../formats/vox-writer.js';
-import { useDemos, withoutWebGpu } from '../support/pages.js';
+import { atHalfResolution, useDemos, withoutWebGpu } from '../support/pages.js';
 import { changedShare, meanColor } from '../support/pictures.js';
 
 const demos = useDemos();
@@ -20,7 +20,7 @@ test('a page explains itself without WebGPU', async () => {
 });
 
 test('voxels: edit, lose the device, verify, turn, and drop files', async () => {
-  const demo = await demos.open('voxels/');
+  const demo = await demos.open('voxels/', atHalfResolution);
   await demo.ready();
   const first = await demo.picture();
   await demo.page.mouse.click(330, 470);

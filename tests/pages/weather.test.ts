@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { useDemos } from '../support/pages.js';
+import { atHalfResolution, useDemos } from '../support/pages.js';
 import { changedShare, meanValue, pixelsIn } from '../support/pictures.js';
 
 const demos = useDemos();
@@ -48,7 +48,7 @@ test('bolts: verify, drag an end, go 2D, and go past the limit and back', async 
 });
 
 test('sky: the time of day and the wireframe change the picture', async () => {
-  const demo = await demos.open('sky/');
+  const demo = await demos.open('sky/', atHalfResolution);
   await demo.ready();
   await demo.status(/It is dusk/);
   const dusk = await demo.picture();
@@ -70,9 +70,10 @@ test('sky: the time of day and the wireframe change the picture', async () => {
 });
 
 test('storm: follows reduced motion, strikes on a click, and comes back the same after the GPU process crashes', async () => {
-  const demo = await demos.open('storm/', (page) =>
-    page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]),
-  );
+  const demo = await demos.open('storm/', async (page) => {
+    await atHalfResolution(page);
+    await page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]);
+  });
   await demo.ready();
   expect(await demo.shown('Flashes')).toBe('false');
   await demo.page.mouse.click(400, 500);

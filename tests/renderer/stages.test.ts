@@ -9,7 +9,7 @@ import { createStudio } from './studio.js';
 
 const SIDE = 32;
 const bounds = { origin: [-8, -8, -12], size: [16, 16, 16] };
-const frame = { camera: { position: [0, 0, 0], target: [0, 0, -1], near: 0.5 }, bloom: 0 };
+const frame = { camera: { position: [0, 0, 0], target: [0, 0, -1], near: 0.5 }, bloom: 0, shafts: 0 };
 
 /** A red wall 10 blocks ahead fills the left half, and blue glass stands before all of the picture. */
 const world = new VoxelWorld({

@@ -150,6 +150,10 @@ export const holdLoading = (page: Page): Promise<unknown> =>
 export const finishLoading = (page: Page): Promise<unknown> =>
   page.evaluate(() => dispatchEvent(new Event('finish-loading')));
 
+/** For `open`: the same layout, with a quarter of the pixels to draw. */
+export const atHalfResolution = (page: Page): Promise<unknown> =>
+  page.setViewport({ ...page.viewport()!, deviceScaleFactor: 0.5 });
+
 export const withoutWebGpu = (page: Page): Promise<unknown> =>
   page.evaluateOnNewDocument(() => delete Object.getPrototypeOf(navigator).gpu);
 
