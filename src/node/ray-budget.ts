@@ -8,7 +8,9 @@ import type { VoxelWorld } from '../world/voxel-world.js';
 import type { BounceTuning } from '../bounce/options.js';
 
 /** On a software adapter, faces times rays for each: this many settle in about half a minute. */
-const SOFTWARE_RAYS = { inAll: 1.2e7, least: 32, most: 768 };
+const SOFTWARE_RAYS = { inAll: 3e7, least: 64, most: 768 };
+/** On a software adapter, a scene with more faces takes about a minute however few rays it gets. */
+const SOFTWARE_FACES = 150_000;
 const HARDWARE_RAYS_PER_FACE = 1024;
 /** Probes take room too, and the count is rough. */
 const FACE_ROOM_SHARE = 0.5;
@@ -40,6 +42,6 @@ export function budgetFor(
   const [{ inAll, least, most }, faces] = [SOFTWARE_RAYS, countFaces(world, bounds)];
   const isSoftware = isSoftwareAdapter(device.adapterInfo);
   const raysPerFace = isSoftware ? 16 * Math.round(clamp(inAll / faces, least, most) / 16) : HARDWARE_RAYS_PER_FACE;
-  const isAffordable = faces <= (isSoftware ? inAll / least : FACE_ROOM_SHARE * maxFacesOn(device));
+  const isAffordable = faces <= (isSoftware ? SOFTWARE_FACES : FACE_ROOM_SHARE * maxFacesOn(device));
   return { bounce: { raysPerFace, raysPerFrame: RAYS_PER_SUBMIT }, isAffordable };
 }
