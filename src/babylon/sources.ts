@@ -42,9 +42,9 @@ async function onWebGpu(
 }
 
 function onWebGl(engine: Engine, canvas: HTMLCanvasElement, options: GlFloodLightOptions): FloodSource {
-  const light = new GlFloodLight(canvas.getContext('webgl2')!, options);
-  // Wrapping sets a 2D texture's filters, so an empty one goes first.
   const gl = canvas.getContext('webgl2')!;
+  const light = new GlFloodLight(gl, options);
+  // Wrapping sets a 2D texture's filters, so an empty one goes first.
   const placeholder = gl.createTexture();
   const texture = engine.wrapWebGLTexture(placeholder, false, Constants.TEXTURE_NEAREST_SAMPLINGMODE);
   engine.updateWrappedWebGLTexture(Object.assign(texture, { is2DArray: true }), light.texture);

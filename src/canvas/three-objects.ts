@@ -18,7 +18,7 @@ const KINDS: Record<string, MaterialKind | undefined> = {
 };
 
 /** Each material of a target, with the name of an object that has it. */
-export function materialsOf(target: Lightable): Map<Material, string | undefined> {
+function materialsOf(target: Lightable): Map<Material, string | undefined> {
   if ((target as Material)?.isMaterial) return new Map([[target as Material, undefined]]);
   if (!(target as Object3D)?.isObject3D) throw invalidArgument('target', target, 'an Object3D or a Material');
   const found = new Map<Material, string | undefined>();

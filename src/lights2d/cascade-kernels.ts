@@ -1,5 +1,6 @@
 // Records the passes of bounced light.
-import shader, { BOUNCE_GRID, CASCADE_LEVEL, constants, group } from '../../wgsl/lights2d/cascades.wgsl';
+import { BOUNCE_GRID, CASCADE_LEVEL, group } from '../../wgsl/lights2d/bounce_grid.wgsl';
+import shader, { constants } from '../../wgsl/lights2d/cascades.wgsl';
 import { Bindings, UNIFORM_STRIDE, withRowOf, type BindingsOf } from '../gpu/bindings.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';

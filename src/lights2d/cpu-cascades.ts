@@ -1,4 +1,6 @@
 // The twin of wgsl/lights2d/cascades.wgsl, which explains the method. It takes one colour channel at a time.
+import { constants as finish } from '../../wgsl/lights2d/bounce_finish.wgsl';
+import { constants as reflection } from '../../wgsl/lights2d/bounce_sources.wgsl';
 import { constants } from '../../wgsl/lights2d/cascades.wgsl';
 import { constants as cell } from '../../wgsl/lights2d/cell.wgsl';
 import { constants as surface } from '../../wgsl/lights2d/surface.wgsl';
@@ -144,7 +146,7 @@ export class CpuCascades {
   }
 
   #glowingSprites(frame: Scene2D['frame'], x: number, y: number, glowAt: (x: number, y: number) => number[]): number[] {
-    const { GLOW_SAMPLES, COVERING_GLOW } = constants;
+    const { GLOW_SAMPLES, COVERING_GLOW } = reflection;
     const { glowCorner, glowStep } = gridInPicture(this.#grid, frame, 1);
     const mean = [0, 0, 0, 0];
     for (let tap = 0; tap < GLOW_SAMPLES ** 2; tap++) {
@@ -175,8 +177,8 @@ export class CpuCascades {
         const away = 8 * index + 2 * (quadrant ^ 1);
         const aside = 8 * index + 2 * (~quadrant & 2) + (quadrant & 1);
         const gathered =
-          constants.STEEP_SHARE * (octants[away] + octants[away + 1]) +
-          constants.SHALLOW_SHARE * (octants[aside] + octants[aside + 2]);
+          reflection.STEEP_SHARE * (octants[away] + octants[away + 1]) +
+          reflection.SHALLOW_SHARE * (octants[aside] + octants[aside + 2]);
         const received = lampLight[index][channel] + Math.max(gathered, 0);
         faces[4 * index + quadrant] = wall.fade * (wall.glow[channel] + wall.color[channel] * received);
       }
@@ -316,7 +318,7 @@ export class CpuCascades {
 
   #soakedIn(sums: readonly number[][], x: number, y: number): number[] {
     const { tilesPerCell } = this.#grid;
-    const deepest = Math.min(Math.ceil(cell.WALL_DARK_DEPTH / tilesPerCell), constants.DEEPEST_SOAK);
+    const deepest = Math.min(Math.ceil(cell.WALL_DARK_DEPTH / tilesPerCell), finish.DEEPEST_SOAK);
     const taps: [number[], number][] = [];
     let depth = cell.WALL_DARK_DEPTH;
     for (const [stepX, stepY] of NEIGHBOURS) {

@@ -2,7 +2,7 @@
 import { boxBetween, boxEnd, growBox, intersectBoxes, splitBox, subtractBox, tilesOf, type Box } from '../core/box.js';
 import type { Vec3 } from '../core/vector.js';
 import { ChunkMesher } from '../world/chunk-mesher.js';
-import { CHUNK_SIDE, CHUNK_SIZE, chunkKey } from '../world/chunk.js';
+import { CHUNK_SIDE, CHUNK_SIZE, chunkKey, chunkOriginOf } from '../world/chunk.js';
 import type { MeshChanges } from '../world/mesh-set.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import type { WorldWatcher } from '../world/watcher.js';
@@ -62,9 +62,7 @@ export class OuterCasters {
     // A part keeps its key when its box changes, and so its old mesh until the new one is made.
     this.#parts = new Map(
       splitBox(region, CHUNK_SIZE).flatMap((piece) =>
-        subtractBox(piece, bounds).map(
-          (part, at) => [`${chunkKey(piece.origin.map((start) => start & -CHUNK_SIDE))} ${at}`, part] as const,
-        ),
+        subtractBox(piece, bounds).map((part, at) => [`${chunkKey(chunkOriginOf(piece.origin))} ${at}`, part] as const),
       ),
     );
     for (const [key, part] of this.#parts) {

@@ -1,5 +1,5 @@
 import type { Face } from '../core/faces.js';
-import type { BlockDefinition, ShapeBox } from '../world/block.js';
+import { sixteenths, type BlockDefinition } from '../world/block.js';
 import {
   banded,
   bark,
@@ -20,13 +20,12 @@ import type { Pixels } from '../world/picture.js';
 
 type Look = Omit<BlockDefinition, 'name'>;
 
-/** A box in sixteenths of a cell. */
-const box = (...corners: number[]): ShapeBox => ({
-  min: corners.slice(0, 3).map((value) => value / 16),
-  max: corners.slice(3).map((value) => value / 16),
-});
-
-const SHARDS = [box(6, 0, 6, 10, 14, 10), box(2, 0, 7, 5, 8, 10), box(10, 0, 3, 13, 10, 6), box(9, 0, 11, 12, 6, 14)];
+const SHARDS = [
+  sixteenths(6, 0, 6, 10, 14, 10),
+  sixteenths(2, 0, 7, 5, 8, 10),
+  sixteenths(10, 0, 3, 13, 10, 6),
+  sixteenths(9, 0, 11, 12, 6, 14),
+];
 const STEM = 0x4c7a30;
 const FLAME_FRAMES = 8;
 
@@ -74,7 +73,7 @@ function looks() {
     plaster: { textures: { all: speckled(0xdcd0b8, 0.02) } },
     planks: { textures: { all: planks } },
     slab: { opacity: 0, closedFaces: ['-y'], textures: { all: planks } },
-    post: { opacity: 0, shape: [box(6, 0, 6, 10, 16, 10)], textures: { all: bark(0x4a3624) } },
+    post: { opacity: 0, shape: [sixteenths(6, 0, 6, 10, 16, 10)], textures: { all: bark(0x4a3624) } },
     'tile ridge': { opacity: 0, closedFaces: ['-y'], textures: { all: tiles } },
     'tile stairs -x': stairs('-x', tiles),
     'tile stairs +x': stairs('+x', tiles),
@@ -92,13 +91,13 @@ function looks() {
     lantern: {
       opacity: 0,
       emission: [15, 13, 11],
-      shape: [box(4, 0, 4, 12, 9, 12), box(6, 9, 6, 10, 11, 10)],
+      shape: [sixteenths(4, 0, 4, 12, 9, 12), sixteenths(6, 9, 6, 10, 11, 10)],
       textures: { side: banded(0xffd489, 0x2b2622, 8, 14), all: speckled(0x2b2622, 0.05) },
     },
     torch: {
       opacity: 0,
       emission: [14, 12, 10],
-      shape: [box(7, 0, 7, 9, 10, 9)],
+      shape: [sixteenths(7, 0, 7, 9, 10, 9)],
       textures: { side: banded(0xffc860, 0x5c432a, 6, 8), '+y': speckled(0xffe09a, 0.02) },
     },
     'white lamp': { emission: 15, textures: { all: paned(0xfffaf0, 0x55524e) } },

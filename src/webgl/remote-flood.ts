@@ -5,7 +5,7 @@ import type { Vec3 } from '../core/vector.js';
 import { CpuFloodLight, type FloodUpdate } from '../flood/cpu.js';
 import { HALO } from '../flood/layout.js';
 import type { BlockDefinition } from '../world/block.js';
-import { CHUNK_SIDE, CHUNK_SIZE, chunkKey, type Chunk } from '../world/chunk.js';
+import { CHUNK_SIDE, CHUNK_SIZE, chunkKey, chunkOriginOf, type Chunk } from '../world/chunk.js';
 import { columnsOf } from '../world/column-heights.js';
 import { VoxelWorld } from '../world/voxel-world.js';
 import type { WorldWatcher } from '../world/watcher.js';
@@ -136,7 +136,7 @@ export class RemoteFlood {
       chunks.set(chunkKey(origin), [origin, ids]);
     const edits = this.#watcher.take().map((box) => [box, world.idsIn(box)] as const);
     for (const [edit] of edits) {
-      const origin = edit.origin.map((start) => start & -CHUNK_SIDE);
+      const origin = chunkOriginOf(edit.origin);
       this.#sent.get(chunkKey(origin.with(1, 0)))!.floors.add(origin[1]);
     }
     const hasMoved = bounds.origin.join() !== this.#sentOrigin;

@@ -27,6 +27,12 @@ export interface ShapeBox {
   readonly max: Vec3;
 }
 
+/** A box from its two corners, in sixteenths of a cell. */
+export const sixteenths = (...corners: number[]): ShapeBox => ({
+  min: corners.slice(0, 3).map((value) => value / 16),
+  max: corners.slice(3).map((value) => value / 16),
+});
+
 /** A named face wins over `side` (the four upright faces), which wins over `all`. */
 export type BlockTextures = { readonly [Key in Face | 'side' | 'all']?: Pixels };
 

@@ -145,3 +145,6 @@ export function chunkContent(chunk: Chunk): Box | undefined {
     used.map((bits) => 32 - Math.clz32(bits)),
   );
 }
+
+/** The first cell of the chunk that holds a cell. */
+export const chunkOriginOf = (cell: readonly number[]): number[] => cell.map((value) => value & -CHUNK_SIDE);

@@ -1,7 +1,7 @@
 import { boxVolume, checkBox, growBox, intersectBoxes, splitBox, tilesOf, type Box } from '../core/box.js';
 import { checkCell, checkInteger, checkObject } from '../core/checks.js';
 import { ChunkMesher, type ChunkMesh } from './chunk-mesher.js';
-import { CHUNK_SIDE, CHUNK_SIZE, chunkKey } from './chunk.js';
+import { CHUNK_SIDE, CHUNK_SIZE, chunkKey, chunkOriginOf } from './chunk.js';
 import { checkWorld, MAX_CHUNKS_PER_CALL, type VoxelWorld } from './voxel-world.js';
 import type { WorldWatcher } from './watcher.js';
 
@@ -50,10 +50,7 @@ export class MeshSet implements MeshSource {
     for (const edit of this.#watcher.take()) {
       const touched = intersectBoxes(growBox(edit, 1), bounds);
       for (const { origin } of touched ? splitBox(touched, CHUNK_SIZE) : []) {
-        stale.set(
-          chunkKey(origin),
-          intersectBoxes({ origin: origin.map((start) => start & -CHUNK_SIDE), size: CHUNK_SIZE }, bounds)!,
-        );
+        stale.set(chunkKey(origin), intersectBoxes({ origin: chunkOriginOf(origin), size: CHUNK_SIZE }, bounds)!);
       }
     }
     if (bounds !== this.#meshedBounds) {

@@ -4,46 +4,10 @@
 // A probe has 2ⁿ + 1 rays to the next plane, and the 2ⁿ cones between them. Long rays are joined from short ones, and
 // cones are then merged from the top level down. Planes are fixed in the map, so panning the view changes nothing.
 
-import package::core::color::{luminance, srgbToLinear};
-import package::lights2d::cell::{cellColor, FILTER, filterDensity, packGlow, SOLID, unpackGlow, WALL_DARK_DEPTH};
-import package::lights2d::scene::Area2D;
-
-struct BounceGrid {
-  size: vec2i,
-  // The map's own number for cell (0, 0), less a multiple of the top level's spacing.
-  first: vec2i,
-  // In cells: sources fade out towards the border of this box, so that none pops in.
-  fadeLow: vec2f,
-  fadeHigh: vec2f,
-  fadeWidth: f32,
-  tilesPerCell: f32,
-  topLevel: u32,
-  // As in `Surface2D`.
-  glowEncoding: u32,
-  // Where the grid's corner lies in the picture of glowing sprites, and the step of one cell along x there.
-  glowCorner: vec2f,
-  glowStep: vec2f,
-}
-
-struct CascadeLevel {
-  level: u32,
-  // For each quadrant: where the rays of the level below, of this one and of the one above start.
-  raysBelow: vec4i,
-  rays: vec4i,
-  raysAbove: vec4i,
-  cones: vec4i,
-  conesAbove: vec4i,
-}
-
-struct BounceCell {
-  // As for a tile.
-  look: u32,
-  glow: u32,
-  // One more than the index of the area that roofs it, or 0.
-  roof: u32,
-  // How much of an open cell its glow covers.
-  cover: f32,
-}
+import package::lights2d::bounce_finish::{finishCells, sumOctants};
+import package::lights2d::bounce_grid::{angles, cascade, cells, cones, faces, fadeAt, grid, headingOf, indexOf, isInGrid, isOpen, octants, rays, shadeOf, toStored, toVector};
+import package::lights2d::bounce_sources::{addGlowingSprites, reflectLight};
+import package::lights2d::cell::{FILTER, filterDensity, SOLID, unpackGlow};
 
 struct Ray2D {
   radiance: vec3f,
@@ -52,65 +16,10 @@ struct Ray2D {
 
 // Levels up to this are traced through the cells. Joining bends a ray, which shows while it is short.
 const LAST_TRACED_LEVEL = 2u;
-// Half the integral of the cosine over an octant, by its angle: for one next to a face's normal, and one next to the face.
-const STEEP_SHARE = 0.450158;
-const SHALLOW_SHARE = 0.186462;
-// In cells: the farthest that a wall looks for open ones.
-const DEEPEST_SOAK = 24;
 // How much of half a cone follows the ray on its inner side, at level 0 and above it. The paper takes the outer one only,
 // which makes every source look a cell narrower and gives a small one spokes. These shares were fitted to halve both.
 const OCTANT_INNER_SHARE = 0.5;
 const CONE_INNER_SHARE = 0.17;
-const TURN = 6.2831853;
-// A cell takes the square of this many samples of glowing sprites.
-const GLOW_SAMPLES = 4;
-// A sprite counts as covering what is behind it where its glow is at least this.
-const COVERING_GLOW = 0.03;
-
-@group(0) @binding(0) var<uniform> grid: BounceGrid;
-@group(0) @binding(1) var<uniform> cascade: CascadeLevel;
-@group(0) @binding(2) var<storage, read_write> cells: array<BounceCell>;
-@group(0) @binding(3) var<storage, read> roofs: array<Area2D>;
-// The angle of cone i of level n, at 2ⁿ + i.
-@group(0) @binding(4) var<storage, read> angles: array<f32>;
-// Six half floats each.
-@group(0) @binding(5) var<storage, read_write> rays: array<array<u32, 3>>;
-// Radiance times angle.
-@group(0) @binding(6) var<storage, read_write> cones: array<array<f32, 3>>;
-// The same for eight directions a cell: two for each quadrant.
-@group(0) @binding(7) var<storage, read_write> octants: array<array<f32, 3>>;
-// For each open cell and quadrant, the radiance of the wall that one step leads into.
-@group(0) @binding(8) var<storage, read_write> faces: array<array<f32, 3>>;
-// Light, and where it comes from, for each cell.
-@group(0) @binding(9) var<storage, read_write> sums: array<array<f32, 5>>;
-@group(0) @binding(10) var lampLight: texture_2d<f32>;
-@group(0) @binding(11) var glow: texture_2d<f32>;
-@group(0) @binding(12) var bounced: texture_storage_2d<rgba32uint, write>;
-
-fn toVector(stored: array<f32, 3>) -> vec3f {
-  return vec3f(stored[0], stored[1], stored[2]);
-}
-
-fn toStored(value: vec3f) -> array<f32, 3> {
-  return array(value.r, value.g, value.b);
-}
-
-fn isInGrid(cell: vec2i) -> bool {
-  return all(vec2u(cell) < vec2u(grid.size));
-}
-
-fn indexOf(cell: vec2i) -> i32 {
-  return cell.x + grid.size.x * cell.y;
-}
-
-fn isOpen(cell: vec2i) -> bool {
-  return isInGrid(cell) && (cells[indexOf(cell)].look & SOLID) == 0u;
-}
-
-// Quadrants look along +x, -x, +y and -y.
-fn headingOf(quadrant: i32) -> vec2i {
-  return select(vec2i(1, 0), vec2i(0, 1), quadrant >= 2) * (1 - 2 * (quadrant & 1));
-}
 
 fn extentOf(quadrant: i32) -> vec2i {
   return select(grid.size, grid.size.yx, quadrant >= 2);
@@ -132,67 +41,6 @@ fn probeOf(thread: vec3u, count: i32) -> vec3i {
   let spacing = 1 << cascade.level;
   let plane = i32(thread.y) / count;
   return vec3i(plane * spacing + (-phaseOf(i32(thread.z)) & (spacing - 1)), i32(thread.x), i32(thread.y) - plane * count);
-}
-
-fn fadeAt(cell: vec2i) -> f32 {
-  let room = min(vec2f(cell) + 0.5 - grid.fadeLow, grid.fadeHigh - vec2f(cell) - 0.5);
-  return smoothstep(0.0, 1.0, min(room.x, room.y) / grid.fadeWidth);
-}
-
-fn shadeOf(roof: u32) -> vec3f {
-  return select(vec3f(), roofs[max(roof, 1u) - 1u].shade, roof != 0u);
-}
-
-// A solid cell glows too, since a sprite may be drawn over its own occluder.
-@compute @workgroup_size(8, 8)
-fn addGlowingSprites(@builtin(global_invocation_id) thread: vec3u) {
-  let cell = vec2i(thread.xy);
-  if !isInGrid(cell) {
-    return;
-  }
-  var sum = vec4f();
-  for (var tap = 0; tap < GLOW_SAMPLES * GLOW_SAMPLES; tap++) {
-    let at = vec2f(cell) + (vec2f(vec2i(tap % GLOW_SAMPLES, tap / GLOW_SAMPLES)) + 0.5) / f32(GLOW_SAMPLES);
-    let texel = vec2i(floor(grid.glowCorner + at.x * grid.glowStep + at.y * vec2f(-grid.glowStep.y, grid.glowStep.x)));
-    if all(vec2u(texel) < textureDimensions(glow)) {
-      let stored = max(textureLoad(glow, texel, 0).rgb, vec3f());
-      let color = select(stored, srgbToLinear(stored), grid.glowEncoding == 2u);
-      sum += vec4f(color, saturate(max(color.r, max(color.g, color.b)) / COVERING_GLOW));
-    }
-  }
-  let mean = sum / f32(GLOW_SAMPLES * GLOW_SAMPLES);
-  let index = indexOf(cell);
-  if mean.a > 0.0 {
-    cells[index].glow = packGlow(unpackGlow(cells[index].glow) + mean.rgb);
-    cells[index].cover = max(cells[index].cover, mean.a);
-  }
-}
-
-fn octantAt(index: i32, octant: i32) -> vec3f {
-  return toVector(octants[8 * index + octant]);
-}
-
-// A wall gives off its glow, and its colour times the lamps' light and what the last pass gathered in front of it.
-@compute @workgroup_size(8, 8)
-fn reflectLight(@builtin(global_invocation_id) thread: vec3u) {
-  let cell = vec2i(thread.xy);
-  if !isOpen(cell) {
-    return;
-  }
-  let index = indexOf(cell);
-  for (var quadrant = 0; quadrant < 4; quadrant++) {
-    let wall = cell + headingOf(quadrant);
-    if !isInGrid(wall) || isOpen(wall) {
-      continue;
-    }
-    let away = 2 * (quadrant ^ 1);
-    let aside = 2 * (~quadrant & 2) + (quadrant & 1);
-    let gathered = STEEP_SHARE * (octantAt(index, away) + octantAt(index, away + 1))
-      + SHALLOW_SHARE * (octantAt(index, aside) + octantAt(index, aside + 2));
-    let received = textureLoad(lampLight, cell, 0).rgb + max(gathered, vec3f());
-    let solid = cells[indexOf(wall)];
-    faces[4 * index + quadrant] = toStored(fadeAt(wall) * (unpackGlow(solid.glow) + cellColor(solid.look) * received));
-  }
 }
 
 // Steps through the sides of cells, never their corners. At a corner, `favour` says which way around it to go.
@@ -376,93 +224,4 @@ fn mergeOctants(@builtin(global_invocation_id) thread: vec3u) {
   let diagonal = legOf(quadrant, probe.xy, 2 * probe.z - 1);
   let octant = halfCone(quadrant, probe.xy, probe.z, diagonal, legOf(quadrant, probe.xy, 0), OCTANT_INNER_SHARE);
   octants[8 * indexOf(cellOf(quadrant, probe.xy)) + 2 * quadrant + probe.z] = toStored(octant);
-}
-
-// The middle of an octant, as a unit vector.
-fn octantHeading(octant: i32) -> vec2f {
-  let ahead = vec2f(headingOf(octant >> 1u));
-  return 0.92388 * ahead + 0.382683 * abs(ahead.yx) * f32(2 * (octant & 1) - 1);
-}
-
-@compute @workgroup_size(8, 8)
-fn sumOctants(@builtin(global_invocation_id) thread: vec3u) {
-  let cell = vec2i(thread.xy);
-  if !isInGrid(cell) {
-    return;
-  }
-  let index = indexOf(cell);
-  var light = shadeOf(cells[index].roof);
-  var heading = vec2f();
-  var total = 1e-4;
-  for (var octant = 0; octant < 8; octant++) {
-    let share = octantAt(index, octant) / TURN;
-    light += share;
-    heading += luminance(share) * octantHeading(octant);
-    total += abs(luminance(share));
-  }
-  sums[index] = array(light.r, light.g, light.b, heading.x / total, heading.y / total);
-}
-
-struct CellSum {
-  light: vec3f,
-  heading: vec2f,
-  weight: f32,
-}
-
-fn withCell(sum: CellSum, cell: vec2i, weight: f32) -> CellSum {
-  let stored = sums[indexOf(cell)];
-  return CellSum(
-    sum.light + weight * vec3f(stored[0], stored[1], stored[2]),
-    sum.heading + weight * vec2f(stored[3], stored[4]),
-    sum.weight + weight,
-  );
-}
-
-// Odd and even rows see the scene through different rays, and a small blur evens that out. It stops at walls.
-fn blurred(cell: vec2i) -> CellSum {
-  var sum = CellSum();
-  for (var tap = 0; tap < 9; tap++) {
-    let step = vec2i(tap % 3, tap / 3) - 1;
-    if isOpen(cell + step) && (isOpen(cell + vec2i(step.x, 0)) || isOpen(cell + vec2i(0, step.y))) {
-      sum = withCell(sum, cell + step, f32((2 - abs(step.x)) * (2 - abs(step.y))));
-    }
-  }
-  return sum;
-}
-
-// A wall shows the light in front of it, as deep as it shows a lamp's.
-fn soakedIn(cell: vec2i) -> CellSum {
-  let deepest = min(i32(ceil(WALL_DARK_DEPTH / grid.tilesPerCell)), DEEPEST_SOAK);
-  var sum = CellSum();
-  var depth = WALL_DARK_DEPTH;
-  for (var tap = 0; tap < 9; tap++) {
-    let step = vec2i(tap % 3, tap / 3) - 1;
-    for (var steps = 1; steps <= deepest; steps++) {
-      if isOpen(cell + steps * step) {
-        let way = (f32(steps) - 0.5) * length(vec2f(step));
-        sum = withCell(sum, cell + steps * step, 1.0 / (way * way));
-        depth = min(depth, way * min(grid.tilesPerCell, 1.0));
-        break;
-      }
-    }
-  }
-  let lit = 1.0 - smoothstep(0.0, WALL_DARK_DEPTH, depth);
-  let weight = max(sum.weight, 1e-9);
-  return CellSum(mix(shadeOf(cells[indexOf(cell)].roof), sum.light / weight, lit), lit * sum.heading / weight, 1.0);
-}
-
-@compute @workgroup_size(8, 8)
-fn finishCells(@builtin(global_invocation_id) thread: vec3u) {
-  let cell = vec2i(thread.xy);
-  if !isInGrid(cell) {
-    return;
-  }
-  var sum = CellSum();
-  if isOpen(cell) {
-    sum = blurred(cell);
-  } else {
-    sum = soakedIn(cell);
-  }
-  let heading = pack2x16snorm(sum.heading / sum.weight) & ~1u;
-  textureStore(bounced, cell, vec4u(bitcast<vec3u>(sum.light / sum.weight), heading | u32(!isOpen(cell))));
 }

@@ -1,16 +1,12 @@
 // Simple shapes for the game's blocks. Lengths are in sixteenths of a cell.
 import { FACES, type Face } from '../../core/faces.js';
-import type { ShapeBox } from '../../world/block.js';
+import { sixteenths, type ShapeBox } from '../../world/block.js';
 import { DIRECTIONS, faceOf, lookUp, names, opposite, turned, type BlockState } from './state.js';
 
 type Properties = BlockState['properties'];
 
-const box = (...corners: number[]): ShapeBox => ({
-  min: corners.slice(0, 3).map((value) => value / 16),
-  max: corners.slice(3).map((value) => value / 16),
-});
 const column = (width: number, top = 16, bottom = 0): ShapeBox =>
-  box(8 - width / 2, bottom, 8 - width / 2, 8 + width / 2, top, 8 + width / 2);
+  sixteenths(8 - width / 2, bottom, 8 - width / 2, 8 + width / 2, top, 8 + width / 2);
 const CUBE = column(16);
 
 /** `whole`, changed along one axis to lie against a face. */
@@ -108,7 +104,10 @@ const SHAPES: readonly (readonly [RegExp, readonly ShapeBox[] | ((properties: Pr
   [names('*_sign *_banner bamboo pointed_dripstone sulfur_spike icicle'), [column(3)]],
   [names('*azalea big_dripleaf'), [column(2, 10), column(16, 16, 10)]],
   [names('cocoa'), ({ facing }) => [against(faceOf(facing), 6, column(6, 12, 4))]],
-  [names('nether_portal'), ({ axis }) => [axis === 'z' ? box(6, 0, 0, 10, 16, 16) : box(0, 0, 6, 16, 16, 10)]],
+  [
+    names('nether_portal'),
+    ({ axis }) => [axis === 'z' ? sixteenths(6, 0, 0, 10, 16, 16) : sixteenths(0, 0, 6, 16, 16, 10)],
+  ],
 ];
 
 export function shapeOf({ name, properties }: BlockState): readonly ShapeBox[] {

@@ -1,5 +1,5 @@
 import { boxBetween, forEachCell, tilesOf, type Box } from '../../core/box.js';
-import { CHUNK_CELLS, CHUNK_SIDE, CHUNK_SIZE, chunkKey, indexInChunk } from '../../world/chunk.js';
+import { CHUNK_CELLS, CHUNK_SIZE, chunkKey, chunkOriginOf, indexInChunk } from '../../world/chunk.js';
 import { VoxelWorld } from '../../world/voxel-world.js';
 import { checkLimit, MAX_FILE_CHUNKS } from '../limits.js';
 import { readVoxChunks, type VoxModel } from './chunks.js';
@@ -65,7 +65,7 @@ export function readVox(bytes: Uint8Array, warn: (message: string) => void): Vox
     const key = chunkKey(cell);
     if (!chunks.has(key)) {
       chunks.set(key, {
-        box: { origin: cell.map((value) => value & -CHUNK_SIDE), size: CHUNK_SIZE },
+        box: { origin: chunkOriginOf(cell), size: CHUNK_SIZE },
         ids: new Uint16Array(CHUNK_CELLS),
       });
     }
