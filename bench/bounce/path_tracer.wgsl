@@ -85,7 +85,7 @@ fn tracePath(face: vec4i) -> vec3f {
     weight *= looks[2u * idAt(hit.cell)];
     let chance = min(2.0 * max(weight.r, max(weight.g, weight.b)), 1.0);
     if hit.face > 5u || random() >= chance {
-      return sum;
+      break;
     }
     weight /= chance;
     normal = normalOf(i32(hit.face));
@@ -93,6 +93,7 @@ fn tracePath(face: vec4i) -> vec3f {
     let met = point + direction * dot(middle - point, normal) / dot(direction, normal);
     point = clamp(met, middle - 0.496 * (1.0 - abs(normal)), middle + 0.496 * (1.0 - abs(normal)));
   }
+  return sum;
 }
 
 @compute @workgroup_size(64)

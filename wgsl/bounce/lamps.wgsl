@@ -120,7 +120,7 @@ fn lampsOnQuarter(face: Face, quarter: u32, firstCluster: u32, endCluster: u32) 
       next++;
     }
     if castSoFar == rays {
-      return sum;
+      break;
     }
     let even = evenPoint(castSoFar, rays, vec4u(1u << 31u));
     let emitter = emitterIn(cluster, (f32(castSoFar) + lot) / f32(rays));
@@ -128,4 +128,5 @@ fn lampsOnQuarter(face: Face, quarter: u32, firstCluster: u32, endCluster: u32) 
     sum += lightFrom(emitter, face, point, vec3f(fract(even.z + even.w), even.xy)) * weight / emitter.power;
     castSoFar++;
   }
+  return sum;
 }

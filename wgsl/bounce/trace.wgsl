@@ -128,7 +128,7 @@ fn trace(origin: vec3i, start: vec3f, direction: vec3f, reach: f32, takes: u32) 
     }
     if !goesOn {
       traced.through *= f32(place.distance >= reach || seesSky(place.cell));
-      return traced;
+      break;
     }
     let inWorld = field.origin + place.cell;
     let id = gridIdInRow(gridRow(blockIds, idWindow, inWorld), u32(inWorld.x & 7));
@@ -151,4 +151,6 @@ fn trace(origin: vec3i, start: vec3f, direction: vec3f, reach: f32, takes: u32) 
     previous = id;
     place = next;
   }
+  // wgpu refuses a function with a result that ends in a loop.
+  return traced;
 }
