@@ -5,7 +5,7 @@ import { expect, test, vi } from 'vitest';
 import { decodeScreenshot, useDemos } from '../support/pages.js';
 import { maxDifference, meanColor, pixelsIn } from '../support/pictures.js';
 
-const demos = useDemos();
+const demos = useDemos('tests/adapters/programs');
 const PATIENCE = { timeout: 60_000, interval: 300 };
 const PAGE_COLOR = [0, 255, 0];
 

@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { decodeScreenshot, useDemos, withoutWebGpu } from '../support/pages.js';
 import { meanColor } from '../support/pictures.js';
 
-const demos = useDemos();
+const demos = useDemos('tests/adapters/programs');
 const PATIENCE = { timeout: 60_000, interval: 200 };
 
 async function flagOf(page: Page, name: string): Promise<string> {

@@ -8,23 +8,30 @@ import { decodeScreenshot, useDemos } from '../support/pages.js';
 import { meanColor, meanValue, pixelsIn } from '../support/pictures.js';
 
 const ROOT = join(import.meta.dirname, '../..');
-const demos = useDemos();
+const PAGES = '.cache/examples';
+const MANUALS = [
+  'README.md',
+  ...['three', 'three-webgl', 'babylon', 'pixi', 'light-canvas'].map((name) => `docs/${name}.md`),
+];
+
+const folderOf = (manual: string): string => `${PAGES}/${manual.replace(/\W/g, '-')}`;
+const save = (manual: string, name: string, text: string): void =>
+  writeFileSync(join(ROOT, folderOf(manual), name), text);
+
+for (const manual of MANUALS) {
+  const [, program] = /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, manual), 'utf8'))!;
+  const [, html] = /`(<canvas.*)`/.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'))!;
+  mkdirSync(join(ROOT, folderOf(manual)), { recursive: true });
+  save(manual, 'main.js', program);
+  save(manual, 'index.html', `<link rel="icon" href="data:,">${html}`);
+}
+const demos = useDemos(PAGES);
 
 const canvasOf = async (page: Page): Promise<Pixels> => decodeScreenshot(await (await page.$('canvas'))!.screenshot());
 
 /** Runs a page's program until its picture passes `check`. */
-async function expectPicture(
-  path: string,
-  check: (picture: Pixels) => void,
-  files: Record<string, string> = {},
-): Promise<void> {
-  const [, program] = /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, path), 'utf8'))!;
-  const [, html] = /`(<canvas.*)`/.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'))!;
-  const folder = `.cache/examples/${path.replace(/\W/g, '-')}`;
-  mkdirSync(join(ROOT, folder), { recursive: true });
-  const all = { ...files, 'main.js': program, 'index.html': `<link rel="icon" href="data:,">${html}` };
-  for (const [name, text] of Object.entries(all)) writeFileSync(join(ROOT, folder, name), text);
-  const { page } = await demos.open(`../${folder}/index.html`);
+async function expectPicture(manual: string, check: (picture: Pixels) => void): Promise<void> {
+  const { page } = await demos.open(`../${folderOf(manual)}/index.html`);
   await vi.waitFor(async () => check(await canvasOf(page)), { timeout: 60_000, interval: 300 });
 }
 
@@ -59,7 +66,8 @@ test('the PixiJS example shows the lamp of a saved light map', () => {
     expect(green).toBeGreaterThan(red + 100);
     expect(meanValue(picture, [0.7, 0, 1, 1])).toBeLessThan(120);
   };
-  return expectPicture('docs/pixi.md', check, { 'light-map.json': saveLightMap(map) });
+  save('docs/pixi.md', 'light-map.json', saveLightMap(map));
+  return expectPicture('docs/pixi.md', check);
 });
 
 test('the Phaser example shows a warm lamp, and the shadow of a ball', () =>

@@ -1,4 +1,5 @@
 // Drives the demos in a real Chrome, through their own controls.
+import { basename } from 'node:path';
 import { decode } from 'fast-png';
 import type { Pixels } from 'fulgur';
 import type { Browser, ElementHandle, KeyInput, Page } from 'puppeteer';
@@ -164,14 +165,18 @@ export interface Demos {
   crashGpuProcess(demo: DemoPage): Promise<void>;
 }
 
-/** One server and one browser for the test file. */
-export function useDemos(): Demos {
+/**
+ * One server and one browser for the test file. `pages` is the folder of all that it opens. Vite must see them as it
+ * starts: on meeting a package later it bundles them all again, and fails the requests that are under way.
+ */
+export function useDemos(pages = 'demos'): Demos {
   let served: Awaited<ReturnType<typeof serveDemos>>;
   let browser: Browser;
   beforeAll(async () => {
     // Servers that run side by side must neither share a cache nor reload for each other's files.
-    const cacheDir = `node_modules/.vite/worker-${process.env.VITEST_POOL_ID}`;
-    served = await serveDemos({ cacheDir, server: { port: 0, watch: null } });
+    const cacheDir = `node_modules/.vite/worker-${process.env.VITEST_POOL_ID}-${basename(pages)}`;
+    const optimizeDeps = { entries: [`${pages}/**/*.html`] };
+    served = await serveDemos({ cacheDir, optimizeDeps, server: { port: 0, watch: null } });
     const args = ['--disable-domain-blocking-for-3d-apis', '--disable-gpu-process-crash-limit'];
     ({ browser } = await launchChrome({ probeUrl: served.url, headless: true, args }));
   });
