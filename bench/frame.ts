@@ -2,7 +2,7 @@
 import { Clock, flatteringHeading, LEADER_SECONDS, Renderer, Weather, type Frame, type Quality } from 'fulgur';
 import { Terrain, villageScene, type Scene } from 'fulgur/terrain';
 import { ballMesh } from './ball.js';
-import { median, type Bench, type Figure, type Row, type SuiteResult } from './harness.js';
+import { type Bench, type Figure, type Row, type SuiteResult } from './harness.js';
 
 /** Given the renderer once, it makes each frame. */
 type Script = (renderer: Renderer, scene: Scene) => (seed: number) => Omit<Frame, 'target' | 'camera'>;
@@ -23,7 +23,7 @@ const storm: Script = (_, { camera }) => {
 };
 
 /** Things that circle the village green, a block or two above the ground. */
-function circling(terrain: Terrain, count: number, time: number): number[][] {
+export function circling(terrain: Terrain, count: number, time: number): number[][] {
   return Array.from({ length: count }, (_, index) => {
     const [angle, away] = [2.4 * index + 0.2 * time, 36 * Math.sqrt((index + 0.5) / count)];
     const [x, z] = [away * Math.cos(angle), away * Math.sin(angle)];
@@ -63,26 +63,6 @@ async function timeFrames(bench: Bench, name: string, script: Script, quality: Q
   return row;
 }
 
-/** The main thread's milliseconds for a frame with some lights, less those for one without. */
-async function timeLightsOnMainThread({ device }: Bench, count: number): Promise<number> {
-  const [{ world }, bounds] = [villageScene(), { origin: [-8, 16, -8], size: [16, 8, 16] }];
-  const renderer = await Renderer.create(device, { world, bounds, format: 'rgba8unorm', quality: 'low' });
-  const target = device.createTexture({ size: [8, 8], format: 'rgba8unorm', usage: GPUTextureUsage.RENDER_ATTACHMENT });
-  const [terrain, camera] = [new Terrain(), { position: [0, 120, 1], target: [0, 20, 0] }];
-  const costs: number[] = [];
-  for (let round = 0; round < 61; round++) {
-    const all = circling(terrain, count, round).map((position) => ({ position, color: '#fb6' }));
-    const [lit, dark] = [all, []].map((lights) => {
-      const [encoder, start] = [device.createCommandEncoder(), performance.now()];
-      renderer.encode(encoder, { target, camera, lights });
-      return performance.now() - start;
-    });
-    costs.push(lit - dark);
-  }
-  for (const owned of [renderer, target]) owned.destroy();
-  return median(costs);
-}
-
 export async function frameSuite(bench: Bench): Promise<SuiteResult> {
   const [small, large] = [[384, 216], bench.isHardware ? [1920, 1080] : [960, 540]];
   const rows = [
@@ -93,7 +73,6 @@ export async function frameSuite(bench: Bench): Promise<SuiteResult> {
   ];
   const figures: Figure[] = [
     { name: 'The storm at lowest quality', value: 1000 / rows[0].milliseconds, unit: 'frames/s', atLeast: 5 },
-    { name: '256 moving lights, main thread', value: await timeLightsOnMainThread(bench, 256), unit: 'ms', atMost: 1 },
     ...bench.hardwareTarget('The storm at 1080p', rows[1], 4),
   ];
   const workload = `the night storm at a return stroke; a game's afternoon with ${MODELS} models and ${LIGHTS} moving lights`;

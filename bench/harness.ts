@@ -38,6 +38,8 @@ export interface Measurement {
   readonly samples?: number;
   readonly warmUps?: number;
   readonly isPeer?: boolean;
+  /** Reports the mean, for work whose cost comes in bursts. */
+  readonly isAveraged?: boolean;
 }
 
 function quantile(values: readonly number[], fraction: number): number {
@@ -81,6 +83,19 @@ export class Bench {
     return this.#measure(name, (sample) => this.submit((encoder) => record(encoder, this.timer, sample)), how);
   }
 
+  /** The time to record into an encoder, with the uploads that it makes. What the GPU would then do is dropped. */
+  mainThread(
+    name: string,
+    record: (encoder: GPUCommandEncoder, sample: number) => void,
+    how: Measurement,
+  ): Promise<Row> {
+    const prepare = async (sample: number): Promise<void> => {
+      await how.prepare?.(sample);
+      await this.submit(() => {});
+    };
+    return this.#measure(name, (sample) => record(this.device.createCommandEncoder(), sample), { ...how, prepare });
+  }
+
   /** The time of a row's passes against a target for an H100, where there is hardware to hold to it. */
   hardwareTarget(name: string, row: Row, atMost: number, share = 1): Figure[] {
     const value = share * (row.gpuMilliseconds ?? row.milliseconds);
@@ -90,7 +105,7 @@ export class Bench {
   async #measure(
     name: string,
     work: (sample: number) => unknown,
-    { prepare, samples = 7, warmUps = 2, isPeer = false }: Measurement,
+    { prepare, samples = 7, warmUps = 2, isPeer = false, isAveraged }: Measurement,
   ): Promise<Row> {
     this.#progress(name);
     const [wall, gpu]: number[][] = [[], []];
@@ -110,7 +125,7 @@ export class Bench {
     const passes = Object.fromEntries([...byLabel].map(([label, times]) => [label, median(times)]));
     return {
       name,
-      milliseconds: median(wall),
+      milliseconds: isAveraged ? wall.reduce((sum, time) => sum + time) / samples : median(wall),
       spread,
       passes,
       isPeer,

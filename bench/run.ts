@@ -7,6 +7,7 @@ import { floodSuite } from './flood/suite.js';
 import { frameSuite } from './frame.js';
 import { Bench, type Suite, type SuiteResult } from './harness.js';
 import { lights2dSuite } from './lights2d/suite.js';
+import { mainThreadSuite } from './main-thread.js';
 import type { Report } from './report.js';
 import { shadowsSuite } from './shadows.js';
 import { verifySuite } from './verify/suite.js';
@@ -14,6 +15,7 @@ import { verifySuite } from './verify/suite.js';
 export const SUITES: Record<string, Suite> = {
   flood: floodSuite,
   edits: editsSuite,
+  'main-thread': mainThreadSuite,
   scale: scaleSuite,
   bolts: boltsSuite,
   frame: frameSuite,

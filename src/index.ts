@@ -67,7 +67,7 @@ export type { RayLightOptions } from './rays/options.js';
 export type { BakeCounts, PatchLight } from './rays/patch-light.js';
 export type { PatchedMesh } from './rays/patches.js';
 export { rayAtlasWgsl, RayLight } from './rays/ray-light.js';
-export { unpackQuad, type Quad } from './world/mesher.js';
+export { unpackQuad, type Quad } from './world/quads.js';
 export { BouncedLight, bounceSamplingWgsl } from './bounce/bounced-light.js';
 export type { BlockFace } from './bounce/face-values.js';
 export type { BouncedLightOptions, BounceState, BounceTuning } from './bounce/options.js';
@@ -100,7 +100,7 @@ export {
 } from './precipitation/precipitation-2d.js';
 export { Renderer2D, type Frame2D, type Renderer2DOptions } from './renderer2d/renderer-2d.js';
 export { contentWindow, REGION_WINDOW, type WindowOptions } from './world/content-window.js';
-export type { ChunkMesh } from './world/chunk-mesher.js';
+export type { ChunkMesh } from './world/chunk-meshes.js';
 export { MeshSet, type MeshChanges, type MeshSource } from './world/mesh-set.js';
 export type { WorldWatcher } from './world/watcher.js';
 export type { RoofMap } from './grid/roof-map.js';

@@ -15,8 +15,8 @@ export function picker(seed: number): (below: number) => number {
   return (below) => ((state = (Math.imul(state, 1664525) + 1013904223) >>> 0) >>> 8) % below;
 }
 
-/** Hills 128 cells high, riddled with caves, with coloured lamps standing on random floors. */
-export function caveWorld(side: number, lamps: number): CaveWorld {
+/** Hills 128 cells high, riddled with caves, with coloured lamps standing on random floors. `shift` gives other ones. */
+export function caveWorld(side: number, lamps: number, shift = 0): CaveWorld {
   const { sin, cos } = Math;
   const layer = side * side;
   const ids = new Uint16Array(layer * 128);
@@ -28,13 +28,13 @@ export function caveWorld(side: number, lamps: number): CaveWorld {
   for (let kind = 0; kind < 32; kind++) {
     palette.push({ name: `lamp ${kind}`, opacity: 0, emission: [8 + pick(8), 8 + pick(8), 8 + pick(8)] });
   }
-  for (let z = 0; z < side; z++) {
-    for (let x = 0; x < side; x++) {
+  for (let z = shift; z < shift + side; z++) {
+    for (let x = shift; x < shift + side; x++) {
       const height = 64 + 18 * sin(x * 0.05) * cos(z * 0.043) + 6 * sin(x * 0.21 + z * 0.17);
       for (let y = 0; y < height; y++) {
         const cave =
           sin(x * 0.16 + sin(z * 0.1) * 2) + sin(y * 0.22 + sin(x * 0.09) * 2) + sin(z * 0.15 + sin(y * 0.13) * 2);
-        ids[x + side * z + layer * y] = cave < 0.9 ? STONE : AIR;
+        ids[x - shift + side * (z - shift) + layer * y] = cave < 0.9 ? STONE : AIR;
       }
     }
   }

@@ -4,8 +4,9 @@ import { FACES } from '../core/faces.js';
 import { mix, saturate } from '../core/scalar.js';
 import { scale, subtract, type Vec3 } from '../core/vector.js';
 import { emits, isSolid, LEVEL_FALLOFF, MAX_LEVEL, type Block, type ShapeBox } from '../world/block.js';
-import { buildFaceTable, isDense, SUBCELL, type FaceRect, type FaceTable } from '../world/face-table.js';
+import { FaceTable, fillsCell, isDense, type FaceRect } from '../world/face-table.js';
 import { meanLookOf } from '../world/mean-color.js';
+import { SUBCELL } from '../world/quads.js';
 
 /** Whiter walls than this would keep a lamp's light in a room for ever. */
 const MAX_ALBEDO = 0.95;
@@ -36,9 +37,6 @@ export interface Optics {
   readonly radiance?: Vec3;
   readonly bulb?: ShapeBox;
 }
-
-const fillsCell = ({ shape, crossed }: Block): boolean =>
-  !crossed && shape.some(({ min, max }) => Math.max(...min) === 0 && Math.min(...max) === 1);
 
 /** As `faceAt` in wgsl/bounce/field.wgsl reads it. */
 export function packRect(side: number, depth: number, corners: readonly number[]): number {
@@ -126,11 +124,10 @@ function opticsOf(block: Block, id: number, table: FaceTable): Optics {
 export class OpticsTable {
   /** By id. */
   readonly blocks: Optics[] = [];
-  faceTable!: FaceTable;
+  readonly faceTable = new FaceTable();
 
   update(palette: readonly Block[]): void {
-    if (palette.length === this.blocks.length) return;
-    this.faceTable = buildFaceTable(palette);
+    this.faceTable.update(palette);
     for (let id = this.blocks.length; id < palette.length; id++)
       this.blocks.push(opticsOf(palette[id], id, this.faceTable));
   }

@@ -8,6 +8,8 @@ export interface Box {
   readonly size: Vec3;
 }
 
+export const NOWHERE: Box = { origin: [0, 0, 0], size: [0, 0, 0] };
+
 /** Checks a caller's box and returns a copy of it. */
 export function checkBox(name: string, box: Box, minSize = 0, limit = MAX_COORDINATE): Box {
   const origin = checkCell(`${name}.origin`, checkObject(name, box).origin, -limit, limit);
@@ -62,10 +64,12 @@ export function joinBoxes(a: Box | undefined, b: Box): Box {
   );
 }
 
-export function boxContains(outer: Box, inner: Box): boolean {
-  return outer.origin.every(
-    (start, axis) => inner.origin[axis] >= start && inner.origin[axis] + inner.size[axis] <= start + outer.size[axis],
-  );
+export function boxContains(outer: Box, { origin, size }: Box): boolean {
+  for (let axis = 0; axis < 3; axis++) {
+    if (origin[axis] < outer.origin[axis] || origin[axis] + size[axis] > outer.origin[axis] + outer.size[axis])
+      return false;
+  }
+  return true;
 }
 
 /** The cells of `box` outside `hole`, as at most six disjoint boxes. */

@@ -3,6 +3,7 @@ import { boxVolume, cellIndex, forEachCell, intersectBoxes, tilesOf, type Box } 
 import { emits, isSolid, type Block } from '../world/block.js';
 import { CHUNK_SIDE, indexInChunk, pairsOf } from '../world/chunk.js';
 import type { ColumnHeights } from '../world/column-heights.js';
+import { extendTable } from '../world/id-table.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import { BRICK_HEIGHT, BRICK_SIDE, BRICK_SIZE, HALO, hasBarrier, isOpen, mostBricksAcross } from './layout.js';
 
@@ -117,8 +118,7 @@ export class BrickTable {
 
   /** Reads the blocks of the bricks that the boxes touch. */
   scan(boxes: readonly Box[]): void {
-    const { palette } = this.#world;
-    if (this.#contentsById.length < palette.length) this.#contentsById = Uint8Array.from(palette, contentsOf);
+    this.#contentsById = extendTable(this.#contentsById, this.#world.palette, contentsOf);
     const bricks = new Set<number>();
     for (const box of boxes) this.forEachBrick(box, (brick) => bricks.add(brick));
     for (const brick of bricks) this.#scanBrick(brick);

@@ -4,6 +4,7 @@ import { invalidArgument } from '../core/errors.js';
 import { modulo } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
 import { chunkKey } from '../world/chunk.js';
+import { extendTable } from '../world/id-table.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import { BrickCells } from './cpu-brick.js';
 import { BatchSolver } from './cpu-kernels.js';
@@ -55,11 +56,8 @@ export class CpuFloodLight {
     const [before, plan] = [this.#planner.window, this.#planner.plan()];
     if (!plan) return [];
     const { palette } = this.#world;
-    if (this.#traits.length < palette.length) {
-      const packed = palette.map(packBlockLight);
-      this.#traits = Int32Array.from(packed, ([traits]) => traits);
-      this.#costs = Int32Array.from(packed, ([, costs]) => costs);
-    }
+    this.#traits = extendTable(this.#traits, palette, (block) => packBlockLight(block)[0]);
+    this.#costs = extendTable(this.#costs, palette, (block) => packBlockLight(block)[1]);
     const { sun, window } = this.#planner;
     const inputs = {
       world: this.#world,

@@ -100,12 +100,13 @@ export class View {
 
   /** False only if no part of the box can be seen. */
   sees({ origin, size }: Box): boolean {
-    return this.#planes.every((plane) => {
+    for (const plane of this.#planes) {
       let reach = plane[3];
       for (let axis = 0; axis < 3; axis++)
         reach += plane[axis] * (origin[axis] - this.origin[axis] + (plane[axis] > 0 ? size[axis] : 0));
-      return reach >= 0;
-    });
+      if (!(reach >= 0)) return false;
+    }
+    return true;
   }
 
   /** The same for the cube that reaches this far from a point. */

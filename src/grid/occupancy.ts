@@ -4,7 +4,8 @@ import { FACES } from '../core/faces.js';
 import type { Vec3 } from '../core/vector.js';
 import { isSolid, type Block } from '../world/block.js';
 import { CHUNK_LAYER, CHUNK_SIDE, CHUNK_SIZE, indexInChunk } from '../world/chunk.js';
-import { isDense } from '../world/face-table.js';
+import { fillsCell, isDense } from '../world/face-table.js';
+import { extendTable } from '../world/id-table.js';
 import { SlidingWatcher } from '../world/sliding-watcher.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import { hasShadingShape, packShapes } from './ray-shapes.js';
@@ -17,9 +18,8 @@ export const RAY_BLOCKED = 1 << 30;
 
 /** The levels that a block takes from red, green and blue beyond what air does, a byte each, then what stops a ray. */
 export function rayTraitsOf(block: Block): number {
-  const fillsCell = block.shape.some(({ min, max }) => Math.max(...min) === 0 && Math.min(...max) === 1);
   // Leaves let the flood through, but what cannot be seen through casts a shadow.
-  if (isSolid(block) || (fillsCell && !block.crossed && isDense(block))) return RAY_BLOCKED;
+  if (isSolid(block) || (fillsCell(block) && isDense(block))) return RAY_BLOCKED;
   const closed = block.closedFaces.reduce((bits, face) => bits | (1 << FACES.indexOf(face)), 0);
   const levels = block.filter.reduceRight((bits, cost) => (bits << 8) | Math.max(cost - 1, 0), 0);
   return levels | (hasShadingShape(block) ? RAY_SHAPED : 0) | (closed << RAY_CLOSED_SHIFT);
@@ -64,7 +64,7 @@ export class Occupancy {
   follow(origin: Vec3): Box[] {
     const { palette } = this.#world;
     if (this.traits.length < palette.length) {
-      this.traits = Int32Array.from(palette, rayTraitsOf);
+      this.traits = extendTable(this.traits, palette, rayTraitsOf);
       this.shapes = packShapes(palette);
     }
     const { entered, edits } = this.#watcher.take({

@@ -1,7 +1,8 @@
 // The boxes of the shapes that stop rays, as wgsl/grid/walk.wgsl and its twin read them.
 import type { Vec3 } from '../core/vector.js';
 import { emits, type Block } from '../world/block.js';
-import { isDense, SUBCELL } from '../world/face-table.js';
+import { isDense } from '../world/face-table.js';
+import { SUBCELL } from '../world/quads.js';
 
 /** A corner's coordinates run from 0 to 256 inclusive. */
 const CORNER_BITS = 9;

@@ -6,6 +6,7 @@ import { checkLight } from '../core/point-light.js';
 import { add, distance, scale, type Vec3 } from '../core/vector.js';
 import { emits, LEVEL_FALLOFF, MAX_LEVEL } from '../world/block.js';
 import { indexInChunk } from '../world/chunk.js';
+import { extendTable } from '../world/id-table.js';
 import { snapLamp, type Lamp, type LampSet } from './lamps.js';
 import { RAY_BLOCKED, rayTraitsOf } from '../grid/occupancy.js';
 import type { RaySettings } from './options.js';
@@ -40,10 +41,8 @@ export class Emitters {
     if (changed.length === 0) return;
     this.#window = window;
     const { palette } = this.#settings.world;
-    if (this.#emits.length < palette.length) {
-      this.#emits = Uint8Array.from(palette, (block) => Number(emits(block)));
-      this.#stopsRays = Uint8Array.from(palette, (block) => Number(rayTraitsOf(block) === RAY_BLOCKED));
-    }
+    this.#emits = extendTable(this.#emits, palette, (block) => Number(emits(block)));
+    this.#stopsRays = extendTable(this.#stopsRays, palette, (block) => Number(rayTraitsOf(block) === RAY_BLOCKED));
     const stale = new Map([...this.#litTiles].filter(([, box]) => !intersectBoxes(box, window)));
     for (const box of changed) {
       const inside = intersectBoxes(growBox(box, 1), window);

@@ -1,6 +1,6 @@
 // A plan's jobs in 32-bit coordinates, as the kernel and its twin take them.
 import type { Vec3 } from '../core/vector.js';
-import { SUBCELL } from '../world/face-table.js';
+import { SUBCELL } from '../world/quads.js';
 import type { Lamp } from './lamps.js';
 import type { Patch } from './patches.js';
 import type { Change } from './planner.js';

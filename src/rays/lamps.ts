@@ -4,7 +4,7 @@ import { groupBy } from '../core/group.js';
 import type { CheckedLight } from '../core/point-light.js';
 import { type Vec3 } from '../core/vector.js';
 import { CHUNK_SIZE, chunkKey } from '../world/chunk.js';
-import { SUBCELL } from '../world/face-table.js';
+import { SUBCELL } from '../world/quads.js';
 
 /** Lengths are in 256ths of a cell, the position from the world's origin. */
 export interface Lamp {

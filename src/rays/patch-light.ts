@@ -1,4 +1,4 @@
-import type { Quad } from '../world/mesher.js';
+import type { Quad } from '../world/quads.js';
 import { PATCH_TURNED } from './atlas.js';
 import type { Patch } from './patches.js';
 

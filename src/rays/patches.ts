@@ -1,9 +1,9 @@
 // Gives every quad its patch, and keeps it for as long as remeshing leaves the quad as it was.
 import { FulgurError } from '../core/errors.js';
 import { add, type Vec3 } from '../core/vector.js';
-import type { ChunkMesh } from '../world/chunk-mesher.js';
+import type { ChunkMesh } from '../world/chunk-meshes.js';
 import type { MeshChanges } from '../world/mesh-set.js';
-import { QUAD_WORDS, unpackQuad, type Quad } from '../world/mesher.js';
+import { QUAD_WORDS, quadCount, unpackQuad, type Quad } from '../world/quads.js';
 import { slotArea, type Atlas, type Slot } from './atlas.js';
 
 export interface Patch extends Quad {
@@ -41,7 +41,6 @@ function outlineOf({ quads, box }: ChunkMesh, index: number): Outline {
   };
 }
 
-const quadCount = (mesh: ChunkMesh | undefined): number => (mesh?.quads.length ?? 0) / QUAD_WORDS;
 const identity = ({ quads, box }: ChunkMesh, index: number): string =>
   `${quads[QUAD_WORDS * index]},${quads[QUAD_WORDS * index + 1]},${quads[QUAD_WORDS * index + 2]},${quads[QUAD_WORDS * index + 3] & 0xffff},${box.origin.join()}`;
 

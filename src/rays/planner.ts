@@ -3,9 +3,9 @@ import { boxEnd, checkBox, growBox, intersectBoxes, type Box } from '../core/box
 import { checkCell } from '../core/checks.js';
 import { checkLights, type PointLight } from '../core/point-light.js';
 import { scale, type Vec3 } from '../core/vector.js';
-import { SUBCELL } from '../world/face-table.js';
-import type { ChunkMesh } from '../world/chunk-mesher.js';
+import type { ChunkMesh } from '../world/chunk-meshes.js';
 import { MeshSet, type MeshChanges, type MeshSource } from '../world/mesh-set.js';
+import { SUBCELL } from '../world/quads.js';
 import type { WorldWatcher } from '../world/watcher.js';
 import { Atlas, PAGE_WIDTH } from './atlas.js';
 import { emitterRegion, Emitters } from './emitters.js';

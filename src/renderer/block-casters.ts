@@ -8,6 +8,8 @@ import type { Resources } from '../gpu/resources.js';
 import { describeDraw } from '../gpu/target.js';
 import { VIEW_GROUP } from '../gpu/view.js';
 import { SHADOW_DEPTH, TINT_FORMAT, type ShadowLayer, type ShadowMaps } from '../shadows/shadow-maps.js';
+import { chunkKey } from '../world/chunk.js';
+import { quadCount } from '../world/quads.js';
 import { GEOMETRY_GROUP, type Geometry } from './geometry.js';
 import { VisibleQuads } from './visible-quads.js';
 
@@ -72,10 +74,19 @@ export class BlockCasters {
 
   encode(encoder: GPUCommandEncoder, layer: ShadowLayer, withTints: boolean, timer?: PassTimer): void {
     const { store, outerStore } = this.#geometry;
-    const seen = [store, outerStore].map((each) => ({ store: each, quads: new VisibleQuads(each, layer.view) }));
+    const [inner, outer] = [store, outerStore].map(({ meshes }) => new VisibleQuads(meshes.values(), layer.view));
+    // A chunk that reaches out of the bounds is among the outer casters whole, and its glass must tint only once.
+    const innerOnly = inner.meshes.filter(
+      (mesh) => mesh.groupStarts[6] < quadCount(mesh) && !outerStore.meshes.has(chunkKey(mesh.box.origin)),
+    );
+    const seeThrough = new VisibleQuads(innerOnly, layer.view);
     const draw = (pass: GPURenderPassEncoder, material: CasterKey[0]): void => {
       pass.setBindGroup(0, layer.view.bindGroup);
-      for (const { store: from, quads } of seen.filter((each) => each.quads.has(material))) {
+      for (const [from, quads] of [
+        [store, material === 'opaque' ? inner : seeThrough],
+        [outerStore, outer],
+      ] as const) {
+        if (!quads.has(material)) continue;
         const withBacks = from === outerStore && material === 'opaque';
         pass.setPipeline(this.#pipelines.get(material, withBacks));
         this.#geometry.bind(pass, from);
@@ -86,7 +97,7 @@ export class BlockCasters {
     draw(depthPass, 'opaque');
     draw(depthPass, 'cutout');
     depthPass.end();
-    if (!withTints || !seen.some(({ quads }) => quads.has('glass'))) return;
+    if (!withTints || !(seeThrough.has('glass') || outer.has('glass'))) return;
     const tintPass = this.#maps.beginTints(encoder, layer, timedPass('glass tints', timer));
     tintPass.setBindGroup(group.index, this.#tintGroups[layer.index]);
     draw(tintPass, 'glass');

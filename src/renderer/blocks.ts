@@ -59,7 +59,7 @@ export class Blocks {
   update({ split, showLevels }: Frame): void {
     const { geometry, view } = this.#inputs;
     this.#frame = { split, showLevels };
-    this.#visible = new VisibleQuads(geometry.store, view);
+    this.#visible = new VisibleQuads(geometry.store.meshes.values(), view);
     this.#glassOrder.update(geometry.store, this.#visible);
   }
 

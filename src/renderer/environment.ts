@@ -87,7 +87,8 @@ export class Environment {
   get bound(): Record<string, Bindable> {
     const { sky, light, roofs, shadows, lighting } = this.#sources;
     return {
-      ...this.#samplers,
+      comparing: this.#samplers.comparing,
+      tintSampler: this.#samplers.tintSampler,
       environment: this.#uniforms,
       sky: sky.lightBuffer,
       metered: this.metered,

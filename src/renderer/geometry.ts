@@ -5,11 +5,12 @@ import { Bindings, joined, type BindingGroup, type BindingsOf } from '../gpu/bin
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
 import type { Grid } from '../grid/grid.js';
 import type { Vec3 } from '../core/vector.js';
+import { ChunkMeshes } from '../world/chunk-meshes.js';
 import { MeshSet, type MeshSource } from '../world/mesh-set.js';
 import { SharedMeshes } from '../world/shared-meshes.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import { Materials } from './materials.js';
-import { OuterCasters } from './outer-casters.js';
+import { CASTER_MARGIN, OuterCasters } from './outer-casters.js';
 import { QuadStore } from './quad-store.js';
 import { QUADS_PER_DRAW } from './visible-quads.js';
 
@@ -33,13 +34,14 @@ export class Geometry {
   readonly #bindings: Map<QuadStore, BindingsOf<typeof GROUP>>;
 
   constructor({ resources, world, bounds }: Grid, source?: MeshSource) {
-    this.meshes = new SharedMeshes(source ?? new MeshSet(world, bounds));
+    const chunks = new ChunkMeshes(world, { margin: CASTER_MARGIN });
+    this.meshes = new SharedMeshes(source ?? new MeshSet(world, bounds, undefined, chunks));
     [this.store, this.outerStore] = [new QuadStore(resources), new QuadStore(resources)];
     this.materials = new Materials(resources);
     this.materials.update(world.palette, 0);
     this.#world = world;
     this.#changes = this.meshes.follow();
-    this.#outerCasters = new OuterCasters(world, source ? STREAMED_CASTER_CHUNKS : Infinity);
+    this.#outerCasters = new OuterCasters(world, chunks, source ? STREAMED_CASTER_CHUNKS : Infinity);
     this.#indices = quadIndexBuffer(resources, QUADS_PER_DRAW);
     this.#bindings = new Map(
       [this.store, this.outerStore].map((store) => [store, new Bindings(resources.device, GROUP, 'draw')]),

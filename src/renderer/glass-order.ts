@@ -7,7 +7,7 @@ import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import { QUAD_CORNERS } from '../gpu/quad-indices.js';
 import type { Resources } from '../gpu/resources.js';
 import { CHUNK_SIDE } from '../world/chunk.js';
-import { QUAD_GROUPS, unpackQuad } from '../world/mesher.js';
+import { QUAD_GROUPS, QUAD_WORDS, SUBCELL } from '../world/quads.js';
 import type { QuadStore, StoredMesh } from './quad-store.js';
 import { quadsIn, type VisibleQuads } from './visible-quads.js';
 
@@ -23,11 +23,15 @@ interface SortedMesh {
 }
 
 function cellsOf(mesh: StoredMesh): Uint8Array {
+  const { quads } = mesh;
   const cells = new Uint8Array(3 * quadsIn(mesh, QUAD_GROUPS.glass));
   for (let index = 0; 3 * index < cells.length; index++) {
-    const { min, face } = unpackQuad(mesh.quads, mesh.groupStarts[QUAD_GROUPS.glass] + index);
-    cells.set(min, 3 * index);
-    if (face & 1) cells[3 * index + (face >> 1)] = Math.ceil(min[face >> 1]) - 1;
+    const at = QUAD_WORDS * (mesh.groupStarts[QUAD_GROUPS.glass] + index);
+    const face = (quads[at + 1] >> 16) & 7;
+    // A face that points up its axis belongs to the cell behind it.
+    cells[3 * index] = ((quads[at] & 0xffff) - Number(face === 1)) / SUBCELL;
+    cells[3 * index + 1] = ((quads[at] >>> 16) - Number(face === 3)) / SUBCELL;
+    cells[3 * index + 2] = ((quads[at + 1] & 0xffff) - Number(face === 5)) / SUBCELL;
   }
   return cells;
 }

@@ -1,10 +1,10 @@
 // The quads of a store that one view can see, and the draw calls that show them.
-import { boxCentre, type Box } from '../core/box.js';
-import { distance, scale, subtract, type Vec3 } from '../core/vector.js';
+import { type Box } from '../core/box.js';
+import { scale, subtract, type Vec3 } from '../core/vector.js';
 import type { View } from '../gpu/view.js';
 import type { BlockMaterial } from '../world/block.js';
-import { QUAD_GROUPS } from '../world/mesher.js';
-import type { QuadStore, StoredMesh } from './quad-store.js';
+import { QUAD_GROUPS } from '../world/quads.js';
+import type { StoredMesh } from './quad-store.js';
 
 export const QUADS_PER_DRAW = 16384;
 /** So far that its lines of sight are as good as parallel. */
@@ -17,9 +17,20 @@ const seesFace = (eye: Vec3, { origin, size }: Box, face: number): boolean =>
 export const quadsIn = ({ groupStarts }: StoredMesh, group: number): number =>
   groupStarts[group + 1] - groupStarts[group];
 
-function drawGroup(pass: GPURenderPassEncoder, { firstQuad, groupStarts }: StoredMesh, group: number): void {
-  for (let quad = groupStarts[group]; quad < groupStarts[group + 1]; quad += QUADS_PER_DRAW)
-    pass.drawIndexed(6 * Math.min(QUADS_PER_DRAW, groupStarts[group + 1] - quad), 1, 0, 4 * (firstQuad + quad));
+function drawGroups(
+  pass: GPURenderPassEncoder,
+  { firstQuad, groupStarts }: StoredMesh,
+  first: number,
+  end: number,
+): void {
+  for (let quad = groupStarts[first]; quad < groupStarts[end]; quad += QUADS_PER_DRAW)
+    pass.drawIndexed(6 * Math.min(QUADS_PER_DRAW, groupStarts[end] - quad), 1, 0, 4 * (firstQuad + quad));
+}
+
+function squaredDistance(point: Vec3, { origin, size }: Box): number {
+  let sum = 0;
+  for (let axis = 0; axis < 3; axis++) sum += (origin[axis] + size[axis] / 2 - point[axis]) ** 2;
+  return sum;
 }
 
 export class VisibleQuads {
@@ -28,14 +39,12 @@ export class VisibleQuads {
   /** The nearest first, so that the depth test spares the shading of those behind. */
   readonly meshes: readonly StoredMesh[];
 
-  constructor(store: QuadStore, view: View) {
+  constructor(meshes: Iterable<StoredMesh>, view: View) {
     const { position, forward, isParallel } = view;
     this.eye = isParallel ? subtract(position, scale(forward, PARALLEL_DISTANCE)) : position;
-    this.meshes = [...store.meshes.values()]
-      .filter(({ box }) => view.sees(box))
-      .map((mesh) => ({ mesh, away: distance(boxCentre(mesh.box), this.eye) }))
-      .sort((a, b) => a.away - b.away)
-      .map(({ mesh }) => mesh);
+    const seen: { mesh: StoredMesh; away: number }[] = [];
+    for (const mesh of meshes) if (view.sees(mesh.box)) seen.push({ mesh, away: squaredDistance(this.eye, mesh.box) });
+    this.meshes = seen.sort((a, b) => a.away - b.away).map(({ mesh }) => mesh);
   }
 
   has(material: BlockMaterial): boolean {
@@ -47,10 +56,18 @@ export class VisibleQuads {
   /** With the pipeline, the bindings and the quads' index buffer set. `withBacks` adds the faces that are turned away. */
   draw(pass: GPURenderPassEncoder, material: BlockMaterial, withBacks = false): void {
     for (const mesh of this.meshes) {
-      if (material !== 'opaque') drawGroup(pass, mesh, QUAD_GROUPS[material]);
-      else
-        for (let face = 0; face < 6; face++)
-          if (withBacks || seesFace(this.eye, mesh.box, face)) drawGroup(pass, mesh, face);
+      if (material !== 'opaque') drawGroups(pass, mesh, QUAD_GROUPS[material], QUAD_GROUPS[material] + 1);
+      else if (withBacks) drawGroups(pass, mesh, 0, 6);
+      else this.#drawFronts(pass, mesh);
+    }
+  }
+
+  /** Neighbouring groups share a draw call. */
+  #drawFronts(pass: GPURenderPassEncoder, mesh: StoredMesh): void {
+    for (let face = 0, first = 0; face <= 6; face++) {
+      if (face < 6 && seesFace(this.eye, mesh.box, face)) continue;
+      drawGroups(pass, mesh, first, face);
+      first = face + 1;
     }
   }
 }

@@ -1,4 +1,6 @@
-import { boxBetween, boxVolume, cellIndex, type Box } from '../core/box.js';
+import { boxBetween, boxVolume, cellIndex, growBox, splitBox, tilesOf, type Box } from '../core/box.js';
+import { lowestBit } from '../core/scalar.js';
+import { scale } from '../core/vector.js';
 
 export const CHUNK_SHIFT = 5;
 export const CHUNK_SIDE = 1 << CHUNK_SHIFT;
@@ -30,7 +32,7 @@ export function expandChunk(chunk: Chunk): Uint16Array<ArrayBuffer> {
 export const pairsOf = (ids: Uint16Array): Int32Array => new Int32Array(ids.buffer, ids.byteOffset, ids.length >> 1);
 
 /** The chunk as one id, if that is all it holds. */
-export function compactChunk(ids: Uint16Array<ArrayBuffer>): Chunk {
+function compactChunk(ids: Uint16Array<ArrayBuffer>): Chunk {
   const [pairs, first] = [pairsOf(ids), ids[0] | (ids[0] << 16)];
   for (let index = pairs.length - 1; index >= 0; index--) if (pairs[index] !== first) return ids;
   return ids[0];
@@ -138,13 +140,29 @@ export function chunkContent(chunk: Chunk): Box | undefined {
     usedZ |= 1 << ((index >> 5) & 31);
     usedY |= 1 << (index >> 10);
   }
-  if (usedX === 0) return undefined;
-  const used = [usedX, usedY, usedZ];
+  return boxOfBits([usedX, usedY, usedZ]);
+}
+
+/** The box around some cells of a chunk, from a bit for each place that they take along each axis. */
+export function boxOfBits(used: readonly number[]): Box | undefined {
+  if (used[0] === 0) return undefined;
   return boxBetween(
-    used.map((bits) => 31 - Math.clz32(bits & -bits)),
+    used.map(lowestBit),
     used.map((bits) => 32 - Math.clz32(bits)),
   );
 }
 
 /** The first cell of the chunk that holds a cell. */
 export const chunkOriginOf = (cell: readonly number[]): number[] => cell.map((value) => value & -CHUNK_SIDE);
+
+/** The smallest box of whole chunks that holds a box. */
+export function wholeChunksOver(box: Box): Box {
+  const { origin, size } = tilesOf(box, CHUNK_SIZE);
+  return { origin: scale(origin, CHUNK_SIDE), size: scale(size, CHUNK_SIDE) };
+}
+
+/** By key, the chunks that hold or border on some edits. */
+export function chunksTouchedBy(edits: readonly Box[]): Map<string, Box> {
+  const chunks = edits.flatMap((edit) => splitBox(wholeChunksOver(growBox(edit, 1)), CHUNK_SIZE));
+  return new Map(chunks.map((chunk) => [chunkKey(chunk.origin), chunk]));
+}

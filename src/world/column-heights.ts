@@ -4,6 +4,7 @@ import { MAX_COORDINATE } from '../core/checks.js';
 import { lowestBit, modulo } from '../core/scalar.js';
 import type { Block } from './block.js';
 import { CHUNK_LAYER, CHUNK_SIDE, chunkKey, indexInChunk, pairsOf, rowDiffers, type Chunk } from './chunk.js';
+import { extendTable } from './id-table.js';
 import type { VoxelWorld } from './voxel-world.js';
 
 /** The height of a column in which nothing stops the fall. Below every cell, and safe to subtract from in 32 bits. */
@@ -87,10 +88,11 @@ export class ColumnHeights {
    * Returns, for each chunk column, the box of cells that came into the fall or left it.
    */
   refresh({ origin, size }: Box): Box[] {
-    const { palette } = this.#world;
-    if (this.#stops.length < palette.length) {
-      this.#stops = Int8Array.from(palette, (block) => [undefined, 'bottom', 'top'].indexOf(this.#stopOf(block)) - 1);
-    }
+    this.#stops = extendTable(
+      this.#stops,
+      this.#world.palette,
+      (block) => [undefined, 'bottom', 'top'].indexOf(this.#stopOf(block)) - 1,
+    );
     const footprint = { origin: origin.with(1, 0), size: size.with(1, 1) };
     return splitBox(footprint, [CHUNK_SIDE, 1, CHUNK_SIDE]).flatMap((part) => this.#refreshInChunkColumn(part));
   }

@@ -1,9 +1,8 @@
 // What each block looks like from each side, in the form that the mesher merges.
 import { isSolid, type Block, type BlockMaterial, type ShapeBox } from './block.js';
+import { extendTable } from './id-table.js';
 import { alphaOf } from './picture.js';
-
-/** Quads measure in this many steps per cell. */
-export const SUBCELL = 256;
+import { QUAD_CROSSED, QUAD_GROUPS, QUAD_LIT_FROM_WITHIN, SUBCELL } from './quads.js';
 
 /** One rectangle of a block's surface, in steps. For a face on axis a, u is axis (a + 1) % 3 and v is (a + 2) % 3. */
 export interface FaceRect {
@@ -18,27 +17,26 @@ export interface FaceRect {
 
 export interface BlockFace {
   readonly rects: readonly FaceRect[];
-  /** Whether the rectangles span the cell, so that equal neighbours can share them. */
+  /** Whether equal neighbours can share the rectangles. */
   readonly mergesU: boolean;
   readonly mergesV: boolean;
+  /** Of a mesh. */
+  readonly group: number;
+  /** The flags of the quads that do not lie on the border. */
+  readonly innerFlags: number;
 }
 
 /** Bits of `FaceTable.flags`. */
 export const FaceFlag = { border: 1, inner: 2, hidesNeighbour: 4, hiddenByItself: 8 } as const;
 
-/** Arrays by `id * 6 + face`, except the last four, which are by id. Plain data, fit for a worker. */
-export interface FaceTable {
-  readonly faces: readonly BlockFace[];
-  readonly flags: Uint8Array;
-  readonly materials: readonly BlockMaterial[];
-  readonly crossed: readonly boolean[];
-  readonly opaqueToLight: readonly boolean[];
-  /** The first id that looks just the same. No face shows between two kinds of the same water. */
-  readonly looksLike: Uint16Array;
-}
+/** Bits of `FaceTable.kinds`. They lie a byte apart, so that eight cells add up to three masks at once. */
+export const BlockKind = { drawn: 1, opaqueCube: 1 << 8, waterCube: 1 << 16 } as const;
 
 /** Crossed planes show both sides, as cut-outs do. */
 export const drawnAs = (block: Block): BlockMaterial => (block.crossed ? 'cutout' : block.material);
+
+export const fillsCell = ({ shape, crossed }: Block): boolean =>
+  !crossed && shape.some(({ min, max }) => Math.max(...min) === 0 && Math.min(...max) === 1);
 
 /** Whether a block hides most of what is behind its faces. */
 export function isDense({ material, alpha, textures }: Block): boolean {
@@ -85,35 +83,64 @@ function covers(outer: FaceRect, inner: FaceRect): boolean {
   return outer.onBorder && coversU && outer.v <= inner.v && outer.v + outer.height >= inner.v + inner.height;
 }
 
-export function buildFaceTable(palette: readonly Block[]): FaceTable {
-  const materials = palette.map(drawnAs);
-  const faces = palette.flatMap(({ shape, crossed }) =>
-    [0, 1, 2, 3, 4, 5].map((face): BlockFace => {
-      if (crossed) return { rects: crossedRects(shape, face), mergesU: false, mergesV: false };
-      const rects = shape.map((box) => rectOf(box, face));
-      return {
-        rects,
-        mergesU: rects.every(({ width }) => width === SUBCELL),
-        mergesV: rects.every(({ height }) => height === SUBCELL),
-      };
-    }),
+function faceOf(block: Block, face: number): BlockFace {
+  const [{ shape, crossed }, material] = [block, drawnAs(block)];
+  const rects = crossed ? crossedRects(shape, face) : shape.map((box) => rectOf(box, face));
+  // Glass is put in order cell by cell.
+  const merges = !crossed && material !== 'glass';
+  return {
+    rects,
+    mergesU: merges && rects.every(({ width }) => width === SUBCELL),
+    mergesV: merges && rects.every(({ height }) => height === SUBCELL),
+    group: material === 'opaque' ? face : QUAD_GROUPS[material],
+    innerFlags: (isSolid(block) ? 0 : QUAD_LIT_FROM_WITHIN) | (crossed ? QUAD_CROSSED : 0),
+  };
+}
+
+function flagsOf(block: Block, { rects }: BlockFace, opposite: BlockFace): number {
+  const border = rects.filter(({ onBorder }) => onBorder);
+  const isWhole = border.some(({ width, height }) => width === SUBCELL && height === SUBCELL);
+  const meetsItself = border.every((rect) => opposite.rects.some((other) => covers(other, rect)));
+  return (
+    (border.length > 0 ? FaceFlag.border : 0) |
+    (border.length < rects.length ? FaceFlag.inner : 0) |
+    (isWhole && drawnAs(block) === 'opaque' ? FaceFlag.hidesNeighbour : 0) |
+    (meetsItself ? FaceFlag.hiddenByItself : 0)
   );
-  const flags = Uint8Array.from(faces, ({ rects }, index) => {
-    const border = rects.filter(({ onBorder }) => onBorder);
-    const isWhole = border.some(({ width, height }) => width === SUBCELL && height === SUBCELL);
-    const meetsItself = border.every((rect) => faces[index ^ 1].rects.some((opposite) => covers(opposite, rect)));
-    return (
-      (border.length > 0 ? FaceFlag.border : 0) |
-      (border.length < rects.length ? FaceFlag.inner : 0) |
-      (isWhole && materials[Math.floor(index / 6)] === 'opaque' ? FaceFlag.hidesNeighbour : 0) |
-      (meetsItself ? FaceFlag.hiddenByItself : 0)
-    );
-  });
-  const opaqueToLight = palette.map(isSolid);
-  const firstIds = new Map<string, number>();
-  const looksLike = Uint16Array.from(palette, (block, id) => {
-    const look = lookOf(block, id);
-    return firstIds.get(look) ?? firstIds.set(look, id).get(look)!;
-  });
-  return { faces, flags, materials, crossed: palette.map(({ crossed }) => crossed), opaqueToLight, looksLike };
+}
+
+function kindOf(block: Block): number {
+  if (block.shape.length === 0) return 0;
+  const cube = block.shape.length === 1 && fillsCell(block) ? block.material : undefined;
+  return BlockKind.drawn | (cube === 'opaque' ? BlockKind.opaqueCube : cube === 'water' ? BlockKind.waterCube : 0);
+}
+
+/** Keeps up with a palette. */
+export class FaceTable {
+  /** By `id * 6 + face`. */
+  readonly faces: BlockFace[] = [];
+  /** Likewise. */
+  flags = new Uint8Array(0);
+  /** By id. */
+  kinds = new Int32Array(0);
+  /** By id: the first that looks just the same. No face shows between two kinds of the same water. */
+  looksLike = new Uint16Array(0);
+  readonly #firstIds = new Map<string, number>();
+
+  update(palette: readonly Block[]): void {
+    if (palette.length === this.kinds.length) return;
+    const { faces } = this;
+    const flags = new Uint8Array(6 * palette.length);
+    flags.set(this.flags);
+    for (let id = this.kinds.length; id < palette.length; id++) {
+      for (let face = 0; face < 6; face++) faces.push(faceOf(palette[id], face));
+      for (let at = 6 * id; at < faces.length; at++) flags[at] = flagsOf(palette[id], faces[at], faces[at ^ 1]);
+    }
+    this.flags = flags;
+    this.kinds = extendTable(this.kinds, palette, kindOf);
+    this.looksLike = extendTable(this.looksLike, palette, (block, id) => {
+      const look = lookOf(block, id);
+      return this.#firstIds.get(look) ?? this.#firstIds.set(look, id).get(look)!;
+    });
+  }
 }

@@ -9,5 +9,9 @@ export const layerUnder = ({ origin, size }: Box): Box => ({
 });
 
 /** Whether the world goes on below a box. If not, the box hangs in the sky. */
-export const hasFloor = (world: VoxelWorld, box: Box): boolean =>
-  splitBox(layerUnder(box), CHUNK_SIZE).some((part) => world.idsIn(part).some(Boolean));
+export function hasFloor(world: VoxelWorld, box: Box): boolean {
+  return splitBox(layerUnder(box), CHUNK_SIZE).some((part) => {
+    const chunk = world.chunkAt(part.origin[0], part.origin[1], part.origin[2]);
+    return typeof chunk === 'number' ? chunk !== 0 : world.idsIn(part).some(Boolean);
+  });
+}

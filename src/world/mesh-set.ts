@@ -1,7 +1,8 @@
-import { boxVolume, checkBox, growBox, intersectBoxes, splitBox, tilesOf, type Box } from '../core/box.js';
+import { boxVolume, checkBox, growBox, intersectBoxes, splitBox, subtractBox, tilesOf, type Box } from '../core/box.js';
 import { checkCell, checkInteger, checkObject } from '../core/checks.js';
-import { ChunkMesher, type ChunkMesh } from './chunk-mesher.js';
-import { CHUNK_SIDE, CHUNK_SIZE, chunkKey, chunkOriginOf } from './chunk.js';
+import { add, scale, subtract } from '../core/vector.js';
+import { ChunkMeshes, type ChunkMesh } from './chunk-meshes.js';
+import { CHUNK_SIDE, CHUNK_SIZE, chunkKey, chunksTouchedBy, wholeChunksOver } from './chunk.js';
 import { checkWorld, MAX_CHUNKS_PER_CALL, type VoxelWorld } from './voxel-world.js';
 import type { WorldWatcher } from './watcher.js';
 
@@ -17,6 +18,17 @@ function cutSidesOf(part: Box, bounds: Box): number {
   return sides;
 }
 
+/** Boxes that touch every chunk which a move adds, removes or cuts in another place. */
+function recutBy(before: Box, after: Box): Box[] {
+  const isMoved = before.origin.map((start, axis) => Number(start !== after.origin[axis]));
+  const innerOf = ({ origin, size }: Box): Box => ({
+    origin: add(origin, isMoved),
+    size: subtract(size, scale(isMoved, 2)),
+  });
+  const unchanged = intersectBoxes(innerOf(before), innerOf(after));
+  return [before, after].flatMap((bounds) => (unchanged ? subtractBox(bounds, unchanged) : bounds));
+}
+
 /** Whatever keeps a renderer's meshes current. */
 export interface MeshSource {
   /** What has changed since the last call. The first call gives every mesh. */
@@ -25,18 +37,18 @@ export interface MeshSource {
 
 /** Follows a world, and meshes again only the chunks whose faces may have changed. It needs no GPU. */
 export class MeshSet implements MeshSource {
-  readonly #mesher: ChunkMesher;
+  readonly #chunks: ChunkMeshes;
   readonly #watcher: WorldWatcher;
-  /** By chunk key: how the bounds cut the chunk when it was last meshed. */
-  #cuts = new Map<string, string>();
   #bounds: Box;
   #meshedBounds: Box | undefined;
 
-  constructor(world: VoxelWorld, bounds: Box, maxSide = CHUNK_SIDE) {
-    this.#mesher = new ChunkMesher(checkWorld(world), checkInteger('maxSide', maxSide, 1, CHUNK_SIDE));
+  /** `chunks` are the renderer's. A set that stands alone keeps its own. */
+  constructor(world: VoxelWorld, bounds: Box, maxSide = CHUNK_SIDE, /** @internal */ chunks?: ChunkMeshes) {
+    this.#chunks =
+      chunks ?? new ChunkMeshes(checkWorld(world), { maxSide: checkInteger('maxSide', maxSide, 1, CHUNK_SIDE) });
     this.#bounds = checkBox('bounds', bounds, 1);
     checkInteger('the number of chunks in bounds', boxVolume(tilesOf(bounds, CHUNK_SIZE)), 1, MAX_CHUNKS_PER_CALL);
-    this.#watcher = world.watch(growBox(bounds, 1));
+    this.#watcher = world.watch(this.#bounds);
   }
 
   /** The bounds may move, and keep their first size. */
@@ -44,28 +56,21 @@ export class MeshSet implements MeshSource {
     const place = checkObject('bounds', moved).origin;
     if (checkCell('origin', place).some((start, axis) => start !== this.#bounds.origin[axis]))
       this.#bounds = checkBox('bounds', { origin: place, size: this.#bounds.size });
-    const bounds = this.#bounds;
-    const changes: MeshChanges = new Map();
-    const stale = new Map<string, Box>();
-    for (const edit of this.#watcher.take()) {
-      const touched = intersectBoxes(growBox(edit, 1), bounds);
-      for (const { origin } of touched ? splitBox(touched, CHUNK_SIZE) : []) {
-        stale.set(chunkKey(origin), intersectBoxes({ origin: chunkOriginOf(origin), size: CHUNK_SIZE }, bounds)!);
-      }
-    }
-    if (bounds !== this.#meshedBounds) {
-      const before = this.#cuts;
-      this.#cuts = new Map();
-      for (const part of splitBox(bounds, CHUNK_SIZE)) {
-        const [key, cut] = [chunkKey(part.origin), [part.origin, part.size, cutSidesOf(part, bounds)].join()];
-        this.#cuts.set(key, cut);
-        if (before.get(key) !== cut) stale.set(key, part);
-      }
-      for (const key of before.keys()) if (!this.#cuts.has(key)) changes.set(key, undefined);
+    const [bounds, before] = [this.#bounds, this.#meshedBounds];
+    const stale = chunksTouchedBy(this.#watcher.take());
+    if (bounds !== before) {
+      for (const box of before ? recutBy(before, bounds) : [bounds])
+        for (const chunk of splitBox(wholeChunksOver(box), CHUNK_SIZE)) stale.set(chunkKey(chunk.origin), chunk);
       this.#meshedBounds = bounds;
-      this.#watcher.region = growBox(bounds, 1);
+      this.#watcher.region = growBox(wholeChunksOver(bounds), 1);
     }
-    for (const [key, part] of stale) changes.set(key, this.#mesher.mesh(part, cutSidesOf(part, bounds)));
+    this.#chunks.follow(bounds);
+    const changes: MeshChanges = new Map();
+    for (const [key, chunk] of stale) {
+      const part = intersectBoxes(chunk, bounds);
+      if (part) changes.set(key, this.#chunks.part(part, cutSidesOf(part, bounds)));
+      else if (before && intersectBoxes(chunk, before)) changes.set(key, undefined);
+    }
     return changes;
   }
 }

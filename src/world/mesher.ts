@@ -1,178 +1,130 @@
 // Greedy meshing: in each slice, equal visible faces grow into the widest, then tallest, rectangle.
-import type { Vec3 } from '../core/vector.js';
-import { FaceFlag, SUBCELL, type FaceTable } from './face-table.js';
+import { intersectBoxes, type Box } from '../core/box.js';
+import { FACE_NORMALS } from '../core/faces.js';
+import { lowestBit } from '../core/scalar.js';
+import { add, subtract, type Vec3 } from '../core/vector.js';
+import { CHUNK_CELLS, CHUNK_SIDE, chunkOriginOf } from './chunk.js';
+import { FaceTable } from './face-table.js';
+import { MeshBuilder, QUAD_CUT, SUBCELL, type Mesh } from './quads.js';
+import { IS_CUT, SHOWS_BORDER, SHOWS_INNER, VisibleFaces } from './visible-faces.js';
+import type { VoxelWorld } from './voxel-world.js';
 
-/**
- * A quad is four words, measured in `SUBCELL` steps from its mesh's origin:
- * `x | y << 16`, `z | face << 16 | flags`, `width | height << 16`, and the block id.
- */
-export const QUAD_WORDS = 4;
-/** The quad lies inside its cell, and takes that cell's light instead of its neighbour's. */
-export const QUAD_LIT_FROM_WITHIN = 1 << 19;
-/** The quad closes a cut through solid ground at the edge of the drawn box. */
-export const QUAD_CUT = 1 << 20;
-/** The quad is drawn turned by 45° about its upright middle, onto a diagonal of its box. */
-export const QUAD_CROSSED = 1 << 21;
-/** Groups 0 to 5 hold the opaque quads by face, and these the others. */
-export const QUAD_GROUPS = { cutout: 6, water: 7, glass: 8 } as const;
-
-export interface Mesh {
-  readonly quads: Uint32Array<ArrayBuffer>;
-  /** The first quad of each group, then the total. */
-  readonly groupStarts: readonly number[];
+export interface WholeMesh extends Mesh {
+  /** The box of the world that its blocks take up. */
+  readonly content: Box;
 }
 
-export interface MeshInput {
-  /** The ids of a box of at most 32³ cells, and of one cell more on every side. */
-  readonly ids: Uint16Array;
-  readonly size: Vec3;
-  /** A bit for each side of the box at which the drawn world ends. */
-  readonly cutSides: number;
+/** Meshes a world's chunks as they are. Each call gives undefined if no face shows. */
+export class Mesher {
+  readonly #world: VoxelWorld;
   /** The longest side of a quad, in cells. */
-  readonly maxSide: number;
-}
+  readonly #maxSide: number;
+  readonly #table = new FaceTable();
+  readonly #faces = new VisibleFaces(this.#table);
+  readonly #builder = new MeshBuilder();
+  /** Stand in for chunks that are stored as one id: air, the chunk being meshed, and the one beside it. */
+  readonly #uniform = [0, 1, 2].map(() => new Uint16Array(CHUNK_CELLS));
 
-// A slice's mask holds 0, or an id with these bits.
-const SHOWS_BORDER = 1 << 16;
-const SHOWS_INNER = 1 << 17;
-const IS_CUT = 1 << 18;
+  constructor(world: VoxelWorld, maxSide: number) {
+    this.#world = world;
+    this.#maxSide = maxSide;
+  }
 
-const mask = /* @__PURE__ */ new Int32Array(32 * 32);
+  meshChunk(origin: Vec3): WholeMesh | undefined {
+    if (this.#isEmpty(origin)) return undefined;
+    const ids = this.#idsAt(origin);
+    this.#table.update(this.#world.palette);
+    const drawn = this.#faces.load(ids);
+    if (!drawn) return undefined;
+    for (let face = 0; face < 6; face++) {
+      this.#faces.find(face, ids, this.#idsAt(origin, face));
+      for (let slice = 0; slice < CHUNK_SIDE; slice++) this.#mergeSlice(face, slice);
+    }
+    const mesh = this.#builder.take();
+    return mesh && { ...mesh, content: { origin: add(origin, drawn.origin), size: drawn.size } };
+  }
 
-/** Fills `mask` for one slice, and returns whether anything in it is visible. */
-function findVisibleFaces(
-  { ids, size, cutSides }: MeshInput,
-  { flags, looksLike }: FaceTable,
-  face: number,
-  slice: number,
-): boolean {
-  const strides = [1, (size[0] + 2) * (size[2] + 2), size[0] + 2];
-  const axis = face >> 1;
-  const [strideU, strideV, sizeU, sizeV] = [
-    strides[(axis + 1) % 3],
-    strides[(axis + 2) % 3],
-    size[(axis + 1) % 3],
-    size[(axis + 2) % 3],
-  ];
-  const ahead = face & 1 ? strides[axis] : -strides[axis];
-  const atCut = (cutSides >> face) & 1 && slice === (face & 1) * (size[axis] - 1);
-  let any = 0;
-  for (let v = 0; v < sizeV; v++) {
-    for (let u = 0, cell = (slice + 1) * strides[axis] + (v + 1) * strideV + strideU; u < sizeU; u++, cell += strideU) {
-      const id = ids[cell];
-      const own = flags[6 * id + face];
-      let shows = own & FaceFlag.inner ? SHOWS_INNER : 0;
-      if (own & FaceFlag.border) {
-        const next = ids[cell + ahead];
-        const hidden =
-          flags[6 * next + (face ^ 1)] & FaceFlag.hidesNeighbour ||
-          (looksLike[next] === looksLike[id] && own & FaceFlag.hiddenByItself);
-        if (!hidden) shows |= SHOWS_BORDER;
-        else if (atCut) shows |= SHOWS_BORDER | IS_CUT;
+  /** Cuts a box out of its chunk's mesh, which is far quicker than meshing it. `cutSides` has a bit for each side to close. */
+  meshPart(whole: WholeMesh | undefined, box: Box, cutSides: number): Mesh | undefined {
+    const origin = chunkOriginOf(box.origin);
+    if (this.#isEmpty(origin)) return undefined;
+    const local = { origin: subtract(box.origin, origin), size: box.size };
+    if (whole && intersectBoxes(whole.content, box)) this.#builder.addWithin(whole, local);
+    for (let sides = cutSides; sides !== 0; sides &= sides - 1) {
+      const face = lowestBit(sides);
+      this.#mergeSlice(face, this.#faces.findCut(face, this.#idsAt(origin), this.#idsAt(origin, face), local));
+    }
+    return this.#builder.take();
+  }
+
+  #isEmpty(origin: Vec3): boolean {
+    return this.#world.chunkAt(origin[0], origin[1], origin[2]) === 0;
+  }
+
+  /** Of a chunk, or of the one behind a face of it. */
+  #idsAt(origin: Vec3, face?: number): Uint16Array {
+    const step = face === undefined ? [0, 0, 0] : FACE_NORMALS[face];
+    const chunk = this.#world.chunkAt(
+      origin[0] + CHUNK_SIDE * step[0],
+      origin[1] + CHUNK_SIDE * step[1],
+      origin[2] + CHUNK_SIDE * step[2],
+    );
+    if (typeof chunk !== 'number') return chunk;
+    const ids = this.#uniform[chunk === 0 ? 0 : face === undefined ? 1 : 2];
+    return ids[0] === chunk ? ids : ids.fill(chunk);
+  }
+
+  #mergeSlice(face: number, slice: number): void {
+    const { rows, keys } = this.#faces;
+    const end = CHUNK_SIDE * (slice + 1);
+    for (let row = CHUNK_SIDE * slice; row < end; row++) {
+      while (rows[row] !== 0) {
+        const u = lowestBit(rows[row]);
+        const start = CHUNK_SIDE * row + u;
+        const key = keys[start];
+        const { mergesU, mergesV } = this.#table.faces[6 * (key & 0xffff) + face];
+        let width = 1;
+        if (mergesU) {
+          for (
+            let ahead = (rows[row] >>> u) >>> 1;
+            ahead & 1 && width < this.#maxSide && keys[start + width] === key;
+            ahead >>= 1
+          )
+            width++;
+        }
+        const span = (~0 >>> (32 - width)) << u;
+        rows[row] &= ~span;
+        let height = 1;
+        for (const most = mergesV ? Math.min(this.#maxSide, end - row) : 1; height < most; height++) {
+          if ((rows[row + height] & span) !== span) break;
+          let equal = 0;
+          while (equal < width && keys[start + CHUNK_SIDE * height + equal] === key) equal++;
+          if (equal < width) break;
+          rows[row + height] &= ~span;
+        }
+        this.#addQuads(face, key, start, width, height);
       }
-      mask[32 * v + u] = shows === 0 ? 0 : shows | id;
-      any |= shows;
     }
   }
-  return any !== 0;
-}
 
-/** Takes the rectangle of equal keys that starts at (u, v) out of `mask`, and returns its size. */
-function takeRectangle(u: number, v: number, maxWidth: number, maxHeight: number): [number, number] {
-  const start = 32 * v + u;
-  const key = mask[start];
-  let width = 1;
-  while (width < maxWidth && mask[start + width] === key) width++;
-  let height = 1;
-  for (; height < maxHeight; height++) {
-    let equal = 0;
-    while (equal < width && mask[start + 32 * height + equal] === key) equal++;
-    if (equal < width) break;
-  }
-  for (let row = 0; row < height; row++) mask.fill(0, start + 32 * row, start + 32 * row + width);
-  return [width, height];
-}
-
-function mergeSlice(
-  { size, maxSide }: MeshInput,
-  table: FaceTable,
-  face: number,
-  slice: number,
-  groups: number[][],
-): void {
-  const [axis, axisU, axisV] = [0, 1, 2].map((turn) => ((face >> 1) + turn) % 3);
-  const corner = [0, 0, 0];
-  for (let v = 0; v < size[axisV]; v++) {
-    for (let u = 0; u < size[axisU]; u++) {
-      const key = mask[32 * v + u];
-      if (key === 0) continue;
-      const id = key & 0xffff;
-      const { rects, mergesU, mergesV } = table.faces[6 * id + face];
-      const material = table.materials[id];
-      // Glass is put in order cell by cell.
-      const longest = material === 'glass' ? 1 : maxSide;
-      const [width, height] = takeRectangle(
-        u,
-        v,
-        mergesU ? Math.min(longest, size[axisU] - u) : 1,
-        mergesV ? Math.min(longest, size[axisV] - v) : 1,
+  /** `start` is the place of the first face's key. */
+  #addQuads(face: number, key: number, start: number, width: number, height: number): void {
+    const id = key & 0xffff;
+    const { rects, group, innerFlags } = this.#table.faces[6 * id + face];
+    for (let at = 0; at < rects.length; at++) {
+      const rect = rects[at];
+      if (!(key & (rect.onBorder ? SHOWS_BORDER : SHOWS_INNER))) continue;
+      const depth = (start >> 10) * SUBCELL + rect.depth;
+      const u = (start & 31) * SUBCELL + rect.u;
+      const v = ((start >> 5) & 31) * SUBCELL + rect.v;
+      const flags = rect.onBorder ? (key & IS_CUT ? QUAD_CUT : 0) : innerFlags;
+      this.#builder.add(
+        group,
+        face < 2 ? depth | (u << 16) : face < 4 ? v | (depth << 16) : u | (v << 16),
+        (face < 2 ? v : face < 4 ? u : depth) | (face << 16) | flags,
+        ((width - 1) * SUBCELL + rect.width) | (((height - 1) * SUBCELL + rect.height) << 16),
+        id,
       );
-      for (const rect of rects) {
-        if (!(key & (rect.onBorder ? SHOWS_BORDER : SHOWS_INNER))) continue;
-        corner[axis] = slice * SUBCELL + rect.depth;
-        corner[axisU] = u * SUBCELL + rect.u;
-        corner[axisV] = v * SUBCELL + rect.v;
-        const within = !rect.onBorder && !table.opaqueToLight[id];
-        const flags =
-          (within ? QUAD_LIT_FROM_WITHIN : 0) |
-          (rect.onBorder && key & IS_CUT ? QUAD_CUT : 0) |
-          (table.crossed[id] ? QUAD_CROSSED : 0);
-        groups[material === 'opaque' ? face : QUAD_GROUPS[material]].push(
-          corner[0] | (corner[1] << 16),
-          corner[2] | (face << 16) | flags,
-          ((width - 1) * SUBCELL + rect.width) | (((height - 1) * SUBCELL + rect.height) << 16),
-          id,
-        );
-      }
     }
   }
-}
-
-export function meshBlocks(input: MeshInput, table: FaceTable): Mesh {
-  const groups = Array.from({ length: QUAD_GROUPS.glass + 1 }, (): number[] => []);
-  for (let face = 0; face < 6; face++) {
-    for (let slice = 0; slice < input.size[face >> 1]; slice++) {
-      if (findVisibleFaces(input, table, face, slice)) mergeSlice(input, table, face, slice, groups);
-    }
-  }
-  const groupStarts = [0];
-  for (const group of groups) groupStarts.push(groupStarts.at(-1)! + group.length / QUAD_WORDS);
-  const quads = new Uint32Array(groupStarts.at(-1)! * QUAD_WORDS);
-  groups.forEach((group, index) => quads.set(group, groupStarts[index] * QUAD_WORDS));
-  return { quads, groupStarts };
-}
-
-export interface Quad {
-  readonly face: number;
-  readonly id: number;
-  readonly flags: number;
-  /** In cells from the mesh's origin. They are equal along the face's axis. */
-  readonly min: Vec3;
-  readonly max: Vec3;
-}
-
-export function unpackQuad(quads: Uint32Array, index: number): Quad {
-  const at = index * QUAD_WORDS;
-  const face = (quads[at + 1] >> 16) & 7;
-  const min = [(quads[at] & 0xffff) / SUBCELL, (quads[at] >>> 16) / SUBCELL, (quads[at + 1] & 0xffff) / SUBCELL];
-  const max = [...min];
-  max[((face >> 1) + 1) % 3] += (quads[at + 2] & 0xffff) / SUBCELL;
-  max[((face >> 1) + 2) % 3] += (quads[at + 2] >>> 16) / SUBCELL;
-  return {
-    face,
-    id: quads[at + 3] & 0xffff,
-    flags: quads[at + 1] & (QUAD_LIT_FROM_WITHIN | QUAD_CUT | QUAD_CROSSED),
-    min,
-    max,
-  };
 }

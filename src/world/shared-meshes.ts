@@ -1,5 +1,5 @@
 import type { Box } from '../core/box.js';
-import type { ChunkMesh } from './chunk-mesher.js';
+import type { ChunkMesh } from './chunk-meshes.js';
 import type { MeshChanges, MeshSource } from './mesh-set.js';
 
 /** One source of meshes for several followers, each of which may look when it likes. */

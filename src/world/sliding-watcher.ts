@@ -1,4 +1,4 @@
-import { intersectBoxes, subtractBox, type Box } from '../core/box.js';
+import { intersectBoxes, NOWHERE, subtractBox, type Box } from '../core/box.js';
 import type { VoxelWorld } from './voxel-world.js';
 import type { WorldWatcher } from './watcher.js';
 
@@ -9,13 +9,14 @@ export class SlidingWatcher {
   readonly #watcher: WorldWatcher;
 
   constructor(world: VoxelWorld) {
-    this.#watcher = world.watch({ origin: [0, 0, 0], size: [0, 0, 0] });
+    this.#watcher = world.watch(NOWHERE);
   }
 
   /** What has entered the window since the last call, and the edits within it, each of which lies in one chunk. */
   take(window: Box): { entered: Box[]; edits: Box[] } {
-    const entered = this.window ? subtractBox(window, this.window) : [window];
-    this.window = this.#watcher.region = window;
+    const entered = subtractBox(window, this.window ?? NOWHERE);
+    if (entered.length > 0) this.#watcher.region = window;
+    this.window = window;
     return { entered, edits: this.#watcher.take().flatMap((edit) => intersectBoxes(edit, window) ?? []) };
   }
 }

@@ -6,7 +6,7 @@ import { FACE_NORMALS } from '../../src/core/faces.js';
 import { randomStream } from '../../src/core/hash.js';
 import { add } from '../../src/core/vector.js';
 import { MeshSet } from '../../src/world/mesh-set.js';
-import { QUAD_CUT, unpackQuad, type Quad } from '../../src/world/mesher.js';
+import { QUAD_CUT, unpackQuad, type Quad } from '../../src/world/quads.js';
 
 const palette = [
   { name: 'air' },

@@ -1,0 +1,167 @@
+// The JavaScript in front of the kernels, which is what a player feels on a real GPU. Any machine measures it truly.
+import {
+  Clock,
+  FloodLight,
+  MeshSet,
+  Renderer,
+  VoxelWorld,
+  Weather,
+  type Box,
+  type Frame,
+  type RendererOptions,
+  type Vec3,
+} from 'fulgur';
+import { Terrain, villageScene } from 'fulgur/terrain';
+import { boxCentre, forEachCell } from '../src/core/box.js';
+import { add, scale } from '../src/core/vector.js';
+import { caveWorld, floorCells, tiledWorld, type CaveWorld } from './flood/cave-world.js';
+import { tunedBfs } from './flood/tuned-bfs.js';
+import { circling } from './frame.js';
+import type { Bench, Measurement, Row, SuiteResult } from './harness.js';
+
+/** Makes a sample's changes, and gives its frame. */
+type Step = (renderer: Renderer, sample: number) => Omit<Frame, 'target'>;
+
+const MANY_FRAMES = { warmUps: 120, samples: 61 };
+
+async function timeFrames(
+  bench: Bench,
+  name: string,
+  options: Omit<RendererOptions, 'format'>,
+  step: Step,
+  how: Measurement,
+): Promise<Row> {
+  const format = 'rgba8unorm';
+  const renderer = await Renderer.create(bench.device, { ...options, format });
+  const target = bench.device.createTexture({ size: [320, 180], format, usage: GPUTextureUsage.RENDER_ATTACHMENT });
+  const row = await bench.mainThread(
+    name,
+    (encoder, sample) => renderer.encode(encoder, { target, ...step(renderer, sample) }),
+    how,
+  );
+  for (const owned of [renderer, target]) owned.destroy();
+  return row;
+}
+
+async function replaceWorld(bench: Bench, cave: CaveWorld): Promise<Row> {
+  const [scene, both] = [tiledWorld(cave, 1), [cave, caveWorld(256, 8000, 1000)]];
+  const light = await FloodLight.create(bench.device, scene);
+  const row = await bench.mainThread(
+    "setBlocks over a full world, and the flood's encode",
+    (encoder, sample) => {
+      scene.world.setBlocks(scene.bounds, both[sample % 2].ids);
+      light.encode(encoder);
+    },
+    { warmUps: 4, samples: 11 },
+  );
+  light.destroy();
+  return row;
+}
+
+function meshWorld(bench: Bench, cave: CaveWorld): Promise<Row> {
+  const { world, bounds } = tiledWorld(cave, 1);
+  return bench.mainThread('Meshing that world', () => new MeshSet(world, bounds).update(), {});
+}
+
+function steadyStorm(bench: Bench): Promise<Row> {
+  const { camera, ...window } = villageScene();
+  const [clock, weather] = [new Clock({ time: '19:20' }), new Weather({ kind: 'storm' })];
+  const step: Step = () => {
+    for (const controller of [clock, weather]) controller.advance(1 / 60);
+    return { camera, clock, weather, elapsed: 1 / 60 };
+  };
+  return timeFrames(bench, 'A steady frame of the storm', window, step, MANY_FRAMES);
+}
+
+/** The eye is outside every chunk along one axis only, so each step changes the order in all of them. */
+function stepAmongGlass(bench: Bench): Promise<Row> {
+  const world = new VoxelWorld({ palette: [{ name: 'air' }, { name: 'glass', opacity: 0, material: 'glass' }] });
+  forEachCell({ origin: [0, 0, 0], size: [16, 16, 43] }, (...cell) => world.setBlock(scale(cell, 2), 1));
+  const bounds = { origin: [0, 0, 0], size: [32, 32, 96] };
+  const step: Step = (_, sample) => ({ camera: { position: [8.5 + (sample % 16), 15.5, -0.5], target: [16, 16, 96] } });
+  return timeFrames(
+    bench,
+    'A frame that steps one cell among 66,000 glass quads',
+    { world, bounds },
+    step,
+    MANY_FRAMES,
+  );
+}
+
+/** In the afternoon, so that the blocks outside the bounds cast shadows too. */
+function slide(bench: Bench, name: string, cave: CaveWorld, stride: Vec3, how: Measurement): Promise<Row> {
+  const { world } = tiledWorld(cave, stride[0] > 1 ? 3 : 2);
+  const boundsAt = (sample: number): Box => ({
+    origin: add([72, -24, 72], scale(stride, sample)),
+    size: [256, 96, 256],
+  });
+  const clock = new Clock({ time: '16:00' });
+  const step: Step = (renderer, sample) => {
+    renderer.moveTo(boundsAt(sample).origin);
+    const position = add(boxCentre(boundsAt(sample)), [0, 40, 0]);
+    return { camera: { position, target: add(position, [10, -3, 4]) }, clock };
+  };
+  return timeFrames(bench, name, { world, bounds: boundsAt(0) }, step, { ...how, isAveraged: true });
+}
+
+function moveLights(bench: Bench, name: string, count: number, lighting?: RendererOptions['lighting']): Promise<Row> {
+  const [{ camera, ...window }, terrain] = [villageScene(), new Terrain()];
+  const paths = [0, 1, 2, 3].map((time) =>
+    circling(terrain, count, time / 10).map((position) => ({ position, color: '#fb6' })),
+  );
+  const step: Step = (_, sample) => ({ camera, lights: paths[sample % paths.length] });
+  return timeFrames(bench, name, { ...window, lighting }, step, MANY_FRAMES);
+}
+
+function addBlockType(bench: Bench, cave: CaveWorld): Promise<Row> {
+  const [{ world }, bounds] = [tiledWorld(cave, 1), { origin: [0, 0, 0], size: [96, 96, 96] }];
+  const addColour = (): number =>
+    world.addBlockType({ name: `colour ${world.palette.length}`, color: [world.palette.length / 6000, 0.5, 0.2] });
+  while (world.palette.length < 5000) addColour();
+  const spots = floorCells(cave, 1000).filter((cell) => cell.every((value) => value < 96));
+  const step: Step = (_, sample) => {
+    world.setBlock(spots[sample % spots.length], addColour());
+    return { camera: { position: [48, 110, -20], target: [48, 60, 48] } };
+  };
+  return timeFrames(bench, 'addBlockType and an edit, at 5,000 entries', { world, bounds }, step, MANY_FRAMES);
+}
+
+export async function mainThreadSuite(bench: Bench): Promise<SuiteResult> {
+  const cave = caveWorld(256, 8000);
+  const bfs = await bench.cpu('The tuned BFS', tunedBfs(cave));
+  const aChunkOfSteps = { warmUps: 32, samples: 32 };
+  const targets: [Row, percent: number][] = [
+    [await replaceWorld(bench, cave), 10],
+    [await meshWorld(bench, cave), 50],
+    [await steadyStorm(bench), 0.4],
+    [await stepAmongGlass(bench), 1],
+    [await slide(bench, 'moveTo by one cell along x', cave, [1, 0, 0], aChunkOfSteps), 2],
+    [await slide(bench, 'moveTo by one cell along y', cave, [0, 1, 0], aChunkOfSteps), 2],
+    [await slide(bench, 'moveTo by 32 cells', cave, [32, 0, 0], { warmUps: 3, samples: 8 }), 12],
+    [await moveLights(bench, '100 moving lights in rays mode', 100, 'rays'), 3],
+    [await addBlockType(bench, cave), 1],
+  ];
+  const [lit, dark] = [
+    await moveLights(bench, '256 moving lights', 256),
+    await moveLights(bench, 'No moving lights', 0),
+  ];
+  const shares = targets.map(([{ name, milliseconds }, atMost]) => ({
+    name,
+    value: (100 * milliseconds) / bfs.milliseconds,
+    unit: '%',
+    atMost,
+  }));
+  return {
+    workload: "time on the main thread, and its share of the tuned BFS's for the cave world with 8000 lamps",
+    rows: [bfs, ...targets.map(([row]) => row)],
+    figures: [
+      ...shares,
+      {
+        name: '256 moving lights in the default mode',
+        value: lit.milliseconds - dark.milliseconds,
+        unit: 'ms',
+        atMost: 1,
+      },
+    ],
+  };
+}
