@@ -1,8 +1,8 @@
-import { checkNumber, checkObject } from '../core/checks.js';
-import { checkPoint2D, type Point2D } from '../core/view-2d.js';
+import { checkObject } from '../core/checks.js';
+import type { Point2D } from '../core/view-2d.js';
 import { rectAround } from './rect.js';
 import { lightSchema, MAX_LIGHTS, parse, pointSchema, type Light2D, type Light2DInput } from './schema.js';
-import { SpatialSet } from './spatial-set.js';
+import { SpatialSet, type CheckLayer } from './spatial-set.js';
 
 export const reachOf = ({ radius, scale }: Light2D): number => radius * scale;
 
@@ -10,16 +10,17 @@ export const reachOf = ({ radius, scale }: Light2D): number => radius * scale;
 export class LightSet extends SpatialSet<Light2D> {
   /** How many lights name each texture. */
   readonly #textureUses = new Map<string, number>();
-  readonly #checkLayer: (name: string, layer: string) => void;
 
-  constructor(bucketSize: number, checkLayer: (name: string, layer: string) => void) {
-    super(bucketSize, {
+  constructor(bucketSize: number, checkLayer: CheckLayer) {
+    super(bucketSize, checkLayer, {
+      name: 'light',
       one: 'a light',
       many: 'lights',
       most: MAX_LIGHTS,
+      schema: lightSchema,
       boundsOf: (light) => rectAround(light.position, reachOf(light)),
+      gapTo: ({ position }, x, y) => Math.hypot(position[0] - x, position[1] - y),
     });
-    this.#checkLayer = checkLayer;
   }
 
   /** The names of the textures that its lights use. */
@@ -29,14 +30,14 @@ export class LightSet extends SpatialSet<Light2D> {
 
   /** Returns the light's handle. Handles are never reused. */
   add(input: Light2DInput): number {
-    const handle = this.insert(this.#check(input));
+    const handle = this.insert(this.check(input));
     this.#countTexture(handle, 1);
     return handle;
   }
 
   /** Changes some fields. `undefined` restores a field's default. */
   update(handle: number, changes: Partial<Light2DInput>): void {
-    const light = this.#check({ ...this.get(handle), ...checkObject('changes', changes) });
+    const light = this.check({ ...this.get(handle), ...checkObject('changes', changes) });
     this.#countTexture(handle, -1);
     this.replace(handle, light);
     this.#countTexture(handle, 1);
@@ -53,21 +54,7 @@ export class LightSet extends SpatialSet<Light2D> {
 
   /** The light whose centre is nearest to a point, if within `reach` and on `layer` where that is given. */
   pick(point: Point2D, reach = 16, layer?: string): number | undefined {
-    const [x, y] = checkPoint2D('point', point);
-    let [nearest, picked]: [number, number?] = [checkNumber('reach', reach, 0)];
-    for (const handle of this.inBuckets(this.bucketsOf(rectAround([x, y], reach)))) {
-      const light = this.get(handle);
-      const away = Math.hypot(light.position[0] - x, light.position[1] - y);
-      if (away <= nearest && (layer === undefined || (light.layer ?? layer) === layer))
-        [nearest, picked] = [away, handle];
-    }
-    return picked;
-  }
-
-  #check(input: Light2DInput): Light2D {
-    const light = parse('light', lightSchema, input);
-    if (light.layer !== undefined) this.#checkLayer('light.layer', light.layer);
-    return light;
+    return this.nearest(point, reach, layer);
   }
 
   #countTexture(handle: number, change: number): void {

@@ -1,32 +1,44 @@
+import type { GenericSchema } from 'valibot';
+import { checkNumber } from '../core/checks.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { frozen } from '../core/frozen.js';
-import { areaOf, SparseGrid, squaresOf, type Rect } from './rect.js';
+import { checkPoint2D, type Point2D } from '../core/view-2d.js';
+import { areaOf, rectAround, SparseGrid, squaresOf, type Rect } from './rect.js';
+import { parse } from './schema.js';
 
 /** An item that spans more buckets than this is kept aside, and offered to every view. */
 const MAX_BUCKETS_PER_ITEM = 64;
 
 export interface SpatialKind<Item> {
-  /** For messages: "a light", "lights". */
+  /** For messages: "light", "a light", "lights". */
+  readonly name: string;
   readonly one: string;
   readonly many: string;
   readonly most: number;
+  readonly schema: GenericSchema<unknown, Item>;
   readonly boundsOf: (item: Item) => Rect;
+  readonly gapTo: (item: Item, x: number, y: number) => number;
 }
 
+/** Throws unless the map has the layer. */
+export type CheckLayer = (name: string, layer: string) => void;
+
 /** Items by handle, in a spatial hash. Each is in every bucket that its bounds touch, so no view can miss it. */
-export class SpatialSet<Item> {
+export class SpatialSet<Item extends { readonly layer?: string }> {
   readonly bucketSize: number;
   /** Counts changes. */
   revision = 0;
   readonly #kind: SpatialKind<Item>;
+  readonly #checkLayer: CheckLayer;
   readonly #items = new Map<number, Item>();
   readonly #buckets = new SparseGrid<Set<number>>();
   readonly #oversized = new Set<number>();
   #lastHandle = 0;
 
-  constructor(bucketSize: number, kind: SpatialKind<Item>) {
+  constructor(bucketSize: number, checkLayer: CheckLayer, kind: SpatialKind<Item>) {
     this.bucketSize = bucketSize;
     this.#kind = kind;
+    this.#checkLayer = checkLayer;
   }
 
   get size(): number {
@@ -68,6 +80,25 @@ export class SpatialSet<Item> {
   /** How many items each of some buckets holds, for an overlay. Empty ones are left out. */
   bucketCounts(range: Rect): { x: number; y: number; count: number }[] {
     return this.#buckets.within(range).map(({ x, y, value }) => ({ x, y, count: value.size }));
+  }
+
+  protected check(input: unknown): Item {
+    const { name, schema } = this.#kind;
+    const item = parse(name, schema, input);
+    if (item.layer !== undefined) this.#checkLayer(`${name}.layer`, item.layer);
+    return item;
+  }
+
+  /** Of two that are as near, the one that was added later. */
+  protected nearest(point: Point2D, reach: number, layer: string | undefined): number | undefined {
+    const [x, y] = checkPoint2D('point', point);
+    let [least, picked]: [number, number?] = [checkNumber('reach', reach, 0)];
+    for (const handle of this.inBuckets(this.bucketsOf(rectAround([x, y], reach)))) {
+      const item = this.get(handle);
+      const away = this.#kind.gapTo(item, x, y);
+      if (away <= least && (layer === undefined || (item.layer ?? layer) === layer)) [least, picked] = [away, handle];
+    }
+    return picked;
   }
 
   protected insert(item: Item): number {
