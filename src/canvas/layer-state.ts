@@ -6,10 +6,8 @@ import { flashesAllowed } from '../core/real-time.js';
 import { checkMapView, type MapView } from '../core/view-2d.js';
 import { FlickerClock } from '../lights2d/flicker-clock.js';
 import { MAP_STATE_FIELDS, type Lights2DState, type MapState } from '../lights2d/scene.js';
+import { MAX_SIDE } from './layer.js';
 import { checkSprites, type MappedSprite } from './mapped-sprite.js';
-
-/** What every device can hold. */
-const MAX_SIDE = 8192;
 
 /** What every light layer takes, besides its view and its sprites. */
 export interface LayerState extends MapState, Pick<Lights2DState, 'flash'> {

@@ -1,9 +1,13 @@
 import type { Resources } from '../gpu/resources.js';
 
-export interface Painting {
-  /** Records what must come before the picture. */
-  encode(encoder: GPUCommandEncoder): void;
-  draw(pass: GPURenderPassEncoder): void;
+/** What every device can hold. */
+export const MAX_SIDE = 8192;
+
+/** A pass that starts from clear pictures. */
+export function beginPainting(encoder: GPUCommandEncoder, ...pictures: GPUTexture[]): GPURenderPassEncoder {
+  return encoder.beginRenderPass({
+    colorAttachments: pictures.map((picture) => ({ view: picture.createView(), loadOp: 'clear', storeOp: 'store' })),
+  });
 }
 
 /** A picture that is drawn beside another renderer, for it to sample. Engines offer no way into their own passes. */
@@ -24,19 +28,6 @@ export class Layer {
     this.texture = this.#allocate(size, old.format);
     this.#resources.release(old);
     return true;
-  }
-
-  /** Submits at once, so the picture is there when the engine renders. */
-  paint(painting: Painting): void {
-    const { device } = this.#resources;
-    const encoder = device.createCommandEncoder();
-    painting.encode(encoder);
-    const pass = encoder.beginRenderPass({
-      colorAttachments: [{ view: this.texture.createView(), loadOp: 'clear', storeOp: 'store' }],
-    });
-    painting.draw(pass);
-    pass.end();
-    device.queue.submit([encoder.finish()]);
   }
 
   #allocate(size: readonly number[], format: GPUTextureFormat): GPUTexture {

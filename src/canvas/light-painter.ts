@@ -3,7 +3,7 @@ import { Bindings } from '../gpu/bindings.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { drawPipeline } from '../gpu/target.js';
 import { Lights2D, type Lights2DOptions } from '../lights2d/lights-2d.js';
-import { Layer } from './layer.js';
+import { beginPainting, Layer } from './layer.js';
 import type { LayerFrame } from './layer-state.js';
 import { SpriteMaps } from './sprite-maps.js';
 
@@ -65,9 +65,7 @@ export class LightPainter {
     this.lights.set({ ...state, ...this.#sprites.encode(encoder, sprites, state.view) });
     this.lights.encode(encoder);
     const texture = this.#textureOf(state.view.size);
-    const pass = encoder.beginRenderPass({
-      colorAttachments: [{ view: texture.createView(), loadOp: 'clear', storeOp: 'store' }],
-    });
+    const pass = beginPainting(encoder, texture);
     pass.setPipeline(this.#pipeline);
     pass.setBindGroup(0, this.#bindings);
     pass.draw(3);

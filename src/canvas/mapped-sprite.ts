@@ -2,6 +2,7 @@ import { checkArray, checkNumber } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import { checkPictureSize } from '../lights2d/surface.js';
+import { MAX_SIDE } from './layer.js';
 
 /** It is copied to the GPU once, when first seen. */
 export type SpriteImage = ImageBitmap | ImageData | HTMLImageElement | HTMLCanvasElement | OffscreenCanvas;
@@ -25,8 +26,6 @@ export interface MappedSprite {
 }
 
 const MAX_SPRITES = 65_536;
-/** What every device can hold. */
-const MAX_SIDE = 8192;
 
 const SPRITE_FIELDS: Fields<MappedSprite> = {
   image: 'other',

@@ -7,7 +7,7 @@ import { pipelineLayout } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
 import { BLEND_OVER } from '../gpu/target.js';
 import { turn } from '../lights2d/view-frame.js';
-import { Layer } from './layer.js';
+import { beginPainting, Layer } from './layer.js';
 import type { MappedSprite, SpriteImage } from './mapped-sprite.js';
 
 const FORMATS = ['rgba8unorm', 'rgba16float'] as const;
@@ -90,13 +90,7 @@ export class SpriteMaps {
     for (const layer of this.#layers) layer.resize(view.size);
     this.#quads.write(MAPPED_QUAD.packAll(sprites.map((sprite) => quadOf(sprite, view))));
     const groups = sprites.map((sprite) => this.#bindGroupOf(sprite));
-    const pass = encoder.beginRenderPass({
-      colorAttachments: this.#layers.map(({ texture }) => ({
-        view: texture.createView(),
-        loadOp: 'clear',
-        storeOp: 'store',
-      })),
-    });
+    const pass = beginPainting(encoder, ...this.#layers.map(({ texture }) => texture));
     pass.setPipeline(this.#pipeline);
     for (let first = 0, end = 1; first < groups.length; first = end++) {
       while (groups[end] === groups[first]) end++;

@@ -1,6 +1,6 @@
 import { screenUV, texture } from 'three/tsl';
 import { HalfFloatType, RGBAFormat, Vector2, type Camera, type TextureNode, type WebGPURenderer } from 'three/webgpu';
-import { Layer, type Painting } from '../canvas/layer.js';
+import { beginPainting, Layer } from '../canvas/layer.js';
 import type { Resources } from '../gpu/resources.js';
 import type { DrawTarget } from '../gpu/target.js';
 import { View } from '../gpu/view.js';
@@ -46,9 +46,18 @@ export class ScreenLayer {
     this.node.value = this.#wrap();
   }
 
-  /** Submits the work of `source`, then what `drawer` draws. */
-  paint(source: Pick<Painting, 'encode'>, drawer: { draw(pass: GPURenderPassEncoder, view: View): void }): void {
-    this.#layer.paint({ encode: (encoder) => source.encode(encoder), draw: (pass) => drawer.draw(pass, this.view) });
+  /** Submits the work of `source`, then what `drawer` draws, so that the picture is there when three renders. */
+  paint(
+    source: { encode(encoder: GPUCommandEncoder): void },
+    drawer: { draw(pass: GPURenderPassEncoder, view: View): void },
+  ): void {
+    const { device } = this.#resources;
+    const encoder = device.createCommandEncoder();
+    source.encode(encoder);
+    const pass = beginPainting(encoder, this.#layer.texture);
+    drawer.draw(pass, this.view);
+    pass.end();
+    device.queue.submit([encoder.finish()]);
   }
 
   #wrap(): TextureNode['value'] {
