@@ -11,7 +11,7 @@ import { SPECIES } from './species.js';
 import type { Spell } from './steering.js';
 import { Torch } from './torch.js';
 
-export const HOME = { position: [0.5, 20, 19.5], yaw: 0, pitch: 0.03 };
+const HOME = { position: [0.5, 20, 19.5], yaw: 0, pitch: 0.03 };
 const HOME_HERDS = [
   [SPECIES.sheep, [-3, 13]],
   [SPECIES.hen, [1, 15]],

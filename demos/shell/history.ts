@@ -8,7 +8,7 @@ export interface Step {
   readonly isHeavy?: boolean;
 }
 
-export const MAX_STEPS = 1000;
+const MAX_STEPS = 1000;
 export const MAX_HEAVY_STEPS = 3;
 
 export class History {

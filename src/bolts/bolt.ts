@@ -110,7 +110,7 @@ function frameAcross(axis: Vec3, is2D: boolean): { u: Vec3; v: Vec3 } {
   return { u, v: cross(axis, u) };
 }
 
-export function resolveBolt(name: string, bolt: Bolt): ResolvedBolt {
+function resolveBolt(name: string, bolt: Bolt): ResolvedBolt {
   const [from, to] = [checkPoint(`${name}.from`, checkBoltFields(name, bolt).from), checkPoint(`${name}.to`, bolt.to)];
   if (bolt.from.length !== bolt.to.length)
     throw invalidArgument(`${name}.to`, bolt.to, `${bolt.from.length} numbers, like from`);

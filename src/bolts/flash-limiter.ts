@@ -7,18 +7,13 @@ import { checkFlash, type Flash, type FlatFlash } from '../core/flash.js';
 import { RealPace } from '../core/real-time.js';
 
 /** Leaves room for a frame's delay under the limit of a third of a second. */
-export const RISE_INTERVAL = 0.42;
+const RISE_INTERVAL = 0.42;
 /** Shorter, so that what one limiter has let through passes a gate as it is. */
 const GATE_INTERVAL = 0.35;
 
-export interface FlashCandidate {
-  readonly key: string;
-  readonly level: number;
-}
-
-export class FlashLimiter<Candidate extends FlashCandidate> {
+export class FlashLimiter {
   readonly #interval: number;
-  #held: Candidate | undefined;
+  #held: Flash | undefined;
   #sinceRise = Infinity;
 
   constructor(interval = RISE_INTERVAL) {
@@ -26,12 +21,12 @@ export class FlashLimiter<Candidate extends FlashCandidate> {
   }
 
   /** The one candidate that may light the scene now, with its level cut to what is allowed. */
-  update(candidates: readonly Candidate[], elapsed: number): Candidate | undefined {
+  update(candidates: readonly Flash[], elapsed: number): Flash | undefined {
     this.#sinceRise += elapsed;
     const held = this.#held;
     const current = held && candidates.find(({ key }) => key === held.key);
     const level = current ? Math.min(held.level, current.level) : 0;
-    const brightest = candidates.reduce<Candidate | undefined>(
+    const brightest = candidates.reduce<Flash | undefined>(
       (best, next) => (best && best.level >= next.level ? best : next),
       undefined,
     );
@@ -48,7 +43,7 @@ export class FlashLimiter<Candidate extends FlashCandidate> {
 
 /** For adapters, which are handed a flash and cannot know whether it came from one `Lightning`, several or none. */
 export class FlashGate {
-  readonly #limiter = new FlashLimiter<Flash>(GATE_INTERVAL);
+  readonly #limiter = new FlashLimiter(GATE_INTERVAL);
   readonly #pace = new RealPace();
 
   pass(flash: FlatFlash | undefined, elapsed: number | undefined): Flash | undefined {

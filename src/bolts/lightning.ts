@@ -7,7 +7,7 @@ import { checkStrike, LEADER_SECONDS, STRIKE_SECONDS, type Strike } from '../cor
 import { distance } from '../core/vector.js';
 import { LIGHTNING_COLOR, type Bolt } from './bolt.js';
 import { FlashLimiter } from './flash-limiter.js';
-import { naturalBolt } from './presets.js';
+import { NATURAL_BRANCHING, naturalBolt } from './presets.js';
 import { strikeAt } from './strike-timing.js';
 
 /** What a channel shows without the limiter's leave: just white, with next to no glow. */
@@ -65,7 +65,7 @@ export interface LightningFrame {
 export class Lightning {
   readonly #onImpact: LightningOptions['onImpact'];
   readonly #speedOfSound: number;
-  readonly #limiter = new FlashLimiter<Flash>();
+  readonly #limiter = new FlashLimiter();
   readonly #pace = new RealPace();
   /** Impacts that a callback that threw has held up. */
   readonly #untold: Impact[] = [];
@@ -104,7 +104,7 @@ export class Lightning {
     const flash = this.#limiter.update(flashes ? candidates : [], input.elapsed ?? measured);
     const flickers = flashes && active.length === 1;
     const plain = PLAIN_INTENSITY * Math.min(1, FULL_BRIGHTNESS_BOLTS / active.length) ** 2;
-    const bolts = active.map(({ strike: { from, to, seed, color, branching = 0.62 }, state, key }) => {
+    const bolts = active.map(({ strike: { from, to, seed, color, branching = NATURAL_BRANCHING }, state, key }) => {
       const level = key === flash?.key ? flash.level : 0;
       const intensity = plain * (flickers ? state.channel : state.steady) + FLASH_INTENSITY * level;
       const branches =

@@ -1,10 +1,12 @@
 import { checkNumber } from '../core/checks.js';
 import { checkBoltFields, naturalDisplacement, type Bolt } from './bolt.js';
 
+export const NATURAL_BRANCHING = 0.62;
+
 /** A forked bolt whose segments turn by about 16°, like real lightning. Any field of `bolt` overrides the preset. */
 export function naturalBolt(bolt: Bolt): Bolt {
   const displacement = checkBoltFields('bolt', bolt).displacement ?? naturalDisplacement(bolt);
-  return { branching: 0.62, displacement, detail: displacement / 128 || 1, ...bolt };
+  return { branching: NATURAL_BRANCHING, displacement, detail: displacement / 128 || 1, ...bolt };
 }
 
 /** A continuous arc that writhes as `time`, in seconds, advances. Its ends may move. */

@@ -1,6 +1,6 @@
 // The table at the start of a Minecraft region, which says where its chunks lie.
 const SECTOR = 4096;
-export const REGION_HEADER = 2 * SECTOR;
+const REGION_HEADER = 2 * SECTOR;
 /** 1,024 chunks of the most sectors that one can have. */
 const MAX_REGION_BYTES = 1024 * 256 * SECTOR;
 

@@ -17,7 +17,7 @@ import { glowEncodingOf, type SurfacePictures } from './surface.js';
 import { TEXEL_LAYER_ROWS, TEXEL_ROW } from './textures.js';
 import type { Picture2D } from './view-frame.js';
 
-export const SMALLEST_TILE_SHIFT = 4;
+const SMALLEST_TILE_SHIFT = 4;
 /** Tiles are doubled until their lists fit this many words. */
 const MAX_ENTRY_WORDS = 2 ** 24;
 

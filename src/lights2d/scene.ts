@@ -162,7 +162,7 @@ export class SceneGatherer {
     const firstTile = frame.centre.map((place) => Math.floor(place / map.tileSize));
     const tiles = this.#tileCells.windowOver(map.tilesOf(layer), scaled(between, 1 / map.tileSize), firstTile);
     const outlines = this.#gatherOutlines(gathering, checkList('occluders', state.occluders, MAX_OCCLUDERS), between);
-    Object.assign(this.statistics, { visible: lamps.count });
+    this.statistics.visible = lamps.count;
     if (outlines.all.length > 0) lamps.findHosts(outlines);
     for (const { outline, firstEdge } of outlines.glowing) lamps.addGlow(outline, firstEdge);
     return {

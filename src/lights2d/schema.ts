@@ -150,7 +150,7 @@ export const regionSchema = v.strictObject({
   weather: v.optional(name),
 });
 
-export const settingsEntries = {
+const settingsEntries = {
   tileSize: v.optional(between(1, 4096), 32),
   bucketSize: v.optional(between(16, MAX_COORDINATE), 1280),
   /** The width of the blend at a region's border, in tiles. */

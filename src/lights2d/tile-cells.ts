@@ -10,7 +10,7 @@ import { SIDES, TILE_CHUNK } from './tile-grid.js';
 const { FILTER, SOLID } = constants;
 
 /** Tiles farther than half this many from the middle of the view neither shade nor glow in it. */
-export const MAX_WINDOW_TILES = 4096;
+const MAX_WINDOW_TILES = 4096;
 export const CHUNK_WORDS = 2 * TILE_CHUNK ** 2;
 
 export interface CellChunk {

@@ -3,7 +3,7 @@ import { clamp } from '../core/scalar.js';
 import type { TileGrid } from './tile-grid.js';
 
 /** A lamp that is buried deeper than this stays dark, and no bulb has a larger radius. */
-export const MAX_BULB_REACH = 16;
+const MAX_BULB_REACH = 16;
 /** Keeps a point that lies on a wall's face on the open side of it. */
 const HAIR = 1e-4;
 

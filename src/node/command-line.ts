@@ -90,7 +90,7 @@ function refuseUnknownFlags(args: string[]): void {
 }
 
 /** The request that the arguments make, or undefined if they ask for help. */
-export function parseCommandLine(args: readonly string[]): RenderRequest | undefined {
+function parseCommandLine(args: readonly string[]): RenderRequest | undefined {
   refuseUnknownFlags([...args]);
   const { values, positionals } = parseArgs({ args: [...args], allowPositionals: true, options: OPTIONS });
   const [command, file, ...extra] = positionals;

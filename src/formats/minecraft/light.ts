@@ -1,9 +1,7 @@
 // The game's light for a block state, by rules on its name and properties.
 import type { Face } from '../../core/faces.js';
 import type { Vec3 } from '../../core/vector.js';
-import { DIRECTIONS, faceOf, lookUp, names, opposite, turned, type BlockState } from './state.js';
-
-type Properties = BlockState['properties'];
+import { DIRECTIONS, faceOf, lookUp, names, opposite, turned, type BlockState, type Properties } from './state.js';
 
 export const AIR = names('air cave_air void_air');
 /** These stand in water whatever their properties say. */

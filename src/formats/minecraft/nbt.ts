@@ -4,7 +4,7 @@ import { FulgurError } from '../../core/errors.js';
 import { checkLimit } from '../limits.js';
 
 /** Minecraft's own limit. */
-export const MAX_NBT_DEPTH = 512;
+const MAX_NBT_DEPTH = 512;
 export const MAX_NBT_TAGS = 2 ** 22;
 
 export type Compound = Readonly<Record<string, unknown>>;

@@ -1,4 +1,5 @@
 // 16×16 pictures that only the game's blocks need. None comes from the game's assets.
+import { clamp } from '../../core/scalar.js';
 import type { BlockAnimation } from '../../world/block.js';
 import { grain, paint, SIDE, vary } from '../../world/painted-textures.js';
 import type { Pixels } from '../../world/picture.js';
@@ -11,8 +12,7 @@ const WHITE = 0xffffff;
 /** Colours as 0xRRGGBB, from the coolest to the hottest. */
 export type Ramp = readonly number[];
 
-const along = (ramp: Ramp, heat: number): number =>
-  ramp[Math.max(0, Math.min(Math.floor(heat * ramp.length), ramp.length - 1))];
+const along = (ramp: Ramp, heat: number): number => ramp[clamp(Math.floor(heat * ramp.length), 0, ramp.length - 1)];
 
 /** `phase` runs from 0 to 1, once in a loop. */
 function looped(seconds: number, frameAt: (phase: number) => Pixels): BlockAnimation {

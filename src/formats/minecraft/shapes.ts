@@ -1,9 +1,8 @@
 // Simple shapes for the game's blocks. Lengths are in sixteenths of a cell.
 import { FACES, type Face } from '../../core/faces.js';
+import { clamp } from '../../core/scalar.js';
 import { sixteenths, type ShapeBox } from '../../world/block.js';
-import { DIRECTIONS, faceOf, lookUp, names, opposite, turned, type BlockState } from './state.js';
-
-type Properties = BlockState['properties'];
+import { DIRECTIONS, faceOf, lookUp, names, opposite, turned, type BlockState, type Properties } from './state.js';
 
 const column = (width: number, top = 16, bottom = 0): ShapeBox =>
   sixteenths(8 - width / 2, bottom, 8 - width / 2, 8 + width / 2, top, 8 + width / 2);
@@ -54,7 +53,7 @@ const SHAPES: readonly (readonly [RegExp, readonly ShapeBox[] | ((properties: Pr
   [names('barrier light structure_void moving_piston tripwire *_button'), []],
   [names('*_stairs'), stairs],
   [names('*_slab'), ({ type }) => [type === 'double' ? CUBE : against(type === 'top' ? '+y' : '-y', 8)]],
-  [names('snow'), ({ layers }) => [column(16, 2 * Math.min(Math.max(Number(layers) || 1, 1), 8))]],
+  [names('snow'), ({ layers }) => [column(16, 2 * clamp(Number(layers) || 1, 1, 8))]],
   [names('*_fence'), joined(4, [column(2, 15, 12), column(2, 9, 6)])],
   [names('*_wall'), joined(8, [column(6, 14)])],
   [names('*glass_pane *_bars'), joined(2, [column(2)])],

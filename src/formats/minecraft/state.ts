@@ -1,9 +1,11 @@
 import { FACES, type Face } from '../../core/faces.js';
 
+export type Properties = Readonly<Partial<Record<string, string>>>;
+
 /** A block of the game with its properties. Names of the game's own blocks have no `minecraft:`. */
 export interface BlockState {
   readonly name: string;
-  readonly properties: Readonly<Partial<Record<string, string>>>;
+  readonly properties: Properties;
 }
 
 /** Old names, their successors, and the first data version that has the new one. */
@@ -62,7 +64,7 @@ export function lookUp<Value>(rules: readonly (readonly [RegExp, Value])[], name
 }
 
 /** The defaults that bear on light or shape. The rules take any other missing property as off, none or `north`. */
-const DEFAULTS: readonly (readonly [RegExp, BlockState['properties']])[] = [
+const DEFAULTS: readonly (readonly [RegExp, Properties])[] = [
   [names('*campfire redstone_*torch'), { lit: 'true' }],
   [names('*_coral *_coral_fan *_coral_wall_fan conduit'), { waterlogged: 'true' }],
   [names('sea_pickle'), { waterlogged: 'true', pickles: '1' }],

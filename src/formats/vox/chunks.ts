@@ -29,7 +29,7 @@ export interface VoxFile {
   colors?: Uint8Array;
 }
 
-export const MAX_VOX_CHUNKS = 1_000_000;
+const MAX_VOX_CHUNKS = 1_000_000;
 /** MagicaVoxel stops at 256. Other editors write larger sizes, though a voxel's coordinates are still bytes. */
 const MAX_MODEL_SIDE = 2048;
 

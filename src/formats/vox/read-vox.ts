@@ -6,7 +6,7 @@ import { readVoxChunks, type VoxModel } from './chunks.js';
 import { voxPalette } from './palette.js';
 import { flattenScene, transformPoint, type Instance } from './scene.js';
 
-export const MAX_VOX_VOXELS = 2 ** 27;
+const MAX_VOX_VOXELS = 2 ** 27;
 
 /** The lowest and highest voxel coordinates that a model uses, whatever its stated size. */
 function usedCorners({ voxels }: VoxModel): number[][] {

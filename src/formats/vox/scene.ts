@@ -3,8 +3,8 @@ import { FulgurError } from '../../core/errors.js';
 import { add, dot, type Vec3 } from '../../core/vector.js';
 import { corrupt, type Attributes, type VoxFile, type VoxModel } from './chunks.js';
 
-export const MAX_SCENE_DEPTH = 256;
-export const MAX_SCENE_NODES = 1_000_000;
+const MAX_SCENE_DEPTH = 256;
+const MAX_SCENE_NODES = 1_000_000;
 const MAX_TRANSLATION = 1_000_000;
 
 /** The point p goes to `rows · p + shift`. */
