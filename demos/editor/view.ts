@@ -1,11 +1,12 @@
 import type { Rect } from 'fulgur';
+import { clamp } from '../shell/space.js';
 
 const MIN_ZOOM = 0.02;
 const MAX_ZOOM = 16;
 /** How far from the middle, as a share of the view, something that is followed may get. */
 const FOLLOW_SLACK = 0.4;
 
-const clampZoom = (zoom: number): number => Math.min(Math.max(zoom, MIN_ZOOM), MAX_ZOOM);
+const clampZoom = (zoom: number): number => clamp(zoom, MIN_ZOOM, MAX_ZOOM);
 
 /** The part of the map that the picture shows. A pixel is a place in the picture, and a point one in the map. */
 export class View {
@@ -64,7 +65,7 @@ export class View {
     this.centre = this.centre.map((value, axis) => {
       const slack = (FOLLOW_SLACK * this.#freeSize[axis]) / this.zoom;
       const away = point[axis] - this.middle[axis];
-      return value + away - Math.min(Math.max(away, -slack), slack);
+      return value + away - clamp(away, -slack, slack);
     });
   }
 

@@ -1,5 +1,6 @@
 // Turns painted boxes into a mesh with one texture.
 import type { Face, Pixels, Vec3 } from 'fulgur';
+import { clamp } from '../shell/space.js';
 import { randomFrom } from './random.js';
 
 export const TEXELS_PER_BLOCK = 16;
@@ -46,8 +47,6 @@ const CORNERS = [
   [1, 0],
 ];
 
-const clamp = (value: number, count: number): number => Math.min(Math.max(value, 0), count - 1);
-
 /** Hands out rectangles of the atlas, in rows. */
 function shelves(): (width: number, height: number) => number[] {
   let [left, top, bottom] = [0, 0, 0];
@@ -80,7 +79,7 @@ export function meshBoxes(boxes: readonly PaintedBox[]): BoxMesh {
       const [left, top] = reserve(width + 2, height + 2);
       for (let y = 0; y < height + 2; y++) {
         for (let x = 0; x < width + 2; x++) {
-          const [column, row] = [clamp(x - 1, width), clamp(y - 1, height)];
+          const [column, row] = [clamp(x - 1, 0, width - 1), clamp(y - 1, 0, height - 1)];
           const color =
             typeof paint === 'number' ? paint : paint({ face, column, row, point: pointAt(column + 0.5, row + 0.5) });
           const shade = 1 - GRAIN * random();

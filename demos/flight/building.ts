@@ -1,5 +1,6 @@
 // The rules for placing and breaking blocks.
 import { raycast, type Ray, type RayHit, type ShapeBox } from 'fulgur';
+import { isInBox } from '../shell/space.js';
 import { blockAt, isWater, overlap, shifted, solidBoxesOf, type Land } from './obstacles.js';
 import type { Edit } from './streamer.js';
 
@@ -54,8 +55,7 @@ export function planPlacing(land: Land, hit: RayHit | undefined, id: number, bod
   const { world, bounds } = land;
   // A plant gives way.
   const cell = world.palette[hit.id].crossed ? hit.cell : hit.cell.map((value, axis) => value + hit.normal[axis]);
-  if (cell.some((value, axis) => value < bounds.origin[axis] || value >= bounds.origin[axis] + bounds.size[axis]))
-    return 'That is beyond the edge of the world.';
+  if (!isInBox(bounds, cell)) return 'That is beyond the edge of the world.';
   const present = blockAt(land, cell);
   if (solidBoxesOf(present).length > 0) return `There is ${present.name} there already.`;
   const boxes = solidBoxesOf(world.palette[id]).map((box) => shifted(box, cell));

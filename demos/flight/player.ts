@@ -1,4 +1,5 @@
 import type { Camera, Ray, Vec3 } from 'fulgur';
+import { clamp, directionOf, MAX_PITCH } from '../shell/space.js';
 import { Body } from './body.js';
 import { obstaclesIn, type Land } from './obstacles.js';
 import type { Spell } from './steering.js';
@@ -7,7 +8,6 @@ export const FIELD_OF_VIEW = 68;
 const SIZE = { width: 0.6, height: 1.8, eye: 1.62 };
 const SPEED = { walk: 4.4, run: 7.5 };
 const TURN_RADIANS_PER_SECOND = 1.8;
-const MAX_PITCH = 1.55;
 /** From any higher the land would be lost in the haze. */
 const CEILING = 110;
 
@@ -26,11 +26,7 @@ export class Player {
   }
 
   get gaze(): Ray {
-    const level = Math.cos(this.pitch);
-    return {
-      origin: this.eye,
-      direction: [Math.sin(this.yaw) * level, Math.sin(this.pitch), -Math.cos(this.yaw) * level],
-    };
+    return { origin: this.eye, direction: directionOf(this.yaw, this.pitch) };
   }
 
   get camera(): Camera {
@@ -41,7 +37,7 @@ export class Player {
 
   turn(right: number, up: number): void {
     this.yaw += right;
-    this.pitch = Math.min(Math.max(this.pitch + up, -MAX_PITCH), MAX_PITCH);
+    this.pitch = clamp(this.pitch + up, -MAX_PITCH, MAX_PITCH);
   }
 
   /** At the first height from there upward that has room, since something may have been built on the spot. */

@@ -1,4 +1,5 @@
 // What the player holds down, and for how long. Frames can be far apart, so it is timed by the input and not by them.
+import { clamp } from '../shell/space.js';
 
 /** Each from -1 to 1. */
 export interface Steering {
@@ -30,7 +31,7 @@ export class SteeringLog {
   readonly #spells: Spell[] = [];
 
   change(changes: Partial<Steering>, now: number): void {
-    const seconds = Math.min(Math.max(now - this.#since, SPELL_SECONDS.least), SPELL_SECONDS.most);
+    const seconds = clamp(now - this.#since, SPELL_SECONDS.least, SPELL_SECONDS.most);
     this.#spells.push({ steering: this.#steering, seconds });
     this.#steering = { ...this.#steering, ...changes };
     this.#since = now;

@@ -1,6 +1,7 @@
 // The torch in the player's hand, and its light.
 import type { PointLight, Vec3 } from 'fulgur';
 import { mat4d, vec3d, type Mat4d } from 'wgpu-matrix';
+import { clamp } from '../shell/space.js';
 import { meshBoxes, TEXELS_PER_BLOCK } from './boxes.js';
 import type { Figure, Look } from './figure.js';
 import { FIELD_OF_VIEW, type Player } from './player.js';
@@ -79,7 +80,7 @@ export class Torch {
     // The player's box is the one place that is sure to be free of blocks.
     const { min, max } = body.box;
     const position: Vec3 = [...vec3d.transformMat4(LIGHT_OFFSET, transform)].map((value, axis) =>
-      Math.min(Math.max(value, min[axis] + WALL_MARGIN), max[axis] - WALL_MARGIN),
+      clamp(value, min[axis] + WALL_MARGIN, max[axis] - WALL_MARGIN),
     );
     return {
       figures: [{ look: HANDLE, transform, castsShadow: false }, ...flame(transform, this.#time)],

@@ -1,5 +1,6 @@
 // The cave: its tiles, its lights, and the things that stand in it.
 import { LightMap, type TileInput } from 'fulgur';
+import { clamp } from '../shell/space.js';
 
 export const TILE = 16;
 
@@ -80,8 +81,8 @@ export function caveMap(): LightMap {
   // The border goes on beyond the picture, where light still bounces.
   for (let y = -12; y < ROWS.length + 12; y++) {
     for (let x = -12; x < ROWS[0].length + 12; x++) {
-      const row = ROWS[Math.max(0, Math.min(y, ROWS.length - 1))];
-      const letter = row[Math.max(0, Math.min(x, row.length - 1))];
+      const row = ROWS[clamp(y, 0, ROWS.length - 1)];
+      const letter = row[clamp(x, 0, row.length - 1)];
       if (letter !== ' ') map.setTile([x, y], { ...LEGEND[letter], region: 'cave' });
     }
   }

@@ -4,6 +4,7 @@ import { Container, WebGPURenderer } from 'pixi.js';
 import { acceptDrops, pickFile } from '../shell/files.js';
 import { addFlashControl } from '../shell/flashes.js';
 import { Shell } from '../shell/shell.js';
+import { clamp } from '../shell/space.js';
 import { Cave, type Walk } from './cave.js';
 import { caveMap, FLOOR, HEIGHT, WALK, WIDTH } from './level.js';
 
@@ -33,7 +34,7 @@ async function open(file: File): Promise<void> {
 
 /** Without a goal the walker goes to and fro. */
 function stepWalker(elapsed: number, goal = WALK[Number(walk.facing > 0)], turns = true): void {
-  const way = Math.min(Math.max(goal, WALK[0]), WALK[1]) - walk.x;
+  const way = clamp(goal, WALK[0], WALK[1]) - walk.x;
   if (Math.abs(way) > 1) walk.facing = Math.sign(way);
   else if (turns) walk.facing *= -1;
   walk.x += Math.sign(way) * Math.min(Math.abs(way), WALKING_SPEED * elapsed);
@@ -44,7 +45,7 @@ function aim(world: Container, width: number, height: number, tilt: number): voi
   const scale = OVERSCAN * settings.zoom * Math.max(width / WIDTH, height / HEIGHT);
   const within = (wanted: number, shown: number, side: number): number => {
     const half = (OVERSCAN * shown) / scale / 2;
-    return Math.min(Math.max(wanted, half), side - half);
+    return clamp(wanted, half, side - half);
   };
   world.pivot.set(within(walk.x, width, WIDTH), within(FLOOR - 20, height, HEIGHT));
   world.position.set(width / 2, height / 2);

@@ -1,5 +1,6 @@
 // Pixel art from functions, with the normal map that follows from its relief.
 import { Texture } from 'pixi.js';
+import { clamp } from '../shell/space.js';
 
 export type Rgb = readonly number[];
 
@@ -24,7 +25,7 @@ export interface Art {
 
 export const shaded = (color: Rgb, factor: number): Rgb => color.map((value) => value * factor);
 export const blended = (a: Rgb, b: Rgb, share: number): Rgb =>
-  a.map((value, channel) => value + (b[channel] - value) * Math.min(Math.max(share, 0), 1));
+  a.map((value, channel) => value + (b[channel] - value) * clamp(share, 0, 1));
 
 /** From 0 to 1, for a pair of integers. */
 export function speckle(x: number, y: number): number {

@@ -1,4 +1,5 @@
 // The pictures of the walker and of the things in the cave.
+import { clamp } from '../shell/space.js';
 import { blended, noise, paint, shaded, type Art, type Dab, type Rgb } from './paint.js';
 
 export const CRATE_SIDE = 20;
@@ -11,7 +12,7 @@ type Limb = readonly [x: number, y: number, endX: number, endY: number, radius: 
 function limbAt(limbs: readonly Limb[], x: number, y: number): Dab | undefined {
   for (const [startX, startY, endX, endY, radius, color, glow] of limbs) {
     const [alongX, alongY, offsetX, offsetY] = [endX - startX, endY - startY, x + 0.5 - startX, y + 0.5 - startY];
-    const share = Math.min(Math.max((offsetX * alongX + offsetY * alongY) / (alongX ** 2 + alongY ** 2 || 1), 0), 1);
+    const share = clamp((offsetX * alongX + offsetY * alongY) / (alongX ** 2 + alongY ** 2 || 1), 0, 1);
     const away = Math.hypot(offsetX - share * alongX, offsetY - share * alongY);
     if (away < radius) return { color, relief: Math.sqrt(radius ** 2 - away ** 2), glow };
   }

@@ -1,5 +1,6 @@
 // Where an eye may be among the blocks that are drawn.
 import type { Block, Box, Vec3, VoxelWorld } from 'fulgur';
+import { clamp, isInBox } from './space.js';
 
 export interface Surroundings {
   readonly world: VoxelWorld;
@@ -30,8 +31,7 @@ export class Clearance {
   }
 
   isInBounds(point: Vec3): boolean {
-    const { origin, size } = this.#surroundings.bounds;
-    return point.every((value, axis) => value >= origin[axis] && value < origin[axis] + size[axis]);
+    return isInBox(this.#surroundings.bounds, point);
   }
 
   /** Whether an eye here is clear of every block but see-through ones, such as water. */
@@ -109,7 +109,7 @@ export class Clearance {
   /** The nearest cell of the bounds along an axis. */
   #nearest(value: number, axis: number): number {
     const { origin, size } = this.#surroundings.bounds;
-    return Math.min(Math.max(value, origin[axis]), origin[axis] + size[axis] - 1);
+    return clamp(value, origin[axis], origin[axis] + size[axis] - 1);
   }
 
   #blockAt(cell: Vec3): Block | undefined {

@@ -1,8 +1,8 @@
 import type { BlockDefinition, Ray, Vec3, VoxelWorld } from 'fulgur';
 import { terrainPalette } from 'fulgur/terrain';
-import { Clearance } from './clearance.js';
 import type { History, Step } from './history.js';
 import { NOTHING_THERE, pick, type Drawn } from './picking.js';
+import { isInBox } from './space.js';
 
 /** The built-in blocks that a click can place. */
 export const PLACEABLE = [
@@ -57,7 +57,7 @@ export function placeAt(drawn: Drawn, ray: Ray, name: string, history: History):
   if (!hit) return NOTHING_THERE;
   const beside = hit.cell.map((value, axis) => value + hit.normal[axis]);
   // Nothing would show beyond a cut through the world, so the block is set into the cut.
-  const isOnCut = !new Clearance(drawn).isInBounds(beside);
+  const isOnCut = !isInBox(drawn.bounds, beside);
   const cell = isOnCut ? hit.cell : beside;
   const present = world.palette[world.getBlock(cell)];
   if (!isOnCut && present.shape.length > 0 && present.alpha === 1)

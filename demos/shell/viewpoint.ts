@@ -1,6 +1,7 @@
 import type { Camera, Vec3 } from 'fulgur';
 import { vec3d } from 'wgpu-matrix';
 import { Clearance, EYE_HEIGHT, type Surroundings } from './clearance.js';
+import { clamp, directionOf, MAX_PITCH } from './space.js';
 
 export interface Setting extends Partial<Surroundings> {
   readonly camera: Camera;
@@ -9,11 +10,9 @@ export interface Setting extends Partial<Surroundings> {
 }
 
 const MIN_DISTANCE = 0.5;
-const MAX_PITCH = 1.55;
 
 const step = (from: Vec3, direction: Vec3, length: number): Vec3 =>
   from.map((value, axis) => value + direction[axis] * length);
-const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
 
 /** A camera on an arm about a pivot. The eye leaves the end of the arm where that is not in the open. */
 export class Viewpoint {
@@ -82,8 +81,7 @@ export class Viewpoint {
   }
 
   get #forward(): Vec3 {
-    const level = Math.cos(this.#pitch);
-    return [Math.sin(this.#yaw) * level, Math.sin(this.#pitch), -Math.cos(this.#yaw) * level];
+    return directionOf(this.#yaw, this.#pitch);
   }
 
   get #right(): Vec3 {
