@@ -1,13 +1,11 @@
 // Panel rows that show whatever their getters give. They are never rebuilt, so none vanishes under a pointer or a caret.
 import type { Controller, GUI } from 'lil-gui';
+import { isTextField } from '../shell/dom.js';
 import type { Shell } from '../shell/shell.js';
 
 type Choices<Value> = readonly (readonly [label: string, value: Value])[];
 type Get<Value> = () => Value;
 type Put<Value> = (value: Value) => unknown;
-
-const isTextField = (node: Element | null): node is HTMLInputElement =>
-  node instanceof HTMLInputElement && ['text', 'number'].includes(node.type);
 
 /** Applies what is being typed, before anything else changes what the field stands for. */
 export function finishTyping(): void {

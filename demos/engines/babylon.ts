@@ -17,7 +17,8 @@ import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import { aimSun, BabylonFlood } from 'fulgur/babylon';
-import { bounds, CAMERA, caveTriangles, lamps, ROOMS, type Triangles } from './cave.js';
+import type { Triangles } from '../shell/triangles.js';
+import { bounds, CAMERA, caveTriangles, lamps, ROOMS } from './cave.js';
 import { BONE_HEIGHTS, characterTriangles, leansAt } from './character.js';
 import type { Game, Stage } from './game.js';
 

@@ -1,5 +1,6 @@
 // One cave for every engine: a sunlit yard, a lamplit chamber and a sealed room, side by side.
 import { VoxelWorld, type Vec3 } from 'fulgur';
+import { addBoxFace, type Triangles } from '../shell/triangles.js';
 
 export const bounds = { origin: [-16, -6, -8], size: [32, 16, 16] };
 /** With no automatic exposure, lamps must be strong to show beside the sun. */
@@ -34,30 +35,6 @@ export function caveWorld(): VoxelWorld {
   world.fill({ origin: [12, 0, -4], size: [2, 1, 3] }, 1);
   world.setBlock([2, 3, 2], 3);
   return world;
-}
-
-export interface Triangles {
-  readonly positions: number[];
-  readonly normals: number[];
-  /** Linear, with alpha. */
-  readonly colors: number[];
-}
-
-/** Anticlockwise from outside. */
-export function addBoxFace(
-  { positions, normals, colors }: Triangles,
-  low: Vec3,
-  size: Vec3,
-  face: number,
-  color: Vec3,
-): void {
-  const [axis, side] = [face >> 1, face & 1];
-  for (const corner of side ? [0, 1, 3, 0, 3, 2] : [0, 3, 1, 0, 2, 3]) {
-    const steps = [side, corner & 1, corner >> 1];
-    positions.push(...low.map((start, along) => start + size[along] * steps[(along - axis + 3) % 3]));
-    normals.push(...[0, 0, 0].with(axis, 2 * side - 1));
-    colors.push(...color, 1);
-  }
 }
 
 export function caveTriangles(world: VoxelWorld): Triangles {

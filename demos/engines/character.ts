@@ -1,6 +1,6 @@
 // A figure of boxes on three bones, whose joints blend.
 import type { Vec3 } from 'fulgur';
-import { addBoxFace, type Triangles } from './cave.js';
+import { addBoxFace, type Triangles } from '../shell/triangles.js';
 
 /** Each is this far above the one before. */
 export const BONE_HEIGHTS = [0, 1.2, 1.1];

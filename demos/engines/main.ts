@@ -1,7 +1,7 @@
 import { Clock } from 'fulgur';
 import GUI from 'lil-gui';
 import { addTimeControl } from '../shell/controls.js';
-import { element, messageOf } from '../shell/dom.js';
+import { addHeading, element, messageOf } from '../shell/dom.js';
 import { reducedMotion } from '../shell/flashes.js';
 import '../shell/style.css';
 import { bounds, caveWorld, SPARE_LAMP_CELL } from './cave.js';
@@ -32,7 +32,7 @@ const picture = element(document.body, 'div', { className: 'picture' });
 const canvas = element(picture, 'canvas', { className: 'stage' });
 canvas.style.objectFit = 'contain';
 const header = element(document.body, 'header', { className: 'panel' });
-element(element(header, 'h1'), 'a', { href: '../index.html', textContent: 'Fulgur' }).after(' / Engines');
+addHeading(header, 'Engines');
 element(header, 'p', {
   textContent:
     'A yard, a lamplit chamber and a sealed room. Their front wall is not drawn, and only the flood keeps the sun out.',

@@ -1,7 +1,8 @@
 // The game as it would be without Fulgur, from ordinary three.js materials.
 import * as THREE from 'three';
 import type { VoxelWorld } from 'fulgur';
-import { CAMERA, caveTriangles, ROOMS, type Triangles } from './cave.js';
+import type { Triangles } from '../shell/triangles.js';
+import { CAMERA, caveTriangles, ROOMS } from './cave.js';
 import { BONE_HEIGHTS, characterTriangles, leansAt } from './character.js';
 import type { Game } from './game.js';
 

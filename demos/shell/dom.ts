@@ -1,5 +1,8 @@
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
+export const isTextField = (target: EventTarget | null): target is HTMLInputElement =>
+  target instanceof HTMLInputElement && ['text', 'number'].includes(target.type);
+
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   parent: Element,
   tag: Tag,

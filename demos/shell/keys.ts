@@ -1,4 +1,5 @@
 // Shares the keyboard between the page and its controls. All listeners capture, since the panel stops key events.
+import { isTextField } from './dom.js';
 
 /** A tap that no frame saw held counts as this long. */
 const TAP_SECONDS = 1 / 30;
@@ -9,8 +10,6 @@ const isCommand = ({ ctrlKey, metaKey }: KeyboardEvent): boolean => ctrlKey || m
 const isUndoOrRedo = (event: KeyboardEvent): boolean => isCommand(event) && /^[zy]$/i.test(event.key);
 const isLetter = (event: KeyboardEvent): boolean =>
   !isCommand(event) && (event.code.startsWith('Key') || /^\p{L}$/u.test(event.key)) && !/^[.,\d-]$/.test(event.key);
-const isField = (target: EventTarget | null): target is HTMLInputElement =>
-  target instanceof HTMLInputElement && ['text', 'number'].includes(target.type);
 
 /** A control keeps only the keys that it has a use for. */
 function isForControl(event: KeyboardEvent): boolean {
@@ -20,7 +19,7 @@ function isForControl(event: KeyboardEvent): boolean {
     if (key.startsWith('Arrow')) return target !== lastPressed;
     return !isLetter(event) && !isUndoOrRedo(event) && !['Delete', 'Backspace'].includes(key);
   }
-  if (!isField(target)) return false;
+  if (!isTextField(target)) return false;
   if (target.closest('.lil-string') || (target.closest('.lil-color') && /^[a-f]$/i.test(key))) return true;
   return !isLetter(event) && !isUndoOrRedo(event);
 }
@@ -30,8 +29,8 @@ export function returnKeysTo(picture: HTMLElement): void {
   addEventListener('pointerdown', ({ target }) => (lastPressed = target), { capture: true });
   const route = (event: KeyboardEvent): void => {
     if (event.key === 'Tab') lastPressed = null;
-    if (!isField(event.target) && !(event.target instanceof HTMLSelectElement)) return;
-    const endsTyping = isField(event.target) && ['Enter', 'Escape'].includes(event.key) && !event.isComposing;
+    if (!isTextField(event.target) && !(event.target instanceof HTMLSelectElement)) return;
+    const endsTyping = isTextField(event.target) && ['Enter', 'Escape'].includes(event.key) && !event.isComposing;
     if (isForControl(event) && !endsTyping) return;
     event.preventDefault();
     picture.focus();

@@ -12,7 +12,7 @@ export interface PointerHandlers {
   /** Any drag that was not taken. */
   drag(moved: number[], event: PointerEvent): void;
   /** Two fingers that move together. */
-  slide?(moved: number[]): void;
+  slide(moved: number[]): void;
   /** Above 1 to move away. */
   zoom(factor: number, point: number[]): void;
   /** After any of the above. */
@@ -62,7 +62,7 @@ export function watchPointer(canvas: HTMLElement, handlers: PointerHandlers): vo
     if (isClick) return;
     if (before > 0) {
       handlers.zoom(before / spread(), anchor);
-      handlers.slide?.(moved.map((pixels) => pixels / 2));
+      handlers.slide(moved.map((pixels) => pixels / 2));
     } else if (taken) taken(point);
     else handlers.drag(moved, event);
     handlers.changed();

@@ -39,7 +39,7 @@ const SMALL_SCREEN = '(max-width: 760px), (max-height: 480px)';
 /** How to use a page, with a mouse and keys or with fingers. */
 export interface Help {
   readonly mouse: string;
-  readonly touch?: string;
+  readonly touch: string;
 }
 
 export class Shell {
@@ -57,7 +57,7 @@ export class Shell {
   #isSharp = false;
   #frames = 0;
 
-  constructor(title: string, { mouse, touch = mouse }: Help) {
+  constructor(title: string, { mouse, touch }: Help) {
     document.body.className = 'demo';
     addHeading(this.header, title);
     const help = element(this.header, 'details');
@@ -100,8 +100,8 @@ export class Shell {
   }
 
   /** Adds a button whose failure is shown, not lost. */
-  button(name: string, action: () => unknown, parent: GUI = this.gui): void {
-    parent.add({ [name]: () => void this.attempt(action) }, name);
+  button(name: string, action: () => unknown): void {
+    this.gui.add({ [name]: () => void this.attempt(action) }, name);
   }
 
   async attempt(action: () => unknown): Promise<void> {

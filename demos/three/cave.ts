@@ -1,6 +1,7 @@
 // A hill with a cave in it, and its faces as an ordinary three.js geometry.
 import { VoxelWorld } from 'fulgur';
 import { BufferGeometry, Float32BufferAttribute } from 'three/webgpu';
+import { addBoxFace, type Triangles } from '../shell/triangles.js';
 
 export const bounds = { origin: [-32, 0, -28], size: [64, 24, 60] };
 const [AIR, ROCK, GRASS, GRAVEL, LANTERN, CYAN, ROSE] = [0, 1, 2, 3, 4, 5, 6];
@@ -50,25 +51,20 @@ export function caveWorld(): VoxelWorld {
 
 /** The visible faces of the blocks that glow, or of those that do not. */
 export function blockGeometry(world: VoxelWorld, glowing: boolean): BufferGeometry {
-  const [positions, colors]: number[][] = [[], []];
+  const triangles: Triangles = { positions: [], normals: [], colors: [] };
   for (const cell of cells()) {
     const id = world.getBlock(cell);
     if (id === AIR || id >= LANTERN !== glowing) continue;
     const grain = 0.85 + 0.2 * (Math.abs(Math.sin(cell[0] * 12.9 + cell[1] * 78.2 + cell[2] * 37.7) * 437.5) % 1);
+    const color = world.palette[id].color.map((channel) => channel * grain);
     for (let face = 0; face < 6; face++) {
       const [axis, side] = [face >> 1, face & 1];
       const next = cell.with(axis, cell[axis] + 2 * side - 1);
-      if (next[1] < 0 || world.getBlock(next) !== AIR) continue;
-      for (const corner of side ? [0, 1, 3, 0, 3, 2] : [0, 3, 1, 0, 2, 3]) {
-        const steps = [side, corner & 1, corner >> 1];
-        positions.push(...cell.map((start, along) => start + steps[(along - axis + 3) % 3]));
-        colors.push(...world.palette[id].color.map((channel) => channel * grain));
-      }
+      if (next[1] >= 0 && world.getBlock(next) === AIR) addBoxFace(triangles, cell, [1, 1, 1], face, color);
     }
   }
-  const geometry = new BufferGeometry()
-    .setAttribute('position', new Float32BufferAttribute(positions, 3))
-    .setAttribute('color', new Float32BufferAttribute(colors, 3));
-  geometry.computeVertexNormals();
-  return geometry;
+  return new BufferGeometry()
+    .setAttribute('position', new Float32BufferAttribute(triangles.positions, 3))
+    .setAttribute('normal', new Float32BufferAttribute(triangles.normals, 3))
+    .setAttribute('color', new Float32BufferAttribute(triangles.colors, 4));
 }

@@ -1,3 +1,4 @@
+import type { Help } from '../../shell/shell.js';
 import type { EditorState } from '../state.js';
 import type { Workspace } from '../workspace.js';
 
@@ -20,7 +21,7 @@ export interface Press {
 
 /** What the pointer does under one tab. Its edits are committed when the pointer lifts. */
 export interface Tool {
-  readonly help: { readonly mouse: string; readonly touch: string };
+  readonly help: Help;
   /** Return a function to take the drag, which otherwise pans. */
   press(editor: Editor, press: Press): Drag | undefined;
   /** A press that was not taken, and ended where it began. */
