@@ -14,7 +14,7 @@ import {
 import { Terrain, villageScene } from 'fulgur/terrain';
 import { boxCentre, forEachCell } from '../src/core/box.js';
 import { add, scale } from '../src/core/vector.js';
-import { caveWorld, floorCells, tiledWorld, type CaveWorld } from './flood/cave-world.js';
+import { caveWorld, floorCells, OTHER_PLACE, tiledWorld, type CaveWorld } from './flood/cave-world.js';
 import { tunedBfs } from './flood/tuned-bfs.js';
 import { circling } from './frame.js';
 import type { Bench, Measurement, Row, SuiteResult } from './harness.js';
@@ -44,7 +44,7 @@ async function timeFrames(
 }
 
 async function replaceWorld(bench: Bench, cave: CaveWorld): Promise<Row> {
-  const [scene, both] = [tiledWorld(cave, 1), [cave, caveWorld(256, 8000, 1000)]];
+  const [scene, both] = [tiledWorld(cave, 1), [cave, caveWorld(256, 8000, OTHER_PLACE)]];
   const light = await FloodLight.create(bench.device, scene);
   const row = await bench.mainThread(
     "setBlocks over a full world, and the flood's encode",

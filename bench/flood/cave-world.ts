@@ -1,5 +1,5 @@
 import { VoxelWorld, type BlockDefinition, type Box } from 'fulgur';
-import { cellIndex } from '../../src/core/box.js';
+import { boxVolume, cellIndex, forEachCell } from '../../src/core/box.js';
 
 export interface CaveWorld {
   readonly palette: (BlockDefinition & { emission?: number[] })[];
@@ -8,6 +8,8 @@ export interface CaveWorld {
 }
 
 export const [AIR, STONE, FIRST_LAMP] = [0, 1, 2];
+/** A `shift` at which no hill or cave is the same. */
+export const OTHER_PLACE = 1000;
 
 /** Returns a function that picks integers below its argument. */
 export function picker(seed: number): (below: number) => number {
@@ -47,6 +49,30 @@ export function caveWorld(side: number, lamps: number, shift = 0): CaveWorld {
   return { palette, ids, size: [side, 128, side] };
 }
 
+/** The same as a game would furnish it: flooded low down, with canopies, slabs, and lamps of every level. */
+export function furnishedWorld(side: number, lamps: number, shift = 0): CaveWorld {
+  const { palette, ids, size } = caveWorld(side, lamps, shift);
+  const [layer, pick] = [side * side, picker(2)];
+  for (const lamp of palette.slice(FIRST_LAMP, FIRST_LAMP + 16))
+    lamp.emission!.forEach((_, channel, levels) => (levels[channel] = 1 + pick(7)));
+  const water = palette.push({ name: 'water', opacity: 2, material: 'water' }) - 1;
+  const leaves = palette.push({ name: 'leaves', opacity: 1 }) - 1;
+  const slab = palette.push({ name: 'slab', opacity: 0, closedFaces: ['-y'] }) - 1;
+  for (let column = 0; column < layer; column++) {
+    const [x, z] = [column % side, Math.floor(column / side)];
+    let ground = 127;
+    while (ground > 0 && ids[column + layer * ground] === AIR) ground--;
+    const isUnderCanopy = ground >= 56 && Math.sin(0.5 * x + shift) * Math.sin(0.45 * z) > 0.5;
+    for (let y = 1, cell = column + layer; y < 128; y++, cell += layer) {
+      if (ids[cell] !== AIR) continue;
+      if (y < 10 || (y > ground && y < 56)) ids[cell] = water;
+      else if (isUnderCanopy && y > ground + 4 && y < ground + 8) ids[cell] = leaves;
+      else if (ids[cell - layer] === STONE && pick(40) === 0) ids[cell] = slab;
+    }
+  }
+  return { palette, ids, size };
+}
+
 /** Air cells that stand on stone, well inside the world. */
 export function floorCells({ ids, size }: CaveWorld, count: number): number[][] {
   const [pick, box] = [picker(5), { origin: [0, 0, 0], size }];
@@ -64,4 +90,12 @@ export function tiledWorld({ palette, ids, size }: CaveWorld, tiles: number): { 
   for (let tile = 0; tile < tiles * tiles; tile++)
     world.setBlocks({ origin: [size[0] * (tile % tiles), 0, size[2] * Math.floor(tile / tiles)], size }, ids);
   return { world, bounds: { origin: [0, 0, 0], size: [size[0] * tiles, size[1], size[2] * tiles] } };
+}
+
+/** The part of an array over `box` that lies in `inner`. */
+export function crop(levels: Uint16Array, box: Box, inner: Box): Uint16Array {
+  const cropped = new Uint16Array(boxVolume(inner));
+  let index = 0;
+  forEachCell(inner, (x, y, z) => (cropped[index++] = levels[cellIndex(box, x, y, z)]));
+  return cropped;
 }

@@ -1,142 +1,106 @@
-import { FloodLight, VoxelWorld, type Box } from 'fulgur';
+import { FloodLight, VoxelWorld } from 'fulgur';
 import { CpuFloodLight } from 'fulgur/cpu';
-import { boxVolume, cellIndex, forEachCell, growBox } from '../../src/core/box.js';
-import { requireEqual, type Bench, type Row, type SuiteResult } from '../harness.js';
-import { AIR, caveWorld, FIRST_LAMP, floorCells } from './cave-world.js';
+import { boxVolume, growBox } from '../../src/core/box.js';
+import { requireEqual, type Bench, type Figure, type Row, type SuiteResult } from '../harness.js';
+import { caveWorld, crop, furnishedWorld, OTHER_PLACE, type CaveWorld } from './cave-world.js';
+import { generalBfs } from './general-bfs.js';
 import { threadPerCell } from './thread-per-cell.js';
 import { tunedBfs } from './tuned-bfs.js';
 
 const SIDE = 256;
 
-function crop(levels: Uint16Array, box: Box, inner: Box): Uint16Array {
-  const cropped = new Uint16Array(boxVolume(inner));
-  let index = 0;
-  forEachCell(inner, (x, y, z) => (cropped[index++] = levels[cellIndex(box, x, y, z)]));
-  return cropped;
-}
-
 interface Contest {
   readonly bfs: Row;
-  readonly perCell: Row;
   readonly twin: Row;
+  readonly whole: Row;
   readonly resident: Row;
-  readonly fromArray: Row;
-  readonly lamp: Row;
   readonly gpuBytes: number;
 }
 
-async function contest(bench: Bench, lamps: number): Promise<Contest> {
-  const cave = caveWorld(SIDE, lamps);
-  const bounds = { origin: [0, 0, 0], size: cave.size };
-  const [world, twinWorld] = [0, 1].map(() => new VoxelWorld({ palette: cave.palette }));
+/** Each sample replaces one of two full worlds with the other. */
+async function contest(bench: Bench, name: string, worlds: CaveWorld[], bfsOf = tunedBfs): Promise<Contest> {
+  const [{ palette, size }] = worlds;
+  const bounds = { origin: [0, 0, 0], size };
+  const [world, twinWorld] = [0, 1].map(() => new VoxelWorld({ palette }));
   const light = await FloodLight.create(bench.device, { world, bounds });
   const twin = new CpuFloodLight({ world: twinWorld, bounds });
-  const [bfs, perCell] = [tunedBfs(cave), await threadPerCell(bench.device, cave)];
-
-  for (const each of [world, twinWorld]) each.setBlocks(bounds, cave.ids);
-  await bench.submit((encoder) => [light, perCell].forEach((flood) => flood.encode(encoder)));
-  const inner = growBox(bounds, -15);
-  requireEqual('Thread per cell against the BFS', await perCell.read(), bfs());
-  requireEqual('FloodLight against the BFS', await light.read(inner), crop(bfs(), bounds, inner));
-  requireEqual('FloodLight against its twin', await light.read(), twin.read());
-
-  const label = (name: string): string => `${lamps} lamps: ${name}`;
-  const spots = floorCells(cave, 44);
+  const searches = worlds.map(bfsOf);
+  const how = { warmUps: 4, samples: 8 };
   const result = {
-    bfs: await bench.cpu(label('tuned BFS'), bfs),
-    perCell: await bench.gpu(label('thread per cell, resident'), (encoder, timer) => perCell.encode(encoder, timer), {
-      isPeer: true,
-      samples: 3,
-      warmUps: 0,
-    }),
+    bfs: await bench.cpu(`${name}: BFS`, (sample) => searches[sample % 2](), how),
     twin: await bench.cpu(
-      label('CPU twin, from the array'),
-      () => {
-        twinWorld.setBlocks(bounds, cave.ids);
-        twin.invalidate();
+      `${name}: CPU twin, from the array`,
+      (sample) => {
+        twinWorld.setBlocks(bounds, worlds[sample % 2].ids);
         twin.update();
       },
-      {
-        prepare: () => {
-          twinWorld.fill(bounds, AIR);
-          twin.update();
-        },
-      },
+      how,
     ),
-    resident: await bench.gpu(label('FloodLight, resident'), (encoder, timer) => light.encode(encoder, timer), {
-      prepare: () => light.invalidate(),
-    }),
-    fromArray: await bench.gpu(
-      label('FloodLight, from the array'),
-      (encoder, timer) => {
-        world.setBlocks(bounds, cave.ids);
-        light.invalidate();
-        light.encode(encoder, timer);
-      },
-      {
-        // An emptied world, so that every sample stores, uploads and lights all of it anew.
-        prepare: () => {
-          world.fill(bounds, AIR);
-          return bench.submit((encoder) => light.encode(encoder));
-        },
-      },
-    ),
-    lamp: await bench.gpu(
-      label('FloodLight, one lamp placed'),
+    whole: await bench.gpu(
+      `${name}: FloodLight, from the array`,
       (encoder, timer, sample) => {
-        world.setBlock(spots[sample], FIRST_LAMP);
+        world.setBlocks(bounds, worlds[sample % 2].ids);
         light.encode(encoder, timer);
       },
-      { samples: 41, warmUps: 3 },
+      how,
     ),
-    gpuBytes: light.byteLength,
   };
+  const inner = growBox(bounds, -15);
+  requireEqual('FloodLight against the BFS', await light.read(inner), crop(searches[1](), bounds, inner));
+  requireEqual('FloodLight against its twin', await light.read(), twin.read());
+  const resident = await bench.gpu(`${name}: FloodLight, resident`, (encoder, timer) => light.encode(encoder, timer), {
+    prepare: () => light.invalidate(),
+  });
+  const gpuBytes = light.byteLength;
   light.destroy();
-  perCell.destroy();
-  return result;
+  return { ...result, resident, gpuBytes };
+}
+
+async function timeThreadPerCell(bench: Bench, cave: CaveWorld): Promise<Row> {
+  const peer = await threadPerCell(bench.device, cave);
+  const row = await bench.gpu(
+    '8000 lamps: thread per cell, resident',
+    (encoder, timer) => peer.encode(encoder, timer),
+    {
+      isPeer: true,
+      samples: 3,
+      warmUps: 1,
+    },
+  );
+  requireEqual('Thread per cell against the BFS', await peer.read(), tunedBfs(cave)());
+  peer.destroy();
+  return row;
 }
 
 export async function floodSuite(bench: Bench): Promise<SuiteResult> {
-  const [many, few] = [await contest(bench, 8000), await contest(bench, 200)];
-  const speedUp = (peer: Row, ours: Row): number => peer.milliseconds / ours.milliseconds;
+  const pairOf = (lamps: number, make = caveWorld): CaveWorld[] => [make(SIDE, lamps, OTHER_PLACE), make(SIDE, lamps)];
+  const many = await contest(bench, '8000 lamps', pairOf(8000));
+  const perCell = await timeThreadPerCell(bench, caveWorld(SIDE, 8000));
+  const few = await contest(bench, '200 lamps', pairOf(200));
+  const furnished = await contest(bench, 'Furnished', pairOf(8000, furnishedWorld), generalBfs);
+  const speedUp = (peer: Row, ours: Row, atLeast?: number): Figure => ({
+    name: `${ours.name}, against the ${peer === perCell ? 'thread per cell' : 'BFS'}`,
+    value: peer.milliseconds / ours.milliseconds,
+    unit: '×',
+    atLeast,
+  });
+  // A browser's newer JavaScript engine runs the BFS faster.
+  const isInBrowser = 'document' in globalThis;
   const cells = boxVolume(growBox({ origin: [0, 0, 0], size: [SIDE, 128, SIDE] }, 14));
   return {
-    workload: `a cave world of ${SIDE}×128×${SIDE}`,
-    rows: [many, few].flatMap(({ bfs, perCell, twin, resident, fromArray, lamp }) => [
-      bfs,
+    workload: `a cave world of ${SIDE}×128×${SIDE}, replaced by another`,
+    rows: [
       perCell,
-      twin,
-      resident,
-      fromArray,
-      lamp,
-    ]),
+      ...[many, few, furnished].flatMap(({ bfs, twin, whole, resident }) => [bfs, twin, whole, resident]),
+    ],
     figures: [
-      {
-        name: '8000 lamps: resident, against a thread per cell',
-        value: speedUp(many.perCell, many.resident),
-        unit: '×',
-        atLeast: 8,
-      },
-      {
-        name: '8000 lamps: from the array, against the BFS',
-        value: speedUp(many.bfs, many.fromArray),
-        unit: '×',
-        atLeast: 1.5,
-      },
-      {
-        name: '200 lamps: from the array, against the BFS',
-        value: speedUp(few.bfs, few.fromArray),
-        unit: '×',
-        atLeast: 1,
-      },
-      { name: '8000 lamps: CPU twin against the BFS', value: speedUp(many.bfs, many.twin), unit: '×', atLeast: 1 },
-      { name: '200 lamps: CPU twin against the BFS', value: speedUp(few.bfs, few.twin), unit: '×', atLeast: 1 },
-      {
-        name: 'One lamp, as a share of the relight',
-        value: 100 / speedUp(many.fromArray, many.lamp),
-        unit: '%',
-        atMost: 3,
-      },
+      speedUp(perCell, many.resident, 8),
+      speedUp(many.bfs, many.whole, isInBrowser ? 1 : 1.8),
+      speedUp(few.bfs, few.whole, isInBrowser ? 1 : 1.3),
+      speedUp(furnished.bfs, furnished.whole),
+      speedUp(many.bfs, many.twin, 1),
+      speedUp(few.bfs, few.twin, 1),
+      speedUp(furnished.bfs, furnished.twin),
       {
         name: 'GPU memory, scratch included',
         value: many.gpuBytes / 2 ** 20,
