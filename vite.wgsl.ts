@@ -1,5 +1,6 @@
 // Lets TypeScript import a .wgsl file. Its default export is the `Shader` with all that it imports linked in, `group`
-// is the `BindingGroup` that it declares, `constants` holds its plain numbers, and each struct of plain numbers is a `Struct` named in capitals.
+// is the `BindingGroup` that it declares, `constants` holds its plain numbers, and each struct of plain numbers is a `Struct` named
+// in capitals, with `NAME_BYTES` for its size and `NAME_WORDS` for the word at which each member starts.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { normalizePath, type Plugin } from 'vite';
@@ -24,11 +25,11 @@ const BESIDE_USERS_CODE = /^(three|babylon)\/|^renderer\/scene\./;
 /** Nothing but its own entry points is looked up in these, or joined to them, and they count against a size budget. */
 const KERNELS = /^flood\/kernels\./;
 
-/** The 26 letters from a character code on, and then the same with a number. */
-const lettered = (first: number, count: number): string =>
-  String.fromCharCode(first + (count % 26)) + (Math.floor(count / 26) || '');
+/** In the order of their frequency in minified JavaScript, beside which they are compressed. */
+const LETTERS = 'etnrioaslcudfpmhgvybxwkjqz';
+const lettered = (count: number): string => LETTERS[count % 26] + (Math.floor(count / 26) || '');
 
-/** Calls each function's locals A, B, C and so on, which no other name is. */
+/** Gives each function's locals a small letter, which no global has for its name. */
 const shortenLocals: LinkerTransform = (linked) => {
   const counts = new Map<unknown, number>();
   for (const declaration of new Set(linked.bindings.refersTo.values())) {
@@ -37,7 +38,7 @@ const shortenLocals: LinkerTransform = (linked) => {
     while (scope.parent?.parent) scope = scope.parent;
     const count = counts.get(scope) ?? 0;
     counts.set(scope, count + 1);
-    declaration.originalName = lettered(65, count);
+    declaration.originalName = lettered(count);
   }
   return linked;
 };
@@ -63,7 +64,7 @@ export async function linkShader(file: string, isShipped = false): Promise<strin
   ]);
   const numbers = new Map<string, number>();
   const shortName = (name: string): string =>
-    lettered(97, numbers.get(name) ?? numbers.set(name, numbers.size).size - 1);
+    lettered(numbers.get(name) ?? numbers.set(name, numbers.size).size - 1).toUpperCase();
   const { dest } = await link({
     weslSrc,
     rootModuleName: root,
@@ -93,6 +94,18 @@ const squeezed = (code: string): string =>
     .replace(/\n+/g, '\n')
     .trim()}\n`;
 
+/** For `KERNELS`: like declarations side by side, short names for the members of structs, and no suffix on a number whose type follows from its place. */
+function shortened(code: string): string {
+  const members = [...new Set(matches(matches(code, /^struct \w+\{([^}]*)/gm).join(), /(\w+):/g))];
+  return code
+    .split('\n')
+    .toSorted()
+    .join('\n')
+    .replace(/\w+/g, (word) => (members.includes(word) ? lettered(members.indexOf(word)) : word))
+    .replace(/(?<=[\w)\]](?:<<|>>|[=!]=|[&*+-]))(\d+)u\b(?!<<)/g, '$1')
+    .replace(/(?<=vec\du\()[\w,]+(?=\))/g, (list) => list.replace(/\b(\d+|0x[\da-f]+)u\b/g, '$1'));
+}
+
 function layoutEntry({ binding, type, access, resourceType }: Reflection.VariableInfo): object {
   const { Uniform, Storage } = (reflection as typeof Reflection).ResourceType;
   if (resourceType === Uniform) return { binding, buffer: {} };
@@ -111,7 +124,7 @@ function layoutEntry({ binding, type, access, resourceType }: Reflection.Variabl
   return { binding, texture: { sampleType, viewDimension, multisampled: type.name.includes('multi') || undefined } };
 }
 
-/** Undefined for a member that is not one number or an unpadded row of them. Its struct is then not exported. */
+/** Undefined for a member that is not one number or an unpadded row of them. Its struct then exports only its size. */
 function memberOf({ name, offset, size, type }: Reflection.MemberInfo): Member | undefined {
   const kind = /^(?:array<(?!vec3))?(?:([fiu])32|(?:vec\d|mat4x4)([fiu]))\b/.exec(type.getTypeName());
   return kind ? [name, offset, size / 4, (kind[1] ?? kind[2]) as Member[3]] : undefined;
@@ -131,15 +144,22 @@ function groupExport(file: string, variables: readonly Reflection.VariableInfo[]
   return { name: 'group', type: `BindingGroup<${names}>`, value: JSON.stringify({ index, entries }) };
 }
 
-function structExport({ name, size, members: reflected }: Reflection.StructInfo): Export | [] {
+function structExport({ name, size, members: reflected }: Reflection.StructInfo): Export[] {
+  const capitals = name.replace(/(?<=[a-z])(?=[A-Z\d])/g, '_').toUpperCase();
+  const bytes = { name: `${capitals}_BYTES`, type: 'number', value: String(size) };
   const members = reflected.map(memberOf);
-  if (!members.every((member) => member !== undefined)) return [];
+  if (!members.every((member) => member !== undefined)) return [bytes];
   const fields = members.map(([field, , words]) => `${field}: ${words === 1 ? 'number' : 'ArrayLike<number>'}`);
-  return {
-    name: name.replace(/(?<=[a-z])(?=[A-Z\d])/g, '_').toUpperCase(),
-    type: `Struct<{ ${fields.join('; ')} }>`,
-    value: `/* @__PURE__ */ defineStruct(${size}, ${JSON.stringify(members)})`,
-  };
+  const words = JSON.stringify(Object.fromEntries(members.map(([field, offset]) => [field, offset / 4])));
+  return [
+    {
+      name: capitals,
+      type: `Struct<{ ${fields.join('; ')} }>`,
+      value: `/* @__PURE__ */ defineStruct(${size}, ${JSON.stringify(members)})`,
+    },
+    bytes,
+    { name: `${capitals}_WORDS`, type: `Readonly<${words}>`, value: words },
+  ];
 }
 
 function constantsExport(source: string): Export {
@@ -158,8 +178,9 @@ async function exportsOf(file: string, isShipped = false): Promise<Export[]> {
   const { structs, uniforms, storage, textures, samplers } = new WgslReflect(declarations);
   const declared = new Set(matches(source, /^(?:struct|@group[^;]*?\svar(?:<.*?>)?) (\w+)/gm));
   const variables = [...uniforms, ...storage, ...textures, ...samplers].filter(({ name }) => declared.has(name));
+  const small = isShipped && KERNELS.test(moduleName(file)) ? shortened(squeezed(code)) : squeezed(code);
   return [
-    { name: 'shader', type: 'Shader', value: JSON.stringify({ label: moduleName(file), code: squeezed(code) }) },
+    { name: 'shader', type: 'Shader', value: JSON.stringify({ label: moduleName(file), code: small }) },
     ...(variables.length > 0 ? [groupExport(file, variables)] : []),
     constantsExport(source),
     ...structs.filter(({ name }) => declared.has(name)).flatMap(structExport),

@@ -88,11 +88,12 @@ function stepAmongGlass(bench: Bench): Promise<Row> {
   );
 }
 
-/** In the afternoon, so that the blocks outside the bounds cast shadows too. */
-function slide(bench: Bench, name: string, cave: CaveWorld, stride: Vec3, how: Measurement): Promise<Row> {
-  const { world } = tiledWorld(cave, stride[0] > 1 ? 3 : 2);
+/** In the afternoon, so that the blocks outside the bounds cast shadows too. It warms up by going to and fro. */
+function slide(bench: Bench, name: string, cave: CaveWorld, stride: Vec3, samples: number): Promise<Row> {
+  const [{ world }, warmUps] = [tiledWorld(cave, 3), 4 * samples];
+  const stepsAt = (sample: number): number => (sample < warmUps ? -(sample % 2) : sample - warmUps + 1);
   const boundsAt = (sample: number): Box => ({
-    origin: add([72, -24, 72], scale(stride, sample)),
+    origin: add([104, 4, 72], scale(stride, stepsAt(sample))),
     size: [256, 96, 256],
   });
   const clock = new Clock({ time: '16:00' });
@@ -101,7 +102,7 @@ function slide(bench: Bench, name: string, cave: CaveWorld, stride: Vec3, how: M
     const position = add(boxCentre(boundsAt(sample)), [0, 40, 0]);
     return { camera: { position, target: add(position, [10, -3, 4]) }, clock };
   };
-  return timeFrames(bench, name, { world, bounds: boundsAt(0) }, step, { ...how, isAveraged: true });
+  return timeFrames(bench, name, { world, bounds: boundsAt(0) }, step, { warmUps, samples, isAveraged: true });
 }
 
 function moveLights(bench: Bench, name: string, count: number, lighting?: RendererOptions['lighting']): Promise<Row> {
@@ -129,15 +130,14 @@ function addBlockType(bench: Bench, cave: CaveWorld): Promise<Row> {
 export async function mainThreadSuite(bench: Bench): Promise<SuiteResult> {
   const cave = caveWorld(256, 8000);
   const bfs = await bench.cpu('The tuned BFS', tunedBfs(cave));
-  const aChunkOfSteps = { warmUps: 32, samples: 32 };
   const targets: [Row, percent: number][] = [
     [await replaceWorld(bench, cave), 10],
     [await meshWorld(bench, cave), 50],
     [await steadyStorm(bench), 0.4],
     [await stepAmongGlass(bench), 1],
-    [await slide(bench, 'moveTo by one cell along x', cave, [1, 0, 0], aChunkOfSteps), 2],
-    [await slide(bench, 'moveTo by one cell along y', cave, [0, 1, 0], aChunkOfSteps), 2],
-    [await slide(bench, 'moveTo by 32 cells', cave, [32, 0, 0], { warmUps: 3, samples: 8 }), 12],
+    [await slide(bench, 'moveTo by one cell along x', cave, [1, 0, 0], 64), 2],
+    [await slide(bench, 'moveTo by one cell along y', cave, [0, 1, 0], 32), 2],
+    [await slide(bench, 'moveTo by 32 cells', cave, [32, 0, 0], 8), 12],
     [await moveLights(bench, '100 moving lights in rays mode', 100, 'rays'), 3],
     [await addBlockType(bench, cave), 1],
   ];

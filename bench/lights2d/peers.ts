@@ -1,5 +1,6 @@
 import type { Lights2DState, PassTimer } from 'fulgur';
 import { group as sceneGroup, SCENE_2D } from '../../wgsl/lights2d/scene.wgsl';
+import { readStruct } from '../../src/gpu/struct.js';
 import shader, { group } from './peers.wgsl';
 import { fromHalf } from '../../src/core/half.js';
 import { Bindings, only } from '../../src/gpu/bindings.js';
@@ -28,7 +29,7 @@ export async function createPeers(device: GPUDevice, state: Lights2DState): Prom
     resources.uniform('scene', SCENE_2D.size),
     resources.storage('lamps', scene.lamps.data.byteLength),
   ];
-  const blank = SCENE_2D.read(new DataView(new ArrayBuffer(SCENE_2D.size)), 0);
+  const blank = readStruct(SCENE_2D, new DataView(new ArrayBuffer(SCENE_2D.size)), 0);
   device.queue.writeBuffer(
     uniforms,
     0,

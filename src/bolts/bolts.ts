@@ -11,6 +11,7 @@ import { computePipeline } from '../gpu/pipelines.js';
 import { readBuffer } from '../gpu/read-back.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import type { SegmentSource } from '../gpu/segments.js';
+import { readStruct } from '../gpu/struct.js';
 import { MAX_SEGMENTS, resolveBolts, strandSegments, treeTotals, type Bolt, type ResolvedBolt } from './bolt.js';
 import type { BoltSegment } from './cpu.js';
 
@@ -125,7 +126,7 @@ export class Bolts implements SegmentSource {
       readBuffer(device, this.batchBuffer),
       readBuffer(device, this.segmentBuffer, size),
     ]);
-    const { segmentCount, origin } = SEGMENT_BATCH.read(new DataView(header), 0);
+    const { segmentCount, origin } = readStruct(SEGMENT_BATCH, new DataView(header), 0);
     const view = new DataView(bytes);
     const colorOf = (words: ArrayLike<number>): Vec3 =>
       [words[0] & 0xffff, words[0] >>> 16, words[1] & 0xffff].map(fromHalf);
@@ -137,7 +138,11 @@ export class Bolts implements SegmentSource {
     let [bolt, nextBolt] = [-1, 0];
     return Array.from({ length: Math.min(segmentCount, size / SEGMENT.size) }, (_, index) => {
       if (index === nextBolt) nextBolt += counts[++bolt];
-      const { start, end, startWidth, endWidth, startColor, endColor } = SEGMENT.read(view, index * SEGMENT.size);
+      const { start, end, startWidth, endWidth, startColor, endColor } = readStruct(
+        SEGMENT,
+        view,
+        index * SEGMENT.size,
+      );
       return {
         from: pointOf(start),
         to: pointOf(end),

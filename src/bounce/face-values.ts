@@ -1,5 +1,5 @@
 // Finds faces by name, and adds up their light, for `readFaces` on the GPU and in the twin.
-import { constants, FACE_LIGHT } from '../../wgsl/bounce/field.wgsl';
+import { constants, FACE_LIGHT, FACE_LIGHT_WORDS } from '../../wgsl/bounce/field.wgsl';
 import { boxContains, describeBox } from '../core/box.js';
 import { checkArray, checkCell, checkChoice } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
@@ -19,7 +19,7 @@ export interface BlockFace {
 export const FACE_WORDS = FACE_LIGHT.size / 4;
 export const [QUARTERS, STRAIGHT, FIRST_BOUNCE, OUTGOING, GATHERED, SHOWN, MARKS] = (
   ['quarters', 'straight', 'firstBounce', 'outgoing', 'gathered', 'shown', 'marks'] as const
-).map((member) => FACE_LIGHT.offsetOf(member) / 4);
+).map((member) => FACE_LIGHT_WORDS[member]);
 
 export const pilotsOf = (words: Uint32Array, face: number): number =>
   words[face * FACE_WORDS + MARKS] % constants.IS_GATHERED;

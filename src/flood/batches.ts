@@ -2,9 +2,10 @@
 //
 // A batch solves its core and, around it, the waiting bricks that could light the core, whose own results are thrown
 // away. Finished bricks next to those are its rim: their stored light flows in and is not changed.
+import { BRICK_WORDS } from '../../wgsl/flood/bricks.wgsl';
 import type { Vec3 } from '../core/vector.js';
-import { BrickKind, type BrickTable } from './brick-table.js';
-import { BRICK_RECORD, DARK_SLOT, FIRST_FREE_SLOT, SUN_SLOT, TEXEL_OPEN_SKY, TEXEL_SOLID } from './layout.js';
+import { BARRIER_BRICK, PLAIN_BRICK, SKY_BRICK, UNLIT_BRICK, type BrickTable } from './brick-table.js';
+import { RECORD_LENGTH, DARK_SLOT, FIRST_FREE_SLOT, SUN_SLOT, TEXEL_OPEN_SKY, TEXEL_SOLID } from './layout.js';
 
 /** Consecutive brick records that one kernel runs over, and the scratch slot of the first. */
 export interface BrickRange {
@@ -42,7 +43,7 @@ export class BatchBuilder {
   readonly #waiting: Uint8Array;
   /** The slot of each brick in the batch being built, else 0. */
   readonly #slots: Int32Array;
-  #records = new Int32Array(64 * BRICK_RECORD.length);
+  #records = new Int32Array(64 * RECORD_LENGTH);
   #recordCount = 0;
   #windowOrigin: Vec3 = [0, 0, 0];
 
@@ -53,26 +54,25 @@ export class BatchBuilder {
     this.#slots = new Int32Array(table.length);
   }
 
-  /** `bricks` may repeat. The result is valid until the next call. */
+  /** The result is valid until the next call. */
   build(bricks: readonly number[], windowOrigin: Vec3): BrickWork {
     this.#windowOrigin = windowOrigin;
     this.#recordCount = 0;
     const [uniform, unlit, unsolved]: number[][] = [[], [], []];
     for (const brick of bricks) {
-      if (this.#waiting[brick]) continue;
       this.#waiting[brick] = 1;
       const kind = this.#table.kindOf(brick);
-      (kind >= BrickKind.plain ? unsolved : kind === BrickKind.unlit ? unlit : uniform).push(brick);
+      (kind >= PLAIN_BRICK ? unsolved : kind === UNLIT_BRICK ? unlit : uniform).push(brick);
     }
     for (const brick of uniform.concat(unlit)) {
       const record = this.#addRecord(brick);
-      this.#records[record + BRICK_RECORD.texel] =
-        this.#table.kindOf(brick) === BrickKind.sky ? TEXEL_OPEN_SKY : TEXEL_SOLID;
+      this.#records[record + BRICK_WORDS.texel] =
+        this.#table.kindOf(brick) === SKY_BRICK ? TEXEL_OPEN_SKY : TEXEL_SOLID;
       this.#waiting[brick] = 0;
     }
     const batches = unsolved.length > 0 ? this.#split(unsolved, unsolved.length) : [];
     return {
-      records: this.#records.subarray(0, this.#recordCount * BRICK_RECORD.length),
+      records: this.#records.subarray(0, this.#recordCount * RECORD_LENGTH),
       fillCount: uniform.length,
       unlitCount: unlit.length,
       batches,
@@ -100,16 +100,16 @@ export class BatchBuilder {
     const rim = this.#claim(
       [...core, ...overlap],
       table.faceSteps,
-      (brick) => !waiting[brick] && table.kindOf(brick) >= BrickKind.plain,
+      (brick) => !waiting[brick] && table.kindOf(brick) >= PLAIN_BRICK,
     );
     const ofKind = (bricks: readonly number[], kind: number): number[] =>
       bricks.filter((brick) => table.kindOf(brick) === kind);
     // In this order, each range that a kernel needs is consecutive.
     const groups = [
-      ofKind(overlap, BrickKind.plain),
-      ofKind(core, BrickKind.plain),
-      ofKind(core, BrickKind.barriers),
-      ofKind(overlap, BrickKind.barriers),
+      ofKind(overlap, PLAIN_BRICK),
+      ofKind(core, PLAIN_BRICK),
+      ofKind(core, BARRIER_BRICK),
+      ofKind(overlap, BARRIER_BRICK),
       rim,
     ];
     const members = groups.flat();
@@ -144,24 +144,24 @@ export class BatchBuilder {
   }
 
   #addLinkedRecord(brick: number): void {
-    const start = this.#addRecord(brick) + BRICK_RECORD.neighbours;
+    const start = this.#addRecord(brick) + BRICK_WORDS.neighbours;
     for (let face = 0; face < 6; face++) {
       const neighbour = brick + this.#table.faceSteps[face];
       this.#records[start + face] =
-        this.#slots[neighbour] || (this.#table.kindOf(neighbour) === BrickKind.sky ? SUN_SLOT : DARK_SLOT);
+        this.#slots[neighbour] || (this.#table.kindOf(neighbour) === SKY_BRICK ? SUN_SLOT : DARK_SLOT);
     }
   }
 
   /** Returns the record's offset in `#records`, which it may replace. */
   #addRecord(brick: number): number {
-    const start = this.#recordCount++ * BRICK_RECORD.length;
+    const start = this.#recordCount++ * RECORD_LENGTH;
     if (start === this.#records.length) {
       const grown = new Int32Array(2 * start);
       grown.set(this.#records);
       this.#records = grown;
     }
     for (let axis = 0; axis < 3; axis++) {
-      this.#records[start + BRICK_RECORD.origin + axis] = this.#table.originOf(brick, axis) - this.#windowOrigin[axis];
+      this.#records[start + BRICK_WORDS.origin + axis] = this.#table.originOf(brick, axis) - this.#windowOrigin[axis];
     }
     return start;
   }

@@ -1,5 +1,5 @@
 // What the CPU knows about each brick of the lit window: enough to tell which ones need no solving.
-import { boxVolume, cellIndex, forEachCell, intersectBoxes, tilesOf, type Box } from '../core/box.js';
+import { boxVolume, cellIndex, forEachCell, intersectBoxes, NOWHERE, tilesOf, type Box } from '../core/box.js';
 import { emits, isSolid, type Block } from '../world/block.js';
 import { CHUNK_SIDE, indexInChunk, pairsOf } from '../world/chunk.js';
 import type { ColumnHeights } from '../world/column-heights.js';
@@ -7,12 +7,18 @@ import { extendTable } from '../world/id-table.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import { BRICK_HEIGHT, BRICK_SIDE, BRICK_SIZE, HALO, hasBarrier, isOpen, mostBricksAcross } from './layout.js';
 
-/**
- * `sky` is sunlit air that no lamp reaches, `solid` is dark rock, and `unlit` is anything beyond the reach of sun and
- * lamps. Only the last two are solved, `barriers` with the general kernels.
- */
-export const BrickKind = { outside: 0, unknown: 1, sky: 2, solid: 3, unlit: 4, plain: 5, barriers: 6 } as const;
+// The kinds of brick, after 0 for one outside the window. Only the last two are solved.
+const UNKNOWN = 1;
+/** Sunlit air that no lamp reaches. */
+export const SKY_BRICK = 2;
+const SOLID_BRICK = 3;
+/** Beyond the reach of sun and lamps. */
+export const UNLIT_BRICK = 4;
+export const PLAIN_BRICK = 5;
+/** Takes the general kernels. */
+export const BARRIER_BRICK = 6;
 
+// What a brick contains.
 const NOT_SOLID = 1;
 const NOT_OPEN = 2;
 const BARRIER = 4;
@@ -20,7 +26,7 @@ const CLOSED_FACE = 8;
 const LAMP = 16;
 
 /** How many bricks light crosses along x, y and z. */
-export const BRICK_REACH = /* @__PURE__ */ BRICK_SIZE.map((side) => Math.ceil(HALO / side));
+const BRICK_REACH = /* @__PURE__ */ BRICK_SIZE.map((side) => Math.ceil(HALO / side));
 
 function contentsOf(block: Block): number {
   const barrier = hasBarrier(block) ? BARRIER | (block.closedFaces.length > 0 ? CLOSED_FACE : 0) : 0;
@@ -57,12 +63,12 @@ export class BrickTable {
   readonly #floor: number;
   #window: Box;
   #contentsById = new Uint8Array(0);
-  #kinds: Uint8Array;
-  #contents: Uint8Array;
+  readonly #kinds: Int32Array;
+  readonly #contents: Int32Array;
   /** A bit for each of a brick's layers that has a lamp. */
-  #lampLayers: Int32Array;
+  readonly #lampLayers: Int32Array;
   /** By stack of bricks, since the last `forgetSun`. */
-  readonly #sunSpans = new Map<number, readonly number[]>();
+  #sunSpans: (readonly number[] | undefined)[] = [];
 
   constructor(world: VoxelWorld, sun: ColumnHeights, window: Box) {
     this.#world = world;
@@ -74,9 +80,7 @@ export class BrickTable {
     this.faceSteps = [1, size[0] * size[2], size[0]].flatMap((step) => [-step, step]);
     const reach = { origin: BRICK_REACH.map((bricks) => -bricks), size: BRICK_REACH.map((bricks) => 2 * bricks + 1) };
     forEachCell(reach, (x, y, z) => this.reachSteps.push(cellIndex(this.range, x, y, z)));
-    this.#kinds = new Uint8Array(0);
-    this.#contents = new Uint8Array(0);
-    this.#lampLayers = new Int32Array(0);
+    [this.#kinds, this.#contents, this.#lampLayers] = [0, 1, 2].map(() => new Int32Array(this.length));
   }
 
   get length(): number {
@@ -85,26 +89,33 @@ export class BrickTable {
 
   /** Keeps what is known of the bricks that stay. The caller scans those that enter. */
   moveTo(window: Box): void {
-    const [before, kinds, contents, lampLayers] = [this.range, this.#kinds, this.#contents, this.#lampLayers];
-    const bricks = this.#bricksOf(window);
-    const kept = kinds.length > 0 && intersectBoxes(bricks, this.#bricksOf(this.#window));
+    const [before, bricks] = [this.range, this.#bricksOf(window)];
+    const kept = intersectBoxes(bricks, this.#bricksOf(this.#window)) ?? NOWHERE;
     this.#window = window;
     this.range = { origin: bricks.origin.map((start, axis) => start - BRICK_REACH[axis]), size: before.size };
-    this.#kinds = new Uint8Array(this.length);
-    this.#contents = new Uint8Array(this.length);
-    this.#lampLayers = new Int32Array(this.length);
-    if (!kept) return;
-    forEachCell(kept, (x, y, z) => {
-      const [from, to] = [cellIndex(before, x, y, z), cellIndex(this.range, x, y, z)];
-      this.#kinds[to] = kinds[from];
-      this.#contents[to] = contents[from];
-      this.#lampLayers[to] = lampLayers[from];
-    });
+    for (const table of [this.#kinds, this.#contents, this.#lampLayers]) {
+      const old = table.slice();
+      table.fill(0);
+      forEachCell({ origin: kept.origin, size: kept.size.with(0, 1) }, (x, y, z) => {
+        const from = cellIndex(before, x, y, z);
+        table.set(old.subarray(from, from + kept.size[0]), cellIndex(this.range, x, y, z));
+      });
+    }
   }
 
-  /** Visits the index of every brick that a box of cells in the window touches. */
-  forEachBrick(box: Box, visit: (brick: number) => void): void {
-    forEachCell(this.#bricksOf(box), (x, y, z) => visit(cellIndex(this.range, x, y, z)));
+  /** The index of each brick that some boxes of cells in the window touch, once. */
+  bricksIn(boxes: readonly Box[]): number[] {
+    const bricks: number[] = [];
+    const isListed = new Uint8Array(this.length);
+    for (const { origin, size } of boxes.map((box) => this.#bricksOf(box))) {
+      forEachCell({ origin, size: size.with(0, 1) }, (x, y, z) => {
+        for (let brick = cellIndex(this.range, x, y, z) | 0, end = brick + size[0]; brick < end; brick++) {
+          if (!isListed[brick]) bricks.push(brick);
+          isListed[brick] = 1;
+        }
+      });
+    }
+    return bricks;
   }
 
   /** The world coordinate of a brick's first cell along an axis. */
@@ -119,23 +130,21 @@ export class BrickTable {
   /** Reads the blocks of the bricks that the boxes touch. */
   scan(boxes: readonly Box[]): void {
     this.#contentsById = extendTable(this.#contentsById, this.#world.palette, contentsOf);
-    const bricks = new Set<number>();
-    for (const box of boxes) this.forEachBrick(box, (brick) => bricks.add(brick));
-    for (const brick of bricks) this.#scanBrick(brick);
+    for (const brick of this.bricksIn(boxes)) this.#scanBrick(brick);
   }
 
   /** Forgets the kind of a brick whose light may have changed. */
   reset(brick: number): void {
-    this.#kinds[brick] = BrickKind.unknown;
+    this.#kinds[brick] = UNKNOWN;
   }
 
-  /** To be called when the sun's heights or the window have changed. */
+  /** To be called when the sun's heights or the window's columns have changed. */
   forgetSun(): void {
-    this.#sunSpans.clear();
+    this.#sunSpans = [];
   }
 
   kindOf(brick: number): number {
-    if (this.#kinds[brick] === BrickKind.unknown) this.#kinds[brick] = this.#classify(brick);
+    if (this.#kinds[brick] === UNKNOWN) this.#kinds[brick] = this.#classify(brick);
     return this.#kinds[brick];
   }
 
@@ -166,13 +175,13 @@ export class BrickTable {
 
   #classify(brick: number): number {
     const contents = this.#contents[brick];
-    if (contents === NOT_OPEN) return BrickKind.solid;
+    if (contents === NOT_OPEN) return SOLID_BRICK;
     if (!this.#lampsReach(brick)) {
-      if (contents === NOT_SOLID && this.#isSunlit(brick)) return BrickKind.sky;
-      if (!this.#sunReaches(brick)) return BrickKind.unlit;
+      if (contents === NOT_SOLID && this.#isSunlit(brick)) return SKY_BRICK;
+      if (!this.#sunReaches(brick)) return UNLIT_BRICK;
     }
     const besideClosedFace = this.faceSteps.some((step) => this.#contents[brick + step] & CLOSED_FACE);
-    return contents & BARRIER || besideClosedFace ? BrickKind.barriers : BrickKind.plain;
+    return contents & BARRIER || besideClosedFace ? BARRIER_BRICK : PLAIN_BRICK;
   }
 
   #lampsReach(brick: number): boolean {
@@ -205,12 +214,9 @@ export class BrickTable {
   /** The least and the greatest height that the sun falls to in a brick's columns. */
   #sunUnder(brick: number): readonly number[] {
     const stack = brick % this.faceSteps[3];
-    let span = this.#sunSpans.get(stack);
-    if (!span) {
-      const origin = [this.originOf(brick, 0), this.#window.origin[1], this.originOf(brick, 2)];
-      const inside = intersectBoxes({ origin, size: BRICK_SIZE }, this.#window);
-      this.#sunSpans.set(stack, (span = inside ? this.#sun.spanUnder(inside) : [Infinity, Infinity]));
-    }
-    return span;
+    if (this.#sunSpans[stack]) return this.#sunSpans[stack];
+    const origin = [this.originOf(brick, 0), this.#window.origin[1], this.originOf(brick, 2)];
+    const inside = intersectBoxes({ origin, size: BRICK_SIZE }, this.#window);
+    return (this.#sunSpans[stack] = inside ? this.#sun.spanUnder(inside) : [Infinity, Infinity]);
   }
 }

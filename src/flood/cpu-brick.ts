@@ -1,7 +1,8 @@
 // Where a brick of the CPU twin lies, in the world and in the twin's texels.
+import { BRICK_WORDS } from '../../wgsl/flood/bricks.wgsl';
 import { wrapCell, type Box } from '../core/box.js';
 import type { Vec3 } from '../core/vector.js';
-import { BRICK_HEIGHT, BRICK_RECORD } from './layout.js';
+import { BRICK_HEIGHT, RECORD_LENGTH } from './layout.js';
 
 /** Texels are indexed `y + sy * (x + sx * z)` with wrap-around, so that a word's cells share cache lines. */
 export class BrickCells {
@@ -20,7 +21,7 @@ export class BrickCells {
   readonly #size: Vec3;
 
   constructor(window: Box, records: Int32Array, record: number) {
-    const start = record * BRICK_RECORD.length + BRICK_RECORD.origin;
+    const start = record * RECORD_LENGTH + BRICK_WORDS.origin;
     this.#local = [records[start], records[start + 1], records[start + 2]];
     this.origin = this.#local.map((local, axis) => local + window.origin[axis]);
     // Whole numbers that came out of a division would make every index below a float.

@@ -1,5 +1,6 @@
 // The flood's kernels on the CPU, named as in wgsl/flood and working on the same words of 32 cells.
 // Branches are cheap here, so channels are spread one at a time, and a row rests until light moves beside it.
+import { BRICK_WORDS } from '../../wgsl/flood/bricks.wgsl';
 import type { Box } from '../core/box.js';
 import { FACE_NORMALS } from '../core/faces.js';
 import { lowestBit } from '../core/scalar.js';
@@ -12,8 +13,8 @@ import { BrickCells } from './cpu-brick.js';
 import { unpackWord } from './cpu-unpack.js';
 import {
   BRICK_HEIGHT,
-  BRICK_RECORD,
-  BRICK_WORDS,
+  RECORD_LENGTH,
+  WORDS_PER_BRICK,
   FIRST_FREE_SLOT,
   SUN_SLOT,
   TEXEL_CLOSED_SHIFT,
@@ -53,12 +54,12 @@ export class BatchSolver {
   readonly #sources = Array.from({ length: 64 }, (): number[] => []);
 
   constructor(inputs: KernelInputs, batch: Batch) {
-    const words = batch.rim.firstSlot * BRICK_WORDS;
+    const words = batch.rim.firstSlot * WORDS_PER_BRICK;
     const barrierWords = batch.solved[1].count > 0 ? words : 0;
     this.#inputs = inputs;
     this.#batch = batch;
     this.#open = new Int32Array(words);
-    this.#sunlit = new Int32Array(words).fill(~0, SUN_SLOT * BRICK_WORDS, FIRST_FREE_SLOT * BRICK_WORDS);
+    this.#sunlit = new Int32Array(words).fill(~0, SUN_SLOT * WORDS_PER_BRICK, FIRST_FREE_SLOT * WORDS_PER_BRICK);
     this.#costly = new Int32Array(words);
     this.#cellCosts = new Uint16Array(32 * barrierWords);
     this.#closed = new Int32Array(6 * barrierWords);
@@ -69,7 +70,7 @@ export class BatchSolver {
     const endSlot = this.#batch.rim.firstSlot;
     const links = new Int32Array(6 * endSlot);
     for (let slot = FIRST_FREE_SLOT; slot < endSlot; slot++) {
-      const record = this.#recordOf(slot) * BRICK_RECORD.length + BRICK_RECORD.neighbours;
+      const record = this.#recordOf(slot) * RECORD_LENGTH + BRICK_WORDS.neighbours;
       const brick = this.#packBrick(slot);
       for (let face = 0; face < 6; face++) {
         const neighbour = this.#inputs.records[record + face];
@@ -92,10 +93,10 @@ export class BatchSolver {
     // A brick may span two chunks.
     const split = CHUNK_SIDE - (floor & (CHUNK_SIDE - 1));
     const [lower, upper] = [world.chunkAt(x, floor, z), world.chunkAt(x, floor + split, z)];
-    for (let lane = 0; lane < BRICK_WORDS; lane++) {
+    for (let lane = 0; lane < WORDS_PER_BRICK; lane++) {
       const column = brick.columnAt(lane & 7, lane >> 3);
       if (column < 0) continue;
-      const word = slot * BRICK_WORDS + lane;
+      const word = slot * WORDS_PER_BRICK + lane;
       const start = indexInChunk(x + (lane & 7), floor, z + (lane >> 3));
       this.#packCells(word, lower, start, first, Math.min(split, end));
       this.#packCells(word, upper, start - CHUNK_SIDE * CHUNK_LAYER, Math.max(split, first), end);
@@ -138,11 +139,11 @@ export class BatchSolver {
     const height = window.size[1];
     const [stepX, stepY, stepZ] = FACE_NORMALS[face];
     const border = stepY === 0 ? ~0 : 1 << (stepY < 0 ? 0 : BRICK_HEIGHT - 1);
-    for (let lane = 0; lane < BRICK_WORDS; lane++) {
+    for (let lane = 0; lane < WORDS_PER_BRICK; lane++) {
       const x = (lane & 7) + stepX;
       const z = (lane >> 3) + stepZ;
       if (stepY === 0 && (x | z) >> 3 === 0) continue;
-      const word = slot * BRICK_WORDS + lane;
+      const word = slot * WORDS_PER_BRICK + lane;
       const start = brick.columnAt(x, z) * height;
       const shut = this.#closed.length > 0 ? this.#closed[6 * word + face] : 0;
       for (let cells = (this.#open[word] | this.#costly[word]) & border & ~shut; cells; cells &= cells - 1) {
@@ -202,15 +203,15 @@ export class BatchSolver {
     const open = this.#open;
     const closed = this.#closed;
     const hasBarriers = slot >= this.#batch.solved[1].firstSlot;
-    const start = slot * BRICK_WORDS;
-    const toWest = links[6 * slot] * BRICK_WORDS - start + 7;
-    const toEast = links[6 * slot + 1] * BRICK_WORDS - start - 7;
-    const toBelow = links[6 * slot + 2] * BRICK_WORDS - start;
-    const toAbove = links[6 * slot + 3] * BRICK_WORDS - start;
-    const toNorth = links[6 * slot + 4] * BRICK_WORDS - start + 56;
-    const toSouth = links[6 * slot + 5] * BRICK_WORDS - start - 56;
+    const start = slot * WORDS_PER_BRICK;
+    const toWest = links[6 * slot] * WORDS_PER_BRICK - start + 7;
+    const toEast = links[6 * slot + 1] * WORDS_PER_BRICK - start - 7;
+    const toBelow = links[6 * slot + 2] * WORDS_PER_BRICK - start;
+    const toAbove = links[6 * slot + 3] * WORDS_PER_BRICK - start;
+    const toNorth = links[6 * slot + 4] * WORDS_PER_BRICK - start + 56;
+    const toSouth = links[6 * slot + 5] * WORDS_PER_BRICK - start - 56;
     let moved = 0;
-    for (let word = start; word < start + BRICK_WORDS; word++) {
+    for (let word = start; word < start + WORDS_PER_BRICK; word++) {
       if (((rows >> ((word >> 3) & 7)) & 1) === 0) {
         word += 7;
         continue;
@@ -262,10 +263,10 @@ export class BatchSolver {
     const { window, records, texels } = this.#inputs;
     const brick = new BrickCells(window, records, this.#recordOf(slot));
     const [height, closed] = [window.size[1], this.#closed];
-    for (let lane = 0; lane < BRICK_WORDS; lane++) {
+    for (let lane = 0; lane < WORDS_PER_BRICK; lane++) {
       const start = brick.columnAt(lane & 7, lane >> 3) * height;
       if (start < 0) continue;
-      const word = slot * BRICK_WORDS + lane;
+      const word = slot * WORDS_PER_BRICK + lane;
       unpackWord(texels, start, brick, this.#levelPlanes, word, ~(this.#open[word] | this.#costly[word]));
       for (let face = 0; face < 6 && closed.length > 0; face++) {
         for (let cells = closed[6 * word + face]; cells; cells &= cells - 1) {

@@ -2,11 +2,11 @@
 import { CHUNK_SIDE, indexInChunk } from '../world/chunk.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import type { BrickCells } from './cpu-brick.js';
-import { BRICK_HEIGHT, BRICK_WORDS, TEXEL_CLOSED_SHIFT, TEXEL_SOLID } from './layout.js';
+import { BRICK_HEIGHT, WORDS_PER_BRICK, TEXEL_CLOSED_SHIFT, TEXEL_SOLID } from './layout.js';
 
 export function fillBrick(texels: Int32Array, brick: BrickCells, texel: number): void {
   const { first, seam, end, floor, height } = brick;
-  for (let lane = 0; lane < BRICK_WORDS; lane++) {
+  for (let lane = 0; lane < WORDS_PER_BRICK; lane++) {
     const column = brick.columnAt(lane & 7, lane >> 3);
     if (column < 0) continue;
     const start = column * height + floor;
@@ -21,7 +21,7 @@ export function fillUnlit(texels: Int32Array, brick: BrickCells, world: VoxelWor
   // A brick may span two chunks.
   const split = CHUNK_SIDE - (y & (CHUNK_SIDE - 1));
   const [lower, upper] = [world.chunkAt(x, y, z), world.chunkAt(x, y + split, z)];
-  for (let lane = 0; lane < BRICK_WORDS; lane++) {
+  for (let lane = 0; lane < WORDS_PER_BRICK; lane++) {
     const column = brick.columnAt(lane & 7, lane >> 3);
     for (let cell = first; cell < end && column >= 0; cell++) {
       const chunk = cell < split ? lower : upper;

@@ -1,3 +1,4 @@
+import { BRICK_WORDS } from '../../wgsl/flood/bricks.wgsl';
 import { boxVolume, copyBox, describeBox, intersectBoxes, joinBoxes, splitBox, type Box } from '../core/box.js';
 import { checkCell } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
@@ -9,7 +10,7 @@ import type { VoxelWorld } from '../world/voxel-world.js';
 import { BrickCells } from './cpu-brick.js';
 import { BatchSolver } from './cpu-kernels.js';
 import { fillBrick, fillUnlit } from './cpu-unpack.js';
-import { BRICK_RECORD, BRICK_SIZE, packBlockLight, TEXEL_OPEN_SKY } from './layout.js';
+import { RECORD_LENGTH, BRICK_SIZE, packBlockLight, TEXEL_OPEN_SKY } from './layout.js';
 import { checkFloodOptions, FloodPlanner, type FloodOptions } from './planner.js';
 
 export interface FloodUpdate {
@@ -69,13 +70,13 @@ export class CpuFloodLight {
       texels: this.#texels,
     };
     for (let record = 0; record < plan.fillCount; record++) {
-      const texel = plan.records[record * BRICK_RECORD.length + BRICK_RECORD.texel];
+      const texel = plan.records[record * RECORD_LENGTH + BRICK_WORDS.texel];
       fillBrick(this.#texels, new BrickCells(window, plan.records, record), texel);
     }
     for (let record = plan.fillCount; record < plan.fillCount + plan.unlitCount; record++)
       fillUnlit(this.#texels, new BrickCells(window, plan.records, record), this.#world, this.#traits);
     for (const batch of plan.batches) new BatchSolver(inputs, batch).solve();
-    for (let record = 0; record * BRICK_RECORD.length < plan.records.length; record++) {
+    for (let record = 0; record * RECORD_LENGTH < plan.records.length; record++) {
       const box = intersectBoxes(
         { origin: new BrickCells(window, plan.records, record).origin, size: BRICK_SIZE },
         window,

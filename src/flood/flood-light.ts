@@ -11,8 +11,8 @@ import { BlockIds } from '../grid/block-ids.js';
 import { HeightsTexture } from '../grid/heights-texture.js';
 import { MAX_PALETTE_SIZE, type VoxelWorld } from '../world/voxel-world.js';
 import { MIN_SLOTS } from './batches.js';
-import { BRICK_WORDS, FIRST_FREE_SLOT, HALO, mostBricksAcross, packBlockLight } from './layout.js';
-import { createFloodPipelines, type FloodPipelines } from './pipelines.js';
+import { WORDS_PER_BRICK, FIRST_FREE_SLOT, HALO, mostBricksAcross, packBlockLight } from './layout.js';
+import { createFloodKernels, type FloodKernels } from './kernels.js';
 import { checkFloodOptions, FloodPlanner, type FloodOptions } from './planner.js';
 import { FloodSolver, slotBytes } from './solver.js';
 
@@ -53,16 +53,16 @@ export class FloodLight {
       const bricks = mostBricksAcross(growBox(checked.bounds, HALO).size);
       const needed = FIRST_FREE_SLOT + bricks[0] * bricks[1] * bricks[2];
       const slots = Math.max(MIN_SLOTS, Math.min(needed, Math.floor(scratch / slotBytes())));
-      const pipelines = await createFloodPipelines(device, slots * BRICK_WORDS);
+      const kernels = await createFloodKernels(device, slots * WORDS_PER_BRICK);
       const ids = (grid ?? new Grid(resources, checked)).layer(BlockIds);
       await ids.widen(HALO);
-      return resources.watchMemory(() => new FloodLight(resources, pipelines, checked, slots, ids));
+      return resources.watchMemory(() => new FloodLight(resources, kernels, checked, slots, ids));
     });
   }
 
   private constructor(
     resources: Resources,
-    pipelines: FloodPipelines,
+    kernels: FloodKernels,
     options: FloodOptions,
     slots: number,
     ids: BlockIds,
@@ -82,7 +82,7 @@ export class FloodLight {
       'r32uint',
       GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.COPY_SRC,
     );
-    this.#solver = new FloodSolver(resources, pipelines, slots, {
+    this.#solver = new FloodSolver(resources, kernels, slots, {
       window: this.windowBuffer,
       ids,
       sunHeights: this.#sunHeights.texture,

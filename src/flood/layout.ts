@@ -1,5 +1,5 @@
 // Sizes and bit layouts shared by the flood's planner, its kernels and their CPU twin.
-import { BRICK } from '../../wgsl/flood/bricks.wgsl';
+import { BRICK_BYTES } from '../../wgsl/flood/bricks.wgsl';
 import { FACES } from '../core/faces.js';
 import type { Vec3 } from '../core/vector.js';
 import { emits, isSolid, MAX_LEVEL, type Block } from '../world/block.js';
@@ -11,7 +11,7 @@ export const HALO = MAX_LEVEL - 1;
 export const BRICK_SIDE = 8;
 export const BRICK_HEIGHT = 32;
 export const BRICK_SIZE = [BRICK_SIDE, BRICK_HEIGHT, BRICK_SIDE] as const;
-export const BRICK_WORDS = BRICK_SIDE * BRICK_SIDE;
+export const WORDS_PER_BRICK = BRICK_SIDE * BRICK_SIDE;
 
 /** The most bricks that a window of this size can touch along each axis. */
 export const mostBricksAcross = (size: Vec3): Vec3 =>
@@ -22,13 +22,8 @@ export const DARK_SLOT = 0;
 export const SUN_SLOT = 1;
 export const FIRST_FREE_SLOT = 2;
 
-/** A `Brick` record, in 32-bit words: its origin in the window, its texel if uniform, and its neighbours' slots. */
-export const BRICK_RECORD = /* @__PURE__ */ (() => ({
-  origin: BRICK.offsetOf('origin') / 4,
-  texel: BRICK.offsetOf('texel') / 4,
-  neighbours: BRICK.offsetOf('neighbours') / 4,
-  length: BRICK.size / 4,
-}))();
+/** Of a `Brick`, in 32-bit words. */
+export const RECORD_LENGTH = /* @__PURE__ */ (() => BRICK_BYTES / 4)();
 
 /** A light texel is `sky << 12 | r << 8 | g << 4 | b`, then a bit per closed face, then a bit for a solid cell. */
 export const TEXEL_CLOSED_SHIFT = 16;

@@ -26,7 +26,7 @@ import { BrickTable } from './brick-table.js';
 import { HALO } from './layout.js';
 
 /** The most cells in a lit window, halo included. */
-export const MAX_WINDOW_CELLS = 2 ** 28;
+const MAX_WINDOW_CELLS = 2 ** 28;
 
 export interface FloodOptions extends WorldWindow {
   /** The most working memory to hold on the GPU, from 5 to 116 MiB. Default: the most, or 96 MiB past 2²⁶ cells. Less means more batches. */
@@ -109,14 +109,14 @@ export class FloodPlanner {
       if (intersectBoxes(cause, this.window)) stale.push(intersectBoxes(growBox(cause, HALO), this.window)!);
     }
 
-    this.#table.forgetSun();
+    const sunChanged = [...entered, ...sunMoves];
+    if (sunChanged.length > 0) this.#table.forgetSun();
     const relit = this.#relightAll ? [this.window] : stale;
     this.#relightAll = false;
-    const bricks: number[] = [];
-    for (const box of relit) this.#table.forEachBrick(box, (brick) => bricks.push(brick));
+    const bricks = this.#table.bricksIn(relit);
     if (stale.length > 0) for (const brick of bricks) this.#table.reset(brick);
     const changed = relit.flatMap((box) => intersectBoxes(box, this.bounds) ?? []);
-    return { ...this.#builder.build(bricks, this.window.origin), changed, sunChanged: [...entered, ...sunMoves] };
+    return { ...this.#builder.build(bricks, this.window.origin), changed, sunChanged };
   }
 
   /** Returns what must be relit. */

@@ -1,20 +1,20 @@
 // Carries out a flood plan on the GPU: owns the scratch memory and records the dispatches.
-import { BRICK, BRICK_RANGE, WORD_BARRIERS, WORD_MASKS } from '../../wgsl/flood/bricks.wgsl';
+import { BRICK_BYTES, BRICK_RANGE, WORD_BARRIERS_BYTES, WORD_MASKS_BYTES } from '../../wgsl/flood/bricks.wgsl';
 import { Bindings, UNIFORM_STRIDE, type BindingsOf } from '../gpu/bindings.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import type { Resources } from '../gpu/resources.js';
 import type { BlockIds } from '../grid/block-ids.js';
 import { MAX_LEVEL } from '../world/block.js';
 import type { BrickRange, BrickWork, RangePair } from './batches.js';
-import { BRICK_SIDE, BRICK_WORDS, SUN_SLOT } from './layout.js';
-import { GROUPS, type FloodPipelines, type PipelinePair } from './pipelines.js';
+import { BRICK_SIDE, WORDS_PER_BRICK, SUN_SLOT } from './layout.js';
+import { GROUPS, type FloodKernels, type Kernel, type KernelPair } from './kernels.js';
 
 /** A word's bytes in one plane. In the row ends it has one for each level. */
 const PLANE_BYTES = 16;
 
 /** The scratch memory of one brick. */
 export const slotBytes = (): number =>
-  BRICK_WORDS * ((MAX_LEVEL + 1) * PLANE_BYTES + MAX_LEVEL + WORD_MASKS.size + WORD_BARRIERS.size);
+  WORDS_PER_BRICK * ((MAX_LEVEL + 1) * PLANE_BYTES + MAX_LEVEL + WORD_MASKS_BYTES + WORD_BARRIERS_BYTES);
 
 const MAX_WORKGROUPS = 65535;
 
@@ -35,7 +35,7 @@ export interface SolverInputs {
 }
 
 export class FloodSolver {
-  readonly #pipelines: FloodPipelines;
+  readonly #kernels: FloodKernels;
   readonly #inputs: SolverInputs;
   readonly #records: GrowingBuffer;
   readonly #ranges: GrowingBuffer;
@@ -47,17 +47,17 @@ export class FloodSolver {
   readonly #readLight: GPUBindGroup;
   readonly #writeLight: GPUBindGroup;
 
-  constructor(resources: Resources, pipelines: FloodPipelines, slots: number, inputs: SolverInputs) {
+  constructor(resources: Resources, kernels: FloodKernels, slots: number, inputs: SolverInputs) {
     const { device } = resources;
-    const words = slots * BRICK_WORDS;
+    const words = slots * WORDS_PER_BRICK;
     const planeBytes = words * PLANE_BYTES;
     const even = resources.storage('even levels', 8 * planeBytes);
     const odd = resources.storage('odd levels', 8 * planeBytes);
-    const masks = resources.storage('masks', words * WORD_MASKS.size);
-    const barriers = resources.storage('barriers', words * WORD_BARRIERS.size);
+    const masks = resources.storage('masks', words * WORD_MASKS_BYTES);
+    const barriers = resources.storage('barriers', words * WORD_BARRIERS_BYTES);
     const rowEnds = resources.storage('row ends', MAX_LEVEL * words);
     const levels = resources.uniform('levels', (MAX_LEVEL + 1) * UNIFORM_STRIDE);
-    const fullSun = Int32Array.from({ length: 4 * BRICK_WORDS }, (_, index) => (index % 4 === 0 ? ~0 : 0));
+    const fullSun = Int32Array.from({ length: 4 * WORDS_PER_BRICK }, (_, index) => (index % 4 === 0 ? ~0 : 0));
     const sunEnds = new Uint32Array(2 * BRICK_SIDE).fill(0xff);
     for (let level = 1; level <= MAX_LEVEL; level++) {
       device.queue.writeBuffer(levels, level * UNIFORM_STRIDE, Uint32Array.of(level));
@@ -69,9 +69,9 @@ export class FloodSolver {
       device.queue.writeBuffer(rowEnds, ((level - 1) * slots + SUN_SLOT) * sunEnds.byteLength, sunEnds);
     }
 
-    this.#pipelines = pipelines;
+    this.#kernels = kernels;
     this.#inputs = inputs;
-    this.#records = new GrowingBuffer(resources, 'bricks', 'storage', slots * BRICK.size);
+    this.#records = new GrowingBuffer(resources, 'bricks', 'storage', slots * BRICK_BYTES);
     this.#ranges = new GrowingBuffer(resources, 'ranges', 'uniform', 32 * UNIFORM_STRIDE);
     this.#scratch = { masks, barriers, rowEnds };
     this.#bricks = new Bindings(device, GROUPS.bricks, 'compute');
@@ -103,17 +103,15 @@ export class FloodSolver {
       range: this.#ranges.buffer,
       bricks: this.#records.buffer,
     });
-    const { fill, unlit, pack, rim, rimEnds, spread, spreadOnly, unpack } = this.#pipelines;
-    const takeRows = [unlit, spreadOnly, ...pack, ...spread];
-    const run = (pipeline: GPUComputePipeline, range: BrickRange, light?: GPUBindGroup): void => {
-      if (range.count === 0) return;
-      pass.setPipeline(pipeline);
+    const { fill, unlit, pack, rim, rimEnds, spread, spreadOnly, unpack } = this.#kernels;
+    const run = (kernel: Kernel | undefined, range: BrickRange, light?: GPUBindGroup): void => {
+      if (!kernel || range.count === 0) return;
+      pass.setPipeline(kernel.pipeline);
       pass.setBindGroup(GROUPS.bricks.index, bricks, [offsets.get(range)!]);
       if (light) pass.setBindGroup(GROUPS.writeLight.index, light);
-      const byRow = takeRows.includes(pipeline);
-      pass.dispatchWorkgroups(byRow ? Math.ceil(range.count / BRICK_SIDE) : range.count);
+      pass.dispatchWorkgroups(Math.ceil(range.count / kernel.bricksPerWorkgroup));
     };
-    const runPair = (pair: PipelinePair, both: RangePair, light?: GPUBindGroup): void =>
+    const runPair = (pair: KernelPair, both: RangePair, light?: GPUBindGroup): void =>
       both.forEach((range, variant) => run(pair[variant], range, light));
     const setLevel = (level: number): void =>
       pass.setBindGroup(GROUPS.planes.index, this.#planes[level & 1], [level * UNIFORM_STRIDE]);
@@ -128,7 +126,7 @@ export class FloodSolver {
       run(rimEnds, batch.rim);
       for (let level = MAX_LEVEL - 1; level >= 1; level--) {
         setLevel(level);
-        runPair((lampLevels >> level) & 1 ? spread : [spreadOnly, spread[1]], batch.solved);
+        runPair(!spreadOnly || (lampLevels >> level) & 1 ? spread : [spreadOnly, spread[1]], batch.solved);
       }
       setLevel(MAX_LEVEL);
       runPair(unpack, batch.core, this.#writeLight);

@@ -7,17 +7,14 @@ type Fields = Record<string, number | ArrayLike<number>>;
 
 export interface Struct<Values extends Fields> {
   readonly size: number;
-  offsetOf(field: keyof Values): number;
+  readonly members: readonly Member[];
   /** Writes one struct at a byte offset. */
   write(target: DataView, start: number, values: Values): void;
-  read(source: DataView, start: number): Values;
   /** The bytes of one struct. */
   pack(values: Values): ArrayBuffer;
   /** The bytes of an array of them, `stride` bytes apart. */
   packAll(items: readonly Values[], stride?: number): ArrayBuffer;
 }
-
-const GETTERS = { f: 'getFloat32', i: 'getInt32', u: 'getUint32' } as const;
 
 export function defineStruct(size: number, members: readonly Member[]): Struct<Fields> {
   const write = (target: DataView, start: number, values: Fields): void => {
@@ -30,20 +27,27 @@ export function defineStruct(size: number, members: readonly Member[]): Struct<F
       }
     }
   };
-  const read = (source: DataView, start: number): Fields => {
-    const values: Fields = {};
-    for (const [name, offset, words, kind] of members) {
-      const items: number[] = [];
-      while (items.length < words) items.push(source[GETTERS[kind]](start + offset + 4 * items.length, true));
-      values[name] = words === 1 ? items[0] : items;
-    }
-    return values;
-  };
   const packAll = (items: readonly Fields[], stride = size): ArrayBuffer => {
     const bytes = new DataView(new ArrayBuffer(stride * items.length));
     items.forEach((values, index) => write(bytes, index * stride, values));
     return bytes.buffer;
   };
-  const offsetOf = (field: string): number => members.find(([name]) => name === field)![1];
-  return { size, offsetOf, write, read, pack: (values) => packAll([values]), packAll };
+  return { size, members, write, pack: (values) => packAll([values]), packAll };
+}
+
+const GETTERS = { f: 'getFloat32', i: 'getInt32', u: 'getUint32' } as const;
+
+/** Reads one struct from a byte offset. */
+export function readStruct<Values extends Fields>(
+  { members }: Struct<Values>,
+  source: DataView,
+  start: number,
+): Values {
+  const values: Fields = {};
+  for (const [name, offset, words, kind] of members) {
+    const items: number[] = [];
+    while (items.length < words) items.push(source[GETTERS[kind]](start + offset + 4 * items.length, true));
+    values[name] = words === 1 ? items[0] : items;
+  }
+  return values as Values;
 }

@@ -6,6 +6,7 @@ import { checkFields } from '../core/fields.js';
 import { MAX_HALF } from '../core/half.js';
 import { clamp, mix, saturate, smoothstep } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
+import { readStruct } from '../gpu/struct.js';
 import { checkPixels, type Pixels } from '../world/picture.js';
 import { checkBounce, type Bounce2DOptions } from './bounce-grid.js';
 import { CpuCascades } from './cpu-cascades.js';
@@ -102,7 +103,7 @@ export class CpuLights2D {
     const all = scene.lamps.read();
     const bytes = new DataView(scene.outlines.edges);
     const edges = Array.from({ length: scene.outlines.edgeStarts.at(-1)! }, (_, at) =>
-      OCCLUDER_EDGE.read(bytes, at * OCCLUDER_EDGE.size),
+      readStruct(OCCLUDER_EDGE, bytes, at * OCCLUDER_EDGE.size),
     );
     this.#scene = scene;
     this.#pictures = { normals, glow };

@@ -1,9 +1,10 @@
 // The lamps of a view, written straight into the bytes that the kernels read: there may be tens of thousands.
-import { LAMP_2D } from '../../wgsl/lights2d/scene.wgsl';
+import { LAMP_2D_WORDS as AT, LAMP_2D } from '../../wgsl/lights2d/scene.wgsl';
 import { checkColor, type Color } from '../core/color.js';
 import { hashPair, hashToUnit } from '../core/hash.js';
 import { mix, radians, smoothstep } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
+import { readStruct } from '../gpu/struct.js';
 import { reachOf } from './light-set.js';
 import type { Outline, Outlines } from './outlines.js';
 import type { Rect } from './rect.js';
@@ -18,23 +19,7 @@ type Lamp2DVectors = 'centre' | 'color' | 'direction' | 'cone' | 'bulb' | 'hosts
 /** The shader's struct, spelt out because the package's types cannot refer to shader files. */
 export type Lamp2D = Record<Lamp2DNumbers, number> & Record<Lamp2DVectors, ArrayLike<number>>;
 
-const wordOf = (field: keyof Lamp2D): number => LAMP_2D.offsetOf(field) / 4;
 const WORDS = /* @__PURE__ */ (() => LAMP_2D.size / 4)();
-const AT = /* @__PURE__ */ (() => ({
-  centre: wordOf('centre'),
-  radius: wordOf('radius'),
-  falloff: wordOf('falloff'),
-  color: wordOf('color'),
-  softness: wordOf('softness'),
-  direction: wordOf('direction'),
-  cone: wordOf('cone'),
-  bulb: wordOf('bulb'),
-  textureStart: wordOf('textureStart'),
-  textureSize: wordOf('textureSize'),
-  hosts: wordOf('hosts'),
-  outline: wordOf('outline'),
-  height: wordOf('height'),
-}))();
 
 const MAX_KNOWN_COLORS = 4096;
 const knownColors = /* @__PURE__ */ new Map<string, Vec3>();
@@ -94,7 +79,7 @@ export class LampList {
   /** Each as an object, for the twin. */
   read(): Lamp2D[] {
     const bytes = new DataView(this.#words.buffer);
-    return Array.from({ length: this.count }, (_, index) => LAMP_2D.read(bytes, index * LAMP_2D.size));
+    return Array.from({ length: this.count }, (_, index) => readStruct(LAMP_2D, bytes, index * LAMP_2D.size));
   }
 
   /** The sum of a function of each lamp's circle. */

@@ -129,7 +129,7 @@ export class Finisher {
       });
       pass.setPipeline(this.#pipelines[pipeline]);
       pass.setBindGroup(0, bindings);
-      pass.setBlendConstant(Array<number>(4).fill(COARSER_SHARE));
+      if (pipeline === 'enlarge') pass.setBlendConstant(Array<number>(4).fill(COARSER_SHARE));
       pass.draw(3);
       pass.end();
     };

@@ -13,6 +13,7 @@ import { computePipeline } from '../gpu/pipelines.js';
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
 import { readBuffer } from '../gpu/read-back.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
+import { readStruct } from '../gpu/struct.js';
 import { BLEND_OVER, checkTarget, drawPipeline, targetEncoding } from '../gpu/target.js';
 import { VIEW_GROUP, type View } from '../gpu/view.js';
 import { Grid } from '../grid/grid.js';
@@ -175,7 +176,7 @@ export class Precipitation {
     if (!encoded) return [];
     const bytes = new DataView(await readBuffer(this.#resources.device, particles));
     return Array.from({ length: encoded.count }, (_, index) => {
-      const { position, presence, velocity } = PARTICLE.read(bytes, index * PARTICLE.size);
+      const { position, presence, velocity } = readStruct(PARTICLE, bytes, index * PARTICLE.size);
       return presence === 0
         ? []
         : {

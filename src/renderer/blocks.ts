@@ -86,19 +86,20 @@ export class Blocks {
     if (!this.#visible.has(material)) return;
     const { geometry, environment, view, lighting } = this.#inputs;
     const [{ split = 0.5, showLevels }, [width, height]] = [this.#frame, view.size];
-    const edges = lighting.shown.length > 1 ? [0, Math.round(split * width), width] : [0, width];
+    const isSplit = lighting.shown.length > 1;
+    const edges = isSplit ? [0, Math.round(split * width), width] : [0, width];
     pass.setBindGroup(0, view.bindGroup);
     geometry.bind(pass);
     environment.bind(pass);
     if (isSolidLayer(layer)) lighting.rays?.bind(pass);
     lighting.shown.forEach((mode, side) => {
       if (edges[side] === edges[side + 1]) return;
-      pass.setScissorRect(edges[side], 0, edges[side + 1] - edges[side], height);
+      if (isSplit) pass.setScissorRect(edges[side], 0, edges[side + 1] - edges[side], height);
       const shown = showLevels ? 'levels' : mode;
       pass.setPipeline(this.#pipelines.prefer(blockKey(layer, shown, environment.terms), blockKey(layer, shown)));
       if (material === 'glass') this.#glassOrder.draw(pass);
       else this.#visible.draw(pass, material);
     });
-    pass.setScissorRect(0, 0, width, height);
+    if (isSplit) pass.setScissorRect(0, 0, width, height);
   }
 }

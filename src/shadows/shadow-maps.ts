@@ -1,5 +1,5 @@
 // Depth maps from lights, as layers of one texture. What stands still is kept, and what moves goes over a copy of it.
-import { SHADOW_FRAME } from '../../wgsl/shadows/shadow_map.wgsl';
+import { SHADOW_FRAME, SHADOW_FRAME_WORDS } from '../../wgsl/shadows/shadow_map.wgsl';
 import { viewMatrix } from '../core/camera.js';
 import { subtract } from '../core/vector.js';
 import type { Resources } from '../gpu/resources.js';
@@ -80,7 +80,7 @@ export class ShadowMaps {
 
   /** Clears a layer's tints, which count until it is aimed again. */
   beginTints(encoder: GPUCommandEncoder, layer: ShadowLayer, base: GPUComputePassDescriptor): GPURenderPassEncoder {
-    const offset = layer.frame * SHADOW_FRAME.size + SHADOW_FRAME.offsetOf('isTinted');
+    const offset = layer.frame * SHADOW_FRAME.size + 4 * SHADOW_FRAME_WORDS.isTinted;
     this.#resources.device.queue.writeBuffer(this.frames, offset, Uint32Array.of(1));
     const view = this.#get('tints').views[layer.index];
     return encoder.beginRenderPass({

@@ -12,6 +12,7 @@ import type { PassTimer } from '../gpu/pass-timer.js';
 import { awaitAll } from '../gpu/pipelines.js';
 import { readBuffer, readTexture } from '../gpu/read-back.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
+import { readStruct } from '../gpu/struct.js';
 import { BLEND_UNDER, checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
 import { VIEW_GROUP, type View } from '../gpu/view.js';
 import { resolveAtmosphere, TABLE_SIZES, type Atmosphere, type TableName } from './atmosphere.js';
@@ -177,7 +178,11 @@ export class Sky {
   /** The submitted light that the sky gives the world. */
   async read(): Promise<SkyLight> {
     this.#resources.checkAlive();
-    return SKY_LIGHT.read(new DataView(await readBuffer(this.#resources.device, this.lightBuffer)), 0) as SkyLight;
+    return readStruct(
+      SKY_LIGHT,
+      new DataView(await readBuffer(this.#resources.device, this.lightBuffer)),
+      0,
+    ) as SkyLight;
   }
 
   /** A submitted table, three numbers to a texel, laid out as in `CpuSky`. */

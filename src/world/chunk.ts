@@ -31,28 +31,13 @@ export function expandChunk(chunk: Chunk): Uint16Array<ArrayBuffer> {
 /** Two ids to a word, for loops that would otherwise pay for each. */
 export const pairsOf = (ids: Uint16Array): Int32Array => new Int32Array(ids.buffer, ids.byteOffset, ids.length >> 1);
 
-/** The chunk as one id, if that is all it holds. */
-function compactChunk(ids: Uint16Array<ArrayBuffer>): Chunk {
-  const [pairs, first] = [pairsOf(ids), ids[0] | (ids[0] << 16)];
-  for (let index = pairs.length - 1; index >= 0; index--) if (pairs[index] !== first) return ids;
-  return ids[0];
-}
-
-/** Whether a chunk holds only 0. It looks outward from one cell, since what is left of a dig is mostly beside it. */
-export function isEmptyAround(ids: Uint16Array, index: number): boolean {
-  const pairs = pairsOf(ids);
+/** The chunk as one id, if that is all it holds. It looks outward from a cell, since what is left of a dig is mostly beside it. */
+export function compactChunk(ids: Uint16Array<ArrayBuffer>, index = 0): Chunk {
+  const [pairs, pair] = [pairsOf(ids), ids[index] | (ids[index] << 16)];
   for (let down = index >> 1, up = down; down >= 0 || up < pairs.length; down--, up++) {
-    if ((down >= 0 && pairs[down] !== 0) || (up < pairs.length && pairs[up] !== 0)) return false;
+    if ((down >= 0 && pairs[down] !== pair) || (up < pairs.length && pairs[up] !== pair)) return ids;
   }
-  return true;
-}
-
-/** Whether any of the 16 words from `at` differs from `pair`. They are one row of a chunk. */
-export function rowDiffers(pairs: Int32Array, at: number, pair: number): boolean {
-  let difference = 0;
-  for (const end = at + 16; at < end; at += 4)
-    difference |= (pairs[at] ^ pair) | (pairs[at + 1] ^ pair) | (pairs[at + 2] ^ pair) | (pairs[at + 3] ^ pair);
-  return difference !== 0;
+  return ids[index];
 }
 
 /** Visits the x rows of `part`, which lies in one chunk and in `box`, with each row's start in both. */
@@ -77,42 +62,40 @@ function copyRun(from: Uint16Array, start: number, to: Uint16Array, target: numb
   return difference;
 }
 
-/** A whole chunk out of a box of pairs. One that holds a single id is never allocated. */
-function cutChunk(pairs: Int32Array, start: number, rowStride: number, layerStride: number): Chunk {
-  const first = pairs[start];
-  let row = (first & 0xffff) === first >>> 16 ? CHUNK_LAYER - 1 : CHUNK_LAYER;
-  while (
-    row >= 0 &&
-    row < CHUNK_LAYER &&
-    !rowDiffers(pairs, start + (row & 31) * rowStride + (row >> 5) * layerStride, first)
-  )
-    row--;
-  if (row < 0) return first & 0xffff;
-  const cells = new Int32Array(CHUNK_CELLS / 2);
-  for (let to = 0; to < cells.length;) {
-    let from = start + ((to >> 4) & 31) * rowStride + (to >> 9) * layerStride;
-    for (const end = to + 16; to < end; to += 4, from += 4) {
-      cells[to] = pairs[from];
-      cells[to + 1] = pairs[from + 1];
-      cells[to + 2] = pairs[from + 2];
-      cells[to + 3] = pairs[from + 3];
+/** `copyRun` for a whole chunk, two ids at a time. */
+function copyPairs(from: Int32Array, start: number, to: Int32Array, rowStride: number, layerStride: number): number {
+  let difference = 0;
+  for (let target = 0; target < to.length;) {
+    let at = start + ((target >> 4) & 31) * rowStride + (target >> 9) * layerStride;
+    for (const end = target + 16; target < end; target += 4, at += 4) {
+      const a = from[at];
+      const b = from[at + 1];
+      const c = from[at + 2];
+      const d = from[at + 3];
+      difference |= (a ^ to[target]) | (b ^ to[target + 1]) | (c ^ to[target + 2]) | (d ^ to[target + 3]);
+      to[target] = a;
+      to[target + 1] = b;
+      to[target + 2] = c;
+      to[target + 3] = d;
     }
   }
-  return new Uint16Array(cells.buffer);
+  return difference;
 }
+
+const spare = /* @__PURE__ */ new Uint16Array(CHUNK_CELLS);
 
 /** Writes `part` of `ids`, an array over `box`. Returns the new chunk, or undefined if nothing changed. */
 export function copyIntoChunk(chunk: Chunk, part: Box, box: Box, ids: Uint16Array): Chunk | undefined {
-  const start = cellIndex(box, part.origin[0], part.origin[1], part.origin[2]);
-  const isPaired = ((start | box.size[0] | (ids.byteOffset >> 1)) & 1) === 0;
-  if (typeof chunk === 'number' && isPaired && boxVolume(part) === CHUNK_CELLS) {
-    const loaded = cutChunk(pairsOf(ids), start / 2, box.size[0] / 2, (box.size[0] * box.size[2]) / 2);
-    return loaded === chunk ? undefined : loaded;
-  }
-  const [cells, width] = [expandChunk(chunk), part.size[0]];
+  const [start, width] = [cellIndex(box, part.origin[0], part.origin[1], part.origin[2]), box.size[0]];
+  // A chunk that holds a single id before and after is never allocated.
+  const cells = typeof chunk === 'number' ? spare.fill(chunk) : chunk;
   let difference = 0;
-  forEachRow(part, box, (inChunk, inBox) => (difference |= copyRun(ids, inBox, cells, inChunk, width)));
-  return difference === 0 ? undefined : compactChunk(cells);
+  if (((start | width | (ids.byteOffset >> 1)) & 1) === 0 && boxVolume(part) === CHUNK_CELLS)
+    difference = copyPairs(pairsOf(ids), start >> 1, pairsOf(cells), width >> 1, (width >> 1) * box.size[2]);
+  else forEachRow(part, box, (inChunk, inBox) => (difference |= copyRun(ids, inBox, cells, inChunk, part.size[0])));
+  if (difference === 0) return undefined;
+  const compact = compactChunk(cells);
+  return compact === spare ? spare.slice() : compact;
 }
 
 export function copyFromChunk(chunk: Chunk, part: Box, box: Box, ids: Uint16Array): void {

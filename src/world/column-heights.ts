@@ -3,7 +3,7 @@ import { joinBoxes, splitBox, type Box } from '../core/box.js';
 import { MAX_COORDINATE } from '../core/checks.js';
 import { lowestBit, modulo } from '../core/scalar.js';
 import type { Block } from './block.js';
-import { CHUNK_LAYER, CHUNK_SIDE, chunkKey, indexInChunk, pairsOf, rowDiffers, type Chunk } from './chunk.js';
+import { CHUNK_LAYER, CHUNK_SIDE, chunkKey, indexInChunk, pairsOf, type Chunk } from './chunk.js';
 import { extendTable } from './id-table.js';
 import type { VoxelWorld } from './voxel-world.js';
 
@@ -16,6 +16,13 @@ export type FallStop = 'top' | 'bottom' | undefined;
 // The fall through one stack of chunks: a bit for each column still falling, by z, and where the others have landed.
 const falling = /* @__PURE__ */ new Int32Array(CHUNK_SIDE);
 const landed = /* @__PURE__ */ new Int32Array(CHUNK_LAYER);
+
+/** Whether a row of a chunk, 16 pairs from `at`, holds any id but 0. */
+function hasBlocks(pairs: Int32Array, at: number): boolean {
+  let any = 0;
+  for (const end = at + 16; at < end; at += 4) any |= pairs[at] | pairs[at + 1] | pairs[at + 2] | pairs[at + 3];
+  return any !== 0;
+}
 
 /** Goes layer by layer, which reads memory in order, and passes over empty rows. */
 function fallThrough(chunk: Chunk, floor: number, stops: Int8Array, firstZ: number, endZ: number): void {
@@ -32,7 +39,7 @@ function fallThrough(chunk: Chunk, floor: number, stops: Int8Array, firstZ: numb
     for (let z = firstZ; z < endZ; z++) {
       const row = indexInChunk(0, y, z);
       anyFalls |= falling[z];
-      if (falling[z] === 0 || !rowDiffers(pairs, row >> 1, 0)) continue;
+      if (falling[z] === 0 || ((falling[z] & (falling[z] - 1)) !== 0 && !hasBlocks(pairs, row >> 1))) continue;
       for (let left = falling[z]; left !== 0; left ^= left & -left) {
         const x = lowestBit(left);
         const id = chunk[row + x];

@@ -52,6 +52,8 @@ export function unpackQuad(quads: Uint32Array, index: number): Quad {
 
 export const quadCount = (mesh: Mesh | undefined): number => (mesh?.quads.length ?? 0) / QUAD_WORDS;
 
+/** The top bit of each half of a word. */
+const SIGNS = 0x80008000 | 0;
 const GROUP_COUNT = QUAD_GROUPS.glass + 1;
 
 /** Gathers quads by group. Its memory serves one mesh after another. */
@@ -73,38 +75,39 @@ export class MeshBuilder {
   /** Adds the parts of a mesh's quads that belong to a box of its cells, measured from that box. */
   addWithin({ quads, groupStarts }: Mesh, { origin, size }: Box): void {
     const from = new Int32Array(quads.buffer);
-    const [startX, startY, startZ] = Int32Array.from(origin, (start) => start * SUBCELL);
-    const [sizeX, sizeY, sizeZ] = Int32Array.from(size, (side) => side * SUBCELL);
+    // x and y are worked on side by side, as a quad holds them.
+    const startXy = (origin[0] * SUBCELL) | ((origin[1] * SUBCELL) << 16);
+    const startZ = (origin[2] * SUBCELL) | 0;
+    const sizeXy = (size[0] * SUBCELL) | ((size[1] * SUBCELL) << 16);
+    const sizeZ = (size[2] * SUBCELL) | 0;
     for (let group = 0; group < GROUP_COUNT; group++) {
       const end = groupStarts[group + 1] * QUAD_WORDS;
       const words = this.#roomIn(group, end - groupStarts[group] * QUAD_WORDS);
       let to = this.#ends[group];
       for (let at = groupStarts[group] * QUAD_WORDS; at < end; at += QUAD_WORDS) {
+        const first = from[at];
         const second = from[at + 1];
-        const x = (from[at] & 0xffff) - startX;
-        const y = (from[at] >> 16) - startY;
-        const z = (second & 0xffff) - startZ;
-        if (x > sizeX || y > sizeY || z > sizeZ) continue;
+        const sides = from[at + 2];
         const axis = (second >> 17) & 3;
-        // A face that points up its axis belongs to the cell behind it.
-        const depth = (axis === 0 ? x : axis === 1 ? y : z) - (second & QUAD_CROSSED ? 0 : (second >> 16) & 1);
-        if (depth < 0 || depth >= (axis === 0 ? sizeX : axis === 1 ? sizeY : sizeZ)) continue;
-        const width = overlap(
-          axis === 0 ? y : axis === 1 ? z : x,
-          from[at + 2] & 0xffff,
-          axis === 0 ? sizeY : axis === 1 ? sizeZ : sizeX,
-        );
-        const height = overlap(
-          axis === 0 ? z : axis === 1 ? x : y,
-          from[at + 2] >> 16,
-          axis === 0 ? sizeZ : axis === 1 ? sizeX : sizeY,
-        );
-        if (width <= 0 || height <= 0) continue;
-        words[to] = Math.max(x, 0) | (Math.max(y, 0) << 16);
-        words[to + 1] = Math.max(z, 0) | (second & ~0xffff);
-        words[to + 2] = width | (height << 16);
+        // It is taken as one step thick, on the side of the cell that it belongs to.
+        const back = (second >> 16) & ~(second >> 21) & 1;
+        const lowXy = first - (axis === 0 ? back : axis === 1 ? back << 16 : 0);
+        const lowZ = (second & 0xffff) - (axis === 2 ? back : 0) - startZ;
+        const highXy = lowXy + (axis === 0 ? (sides << 16) | 1 : axis === 1 ? (sides >> 16) | 0x10000 : sides);
+        const highZ = lowZ + (axis === 0 ? sides >> 16 : axis === 1 ? sides & 0xffff : 1);
+        // A negative difference sets the top bit of its half. A borrow from the other half only adds to such a case.
+        const outside =
+          ((((highXy - startXy - 0x10001) | (startXy + sizeXy - lowXy - 0x10001)) & SIGNS) |
+            (((highZ - 1) | (sizeZ - lowZ - 1)) >> 31)) !==
+          0;
+        const sticksOut =
+          ((((lowXy - startXy) | (startXy + sizeXy - highXy)) & SIGNS) | ((lowZ | (sizeZ - highZ)) >> 31)) !== 0;
+        words[to] = first - startXy;
+        words[to + 1] = second - startZ;
+        words[to + 2] = sides;
         words[to + 3] = from[at + 3];
-        to += QUAD_WORDS;
+        if (+sticksOut > +outside) trim(words, to, from, at, origin, size);
+        to += +!outside << 2;
       }
       this.#ends[group] = to;
     }
@@ -131,6 +134,19 @@ export class MeshBuilder {
     }
     return this.#groups[group];
   }
+}
+
+/** Writes the part of a quad that lies in a box. */
+function trim(words: Int32Array, to: number, from: Int32Array, at: number, origin: Vec3, size: Vec3): void {
+  const axis = (from[at + 1] >> 17) & 3;
+  const x = (from[at] & 0xffff) - origin[0] * SUBCELL;
+  const y = (from[at] >> 16) - origin[1] * SUBCELL;
+  const z = (from[at + 1] & 0xffff) - origin[2] * SUBCELL;
+  const width = overlap(axis === 0 ? y : axis === 1 ? z : x, from[at + 2] & 0xffff, size[(axis + 1) % 3] * SUBCELL);
+  const height = overlap(axis === 0 ? z : axis === 1 ? x : y, from[at + 2] >> 16, size[(axis + 2) % 3] * SUBCELL);
+  words[to] = Math.max(x, 0) | (Math.max(y, 0) << 16);
+  words[to + 1] = Math.max(z, 0) | (from[at + 1] & ~0xffff);
+  words[to + 2] = width | (height << 16);
 }
 
 /** How much of a span lies between 0 and `limit`. */

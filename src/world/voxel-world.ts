@@ -9,12 +9,12 @@ import {
   CHUNK_SIDE,
   CHUNK_SIZE,
   chunkContent,
+  compactChunk,
   copyFromChunk,
   copyIntoChunk,
   expandChunk,
   fillChunk,
   indexInChunk,
-  isEmptyAround,
   pairsOf,
   type Chunk,
 } from './chunk.js';
@@ -90,7 +90,7 @@ export class VoxelWorld {
     const ids = expandChunk(this.chunkAt(x, y, z));
     const index = indexInChunk(x, y, z);
     ids[index] = id;
-    this.#store({ origin: [x, y, z], size: [1, 1, 1] }, id === 0 && isEmptyAround(ids, index) ? 0 : ids);
+    this.#store({ origin: [x, y, z], size: [1, 1, 1] }, id === 0 ? compactChunk(ids, index) : ids);
   }
 
   /** The ids in a box, indexed `x + sx * (z + sz * y)`. */

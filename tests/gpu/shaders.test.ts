@@ -7,6 +7,7 @@ import evenLight from '../../wgsl/precipitation/even_light.wgsl';
 import { Bindings } from '../../src/gpu/bindings.js';
 import { computePipeline } from '../../src/gpu/pipelines.js';
 import { readBuffer } from '../../src/gpu/read-back.js';
+import { readStruct } from '../../src/gpu/struct.js';
 import { linkShader } from '../../vite.wgsl.js';
 import { device, submit } from '../support/gpu.js';
 import awkward, { AWKWARD, group } from './awkward.wgsl';
@@ -78,7 +79,7 @@ test('the GPU finds the members of a struct, and its bindings, where their names
     pass.dispatchWorkgroups(1);
     pass.end();
   });
-  expect(AWKWARD.read(new DataView(await readBuffer(device, outputs)), AWKWARD.size)).toEqual({
+  expect(readStruct(AWKWARD, new DataView(await readBuffer(device, outputs)), AWKWARD.size)).toEqual({
     first: -2,
     triple: [-3, 4, -5],
     tucked: 2 ** 32 - 7,

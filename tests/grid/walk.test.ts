@@ -9,6 +9,7 @@ import { Bindings } from '../../src/gpu/bindings.js';
 import { computePipeline } from '../../src/gpu/pipelines.js';
 import { readBuffer } from '../../src/gpu/read-back.js';
 import { Resources } from '../../src/gpu/resources.js';
+import { readStruct } from '../../src/gpu/struct.js';
 import { castRay, NO_FACE, rayTouches, type RayStop } from '../../src/grid/cpu-walk.js';
 import { Grid } from '../../src/grid/grid.js';
 import { Occupancy, RAY_BLOCKED } from '../../src/grid/occupancy.js';
@@ -73,7 +74,7 @@ async function castOnBoth(
     pass.end();
   });
   const bytes = new DataView(await readBuffer(device, answers));
-  const read = rays.map((_, index) => ANSWER.read(bytes, index * ANSWER.size));
+  const read = rays.map((_, index) => readStruct(ANSWER, bytes, index * ANSWER.size));
   const occupancy = new Occupancy(world, bounds.size, 1);
   occupancy.follow(bounds.origin);
   return {

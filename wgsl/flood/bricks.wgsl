@@ -1,8 +1,8 @@
 // What the flood's kernels share. A word is a column of 32 cells, a bit each, with the four channels (sky, red, green,
-// blue) side by side in a vec4u. A brick is 8×8 words. Kernels that touch the light texture take a word per thread.
-// The others take a row of 8 words along x, which keeps a word's neighbours in registers.
+// blue) side by side in a vec4u. A brick is 8×8 words. On a GPU every kernel takes a word per thread.
 
 import caller::PLANE_WORDS;
+import package::flood::texel::FLOOD_CLOSED_SHIFT;
 import package::grid::window::{gridHolds, gridTexel, GridWindow};
 
 struct Brick {
@@ -33,11 +33,14 @@ struct WordMasks {
 struct WordBarriers {
   // The bits of each cell's cost, for cells that are neither open nor solid.
   costPlanes: array<vec4u, 4>,
-  closed: array<u32, 6>,
+  // The cells whose negative face is closed, by axis, and then the same for the positive one.
+  closed: array<vec3u, 2>,
 }
 
 // Whether the bricks have closed faces or costs between 1 and solid.
 override HAS_BARRIERS = false;
+// How many words along x a thread takes: 1, or 8 on a software adapter, which has few threads and pays for each load.
+override ROW_WORDS = 1u;
 
 @group(0) @binding(0) var<uniform> window: GridWindow;
 @group(0) @binding(1) var<uniform> range: BrickRange;
@@ -45,35 +48,40 @@ override HAS_BARRIERS = false;
 // PLANE_WORDS is the number of words in one plane. Arrays of a fixed size have cheaper bounds checks.
 @group(0) @binding(3) var<storage, read_write> masks: array<WordMasks, PLANE_WORDS>;
 @group(0) @binding(4) var<storage, read_write> barriers: array<WordBarriers, PLANE_WORDS>;
-// By level and row: the lowest (x) and highest (y) cell of each word, a byte per channel. A row reads these two words
+// Where threads take rows, by level and row: the lowest (x) and highest (y) cell of each word, a byte per channel. A row reads these two words
 // of the bricks above and below it in place of 64.
 @group(0) @binding(5) var<storage, read_write> rowEnds: array<vec2u, 15u * PLANE_WORDS / 8u>;
 
-// Threads of neighbouring rows then read neighbouring memory.
 fn wordAt(slot: u32, x: u32, z: u32) -> u32 {
-  return slot * 64u + x * 8u + z;
+  return slot * 64u + z * 8u + x;
 }
 
 fn rowEndsAt(planeLevel: u32, slot: u32, z: u32) -> u32 {
   return (planeLevel - 1u) * (PLANE_WORDS >> 3u) + slot * 8u + z;
 }
 
-// The end cells of a row's words so far. Each word shifts in from the left.
-struct RowEnds {
-  lowest: vec4u,
-  highest: vec4u,
+// Where the channels of a row's word `x` lie in its ends.
+fn endBits(x: u32) -> vec4u {
+  return vec4u(0u, 8u, 16u, 24u) + x;
 }
 
-fn addToRowEnds(ends: RowEnds, cells: vec4u) -> RowEnds {
-  return RowEnds(
-    (ends.lowest >> vec4u(1u)) | (cells << vec4u(31u)),
-    (ends.highest >> vec4u(1u)) | (cells & vec4u(0x80000000u)));
-}
-
-fn packRowEnds(ends: RowEnds) -> vec2u {
-  let lowest = ends.lowest >> vec4u(24u, 16u, 8u, 0u);
-  let highest = ends.highest >> vec4u(24u, 16u, 8u, 0u);
+// What a word adds to its row's ends.
+fn endsOf(cells: vec4u, x: u32) -> vec2u {
+  let lowest = (cells & vec4u(1u)) << endBits(x);
+  let highest = (cells >> vec4u(31u)) << endBits(x);
   return vec2u(lowest.x | lowest.y | lowest.z | lowest.w, highest.x | highest.y | highest.z | highest.w);
+}
+
+fn storeRowEnds(planeLevel: u32, slot: u32, z: u32, ends: vec2u) {
+  if ROW_WORDS > 1u {
+    rowEnds[rowEndsAt(planeLevel, slot, z)] = ends;
+  }
+}
+
+// A thread's first word as x and z, with its brick's place in the range between them.
+fn wordOfThread(thread: u32) -> vec3u {
+  let word = thread * ROW_WORDS;
+  return vec3u(word & 7u, word >> 6u, (word >> 3u) & 7u);
 }
 
 // The cells whose number, held a bit per plane, equals `value`.
@@ -97,6 +105,12 @@ fn transposeNibbles(planes: array<vec4u, 4>) -> array<vec4u, 4> {
   return array(a ^ (evenSwap << two), b ^ (oddSwap << two), c ^ evenSwap, d ^ oddSwap);
 }
 
+// Adds a cell's closed faces, from its texel.
+fn withClosedFaces(closed: array<vec3u, 2>, texel: u32, cell: u32) -> array<vec3u, 2> {
+  let faces = vec3u(texel >> FLOOD_CLOSED_SHIFT) >> vec3u(0u, 2u, 4u);
+  return array(closed[0] | ((faces & vec3u(1u)) << vec3u(cell)), closed[1] | (((faces >> vec3u(1u)) & vec3u(1u)) << vec3u(cell)));
+}
+
 // The bits from `first` up.
 fn bitsFrom(first: i32) -> u32 {
   return select(0xffffffffu << u32(clamp(first, 0, 31)), 0u, first > 31);
@@ -104,21 +118,26 @@ fn bitsFrom(first: i32) -> u32 {
 
 // A word's 32 cells. Those from `first` up to `end` are in the window.
 struct Column {
-  base: vec3i,
   // The texel of the lowest cell, before it wraps in height.
   texel: vec3i,
   first: i32,
   end: i32,
+  // The window's. A software adapter would load it anew after every store.
+  height: i32,
 }
 
 fn columnAt(brickOrigin: vec3i, x: u32, z: u32) -> Column {
   let base = brickOrigin + vec3i(i32(x), 0, i32(z));
   let inside = gridHolds(window, vec3i(base.x, 0, base.z));
   let texel = vec3i(gridTexel(window, base).xy, base.y + window.wrap.y);
-  return Column(base, texel, max(0, -base.y), select(0, min(32, window.size.y - base.y), inside));
+  return Column(texel, max(0, -base.y), select(0, min(32, window.size.y - base.y), inside), window.size.y);
+}
+
+// Below the height, the difference wraps round and is the larger.
+fn wrapLayer(texel: vec3i, up: i32, height: i32) -> vec3i {
+  return vec3i(texel.xy, i32(min(u32(texel.z + up), u32(texel.z + up - height))));
 }
 
 fn columnTexel(column: Column, cell: i32) -> vec3i {
-  let height = column.texel.z + cell;
-  return vec3i(column.texel.xy, select(height, height - window.size.y, height >= window.size.y));
+  return wrapLayer(column.texel, cell, column.height);
 }

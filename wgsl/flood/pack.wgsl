@@ -1,10 +1,10 @@
-// Turns block ids into bit planes, and seeds the sun and the lamps. A thread takes a row of 8 words.
+// Turns block ids into bit planes, and seeds the sun and the lamps.
 
-import package::flood::bricks::{addToRowEnds, barriers, bitsFrom, bricks, Column, columnAt, HAS_BARRIERS, masks, packRowEnds, range, RowEnds, rowEnds, rowEndsAt, window, wordAt, WordMasks};
+import package::flood::bricks::{barriers, bitsFrom, bricks, Column, columnAt, endsOf, HAS_BARRIERS, masks, range, ROW_WORDS, storeRowEnds, window, withClosedFaces, wordAt, WordBarriers, WordMasks, wordOfThread, wrapLayer};
 import package::flood::planes::{addSources, planeStart, reachedOut};
-import package::flood::texel::{FLOOD_CLOSED_SHIFT, FLOOD_SOLID, floodLevels};
-import package::grid::blocks::{gridIdInRow, gridRow};
-import package::grid::window::GridWindow;
+import package::flood::texel::{FLOOD_SOLID, floodLevels};
+import package::grid::blocks::gridIdInRow;
+import package::grid::window::{gridTexel, GridWindow};
 
 const TRAIT_OPEN = 0x80000000u;
 const TRAIT_SPECIAL = 1u;
@@ -15,13 +15,22 @@ const TRAIT_SPECIAL = 1u;
 // By id. x: traits, lamp levels from bit 4, and texel flags. y: the four costs.
 @group(2) @binding(3) var<storage, read> blockLights: array<vec2u>;
 
+// The texel of `blockIds` for the lowest layer of a brick's row, and the height at which it wraps.
+fn lowestIds(brickOrigin: vec3i, z: u32) -> vec4i {
+  let cell = window.origin + brickOrigin + vec3i(0, 0, i32(z));
+  return vec4i(gridTexel(idWindow, vec3i(cell.x >> 3u, cell.yz) - idWindow.origin), idWindow.size.y);
+}
+
+fn idsAbove(lowest: vec4i, layer: i32) -> vec4u {
+  return textureLoad(blockIds, wrapLayer(lowest.xyz, layer, lowest.w), 0);
+}
+
 fn traitsOf(ids: vec4u) -> vec4u {
   return vec4u(blockLights[ids.x].x, blockLights[ids.y].x, blockLights[ids.z].x, blockLights[ids.w].x);
 }
 
 // The cells of a column that the sun falls on.
-fn sunlitCells(column: Column) -> u32 {
-  let baseY = window.origin.y + column.base.y;
+fn sunlitCells(column: Column, baseY: i32) -> u32 {
   // Clamped before subtracting, so that a bottomless column cannot overflow.
   return bitsFrom(clamp(textureLoad(sunHeights, column.texel.xy, 0).x, baseY, baseY + 32) - baseY);
 }
@@ -40,9 +49,7 @@ fn packSpecialCell(word: u32, cell: u32, block: vec2u) {
   if !HAS_BARRIERS {
     return;
   }
-  for (var faces = (block.x >> FLOOD_CLOSED_SHIFT) & 63u; faces != 0u; faces &= faces - 1u) {
-    barriers[word].closed[firstTrailingBit(faces)] |= 1u << cell;
-  }
+  barriers[word].closed = withClosedFaces(barriers[word].closed, block.x, cell);
   if (block.x & (TRAIT_OPEN | FLOOD_SOLID)) == 0u {
     let costs = floodLevels(block.y);
     for (var bit = 0u; bit < 4u; bit++) {
@@ -55,59 +62,74 @@ fn packSpecialCell(word: u32, cell: u32, block: vec2u) {
 
 @compute @workgroup_size(64)
 fn packBrick(@builtin(global_invocation_id) thread: vec3u) {
-  if thread.x >= range.count * 8u {
+  let own = wordOfThread(thread.x);
+  if own.y >= range.count {
     return;
   }
-  let slot = range.firstSlot + (thread.x >> 3u);
-  let origin = bricks[range.firstRecord + (thread.x >> 3u)].origin;
-  let z = thread.x & 7u;
-  let rowStart = window.origin + origin + vec3i(0, 0, i32(z));
+  let slot = range.firstSlot + own.y;
+  let origin = bricks[range.firstRecord + own.y].origin;
+  let z = own.z;
+  let lowest = lowestIds(origin, z);
 
   // Each layer shifts in from the left. Cells outside the window give rubbish, which is masked below.
   var evenOpen = vec4u();
   var oddOpen = vec4u();
   var specialLayers = 0u;
-  for (var cell = 0; cell < 32; cell++) {
-    let ids = gridRow(blockIds, idWindow, rowStart + vec3i(0, cell, 0));
-    let even = traitsOf(ids & vec4u(0xffffu));
-    let odd = traitsOf(ids >> vec4u(16u));
+  var layer = 0;
+  loop {
+    let ids = idsAbove(lowest, layer);
+    var even = vec4u(blockLights[gridIdInRow(ids, own.x)].x);
+    var odd = even;
+    if ROW_WORDS > 1u {
+      even = traitsOf(ids & vec4u(0xffffu));
+      odd = traitsOf(ids >> vec4u(16u));
+    }
     evenOpen = (evenOpen >> vec4u(1u)) | (even & vec4u(TRAIT_OPEN));
     oddOpen = (oddOpen >> vec4u(1u)) | (odd & vec4u(TRAIT_OPEN));
     let either = even | odd;
     specialLayers = (specialLayers >> 1u) | ((either.x | either.y | either.z | either.w) << 31u);
+    continuing {
+      layer++;
+      // Testing at the end spares a software adapter one masked run of the whole body.
+      break if layer == 32;
+    }
   }
 
   var wordsInside = 0u;
   var layersInside = 0u;
-  for (var x = 0u; x < 8u; x++) {
+  var ends = vec2u();
+  var x = own.x;
+  loop {
     let column = columnAt(origin, x, z);
     let inside = bitsFrom(column.first) & ~bitsFrom(column.end);
     let open = select(evenOpen, oddOpen, (x & 1u) == 1u)[x >> 1u] & inside;
     let word = wordAt(slot, x, z);
+    let sunlit = vec4u(sunlitCells(column, window.origin.y + origin.y) & inside, 0u, 0u, 0u);
     masks[word] = WordMasks(open, 1u << 15u, 0u, ~open);
-    reachedOut[planeStart(15u) + word] = vec4u(sunlitCells(column) & inside, 0u, 0u, 0u);
-    barriers[word].closed = array<u32, 6>();
+    reachedOut[planeStart(15u) + word] = sunlit;
     if HAS_BARRIERS {
-      barriers[word].costPlanes = array<vec4u, 4>();
+      barriers[word] = WordBarriers();
     }
     wordsInside |= u32(inside != 0u) << x;
     layersInside |= inside;
+    ends |= endsOf(sunlit, x);
+    continuing {
+      x++;
+      break if x == own.x + ROW_WORDS;
+    }
   }
 
   for (specialLayers &= layersInside; specialLayers != 0u; specialLayers &= specialLayers - 1u) {
     let cell = firstTrailingBit(specialLayers);
-    let ids = gridRow(blockIds, idWindow, rowStart + vec3i(0, i32(cell), 0));
+    let ids = idsAbove(lowest, i32(cell));
     let pairs = (traitsOf(ids & vec4u(0xffffu)) & vec4u(TRAIT_SPECIAL))
       | ((traitsOf(ids >> vec4u(16u)) & vec4u(TRAIT_SPECIAL)) << vec4u(1u));
     for (var special = dot(pairs, vec4u(1u, 4u, 16u, 64u)) & wordsInside; special != 0u; special &= special - 1u) {
       let x = firstTrailingBit(special);
-      packSpecialCell(wordAt(slot, x, z), cell, blockLights[gridIdInRow(ids, x)]);
+      let word = wordAt(slot, x, z);
+      packSpecialCell(word, cell, blockLights[gridIdInRow(ids, x)]);
+      ends |= endsOf(reachedOut[planeStart(15u) + word], x);
     }
   }
-
-  var ends = RowEnds();
-  for (var x = 0u; x < 8u; x++) {
-    ends = addToRowEnds(ends, reachedOut[planeStart(15u) + wordAt(slot, x, z)]);
-  }
-  rowEnds[rowEndsAt(15u, slot, z)] = packRowEnds(ends);
+  storeRowEnds(15u, slot, z, ends);
 }

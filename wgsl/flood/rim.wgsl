@@ -1,22 +1,14 @@
 // Turns the stored light of a finished brick back into planes, so that it flows into the bricks being relit.
 
-import package::flood::bricks::{addToRowEnds, barriers, bricks, cellsEqualTo, Column, columnAt, columnTexel, packRowEnds, range, rowEnds, RowEnds, rowEndsAt, transposeNibbles, wordAt};
+import package::flood::bricks::{barriers, bricks, cellsEqualTo, Column, columnAt, columnTexel, endsOf, range, storeRowEnds, transposeNibbles, withClosedFaces, wordAt};
 import package::flood::planes::{planeStart, reachedIn, reachedOut};
-import package::flood::texel::{FLOOD_CLOSED_SHIFT, floodLevels};
+import package::flood::texel::floodLevels;
 
 @group(3) @binding(0) var storedLight: texture_3d<u32>;
 
-struct ClosedFaces {
-  negative: vec3u,
-  positive: vec3u,
-}
-
-fn loadCell(column: Column, cell: i32, closed: ptr<function, ClosedFaces>) -> vec4u {
-  let inside = cell >= column.first && cell < column.end;
-  let texel = select(0u, textureLoad(storedLight, columnTexel(column, cell), 0).x, inside);
-  let faces = vec3u(texel >> FLOOD_CLOSED_SHIFT);
-  (*closed).negative |= ((faces >> vec3u(0u, 2u, 4u)) & vec3u(1u)) << vec3u(u32(cell));
-  (*closed).positive |= ((faces >> vec3u(1u, 3u, 5u)) & vec3u(1u)) << vec3u(u32(cell));
+fn loadCell(column: Column, cell: i32, closed: ptr<function, array<vec3u, 2>>) -> vec4u {
+  let texel = select(0u, textureLoad(storedLight, columnTexel(column, cell), 0).x, cell >= column.first && cell < column.end);
+  *closed = withClosedFaces(*closed, texel, u32(cell));
   return floodLevels(texel) << vec4u(u32(cell & ~3));
 }
 
@@ -26,15 +18,14 @@ fn loadRim(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
   let word = wordAt(range.firstSlot + group.x, lane & 7u, lane >> 3u);
 
   var nibbles = array<vec4u, 4>();
-  var closed = ClosedFaces();
+  var closed = array<vec3u, 2>();
   for (var cell = column.first & ~3; cell < column.end; cell += 4) {
     nibbles[0] |= loadCell(column, cell, &closed);
     nibbles[1] |= loadCell(column, cell + 1, &closed);
     nibbles[2] |= loadCell(column, cell + 2, &closed);
     nibbles[3] |= loadCell(column, cell + 3, &closed);
   }
-  barriers[word].closed = array(
-    closed.negative.x, closed.positive.x, closed.negative.y, closed.positive.y, closed.negative.z, closed.positive.z);
+  barriers[word].closed = closed;
 
   let planes = transposeNibbles(nibbles);
   var reached = vec4u();
@@ -51,10 +42,10 @@ fn loadRim(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
 fn gatherRowEnds(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
   let slot = range.firstSlot + group.x;
   let planeLevel = thread.y + 2u;
-  var ends = RowEnds();
+  var ends = vec2u();
   for (var x = 0u; x < 8u; x++) {
     let index = planeStart(planeLevel) + wordAt(slot, x, thread.x);
-    ends = addToRowEnds(ends, select(reachedIn[index], reachedOut[index], (planeLevel & 1u) == 1u));
+    ends |= endsOf(select(reachedIn[index], reachedOut[index], (planeLevel & 1u) == 1u), x);
   }
-  rowEnds[rowEndsAt(planeLevel, slot, thread.x)] = packRowEnds(ends);
+  storeRowEnds(planeLevel, slot, thread.x, ends);
 }

@@ -2,29 +2,34 @@
 //
 //   R(l) = R(l + 1) | (neighbours(R(l + 1)) & open) | sources(l)
 //
-// A cell that costs k to enter becomes a source for level l + 1 - k. Threads write only their own row, and never in
+// A cell that costs k to enter becomes a source for level l + 1 - k. Threads write only their own words, and never in
 // the plane that the others read.
 
-import package::flood::bricks::{addToRowEnds, barriers, bricks, cellsEqualTo, HAS_BARRIERS, masks, packRowEnds, range, RowEnds, rowEnds, rowEndsAt, wordAt};
+import package::flood::bricks::{barriers, bricks, cellsEqualTo, endBits, endsOf, HAS_BARRIERS, masks, range, ROW_WORDS, rowEnds, rowEndsAt, storeRowEnds, wordAt, wordOfThread};
 import package::flood::planes::{addSources, level, planeStart, reachedIn, reachedOut};
 
 // False at the levels that no lamp has, in bricks without barriers.
 override HAS_SOURCES = true;
 
+// The cells of a word whose `face` is closed. Plain bricks come before the range, and keep no barriers.
+fn closedIn(word: u32, face: u32) -> u32 {
+  return barriers[select(0u, word, word >= range.firstSlot * 64u)].closed[face & 1u][face >> 1u];
+}
+
 // The light of the word `beside` that crosses `face` into `word`.
 fn lightThrough(face: u32, word: u32, beside: u32, light: vec4u) -> vec4u {
   if HAS_BARRIERS {
-    return light & vec4u(~(barriers[word].closed[face] | barriers[beside].closed[face ^ 1u]));
+    return light & vec4u(~(closedIn(word, face) | closedIn(beside, face ^ 1u)));
   }
   return light;
 }
 
 fn lightAlongColumn(word: u32, below: u32, above: u32, rising: vec4u, falling: vec4u) -> vec4u {
   if HAS_BARRIERS {
-    let floors = barriers[word].closed[2];
-    let ceilings = barriers[word].closed[3];
-    let shutBelow = floors | (ceilings << 1u) | (barriers[below].closed[3] >> 31u);
-    let shutAbove = ceilings | (floors >> 1u) | (barriers[above].closed[2] << 31u);
+    let floors = closedIn(word, 2u);
+    let ceilings = closedIn(word, 3u);
+    let shutBelow = floors | (ceilings << 1u) | (closedIn(below, 3u) >> 31u);
+    let shutAbove = ceilings | (floors >> 1u) | (closedIn(above, 2u) << 31u);
     return (rising & vec4u(~shutBelow)) | (falling & vec4u(~shutAbove));
   }
   return rising | falling;
@@ -46,32 +51,47 @@ fn enterCostlyCells(word: u32, touched: vec4u) -> vec4u {
   return touched & cellsEqualTo(planes, 1u);
 }
 
+// Adds the level's sources to the cells that light has spread to, and stores them. Returns what they add to the row's ends.
+fn storeReached(word: u32, x: u32, spread: vec4u) -> vec2u {
+  var reached = spread;
+  if HAS_SOURCES {
+    if (masks[word].sourceLevels & (1u << level)) != 0u {
+      reached |= reachedOut[planeStart(level) + word];
+    }
+  }
+  reachedOut[planeStart(level) + word] = reached;
+  return endsOf(reached, x);
+}
+
 @compute @workgroup_size(64)
 fn spreadLevel(@builtin(global_invocation_id) thread: vec3u) {
-  if thread.x >= range.count * 8u {
+  let own = wordOfThread(thread.x);
+  if own.y >= range.count {
     return;
   }
-  let slot = range.firstSlot + (thread.x >> 3u);
-  let links = bricks[range.firstRecord + (thread.x >> 3u)].neighbours;
-  let z = thread.x & 7u;
+  let slot = range.firstSlot + own.y;
+  let links = bricks[range.firstRecord + own.y].neighbours;
+  let z = own.z;
   let before = planeStart(level + 1u);
-  let after = planeStart(level);
-  let levelBit = 1u << level;
   let northRow = select(wordAt(slot, 0u, z - 1u), wordAt(links[4], 0u, 7u), z == 0u);
   let southRow = select(wordAt(slot, 0u, z + 1u), wordAt(links[5], 0u, 0u), z == 7u);
-  var fromBelow = vec4u(rowEnds[rowEndsAt(level + 1u, links[2], z)].y) >> vec4u(0u, 8u, 16u, 24u);
-  var fromAbove = vec4u(rowEnds[rowEndsAt(level + 1u, links[3], z)].x) >> vec4u(0u, 8u, 16u, 24u);
+  var x = own.x;
+  var fromBelow = reachedIn[before + wordAt(links[2], x, z)] >> vec4u(31u);
+  var fromAbove = reachedIn[before + wordAt(links[3], x, z)];
+  if ROW_WORDS > 1u {
+    fromBelow = vec4u(rowEnds[rowEndsAt(level + 1u, links[2], z)].y) >> endBits(0u);
+    fromAbove = vec4u(rowEnds[rowEndsAt(level + 1u, links[3], z)].x) >> endBits(0u);
+  }
 
-  var west = wordAt(links[0], 7u, z);
-  var word = wordAt(slot, 0u, z);
+  var word = wordAt(slot, x, z);
+  var west = select(word - 1u, wordAt(links[0], 7u, z), x == 0u);
   var westLight = reachedIn[before + west];
   var here = reachedIn[before + word];
-  var ends = RowEnds();
-  var x = 0u;
+  var ends = vec2u();
   loop {
-    let east = select(word + 8u, wordAt(links[1], 0u, z), x == 7u);
-    let north = northRow + x * 8u;
-    let south = southRow + x * 8u;
+    let east = select(word + 1u, wordAt(links[1], 0u, z), x == 7u);
+    let north = northRow + x;
+    let south = southRow + x;
     let eastLight = reachedIn[before + east];
     let rising = (here << vec4u(1u)) | (fromBelow & vec4u(1u));
     let falling = (here >> vec4u(1u)) | (fromAbove << vec4u(31u));
@@ -85,13 +105,7 @@ fn spreadLevel(@builtin(global_invocation_id) thread: vec3u) {
     if HAS_BARRIERS {
       reached |= enterCostlyCells(word, touched & ~reached);
     }
-    if HAS_SOURCES {
-      if (masks[word].sourceLevels & levelBit) != 0u {
-        reached |= reachedOut[after + word];
-      }
-    }
-    reachedOut[after + word] = reached;
-    ends = addToRowEnds(ends, reached);
+    ends |= storeReached(word, x, reached);
 
     continuing {
       west = word;
@@ -101,9 +115,8 @@ fn spreadLevel(@builtin(global_invocation_id) thread: vec3u) {
       fromBelow >>= vec4u(1u);
       fromAbove >>= vec4u(1u);
       x++;
-      // Testing at the end spares a software adapter one masked run of the whole body.
-      break if x == 8u;
+      break if x == own.x + ROW_WORDS;
     }
   }
-  rowEnds[rowEndsAt(level, slot, z)] = packRowEnds(ends);
+  storeRowEnds(level, slot, z, ends);
 }

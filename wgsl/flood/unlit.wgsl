@@ -1,25 +1,26 @@
-// Writes bricks that no light can reach. Their texels hold only their blocks' flags. A thread takes a row of 8 words.
+// Writes bricks that no light can reach. Their texels hold only their blocks' flags.
 
-import package::flood::bricks::{bricks, columnAt, columnTexel, range, window};
-import package::flood::pack::{blockIds, blockLights, idWindow};
+import package::flood::bricks::{bricks, columnAt, columnTexel, range, ROW_WORDS, window, wordOfThread};
+import package::flood::pack::{blockLights, idsAbove, lowestIds};
 import package::flood::texel::{FLOOD_CLOSED_SHIFT, FLOOD_SOLID};
 import package::flood::unpack::light;
-import package::grid::blocks::{gridIdInRow, gridRow};
+import package::grid::blocks::gridIdInRow;
 
 @compute @workgroup_size(64)
 fn fillUnlit(@builtin(global_invocation_id) thread: vec3u) {
-  if thread.x >= range.count * 8u {
+  let own = wordOfThread(thread.x);
+  if own.y >= range.count {
     return;
   }
-  let origin = bricks[range.firstRecord + (thread.x >> 3u)].origin;
-  let z = thread.x & 7u;
+  let origin = bricks[range.firstRecord + own.y].origin;
+  let z = own.z;
   let size = window.size;
-  let rowStart = window.origin + origin + vec3i(0, 0, i32(z));
-  let firstX = max(0, -origin.x);
-  let endX = min(8, size.x - origin.x);
+  let lowest = lowestIds(origin, z);
+  let firstX = max(i32(own.x), -origin.x);
+  let endX = min(i32(own.x + ROW_WORDS), size.x - origin.x);
   let column = columnAt(origin, u32(firstX), z);
-  for (var cell = column.first; cell < column.end; cell++) {
-    let ids = gridRow(blockIds, idWindow, rowStart + vec3i(0, cell, 0));
+  for (var cell = column.first; cell < column.end && firstX < endX; cell++) {
+    let ids = idsAbove(lowest, cell);
     var texel = columnTexel(column, cell);
     var x = firstX;
     loop {

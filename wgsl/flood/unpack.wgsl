@@ -6,12 +6,6 @@ import package::flood::texel::{FLOOD_CLOSED_SHIFT, FLOOD_SOLID};
 
 @group(3) @binding(0) var light: texture_storage_3d<r32uint, write>;
 
-struct CellFlags {
-  solid: u32,
-  negative: vec3u,
-  positive: vec3u,
-}
-
 fn evenPlane(planeLevel: u32, word: u32) -> vec4u {
   return reachedIn[planeStart(planeLevel) + word];
 }
@@ -40,14 +34,14 @@ fn joinChannels(nibbles: vec4u) -> vec4u {
     (high & vec2u(0xff00ff00u)) | ((low >> vec2u(8u)) & vec2u(0x00ff00ffu)));
 }
 
-fn storeCell(column: Column, cell: i32, levels: u32, flags: CellFlags) {
+fn storeCell(column: Column, cell: i32, levels: u32, solid: u32, closed: array<vec3u, 2>) {
   let bit = u32(cell);
-  var texel = (levels & 0xffffu) | (((flags.solid >> bit) & 1u) * FLOOD_SOLID);
+  var texel = (levels & 0xffffu) | (((solid >> bit) & 1u) * FLOOD_SOLID);
   if HAS_BARRIERS {
-    let pairs = ((flags.negative >> vec3u(bit)) & vec3u(1u)) | (((flags.positive >> vec3u(bit)) & vec3u(1u)) << vec3u(1u));
-    texel |= (pairs.x | (pairs.y << 2u) | (pairs.z << 4u)) << FLOOD_CLOSED_SHIFT;
+    let pairs = ((closed[0] >> vec3u(bit)) & vec3u(1u)) | (((closed[1] >> vec3u(bit)) & vec3u(1u)) << vec3u(1u));
+    texel |= dot(pairs, vec3u(1u, 4u, 16u)) << FLOOD_CLOSED_SHIFT;
   }
-  if cell >= column.first && cell < column.end {
+  if (cell >= column.first) & (cell < column.end) {
     textureStore(light, columnTexel(column, cell), vec4u(texel));
   }
 }
@@ -57,23 +51,19 @@ fn unpackBrick(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
   let column = columnAt(bricks[range.firstRecord + group.x].origin, lane & 7u, lane >> 3u);
   let word = wordAt(range.firstSlot + group.x, lane & 7u, lane >> 3u);
   var nibbles = transposeNibbles(levelPlanes(word));
-  var flags = CellFlags(masks[word].solid, vec3u(), vec3u());
-  if HAS_BARRIERS {
-    let closed = barriers[word].closed;
-    flags.negative = vec3u(closed[0], closed[2], closed[4]);
-    flags.positive = vec3u(closed[1], closed[3], closed[5]);
-  }
+  let solid = masks[word].solid;
+  let closed = barriers[word].closed;
   var cell = 0;
   loop {
     let levels = joinChannels(nibbles[0]);
-    storeCell(column, cell, levels.x, flags);
-    storeCell(column, cell + 4, levels.y, flags);
-    storeCell(column, cell + 8, levels.z, flags);
-    storeCell(column, cell + 12, levels.w, flags);
-    storeCell(column, cell + 16, levels.x >> 16u, flags);
-    storeCell(column, cell + 20, levels.y >> 16u, flags);
-    storeCell(column, cell + 24, levels.z >> 16u, flags);
-    storeCell(column, cell + 28, levels.w >> 16u, flags);
+    storeCell(column, cell, levels.x, solid, closed);
+    storeCell(column, cell + 4, levels.y, solid, closed);
+    storeCell(column, cell + 8, levels.z, solid, closed);
+    storeCell(column, cell + 12, levels.w, solid, closed);
+    storeCell(column, cell + 16, levels.x >> 16u, solid, closed);
+    storeCell(column, cell + 20, levels.y >> 16u, solid, closed);
+    storeCell(column, cell + 24, levels.z >> 16u, solid, closed);
+    storeCell(column, cell + 28, levels.w >> 16u, solid, closed);
     // Rotating is cheaper than indexing with a variable.
     nibbles = array(nibbles[1], nibbles[2], nibbles[3], nibbles[0]);
     continuing {
