@@ -12,6 +12,9 @@ const nodeBuiltins = [/^node:/, ...builtinModules];
 /** Linking shaders is most of any build, and no cause for a warning. */
 const checks = { pluginTimings: false };
 
+/** A JavaScript engine folds a `const` into a hot loop, and loads a `var` at every use. */
+const KEEP_CONST = { topLevelVar: false };
+
 // Demos, benchmarks and tests import the library by its public names, and get its source.
 const resolve = {
   alias: [
@@ -62,7 +65,7 @@ const library: ViteUserConfig = {
         'pixi.js',
         ...Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
       ],
-      output: { preserveModules: true, preserveModulesRoot: 'src', entryFileNames: '[name].js' },
+      output: { ...KEEP_CONST, preserveModules: true, preserveModulesRoot: 'src', entryFileNames: '[name].js' },
     },
   },
 };
@@ -78,7 +81,7 @@ function program(name: string, entry: string): ViteUserConfig {
       ssr: inProject(entry),
       outDir: '.cache',
       emptyOutDir: false,
-      rolldownOptions: { checks, output: { entryFileNames: `${name}.mjs`, codeSplitting: false } },
+      rolldownOptions: { checks, output: { ...KEEP_CONST, entryFileNames: `${name}.mjs`, codeSplitting: false } },
     },
   };
 }

@@ -8,7 +8,8 @@ export async function runInBrowser(names: readonly string[]): Promise<Report> {
   ensureChrome();
   const { server, url } = await serveDemos({ server: { port: 0, watch: null } });
   try {
-    const { browser } = await launchChrome({ probeUrl: url, headless: true });
+    const args = ['--disable-dawn-features=timestamp_quantization'];
+    const { browser } = await launchChrome({ probeUrl: url, headless: true, args });
     try {
       const page = await browser.newPage();
       await page.goto(`${url}bench/?run=${names.join()}`);

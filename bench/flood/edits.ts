@@ -1,11 +1,23 @@
 // What an edit costs: in a small world and a large one, in a crowd, and in the cases that are hard for a flood.
 import { FloodLight, VoxelWorld, type Box, type Vec3 } from 'fulgur';
 import { CpuFloodLight } from 'fulgur/cpu';
+import { growBox } from '../../src/core/box.js';
 import { requireEqual, type Bench, type Figure, type Row, type SuiteResult } from '../harness.js';
-import { AIR, caveWorld, FIRST_LAMP, floorCells, picker, STONE, tiledWorld } from './cave-world.js';
+import {
+  AIR,
+  caveWorld,
+  crop,
+  FIRST_LAMP,
+  floorCells,
+  picker,
+  STONE,
+  tiledWorld,
+  type CaveWorld,
+} from './cave-world.js';
+import { IncrementalBfs } from './incremental-bfs.js';
 
 type Scene = { world: VoxelWorld; bounds: Box };
-type Edit = (world: VoxelWorld, sample: number) => void;
+type Edit = (world: Pick<VoxelWorld, 'getBlock' | 'setBlock'>, sample: number) => void;
 
 /** Places a block in one sample and removes it in the next. */
 const toggle =
@@ -23,44 +35,48 @@ function timeRelight(bench: Bench, name: string, light: FloodLight): Promise<Row
   return bench.gpu(name, (encoder, timer) => light.encode(encoder, timer), { prepare: () => light.invalidate() });
 }
 
-/** Times edits on the GPU and then on the twin, and checks that both end with the same light. */
+/** Times the same edits on the GPU, the twin and the BFS, each in its own world, and checks that all end with the same light. */
 async function timeEdits(
   bench: Bench,
+  cave: CaveWorld,
   scene: Scene,
   edits: [name: string, edit: Edit, samples?: number][],
 ): Promise<Row[][]> {
-  const [light, twin] = [await lit(bench, scene), new CpuFloodLight(scene)];
+  const twinWorld = new VoxelWorld({ palette: cave.palette });
+  twinWorld.setBlocks(scene.bounds, cave.ids);
+  const [light, twin, bfs] = [
+    await lit(bench, scene),
+    new CpuFloodLight({ ...scene, world: twinWorld }),
+    new IncrementalBfs(cave),
+  ];
+  twin.update();
   const rows: Row[][] = [];
-  for (const [name, edit, samples = 60] of edits) {
+  for (const [name, edit, samples = 61] of edits) {
     const how = { samples, warmUps: samples > 10 ? 20 : 2 };
-    const gpu = await bench.gpu(
-      name,
-      (encoder, timer, sample) => {
-        edit(scene.world, sample);
-        light.encode(encoder, timer);
-      },
-      how,
-    );
-    twin.update();
-    const cpu = await bench.cpu(
-      `${name}, CPU twin`,
-      (sample) => {
-        edit(scene.world, sample);
-        twin.update();
-      },
-      how,
-    );
-    await bench.submit((encoder) => light.encode(encoder));
-    rows.push([gpu, cpu]);
+    const onGpu = (encoder: GPUCommandEncoder, timer: Bench['timer'], sample: number): void => {
+      edit(scene.world, sample);
+      light.encode(encoder, timer);
+    };
+    const onTwin = (sample: number): void => {
+      edit(twinWorld, sample);
+      twin.update();
+    };
+    rows.push([
+      await bench.gpu(name, onGpu, how),
+      await bench.cpu(`${name}, CPU twin`, onTwin, how),
+      await bench.cpu(`${name}, incremental BFS`, (sample) => edit(bfs, sample), { ...how, isAveraged: true }),
+    ]);
   }
+  const inner = growBox(scene.bounds, -15);
   requireEqual('The edited flood against its twin', await light.read(), twin.read());
+  requireEqual('The edited flood against the BFS', await light.read(inner), crop(bfs.read(), scene.bounds, inner));
   light.destroy();
   return rows;
 }
 
 export async function editsSuite(bench: Bench): Promise<SuiteResult> {
   const cave = caveWorld(256, 8000);
-  const spots = floorCells(cave, 40);
+  const spots = floorCells(cave, 41);
   const caveLamp = toggle((pair) => spots[pair], FIRST_LAMP);
 
   const [small, large] = [tiledWorld(cave, 1), tiledWorld(cave, 4)];
@@ -76,14 +92,14 @@ export async function editsSuite(bench: Bench): Promise<SuiteResult> {
     lights[index].destroy();
   }
 
-  const pick = picker(3);
-  const scatter: Edit = (world) => {
+  const scatter: Edit = (world, sample) => {
+    const pick = picker(3 + sample);
     for (let count = 0; count < 1000; count++) {
       const cell = cave.size.map(pick);
       world.setBlock(cell, world.getBlock(cell) === AIR ? STONE : AIR);
     }
   };
-  const [inCave, inAir, scattered] = await timeEdits(bench, small, [
+  const [inCave, inAir, scattered] = await timeEdits(bench, cave, small, [
     ['A lamp in a cave', caveLamp],
     ['A lamp in open air', toggle((pair) => [40 + 3 * pair, 110, 50 + pair], FIRST_LAMP)],
     ['1,000 scattered edits', scatter, 5],
@@ -93,11 +109,11 @@ export async function editsSuite(bench: Bench): Promise<SuiteResult> {
   const litteredRelight = await timeRelight(bench, 'A full relight of the world after those', littered);
   littered.destroy();
   const plain = {
-    world: new VoxelWorld({ palette: cave.palette }),
-    bounds: { origin: [0, 0, 0], size: [128, 256, 128] },
+    palette: cave.palette,
+    ids: new Uint16Array(128 * 256 * 128).fill(STONE, 0, 128 * 128),
+    size: [128, 256, 128],
   };
-  plain.world.fill({ origin: [-16, 0, -16], size: [160, 1, 160] }, STONE);
-  const [aloft] = await timeEdits(bench, plain, [
+  const [aloft] = await timeEdits(bench, plain, tiledWorld(plain, 1), [
     ['A block 250 cells above a floor', toggle((pair) => [30 + pair, 251, 90 - pair], STONE)],
   ]);
 

@@ -10,7 +10,8 @@ import type { Bench, Figure, SuiteResult } from '../harness.js';
 import { evaluateWgsl } from './evaluate.js';
 import { asOtherKind } from './other-kind.js';
 
-type Check = (bench: Bench) => Promise<Figure[]>;
+/** Parts are made on `device`, which may call itself the other kind of adapter. */
+type Check = (bench: Bench, device: GPUDevice) => Promise<Figure[]>;
 
 const TARGET = { colorFormat: 'rgba16float' } as const;
 
@@ -52,10 +53,10 @@ function jumble(size: number[], density: number): gpu.FloodLightOptions {
   return { world, bounds };
 }
 
-const flood: Check = async (bench) => {
+const flood: Check = async (bench, device) => {
   const options = jumble([75, 70, 53], 0.3);
   // Little scratch memory makes it solve in several batches.
-  const light = await gpu.FloodLight.create(bench.device, { ...options, scratchBytes: 8 * 2 ** 20 });
+  const light = await gpu.FloodLight.create(device, { ...options, scratchBytes: 8 * 2 ** 20 });
   const compare = async (name: string): Promise<Figure> => {
     await bench.submit((encoder) => light.encode(encoder));
     const fresh = new cpu.CpuFloodLight({ ...options, bounds: light.bounds });
@@ -80,19 +81,23 @@ const flood: Check = async (bench) => {
   );
   const onTwinFace = ([x, y, z, axis]: number[]): readonly number[] =>
     cpu.floodSampleFace(twin, [x, y, z].map(Math.floor), [x % 1, y % 1, z % 1], axis).levels;
-  light.destroy();
-  return [
-    ...figures,
-    error(
-      'floodSample',
-      largest(
-        atPoints,
-        points.flatMap((point) => cpu.floodSample(twin, point.slice(0, 3))),
-      ),
-      1e-4,
-    ),
+  const atTwinPoints = points.flatMap((point) => cpu.floodSample(twin, point.slice(0, 3)));
+  figures.push(
+    error('floodSample', largest(atPoints, atTwinPoints), 1e-4),
     error('floodSampleFace', largest(onFaces, points.flatMap(onTwinFace)), 1e-4),
-  ];
+  );
+
+  // Bricks that no light reaches take a kernel of their own.
+  options.world.fill({ origin: [-60, 63, -60], size: [200, 1, 200] }, 1);
+  options.world.setBlocks(
+    options.bounds,
+    options.world.getBlocks(options.bounds).map((id) => id % 6),
+  );
+  figures.push(await compare('in the dark'));
+  options.world.setBlock([12, 14, 9], 7);
+  figures.push(await compare('with one lamp'));
+  light.destroy();
+  return figures;
 };
 
 const bolts: Check = async (bench) => {
@@ -143,9 +148,9 @@ const precipitation: Check = async (bench) => {
   return figures;
 };
 
-const rays: Check = async (bench) => {
+const rays: Check = async (bench, device) => {
   const options = { ...jumble([24, 14, 22], 0.05), emitterRange: 10, emitterRadius: 0.3, softSamples: 4 };
-  const part = await gpu.RayLight.create(bench.device, options);
+  const part = await gpu.RayLight.create(device, options);
   const compare = async (name: string): Promise<Figure> => {
     await bench.submit((encoder) => part.encode(encoder));
     const [actual, expected] = [await part.read(), new cpu.CpuRayLight(options).read()].map((patches) =>
@@ -157,6 +162,11 @@ const rays: Check = async (bench) => {
     return error(`RayLight: ${name}`, 255 * largest(actual, expected), 1, '/255');
   };
   const figures = [await compare('a bake')];
+  const counts = [await part.readCounts(), new cpu.CpuRayLight(options).update()].map((each) => [
+    each.rays,
+    each.texels,
+  ]);
+  figures.push(error('RayLight: its counts', largest(counts[0], counts[1]), 0));
   options.world.setBlock([-2, 0, -9], 1);
   figures.push(await compare('after an edit'));
   part.destroy();
@@ -164,21 +174,17 @@ const rays: Check = async (bench) => {
 };
 
 /** Floats send a few rays of thousands past the other side of an edge, so this takes the mean. */
-const bounce: Check = async (bench) => {
+const bounce: Check = async (bench, device) => {
   const options = { ...jumble([10, 7, 9], 0.1), raysPerFace: 32 };
   const state = { sky: [0.2, 0.3, 0.4], sun: { direction: [3, 5, -2], color: '#fed' } };
   const [twin, faces] = [new cpu.CpuBouncedLight(options), exposedFaces(options.world, options.bounds)];
   twin.set(state);
-  const figures: Figure[] = [];
-  for (const [shape, device] of Object.entries({ own: bench.device, other: asOtherKind(bench.device) })) {
-    const part = await gpu.BouncedLight.create(device, options);
-    part.set(state);
-    while (!part.settled) await bench.submit((encoder) => part.encode(encoder));
-    const difference = errorOf(await part.readFaces(faces), twin.readFaces(faces));
-    figures.push(error(`BouncedLight, in the shape for this adapter's ${shape} kind`, 100 * difference, 0.5, '%'));
-    part.destroy();
-  }
-  return figures;
+  const part = await gpu.BouncedLight.create(device, options);
+  part.set(state);
+  while (!part.settled) await bench.submit((encoder) => part.encode(encoder));
+  const difference = errorOf(await part.readFaces(faces), twin.readFaces(faces));
+  part.destroy();
+  return [error('BouncedLight', 100 * difference, 0.5, '%')];
 };
 
 const lights2d: Check = async (bench) => {
@@ -214,15 +220,15 @@ const lights2d: Check = async (bench) => {
 };
 
 /** A frame in every mode, which also puts each drawing shader through the adapter's compiler. */
-const renderer: Check = async (bench) => {
+const renderer: Check = async (bench, device) => {
   const [options, format] = [jumble([20, 12, 20], 0.1), 'rgba8unorm' as const];
-  const part = await gpu.Renderer.create(bench.device, { ...options, format });
+  const part = await gpu.Renderer.create(device, { ...options, format });
   const target = bench.device.createTexture({ size: [64, 36], format, usage: GPUTextureUsage.RENDER_ATTACHMENT });
   const camera = { position: [12.3, 9.1, 6.2], target: [-3, -1, -11] };
   const lights = [-6.3, -1.6, 4.2].map((x) => ({ position: [x, 2.4, x - 1.2], intensity: 4 }));
   const models = [{ model: part.createModel(ballMesh()), transform: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 9, 7, 2, 1] }];
   // The meter's twin knows the flood, which therefore comes last.
-  for (const mode of [...gpu.LIGHTING_MODES, 'flood'] as const) {
+  for (const mode of [...(device === bench.device ? gpu.LIGHTING_MODES : []), 'flood'] as const) {
     await part.setLighting(mode);
     await bench.submit((encoder) => part.encode(encoder, { target, camera, lights, models }));
   }
@@ -235,6 +241,10 @@ const renderer: Check = async (bench) => {
 export async function verifySuite(bench: Bench): Promise<SuiteResult> {
   const figures: Figure[] = [];
   for (const check of [flood, bolts, sky, precipitation, rays, bounce, lights2d, renderer])
-    figures.push(...(await check(bench)));
+    figures.push(...(await check(bench, bench.device)));
+  const shape = `in the shape for ${bench.isHardware ? 'a software adapter' : 'a GPU'}`;
+  for (const check of [flood, rays, bounce, renderer])
+    for (const figure of await check(bench, asOtherKind(bench.device)))
+      figures.push({ ...figure, name: `${figure.name}, ${shape}` });
   return { workload: 'the largest difference between each kernel and its CPU twin', rows: [], figures };
 }

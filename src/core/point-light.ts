@@ -3,9 +3,10 @@ import { checkColor, type Color } from './color.js';
 import { checkFields, type Fields } from './fields.js';
 import { scale, type Vec3 } from './vector.js';
 
+/** A ray's squared length in 256ths of a cell must fit 31 bits. */
 export const MAX_LIGHT_RANGE = 64;
 export const MAX_LIGHT_RADIUS = 4;
-export const MAX_POINT_LIGHTS = 65_536;
+const MAX_POINT_LIGHTS = 65_536;
 /** Keeps a sum of lights within 32 bits of fixed point, and within a half float. */
 const MAX_BRIGHTNESS = 1000;
 

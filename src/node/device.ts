@@ -3,6 +3,9 @@ import { FulgurError } from '../core/errors.js';
 import { isSoftwareAdapter, requestTimedDevice } from '../gpu/adapter.js';
 import { findSwiftShader } from './chrome.js';
 
+/** By default Dawn rounds timestamps to 65 µs, so that a short pass reads 0. */
+const DAWN_FLAGS = ['disable-dawn-features=timestamp_quantization'];
+
 // Dawn crashes if this is collected while a device is in use.
 let instance: Promise<GPU> | undefined;
 
@@ -32,11 +35,11 @@ async function createInstance(): Promise<GPU> {
   if (!env.XDG_RUNTIME_DIR) env.NODEVICE_SELECT ??= '1';
   const manifest = findSwiftShader();
   if (!manifest || env.VK_ICD_FILENAMES || env.VK_DRIVER_FILES || mayHaveGpu()) {
-    const hardware = create([]);
+    const hardware = create(DAWN_FLAGS);
     if (!manifest || (await hardware.requestAdapter())) return hardware;
   }
   env.VK_ICD_FILENAMES = manifest;
-  return create([]);
+  return create(DAWN_FLAGS);
 }
 
 /** Dawn polls in a tight loop while a promise is pending, which takes a core from a software adapter. */

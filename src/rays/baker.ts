@@ -1,7 +1,7 @@
 // Carries out a bake plan on the GPU.
 import { group as walkGroup } from '../../wgsl/grid/walk.wgsl';
-import shader, { BAKE_JOB, BAKE_SCENE, group, RAY_CHANGE, RAY_LAMP, TEXEL_RANGE } from '../../wgsl/rays/bake.wgsl';
-import type { Box } from '../core/box.js';
+import shader, { BAKE_SCENE, group, RAY_CHANGE, RAY_LAMP, TEXEL_RANGE } from '../../wgsl/rays/bake.wgsl';
+import { isSoftwareAdapter } from '../gpu/adapter.js';
 import { Bindings, UNIFORM_STRIDE, withRowOf, type BindingsOf } from '../gpu/bindings.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
@@ -9,18 +9,16 @@ import { computePipeline } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
 import type { RayCells } from '../grid/ray-cells.js';
 import { splitIntoDispatches } from './dispatches.js';
-import { LocalFrame } from './jobs.js';
+import type { BakeJobs } from './jobs.js';
 import { softOffsets } from './lamps.js';
 import { MAX_SOFT_SAMPLES, type RaySettings } from './options.js';
-import { texelCount, type BakeJob, type BakePlanner } from './planner.js';
+import type { BakePlanner } from './planner.js';
 
 const BAKE_GROUP = /* @__PURE__ */ withRowOf(group, 'texelRange');
 
 export function createBakePipeline(device: GPUDevice): Promise<GPUComputePipeline> {
-  return computePipeline(device, { module: device.createShaderModule(shader), entryPoint: 'bakeTexel' }, [
-    walkGroup,
-    BAKE_GROUP,
-  ]);
+  const entryPoint = isSoftwareAdapter(device.adapterInfo) ? 'bakeTexel' : 'bakeTexelInGroup';
+  return computePipeline(device, { module: device.createShaderModule(shader), entryPoint }, [walkGroup, BAKE_GROUP]);
 }
 
 export interface BakerInputs {
@@ -66,14 +64,14 @@ export class Baker {
     resources.device.queue.writeBuffer(this.#softOffsets, 0, Int32Array.from(offsets));
   }
 
-  encode(encoder: GPUCommandEncoder, planned: readonly BakeJob[], timer?: PassTimer): void {
+  encode(encoder: GPUCommandEncoder, planned: BakeJobs, timer?: PassTimer): void {
     const { pipeline, settings, planner, cells } = this.#inputs;
     const { ranges, jobs, lists, lamps, changes } = this.#growing;
     cells.follow(planner.bounds.origin);
     this.#growAtlas(encoder);
-    if (planned.length === 0) return;
-    this.#uploadJobs(planned, planner.window);
-    const dispatches = splitIntoDispatches(planned, settings.texelsPerBlock, settings.softSamples);
+    if (planned.count === 0) return;
+    this.#uploadJobs(planned);
+    const dispatches = splitIntoDispatches(planned, settings.softSamples);
     ranges.write(TEXEL_RANGE.packAll(dispatches, UNIFORM_STRIDE));
     const bound = {
       scene: this.#scene,
@@ -114,33 +112,14 @@ export class Baker {
     encoder.copyTextureToTexture({ texture: this.#outgrown }, { texture: this.atlas }, [width, height]);
   }
 
-  #uploadJobs(jobs: readonly BakeJob[], { origin }: Box): void {
+  #uploadJobs({ origin, count, records, lists, lamps, changes }: BakeJobs): void {
     const { texelsPerBlock, softSamples } = this.#inputs.settings;
-    const frame = new LocalFrame(origin);
-    const records = new DataView(new ArrayBuffer(jobs.length * BAKE_JOB.size));
-    const entries: number[] = [];
-    let firstTexel = 0;
-    jobs.forEach(({ patch, lamps, changes }, index) => {
-      BAKE_JOB.write(records, index * BAKE_JOB.size, {
-        corner: frame.cornerOf(patch),
-        firstTexel,
-        texels: [patch.cellsU * texelsPerBlock, patch.cellsV * texelsPerBlock],
-        place: patch.slot.place,
-        face: patch.face,
-        firstEntry: entries.length,
-        lightCount: lamps.length,
-        changeCount: changes.length,
-      });
-      for (const lamp of lamps) entries.push(frame.lampNumber(lamp));
-      for (const change of changes) entries.push(frame.changeNumber(change));
-      firstTexel += texelCount(patch, texelsPerBlock);
-    });
-    this.#growing.jobs.write(records.buffer);
-    this.#growing.lists.write(Uint32Array.from(entries));
-    this.#growing.lamps.write(RAY_LAMP.packAll(frame.lamps));
-    this.#growing.changes.write(RAY_CHANGE.packAll(frame.changes));
+    this.#growing.jobs.write(records);
+    this.#growing.lists.write(lists);
+    this.#growing.lamps.write(RAY_LAMP.packAll(lamps));
+    this.#growing.changes.write(RAY_CHANGE.packAll(changes));
     this.stamp = (this.stamp % 1024) + 1;
-    const scene = { origin, texelsPerBlock, softSamples, stamp: this.stamp, jobCount: jobs.length };
+    const scene = { origin, texelsPerBlock, softSamples, stamp: this.stamp, jobCount: count };
     this.#resources.device.queue.writeBuffer(this.#scene, 0, BAKE_SCENE.pack(scene));
   }
 }

@@ -1,19 +1,22 @@
 // The twin of wgsl/rays/bake.wgsl, and of RayLight.
+import { BAKE_JOB } from '../../wgsl/rays/bake.wgsl';
 import { copyBox, type Box } from '../core/box.js';
 import { FACE_NORMALS } from '../core/faces.js';
 import type { PointLight } from '../core/point-light.js';
 import { saturate } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
+import { readStruct } from '../gpu/struct.js';
 import { LEVEL_FALLOFF } from '../world/block.js';
 import { castRay, idAt, rayTouches, type RayScene } from '../grid/cpu-walk.js';
-import { LocalFrame } from './jobs.js';
+import type { BakeJobs } from './jobs.js';
 import { softOffsets, type Lamp } from './lamps.js';
 import { Occupancy, RAY_BLOCKED, RAY_CLOSED_SHIFT } from '../grid/occupancy.js';
 import { checkRayOptions, haloOf, type RayLightOptions, type RaySettings } from './options.js';
 import { atlasIndex, cutPatches, type BakeCounts, type PatchLight } from './patch-light.js';
-import { BakePlanner, type BakeJob, type Change } from './planner.js';
+import type { Change } from './patches.js';
+import { BakePlanner } from './planner.js';
 
-export const LIGHT_STEPS = 16384;
+const LIGHT_STEPS = 16384;
 
 interface BakeScene extends RayScene {
   readonly texelsPerBlock: number;
@@ -159,18 +162,17 @@ export class CpuRayLight {
       texelsPerBlock,
       offsets: softOffsets(softSamples),
     };
-    const [frame, counts] = [new LocalFrame(origin), { rays: 0, texels: 0 }];
+    const counts = { rays: 0, texels: 0 };
     this.#planner.meshChanges.clear();
-    for (const job of jobs) this.#bakePatch(scene, frame, job, counts);
+    for (let job = 0; job < jobs.count; job++) this.#bakePatch(scene, jobs, job, counts);
     return counts;
   }
 
   /** Every quad with its texels, after an `update`. */
   read(): PatchLight[] {
     this.update();
-    const patches = [...this.#planner.patches.patches.values()].flat();
     return cutPatches(
-      patches,
+      this.#planner.patches.all,
       this.atlasSize,
       this.#settings.texelsPerBlock,
       (texel, channel) => this.atlas[3 * texel + channel],
@@ -185,15 +187,13 @@ export class CpuRayLight {
     [this.atlas, this.atlasSize] = [grown, side];
   }
 
-  #bakePatch(scene: BakeScene, frame: LocalFrame, job: BakeJob, counts: { rays: number; texels: number }): void {
-    const { face, cellsU, cellsV, slot } = job.patch;
-    const [corner, lastU, lastV] = [
-      frame.cornerOf(job.patch),
-      cellsU * scene.texelsPerBlock - 1,
-      cellsV * scene.texelsPerBlock - 1,
-    ];
-    const lamps = job.lamps.map((lamp) => frame.lamps[frame.lampNumber(lamp)]);
-    const changes = job.changes.map((change) => frame.changes[frame.changeNumber(change)]);
+  #bakePatch(scene: BakeScene, jobs: BakeJobs, index: number, counts: { rays: number; texels: number }): void {
+    const job = readStruct(BAKE_JOB, new DataView(jobs.records.buffer), index * BAKE_JOB.size);
+    const { face, place, firstEntry, lightCount, changeCount } = job;
+    const [corner, lastU, lastV] = [Array.from(job.corner), job.texels[0] - 1, job.texels[1] - 1];
+    const entries = [...jobs.lists.subarray(firstEntry, firstEntry + lightCount + changeCount)];
+    const lamps = entries.slice(0, lightCount).map((number) => jobs.lamps[number]);
+    const changes = entries.slice(lightCount).map((number) => jobs.changes[number]);
     for (let v = -1; v <= lastV + 1; v++) {
       for (let u = -1; u <= lastU + 1; u++) {
         const inner = [Math.min(Math.max(u, 0), lastU), Math.min(Math.max(v, 0), lastV)];
@@ -207,7 +207,7 @@ export class CpuRayLight {
           point,
           face,
           this.atlas,
-          3 * atlasIndex(slot.place, this.atlasSize, u + 1, v + 1),
+          3 * atlasIndex(place, this.atlasSize, u + 1, v + 1),
         );
         counts.texels++;
       }

@@ -1,5 +1,6 @@
 // Cuts a bake into dispatches that each end well before a driver would give up on the GPU and reset it.
-import { texelCount, type BakeJob } from './planner.js';
+import { BAKE_JOB_WORDS as AT } from '../../wgsl/rays/bake.wgsl';
+import { JOB_WORDS, type BakeJobs } from './jobs.js';
 
 export const MAX_RAYS_PER_DISPATCH = 2 ** 21;
 
@@ -9,16 +10,16 @@ export interface TexelRange {
 }
 
 /** Texels are numbered through all the jobs. Each is counted as if it cast to every lamp of its patch, and at least once. */
-export function splitIntoDispatches(
-  jobs: readonly BakeJob[],
-  texelsPerBlock: number,
-  softSamples: number,
-): TexelRange[] {
+export function splitIntoDispatches({ records, lists, lamps }: BakeJobs, softSamples: number): TexelRange[] {
   const ends: number[] = [];
-  let [texel, room] = [0, MAX_RAYS_PER_DISPATCH];
-  for (const { patch, lamps } of jobs) {
-    const rays = lamps.reduce((sum, { radius }) => sum + (radius > 0 ? softSamples : 1), 0) || 1;
-    for (let left = texelCount(patch, texelsPerBlock); left > 0;) {
+  let texel = 0;
+  let room = MAX_RAYS_PER_DISPATCH;
+  const samples = Int32Array.from(lamps, ({ radius }) => (radius > 0 ? softSamples : 1));
+  for (let at = 0; at < records.length; at += JOB_WORDS) {
+    const first = records[at + AT.firstEntry];
+    let rays = records[at + AT.lightCount] === 0 ? 1 : 0;
+    for (let entry = first + records[at + AT.lightCount] - 1; entry >= first; entry--) rays += samples[lists[entry]];
+    for (let left = (records[at + AT.texels] + 2) * (records[at + AT.texels + 1] + 2); left > 0;) {
       if (room < rays && room < MAX_RAYS_PER_DISPATCH) {
         ends.push(texel);
         room = MAX_RAYS_PER_DISPATCH;

@@ -1,35 +1,100 @@
 // A plan's jobs in 32-bit coordinates, as the kernel and its twin take them.
+import { BAKE_JOB_BYTES, BAKE_JOB_WORDS as AT } from '../../wgsl/rays/bake.wgsl';
 import type { Vec3 } from '../core/vector.js';
 import { SUBCELL } from '../world/quads.js';
 import type { Lamp } from './lamps.js';
-import type { Patch } from './patches.js';
-import type { Change } from './planner.js';
+import { EXTENT_FACE, EXTENT_WORDS, type Change, type Patch } from './patches.js';
 
-/** Measures lamps and changes from a cell. Each is converted once, and numbered in order of first use. */
-export class LocalFrame {
-  readonly lamps: Lamp[] = [];
-  readonly changes: Change[] = [];
-  readonly #origin: Vec3;
+export const JOB_WORDS = /* @__PURE__ */ (() => BAKE_JOB_BYTES / 4)();
+
+export const texelCount = ({ cellsU, cellsV }: Patch, texelsPerBlock: number): number =>
+  (cellsU * texelsPerBlock + 2) * (cellsV * texelsPerBlock + 2);
+
+function withRoom(words: Int32Array<ArrayBuffer>, length: number): Int32Array<ArrayBuffer> {
+  if (length <= words.length) return words;
+  const grown = new Int32Array(2 * length);
+  grown.set(words);
+  return grown;
+}
+
+/** Its memory serves one plan after another. */
+export class BakeJobs {
+  count = 0;
+  /** Of all the jobs, padding included. */
+  texelCount = 0;
+  /** The cell from which all is measured. */
+  origin: Vec3 = [0, 0, 0];
+  /** Numbered in order of first use. */
+  lamps: Lamp[] = [];
+  changes: Change[] = [];
+  readonly #texelsPerBlock: number;
   readonly #numbers = new Map<Lamp | Change, number>();
+  #records = new Int32Array(0);
+  #lists = new Int32Array(0);
+  #entryCount = 0;
 
-  constructor(origin: Vec3) {
-    this.#origin = origin;
+  constructor(texelsPerBlock: number) {
+    this.#texelsPerBlock = texelsPerBlock;
   }
 
-  /** The patch's lowest corner, one step off its quad. */
-  cornerOf({ corner, face }: Patch): Vec3 {
-    return corner.map(
-      (value, axis) => (value - this.#origin[axis]) * SUBCELL + (axis === face >> 1 ? 2 * (face & 1) - 1 : 0),
-    );
+  /** A `BakeJob` for each. */
+  get records(): Int32Array<ArrayBuffer> {
+    return this.#records.subarray(0, this.count * JOB_WORDS);
+  }
+
+  /** For each job, the numbers of its lamps and then of its changes. */
+  get lists(): Int32Array<ArrayBuffer> {
+    return this.#lists.subarray(0, this.#entryCount);
+  }
+
+  /** In both of those. */
+  get wordCount(): number {
+    return this.count * JOB_WORDS + this.#entryCount;
+  }
+
+  clear(origin: Vec3): void {
+    this.count = this.texelCount = this.#entryCount = 0;
+    [this.origin, this.lamps, this.changes] = [origin, [], []];
+    this.#numbers.clear();
   }
 
   lampNumber(lamp: Lamp): number {
+    const { range, radius, color, source } = lamp;
     return (
-      this.#numbers.get(lamp) ?? this.#number(lamp, this.lamps.push({ ...lamp, position: this.#local(lamp.position) }))
+      this.#numbers.get(lamp) ??
+      this.#number(lamp, this.lamps.push({ position: this.#local(lamp.position), range, radius, color, source }))
     );
   }
 
-  changeNumber(change: Change): number {
+  /** The patch's lamps are those of `numbers` at the first `lampCount` places that `chosen` holds. */
+  add(patch: Patch, numbers: Int32Array, chosen: Int32Array, lampCount: number, changes: readonly Change[]): void {
+    const { chunk, index } = patch;
+    const at = JOB_WORDS * this.count++;
+    const records = (this.#records = withRoom(this.#records, at + JOB_WORDS));
+    const face = chunk.extents[EXTENT_WORDS * index + EXTENT_FACE];
+    for (let axis = 0; axis < 3; axis++) {
+      const start = (chunk.mesh.box.origin[axis] - this.origin[axis]) * SUBCELL;
+      records[at + AT.corner + axis] = start + chunk.extents[EXTENT_WORDS * index + axis];
+    }
+    records[at + AT.corner + (face >> 1)] += 2 * (face & 1) - 1;
+    records[at + AT.firstTexel] = this.texelCount;
+    records[at + AT.texels] = patch.cellsU * this.#texelsPerBlock;
+    records[at + AT.texels + 1] = patch.cellsV * this.#texelsPerBlock;
+    records[at + AT.place] = chunk.mesh.places[index];
+    records[at + AT.face] = face;
+    records[at + AT.firstEntry] = this.#entryCount;
+    records[at + AT.lightCount] = lampCount;
+    records[at + AT.changeCount] = changes.length;
+    this.texelCount += texelCount(patch, this.#texelsPerBlock);
+
+    let entry = this.#entryCount;
+    const lists = (this.#lists = withRoom(this.#lists, entry + lampCount + changes.length));
+    for (let lamp = 0; lamp < lampCount; lamp++) lists[entry++] = numbers[chosen[lamp]];
+    for (const change of changes) lists[entry++] = this.#changeNumber(change);
+    this.#entryCount = entry;
+  }
+
+  #changeNumber(change: Change): number {
     return (
       this.#numbers.get(change) ??
       this.#number(
@@ -46,8 +111,6 @@ export class LocalFrame {
 
   #local(point: Vec3): Vec3 {
     // A change that waited through a long move may be far away, and still must fit 32 bits.
-    return point.map(
-      (value, axis) => Math.max(-(2 ** 29), Math.min(value - this.#origin[axis] * SUBCELL, 2 ** 29)) | 0,
-    );
+    return point.map((value, axis) => Math.max(-(2 ** 29), Math.min(value - this.origin[axis] * SUBCELL, 2 ** 29)) | 0);
   }
 }

@@ -16,6 +16,14 @@ export interface Lamp {
   readonly source: number;
 }
 
+export interface BinnedLamp extends Lamp {
+  /** The keys of the chunks that it may reach. */
+  readonly chunks: readonly string[];
+}
+
+const identityOf = ({ position, range, radius, color, source }: Lamp): string =>
+  `${position[0]},${position[1]},${position[2]} ${range} ${radius} ${color[0]},${color[1]},${color[2]} ${source}`;
+
 export function snapLamp({ position, range, radius, color }: CheckedLight, source = 0): Lamp {
   return {
     position: position.map((value) => 2 * Math.floor((value * SUBCELL) / 2) + 1),
@@ -27,7 +35,7 @@ export function snapLamp({ position, range, radius, color }: CheckedLight, sourc
 }
 
 /** The cells that a lamp can light, with one more all round for the patches' padding. */
-export function reachOf({ position, range }: Lamp): Box {
+export function reachOf({ position, range }: Pick<Lamp, 'position' | 'range'>): Box {
   const origin = position.map((value) => Math.floor((value - range) / SUBCELL) - 2);
   return { origin, size: position.map((value, axis) => Math.ceil((value + range) / SUBCELL) + 2 - origin[axis]) };
 }
@@ -41,9 +49,9 @@ export function chunkKeysOf(box: Box): string[] {
 /** Lamps in named groups. Replacing a group reports only the lamps that really came or went. */
 export class LampSet {
   count = 0;
-  readonly #groups = new Map<string, readonly Lamp[]>();
+  readonly #groups = new Map<string, readonly BinnedLamp[]>();
   readonly #bins = new Map<string, Set<Lamp>>();
-  readonly #changed: Lamp[] = [];
+  readonly #changed: BinnedLamp[] = [];
 
   /** The lamps that may reach a chunk. */
   near(key: string): Lamp[] {
@@ -51,27 +59,28 @@ export class LampSet {
   }
 
   replace(group: string, lamps: readonly Lamp[]): void {
-    const old = groupBy(this.#groups.get(group) ?? [], (lamp) => JSON.stringify(lamp));
-    const kept = lamps.map((lamp) => old.get(JSON.stringify(lamp))?.pop() ?? this.#add(lamp));
+    const old = groupBy(this.#groups.get(group) ?? [], identityOf);
+    const kept = lamps.map((lamp) => old.get(identityOf(lamp))?.pop() ?? this.#add(lamp));
     for (const lamp of [...old.values()].flat()) this.#remove(lamp);
     if (kept.length > 0) this.#groups.set(group, kept);
     else this.#groups.delete(group);
   }
 
   /** The lamps that came or went since the last call. */
-  takeChanged(): Lamp[] {
+  takeChanged(): BinnedLamp[] {
     return this.#changed.splice(0);
   }
 
-  #add(lamp: Lamp): Lamp {
-    for (const key of chunkKeysOf(reachOf(lamp))) this.#bins.set(key, (this.#bins.get(key) ?? new Set()).add(lamp));
+  #add({ position, range, radius, color, source }: Lamp): BinnedLamp {
+    const lamp = { position, range, radius, color, source, chunks: chunkKeysOf(reachOf({ position, range })) };
+    for (const key of lamp.chunks) this.#bins.set(key, (this.#bins.get(key) ?? new Set()).add(lamp));
     this.#changed.push(lamp);
     this.count++;
     return lamp;
   }
 
-  #remove(lamp: Lamp): void {
-    for (const key of chunkKeysOf(reachOf(lamp))) {
+  #remove(lamp: BinnedLamp): void {
+    for (const key of lamp.chunks) {
       const bin = this.#bins.get(key)!;
       if (bin.delete(lamp) && bin.size === 0) this.#bins.delete(key);
     }

@@ -5,7 +5,6 @@ import type { Fields } from '../core/fields.js';
 import { MAX_LIGHT_RADIUS, MAX_LIGHT_RANGE } from '../core/point-light.js';
 import { checkWindowOptions, WINDOW_FIELDS, type WorldWindow } from '../world/window-options.js';
 
-/** A ray's squared length in 256ths of a cell must fit 31 bits. */
 export const MAX_SOFT_SAMPLES = 32;
 const MAX_CELLS = 2 ** 27;
 

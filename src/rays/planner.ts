@@ -9,23 +9,11 @@ import { SUBCELL } from '../world/quads.js';
 import type { WorldWatcher } from '../world/watcher.js';
 import { Atlas, PAGE_WIDTH } from './atlas.js';
 import { emitterRegion, Emitters } from './emitters.js';
-import { chunkKeysOf, LampSet, reachOf, snapLamp, type Lamp } from './lamps.js';
+import { BakeJobs, JOB_WORDS, texelCount } from './jobs.js';
+import { LampSieve } from './lamp-sieve.js';
+import { chunkKeysOf, LampSet, reachOf, snapLamp, type BinnedLamp, type Lamp } from './lamps.js';
 import { haloOf, type RaySettings } from './options.js';
-import { areaOf, PatchSet, type Patch, type PatchedMesh } from './patches.js';
-
-/** A box of edited cells or, with a range, the reach of a lamp that came or went. In 256ths of a cell. */
-export interface Change {
-  readonly low: Vec3;
-  readonly high: Vec3;
-  readonly range: number;
-}
-
-export interface BakeJob {
-  readonly patch: Patch;
-  readonly lamps: readonly Lamp[];
-  /** Only texels that one of these affects are cast. With none, all are. */
-  readonly changes: readonly Change[];
-}
+import { areaOf, PatchSet, type Change, type Patch, type PatchedChunk, type PatchedMesh } from './patches.js';
 
 const EVERYTHING: readonly Change[] = [];
 /** Testing a texel against more changes than this costs more than casting it. */
@@ -35,25 +23,7 @@ const ATLAS_HEADROOM = 1.4;
 const MAX_OWN_ATLAS_SIDE = 8192;
 /** Keeps one plan's lists within any device's buffers. The patches past it wait for the next. */
 const MAX_LIST_WORDS = 2 ** 24;
-const WORDS_PER_JOB = 12;
-
-export const texelCount = ({ cellsU, cellsV }: Patch, texelsPerBlock: number): number =>
-  (cellsU * texelsPerBlock + 2) * (cellsV * texelsPerBlock + 2);
-
-/** Whether a lamp is in front of a patch and in range of some texel of it. Padding lies up to half a cell outside. */
-function mayLight({ position, range }: Lamp, { min, max, face }: Patch): boolean {
-  if ((position[face >> 1] / SUBCELL - min[face >> 1]) * (face & 1 ? 1 : -1) <= 0) return false;
-  let squared = 0;
-  for (let axis = 0; axis < 3; axis++) {
-    const at = position[axis] / SUBCELL;
-    const gap =
-      axis === face >> 1
-        ? Math.abs(at - min[axis]) - 0.01
-        : Math.max(Math.floor(min[axis]) - at, at - Math.ceil(max[axis])) - 0.51;
-    if (gap > 0) squared += gap * gap;
-  }
-  return squared < (range / SUBCELL) ** 2;
-}
+const NO_LAMPS = /* @__PURE__ */ new Int32Array(0);
 
 /** Whether the box around a patch and a lamp touches an edit. */
 function mayShade({ low, high }: Change, { position, radius }: Lamp, { min, max }: Patch): boolean {
@@ -62,6 +32,13 @@ function mayShade({ low, high }: Change, { position, radius }: Lamp, { min, max 
     if (Math.max((max[axis] + 2) * SUBCELL, position[axis] + radius + 1) < low[axis]) return false;
   }
   return true;
+}
+
+/** The lamps near a chunk, and their numbers among a plan's. */
+interface ChunkLamps {
+  readonly chunk: PatchedChunk;
+  readonly sieve: LampSieve;
+  readonly numbers: Int32Array;
 }
 
 export class BakePlanner {
@@ -75,9 +52,11 @@ export class BakePlanner {
   readonly #meshes: MeshSource;
   readonly #emitters: Emitters;
   readonly #watcher: WorldWatcher;
-  readonly #waiting = new Map<Patch, readonly Change[]>();
+  readonly #jobs: BakeJobs;
+  /** The patches that wait, the oldest first, and some that have since been removed. */
+  #queue: Patch[] = [];
   /** Patches that still hold whatever their slot held before. */
-  readonly #unwritten = new Set<Patch>();
+  readonly #unwritten: Patch[] = [];
   readonly #unplaced: MeshChanges;
   #isAtlasBlank = true;
 
@@ -86,6 +65,7 @@ export class BakePlanner {
     this.bounds = bounds;
     this.#settings = settings;
     this.#meshes = meshes;
+    this.#jobs = new BakeJobs(texelsPerBlock);
     this.#unplaced = meshes.update(bounds);
     const area = ATLAS_HEADROOM * areaOf(this.#unplaced, texelsPerBlock);
     const roomy = Math.min(PAGE_WIDTH * Math.max(4, Math.ceil(Math.sqrt(area) / PAGE_WIDTH)), MAX_OWN_ATLAS_SIDE);
@@ -94,12 +74,11 @@ export class BakePlanner {
     this.#watcher = world.watch(emitterRegion(this.window));
     this.patches = new PatchSet(this.atlas, {
       added: (patch) => {
-        this.#waiting.set(patch, EVERYTHING);
-        if (!this.#isAtlasBlank) this.#unwritten.add(patch);
+        this.#wait(patch, EVERYTHING);
+        if (!this.#isAtlasBlank) this.#unwritten.push(patch);
       },
       removed: (patch) => {
-        this.#waiting.delete(patch);
-        this.#unwritten.delete(patch);
+        patch.waitsFor = undefined;
       },
     });
   }
@@ -111,7 +90,7 @@ export class BakePlanner {
 
   /** Patches that a budget has put off. */
   get waitingCount(): number {
-    return this.#waiting.size;
+    return this.#queue.length;
   }
 
   moveTo(origin: Vec3): void {
@@ -126,11 +105,11 @@ export class BakePlanner {
   }
 
   invalidate(): void {
-    for (const patches of this.patches.patches.values())
-      for (const patch of patches) this.#waiting.set(patch, EVERYTHING);
+    for (const patch of this.patches.all) this.#wait(patch, EVERYTHING);
   }
 
-  plan(): BakeJob[] {
+  /** The result is valid until the next call. */
+  plan(): BakeJobs {
     // First what can throw, so that a full atlas loses no edit.
     for (const [key, mesh] of this.#meshes.update(this.bounds)) this.#unplaced.set(key, mesh);
     const gain = ([key, mesh]: [string, ChunkMesh | undefined]): number =>
@@ -146,63 +125,98 @@ export class BakePlanner {
     if (this.#settings.emitters) this.#emitters.update(window, edits);
     const lamps = this.lamps.takeChanged();
     if (!this.#isAtlasBlank) {
-      for (const lamp of lamps)
-        this.#mark(
-          reachOf(lamp),
-          { low: lamp.position, high: lamp.position, range: lamp.range },
-          () => (patch) => mayLight(lamp, patch),
-        );
+      this.#markLamps(lamps);
       for (const edit of edits) this.#markEdit(edit);
     }
     return this.#takeJobs();
   }
 
+  #wait(patch: Patch, changes: readonly Change[]): void {
+    if (!patch.waitsFor) this.#queue.push(patch);
+    patch.waitsFor = changes.length > MAX_CHANGES ? EVERYTHING : changes;
+  }
+
+  /** For lamps that came or went. */
+  #markLamps(changed: readonly BinnedLamp[]): void {
+    const byChunk = new Map<string, { lamps: Lamp[]; changes: Change[] }>();
+    for (const lamp of changed) {
+      const change = { low: lamp.position, high: lamp.position, range: lamp.range };
+      for (const key of lamp.chunks) {
+        const near = byChunk.get(key) ?? byChunk.set(key, { lamps: [], changes: [] }).get(key)!;
+        near.lamps.push(lamp);
+        near.changes.push(change);
+      }
+    }
+    for (const [key, { lamps, changes }] of byChunk) {
+      const chunk = this.patches.chunks.get(key);
+      if (chunk) this.#markReached(chunk, new LampSieve(lamps, chunk.mesh.box.origin), changes);
+    }
+  }
+
+  #markReached({ patches, extents }: PatchedChunk, sieve: LampSieve, changes: readonly Change[]): void {
+    for (let index = 0; index < patches.length; index++) {
+      const count = sieve.find(extents, index, MAX_CHANGES + 1);
+      if (count === 0 || patches[index].waitsFor === EVERYTHING) continue;
+      if (count > MAX_CHANGES) {
+        this.#wait(patches[index], EVERYTHING);
+        continue;
+      }
+      const all = patches[index].waitsFor?.slice() ?? [];
+      for (let at = 0; at < count; at++) all.push(changes[sieve.found[at]]);
+      this.#wait(patches[index], all);
+    }
+  }
+
   #markEdit(edit: Box): void {
     const change = { low: scale(edit.origin, SUBCELL), high: scale(boxEnd(edit), SUBCELL), range: 0 };
-    this.#mark(growBox(edit, haloOf(this.#settings)), change, (key) => {
+    for (const key of chunkKeysOf(growBox(edit, haloOf(this.#settings)))) {
+      const chunk = this.patches.chunks.get(key);
       const lamps = this.lamps
         .near(key)
         .filter((lamp) => intersectBoxes(growBox(reachOf(lamp), Math.ceil(lamp.radius / SUBCELL)), edit));
-      return lamps.length > 0
-        ? (patch) => lamps.some((lamp) => mayShade(change, lamp, patch) && mayLight(lamp, patch))
-        : undefined;
-    });
-  }
-
-  /** Notes a change for the patches near `box` that pass their chunk's test. */
-  #mark(box: Box, change: Change, testFor: (chunk: string) => ((patch: Patch) => boolean) | undefined): void {
-    for (const key of chunkKeysOf(box)) {
-      const patches = this.patches.patches.get(key);
-      const isAffected = patches && testFor(key);
-      for (const patch of isAffected ? patches : []) {
-        const changes = this.#waiting.get(patch);
-        if (changes === EVERYTHING || !isAffected!(patch)) continue;
-        this.#waiting.set(patch, changes?.length === MAX_CHANGES ? EVERYTHING : [...(changes ?? []), change]);
-      }
+      if (!chunk || lamps.length === 0) continue;
+      const sieve = new LampSieve(lamps, chunk.mesh.box.origin);
+      chunk.patches.forEach((patch, index) => {
+        let left = sieve.find(chunk.extents, index, lamps.length);
+        while (left > 0 && !mayShade(change, lamps[sieve.found[left - 1]], patch)) left--;
+        if (left > 0 && patch.waitsFor !== EVERYTHING) this.#wait(patch, [...(patch.waitsFor ?? []), change]);
+      });
     }
   }
 
-  #takeJobs(): BakeJob[] {
-    const { texelBudget, texelsPerBlock } = this.#settings;
-    const jobs: BakeJob[] = [];
-    let [spent, words, chunk, near] = [0, 0, '', [] as Lamp[]];
-    for (const [patch, changes] of this.#waiting) {
-      if (patch.chunk !== chunk) [chunk, near] = [patch.chunk, this.lamps.near(patch.chunk)];
-      const lamps = near.filter((lamp) => mayLight(lamp, patch));
-      if (lamps.length > 0 || !this.#isAtlasBlank) {
-        spent += texelCount(patch, texelsPerBlock);
-        words += WORDS_PER_JOB + lamps.length + changes.length;
+  #takeJobs(): BakeJobs {
+    const [{ texelBudget, texelsPerBlock }, jobs] = [this.#settings, this.#jobs];
+    jobs.clear(this.window.origin);
+    const byChunk = new Map<PatchedChunk, ChunkLamps>();
+    let near: ChunkLamps | undefined;
+    let taken = 0;
+    for (; taken < this.#queue.length; taken++) {
+      const patch = this.#queue[taken];
+      const { chunk, waitsFor: changes } = patch;
+      if (!changes) continue;
+      if (near?.chunk !== chunk) near = byChunk.get(chunk) ?? byChunk.set(chunk, this.#lampsOf(chunk)).get(chunk)!;
+      const count = near.sieve.find(chunk.extents, patch.index, near.numbers.length);
+      if (count > 0 || !this.#isAtlasBlank) {
+        const isOver =
+          jobs.texelCount + texelCount(patch, texelsPerBlock) > texelBudget ||
+          jobs.wordCount + JOB_WORDS + count + changes.length > MAX_LIST_WORDS;
         // The first is always taken, so that a tiny budget still gets somewhere.
-        if ((spent > texelBudget || words > MAX_LIST_WORDS) && jobs.length > 0) break;
-        jobs.push({ patch, lamps, changes });
+        if (isOver && jobs.count > 0) break;
+        jobs.add(patch, near.numbers, near.sieve.found, count, changes);
       }
-      this.#waiting.delete(patch);
-      this.#unwritten.delete(patch);
+      patch.waitsFor = undefined;
     }
+    this.#queue = this.#queue.slice(taken).filter(({ waitsFor }) => waitsFor);
     // A patch that must wait is blanked, or it would show the light of its slot's last owner.
-    for (const patch of this.#unwritten) jobs.push({ patch, lamps: [], changes: EVERYTHING });
-    this.#unwritten.clear();
-    this.#isAtlasBlank &&= jobs.length === 0 && this.patches.meshes.size === 0;
+    for (const patch of this.#unwritten.splice(0))
+      if (patch.waitsFor) jobs.add(patch, NO_LAMPS, NO_LAMPS, 0, EVERYTHING);
+    this.#isAtlasBlank &&= jobs.count === 0 && this.patches.meshes.size === 0;
     return jobs;
+  }
+
+  #lampsOf(chunk: PatchedChunk): ChunkLamps {
+    const lamps = this.lamps.near(chunk.key);
+    const numbers = Int32Array.from(lamps.map((lamp) => this.#jobs.lampNumber(lamp)));
+    return { chunk, sieve: new LampSieve(lamps, chunk.mesh.box.origin), numbers };
   }
 }

@@ -110,7 +110,7 @@ export class RayLight {
     recordOrUndo(this, () => this.#baker.encode(encoder, jobs, timer));
     this.#meshChanges = new Map(this.#planner.meshChanges);
     this.#planner.meshChanges.clear();
-    this.#didCast = jobs.length > 0;
+    this.#didCast = jobs.count > 0;
   }
 
   /** Makes the next `encode` cast everything, for when an encoder was never submitted. */
@@ -121,7 +121,7 @@ export class RayLight {
   /** Every quad with its submitted texels. */
   async read(): Promise<PatchLight[]> {
     this.#resources.checkAlive();
-    const [patches, side] = [[...this.#planner.patches.patches.values()].flat(), this.texture.width];
+    const [patches, side] = [this.#planner.patches.all, this.texture.width];
     const halves = new Uint16Array(4 * side * side);
     const readBand = async (band: number): Promise<void> => {
       const region = {

@@ -1,9 +1,10 @@
 import { group as environmentGroup } from '../../wgsl/renderer/environment.wgsl';
-import shader, { group, METER_AIM } from '../../wgsl/renderer/meter.wgsl';
+import shader, { constants, group, METER_AIM } from '../../wgsl/renderer/meter.wgsl';
 import { group as readingGroup } from '../../wgsl/renderer/metered.wgsl';
 import type { Box } from '../core/box.js';
 import type { CameraRays } from '../core/camera-rays.js';
 import { subtract, type Vec3 } from '../core/vector.js';
+import { isSoftwareAdapter } from '../gpu/adapter.js';
 import { Bindings, only } from '../gpu/bindings.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { computePipeline } from '../gpu/pipelines.js';
@@ -12,6 +13,8 @@ import { type Environment } from './environment.js';
 import { raysNear } from './focus.js';
 
 const ADAPTATION_SECONDS = 0.7;
+/** On a GPU, the threads that share a ray. A workgroup has as many as there are rays, so this is also the number of those. */
+const GPU_STRANDS = 64;
 const LIGHTS = [
   'environment',
   'sky',
@@ -33,30 +36,52 @@ export interface MeteredShot {
   readonly elapsed: number | undefined;
 }
 
+interface Step {
+  readonly pipeline: GPUComputePipeline;
+  readonly workgroups: number;
+}
+
 /** Makes the exposure follow the scene, on the GPU and without read-back. */
 export class LightMeter {
   readonly #queue: GPUQueue;
   readonly #environment: Environment;
-  readonly #pipeline: GPUComputePipeline;
+  readonly #steps: readonly Step[];
   readonly #aim: GPUBuffer;
   readonly #ownGroups: readonly GPUBindGroup[];
   readonly #lights: Bindings<string>;
   #hasReading = false;
 
   static async create(resources: Resources, environment: Environment): Promise<LightMeter> {
-    const stage = { module: resources.device.createShaderModule(shader), entryPoint: 'meterLight' };
-    const pipeline = await computePipeline(resources.device, stage, [group, readingGroup, LIGHTS_GROUP]);
-    return new LightMeter(resources, pipeline, environment);
+    const { device } = resources;
+    const [module, strands] = [
+      device.createShaderModule(shader),
+      isSoftwareAdapter(device.adapterInfo) ? 1 : GPU_STRANDS,
+    ];
+    const step = async (
+      stage: { entryPoint: string; constants?: Record<string, number> },
+      workgroups: number,
+    ): Promise<Step> => ({
+      pipeline: await computePipeline(device, { module, ...stage }, [group, readingGroup, LIGHTS_GROUP]),
+      workgroups,
+    });
+    const steps = [
+      step({ entryPoint: 'meterRay', constants: { METER_STRANDS: strands } }, strands),
+      step({ entryPoint: 'setExposure' }, 1),
+    ];
+    return new LightMeter(resources, await Promise.all(steps), environment);
   }
 
-  private constructor(resources: Resources, pipeline: GPUComputePipeline, environment: Environment) {
+  private constructor(resources: Resources, steps: readonly Step[], environment: Environment) {
     const { device } = resources;
     this.#queue = device.queue;
     this.#environment = environment;
-    this.#pipeline = pipeline;
+    this.#steps = steps;
     this.#aim = resources.uniform('meter aim', METER_AIM.size);
     this.#ownGroups = [
-      new Bindings(device, group, 'compute').of({ aim: this.#aim }),
+      new Bindings(device, group, 'compute').of({
+        aim: this.#aim,
+        readings: resources.storage('meter readings', 4 * constants.METER_RAYS),
+      }),
       new Bindings(device, readingGroup, 'compute').of({ reading: environment.metered }),
     ];
     this.#lights = new Bindings(device, LIGHTS_GROUP, 'compute');
@@ -73,10 +98,12 @@ export class LightMeter {
     this.#hasReading = true;
     this.#queue.writeBuffer(this.#aim, 0, METER_AIM.pack(aim));
     const pass = encoder.beginComputePass(timedPass('light meter', timer));
-    pass.setPipeline(this.#pipeline);
     this.#ownGroups.forEach((bindGroup, index) => pass.setBindGroup(index, bindGroup));
     this.#lights.set(pass, this.#environment.bound);
-    pass.dispatchWorkgroups(1);
+    for (const { pipeline, workgroups } of this.#steps) {
+      pass.setPipeline(pipeline);
+      pass.dispatchWorkgroups(workgroups);
+    }
     pass.end();
   }
 

@@ -66,12 +66,12 @@ test('the four modes switch live, look as they should, and follow edits made whi
   );
 });
 
-test('a frame with no change dispatches only the meter, and a local update equals a full one', async () => {
+test('a frame with no change dispatches only the two kernels of the meter, and a local update equals a full one', async () => {
   const world = hall();
   const studio = await createStudio({ world, bounds, quality: 'low', lighting: 'vertex' });
   const before = await studio.shoot(frame);
   const { prototype } = GPUComputePassEncoder;
-  expect(countCalls(prototype, ['dispatchWorkgroups'], () => studio.draw(frame))).toHaveLength(1);
+  expect(countCalls(prototype, ['dispatchWorkgroups'], () => studio.draw(frame))).toHaveLength(2);
   world.setBlock([-1, 1, -6], 2);
   const edited = await studio.shoot(frame);
   expect(changedShare(before, edited)).toBeGreaterThan(0.1);

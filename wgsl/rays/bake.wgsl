@@ -133,11 +133,11 @@ fn falloff(offset: vec3i, normal: vec3i, range: i32) -> f32 {
   return window * window * sqrt(saturate(dot(toLamp, vec3f(normal)) * inverseSqrt(squared))) / (1.0 + 0.09 * squared);
 }
 
-@compute @workgroup_size(64)
-fn bakeTexel(@builtin(global_invocation_id) thread: vec3u) {
-  let index = texelRange.firstTexel + thread.x;
+// Returns the rays and the texels that it cast.
+fn castTexel(thread: u32) -> vec2u {
+  let index = texelRange.firstTexel + thread;
   if index >= texelRange.endTexel {
-    return;
+    return vec2u();
   }
   let job = jobs[jobOfTexel(index)];
   let width = u32(job.texels.x + 2);
@@ -147,7 +147,7 @@ fn bakeTexel(@builtin(global_invocation_id) thread: vec3u) {
   let point = texelPoint(job, texel);
   let normal = vec3i(vec3u(0u, 1u, 2u) == vec3u(job.face >> 1u)) * (2 * i32(job.face & 1u) - 1);
   if !isChanged(job, point, normal, any(vec2u(texel) >= vec2u(job.texels))) {
-    return;
+    return vec2u();
   }
 
   // One loop over all rays, so that threads whose lamps have different numbers of them stay in step.
@@ -177,6 +177,32 @@ fn bakeTexel(@builtin(global_invocation_id) thread: vec3u) {
   }
   let inAtlas = vec2u(job.place & 0x3fffu, (job.place >> 14u) & 0x3fffu) + select(padded, padded.yx, (job.place & PATCH_TURNED) != 0u);
   textureStore(atlas, inAtlas, vec4f(vec3f(sum) / LIGHT_STEPS, scene.stamp));
-  atomicAdd(&counts[0], rays);
-  atomicAdd(&counts[1], 1u);
+  return vec2u(rays, 1u);
+}
+
+fn addToCounts(done: vec2u) {
+  if done.y > 0u {
+    atomicAdd(&counts[0], done.x);
+    atomicAdd(&counts[1], done.y);
+  }
+}
+
+// For a software adapter, whose few threads hardly contend, and which pays much for a barrier.
+@compute @workgroup_size(64)
+fn bakeTexel(@builtin(global_invocation_id) thread: vec3u) {
+  addToCounts(castTexel(thread.x));
+}
+
+var<workgroup> groupCounts: array<atomic<u32>, 2>;
+
+// For a GPU, where every thread would queue for the same two words.
+@compute @workgroup_size(64)
+fn bakeTexelInGroup(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let done = castTexel(thread.x);
+  atomicAdd(&groupCounts[0], done.x);
+  atomicAdd(&groupCounts[1], done.y);
+  workgroupBarrier();
+  if lane == 0u {
+    addToCounts(vec2u(atomicLoad(&groupCounts[0]), atomicLoad(&groupCounts[1])));
+  }
 }

@@ -27,7 +27,10 @@ struct MeterAim {
   up: vec3f,
 }
 
+const METER_RAYS = 64u;
 const METER_STEPS = 384u;
+// The threads that share a ray, each of which looks at its own stretch. Its loads would otherwise wait for one another.
+override METER_STRANDS = 1u;
 // Of what is seen, this much is sunlit ground, and this much is walls that face the sun however low it is.
 const METER_GROUND = 0.6;
 const METER_WALLS = 0.15;
@@ -44,7 +47,10 @@ const MOTE_BEAM_SHARE = 0.25;
 
 @group(0) @binding(0) var<uniform> aim: MeterAim;
 
-var<workgroup> readings: array<f32, 64>;
+@group(0) @binding(1) var<storage, read_write> readings: array<f32, METER_RAYS>;
+
+// For each of the workgroup's rays: how many strands there are from the first that ended it to the last.
+var<workgroup> strandsLeft: array<atomic<u32>, METER_RAYS>;
 
 fn isUnderground(texel: u32) -> bool {
   return floodLevels(texel).x == 0u;
@@ -57,14 +63,18 @@ struct Seen {
   normal: vec3f,
   // Where it ended.
   cell: vec3i,
+  // False if it goes on in the next strand.
+  hasEnded: bool,
 }
 
-fn seenAlong(start: vec3f, direction: vec3f) -> Seen {
+fn seenAlong(start: vec3f, direction: vec3f, strand: u32) -> Seen {
+  let first = strand * METER_STEPS / METER_STRANDS;
+  let end = first + METER_STEPS / METER_STRANDS;
   let perCell = 1.0 / max(abs(direction), vec3f(1e-9));
   var exits = select(fract(start), 1.0 - fract(start), direction >= vec3f()) * perCell;
   let cell = aim.origin + vec3i(floor(start));
-  var seen = Seen(floodTexel(light, lightWindow, cell) & 0xffffu, 0.0, vec3f(), cell);
-  for (var count = 0u; count < METER_STEPS; count++) {
+  var seen = Seen(floodTexel(light, lightWindow, cell) & 0xffffu, 0.0, vec3f(), cell, true);
+  for (var count = 0u; count < end; count++) {
     seen.away = min(exits.x, min(exits.y, exits.z));
     let nearest = exits == vec3f(seen.away);
     let crossed = vec3(nearest.x, nearest.y && !nearest.x, !nearest.x && !nearest.y);
@@ -72,13 +82,18 @@ fn seenAlong(start: vec3f, direction: vec3f) -> Seen {
     seen.normal = vec3f(-step);
     seen.cell += step;
     exits += select(vec3f(), perCell, crossed);
+    if count + 1u < first {
+      continue;
+    }
     let texel = floodTexel(light, lightWindow, seen.cell);
-    if (texel & FLOOD_SOLID) != 0u || (isUnderground(seen.texel) && !gridHolds(lightWindow, seen.cell - lightWindow.origin)) {
+    let leaves = isUnderground(seen.texel) && !gridHolds(lightWindow, seen.cell - lightWindow.origin);
+    if count >= first && ((texel & FLOOD_SOLID) != 0u || leaves) {
       return seen;
     }
     seen.texel = texel & 0xffffu;
   }
   seen.texel = select(FLOOD_SOLID, seen.texel, isUnderground(seen.texel));
+  seen.hasEnded = end == METER_STEPS;
   return seen;
 }
 
@@ -90,8 +105,7 @@ fn evenLight(levels: vec4f, catches: vec3f) -> vec3f {
   return shade(white, skyTerm(white, sky, reach.sky) + keyTerm(white, sky, vec3f(reach.sky)) + lampTerm(reach.lamps)).rgb;
 }
 
-fn lightSeen(start: vec3f, direction: vec3f) -> f32 {
-  let seen = seenAlong(start, direction);
+fn lightSeen(start: vec3f, direction: vec3f, seen: Seen) -> f32 {
   let seesSky = seen.texel == FLOOD_SOLID;
   let even = luminance(evenLight(vec4f(floodLevels(select(seen.texel, FLOOD_OPEN_SKY, seesSky))), vec3f(METER_GROUND, METER_WALLS, 0.0)));
   if seesSky {
@@ -112,22 +126,32 @@ fn exposureFor(seen: f32) -> f32 {
   return EXPOSURE_GAIN * pow(seen + EXPOSURE_DARKEST, -EXPOSURE_ADAPTING);
 }
 
-@compute @workgroup_size(8, 8)
-fn meterLight(@builtin(local_invocation_id) thread: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let across = (vec2f(thread.xy) - 3.5) / 4.5;
+@compute @workgroup_size(METER_RAYS)
+fn meterRay(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let ray = thread.x / METER_STRANDS;
+  let strand = thread.x % METER_STRANDS;
+  let across = (vec2f(vec2u(ray & 7u, ray >> 3u)) - 3.5) / 4.5;
   let offset = aim.right * across.x + aim.up * across.y;
-  // Roots are averaged, so that a small bright patch does not decide.
-  readings[lane] = sqrt(lightSeen(aim.start + offset * aim.isParallel, normalize(aim.forward + offset * (1.0 - aim.isParallel))));
+  let start = aim.start + offset * aim.isParallel;
+  let direction = normalize(aim.forward + offset * (1.0 - aim.isParallel));
+  let seen = seenAlong(start, direction, strand);
+  atomicMax(&strandsLeft[lane / METER_STRANDS], select(0u, METER_STRANDS - strand, seen.hasEnded));
   workgroupBarrier();
-  if lane == 0u {
-    var mean = 0.0;
-    for (var index = 0u; index < 64u; index++) {
-      mean += readings[index] / 64.0;
-    }
-    let levels = floodSample(light, lightWindow, aim.origin, aim.start);
-    reading = Metered(
-      mix(reading.exposure, exposureFor(mean * mean), aim.adaptation),
-      smoothstep(0.0, OUTDOORS_LEVEL, levels.x),
-      evenLight(levels, vec3f(0.0, MOTE_BEAM_SHARE, 0.0)));
+  if atomicLoad(&strandsLeft[lane / METER_STRANDS]) == METER_STRANDS - strand {
+    // Roots are averaged, so that a small bright patch does not decide.
+    readings[ray] = sqrt(lightSeen(start, direction, seen));
   }
+}
+
+@compute @workgroup_size(1)
+fn setExposure() {
+  var mean = 0.0;
+  for (var ray = 0u; ray < METER_RAYS; ray++) {
+    mean += readings[ray] / f32(METER_RAYS);
+  }
+  let levels = floodSample(light, lightWindow, aim.origin, aim.start);
+  reading = Metered(
+    mix(reading.exposure, exposureFor(mean * mean), aim.adaptation),
+    smoothstep(0.0, OUTDOORS_LEVEL, levels.x),
+    evenLight(levels, vec3f(0.0, MOTE_BEAM_SHARE, 0.0)));
 }

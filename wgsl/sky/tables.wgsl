@@ -135,12 +135,29 @@ fn tabulateSkyView(@builtin(global_invocation_id) texel: vec3u) {
   textureStore(skyViewOut, texel.xy, texel.z, vec4f(radiance * illuminance, 1.0));
 }
 
-fn horizonTowards(x: f32, z: f32) -> vec3f {
-  var sum = vec3f();
-  for (var turn = -1.0; turn <= 1.0; turn += 1.0) {
-    sum += clearSky(skyView, linear, scene, normalize(vec3f(x + 0.5 * turn * z, 0.07, z + 0.5 * turn * x)));
+// The clear sky is looked at in this many directions over the dome, and then in three towards each side of the horizon.
+const DOME_LOOKS = 36u;
+const SKY_LOOKS = DOME_LOOKS + 12u;
+
+var<workgroup> skyLooks: array<vec3f, SKY_LOOKS>;
+
+fn skyLookDirection(index: u32) -> vec3f {
+  if index < DOME_LOOKS {
+    // Directions spread evenly over a disc and lifted onto the dome are weighted by their cosine.
+    let disc = (vec2f(vec2u(index % 6u, index / 6u)) - 2.5) / 3.0;
+    let flat = disc * sqrt(1.0 - 0.5 * disc.yx * disc.yx);
+    return vec3f(flat.x, sqrt(1.0 - dot(flat, flat)), flat.y);
   }
-  return sum / 3.0;
+  let side = (index - DOME_LOOKS) / 3u;
+  let ahead = select(vec2f(1.0, 0.0), vec2f(0.0, 1.0), side >= 2u) * (2.0 * f32(side & 1u) - 1.0);
+  let turned = ahead + 0.5 * (f32(index % 3u) - 1.0) * ahead.yx;
+  return normalize(vec3f(turned.x, 0.07, turned.y));
+}
+
+// Towards -x, +x, -z or +z.
+fn horizonTowards(side: u32) -> vec3f {
+  let first = DOME_LOOKS + 3u * side;
+  return (skyLooks[first] + skyLooks[first + 1u] + skyLooks[first + 2u]) / 3.0;
 }
 
 struct KeyLight {
@@ -156,14 +173,16 @@ fn keyLight(handOver: f32, altitudeKm: f32) -> KeyLight {
   return KeyLight(direction, illuminance * lightReaching(transmittance, linear, altitudeKm, direction.y) / PI);
 }
 
-@compute @workgroup_size(1)
-fn gatherSkyLight() {
-  // Directions spread evenly over a disc and lifted onto the dome are weighted by their cosine.
+@compute @workgroup_size(SKY_LOOKS)
+fn gatherSkyLight(@builtin(local_invocation_index) lane: u32) {
+  skyLooks[lane] = clearSky(skyView, linear, scene, skyLookDirection(lane));
+  workgroupBarrier();
+  if lane > 0u {
+    return;
+  }
   var clear = vec3f();
-  for (var index = 0u; index < 36u; index++) {
-    let disc = (vec2f(vec2u(index % 6u, index / 6u)) - 2.5) / 3.0;
-    let flat = disc * sqrt(1.0 - 0.5 * disc.yx * disc.yx);
-    clear += clearSky(skyView, linear, scene, vec3f(flat.x, sqrt(1.0 - dot(flat, flat)), flat.y)) / 36.0;
+  for (var index = 0u; index < DOME_LOOKS; index++) {
+    clear += skyLooks[index] / f32(DOME_LOOKS);
   }
 
   let key = keyLight(MOON_LEADS_BELOW, scene.altitudeKm);
@@ -181,10 +200,10 @@ fn gatherSkyLight() {
     shaded,
     above,
     NEAR_ALBEDO * (above + shaded * saturate(key.direction.y)),
-    mix(horizonTowards(-1.0, 0.0), cloudAmbient, overcast),
-    mix(horizonTowards(1.0, 0.0), cloudAmbient, overcast),
-    mix(horizonTowards(0.0, -1.0), cloudAmbient, overcast),
-    mix(horizonTowards(0.0, 1.0), cloudAmbient, overcast),
+    mix(horizonTowards(0u), cloudAmbient, overcast),
+    mix(horizonTowards(1u), cloudAmbient, overcast),
+    mix(horizonTowards(2u), cloudAmbient, overcast),
+    mix(horizonTowards(3u), cloudAmbient, overcast),
     cloudKey.direction,
     cloudKey.color,
     cloudAmbient);
