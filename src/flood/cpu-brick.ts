@@ -4,6 +4,10 @@ import { wrapCell, type Box } from '../core/box.js';
 import type { Vec3 } from '../core/vector.js';
 import { BRICK_HEIGHT, RECORD_LENGTH } from './layout.js';
 
+/** Quicker than a remainder, for a value that is less than a size out of range. */
+const wrapOnce = (value: number, size: number): number =>
+  value < 0 ? value + size : value < size ? value : value - size;
+
 /** Texels are indexed `y + sy * (x + sx * z)` with wrap-around, so that a word's cells share cache lines. */
 export class BrickCells {
   readonly origin: Vec3;
@@ -39,6 +43,6 @@ export class BrickCells {
     const width = this.#size[0];
     const depth = this.#size[2];
     if ((this.#local[0] + x) >>> 0 >= width || (this.#local[2] + z) >>> 0 >= depth) return -1;
-    return ((this.#wrap[0] + x + width) % width) + width * ((this.#wrap[2] + z + depth) % depth);
+    return wrapOnce(this.#wrap[0] + x, width) + width * wrapOnce(this.#wrap[2] + z, depth);
   }
 }

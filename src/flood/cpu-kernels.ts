@@ -1,11 +1,11 @@
 // The flood's kernels on the CPU, named as in wgsl/flood and working on the same words of 32 cells.
-// Branches are cheap here, so channels are spread one at a time, and a row rests until light moves beside it.
+// Branches are cheap here, so channels are spread one at a time, and a word rests until light moves beside it.
 import { BRICK_WORDS } from '../../wgsl/flood/bricks.wgsl';
 import type { Box } from '../core/box.js';
 import { FACE_NORMALS } from '../core/faces.js';
 import { lowestBit } from '../core/scalar.js';
 import { MAX_LEVEL } from '../world/block.js';
-import { CHUNK_LAYER, CHUNK_SIDE, indexInChunk, type Chunk } from '../world/chunk.js';
+import { CHUNK_CELLS, CHUNK_LAYER, CHUNK_SIDE, indexInChunk, pairsOf } from '../world/chunk.js';
 import type { ColumnHeights } from '../world/column-heights.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import type { Batch } from './batches.js';
@@ -13,13 +13,14 @@ import { BrickCells } from './cpu-brick.js';
 import { unpackWord } from './cpu-unpack.js';
 import {
   BRICK_HEIGHT,
-  RECORD_LENGTH,
-  WORDS_PER_BRICK,
+  BRICK_SIDE,
   FIRST_FREE_SLOT,
+  RECORD_LENGTH,
   SUN_SLOT,
   TEXEL_CLOSED_SHIFT,
   TEXEL_SOLID,
   TRAIT_SPECIAL,
+  WORDS_PER_BRICK,
 } from './layout.js';
 
 export interface KernelInputs {
@@ -33,8 +34,39 @@ export interface KernelInputs {
   readonly texels: Int32Array;
 }
 
+/** Stands in for a row of a chunk that holds one id. */
+const UNIFORM_ROW = /* @__PURE__ */ new Int32Array(BRICK_SIDE / 2);
+/** Of the 32 words of half a brick, those at x = 0. */
+const WEST_WORDS = 0x01010101;
+
 const bitsFrom = (first: number): number => (first > 31 ? 0 : ~0 << Math.max(first, 0));
 const nibbleOf = (packed: number, channel: number): number => (packed >> (12 - 4 * channel)) & 15;
+
+/** Records the level of newly reached cells in a channel's four planes. */
+function settle(planes: Int32Array, at: number, cells: number, level: number): void {
+  if (level & 1) planes[at] |= cells;
+  if (level & 2) planes[at + 1] |= cells;
+  if (level & 4) planes[at + 2] |= cells;
+  if (level & 8) planes[at + 3] |= cells;
+}
+
+/** Marks as due the words in which light moved and their neighbours, and clears `moved`. */
+function wakeAround(moved: Int32Array, links: Int32Array, due: Int32Array): void {
+  for (let half = 2 * FIRST_FREE_SLOT; half < moved.length; half++) {
+    const words = moved[half];
+    if (words === 0) continue;
+    const at = 6 * (half >> 1);
+    const side = half & 1;
+    due[half] |= words | ((words << 1) & ~WEST_WORDS) | ((words & ~WEST_WORDS) >>> 1) | (words << 8) | (words >>> 8);
+    due[2 * links[at] + side] |= (words & WEST_WORDS) << 7;
+    due[2 * links[at + 1] + side] |= (words >>> 7) & WEST_WORDS;
+    due[2 * links[at + 2] + side] |= words;
+    due[2 * links[at + 3] + side] |= words;
+    due[side ? half - 1 : 2 * links[at + 4] + 1] |= words << 24;
+    due[side ? 2 * links[at + 5] : half + 1] |= words >>> 24;
+    moved[half] = 0;
+  }
+}
 
 /** Solves the bricks of one batch. A word is `slot * 64 + x + 8 * z`. */
 export class BatchSolver {
@@ -50,7 +82,7 @@ export class BatchSolver {
   readonly #closed: Int32Array;
   /** By `word * 16 + bit`: the bits of each cell's `sky << 12 | r << 8 | g << 4 | b`. */
   readonly #levelPlanes: Int32Array;
-  /** By `channel * 16 + level`: pairs of a word and its cells. */
+  /** By `channel * 16 + level`: cells, as `word * 32 + cell`. */
   readonly #sources = Array.from({ length: 64 }, (): number[] => []);
 
   constructor(inputs: KernelInputs, batch: Batch) {
@@ -92,39 +124,74 @@ export class BatchSolver {
     const [[x, floor, z], { first, end }] = [brick.origin, brick];
     // A brick may span two chunks.
     const split = CHUNK_SIDE - (floor & (CHUNK_SIDE - 1));
-    const [lower, upper] = [world.chunkAt(x, floor, z), world.chunkAt(x, floor + split, z)];
-    for (let lane = 0; lane < WORDS_PER_BRICK; lane++) {
-      const column = brick.columnAt(lane & 7, lane >> 3);
-      if (column < 0) continue;
-      const word = slot * WORDS_PER_BRICK + lane;
-      const start = indexInChunk(x + (lane & 7), floor, z + (lane >> 3));
-      this.#packCells(word, lower, start, first, Math.min(split, end));
-      this.#packCells(word, upper, start - CHUNK_SIDE * CHUNK_LAYER, Math.max(split, first), end);
-      this.#sunlit[word] = bitsFrom(Math.max(sun.heights[column] - floor, first)) & ~bitsFrom(end);
+    const [lower, upper] = [world.chunkAt(x, floor, z), world.chunkAt(x, floor + split, z)].map((chunk) =>
+      typeof chunk === 'number' ? chunk : pairsOf(chunk),
+    );
+    for (let row = 0; row < BRICK_SIDE; row++) {
+      const firstWord = slot * WORDS_PER_BRICK + BRICK_SIDE * row;
+      let inside = 0;
+      for (let lane = 0; lane < BRICK_SIDE; lane++) {
+        const column = brick.columnAt(lane, row);
+        if (column < 0) continue;
+        inside |= 1 << lane;
+        this.#sunlit[firstWord + lane] = bitsFrom(Math.max(sun.heights[column] - floor, first)) & ~bitsFrom(end);
+      }
+      const start = indexInChunk(x, floor, z + row) >> 1;
+      this.#packRow(firstWord, inside, lower, start, first, Math.min(split, end));
+      this.#packRow(firstWord, inside, upper, start - CHUNK_CELLS / 2, Math.max(split, first), end);
     }
     return brick;
   }
 
-  #packCells(word: number, chunk: Chunk, start: number, first: number, end: number): void {
+  /** Some layers of the words of a row that are `inside`. Most layers repeat the one below, and are passed over. */
+  #packRow(
+    firstWord: number,
+    inside: number,
+    pairs: Int32Array | number,
+    start: number,
+    first: number,
+    end: number,
+  ): void {
     const { traits } = this.#inputs;
-    if (typeof chunk === 'number' && (traits[chunk] & TRAIT_SPECIAL) === 0) {
-      this.#open[word] |= (traits[chunk] >> 31) & bitsFrom(first) & ~bitsFrom(end);
-      return;
+    const open = this.#open;
+    const from = typeof pairs === 'number' ? UNIFORM_ROW.fill(pairs * 0x10001) : pairs;
+    const stride = typeof pairs === 'number' ? 0 : CHUNK_LAYER / 2;
+    const below = ~bitsFrom(end);
+    let wasOpen = 0;
+    let special = 0;
+    for (let cell = first, at = stride && start + first * stride; cell < end; cell++, at += stride) {
+      const isNew =
+        cell === first ||
+        ((from[at] ^ from[at - stride]) |
+          (from[at + 1] ^ from[at + 1 - stride]) |
+          (from[at + 2] ^ from[at + 2 - stride]) |
+          (from[at + 3] ^ from[at + 3 - stride])) !==
+          0;
+      if (isNew) {
+        let isOpen = 0;
+        special = 0;
+        for (let pair = 0; pair < 4; pair++) {
+          const even = traits[from[at + pair] & 0xffff];
+          const odd = traits[from[at + pair] >>> 16];
+          isOpen |= ((even >>> 31) | ((odd >>> 31) << 1)) << (2 * pair);
+          special |= ((even & TRAIT_SPECIAL) | ((odd & TRAIT_SPECIAL) << 1)) << (2 * pair);
+        }
+        for (let flips = (isOpen ^ wasOpen) & inside; flips !== 0; flips &= flips - 1)
+          open[firstWord + lowestBit(flips)] ^= (~0 << cell) & below;
+        wasOpen = isOpen;
+      }
+      for (let lanes = special & inside; lanes !== 0; lanes &= lanes - 1) {
+        const lane = lowestBit(lanes);
+        this.#packSpecialCell(firstWord + lane, cell, (from[at + (lane >> 1)] >>> (16 * (lane & 1))) & 0xffff);
+      }
     }
-    let open = 0;
-    for (let cell = first; cell < end; cell++) {
-      const id = typeof chunk === 'number' ? chunk : chunk[start + cell * CHUNK_LAYER];
-      open |= (traits[id] >>> 31) << cell;
-      if (traits[id] & TRAIT_SPECIAL) this.#packSpecialCell(word, cell, id);
-    }
-    this.#open[word] |= open;
   }
 
   #packSpecialCell(word: number, cell: number, id: number): void {
     const traits = this.#inputs.traits[id];
     for (let channel = 1; channel < 4; channel++) {
       const emission = nibbleOf(traits >> 4, channel);
-      if (emission > 0) this.#sources[16 * channel + emission].push(word, 1 << cell);
+      if (emission > 0) this.#sources[16 * channel + emission].push(32 * word + cell);
     }
     for (let faces = (traits >> TEXEL_CLOSED_SHIFT) & 63; faces; faces &= faces - 1)
       this.#closed[6 * word + lowestBit(faces)] |= 1 << cell;
@@ -158,48 +225,52 @@ export class BatchSolver {
   /** Schedules a cell beside which light of `level` stands. */
   #enterCell(channel: number, word: number, cell: number, level: number): void {
     const cost = (this.#costly[word] >> cell) & 1 ? nibbleOf(this.#cellCosts[32 * word + cell], channel) : 1;
-    if (cost < level) this.#sources[16 * channel + level - cost].push(word, 1 << cell);
+    if (cost < level) this.#sources[16 * channel + level - cost].push(32 * word + cell);
   }
 
   #spreadChannel(channel: number, links: Int32Array): void {
-    const endSlot = this.#batch.rim.firstSlot;
+    const halves = 2 * this.#batch.rim.firstSlot;
     const seed = channel === 0 ? this.#sunlit : new Int32Array(this.#open.length);
-    let [before, after] = [seed.slice(), seed.slice()];
-    // By slot, a bit for each row in which light moved.
-    let [moved, moving] = [new Uint8Array(endSlot), new Uint8Array(endSlot)];
-    const untouched = this.#costly.slice();
+    let [before, after]: Int32Array[] = [seed, seed.slice()];
+    // By half of a brick, a bit for each word: those that light has moved in or beside, and those that it moves in now.
+    const [due, moved] = [new Int32Array(halves), new Int32Array(halves)];
+    const untouched = this.#batch.solved[1].count > 0 ? this.#costly.slice() : this.#costly;
     for (let word = 0; channel === 0 && word < seed.length; word++) {
-      if (seed[word] !== 0) moving[word >> 6] |= this.#settle(0, word, seed[word], MAX_LEVEL);
+      if (seed[word] !== 0) settle(this.#levelPlanes, 16 * word + 12, seed[word], MAX_LEVEL);
     }
     for (let level = MAX_LEVEL; level >= 1; level--) {
-      for (let slot = FIRST_FREE_SLOT, at = 6 * slot; slot < endSlot && level < MAX_LEVEL; slot++, at += 6) {
-        const own = moved[slot];
-        const across = moved[links[at]] | moved[links[at + 1]] | moved[links[at + 2]] | moved[links[at + 3]];
-        const along = (own << 1) | (own >> 1) | (moved[links[at + 4]] >> 7) | (moved[links[at + 5]] << 7);
-        const rows = (own | across | along) & 0xff;
-        if (rows !== 0) moving[slot] = this.#spreadLevel(channel, level, slot, rows, links, before, after, untouched);
+      for (let half = 2 * FIRST_FREE_SLOT; half < halves; half++) {
+        if (due[half] !== 0) this.#spreadLevel(channel, level, half, due, moved, links, before, after, untouched);
       }
-      const sources = this.#sources[16 * channel + level];
-      for (let at = 0; at < sources.length; at += 2) {
-        const word = sources[at];
-        moving[word >> 6] |= this.#settle(channel, word, sources[at + 1] & ~after[word], level);
-        after[word] |= sources[at + 1];
+      for (const source of this.#sources[16 * channel + level]) {
+        const word = source >> 5;
+        const cell = (1 << source) & ~after[word];
+        if (cell === 0) continue;
+        settle(this.#levelPlanes, 16 * word + 12 - 4 * channel, cell, level);
+        moved[word >> 5] |= 1 << word;
+        after[word] |= cell;
       }
-      [before, after, moved, moving] = [after, before, moving, moved.fill(0)];
+      // The sun stands nearly everywhere.
+      due.fill(channel === 0 && level === MAX_LEVEL ? ~0 : 0);
+      wakeAround(moved, links, due);
+      [before, after] = [after, before];
     }
   }
 
-  /** One level of a brick's `rows`. Returns those where light moved. `untouched` holds the costly cells not yet scheduled. */
+  /** One level of the words that are due in half a brick. `untouched` holds the costly cells not yet scheduled. */
   #spreadLevel(
     channel: number,
     level: number,
-    slot: number,
-    rows: number,
+    half: number,
+    due: Int32Array,
+    moved: Int32Array,
     links: Int32Array,
     before: Int32Array,
     after: Int32Array,
     untouched: Int32Array,
-  ): number {
+  ): void {
+    const slot = half >> 1;
+    const planes = this.#levelPlanes;
     const open = this.#open;
     const closed = this.#closed;
     const hasBarriers = slot >= this.#batch.solved[1].firstSlot;
@@ -210,12 +281,9 @@ export class BatchSolver {
     const toAbove = links[6 * slot + 3] * WORDS_PER_BRICK - start;
     const toNorth = links[6 * slot + 4] * WORDS_PER_BRICK - start + 56;
     const toSouth = links[6 * slot + 5] * WORDS_PER_BRICK - start - 56;
-    let moved = 0;
-    for (let word = start; word < start + WORDS_PER_BRICK; word++) {
-      if (((rows >> ((word >> 3) & 7)) & 1) === 0) {
-        word += 7;
-        continue;
-      }
+    let entering = 0;
+    for (let words = due[half]; words !== 0; words &= words - 1) {
+      const word = 32 * half + lowestBit(words);
       const here = before[word];
       const room = open[word] & ~here;
       after[word] = here;
@@ -243,20 +311,10 @@ export class BatchSolver {
       const entered = touched & room;
       if (entered === 0) continue;
       after[word] = here | entered;
-      moved |= this.#settle(channel, word, entered, level);
+      entering |= words & -words;
+      settle(planes, 16 * word + 12 - 4 * channel, entered, level);
     }
-    return moved;
-  }
-
-  /** Records the level of newly reached cells. Returns the bit of their row if there are any. */
-  #settle(channel: number, word: number, cells: number, level: number): number {
-    const planes = this.#levelPlanes;
-    const at = 16 * word + 12 - 4 * channel;
-    if (level & 1) planes[at] |= cells;
-    if (level & 2) planes[at + 1] |= cells;
-    if (level & 4) planes[at + 2] |= cells;
-    if (level & 8) planes[at + 3] |= cells;
-    return cells === 0 ? 0 : 1 << ((word >> 3) & 7);
+    moved[half] = entering;
   }
 
   #unpackBrick(slot: number): void {

@@ -63,8 +63,13 @@ export function unpackWord(
 ): void {
   // After this, row k holds the levels of cell k, and above them those of cell k + 16.
   const rows = 16 * word;
-  for (let at = rows; at < rows + 16; at += 4) transposeFour(planes, at, 1, 1, 0x55555555, 0x33333333);
-  for (let at = rows; at < rows + 4; at++) transposeFour(planes, at, 4, 4, 0x0f0f0f0f, 0x00ff00ff);
+  let isLit = false;
+  for (let at = rows; at < rows + 16; at += 4) {
+    if ((planes[at] | planes[at + 1] | planes[at + 2] | planes[at + 3]) === 0) continue;
+    transposeFour(planes, at, 1, 1, 0x55555555, 0x33333333);
+    isLit = true;
+  }
+  for (let at = rows; at < rows + 4 && isLit; at++) transposeFour(planes, at, 4, 4, 0x0f0f0f0f, 0x00ff00ff);
   const start = column + floor;
   if (seam - first === BRICK_HEIGHT) {
     for (let cell = 0; cell < 16; cell++, solid >>= 1) {
