@@ -22,7 +22,7 @@ import type { Bench, Measurement, Row, SuiteResult } from './harness.js';
 /** Makes a sample's changes, and gives its frame. */
 type Step = (renderer: Renderer, sample: number) => Omit<Frame, 'target'>;
 
-const MANY_FRAMES = { warmUps: 120, samples: 61 };
+const MANY_FRAMES = { warmUps: 300, samples: 101 };
 
 async function timeFrames(
   bench: Bench,

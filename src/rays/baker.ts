@@ -65,13 +65,13 @@ export class Baker {
   }
 
   encode(encoder: GPUCommandEncoder, planned: BakeJobs, timer?: PassTimer): void {
-    const { pipeline, settings, planner, cells } = this.#inputs;
+    const { pipeline, planner, cells } = this.#inputs;
     const { ranges, jobs, lists, lamps, changes } = this.#growing;
     cells.follow(planner.bounds.origin);
     this.#growAtlas(encoder);
     if (planned.count === 0) return;
     this.#uploadJobs(planned);
-    const dispatches = splitIntoDispatches(planned, settings.softSamples);
+    const dispatches = splitIntoDispatches(planned);
     ranges.write(TEXEL_RANGE.packAll(dispatches, UNIFORM_STRIDE));
     const bound = {
       scene: this.#scene,

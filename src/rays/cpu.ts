@@ -3,7 +3,7 @@ import { BAKE_JOB } from '../../wgsl/rays/bake.wgsl';
 import { copyBox, type Box } from '../core/box.js';
 import { FACE_NORMALS } from '../core/faces.js';
 import type { PointLight } from '../core/point-light.js';
-import { saturate } from '../core/scalar.js';
+import { lowestBit, saturate } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
 import { readStruct } from '../gpu/struct.js';
 import { LEVEL_FALLOFF } from '../world/block.js';
@@ -189,11 +189,14 @@ export class CpuRayLight {
 
   #bakePatch(scene: BakeScene, jobs: BakeJobs, index: number, counts: { rays: number; texels: number }): void {
     const job = readStruct(BAKE_JOB, new DataView(jobs.records.buffer), index * BAKE_JOB.size);
-    const { face, place, firstEntry, lightCount, changeCount } = job;
+    const [{ face, place, firstLamp, firstEntry, lampWords, changeCount }, { lists }] = [job, jobs];
     const [corner, lastU, lastV] = [Array.from(job.corner), job.texels[0] - 1, job.texels[1] - 1];
-    const entries = [...jobs.lists.subarray(firstEntry, firstEntry + lightCount + changeCount)];
-    const lamps = entries.slice(0, lightCount).map((number) => jobs.lamps[number]);
-    const changes = entries.slice(lightCount).map((number) => jobs.changes[number]);
+    const lamps: Lamp[] = [];
+    for (let word = 0; word < lampWords; word++) {
+      for (let bits = lists[firstEntry + word]; bits !== 0; bits &= bits - 1)
+        lamps.push(jobs.lamps[lists[firstLamp + 32 * word + lowestBit(bits)]]);
+    }
+    const changes = Array.from({ length: changeCount }, (_, at) => jobs.changes[lists[firstEntry + lampWords + at]]);
     for (let v = -1; v <= lastV + 1; v++) {
       for (let u = -1; u <= lastU + 1; u++) {
         const inner = [Math.min(Math.max(u, 0), lastU), Math.min(Math.max(v, 0), lastV)];

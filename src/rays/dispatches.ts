@@ -10,15 +10,12 @@ export interface TexelRange {
 }
 
 /** Texels are numbered through all the jobs. Each is counted as if it cast to every lamp of its patch, and at least once. */
-export function splitIntoDispatches({ records, lists, lamps }: BakeJobs, softSamples: number): TexelRange[] {
+export function splitIntoDispatches({ records, raysPerTexel }: BakeJobs): TexelRange[] {
   const ends: number[] = [];
   let texel = 0;
   let room = MAX_RAYS_PER_DISPATCH;
-  const samples = Int32Array.from(lamps, ({ radius }) => (radius > 0 ? softSamples : 1));
-  for (let at = 0; at < records.length; at += JOB_WORDS) {
-    const first = records[at + AT.firstEntry];
-    let rays = records[at + AT.lightCount] === 0 ? 1 : 0;
-    for (let entry = first + records[at + AT.lightCount] - 1; entry >= first; entry--) rays += samples[lists[entry]];
+  for (let job = 0, at = 0; job < raysPerTexel.length; job++, at += JOB_WORDS) {
+    const rays = raysPerTexel[job] || 1;
     for (let left = (records[at + AT.texels] + 2) * (records[at + AT.texels + 1] + 2); left > 0;) {
       if (room < rays && room < MAX_RAYS_PER_DISPATCH) {
         ends.push(texel);

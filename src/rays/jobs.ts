@@ -1,8 +1,10 @@
 // A plan's jobs in 32-bit coordinates, as the kernel and its twin take them.
 import { BAKE_JOB_BYTES, BAKE_JOB_WORDS as AT } from '../../wgsl/rays/bake.wgsl';
+import { countBits } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
 import { SUBCELL } from '../world/quads.js';
 import type { Lamp } from './lamps.js';
+import type { RaySettings } from './options.js';
 import { EXTENT_FACE, EXTENT_WORDS, type Change, type Patch } from './patches.js';
 
 export const JOB_WORDS = /* @__PURE__ */ (() => BAKE_JOB_BYTES / 4)();
@@ -17,6 +19,12 @@ function withRoom(words: Int32Array<ArrayBuffer>, length: number): Int32Array<Ar
   return grown;
 }
 
+/** Where the numbers of a chunk's lamps are listed, and a bit for each of them that has a radius. */
+export interface LampTable {
+  readonly first: number;
+  readonly soft: Int32Array;
+}
+
 /** Its memory serves one plan after another. */
 export class BakeJobs {
   count = 0;
@@ -27,13 +35,17 @@ export class BakeJobs {
   /** Numbered in order of first use. */
   lamps: Lamp[] = [];
   changes: Change[] = [];
+  /** For each job, at most. */
+  raysPerTexel: number[] = [];
   readonly #texelsPerBlock: number;
+  readonly #softSamples: number;
   readonly #numbers = new Map<Lamp | Change, number>();
   #records = new Int32Array(0);
   #lists = new Int32Array(0);
   #entryCount = 0;
 
-  constructor(texelsPerBlock: number) {
+  constructor({ texelsPerBlock, softSamples }: RaySettings) {
+    this.#softSamples = softSamples;
     this.#texelsPerBlock = texelsPerBlock;
   }
 
@@ -42,7 +54,7 @@ export class BakeJobs {
     return this.#records.subarray(0, this.count * JOB_WORDS);
   }
 
-  /** For each job, the numbers of its lamps and then of its changes. */
+  /** What the jobs refer to. */
   get lists(): Int32Array<ArrayBuffer> {
     return this.#lists.subarray(0, this.#entryCount);
   }
@@ -54,20 +66,23 @@ export class BakeJobs {
 
   clear(origin: Vec3): void {
     this.count = this.texelCount = this.#entryCount = 0;
-    [this.origin, this.lamps, this.changes] = [origin, [], []];
+    [this.origin, this.lamps, this.changes, this.raysPerTexel] = [origin, [], [], []];
     this.#numbers.clear();
   }
 
-  lampNumber(lamp: Lamp): number {
-    const { range, radius, color, source } = lamp;
-    return (
-      this.#numbers.get(lamp) ??
-      this.#number(lamp, this.lamps.push({ position: this.#local(lamp.position), range, radius, color, source }))
-    );
+  /** Lists the lamps near a chunk, for its jobs to choose from. */
+  addLamps(lamps: readonly Lamp[]): LampTable {
+    const table = { first: this.#entryCount, soft: new Int32Array((lamps.length + 31) >> 5) };
+    this.#lists = withRoom(this.#lists, (this.#entryCount += lamps.length));
+    lamps.forEach((lamp, at) => {
+      this.#lists[table.first + at] = this.#lampNumber(lamp);
+      if (lamp.radius > 0) table.soft[at >> 5] |= 1 << at;
+    });
+    return table;
   }
 
-  /** The patch's lamps are those of `numbers` at the first `lampCount` places that `chosen` holds. */
-  add(patch: Patch, numbers: Int32Array, chosen: Int32Array, lampCount: number, changes: readonly Change[]): void {
+  /** `chosen` has a bit for each lamp of the table. */
+  add(patch: Patch, table: LampTable, chosen: Int32Array, changes: readonly Change[]): void {
     const { chunk, index } = patch;
     const at = JOB_WORDS * this.count++;
     const records = (this.#records = withRoom(this.#records, at + JOB_WORDS));
@@ -83,15 +98,29 @@ export class BakeJobs {
     records[at + AT.place] = chunk.mesh.places[index];
     records[at + AT.face] = face;
     records[at + AT.firstEntry] = this.#entryCount;
-    records[at + AT.lightCount] = lampCount;
+    records[at + AT.firstLamp] = table.first;
+    records[at + AT.lampWords] = chosen.length;
     records[at + AT.changeCount] = changes.length;
     this.texelCount += texelCount(patch, this.#texelsPerBlock);
 
     let entry = this.#entryCount;
-    const lists = (this.#lists = withRoom(this.#lists, entry + lampCount + changes.length));
-    for (let lamp = 0; lamp < lampCount; lamp++) lists[entry++] = numbers[chosen[lamp]];
+    const lists = (this.#lists = withRoom(this.#lists, entry + chosen.length + changes.length));
+    let rays = 0;
+    for (let word = 0; word < chosen.length; word++) {
+      lists[entry++] = chosen[word];
+      rays += countBits(chosen[word]) + (this.#softSamples - 1) * countBits(chosen[word] & table.soft[word]);
+    }
+    this.raysPerTexel.push(rays);
     for (const change of changes) lists[entry++] = this.#changeNumber(change);
     this.#entryCount = entry;
+  }
+
+  #lampNumber(lamp: Lamp): number {
+    const { position, range, radius, color, source } = lamp;
+    return (
+      this.#numbers.get(lamp) ??
+      this.#number(lamp, this.lamps.push({ position: this.#local(position), range, radius, color, source }))
+    );
   }
 
   #changeNumber(change: Change): number {

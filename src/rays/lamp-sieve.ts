@@ -16,6 +16,8 @@ const FIRST_FACE = 6;
 
 /** Some lamps, as the patches of one chunk see them. */
 export class LampSieve {
+  /** What the last `sift` left: a bit for each lamp. */
+  readonly passed: Int32Array;
   /** What the last `find` found: places among the lamps, in order. */
   readonly found: Int32Array;
   /** The x, y and z of each from the mesh's origin, and its squared range. */
@@ -47,14 +49,16 @@ export class LampSieve {
         for (let at = end - words - 1; at >= start; at--) masks[at] |= masks[at + words];
       else for (let at = start + words; at < end; at++) masks[at] |= masks[at - words];
     }
+    this.passed = new Int32Array(words);
     this.found = new Int32Array(lamps.length + 1);
     this.#spheres = spheres;
     this.#words = words;
     this.#masks = masks;
   }
 
-  /** Counts the lamps in front of a patch and in range of some texel of it, until it has `enough`. */
-  find(extents: Int32Array, patch: number, enough: number): number {
+  /** Whether any lamp passes the masks. */
+  sift(extents: Int32Array, patch: number): boolean {
+    const passed = this.passed;
     const masks = this.#masks;
     const words = this.#words;
     const at = EXTENT_WORDS * patch;
@@ -66,9 +70,9 @@ export class LampSieve {
     const highY = (4 * PLACES + (extents[at + EXTENT_HIGH + 1] >> 8)) * words;
     const highZ = (5 * PLACES + (extents[at + EXTENT_HIGH + 2] >> 8)) * words;
     const front = ((FIRST_FACE + face) * PLACES + (extents[at + (face >> 1)] >> 8)) * words;
-    let count = 0;
-    for (let word = 0; word < words && count < enough; word++) {
-      const lamps =
+    let any = 0;
+    for (let word = 0; word < words; word++) {
+      passed[word] =
         masks[front + word] &
         masks[lowX + word] &
         masks[lowY + word] &
@@ -76,15 +80,17 @@ export class LampSieve {
         masks[highX + word] &
         masks[highY + word] &
         masks[highZ + word];
-      if (lamps !== 0) count = this.#tryLamps(extents, at, 32 * word, lamps, count, enough);
+      any |= passed[word];
     }
-    return count;
+    return any !== 0;
   }
 
-  /** Adds to `found` those of a word's lamps that really reach the patch at `at`. */
-  #tryLamps(extents: Int32Array, at: number, firstLamp: number, lamps: number, count: number, enough: number): number {
+  /** Counts the lamps that are really in front of a patch and in range of some texel of it, until it has `enough`. */
+  find(extents: Int32Array, patch: number, enough: number): number {
+    if (!this.sift(extents, patch)) return 0;
     const found = this.found;
     const spheres = this.#spheres;
+    const at = EXTENT_WORDS * patch;
     const axis = extents[at + EXTENT_FACE] >> 1;
     const sign = 2 * (extents[at + EXTENT_FACE] & 1) - 1;
     const plane = extents[at + axis];
@@ -94,20 +100,23 @@ export class LampSieve {
     const lowV = (extents[at + v] - PADDING) | 0;
     const highU = (extents[at + EXTENT_HIGH + u] + PADDING) | 0;
     const highV = (extents[at + EXTENT_HIGH + v] + PADDING) | 0;
-    for (; lamps !== 0 && count < enough; lamps &= lamps - 1) {
-      const lamp = firstLamp + lowestBit(lamps);
-      const height = Math.imul(spheres[4 * lamp + axis] - plane, sign);
-      const alongU = gap(spheres[4 * lamp + u], lowU, highU);
-      const alongV = gap(spheres[4 * lamp + v], lowV, highV);
-      const beyond =
-        (Math.imul(alongU, alongU) +
-          Math.imul(alongV, alongV) +
-          Math.imul(height - LIFT, height - LIFT) -
-          spheres[4 * lamp + 3]) |
-        0;
-      // Counted by two sign bits, since a branch here would often be mispredicted.
-      found[count] = lamp;
-      count += (beyond & (0 - height)) >>> 31;
+    let count = 0;
+    for (let word = 0; word < this.#words; word++) {
+      for (let lamps = this.passed[word]; lamps !== 0 && count < enough; lamps &= lamps - 1) {
+        const lamp = 32 * word + lowestBit(lamps);
+        const height = Math.imul(spheres[4 * lamp + axis] - plane, sign);
+        const alongU = gap(spheres[4 * lamp + u], lowU, highU);
+        const alongV = gap(spheres[4 * lamp + v], lowV, highV);
+        const beyond =
+          (Math.imul(alongU, alongU) +
+            Math.imul(alongV, alongV) +
+            Math.imul(height - LIFT, height - LIFT) -
+            spheres[4 * lamp + 3]) |
+          0;
+        // Counted by two sign bits, since a branch here would often be mispredicted.
+        found[count] = lamp;
+        count += (beyond & (0 - height)) >>> 31;
+      }
     }
     return count;
   }

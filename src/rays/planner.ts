@@ -9,7 +9,7 @@ import { SUBCELL } from '../world/quads.js';
 import type { WorldWatcher } from '../world/watcher.js';
 import { Atlas, PAGE_WIDTH } from './atlas.js';
 import { emitterRegion, Emitters } from './emitters.js';
-import { BakeJobs, JOB_WORDS, texelCount } from './jobs.js';
+import { BakeJobs, JOB_WORDS, texelCount, type LampTable } from './jobs.js';
 import { LampSieve } from './lamp-sieve.js';
 import { chunkKeysOf, LampSet, reachOf, snapLamp, type BinnedLamp, type Lamp } from './lamps.js';
 import { haloOf, type RaySettings } from './options.js';
@@ -34,11 +34,11 @@ function mayShade({ low, high }: Change, { position, radius }: Lamp, { min, max 
   return true;
 }
 
-/** The lamps near a chunk, and their numbers among a plan's. */
+/** The lamps near a chunk. */
 interface ChunkLamps {
   readonly chunk: PatchedChunk;
   readonly sieve: LampSieve;
-  readonly numbers: Int32Array;
+  readonly table: LampTable;
 }
 
 export class BakePlanner {
@@ -65,7 +65,7 @@ export class BakePlanner {
     this.bounds = bounds;
     this.#settings = settings;
     this.#meshes = meshes;
-    this.#jobs = new BakeJobs(texelsPerBlock);
+    this.#jobs = new BakeJobs(settings);
     this.#unplaced = meshes.update(bounds);
     const area = ATLAS_HEADROOM * areaOf(this.#unplaced, texelsPerBlock);
     const roomy = Math.min(PAGE_WIDTH * Math.max(4, Math.ceil(Math.sqrt(area) / PAGE_WIDTH)), MAX_OWN_ATLAS_SIDE);
@@ -195,28 +195,26 @@ export class BakePlanner {
       const { chunk, waitsFor: changes } = patch;
       if (!changes) continue;
       if (near?.chunk !== chunk) near = byChunk.get(chunk) ?? byChunk.set(chunk, this.#lampsOf(chunk)).get(chunk)!;
-      const count = near.sieve.find(chunk.extents, patch.index, near.numbers.length);
-      if (count > 0 || !this.#isAtlasBlank) {
+      if (near.sieve.sift(chunk.extents, patch.index) || !this.#isAtlasBlank) {
         const isOver =
           jobs.texelCount + texelCount(patch, texelsPerBlock) > texelBudget ||
-          jobs.wordCount + JOB_WORDS + count + changes.length > MAX_LIST_WORDS;
+          jobs.wordCount + JOB_WORDS + near.sieve.passed.length + changes.length > MAX_LIST_WORDS;
         // The first is always taken, so that a tiny budget still gets somewhere.
         if (isOver && jobs.count > 0) break;
-        jobs.add(patch, near.numbers, near.sieve.found, count, changes);
+        jobs.add(patch, near.table, near.sieve.passed, changes);
       }
       patch.waitsFor = undefined;
     }
     this.#queue = this.#queue.slice(taken).filter(({ waitsFor }) => waitsFor);
     // A patch that must wait is blanked, or it would show the light of its slot's last owner.
     for (const patch of this.#unwritten.splice(0))
-      if (patch.waitsFor) jobs.add(patch, NO_LAMPS, NO_LAMPS, 0, EVERYTHING);
+      if (patch.waitsFor) jobs.add(patch, jobs.addLamps([]), NO_LAMPS, EVERYTHING);
     this.#isAtlasBlank &&= jobs.count === 0 && this.patches.meshes.size === 0;
     return jobs;
   }
 
   #lampsOf(chunk: PatchedChunk): ChunkLamps {
     const lamps = this.lamps.near(chunk.key);
-    const numbers = Int32Array.from(lamps.map((lamp) => this.#jobs.lampNumber(lamp)));
-    return { chunk, sieve: new LampSieve(lamps, chunk.mesh.box.origin), numbers };
+    return { chunk, sieve: new LampSieve(lamps, chunk.mesh.box.origin), table: this.#jobs.addLamps(lamps) };
   }
 }

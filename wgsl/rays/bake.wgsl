@@ -20,9 +20,11 @@ struct BakeJob {
   // Where it lies in the atlas: x, y << 14, and a bit if u runs down.
   place: u32,
   face: u32,
-  // `lists` has its lights from here, then its changes. With no changes listed, every texel is cast.
+  // `lists` has the numbers of the lamps near its chunk from here.
+  firstLamp: u32,
+  // And from here a bit for each of those that may reach it, then its changes. With none, every texel is cast.
   firstEntry: u32,
-  lightCount: u32,
+  lampWords: u32,
   changeCount: u32,
 }
 
@@ -98,9 +100,37 @@ fn isWithin(offset: vec3i, range: i32) -> bool {
   return dot(held, held) < range * range;
 }
 
-fn samplesOf(lamp: RayLamp, point: vec3i, normal: vec3i) -> u32 {
-  let shines = isWithin(lamp.position - point, lamp.range) && dot(lamp.position - point, normal) > 0;
-  return select(0u, select(1u, scene.softSamples, lamp.radius > 0), shines);
+fn samplesOf(lamp: u32, point: vec3i, normal: vec3i) -> u32 {
+  let offset = lamps[lamp].position - point;
+  let shines = isWithin(offset, lamps[lamp].range) && dot(offset, normal) > 0;
+  return select(0u, select(1u, scene.softSamples, lamps[lamp].radius > 0), shines);
+}
+
+// Goes through a job's lamps.
+struct LampCursor {
+  // The words taken so far, and what is left of the last.
+  words: u32,
+  bits: u32,
+  lamp: u32,
+  // The rays still to be cast to it.
+  samples: u32,
+}
+
+// Moves on to a lamp that shines on a point, unless rays to this one are left. Without any, `samples` stays 0.
+fn seekLamp(job: BakeJob, point: vec3i, normal: vec3i, start: LampCursor) -> LampCursor {
+  var at = start;
+  while at.samples == 0u && (at.bits != 0u || at.words < job.lampWords) {
+    if at.bits == 0u {
+      at.bits = lists[job.firstEntry + at.words];
+      at.words++;
+    }
+    if at.bits != 0u {
+      at.lamp = lists[job.firstLamp + 32u * (at.words - 1u) + firstTrailingBit(at.bits)];
+      at.bits &= at.bits - 1u;
+      at.samples = samplesOf(at.lamp, point, normal);
+    }
+  }
+  return at;
 }
 
 fn rayEnd(lamp: RayLamp, sample: u32) -> vec3i {
@@ -110,16 +140,19 @@ fn rayEnd(lamp: RayLamp, sample: u32) -> vec3i {
 fn isChanged(job: BakeJob, point: vec3i, normal: vec3i, isPadding: bool) -> bool {
   var changed = job.changeCount == 0u;
   for (var entry = 0u; entry < job.changeCount && !changed; entry++) {
-    let change = changes[lists[job.firstEntry + job.lightCount + entry]];
+    let change = changes[lists[job.firstEntry + job.lampWords + entry]];
     let isEdit = change.range == 0;
     // An edit beside a patch may move where its padding starts.
     let isBeside = isPadding && all(point > change.low - 256) && all(point < change.high + 256);
     changed = select(isWithin(change.low - point, change.range), isBeside, isEdit);
-    for (var index = 0u; index < job.lightCount && isEdit && !changed; index++) {
-      let lamp = lamps[lists[job.firstEntry + index]];
-      for (var sample = samplesOf(lamp, point, normal); sample > 0u; sample--) {
-        changed |= rayTouches(point, rayEnd(lamp, sample - 1u), change.low, change.high);
+    var at = LampCursor();
+    while isEdit && !changed {
+      at = seekLamp(job, point, normal, at);
+      if at.samples == 0u {
+        break;
       }
+      at.samples--;
+      changed = rayTouches(point, rayEnd(lamps[at.lamp], at.samples), change.low, change.high);
     }
   }
   return changed;
@@ -153,26 +186,21 @@ fn castTexel(thread: u32) -> vec2u {
   // One loop over all rays, so that threads whose lamps have different numbers of them stay in step.
   var sum = vec3u();
   var rays = 0u;
-  var next = 0u;
-  var left = 0u;
-  var lamp = RayLamp();
-  var share = vec3f();
+  var at = LampCursor();
   loop {
-    while left == 0u && next < job.lightCount {
-      lamp = lamps[lists[job.firstEntry + next]];
-      left = samplesOf(lamp, point, normal);
-      share = lamp.color * (falloff(lamp.position - point, normal, lamp.range) * LIGHT_STEPS / f32(max(left, 1u)));
-      next++;
-    }
-    if left > 0u {
-      left--;
+    at = seekLamp(job, point, normal, at);
+    if at.samples > 0u {
+      at.samples--;
       rays++;
-      let lost = castRay(scene.origin, point, rayEnd(lamp, left), lamp.source).lost;
+      let lamp = lamps[at.lamp];
+      let samples = select(1u, scene.softSamples, lamp.radius > 0);
+      let share = lamp.color * (falloff(lamp.position - point, normal, lamp.range) * LIGHT_STEPS / f32(samples));
+      let lost = castRay(scene.origin, point, rayEnd(lamp, at.samples), lamp.source).lost;
       let through = exp2(vec3f((vec3u(lost) >> vec3u(0u, 8u, 16u)) & vec3u(255u)) * log2(LEVEL_FALLOFF));
       sum = min(sum + select(vec3u(share * through + 0.5), vec3u(), lost == RAY_BLOCKED), vec3u(1u << 29u));
     }
     continuing {
-      break if left == 0u && next == job.lightCount;
+      break if at.samples == 0u && at.bits == 0u && at.words == job.lampWords;
     }
   }
   let inAtlas = vec2u(job.place & 0x3fffu, (job.place >> 14u) & 0x3fffu) + select(padded, padded.yx, (job.place & PATCH_TURNED) != 0u);
