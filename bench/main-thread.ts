@@ -14,6 +14,7 @@ import {
 import { Terrain, villageScene } from 'fulgur/terrain';
 import { boxCentre, forEachCell } from '../src/core/box.js';
 import { add, scale } from '../src/core/vector.js';
+import { deviceWith } from './device-with.js';
 import { caveWorld, floorCells, OTHER_PLACE, tiledWorld, type CaveWorld } from './flood/cave-world.js';
 import { tunedBfs } from './flood/tuned-bfs.js';
 import { circling } from './frame.js';
@@ -32,12 +33,20 @@ async function timeFrames(
   how: Measurement,
 ): Promise<Row> {
   const format = 'rgba8unorm';
-  const renderer = await Renderer.create(bench.device, { ...options, format });
+  // A renderer fits its pipelines to a scene in the background, which would take the other core from the samples.
+  const compiles: Promise<GPURenderPipeline>[] = [];
+  const createRenderPipelineAsync = (descriptor: GPURenderPipelineDescriptor): Promise<GPURenderPipeline> =>
+    compiles[compiles.push(bench.device.createRenderPipelineAsync(descriptor)) - 1];
+  const prepare = async (): Promise<void> => void (await Promise.all(compiles.splice(0)));
+  const renderer = await Renderer.create(deviceWith(bench.device, { createRenderPipelineAsync }), {
+    ...options,
+    format,
+  });
   const target = bench.device.createTexture({ size: [320, 180], format, usage: GPUTextureUsage.RENDER_ATTACHMENT });
   const row = await bench.mainThread(
     name,
     (encoder, sample) => renderer.encode(encoder, { target, ...step(renderer, sample) }),
-    how,
+    { ...how, prepare },
   );
   for (const owned of [renderer, target]) owned.destroy();
   return row;
@@ -52,7 +61,7 @@ async function replaceWorld(bench: Bench, cave: CaveWorld): Promise<Row> {
       scene.world.setBlocks(scene.bounds, both[sample % 2].ids);
       light.encode(encoder);
     },
-    { warmUps: 4, samples: 11 },
+    { warmUps: 16, samples: 21 },
   );
   light.destroy();
   return row;

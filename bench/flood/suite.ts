@@ -25,7 +25,7 @@ async function contest(bench: Bench, name: string, worlds: CaveWorld[], bfsOf = 
   const light = await FloodLight.create(bench.device, { world, bounds });
   const twin = new CpuFloodLight({ world: twinWorld, bounds });
   const searches = worlds.map(bfsOf);
-  const how = { warmUps: 4, samples: 8 };
+  const how = { warmUps: 8, samples: 8 };
   const result = {
     bfs: await bench.cpu(`${name}: BFS`, (sample) => searches[sample % 2](), how),
     twin: await bench.cpu(

@@ -1,4 +1,5 @@
 import { isSoftwareAdapter } from 'fulgur';
+import { deviceWith } from '../device-with.js';
 
 /** The same real device, calling itself hardware if it is software and the reverse, so that parts take their other shape. */
 export function asOtherKind(device: GPUDevice): GPUDevice {
@@ -8,10 +9,5 @@ export function asOtherKind(device: GPUDevice): GPUDevice {
     description: '',
     isFallbackAdapter: !isSoftwareAdapter(device.adapterInfo),
   };
-  return new Proxy(device, {
-    get(real, key) {
-      const value = key === 'adapterInfo' ? adapterInfo : (Reflect.get(real, key) as unknown);
-      return typeof value === 'function' ? (value.bind(real) as unknown) : value;
-    },
-  });
+  return deviceWith(device, { adapterInfo });
 }

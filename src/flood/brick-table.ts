@@ -87,7 +87,7 @@ export class BrickTable {
     return boxVolume(this.range);
   }
 
-  /** Keeps what is known of the bricks that stay. The caller scans those that enter. */
+  /** Keeps what is known of the bricks that stay. Those that enter are read. */
   moveTo(window: Box): void {
     const [before, bricks] = [this.range, this.#bricksOf(window)];
     const kept = intersectBoxes(bricks, this.#bricksOf(this.#window)) ?? NOWHERE;
@@ -101,13 +101,14 @@ export class BrickTable {
         table.set(old.subarray(from, from + kept.size[0]), cellIndex(this.range, x, y, z));
       });
     }
+    this.#read(this.bricksIn([window]).filter((brick) => !this.#contents[brick]));
   }
 
-  /** The index of each brick that some boxes of cells in the window touch, once. */
+  /** The index of each of the window's bricks that some boxes touch, once. */
   bricksIn(boxes: readonly Box[]): number[] {
     const bricks: number[] = [];
-    const isListed = new Uint8Array(this.length);
-    for (const { origin, size } of boxes.map((box) => this.#bricksOf(box))) {
+    const [isListed, all] = [new Uint8Array(this.length), this.#bricksOf(this.#window)];
+    for (const { origin, size } of boxes.map((box) => intersectBoxes(this.#bricksOf(box), all) ?? NOWHERE)) {
       forEachCell({ origin, size: size.with(0, 1) }, (x, y, z) => {
         for (let brick = cellIndex(this.range, x, y, z) | 0, end = brick + size[0]; brick < end; brick++) {
           if (!isListed[brick]) bricks.push(brick);
@@ -129,8 +130,7 @@ export class BrickTable {
 
   /** Reads the blocks of the bricks that the boxes touch. */
   scan(boxes: readonly Box[]): void {
-    this.#contentsById = extendTable(this.#contentsById, this.#world.palette, contentsOf);
-    for (const brick of this.bricksIn(boxes)) this.#scanBrick(brick);
+    this.#read(this.bricksIn(boxes));
   }
 
   /** Forgets the kind of a brick whose light may have changed. */
@@ -150,6 +150,11 @@ export class BrickTable {
 
   #bricksOf({ origin, size }: Box): Box {
     return tilesOf({ origin: origin.with(1, origin[1] - this.#floor), size }, BRICK_SIZE);
+  }
+
+  #read(bricks: readonly number[]): void {
+    this.#contentsById = extendTable(this.#contentsById, this.#world.palette, contentsOf);
+    for (const brick of bricks) this.#scanBrick(brick);
   }
 
   #scanBrick(brick: number): void {

@@ -11,6 +11,7 @@ import {
   describeBox,
   growBox,
   intersectBoxes,
+  NOWHERE,
   subtractBox,
   type Box,
 } from '../core/box.js';
@@ -23,7 +24,7 @@ import { SlidingWatcher } from '../world/sliding-watcher.js';
 import { checkWindowOptions, WINDOW_FIELDS, type WorldWindow } from '../world/window-options.js';
 import { BatchBuilder, type BrickWork } from './batches.js';
 import { BrickTable } from './brick-table.js';
-import { HALO } from './layout.js';
+import { BRICK_SIDE, HALO } from './layout.js';
 
 /** The most cells in a lit window, halo included. */
 const MAX_WINDOW_CELLS = 2 ** 28;
@@ -64,7 +65,8 @@ export class FloodPlanner {
   readonly #table: BrickTable;
   readonly #builder: BatchBuilder;
   readonly #watcher: SlidingWatcher;
-  #started = false;
+  /** The window of the last plan, which is nowhere before the first. */
+  #before = NOWHERE;
   #relightAll = true;
 
   constructor({ world, bounds }: FloodOptions, maxSlots: number) {
@@ -97,14 +99,17 @@ export class FloodPlanner {
   /** The work that brings the light up to date, or undefined if it is. */
   plan(): FloodPlan | undefined {
     const window = growBox(this.bounds, HALO);
-    const { entered, edits } = this.#watcher.take(columnsOf(window));
-    const moved = !this.#started || !boxContains(window, this.window);
+    // A brick is read whole as it enters, so edits count from as far out as one can reach.
+    const { edits } = this.#watcher.take(columnsOf(growBox(window, BRICK_SIDE)));
+    const before = this.#before;
+    const moved = !boxContains(before, window);
     if (edits.length === 0 && !moved && !this.#relightAll) return undefined;
 
-    const stale = moved ? this.#slideTo(window) : [];
-    const editedInside = edits.flatMap((edit) => intersectBoxes(edit, window) ?? []);
-    this.#table.scan(editedInside);
-    const sunMoves = this.sun.follow(entered, edits);
+    const stale = moved ? this.#slideTo(window, before) : [];
+    const within = (box: Box): Box[] => edits.flatMap((edit) => intersectBoxes(edit, box) ?? []);
+    const [entered, editedInside] = [subtractBox(columnsOf(window), columnsOf(before)), within(window)];
+    this.#table.scan(edits);
+    const sunMoves = this.sun.follow(entered, within(columnsOf(window)));
     for (const cause of [...editedInside, ...sunMoves]) {
       if (intersectBoxes(cause, this.window)) stale.push(intersectBoxes(growBox(cause, HALO), this.window)!);
     }
@@ -120,13 +125,9 @@ export class FloodPlanner {
   }
 
   /** Returns what must be relit. */
-  #slideTo(window: Box): Box[] {
-    const before = this.#started ? this.window : undefined;
-    this.#started = true;
-    this.window = window;
+  #slideTo(window: Box, before: Box): Box[] {
+    this.#before = this.window = window;
     this.#table.moveTo(window);
-    this.#table.scan(before ? subtractBox(window, before) : [window]);
-    if (!before) return [window];
 
     // The old halo on the leading sides lacks the light of what has now entered.
     const complete = boxBetween(

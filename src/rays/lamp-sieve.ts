@@ -1,6 +1,6 @@
 // Finds the lamps that may light a patch without trying them all. Along each axis, a mask for every cell has a bit for
 // each lamp that reaches that far, so a few masks leave only those in front whose cube meets the patch.
-import { clamp, lowestBit } from '../core/scalar.js';
+import { clamp, countBits, lowestBit } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
 import { CHUNK_SIDE } from '../world/chunk.js';
 import { SUBCELL } from '../world/quads.js';
@@ -56,8 +56,8 @@ export class LampSieve {
     this.#masks = masks;
   }
 
-  /** Whether any lamp passes the masks. */
-  sift(extents: Int32Array, patch: number): boolean {
+  /** Counts the lamps that pass the masks. */
+  sift(extents: Int32Array, patch: number): number {
     const passed = this.passed;
     const masks = this.#masks;
     const words = this.#words;
@@ -70,7 +70,7 @@ export class LampSieve {
     const highY = (4 * PLACES + (extents[at + EXTENT_HIGH + 1] >> 8)) * words;
     const highZ = (5 * PLACES + (extents[at + EXTENT_HIGH + 2] >> 8)) * words;
     const front = ((FIRST_FACE + face) * PLACES + (extents[at + (face >> 1)] >> 8)) * words;
-    let any = 0;
+    let count = 0;
     for (let word = 0; word < words; word++) {
       passed[word] =
         masks[front + word] &
@@ -80,14 +80,13 @@ export class LampSieve {
         masks[highX + word] &
         masks[highY + word] &
         masks[highZ + word];
-      any |= passed[word];
+      if (passed[word] !== 0) count += countBits(passed[word]);
     }
-    return any !== 0;
+    return count;
   }
 
-  /** Counts the lamps that are really in front of a patch and in range of some texel of it, until it has `enough`. */
-  find(extents: Int32Array, patch: number, enough: number): number {
-    if (!this.sift(extents, patch)) return 0;
+  /** After `sift`: counts those that are really in front of the patch, and in range of some texel of it. */
+  find(extents: Int32Array, patch: number): number {
     const found = this.found;
     const spheres = this.#spheres;
     const at = EXTENT_WORDS * patch;
@@ -102,7 +101,7 @@ export class LampSieve {
     const highV = (extents[at + EXTENT_HIGH + v] + PADDING) | 0;
     let count = 0;
     for (let word = 0; word < this.#words; word++) {
-      for (let lamps = this.passed[word]; lamps !== 0 && count < enough; lamps &= lamps - 1) {
+      for (let lamps = this.passed[word]; lamps !== 0; lamps &= lamps - 1) {
         const lamp = 32 * word + lowestBit(lamps);
         const height = Math.imul(spheres[4 * lamp + axis] - plane, sign);
         const alongU = gap(spheres[4 * lamp + u], lowU, highU);

@@ -18,6 +18,8 @@ import { areaOf, PatchSet, type Change, type Patch, type PatchedChunk, type Patc
 const EVERYTHING: readonly Change[] = [];
 /** Testing a texel against more changes than this costs more than casting it. */
 const MAX_CHANGES = 12;
+/** About two in three of the lamps that pass a sieve's masks reach the patch. */
+const SURELY_TOO_MANY = 1.5 * MAX_CHANGES;
 const ATLAS_HEADROOM = 1.4;
 /** What every device allows. */
 const MAX_OWN_ATLAS_SIDE = 8192;
@@ -155,7 +157,9 @@ export class BakePlanner {
 
   #markReached({ patches, extents }: PatchedChunk, sieve: LampSieve, changes: readonly Change[]): void {
     for (let index = 0; index < patches.length; index++) {
-      const count = sieve.find(extents, index, MAX_CHANGES + 1);
+      const passed = sieve.sift(extents, index);
+      if (passed === 0) continue;
+      const count = passed > SURELY_TOO_MANY ? passed : sieve.find(extents, index);
       if (count === 0 || patches[index].waitsFor === EVERYTHING) continue;
       if (count > MAX_CHANGES) {
         this.#wait(patches[index], EVERYTHING);
@@ -177,7 +181,7 @@ export class BakePlanner {
       if (!chunk || lamps.length === 0) continue;
       const sieve = new LampSieve(lamps, chunk.mesh.box.origin);
       chunk.patches.forEach((patch, index) => {
-        let left = sieve.find(chunk.extents, index, lamps.length);
+        let left = sieve.sift(chunk.extents, index) && sieve.find(chunk.extents, index);
         while (left > 0 && !mayShade(change, lamps[sieve.found[left - 1]], patch)) left--;
         if (left > 0 && patch.waitsFor !== EVERYTHING) this.#wait(patch, [...(patch.waitsFor ?? []), change]);
       });
@@ -195,7 +199,7 @@ export class BakePlanner {
       const { chunk, waitsFor: changes } = patch;
       if (!changes) continue;
       if (near?.chunk !== chunk) near = byChunk.get(chunk) ?? byChunk.set(chunk, this.#lampsOf(chunk)).get(chunk)!;
-      if (near.sieve.sift(chunk.extents, patch.index) || !this.#isAtlasBlank) {
+      if (near.sieve.sift(chunk.extents, patch.index) > 0 || !this.#isAtlasBlank) {
         const isOver =
           jobs.texelCount + texelCount(patch, texelsPerBlock) > texelBudget ||
           jobs.wordCount + JOB_WORDS + near.sieve.passed.length + changes.length > MAX_LIST_WORDS;

@@ -1,5 +1,6 @@
 // Draws blocks into a shadow map, and glass into its tints.
 import shader, { group } from '../../wgsl/renderer/caster.wgsl';
+import { groupBy } from '../core/group.js';
 import { Bindings } from '../gpu/bindings.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { PipelineFamily } from '../gpu/pipeline-family.js';
@@ -9,12 +10,21 @@ import { describeDraw } from '../gpu/target.js';
 import { VIEW_GROUP } from '../gpu/view.js';
 import { SHADOW_DEPTH, TINT_FORMAT, type ShadowLayer, type ShadowMaps } from '../shadows/shadow-maps.js';
 import { chunkKey } from '../world/chunk.js';
-import { quadCount } from '../world/quads.js';
 import { GEOMETRY_GROUP, type Geometry } from './geometry.js';
+import type { StoredMesh } from './quad-store.js';
 import { VisibleQuads } from './visible-quads.js';
 
 const CASTING = ['opaque', 'cutout', 'glass'] as const;
 type CasterKey = readonly [material: (typeof CASTING)[number], isOuter: boolean];
+
+/** The meshes within the bounds, those at their edge, and those outside. */
+export type SeenCasters = readonly VisibleQuads[];
+
+interface InnerMeshes {
+  readonly revision: number;
+  readonly within: readonly StoredMesh[];
+  readonly atEdge: readonly StoredMesh[];
+}
 
 function describeCaster(
   device: GPUDevice,
@@ -47,6 +57,7 @@ export class BlockCasters {
   readonly #pipelines: PipelineFamily<CasterKey>;
   /** By layer. */
   readonly #tintGroups: readonly GPUBindGroup[];
+  #inner: InnerMeshes | undefined;
 
   constructor(resources: Resources, geometry: Geometry, maps: ShadowMaps) {
     const { device } = resources;
@@ -72,35 +83,50 @@ export class BlockCasters {
     return this.#pipelines.prepare([['opaque', true], ...materials.map((material) => [material, false] as const)]);
   }
 
-  encode(encoder: GPUCommandEncoder, layer: ShadowLayer, withTints: boolean, timer?: PassTimer): void {
+  /** Those that an aimed layer takes in. */
+  seenBy({ view }: ShadowLayer): SeenCasters {
+    const { within, atEdge } = this.#innerMeshes();
+    return [within, atEdge, this.#geometry.outerStore.meshes.values()].map((meshes) => new VisibleQuads(meshes, view));
+  }
+
+  encode(
+    encoder: GPUCommandEncoder,
+    layer: ShadowLayer,
+    [inner, edge, outer]: SeenCasters,
+    withTints: boolean,
+    timer?: PassTimer,
+  ): void {
     const { store, outerStore } = this.#geometry;
-    const [inner, outer] = [store, outerStore].map(({ meshes }) => new VisibleQuads(meshes.values(), layer.view));
-    // A chunk that reaches out of the bounds is among the outer casters whole, and its glass must tint only once.
-    const innerOnly = inner.meshes.filter(
-      (mesh) => mesh.groupStarts[6] < quadCount(mesh) && !outerStore.meshes.has(chunkKey(mesh.box.origin)),
-    );
-    const seeThrough = new VisibleQuads(innerOnly, layer.view);
     const draw = (pass: GPURenderPassEncoder, material: CasterKey[0]): void => {
       pass.setBindGroup(0, layer.view.bindGroup);
-      for (const [from, quads] of [
-        [store, material === 'opaque' ? inner : seeThrough],
-        [outerStore, outer],
-      ] as const) {
-        if (!quads.has(material)) continue;
-        const withBacks = from === outerStore && material === 'opaque';
-        pass.setPipeline(this.#pipelines.get(material, withBacks));
-        this.#geometry.bind(pass, from);
-        quads.draw(pass, material, withBacks);
+      const isOpaque = material === 'opaque';
+      if (inner.has(material) || (isOpaque && edge.has(material))) {
+        pass.setPipeline(this.#pipelines.get(material, false));
+        this.#geometry.bind(pass, store);
+        inner.draw(pass, material);
+        if (isOpaque) edge.drawCuts(pass);
       }
+      if (!outer.has(material)) return;
+      pass.setPipeline(this.#pipelines.get(material, isOpaque));
+      this.#geometry.bind(pass, outerStore);
+      outer.draw(pass, material, isOpaque);
     };
     const depthPass = this.#maps.beginStill(encoder, layer, timedPass('block shadows', timer));
     draw(depthPass, 'opaque');
     draw(depthPass, 'cutout');
     depthPass.end();
-    if (!withTints || !(seeThrough.has('glass') || outer.has('glass'))) return;
+    if (!withTints || !(inner.has('glass') || outer.has('glass'))) return;
     const tintPass = this.#maps.beginTints(encoder, layer, timedPass('glass tints', timer));
     tintPass.setBindGroup(group.index, this.#tintGroups[layer.index]);
     draw(tintPass, 'glass');
     tintPass.end();
+  }
+
+  /** A chunk that reaches out of the bounds casts whole, among the outer ones. Its part adds only the faces that close the cut. */
+  #innerMeshes(): InnerMeshes {
+    const [{ store, outerStore }, { revision }] = [this.#geometry, this];
+    if (this.#inner?.revision === revision) return this.#inner;
+    const groups = groupBy(store.meshes.values(), ({ box }) => outerStore.meshes.has(chunkKey(box.origin)));
+    return (this.#inner = { revision, within: groups.get(false) ?? [], atEdge: groups.get(true) ?? [] });
   }
 }

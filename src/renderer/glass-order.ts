@@ -36,22 +36,27 @@ function cellsOf(mesh: StoredMesh): Uint8Array {
   return cells;
 }
 
-/** A counting sort. */
-function indicesFrom([x, y, z]: Vec3, { cells, count }: SortedMesh): Uint32Array<ArrayBuffer> {
+/** A counting sort, into `indices`. */
+function sortFrom(nearest: Vec3, { cells, count }: SortedMesh, indices: Int32Array): void {
+  const [x, y, z] = Int32Array.from(nearest);
   const distances = new Uint8Array(count);
-  const starts = new Uint32Array(3 * CHUNK_SIDE);
+  const starts = new Int32Array(3 * CHUNK_SIDE);
   for (let quad = 0; quad < count; quad++) {
-    distances[quad] =
-      Math.abs(cells[3 * quad] - x) + Math.abs(cells[3 * quad + 1] - y) + Math.abs(cells[3 * quad + 2] - z);
-    starts[distances[quad]]++;
+    const away = Math.abs(cells[3 * quad] - x) + Math.abs(cells[3 * quad + 1] - y) + Math.abs(cells[3 * quad + 2] - z);
+    distances[quad] = away;
+    starts[away]++;
   }
   for (let away = 0, left = count; away < starts.length; away++) starts[away] = left -= starts[away];
-  const indices = new Uint32Array(6 * count);
+  const [a, b, c, d, e, f] = QUAD_CORNERS;
   for (let quad = 0; quad < count; quad++) {
-    const first = 6 * starts[distances[quad]]++;
-    for (let corner = 0; corner < 6; corner++) indices[first + corner] = 4 * quad + QUAD_CORNERS[corner];
+    const at = 6 * starts[distances[quad]]++;
+    indices[at] = 4 * quad + a;
+    indices[at + 1] = 4 * quad + b;
+    indices[at + 2] = 4 * quad + c;
+    indices[at + 3] = 4 * quad + d;
+    indices[at + 4] = 4 * quad + e;
+    indices[at + 5] = 4 * quad + f;
   }
-  return indices;
 }
 
 function chunksBetween(eye: Vec3, { box }: StoredMesh): number {
@@ -65,6 +70,7 @@ export class GlassOrder {
   readonly #indices: GrowingBuffer;
   readonly #ranges = new RangeAllocator();
   readonly #sorted = new Map<StoredMesh, SortedMesh>();
+  #staging = new Int32Array(0);
   #storeRevision = 0;
   #farToNear: StoredMesh[] = [];
 
@@ -90,7 +96,15 @@ export class GlassOrder {
         clamp(Math.floor(eye[axis]) - start, 0, mesh.box.size[axis] - 1),
       );
       if (sorted.sortedFrom === nearest.join()) continue;
-      this.#queue.writeBuffer(this.#indices.buffer, sorted.start * QUAD_INDEX_BYTES, indicesFrom(nearest, sorted));
+      if (this.#staging.length < 6 * sorted.count) this.#staging = new Int32Array(6 * sorted.count);
+      sortFrom(nearest, sorted, this.#staging);
+      this.#queue.writeBuffer(
+        this.#indices.buffer,
+        sorted.start * QUAD_INDEX_BYTES,
+        this.#staging,
+        0,
+        6 * sorted.count,
+      );
       sorted.sortedFrom = nearest.join();
     }
   }

@@ -10,7 +10,7 @@ import type { View } from '../gpu/view.js';
 import { aimFromPoint, cascadesFor, type Cascade, type ShadowAim } from '../shadows/aim.js';
 import { ShadowMaps, type ShadowLayer } from '../shadows/shadow-maps.js';
 import { MOON_LEADS_BELOW } from '../sky/scene.js';
-import { BlockCasters } from './block-casters.js';
+import { BlockCasters, type SeenCasters } from './block-casters.js';
 import type { Geometry } from './geometry.js';
 import { CASTER_MARGIN } from './outer-casters.js';
 import type { QualitySettings } from './quality.js';
@@ -47,7 +47,9 @@ export interface ShadowScene {
 /** What a layer's blocks were last drawn for, and whether its copy is still free of moving things. */
 interface Drawn {
   readonly aim: ShadowAim;
-  readonly revision: number;
+  readonly casters: SeenCasters;
+  /** Of all casters, when these were last found to be the same. */
+  revision: number;
   hasCleanCopy: boolean;
 }
 
@@ -88,19 +90,13 @@ export class ShadowPasses {
   }
 
   encode(encoder: GPUCommandEncoder, scene: ShadowScene, timer?: PassTimer): void {
-    const { revision } = this.#blocks;
     const lit = this.maps.layers.flatMap((layer) => {
       const aim = this.#aimOf(layer, scene);
       return aim ? { layer, aim } : [];
     });
     this.#hasMoving = scene.moving.length > 0 && lit.length > 0;
     for (const { layer, aim } of lit) {
-      let drawn = this.#drawn.get(layer);
-      if (drawn?.aim !== aim || drawn.revision !== revision) {
-        this.maps.aim(layer, aim);
-        this.#blocks.encode(encoder, layer, layer.frame < CASCADES, timer);
-        this.#drawn.set(layer, (drawn = { aim, revision, hasCleanCopy: false }));
-      }
+      const drawn = this.#drawBlocks(encoder, layer, aim, timer);
       if (!this.#hasMoving) continue;
       const seen = scene.moving.filter((casters) => casters.showsIn(layer.view));
       if (!drawn.hasCleanCopy) this.maps.copyStill(encoder, layer);
@@ -111,6 +107,19 @@ export class ShadowPasses {
 
   invalidate(): void {
     this.#drawn.clear();
+  }
+
+  #drawBlocks(encoder: GPUCommandEncoder, layer: ShadowLayer, aim: ShadowAim, timer?: PassTimer): Drawn {
+    const [last, { revision }] = [this.#drawn.get(layer), this.#blocks];
+    if (last?.aim !== aim) this.maps.aim(layer, aim);
+    else if (last.revision === revision) return last;
+    const casters = this.#blocks.seenBy(layer);
+    if (last?.aim === aim && casters.every((seen, at) => seen.equals(last.casters[at])))
+      return Object.assign(last, { revision });
+    // Aiming also switches off the tints, whose glass may be gone.
+    if (last?.aim === aim) this.maps.aim(layer, aim);
+    this.#blocks.encode(encoder, layer, casters, layer.frame < CASCADES, timer);
+    return this.#drawn.set(layer, { aim, casters, revision, hasCleanCopy: false }).get(layer)!;
   }
 
   #aimOf({ frame }: ShadowLayer, { bounds, focus, towardsKey, flash }: ShadowScene): ShadowAim | undefined {

@@ -1,9 +1,10 @@
 // The quads of a store that one view can see, and the draw calls that show them.
 import { type Box } from '../core/box.js';
+import { modulo } from '../core/scalar.js';
 import { scale, subtract, type Vec3 } from '../core/vector.js';
 import type { View } from '../gpu/view.js';
 import type { BlockMaterial } from '../world/block.js';
-import { QUAD_GROUPS } from '../world/quads.js';
+import { QUAD_CUT, QUAD_GROUPS, QUAD_WORDS } from '../world/quads.js';
 import type { StoredMesh } from './quad-store.js';
 
 export const QUADS_PER_DRAW = 16384;
@@ -27,6 +28,10 @@ function drawGroups(
     pass.drawIndexed(6 * Math.min(QUADS_PER_DRAW, groupStarts[end] - quad), 1, 0, 4 * (firstQuad + quad));
 }
 
+/** Such faces come last in their group. */
+const hasCut = (mesh: StoredMesh, face: number): boolean =>
+  quadsIn(mesh, face) > 0 && (mesh.quads[QUAD_WORDS * mesh.groupStarts[face + 1] - 3] & QUAD_CUT) !== 0;
+
 function squaredDistance(point: Vec3, { origin, size }: Box): number {
   let sum = 0;
   for (let axis = 0; axis < 3; axis++) sum += (origin[axis] + size[axis] / 2 - point[axis]) ** 2;
@@ -42,9 +47,17 @@ export class VisibleQuads {
   constructor(meshes: Iterable<StoredMesh>, view: View) {
     const { position, forward, isParallel } = view;
     this.eye = isParallel ? subtract(position, scale(forward, PARALLEL_DISTANCE)) : position;
-    const seen: { mesh: StoredMesh; away: number }[] = [];
-    for (const mesh of meshes) if (view.sees(mesh.box)) seen.push({ mesh, away: squaredDistance(this.eye, mesh.box) });
-    this.meshes = seen.sort((a, b) => a.away - b.away).map(({ mesh }) => mesh);
+    const seen = [...meshes].filter(({ box }) => view.sees(box));
+    // Each key ends in its mesh's place, so that they sort as plain numbers.
+    const keys = new Float64Array(seen.length);
+    for (let at = 0; at < keys.length; at++)
+      keys[at] = Math.floor(Math.sqrt(squaredDistance(this.eye, seen[at].box))) * keys.length + at;
+    keys.sort();
+    this.meshes = seen.map((_, at) => seen[modulo(keys[at], keys.length)]);
+  }
+
+  equals({ meshes }: VisibleQuads): boolean {
+    return meshes.length === this.meshes.length && meshes.every((mesh, at) => mesh === this.meshes[at]);
   }
 
   has(material: BlockMaterial): boolean {
@@ -59,6 +72,14 @@ export class VisibleQuads {
       if (material !== 'opaque') drawGroups(pass, mesh, QUAD_GROUPS[material], QUAD_GROUPS[material] + 1);
       else if (withBacks) drawGroups(pass, mesh, 0, 6);
       else this.#drawFronts(pass, mesh);
+    }
+  }
+
+  /** The opaque faces that close a cut and are turned to the eye, with the others of their groups. */
+  drawCuts(pass: GPURenderPassEncoder): void {
+    for (const mesh of this.meshes) {
+      for (let face = 0; face < 6; face++)
+        if (seesFace(this.eye, mesh.box, face) && hasCut(mesh, face)) drawGroups(pass, mesh, face, face + 1);
     }
   }
 

@@ -5,7 +5,8 @@ import { lowestBit } from '../core/scalar.js';
 import { add, subtract, type Vec3 } from '../core/vector.js';
 import { CHUNK_CELLS, CHUNK_SIDE, chunkOriginOf } from './chunk.js';
 import { FaceTable } from './face-table.js';
-import { MeshBuilder, QUAD_CUT, SUBCELL, type Mesh } from './quads.js';
+import { MeshBuilder } from './mesh-builder.js';
+import { QUAD_CUT, SUBCELL, type Mesh } from './quads.js';
 import { IS_CUT, SHOWS_BORDER, SHOWS_INNER, VisibleFaces } from './visible-faces.js';
 import type { VoxelWorld } from './voxel-world.js';
 

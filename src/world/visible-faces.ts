@@ -112,7 +112,9 @@ export class VisibleFaces {
   findCut(face: number, ids: Uint16Array, beyond: Uint16Array, { origin, size }: Box): number {
     const { rows, keys } = this;
     const [axis, axisU, axisV] = [face >> 1, ((face >> 1) + 1) % 3, ((face >> 1) + 2) % 3];
-    const [width, height, stepU] = [size[axisU] | 0, size[axisV] | 0, 1 << AXIS_SHIFTS[axisU]];
+    // The inner loop takes the axis along which cells lie closer together.
+    const [inner, outer] = axis === 2 ? [axisU, axisV] : [axisV, axisU];
+    const [length, cellStep, keyStep] = [size[inner] | 0, 1 << AXIS_SHIFTS[inner], axis === 2 ? 1 : CHUNK_SIDE];
     const slice = face & 1 ? (size[axis] - 1) | 0 : 0;
     const step = (face & 1 ? 1 : -1) << AXIS_SHIFTS[axis];
     const isOutermost = origin[axis] + slice === (face & 1) * LAST;
@@ -121,10 +123,13 @@ export class VisibleFaces {
     // Most cells repeat the pair of blocks before them.
     let lastPair = 0;
     let key = 0;
-    for (let v = 0; v < height; v++) {
-      const at = 32 * slice + v;
-      let bits = 0;
-      for (let u = 0, cell = start + (v << AXIS_SHIFTS[axisV]); u < width; u++, cell += stepU) {
+    for (let line = 0; line < size[outer]; line++) {
+      let at = CHUNK_LAYER * slice + (axis === 2 ? CHUNK_SIDE * line : line);
+      for (
+        let left = length, cell = start + (line << AXIS_SHIFTS[outer]);
+        left > 0;
+        left--, cell += cellStep, at += keyStep
+      ) {
         const pair = ids[cell] | (ahead[cell + toNext] << 16);
         if (pair !== lastPair) {
           const id = pair & 0xffff;
@@ -132,10 +137,9 @@ export class VisibleFaces {
           key = isCut ? id | SHOWS_BORDER | IS_CUT : 0;
           lastPair = pair;
         }
-        keys[32 * at + u] = key;
-        bits |= ((key >> 16) & 1) << u;
+        keys[at] = key;
+        rows[at >> 5] |= ((key >> 16) & 1) << at;
       }
-      rows[at] = bits;
     }
     return slice;
   }
