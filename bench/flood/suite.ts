@@ -17,17 +17,27 @@ interface Contest {
   readonly gpuBytes: number;
 }
 
+/** One search over one array serves every world: a JavaScript engine fits a closure to its variables only while there is no other. */
+interface Peer {
+  readonly ids: Uint16Array;
+  readonly search: () => Uint16Array;
+}
+
+const peerOf = (cave: CaveWorld, bfsOf: typeof tunedBfs): Peer => ({ ids: cave.ids, search: bfsOf(cave) });
+
 /** Each sample replaces one of two full worlds with the other. */
-async function contest(bench: Bench, name: string, worlds: CaveWorld[], bfsOf = tunedBfs): Promise<Contest> {
+async function contest(bench: Bench, name: string, worlds: CaveWorld[], peer: Peer): Promise<Contest> {
   const [{ palette, size }] = worlds;
   const bounds = { origin: [0, 0, 0], size };
   const [world, twinWorld] = [0, 1].map(() => new VoxelWorld({ palette }));
   const light = await FloodLight.create(bench.device, { world, bounds });
   const twin = new CpuFloodLight({ world: twinWorld, bounds });
-  const searches = worlds.map(bfsOf);
   const how = { warmUps: 8, samples: 8 };
   const result = {
-    bfs: await bench.cpu(`${name}: BFS`, (sample) => searches[sample % 2](), how),
+    bfs: await bench.cpu(`${name}: BFS`, peer.search, {
+      ...how,
+      prepare: (sample) => peer.ids.set(worlds[sample % 2].ids),
+    }),
     twin: await bench.cpu(
       `${name}: CPU twin, from the array`,
       (sample) => {
@@ -46,7 +56,7 @@ async function contest(bench: Bench, name: string, worlds: CaveWorld[], bfsOf = 
     ),
   };
   const inner = growBox(bounds, -15);
-  requireEqual('FloodLight against the BFS', await light.read(inner), crop(searches[1](), bounds, inner));
+  requireEqual('FloodLight against the BFS', await light.read(inner), crop(peer.search(), bounds, inner));
   requireEqual('FloodLight against its twin', await light.read(), twin.read());
   const resident = await bench.gpu(`${name}: FloodLight, resident`, (encoder, timer) => light.encode(encoder, timer), {
     prepare: () => light.invalidate(),
@@ -56,7 +66,7 @@ async function contest(bench: Bench, name: string, worlds: CaveWorld[], bfsOf = 
   return { ...result, resident, gpuBytes };
 }
 
-async function timeThreadPerCell(bench: Bench, cave: CaveWorld): Promise<Row> {
+async function timeThreadPerCell(bench: Bench, cave: CaveWorld, expected: Uint16Array): Promise<Row> {
   const peer = await threadPerCell(bench.device, cave);
   const row = await bench.gpu(
     '8000 lamps: thread per cell, resident',
@@ -67,17 +77,23 @@ async function timeThreadPerCell(bench: Bench, cave: CaveWorld): Promise<Row> {
       warmUps: 1,
     },
   );
-  requireEqual('Thread per cell against the BFS', await peer.read(), tunedBfs(cave)());
+  requireEqual('Thread per cell against the BFS', await peer.read(), expected);
   peer.destroy();
   return row;
 }
 
 export async function floodSuite(bench: Bench): Promise<SuiteResult> {
   const pairOf = (lamps: number, make = caveWorld): CaveWorld[] => [make(SIDE, lamps, OTHER_PLACE), make(SIDE, lamps)];
-  const many = await contest(bench, '8000 lamps', pairOf(8000));
-  const perCell = await timeThreadPerCell(bench, caveWorld(SIDE, 8000));
-  const few = await contest(bench, '200 lamps', pairOf(200));
-  const furnished = await contest(bench, 'Furnished', pairOf(8000, furnishedWorld), generalBfs);
+  const tuned = peerOf(caveWorld(SIDE, 8000), tunedBfs);
+  const many = await contest(bench, '8000 lamps', pairOf(8000), tuned);
+  const perCell = await timeThreadPerCell(bench, caveWorld(SIDE, 8000), tuned.search());
+  const few = await contest(bench, '200 lamps', pairOf(200), tuned);
+  const furnished = await contest(
+    bench,
+    'Furnished',
+    pairOf(8000, furnishedWorld),
+    peerOf(furnishedWorld(SIDE, 8000), generalBfs),
+  );
   const speedUp = (peer: Row, ours: Row, atLeast?: number): Figure => ({
     name: `${ours.name}, against the ${peer === perCell ? 'thread per cell' : 'BFS'}`,
     value: peer.milliseconds / ours.milliseconds,

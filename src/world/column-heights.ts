@@ -17,14 +17,14 @@ export type FallStop = 'top' | 'bottom' | undefined;
 const falling = /* @__PURE__ */ new Int32Array(CHUNK_SIDE);
 const landed = /* @__PURE__ */ new Int32Array(CHUNK_LAYER);
 
-/** Whether a row of a chunk, 16 pairs from `at`, holds any id but 0. */
-function hasBlocks(pairs: Int32Array, at: number): boolean {
-  let any = 0;
-  for (const end = at + 16; at < end; at += 4) any |= pairs[at] | pairs[at + 1] | pairs[at + 2] | pairs[at + 3];
-  return any !== 0;
+/** Of some cells of a chunk's row, which starts at pair `at`: those in a run of eight that holds any id but 0. */
+function nearBlocks(cells: number, pairs: Int32Array, at: number): number {
+  for (let run = 0xff; run !== 0; run <<= 8, at += 4)
+    if (cells & run && (pairs[at] | pairs[at + 1] | pairs[at + 2] | pairs[at + 3]) === 0) cells &= ~run;
+  return cells;
 }
 
-/** Goes layer by layer, which reads memory in order, and passes over empty rows. */
+/** Goes layer by layer, which reads memory in order, and passes over empty runs. */
 function fallThrough(chunk: Chunk, floor: number, stops: Int8Array, firstZ: number, endZ: number): void {
   if (typeof chunk === 'number') {
     for (let z = firstZ; z < endZ && stops[chunk] >= 0; z++) {
@@ -39,8 +39,7 @@ function fallThrough(chunk: Chunk, floor: number, stops: Int8Array, firstZ: numb
     for (let z = firstZ; z < endZ; z++) {
       const row = indexInChunk(0, y, z);
       anyFalls |= falling[z];
-      if (falling[z] === 0 || ((falling[z] & (falling[z] - 1)) !== 0 && !hasBlocks(pairs, row >> 1))) continue;
-      for (let left = falling[z]; left !== 0; left ^= left & -left) {
+      for (let left = nearBlocks(falling[z], pairs, row >> 1); left !== 0; left ^= left & -left) {
         const x = lowestBit(left);
         const id = chunk[row + x];
         if (id === 0 || stops[id] < 0) continue;
