@@ -28,6 +28,9 @@ const LAMP = 16;
 /** How many bricks light crosses along x, y and z. */
 const BRICK_REACH = /* @__PURE__ */ BRICK_SIZE.map((side) => Math.ceil(HALO / side));
 
+/** The fewest steps between the cells of two bricks that lie so many apart along x or z. */
+const gapOf = (bricks: number): number => bricks && BRICK_SIDE * (Math.abs(bricks) - 1) + 1;
+
 function contentsOf(block: Block): number {
   const barrier = hasBarrier(block) ? BARRIER | (block.closedFaces.length > 0 ? CLOSED_FACE : 0) : 0;
   return (isSolid(block) ? 0 : NOT_SOLID) | (isOpen(block) ? 0 : NOT_OPEN) | barrier | (emits(block) ? LAMP : 0);
@@ -57,6 +60,8 @@ export class BrickTable {
   readonly faceSteps: readonly number[];
   /** The index steps to every brick within light's reach. */
   readonly reachSteps: number[] = [];
+  /** For each of those, a bit for every layer of that brick from which light can arrive. */
+  readonly #reachLayers: number[] = [];
   readonly #world: VoxelWorld;
   readonly #sun: ColumnHeights;
   /** Bricks start at the floor of the first window, which saves a layer of them. */
@@ -79,7 +84,12 @@ export class BrickTable {
     this.range = { origin: [0, 0, 0], size };
     this.faceSteps = [1, size[0] * size[2], size[0]].flatMap((step) => [-step, step]);
     const reach = { origin: BRICK_REACH.map((bricks) => -bricks), size: BRICK_REACH.map((bricks) => 2 * bricks + 1) };
-    forEachCell(reach, (x, y, z) => this.reachSteps.push(cellIndex(this.range, x, y, z)));
+    forEachCell(reach, (x, y, z) => {
+      const left = HALO - gapOf(x) - gapOf(z);
+      if (left < 0) return;
+      this.reachSteps.push(cellIndex(this.range, x, y, z));
+      this.#reachLayers.push(y < 0 ? ~(~0 >>> left) : y > 0 ? ~(~0 << left) : ~0);
+    });
     [this.#kinds, this.#contents, this.#lampLayers] = [0, 1, 2].map(() => new Int32Array(this.length));
   }
 
@@ -190,16 +200,7 @@ export class BrickTable {
   }
 
   #lampsReach(brick: number): boolean {
-    if (this.#contents[brick] & LAMP) return true;
-    const up = this.faceSteps[3];
-    for (const step of this.reachSteps) {
-      const layers = this.#lampLayers[brick + step];
-      if (layers === 0) continue;
-      const rise = Math.round(step / up);
-      if (rise === 0 || (rise < 0 ? layers >>> (BRICK_HEIGHT - HALO) : layers << (BRICK_HEIGHT - HALO)) !== 0)
-        return true;
-    }
-    return false;
+    return this.reachSteps.some((step, at) => this.#lampLayers[brick + step] & this.#reachLayers[at]);
   }
 
   #isSunlit(brick: number): boolean {
@@ -208,12 +209,7 @@ export class BrickTable {
 
   #sunReaches(brick: number): boolean {
     const top = this.originOf(brick, 1) + BRICK_HEIGHT - 1 + HALO;
-    if (this.#sunUnder(brick)[0] <= top) return true;
-    for (let z = -BRICK_REACH[2]; z <= BRICK_REACH[2]; z++) {
-      for (let x = -BRICK_REACH[0]; x <= BRICK_REACH[0]; x++)
-        if (this.#sunUnder(brick + x + z * this.faceSteps[5])[0] <= top) return true;
-    }
-    return false;
+    return this.#sunUnder(brick)[0] <= top || this.reachSteps.some((step) => this.#sunUnder(brick + step)[0] <= top);
   }
 
   /** The least and the greatest height that the sun falls to in a brick's columns. */
