@@ -1,5 +1,14 @@
 // Whole frames over the built-in world, pass by pass: a storm, and all that a game has in view.
-import { Clock, flatteringHeading, LEADER_SECONDS, Renderer, Weather, type Frame, type Quality } from 'fulgur';
+import {
+  Clock,
+  flatteringHeading,
+  LEADER_SECONDS,
+  Renderer,
+  Weather,
+  type Frame,
+  type LightingMode,
+  type Quality,
+} from 'fulgur';
 import { Terrain, villageScene, type Scene } from 'fulgur/terrain';
 import { ballMesh } from './ball.js';
 import { type Bench, type Figure, type Row, type SuiteResult } from './harness.js';
@@ -47,15 +56,29 @@ const game: Script = (renderer, { camera }) => {
   };
 };
 
-async function timeFrames(bench: Bench, name: string, script: Script, quality: Quality, size: number[]): Promise<Row> {
+/** A low sun that stands still, so that bounced light stays settled. Shafts are on, and the lake is in view. */
+const village: Script = (_, { camera }) => {
+  const clock = new Clock({ time: '17:00', heading: flatteringHeading(camera) });
+  return (seed) => ({ clock, time: seed / 60, elapsed: 1 / 60 });
+};
+
+async function timeFrames(
+  bench: Bench,
+  name: string,
+  script: Script,
+  quality: Quality,
+  size: number[],
+  lighting?: LightingMode,
+): Promise<Row> {
   const { camera, ...window } = villageScene();
-  const renderer = await Renderer.create(bench.device, { ...window, format: 'rgba8unorm', quality });
+  const renderer = await Renderer.create(bench.device, { ...window, format: 'rgba8unorm', quality, lighting });
   const target = bench.device.createTexture({ size, format: 'rgba8unorm', usage: GPUTextureUsage.RENDER_ATTACHMENT });
   const next = script(renderer, { ...window, camera });
   // A renderer takes some frames to fit its pipelines to a scene. Tiny ones do.
   const tiny = bench.device.createTexture({ size: [16, 9], format: target.format, usage: target.usage });
   for (let seed = 0; seed < SETTLING_FRAMES; seed++)
     await bench.submit((encoder) => renderer.encode(encoder, { target: tiny, camera, ...next(seed) }));
+  await renderer.settle(next(0));
   const row = await bench.gpu(`${name}, ${quality} at ${size.join('×')}`, (encoder, timer, seed) =>
     renderer.encode(encoder, { target, camera, ...next(seed) }, timer),
   );
@@ -75,6 +98,11 @@ export async function frameSuite(bench: Bench): Promise<SuiteResult> {
     { name: 'The storm at lowest quality', value: 1000 / rows[0].milliseconds, unit: 'frames/s', atLeast: 5 },
     ...bench.hardwareTarget('The storm at 1080p', rows[1], 4),
   ];
+  // A software adapter takes minutes to settle it: see the bounce suite.
+  if (bench.isHardware) {
+    rows.push(await timeFrames(bench, 'bounced village', village, 'medium', large, 'bounced'));
+    figures.push(...bench.hardwareTarget('The village with bounced light, shafts and water at 1080p', rows.at(-1)!, 6));
+  }
   const workload = `the night storm at a return stroke; a game's afternoon with ${MODELS} models and ${LIGHTS} moving lights`;
   return { workload, rows, figures };
 }

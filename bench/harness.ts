@@ -34,7 +34,7 @@ export type Suite = (bench: Bench) => Promise<SuiteResult>;
 
 export interface Measurement {
   /** Runs before each sample, untimed. */
-  readonly prepare?: (sample: number) => void | Promise<void>;
+  readonly prepare?: (sample: number) => unknown;
   readonly samples?: number;
   readonly warmUps?: number;
   readonly isPeer?: boolean;

@@ -37,7 +37,7 @@ async function timeFrames(
   const compiles: Promise<GPURenderPipeline>[] = [];
   const createRenderPipelineAsync = (descriptor: GPURenderPipelineDescriptor): Promise<GPURenderPipeline> =>
     compiles[compiles.push(bench.device.createRenderPipelineAsync(descriptor)) - 1];
-  const prepare = async (): Promise<void> => void (await Promise.all(compiles.splice(0)));
+  const prepare = (): Promise<unknown> => Promise.all(compiles.splice(0));
   const renderer = await Renderer.create(deviceWith(bench.device, { createRenderPipelineAsync }), {
     ...options,
     format,

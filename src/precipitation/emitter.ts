@@ -99,7 +99,7 @@ export interface Emitter {
 }
 
 export const PARTICLES_PER_INSTANCE = 256;
-export const MAX_PARTICLES = 1 << 21;
+const MAX_PARTICLES = 1 << 21;
 
 /** Speeds are from the slowest up, in metres per second: rain of 1, 2, 3 and 4 mm, and snow. */
 const KINDS = {

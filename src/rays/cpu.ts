@@ -16,7 +16,7 @@ import { atlasIndex, cutPatches, type BakeCounts, type PatchLight } from './patc
 import type { Change } from './patches.js';
 import { BakePlanner } from './planner.js';
 
-const LIGHT_STEPS = 16384;
+export const LIGHT_STEPS = 16384;
 
 interface BakeScene extends RayScene {
   readonly texelsPerBlock: number;

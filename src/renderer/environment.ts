@@ -14,11 +14,11 @@ import type { View } from '../gpu/view.js';
 import type { RoofMap } from '../grid/roof-map.js';
 import type { Sky } from '../sky/sky.js';
 import type { EyeWater } from './eye-water.js';
-import { flashLight } from './frame.js';
 import type { Lighting } from './lighting.js';
 import type { Materials } from './materials.js';
 import { MovingLights } from './moving-lights.js';
 import type { ShadowPasses } from './shadow-passes.js';
+import { flashLight } from './sky-state.js';
 
 export const ENVIRONMENT_GROUP: BindingGroup = group;
 

@@ -1,4 +1,4 @@
-// What a caller says about one frame, and the state of the sky that follows from it.
+// What a caller says about one frame.
 import { checkClimate } from '../climate/checks.js';
 import type { Clock } from '../climate/clock.js';
 import { STRIKE_AREA_FIELDS, type StrikeArea } from '../climate/storm.js';
@@ -7,14 +7,12 @@ import { cameraRays } from '../core/camera-rays.js';
 import type { Camera, ViewMatrices } from '../core/camera.js';
 import { checkNumber, checkPositive, checkVec3 } from '../core/checks.js';
 import { checkFields, type Fields } from '../core/fields.js';
-import type { Flash } from '../core/flash.js';
 import { checkLights, type CheckedLight, type PointLight } from '../core/point-light.js';
 import type { Strike } from '../core/strike.js';
-import { length, scale, subtract, type Vec3 } from '../core/vector.js';
+import { type Vec3 } from '../core/vector.js';
 import type { View } from '../gpu/view.js';
 import type { OpaqueScene } from '../post/attachments.js';
 import type { AtmosphereOptions } from '../sky/atmosphere.js';
-import type { SkyState } from '../sky/scene.js';
 import type { ModelPlacement } from './models.js';
 
 export interface Frame {
@@ -73,7 +71,7 @@ export interface CheckedFrame extends Frame {
   readonly lights: readonly CheckedLight[];
 }
 
-const FRAME_FIELDS: Fields<Frame> = {
+export const FRAME_FIELDS: Fields<Frame> = {
   target: 'other',
   camera: 'other',
   clock: 'other',
@@ -114,34 +112,4 @@ export function checkFrame(frame: Frame): CheckedFrame {
   checkVec3('domeCentre', frame.domeCentre ?? [0, 0, 0]);
   checkPositive('horizon', frame.horizon ?? 1);
   return { ...frame, clock, weather, lights, time: checkNumber('time', frame.time ?? weather.time) };
-}
-
-/** The radiance of a white surface near a strike at its brightest. */
-const FLASH_LIGHT = 0.36;
-/** Clouds get less, or the whole sky would outshine the bolt. */
-const FLASH_ON_CLOUDS = 0.5;
-
-export const flashLight = (flash: Flash | undefined): Vec3 =>
-  flash ? scale(flash.color, FLASH_LIGHT * flash.level) : [0, 0, 0];
-
-export type SkyFrame = Pick<CheckedFrame, 'clock' | 'weather' | 'atmosphere' | 'domeCentre'>;
-
-export function skyStateOf(frame: SkyFrame, eye: Vec3, flash: Flash | undefined, cloudSteps?: number): SkyState {
-  const { clock, weather, atmosphere, domeCentre } = frame;
-  const { cloudCover, cloudDarkness } = weather.state;
-  const towardsFlash = flash && subtract(flash.from, eye);
-  return {
-    heavens: clock.heavens,
-    atmosphere,
-    altitude: eye[1],
-    cloudCover,
-    cloudDarkness,
-    cloudSteps,
-    drift: weather.drift,
-    centre: domeCentre,
-    flash:
-      towardsFlash && length(towardsFlash) > 0
-        ? { direction: towardsFlash, color: scale(flashLight(flash), FLASH_ON_CLOUDS) }
-        : undefined,
-  };
 }

@@ -6,9 +6,9 @@ import { checkFields, type Fields } from '../core/fields.js';
 import type { Vec3 } from '../core/vector.js';
 import { keepPicture, WHITE_PICTURE, type Pixels } from '../world/picture.js';
 
-export const MAX_MODEL_VERTICES = 2 ** 22;
-export const MAX_MODEL_INDICES = 3 * 2 ** 23;
-export const MAX_SKIN_SIDE = 2048;
+const MAX_MODEL_VERTICES = 2 ** 22;
+const MAX_MODEL_INDICES = 3 * 2 ** 23;
+const MAX_SKIN_SIDE = 2048;
 /** Position, normal and uv. */
 export const VERTEX_FLOATS = 8;
 

@@ -19,7 +19,7 @@ import { checkModel, checkTransform, VERTEX_FLOATS, type ModelOptions } from './
 import { ModelMesh, Skins } from './model.js';
 import type { MovingCasters } from './shadow-passes.js';
 
-export const MAX_PLACEMENTS = 2 ** 20;
+const MAX_PLACEMENTS = 2 ** 20;
 
 /** A mesh that its renderer can draw any number of times in a frame. */
 export interface Model {

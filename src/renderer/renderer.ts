@@ -5,7 +5,7 @@ import { StormInSight } from '../climate/storm.js';
 import { boxCentre, type Box } from '../core/box.js';
 import { cameraRays, reversedMatrices } from '../core/camera-rays.js';
 import { checkArray } from '../core/checks.js';
-import { checkPlain } from '../core/fields.js';
+import { checkFields } from '../core/fields.js';
 import type { Strike } from '../core/strike.js';
 import type { Vec3 } from '../core/vector.js';
 import type { FloodLight } from '../flood/flood-light.js';
@@ -20,7 +20,7 @@ import { SHADOW_DEPTH } from '../shadows/shadow-maps.js';
 import type { Sky } from '../sky/sky.js';
 import { waterAround } from './eye-water.js';
 import { airStartOf, focusOf, rainWidthOf, skyInsetOf } from './focus.js';
-import { checkFrame, skyStateOf, type CheckedFrame, type Frame } from './frame.js';
+import { checkFrame, FRAME_FIELDS, type CheckedFrame, type Frame } from './frame.js';
 import type { LightingMode } from './lighting-modes.js';
 import type { ModelOptions } from './model-data.js';
 import type { Model } from './models.js';
@@ -28,6 +28,7 @@ import { checkOptions, type RendererOptions } from './options.js';
 import { createParts, type Parts } from './parts.js';
 import type { QualitySettings } from './quality.js';
 import { keyDirection } from './shadow-passes.js';
+import { skyStateOf } from './sky-state.js';
 import { frameStages, type Shot } from './stages.js';
 
 /** The scene's value for white on screen under a storm's exposure, to which bolts are scaled. */
@@ -116,7 +117,8 @@ export class Renderer {
   async settle(climate: Pick<Frame, 'clock' | 'weather'> = {}, onProgress?: (share: number) => void): Promise<void> {
     this.#resources.checkAlive();
     const [{ device }, { bounce }] = [this.#resources, this];
-    const { clock, weather } = checkClimate(checkPlain('climate', climate));
+    // A whole frame may be passed.
+    const { clock, weather } = checkClimate(checkFields<Partial<Frame>>('climate', climate, FRAME_FIELDS));
     bounce?.moveTo(this.bounds.origin);
     bounce?.set(bounceStateOf(keyDirection(clock.heavens, weather.state.cloudCover)));
     while (bounce?.settled === false) {

@@ -6,7 +6,7 @@ import type { Resources } from '../gpu/resources.js';
 import { View } from '../gpu/view.js';
 import type { ShadowAim } from './aim.js';
 
-export const SHADOW_FORMAT = 'depth32float';
+const SHADOW_FORMAT = 'depth32float';
 export const TINT_FORMAT = 'rgba16float';
 /** Depth is reversed, as in the scene. */
 export const SHADOW_DEPTH: GPUDepthStencilState = {

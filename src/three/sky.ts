@@ -7,7 +7,7 @@ import { checkClimate } from '../climate/checks.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import type { Flash } from '../core/flash.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
-import { flashLight, skyStateOf, type SkyFrame } from '../renderer/frame.js';
+import { flashLight, skyStateOf, type SkyFrame } from '../renderer/sky-state.js';
 import { Sky, SKY_FIELDS, type SkyOptions } from '../sky/sky.js';
 import { externalTexture } from './external.js';
 import { LAYER_TARGET, ScreenLayer } from './screen-layer.js';

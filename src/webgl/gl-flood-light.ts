@@ -1,4 +1,4 @@
-import { checkBox, copyBox, describeBox, growBox, wrapCell, type Box } from '../core/box.js';
+import { checkBox, copyBox, describeBox, growBox, NOWHERE, wrapCell, type Box } from '../core/box.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import type { Vec3 } from '../core/vector.js';
 import { CpuFloodLight, type FloodUpdate } from '../flood/cpu.js';
@@ -12,7 +12,6 @@ export interface GlFloodLightOptions extends WorldWindow {
   readonly worker?: FloodPort;
 }
 
-const NOWHERE: Box = { origin: [0, 0, 0], size: [0, 0, 0] };
 const toTextureAxes = ([x, y, z]: Vec3): [number, number, number] => [y, x, z];
 
 /** Runs `upload` with the texture bound, and leaves the state as it was, since an engine keeps its own copy of that. */

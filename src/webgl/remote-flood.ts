@@ -1,5 +1,5 @@
 // The twin in a worker. The page sends it the chunks that light depends on, and gets back the texels that changed.
-import { forEachCell, growBox, tilesOf, type Box } from '../core/box.js';
+import { forEachCell, growBox, NOWHERE, tilesOf, type Box } from '../core/box.js';
 import { FulgurError } from '../core/errors.js';
 import type { Vec3 } from '../core/vector.js';
 import { CpuFloodLight, type FloodUpdate } from '../flood/cpu.js';
@@ -90,7 +90,7 @@ export class RemoteFlood {
   constructor(world: VoxelWorld, port: FloodPort) {
     this.#world = world;
     this.#port = port;
-    this.#watcher = world.watch({ origin: [0, 0, 0], size: [0, 0, 0] });
+    this.#watcher = world.watch(NOWHERE);
     port.addEventListener('message', this.#receive);
     port.addEventListener('error', this.#fail);
   }

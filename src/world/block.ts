@@ -19,7 +19,7 @@ import { alphaOf, keepPicture, type Pixels } from './picture.js';
 export const MAX_LEVEL = 15;
 /** On screen, each level is this much of the one above. */
 export const LEVEL_FALLOFF = 0.74;
-export const MAX_SHAPE_BOXES = 32;
+const MAX_SHAPE_BOXES = 32;
 
 /** Part of a block's shape, in fractions of its cell. */
 export interface ShapeBox {
@@ -36,7 +36,7 @@ export const sixteenths = (...corners: number[]): ShapeBox => ({
 /** A named face wins over `side` (the four upright faces), which wins over `all`. */
 export type BlockTextures = { readonly [Key in Face | 'side' | 'all']?: Pixels };
 
-export const MATERIALS = ['opaque', 'cutout', 'glass', 'water'] as const;
+const MATERIALS = ['opaque', 'cutout', 'glass', 'water'] as const;
 export type BlockMaterial = (typeof MATERIALS)[number];
 
 export interface BlockAnimation {
@@ -124,7 +124,7 @@ export function tintToLevels(color: Vec3, level: number, spread = 4): Vec3 {
 }
 
 /** The colour that light of these levels has on screen, at full brightness. */
-export function levelsToTint(levels: Vec3): Vec3 {
+function levelsToTint(levels: Vec3): Vec3 {
   return levels.map((level) => LEVEL_FALLOFF ** (Math.max(...levels) - level));
 }
 

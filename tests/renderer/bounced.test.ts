@@ -45,6 +45,7 @@ test('the flood gives way without a pop to a sunbeam that lights the whole room,
   const metered = async (): Promise<number> => studio.shoot(frame).then(() => renderer.readExposure());
   const lit = await metered();
   scene.world.fill(WINDOW, 1);
+  await expect(renderer.settle({ clok: clock } as never)).rejects.toThrow(/no such field as "clok"/);
   const shares: number[] = [];
   await renderer.settle({ clock }, (share) => shares.push(share));
   expect(shares).toEqual([...shares.slice(0, -1).toSorted((a, b) => a - b), 1]);

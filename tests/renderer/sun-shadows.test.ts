@@ -3,8 +3,9 @@ import { Clock, MeshSet, type Camera, type Pixels } from 'fulgur';
 import { expect, test } from 'vitest';
 import { add, dot, normalize, subtract } from '../../src/core/vector.js';
 import { cascadesFor } from '../../src/shadows/aim.js';
+import { countCalls } from '../support/gpu.js';
 import { changedShare, maxDifference, pixelsIn } from '../support/pictures.js';
-import { createStudio, lookingDown, plain, shadowOf, valueAt } from './studio.js';
+import { colorAt, createStudio, lookingDown, plain, shadowOf, valueAt } from './studio.js';
 
 const [morning, afternoon] = (['10:00', '16:30'] as const).map((time) => new Clock({ time }));
 
@@ -32,6 +33,19 @@ test.each([false, true])(
     expect(await brightness()).toBeGreaterThan(shaded + 30);
   },
 );
+
+test('glass tints the same whether its chunk lies within the bounds or reaches out of them', async () => {
+  const { world, bounds } = plain([{ name: 'pane', opacity: 0, material: 'glass', color: '#48f', alpha: 0.4 }]);
+  world.fill({ origin: [2, 8, 2], size: [6, 1, 6] }, 2);
+  const studio = await createStudio({ world, bounds }, [32, 32]);
+  const spot = shadowOf([5, 8.5, 5], morning);
+  const camera = lookingDown(spot, 2);
+  const tint = async (): Promise<number[]> => colorAt(await studio.shoot({ camera, clock: morning }), camera, spot);
+  const within = await tint();
+  expect(within[2] - within[0]).toBeGreaterThan(20);
+  world.setBlock([30, 30, 30], 1);
+  expect(maxDifference(await tint(), within)).toBeLessThanOrEqual(1);
+});
 
 test("in wide bounds a shadow is crisp at the eye's feet, present 512 blocks away, and still while the eye and the sun move", async () => {
   const { world } = plain([], 16);
@@ -70,6 +84,20 @@ test("in wide bounds a shadow is crisp at the eye's feet, present 512 blocks awa
     ];
     expect(maxDifference(kept.flat(), moved.flat())).toBeLessThanOrEqual(4);
   }
+
+  const passesOf = (): number =>
+    countCalls(GPUCommandEncoder.prototype, ['beginRenderPass'], () => studio.draw({ camera: feet, clock: morning }))
+      .length;
+  const [, idle] = [passesOf(), passesOf()];
+  const [farEdit, nearEdit] = [
+    [600, 0, 40],
+    [6, 0, 6],
+  ].map((cell) => {
+    world.setBlock(cell, 1);
+    return passesOf() - idle;
+  });
+  // Of the four maps, only those that take in an edit are drawn again.
+  expect([farEdit, nearEdit]).toEqual([1, 4]);
 
   const running = new Clock({ time: '10:00' });
   let last = await studio.shoot({ camera: feet, clock: running });

@@ -5,7 +5,7 @@ import { boxBetween, boxContains, forEachCell } from '../../src/core/box.js';
 import { FACE_NORMALS } from '../../src/core/faces.js';
 import { randomStream } from '../../src/core/hash.js';
 import { add } from '../../src/core/vector.js';
-import { MeshSet } from '../../src/world/mesh-set.js';
+import { MeshSet, type MeshChanges } from '../../src/world/mesh-set.js';
 import { QUAD_CUT, unpackQuad, type Quad } from '../../src/world/quads.js';
 
 const palette = [
@@ -14,19 +14,23 @@ const palette = [
   { name: 'dirt' },
   { name: 'glass', opacity: 0, alpha: 0.3, color: '#fff' },
   { name: 'slab', opacity: 0, closedFaces: ['-y' as const] },
+  { name: 'water', opacity: 2, material: 'water' as const },
+  { name: 'plant', opacity: 0, shape: 'cross' as const },
 ];
-const [AIR, STONE, DIRT, GLASS, SLAB] = palette.keys();
+const [AIR, STONE, DIRT, GLASS, SLAB, WATER, PLANT] = palette.keys();
 const BOUNDS = { origin: [-64, -64, -64], size: [128, 128, 128] };
 
 /** Every quad, in world coordinates. */
-function quadsOf(world: VoxelWorld, bounds: Box = BOUNDS): Quad[] {
-  return [...new MeshSet(world, bounds).update().values()].flatMap((mesh) =>
+function quadsIn(meshes: MeshChanges): Quad[] {
+  return [...meshes.values()].flatMap((mesh) =>
     Array.from({ length: mesh?.groupStarts.at(-1) ?? 0 }, (_, index) => {
       const quad = unpackQuad(mesh!.quads, index);
       return { ...quad, min: add(quad.min, mesh!.box.origin), max: add(quad.max, mesh!.box.origin) };
     }),
   );
 }
+
+const quadsOf = (world: VoxelWorld, bounds: Box = BOUNDS): Quad[] => quadsIn(new MeshSet(world, bounds).update());
 
 test.each([STONE, SLAB])('a 20×7 floor of block %i is six quads', (id) => {
   const world = new VoxelWorld({ palette });
@@ -64,6 +68,57 @@ test('quads cover each visible face exactly once', () => {
     expect(covered.sort().join(' ')).toBe(expected.sort().join(' '));
   });
   fc.assert(property, { seed: 1, numRuns: 12 });
+});
+
+/** What shows of each cell in the bounds, worked out one face at a time. */
+function facesWithin(world: VoxelWorld, bounds: Box): string[] {
+  const faces: string[] = [];
+  forEachCell(bounds, (...cell) => {
+    const id = world.getBlock(cell);
+    FACE_NORMALS.forEach((normal, face) => {
+      const beside = add(cell, normal);
+      const next = world.getBlock(beside);
+      const isInner = id === PLANT || (id === SLAB && face === 3);
+      const isHidden = next === STONE || (next === SLAB && face === 3) || (next === id && (id !== SLAB || face !== 2));
+      const isCut = isHidden && !isInner;
+      if (id === AIR || (id === PLANT && face !== 1 && face !== 5)) return;
+      if (!isCut || !boxContains(bounds, { origin: beside, size: [1, 1, 1] }))
+        faces.push([cell, face, id, isCut].join());
+    });
+  });
+  return faces.sort();
+}
+
+test('as the bounds move and blocks change, quads cover what shows within them, though their memory is given away', () => {
+  const triple = (min: number, max: number): fc.Arbitrary<number[]> =>
+    fc.array(fc.integer({ min, max }), { minLength: 3, maxLength: 3 });
+  const step = fc.record({
+    origin: triple(-14, 2),
+    at: triple(-16, 12),
+    size: triple(1, 12),
+    id: fc.constantFrom(AIR, STONE, STONE, GLASS, SLAB, WATER, PLANT),
+  });
+  const property = fc.property(triple(1, 13), fc.array(step, { minLength: 8, maxLength: 8 }), (size, steps) => {
+    const world = new VoxelWorld({ palette });
+    world.fill({ origin: [-32, -32, -32], size: [64, 32, 32] }, STONE);
+    const [meshes, held] = [new MeshSet(world, { origin: [0, 0, 0], size }), new Map() as MeshChanges];
+    for (const { origin, at, id, ...edit } of steps) {
+      world.fill({ origin: at, size: edit.size }, id);
+      for (const [key, mesh] of meshes.update({ origin }))
+        held.set(key, mesh && structuredClone(mesh, { transfer: [mesh.quads.buffer] }));
+      const covered: string[] = [];
+      for (const { min, max, face, id: shown, flags } of quadsIn(held)) {
+        const layer = face & 1 ? Math.ceil(min[face >> 1]) - 1 : min[face >> 1];
+        const cells = boxBetween(
+          min.map(Math.floor).with(face >> 1, layer),
+          max.map(Math.ceil).with(face >> 1, layer + 1),
+        );
+        forEachCell(cells, (...cell) => covered.push([cell, face, shown, (flags & QUAD_CUT) !== 0].join()));
+      }
+      expect(covered.sort().join(' ')).toBe(facesWithin(world, { origin, size }).join(' '));
+    }
+  });
+  fc.assert(property, { seed: 17, numRuns: 25 });
 });
 
 test('ground that goes on past the bounds is closed with cut faces', () => {
