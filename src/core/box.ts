@@ -72,6 +72,8 @@ export function boxContains(outer: Box, { origin, size }: Box): boolean {
   return true;
 }
 
+export const isSameBox = (a: Box, b: Box): boolean => a === b || (boxContains(a, b) && boxContains(b, a));
+
 /** The cells of `box` outside `hole`, as at most six disjoint boxes. */
 export function subtractBox(box: Box, hole: Box): Box[] {
   const common = intersectBoxes(box, hole);

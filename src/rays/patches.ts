@@ -1,5 +1,6 @@
 // Gives every quad its patch, and keeps it for as long as remeshing leaves the quad as it was.
 import { FulgurError } from '../core/errors.js';
+import { groupBy } from '../core/group.js';
 import { add, type Vec3 } from '../core/vector.js';
 import type { ChunkMesh } from '../world/chunk-meshes.js';
 import type { MeshChanges } from '../world/mesh-set.js';
@@ -73,14 +74,15 @@ const placeOf = ({ quads }: ChunkMesh, index: number): number =>
 /** For each quad of a new mesh, the patch of the same quad in the chunk as it was. */
 function matchPatches(before: PatchedChunk | undefined, mesh: ChunkMesh | undefined): (Patch | undefined)[] {
   if (!mesh || before?.mesh.box.origin.join() !== mesh.box.origin.join()) return [];
-  const byPlace = new Map(before.patches.map((patch, index) => [placeOf(before.mesh, index), patch]));
+  const byPlace = groupBy(before.patches, ({ index }) => placeOf(before.mesh, index));
   return Array.from({ length: quadCount(mesh) }, (_, index) => {
-    const patch = byPlace.get(placeOf(mesh, index));
-    for (let word = 1; patch && word < QUAD_WORDS; word++)
-      if (before.mesh.quads[QUAD_WORDS * patch.index + word] !== mesh.quads[QUAD_WORDS * index + word])
-        return undefined;
-    byPlace.delete(placeOf(mesh, index));
-    return patch;
+    const isSame = (patch: Patch): boolean =>
+      [1, 2, 3].every(
+        (word) => before.mesh.quads[QUAD_WORDS * patch.index + word] === mesh.quads[QUAD_WORDS * index + word],
+      );
+    const others = byPlace.get(placeOf(mesh, index)) ?? [];
+    const at = others.findIndex(isSame);
+    return at < 0 ? undefined : others.splice(at, 1)[0];
   });
 }
 

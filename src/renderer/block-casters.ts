@@ -122,7 +122,7 @@ export class BlockCasters {
     tintPass.end();
   }
 
-  /** A chunk that reaches out of the bounds casts whole, among the outer ones. Its part adds only the faces that close the cut. */
+  /** A chunk that reaches out of the bounds may cast whole, among the outer ones. Its part then adds only the faces that close the cut. */
   #innerMeshes(): InnerMeshes {
     const [{ store, outerStore }, { revision }] = [this.#geometry, this];
     if (this.#inner?.revision === revision) return this.#inner;

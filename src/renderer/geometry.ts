@@ -5,7 +5,7 @@ import { Bindings, joined, type BindingGroup, type BindingsOf } from '../gpu/bin
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
 import type { Grid } from '../grid/grid.js';
 import type { Vec3 } from '../core/vector.js';
-import { ChunkMeshes } from '../world/chunk-meshes.js';
+import { ChunkMeshes, type ChunkMesh } from '../world/chunk-meshes.js';
 import { MeshSet, type MeshSource } from '../world/mesh-set.js';
 import { SharedMeshes } from '../world/shared-meshes.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
@@ -17,8 +17,12 @@ import { QUADS_PER_DRAW } from './visible-quads.js';
 const GROUP = /* @__PURE__ */ joined(quadsGroup, paletteGroup);
 /** Bind group 1 of every pipeline that draws blocks. */
 export const GEOMETRY_GROUP: BindingGroup = GROUP;
-/** A game that meshes elsewhere wants its main thread free, so the casters outside its bounds come a few a frame. */
-const STREAMED_CASTER_CHUNKS = 2;
+
+/** A game may use its meshes again, or give their memory away. */
+function copying(source: MeshSource): MeshSource {
+  const copyOf = (mesh: ChunkMesh): ChunkMesh => ({ ...mesh, quads: mesh.quads.slice() });
+  return { update: (bounds) => new Map([...source.update(bounds)].map(([key, mesh]) => [key, mesh && copyOf(mesh)])) };
+}
 
 /** The world's quads and their materials, once for every lighting mode and every shadow map. */
 export class Geometry {
@@ -35,13 +39,13 @@ export class Geometry {
 
   constructor({ resources, world, bounds }: Grid, source?: MeshSource) {
     const chunks = new ChunkMeshes(world, { margin: CASTER_MARGIN });
-    this.meshes = new SharedMeshes(source ?? new MeshSet(world, bounds, undefined, chunks));
+    this.meshes = new SharedMeshes(source ? copying(source) : new MeshSet(world, bounds, undefined, chunks));
     [this.store, this.outerStore] = [new QuadStore(resources), new QuadStore(resources)];
     this.materials = new Materials(resources);
     this.materials.update(world.palette, 0);
     this.#world = world;
     this.#changes = this.meshes.follow();
-    this.#outerCasters = new OuterCasters(world, chunks, source ? STREAMED_CASTER_CHUNKS : Infinity);
+    this.#outerCasters = new OuterCasters(world, chunks, source !== undefined);
     this.#indices = quadIndexBuffer(resources, QUADS_PER_DRAW);
     this.#bindings = new Map(
       [this.store, this.outerStore].map((store) => [store, new Bindings(resources.device, GROUP, 'draw')]),

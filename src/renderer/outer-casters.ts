@@ -1,6 +1,18 @@
 // Meshes of the chunks that lie between the bounds and the light. They are never seen, but their shadows are.
-// They are whole chunks, also where one reaches into the bounds, so that most small moves change none.
-import { boxBetween, boxContains, boxEnd, growBox, NOWHERE, splitBox, type Box } from '../core/box.js';
+// They are whole chunks, also where one reaches into the bounds, so that most small moves change none. But where a game
+// brings its own meshes, those alone cast from within the bounds, and such a chunk is cut.
+import {
+  boxBetween,
+  boxContains,
+  boxEnd,
+  growBox,
+  intersectBoxes,
+  isSameBox,
+  NOWHERE,
+  splitBox,
+  subtractBox,
+  type Box,
+} from '../core/box.js';
 import type { Vec3 } from '../core/vector.js';
 import type { ChunkMesh, ChunkMeshes } from '../world/chunk-meshes.js';
 import { CHUNK_SIDE, CHUNK_SIZE, chunkKey, chunksTouchedBy, wholeChunksOver } from '../world/chunk.js';
@@ -30,21 +42,32 @@ function layoutTowards(light: Vec3, bounds: Box): Layout {
   return { region: reaching(far), hole: reaching(inside) };
 }
 
+/** A game that meshes elsewhere wants its main thread free, so the chunks come a few a frame. */
+const STREAMED_CHUNKS = 2;
+
+interface Caster {
+  readonly chunk: Box;
+  readonly mesh: WholeMesh;
+  /** What of it is left to the bounds' own meshes, as it was last handed out, and the keys that it then took. */
+  leftOut?: Box;
+  keys: readonly string[];
+}
+
 export class OuterCasters {
   readonly #world: VoxelWorld;
   readonly #meshes: ChunkMeshes;
   readonly #watcher: WorldWatcher;
-  readonly #chunksPerUpdate: number;
+  readonly #isStreamed: boolean;
   #chunks = new Map<string, Box>();
   readonly #stale = new Map<string, Box>();
-  readonly #meshed = new Map<string, { readonly mesh: ChunkMesh & WholeMesh; casts: boolean }>();
+  readonly #meshed = new Map<string, Caster>();
   #layoutKey = '';
 
-  constructor(world: VoxelWorld, meshes: ChunkMeshes, chunksPerUpdate: number) {
+  constructor(world: VoxelWorld, meshes: ChunkMeshes, isStreamed: boolean) {
     this.#world = world;
     this.#meshes = meshes;
     this.#watcher = world.watch(NOWHERE);
-    this.#chunksPerUpdate = chunksPerUpdate;
+    this.#isStreamed = isStreamed;
   }
 
   /** Without a light there are none. */
@@ -54,25 +77,35 @@ export class OuterCasters {
       if (this.#chunks.has(key)) this.#stale.set(key, chunk);
     this.#layOut(towardsLight ? layoutTowards(towardsLight, bounds) : { region: NOWHERE, hole: NOWHERE }, changes);
     this.#meshes.follow(bounds);
-    let left = this.#chunksPerUpdate;
+    let left = this.#isStreamed ? STREAMED_CHUNKS : Infinity;
     for (const [key, box] of this.#stale) {
       if (this.#world.chunkAt(box.origin[0], box.origin[1], box.origin[2]) !== 0 && left-- <= 0) break;
       const mesh = this.#meshes.whole(box.origin);
       this.#drop(key, changes);
-      if (mesh) this.#meshed.set(key, { mesh: { ...mesh, box }, casts: false });
+      if (mesh) this.#meshed.set(key, { chunk: box, mesh, keys: [] });
     }
-    for (const [key, meshed] of this.#meshed) {
-      // One that lies wholly within the bounds casts as a part of them.
-      const casts = !boxContains(bounds, meshed.mesh.content);
-      if (casts !== meshed.casts) changes.set(key, casts ? meshed.mesh : undefined);
-      meshed.casts = casts;
-    }
+    for (const [key, caster] of this.#meshed) this.#handOut(key, caster, bounds, changes);
     return changes;
+  }
+
+  #handOut(key: string, caster: Caster, bounds: Box, changes: MeshChanges): void {
+    const { chunk, mesh } = caster;
+    const isWithin = boxContains(bounds, mesh.content);
+    const leftOut = isWithin ? chunk : (this.#isStreamed && intersectBoxes(chunk, bounds)) || NOWHERE;
+    if (caster.leftOut && isSameBox(leftOut, caster.leftOut)) return;
+    for (const taken of caster.keys) changes.set(taken, undefined);
+    const pieces: [string, ChunkMesh | undefined][] =
+      leftOut === NOWHERE
+        ? [[key, { ...mesh, box: chunk }]]
+        : subtractBox(chunk, leftOut).map((piece, at) => [`${key} ${at}`, this.#meshes.cut(mesh, piece, 0)]);
+    for (const [taken, piece] of pieces) changes.set(taken, piece);
+    [caster.leftOut, caster.keys] = [leftOut, pieces.map(([taken]) => taken)];
   }
 
   #drop(key: string, changes: MeshChanges): void {
     this.#stale.delete(key);
-    if (this.#meshed.delete(key)) changes.set(key, undefined);
+    for (const taken of this.#meshed.get(key)?.keys ?? []) changes.set(taken, undefined);
+    this.#meshed.delete(key);
   }
 
   #layOut({ region, hole }: Layout, changes: MeshChanges): void {

@@ -1,6 +1,6 @@
-import { boxContains, growBox, NOWHERE, type Box } from '../core/box.js';
+import { boxContains, growBox, isSameBox, NOWHERE, type Box } from '../core/box.js';
 import type { Vec3 } from '../core/vector.js';
-import { CHUNK_SIDE, CHUNK_SIZE, chunkKey, chunkOriginOf, chunksTouchedBy, wholeChunksOver } from './chunk.js';
+import { CHUNK_SIDE, CHUNK_SIZE, chunkKey, chunksTouchedBy, wholeChunksOver } from './chunk.js';
 import { Mesher, type WholeMesh } from './mesher.js';
 import type { Mesh } from './quads.js';
 import type { VoxelWorld } from './voxel-world.js';
@@ -32,7 +32,7 @@ export class ChunkMeshes {
     if (bounds.origin.every((start, axis) => start === this.#origin[axis])) return;
     this.#origin = bounds.origin;
     const region = wholeChunksOver(growBox(bounds, this.#margin));
-    if (boxContains(region, this.#region) && boxContains(this.#region, region)) return;
+    if (isSameBox(region, this.#region)) return;
     for (const [key, { box }] of this.#kept) if (!boxContains(region, box)) this.#kept.delete(key);
     this.#region = region;
     this.#watcher.region = growBox(region, 1);
@@ -46,9 +46,9 @@ export class ChunkMeshes {
     return this.#kept.get(key)!.mesh;
   }
 
-  /** A new mesh of a box within one chunk. `cutSides` has a bit for each side of it at which the drawn world ends. */
-  part(box: Box, cutSides: number): ChunkMesh | undefined {
-    const mesh = this.#mesher.meshPart(this.whole(chunkOriginOf(box.origin)), box, cutSides);
+  /** A new mesh of a box within a chunk, out of the whole one. `cutSides` has a bit for each side of it at which the drawn world ends. */
+  cut(whole: WholeMesh | undefined, box: Box, cutSides: number): ChunkMesh | undefined {
+    const mesh = this.#mesher.meshPart(whole, box, cutSides);
     return mesh && { quads: mesh.quads, groupStarts: mesh.groupStarts, box };
   }
 }

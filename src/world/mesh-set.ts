@@ -68,7 +68,7 @@ export class MeshSet implements MeshSource {
     const changes: MeshChanges = new Map();
     for (const [key, chunk] of stale) {
       const part = intersectBoxes(chunk, bounds);
-      if (part) changes.set(key, this.#chunks.part(part, cutSidesOf(part, bounds)));
+      if (part) changes.set(key, this.#chunks.cut(this.#chunks.whole(chunk.origin), part, cutSidesOf(part, bounds)));
       else if (before && intersectBoxes(chunk, before)) changes.set(key, undefined);
     }
     return changes;

@@ -15,8 +15,7 @@ export class SharedMeshes {
   /** Takes in what the source has changed. */
   update(bounds: Box): void {
     for (const [key, mesh] of this.#source.update(bounds)) {
-      // A copy, since a source may send one object again with other quads.
-      if (mesh) this.#meshes.set(key, { ...mesh });
+      if (mesh) this.#meshes.set(key, mesh);
       else this.#meshes.delete(key);
       this.#revision++;
     }

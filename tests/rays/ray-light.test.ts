@@ -294,3 +294,19 @@ test('a full atlas is an error, and the light carries on once there is room', as
   await expectRefusal(() => light.setLights([{ position: [0, 0, 0], range: 25 }]), /lights\[0\].range is 25.*to 24/);
   await expectRefusal(() => RayLight.create(device, { world, bounds, texelsPerBlock: 9 }), /texelsPerBlock/);
 });
+
+test('an edit keeps the patches of other quads, also where two share a corner', () => {
+  const shape = [
+    { min: [0, 0, 0], max: [1, 0.5, 1] },
+    { min: [0, 0, 0], max: [0.5, 1, 1] },
+  ];
+  const world = new VoxelWorld({ palette: [{ name: 'air' }, { name: 'step', opacity: 0, shape }] });
+  world.setBlock([2, 2, 2], 1);
+  const light = new CpuRayLight({ world, bounds: { origin: [0, 0, 0], size: [32, 32, 32] } });
+  light.update();
+  light.invalidate();
+  const ofOne = light.update().texels;
+  world.setBlock([30, 30, 30], 1);
+  expect(ofOne).toBeGreaterThan(0);
+  expect(light.update().texels).toBe(ofOne);
+});

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Clock, MeshSet, type Camera, type Pixels } from 'fulgur';
+import { Clock, MeshSet, type Camera, type MeshChanges, type Pixels } from 'fulgur';
 import { expect, test } from 'vitest';
 import { add, dot, normalize, subtract } from '../../src/core/vector.js';
 import { cascadesFor } from '../../src/shadows/aim.js';
@@ -34,17 +34,52 @@ test.each([false, true])(
   },
 );
 
-test('glass tints the same whether its chunk lies within the bounds or reaches out of them', async () => {
-  const { world, bounds } = plain([{ name: 'pane', opacity: 0, material: 'glass', color: '#48f', alpha: 0.4 }]);
-  world.fill({ origin: [2, 8, 2], size: [6, 1, 6] }, 2);
-  const studio = await createStudio({ world, bounds }, [32, 32]);
-  const spot = shadowOf([5, 8.5, 5], morning);
-  const camera = lookingDown(spot, 2);
-  const tint = async (): Promise<number[]> => colorAt(await studio.shoot({ camera, clock: morning }), camera, spot);
-  const within = await tint();
-  expect(within[2] - within[0]).toBeGreaterThan(20);
-  world.setBlock([30, 30, 30], 1);
-  expect(maxDifference(await tint(), within)).toBeLessThanOrEqual(1);
+test('glass tints the same wherever the bounds cut it', async () => {
+  const { world } = plain([{ name: 'pane', opacity: 0, material: 'glass', color: '#48f', alpha: 0.4 }], 64);
+  world.fill({ origin: [-8, 0, -12], size: [10, 15, 24] }, 2);
+  const studio = await createStudio({ world, bounds: { origin: [0, -2, -16], size: [40, 20, 32] } }, [32, 32]);
+  const spot = shadowOf([2, 3, 2], afternoon);
+  const camera = lookingDown(spot, 4);
+  const tints: number[][] = [];
+  for (const x of [-12, -1, 0, 1]) {
+    studio.renderer.moveTo([x, -2, -16]);
+    tints.push(colorAt(await studio.shoot({ camera, clock: afternoon }), camera, spot));
+  }
+  expect(tints[0][2] - tints[0][0]).toBeGreaterThan(10);
+  for (const tint of tints) expect(maxDifference(tint, tints[0])).toBeLessThanOrEqual(2);
+});
+
+test("within the bounds only a game's own meshes cast, and it may give their memory away", async () => {
+  const [{ world }, { world: meshed }] = [plain([], 64), plain([], 64)];
+  const [bounds, wall] = [
+    { origin: [-16, -4, -16], size: [32, 68, 48] },
+    { origin: [-8, 0, 0], size: [6, 15, 14] },
+  ];
+  const meshes = new MeshSet(meshed, bounds);
+  const sent: ArrayBuffer[] = [];
+  const update = (): MeshChanges => {
+    const changes = meshes.update();
+    sent.push(...[...changes.values()].flatMap((mesh) => mesh?.quads.buffer ?? []));
+    return changes;
+  };
+  const studio = await createStudio({ world, bounds, meshes: { update } }, [32, 32]);
+  const spot = shadowOf([-2, 4, 7], afternoon);
+  const camera = lookingDown(spot, 4);
+  const brightness = async (): Promise<number> => {
+    return valueAt(await studio.shoot({ camera, clock: afternoon }), camera, spot);
+  };
+  // The wall's chunk then reaches out of the bounds.
+  world.setBlock([-30, 0, 20], 1);
+  world.fill(wall, 1);
+  for (let frame = 0; frame < 12; frame++) studio.draw({ camera, clock: afternoon });
+  const lit = await brightness();
+  structuredClone(undefined, { transfer: sent });
+  world.fill(wall, 0);
+  meshed.fill(wall, 1);
+  // So many quads make the store grow, and upload the others again.
+  const chequered = Uint16Array.from({ length: 32 ** 3 }, (_, at) => (at ^ (at >> 5) ^ (at >> 10)) & 1);
+  meshed.setBlocks({ origin: [-16, 32, 0], size: [32, 32, 32] }, chequered);
+  expect(await brightness()).toBeLessThan(lit - 30);
 });
 
 test("in wide bounds a shadow is crisp at the eye's feet, present 512 blocks away, and still while the eye and the sun move", async () => {

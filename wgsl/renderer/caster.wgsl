@@ -2,7 +2,7 @@
 
 import package::gpu::view::view;
 import package::renderer::palette::{materials, pictureOn, samplePicture};
-import package::renderer::quads::{loadQuad, Quad, quadCorner, quadPoint, textureCoordinates};
+import package::renderer::quads::{loadQuad, Quad, QUAD_CUT, quadCorner, quadPoint, textureCoordinates};
 
 // In blocks. No light falls through a T-junction of quads that are this much too large.
 const CASTER_GROWTH = 0.01;
@@ -36,7 +36,9 @@ fn placePicturedCaster(@builtin(vertex_index) vertex: u32) -> CasterPoint {
   let quad = loadQuad(vertex >> 2u);
   let corner = quadCorner(quad, vertex);
   let material = materials[quad.id];
-  return CasterPoint(casterClip(quad, corner, 0.0), textureCoordinates(quad, corner), pictureOn(material, quad.face), material.color);
+  // What goes on past the bounds has dimmed the light where it begins, among the outer casters.
+  let isLeftOut = (quad.flags & QUAD_CUT) != 0u;
+  return CasterPoint(casterClip(quad, select(corner, vec2f(), isLeftOut), 0.0), textureCoordinates(quad, corner), pictureOn(material, quad.face), material.color);
 }
 
 @fragment
