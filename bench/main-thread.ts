@@ -16,7 +16,7 @@ import { boxCentre, forEachCell } from '../src/core/box.js';
 import { add, scale } from '../src/core/vector.js';
 import { deviceWith } from './device-with.js';
 import { caveWorld, floorCells, OTHER_PLACE, tiledWorld, type CaveWorld } from './flood/cave-world.js';
-import { tunedBfs } from './flood/tuned-bfs.js';
+import { cavePeer } from './flood/tuned-bfs.js';
 import { circling } from './frame.js';
 import type { Bench, Measurement, Row, SuiteResult } from './harness.js';
 
@@ -138,7 +138,7 @@ function addBlockType(bench: Bench, cave: CaveWorld): Promise<Row> {
 
 export async function mainThreadSuite(bench: Bench): Promise<SuiteResult> {
   const cave = caveWorld(256, 8000);
-  const bfs = await bench.cpu('The tuned BFS', tunedBfs(cave));
+  const bfs = await bench.cpu('The tuned BFS', cavePeer().search);
   const targets: [Row, percent: number][] = [
     [await replaceWorld(bench, cave), 10],
     [await meshWorld(bench, cave), 50],

@@ -14,8 +14,8 @@ import { verifySuite } from './verify/suite.js';
 
 export const SUITES: Record<string, Suite> = {
   flood: floodSuite,
-  edits: editsSuite,
   'main-thread': mainThreadSuite,
+  edits: editsSuite,
   scale: scaleSuite,
   bolts: boltsSuite,
   frame: frameSuite,

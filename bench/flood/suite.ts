@@ -5,7 +5,7 @@ import { requireEqual, type Bench, type Figure, type Row, type SuiteResult } fro
 import { caveWorld, crop, furnishedWorld, OTHER_PLACE, type CaveWorld } from './cave-world.js';
 import { generalBfs } from './general-bfs.js';
 import { threadPerCell } from './thread-per-cell.js';
-import { tunedBfs } from './tuned-bfs.js';
+import { cavePeer, type Peer } from './tuned-bfs.js';
 
 const SIDE = 256;
 
@@ -16,14 +16,6 @@ interface Contest {
   readonly resident: Row;
   readonly gpuBytes: number;
 }
-
-/** One search over one array serves every world: a JavaScript engine fits a closure to its variables only while there is no other. */
-interface Peer {
-  readonly ids: Uint16Array;
-  readonly search: () => Uint16Array;
-}
-
-const peerOf = (cave: CaveWorld, bfsOf: typeof tunedBfs): Peer => ({ ids: cave.ids, search: bfsOf(cave) });
 
 /** Each sample replaces one of two full worlds with the other. */
 async function contest(bench: Bench, name: string, worlds: CaveWorld[], peer: Peer): Promise<Contest> {
@@ -84,16 +76,14 @@ async function timeThreadPerCell(bench: Bench, cave: CaveWorld, expected: Uint16
 
 export async function floodSuite(bench: Bench): Promise<SuiteResult> {
   const pairOf = (lamps: number, make = caveWorld): CaveWorld[] => [make(SIDE, lamps, OTHER_PLACE), make(SIDE, lamps)];
-  const tuned = peerOf(caveWorld(SIDE, 8000), tunedBfs);
+  const [tuned, general] = [cavePeer(), furnishedWorld(SIDE, 8000)];
   const many = await contest(bench, '8000 lamps', pairOf(8000), tuned);
   const perCell = await timeThreadPerCell(bench, caveWorld(SIDE, 8000), tuned.search());
   const few = await contest(bench, '200 lamps', pairOf(200), tuned);
-  const furnished = await contest(
-    bench,
-    'Furnished',
-    pairOf(8000, furnishedWorld),
-    peerOf(furnishedWorld(SIDE, 8000), generalBfs),
-  );
+  const furnished = await contest(bench, 'Furnished', pairOf(8000, furnishedWorld), {
+    ids: general.ids,
+    search: generalBfs(general),
+  });
   const speedUp = (peer: Row, ours: Row, atLeast?: number): Figure => ({
     name: `${ours.name}, against the ${peer === perCell ? 'thread per cell' : 'BFS'}`,
     value: peer.milliseconds / ours.milliseconds,

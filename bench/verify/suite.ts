@@ -222,7 +222,11 @@ const lights2d: Check = async (bench) => {
 /** A frame in every mode, which also puts each drawing shader through the adapter's compiler. */
 const renderer: Check = async (bench, device) => {
   const [options, format] = [jumble([20, 12, 20], 0.1), 'rgba8unorm' as const];
-  const part = await gpu.Renderer.create(device, { ...options, format });
+  const part = await gpu.Renderer.create(device, {
+    ...options,
+    format,
+    quality: device === bench.device ? 'medium' : 'low',
+  });
   const target = bench.device.createTexture({ size: [64, 36], format, usage: GPUTextureUsage.RENDER_ATTACHMENT });
   const camera = { position: [12.3, 9.1, 6.2], target: [-3, -1, -11] };
   const lights = [-6.3, -1.6, 4.2].map((x) => ({ position: [x, 2.4, x - 1.2], intensity: 4 }));

@@ -38,7 +38,7 @@ export class LampSieve {
         const at = (spheres[4 * lamp + axis] = position[axis] - origin[axis] * SUBCELL);
         mark(axis, at + range + PADDING, lamp);
         mark(axis + 3, at - range - PADDING, lamp);
-        mark(FIRST_FACE + 2 * axis, at, lamp);
+        mark(FIRST_FACE + 2 * axis, at + SUBCELL, lamp);
         mark(FIRST_FACE + 2 * axis + 1, at, lamp);
       }
     });
@@ -69,7 +69,9 @@ export class LampSieve {
     const highX = (3 * PLACES + (extents[at + EXTENT_HIGH] >> 8)) * words;
     const highY = (4 * PLACES + (extents[at + EXTENT_HIGH + 1] >> 8)) * words;
     const highZ = (5 * PLACES + (extents[at + EXTENT_HIGH + 2] >> 8)) * words;
-    const front = ((FIRST_FACE + face) * PLACES + (extents[at + (face >> 1)] >> 8)) * words;
+    // A plane within a cell is rounded away from the side that it faces.
+    const front =
+      ((FIRST_FACE + face) * PLACES + ((extents[at + (face >> 1)] + (face & 1 ? 0 : SUBCELL - 1)) >> 8)) * words;
     let count = 0;
     for (let word = 0; word < words; word++) {
       passed[word] =

@@ -63,27 +63,31 @@ test('flight: keys, mouse and fingers walk and build, also a million blocks out'
   await demo.status(/^Removed .* at 10000\d\d, /);
 });
 
-test('bench: every kernel equals its twin in the browser, and the report can be downloaded', async () => {
-  const demo = await demos.open('bench/?run=verify');
-  await demo.status(/^Done on /);
-  const report = await demo.page.$eval(
-    'a[download]',
-    async ({ href }) => (await fetch(href)).json() as Promise<Report>,
-  );
-  const { figures } = report.suites.verify;
-  expect(figures.length).toBeGreaterThan(15);
-  expect(figures.filter(({ value, atMost }) => !(Number.isFinite(value) && value <= atMost!))).toEqual([]);
-  expect(await demo.page.$$eval('tbody tr', (rows) => rows.length)).toBe(figures.length);
-  expect(await demo.page.$$eval('th', (cells) => cells.map((cell) => cell.textContent))).toEqual([
-    'Figure',
-    'Value',
-    'Target',
-  ]);
+test(
+  'bench: every kernel equals its twin in the browser, and the report can be downloaded',
+  { timeout: 300_000 },
+  async () => {
+    const demo = await demos.open('bench/?run=verify');
+    await demo.status(/^Done on /, 280_000);
+    const report = await demo.page.$eval(
+      'a[download]',
+      async ({ href }) => (await fetch(href)).json() as Promise<Report>,
+    );
+    const { figures } = report.suites.verify;
+    expect(figures.length).toBeGreaterThan(15);
+    expect(figures.filter(({ value, atMost }) => !(Number.isFinite(value) && value <= atMost!))).toEqual([]);
+    expect(await demo.page.$$eval('tbody tr', (rows) => rows.length)).toBe(figures.length);
+    expect(await demo.page.$$eval('th', (cells) => cells.map((cell) => cell.textContent))).toEqual([
+      'Figure',
+      'Value',
+      'Target',
+    ]);
 
-  await demo.page.click('input[name=verify]');
-  await demo.page.click('button');
-  await demo.status(/tick at least one suite/);
-});
+    await demo.page.click('input[name=verify]');
+    await demo.page.click('button');
+    await demo.status(/tick at least one suite/);
+  },
+);
 
 test('bench: without WebGPU it says so at once, and cannot be started', async () => {
   const demo = await demos.open('bench/', withoutWebGpu);

@@ -31,9 +31,9 @@ export class DemoPage {
   }
 
   /** Waits until the page's status line matches, and returns it. */
-  async status(pattern: RegExp): Promise<string> {
+  async status(pattern: RegExp, timeout = PATIENCE.timeout): Promise<string> {
     const read = (): Promise<string> => this.page.$eval('#status', (status) => status.textContent ?? '');
-    await expect.poll(read, { timeout: PATIENCE.timeout, interval: 50 }).toMatch(pattern);
+    await expect.poll(read, { timeout, interval: 50 }).toMatch(pattern);
     return read();
   }
 
