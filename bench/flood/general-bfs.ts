@@ -24,9 +24,6 @@ export function generalBfs({ palette, ids, size: [X, Y, Z] }: CaveWorld): () => 
     level[cell] = light;
     queues[light][tails[light]++] = cell;
   };
-  const enter = (cell: number, through: number, light: number): void => {
-    if (level[cell] < light - 1 && (closed[ids[cell]] & through) === 0) reach(cell, light - cost[ids[cell]]);
-  };
   const dropSun = (): void => {
     top.fill(Y);
     for (let y = Y - 1; y >= 0; y--) {
@@ -41,20 +38,21 @@ export function generalBfs({ palette, ids, size: [X, Y, Z] }: CaveWorld): () => 
       for (let y = top[k]; y < Math.min(end, Y); y++) queues[15][tails[15]++] = k + y * layer;
     }
   };
+  // Written out, so that its speed does not hang on what the engine chooses to inline.
   const spread = (light: number): void => {
     const queue = queues[light];
-    for (let head = 0; head < tails[light]; head++) {
+    // oxfmt-ignore
+    for (let head = 0, end = tails[light], most = light - 1; head < end; head++) {
       const i = queue[head];
       if (level[i] !== light) continue;
-      const x = i % X;
-      const k = i % layer;
-      const shut = closed[ids[i]];
-      if (x > 0 && !(shut & 1)) enter(i - 1, 2, light);
-      if (x < X - 1 && !(shut & 2)) enter(i + 1, 1, light);
-      if (i >= layer && !(shut & 4)) enter(i - layer, 8, light);
-      if (i + layer < N && !(shut & 8)) enter(i + layer, 4, light);
-      if (k >= X && !(shut & 16)) enter(i - X, 32, light);
-      if (k < layer - X && !(shut & 32)) enter(i + X, 16, light);
+      const x = i % X, k = i % layer, shut = closed[ids[i]];
+      let j, n;
+      if (x > 0 && level[j = i - 1] < most && (n = light - cost[ids[j]]) > level[j] && !(shut & 1 | closed[ids[j]] & 2)) { level[j] = n; queues[n][tails[n]++] = j; }
+      if (x < X - 1 && level[j = i + 1] < most && (n = light - cost[ids[j]]) > level[j] && !(shut & 2 | closed[ids[j]] & 1)) { level[j] = n; queues[n][tails[n]++] = j; }
+      if ((j = i - layer) >= 0 && level[j] < most && (n = light - cost[ids[j]]) > level[j] && !(shut & 4 | closed[ids[j]] & 8)) { level[j] = n; queues[n][tails[n]++] = j; }
+      if ((j = i + layer) < N && level[j] < most && (n = light - cost[ids[j]]) > level[j] && !(shut & 8 | closed[ids[j]] & 4)) { level[j] = n; queues[n][tails[n]++] = j; }
+      if (k >= X && level[j = i - X] < most && (n = light - cost[ids[j]]) > level[j] && !(shut & 16 | closed[ids[j]] & 32)) { level[j] = n; queues[n][tails[n]++] = j; }
+      if (k < layer - X && level[j = i + X] < most && (n = light - cost[ids[j]]) > level[j] && !(shut & 32 | closed[ids[j]] & 16)) { level[j] = n; queues[n][tails[n]++] = j; }
     }
   };
   return () => {
