@@ -24,7 +24,7 @@ export function chartOf(rows: readonly Row[], adapter: string): string {
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" width="${width}" font-family="sans-serif" font-size="12" fill="#e6e8ee">`,
     `<rect width="${width}" height="${height}" rx="8" fill="#171a23"/>`,
     ...bars,
-    keyEntry(12, height - 12, OWN_COLOR, 'Fulgur on the GPU'),
+    keyEntry(12, height - 12, OWN_COLOR, 'Fulgur'),
     ...(rows.some(({ isPeer }) => isPeer) ? [keyEntry(160, height - 12, PEER_COLOR, 'What it is compared with')] : []),
     `<text x="${width - 12}" y="${height - 12}" text-anchor="end" fill="#9aa1b3">Wall time on ${escaped(adapter)}. Shorter is faster</text>`,
     '</svg>\n',
