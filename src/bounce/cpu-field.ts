@@ -3,6 +3,7 @@ import { constants } from '../../wgsl/bounce/field.wgsl';
 import { constants as index } from '../../wgsl/bounce/index.wgsl';
 import { FACE_NORMALS } from '../core/faces.js';
 import { hashPair } from '../core/hash.js';
+import { withRoomFor } from '../core/room.js';
 import { clamp, mix } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
@@ -46,13 +47,6 @@ export function evenPoint(number: number, count: number, shifts: readonly number
   );
   return point.with(0, (number + point[0]) / count);
 }
-
-const withRoomFor = (words: Uint32Array, length: number): Uint32Array => {
-  if (length <= words.length) return words;
-  const grown = new Uint32Array(2 * length);
-  grown.set(words);
-  return grown;
-};
 
 /** What the kernels bind. */
 export class CpuField {

@@ -3,6 +3,7 @@
 // A batch solves its core and, around it, the waiting bricks that could light the core, whose own results are thrown
 // away. Finished bricks next to those are its rim: their stored light flows in and is not changed.
 import { BRICK_WORDS } from '../../wgsl/flood/bricks.wgsl';
+import { withRoomFor } from '../core/room.js';
 import type { Vec3 } from '../core/vector.js';
 import { BARRIER_BRICK, PLAIN_BRICK, SKY_BRICK, UNLIT_BRICK, type BrickTable } from './brick-table.js';
 import { RECORD_LENGTH, DARK_SLOT, FIRST_FREE_SLOT, SUN_SLOT, TEXEL_OPEN_SKY, TEXEL_SOLID } from './layout.js';
@@ -155,11 +156,7 @@ export class BatchBuilder {
   /** Returns the record's offset in `#records`, which it may replace. */
   #addRecord(brick: number): number {
     const start = this.#recordCount++ * RECORD_LENGTH;
-    if (start === this.#records.length) {
-      const grown = new Int32Array(2 * start);
-      grown.set(this.#records);
-      this.#records = grown;
-    }
+    this.#records = withRoomFor(this.#records, start + RECORD_LENGTH);
     for (let axis = 0; axis < 3; axis++) {
       this.#records[start + BRICK_WORDS.origin + axis] = this.#table.originOf(brick, axis) - this.#windowOrigin[axis];
     }

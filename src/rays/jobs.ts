@@ -1,5 +1,6 @@
 // A plan's jobs in 32-bit coordinates, as the kernel and its twin take them.
 import { BAKE_JOB_BYTES, BAKE_JOB_WORDS as AT } from '../../wgsl/rays/bake.wgsl';
+import { withRoomFor } from '../core/room.js';
 import { countBits } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
 import { SUBCELL } from '../world/quads.js';
@@ -11,13 +12,6 @@ export const JOB_WORDS = /* @__PURE__ */ (() => BAKE_JOB_BYTES / 4)();
 
 export const texelCount = ({ cellsU, cellsV }: Patch, texelsPerBlock: number): number =>
   (cellsU * texelsPerBlock + 2) * (cellsV * texelsPerBlock + 2);
-
-function withRoom(words: Int32Array<ArrayBuffer>, length: number): Int32Array<ArrayBuffer> {
-  if (length <= words.length) return words;
-  const grown = new Int32Array(2 * length);
-  grown.set(words);
-  return grown;
-}
 
 /** Where the numbers of a chunk's lamps are listed, and a bit for each of them that has a radius. */
 export interface LampTable {
@@ -73,7 +67,7 @@ export class BakeJobs {
   /** Lists the lamps near a chunk, for its jobs to choose from. */
   addLamps(lamps: readonly Lamp[]): LampTable {
     const table = { first: this.#entryCount, soft: new Int32Array((lamps.length + 31) >> 5) };
-    this.#lists = withRoom(this.#lists, (this.#entryCount += lamps.length));
+    this.#lists = withRoomFor(this.#lists, (this.#entryCount += lamps.length));
     lamps.forEach((lamp, at) => {
       this.#lists[table.first + at] = this.#lampNumber(lamp);
       if (lamp.radius > 0) table.soft[at >> 5] |= 1 << at;
@@ -85,7 +79,7 @@ export class BakeJobs {
   add(patch: Patch, table: LampTable, chosen: Int32Array, changes: readonly Change[]): void {
     const { chunk, index } = patch;
     const at = JOB_WORDS * this.count++;
-    const records = (this.#records = withRoom(this.#records, at + JOB_WORDS));
+    const records = (this.#records = withRoomFor(this.#records, at + JOB_WORDS));
     const face = chunk.extents[EXTENT_WORDS * index + EXTENT_FACE];
     for (let axis = 0; axis < 3; axis++) {
       const start = (chunk.mesh.box.origin[axis] - this.origin[axis]) * SUBCELL;
@@ -104,7 +98,7 @@ export class BakeJobs {
     this.texelCount += texelCount(patch, this.#texelsPerBlock);
 
     let entry = this.#entryCount;
-    const lists = (this.#lists = withRoom(this.#lists, entry + chosen.length + changes.length));
+    const lists = (this.#lists = withRoomFor(this.#lists, entry + chosen.length + changes.length));
     let rays = 0;
     for (let word = 0; word < chosen.length; word++) {
       lists[entry++] = chosen[word];

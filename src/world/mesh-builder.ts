@@ -1,4 +1,5 @@
 import { boxVolume, type Box } from '../core/box.js';
+import { withRoomFor } from '../core/room.js';
 import type { Vec3 } from '../core/vector.js';
 import { CHUNK_CELLS } from './chunk.js';
 import { QuadPicker } from './quad-picker.js';
@@ -69,12 +70,7 @@ export class MeshBuilder {
   }
 
   #roomIn(group: number, words: number): Int32Array {
-    if (this.#ends[group] + words > this.#groups[group].length) {
-      const grown = new Int32Array(2 * (this.#ends[group] + words));
-      grown.set(this.#groups[group]);
-      this.#groups[group] = grown;
-    }
-    return this.#groups[group];
+    return (this.#groups[group] = withRoomFor(this.#groups[group], this.#ends[group] + words));
   }
 }
 
