@@ -49,7 +49,8 @@ export type {
 } from './precipitation/emitter.js';
 export { Precipitation } from './precipitation/precipitation.js';
 export type { ModelOptions } from './renderer/model-data.js';
-export type { Model, ModelPlacement } from './renderer/models.js';
+export type { Model } from './renderer/models.js';
+export type { ModelPlacement } from './renderer/placed-models.js';
 export { sceneWgsl } from './renderer/scene.js';
 export type { Frame } from './renderer/frame.js';
 export type { OpaqueScene } from './post/attachments.js';

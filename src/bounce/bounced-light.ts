@@ -4,7 +4,7 @@ import type { Vec3 } from '../core/vector.js';
 import { isSoftwareAdapter } from '../gpu/adapter.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
 import { readBuffer } from '../gpu/read-back.js';
-import { recordOrUndo } from '../gpu/recording.js';
+import { checkEncoder, recordOrUndo } from '../gpu/recording.js';
 import { buildPart, checkDevice, type Resources } from '../gpu/resources.js';
 import { BlockIds } from '../grid/block-ids.js';
 import { Grid } from '../grid/grid.js';
@@ -73,7 +73,7 @@ export class BouncedLight {
     return this.#solver.storage.indexTexture;
   }
 
-  /** Likewise. */
+  /** For `bounceSamplingWgsl`. An `encode` may replace it by a larger one. */
   get lightTexture(): GPUTexture {
     return this.#solver.storage.byFace.lightOut;
   }
@@ -92,6 +92,7 @@ export class BouncedLight {
   /** Records up to `raysPerFrame` rays, or nothing once it has settled. */
   encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
     this.#resources.checkAlive();
+    checkEncoder(encoder);
     recordOrUndo(this, () => {
       const plan = this.#planner.plan();
       if (plan) this.#solver.encode(encoder, this.#planner, plan, timer);

@@ -18,10 +18,15 @@ async function readCopy(
     await Promise.all([device.queue.onSubmittedWorkDone(), staging.mapAsync(GPUMapMode.READ)]);
     return staging.getMappedRange().slice(0);
   } catch (cause) {
-    throw new FulgurError('device-lost', 'The device was lost before the read-back finished.', { cause });
+    throw new FulgurError('device-lost', 'The device was lost before its work was done.', { cause });
   } finally {
     staging.destroy();
   }
+}
+
+/** Waits for all submitted work. On a lost device that ends as if it were done, and only a mapping tells. */
+export async function checkNotLost(device: GPUDevice): Promise<void> {
+  await readCopy(device, 4, () => {});
 }
 
 export function readBuffer(device: GPUDevice, buffer: GPUBuffer, size = buffer.size): Promise<ArrayBuffer> {

@@ -7,7 +7,7 @@ import type { Vec3 } from '../core/vector.js';
 import { Bindings, type BindingsOf } from '../gpu/bindings.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
-import { buildPart, type Resources } from '../gpu/resources.js';
+import { buildPart, Resources } from '../gpu/resources.js';
 import { SEGMENTS_PER_INSTANCE, type SegmentSource } from '../gpu/segments.js';
 import { BLEND_ADD, BLEND_OVER, checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
 import { VIEW_GROUP, type View } from '../gpu/view.js';
@@ -83,6 +83,11 @@ export class Lines {
     this.#indices = quadIndexBuffer(resources, SEGMENTS_PER_INSTANCE);
     this.#ownSegments = new GrowingBuffer(resources, 'segments', 'storage', 256 * SEGMENT.size);
     this.#ownBatch = resources.buffer('batch', SEGMENT_BATCH.size, STORAGE | INDIRECT | COPY_DST);
+  }
+
+  /** @internal Another of the same style, which needs no compiling. */
+  fork(): Lines {
+    return new Lines(new Resources(this.#resources.device, 'Lines'), this.#pipeline);
   }
 
   /** Replaces what is drawn with polylines. */

@@ -61,6 +61,10 @@ export class Attachments {
     this.#depthSamples = new Bindings(resources.device, group, 'draw');
   }
 
+  fork(resources: Resources): Attachments {
+    return new Attachments(resources, this.drawTarget.sampleCount, this.#resolveDepth);
+  }
+
   get color(): GPUTexture {
     return this.#get('color').texture;
   }

@@ -98,6 +98,10 @@ export class Finisher {
     this.#toneBindings = new Bindings(device, toneGroup, 'draw');
   }
 
+  fork(resources: Resources): Finisher {
+    return new Finisher(resources, this.#pipelines, this.#format);
+  }
+
   /** Refuses a texture that `encode` could not write. */
   checkOutput(target: GPUTexture): void {
     this.#resources.checkAlive();

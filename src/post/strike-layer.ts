@@ -13,9 +13,11 @@ import { Lines } from '../lines/lines.js';
 const MAX_SEGMENTS = 1 << 19;
 const FULL_DETAIL_BOLTS = 8;
 
-async function boltLines(resources: Resources, target: DrawTarget, bolts: Bolts): Promise<Lines> {
-  const lines = resources.adopt(await Lines.create(resources.device, { target, blend: 'add' }));
-  lines.setSegments(bolts);
+export const createBoltLines = (device: GPUDevice, target: DrawTarget): Promise<Lines> =>
+  Lines.create(device, { target, blend: 'add' });
+
+function drawing(resources: Resources, lines: Lines, bolts: Bolts): Lines {
+  resources.adopt(lines).setSegments(bolts);
   return lines;
 }
 
@@ -28,13 +30,23 @@ export class StrikeLayer {
   static async create(resources: Resources, target: DrawTarget, options: LightningOptions): Promise<StrikeLayer> {
     const lightning = new Lightning(options);
     const bolts = resources.adopt(await Bolts.create(resources.device, { maxSegments: MAX_SEGMENTS }));
-    return new StrikeLayer(lightning, bolts, await boltLines(resources, target, bolts));
+    return new StrikeLayer(
+      lightning,
+      bolts,
+      drawing(resources, await createBoltLines(resources.device, target), bolts),
+    );
   }
 
   private constructor(lightning: Lightning, bolts: Bolts, lines: Lines) {
     this.#lightning = lightning;
     this.#bolts = bolts;
     this.#lines = lines;
+  }
+
+  /** For another picture of the same strikes, whose impacts this one tells. */
+  fork(resources: Resources): StrikeLayer {
+    const bolts = resources.adopt(this.#bolts.fork());
+    return new StrikeLayer(new Lightning(), bolts, drawing(resources, this.#lines.fork(), bolts));
   }
 
   /** `white` is the scene's value for white on screen. Returns the light that a strike throws, if any does. */
@@ -53,9 +65,9 @@ export class StrikeLayer {
     return flash;
   }
 
-  /** Lines that draw the same bolts into another target. */
-  linesFor(resources: Resources, target: DrawTarget): Promise<Lines> {
-    return boltLines(resources, target, this.#bolts);
+  /** Makes lines for another target draw the same bolts. */
+  feed(resources: Resources, lines: Lines): Lines {
+    return drawing(resources, lines, this.#bolts);
   }
 
   encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {

@@ -12,7 +12,7 @@ import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { computePipeline } from '../gpu/pipelines.js';
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
 import { readBuffer } from '../gpu/read-back.js';
-import { buildPart, type Resources } from '../gpu/resources.js';
+import { buildPart, Resources } from '../gpu/resources.js';
 import { readStruct } from '../gpu/struct.js';
 import { BLEND_OVER, checkTarget, drawPipeline, targetEncoding } from '../gpu/target.js';
 import { VIEW_GROUP, type View } from '../gpu/view.js';
@@ -123,6 +123,13 @@ export class Precipitation {
       const drawBindings = new Bindings(device, drawGroup, 'draw').of(bound);
       return { kind, pipeline: draws[index], emitterBuffer, particles, fallBindings, drawBindings };
     });
+  }
+
+  /** @internal Another under the same roofs, which needs no compiling. */
+  fork(): Precipitation {
+    const resources = new Resources(this.#resources.device, 'Precipitation');
+    const draws = this.#streams.map(({ pipeline }) => pipeline);
+    return new Precipitation(resources, this.#options, this.roofs, this.#fall, draws);
   }
 
   /** Replaces the whole state. */

@@ -6,7 +6,7 @@ import type { PointLight } from '../core/point-light.js';
 import type { Vec3 } from '../core/vector.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
 import { readBuffer, readTexture } from '../gpu/read-back.js';
-import { recordOrUndo } from '../gpu/recording.js';
+import { checkEncoder, recordOrUndo } from '../gpu/recording.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { Grid } from '../grid/grid.js';
 import { RayCells } from '../grid/ray-cells.js';
@@ -106,6 +106,7 @@ export class RayLight {
   /** Records the rays for whatever changed. If the atlas is full it throws, and tries again next time. */
   encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
     this.#resources.checkAlive();
+    checkEncoder(encoder);
     const jobs = this.#planner.plan();
     recordOrUndo(this, () => this.#baker.encode(encoder, jobs, timer));
     this.#meshChanges = new Map(this.#planner.meshChanges);

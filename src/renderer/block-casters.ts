@@ -51,20 +51,30 @@ function describeCaster(
   };
 }
 
+export type CasterPipelines = PipelineFamily<CasterKey>;
+
+/** Ready for the palette as it is. */
+export async function casterPipelines(device: GPUDevice, { materials }: Geometry): Promise<CasterPipelines> {
+  const module = device.createShaderModule(shader);
+  const pipelines = new PipelineFamily<CasterKey>(device, (...key) => describeCaster(device, module, key));
+  const present = CASTING.filter((material) => materials.kinds.has(material));
+  await pipelines.prepare([['opaque', true], ...present.map((material) => [material, false] as const)]);
+  return pipelines;
+}
+
 export class BlockCasters {
   readonly #geometry: Geometry;
   readonly #maps: ShadowMaps;
-  readonly #pipelines: PipelineFamily<CasterKey>;
+  readonly #pipelines: CasterPipelines;
   /** By layer. */
   readonly #tintGroups: readonly GPUBindGroup[];
   #inner: InnerMeshes | undefined;
 
-  constructor(resources: Resources, geometry: Geometry, maps: ShadowMaps) {
+  constructor(resources: Resources, geometry: Geometry, maps: ShadowMaps, pipelines: CasterPipelines) {
     const { device } = resources;
-    const module = device.createShaderModule(shader);
     this.#geometry = geometry;
     this.#maps = maps;
-    this.#pipelines = new PipelineFamily<CasterKey>(device, (...key) => describeCaster(device, module, key));
+    this.#pipelines = pipelines;
     const bindings = new Bindings(device, group, 'draw');
     this.#tintGroups = maps.layers.map(({ index }) => {
       const casterLayer = resources.uniform('caster layer', 4);
@@ -76,11 +86,6 @@ export class BlockCasters {
   /** Changes whenever the casters do. */
   get revision(): number {
     return this.#geometry.store.revision + this.#geometry.outerStore.revision;
-  }
-
-  prepare(): Promise<void> {
-    const materials = CASTING.filter((material) => this.#geometry.materials.kinds.has(material));
-    return this.#pipelines.prepare([['opaque', true], ...materials.map((material) => [material, false] as const)]);
   }
 
   /** Those that an aimed layer takes in. */

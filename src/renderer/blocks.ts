@@ -3,16 +3,14 @@ import { group as opaqueGroup } from '../../wgsl/renderer/opaque_scene.wgsl';
 import { Bindings, type BindingsOf } from '../gpu/bindings.js';
 import type { PipelineFamily } from '../gpu/pipeline-family.js';
 import type { Resources } from '../gpu/resources.js';
-import type { DrawTarget } from '../gpu/target.js';
 import type { View } from '../gpu/view.js';
-import type { OpaqueScene } from '../post/attachments.js';
+import { HDR_FORMAT, type OpaqueScene } from '../post/attachments.js';
 import type { BlockMaterial } from '../world/block.js';
-import { blockKey, blockPipelines, isSolidLayer, keysFor, type BlockKey, type BlockLayer } from './block-pipelines.js';
+import { blockKey, isSolidLayer, type BlockKey, type BlockLayer } from './block-pipelines.js';
 import type { Environment } from './environment.js';
 import type { Frame } from './frame.js';
 import type { Geometry } from './geometry.js';
 import { GlassOrder } from './glass-order.js';
-import { type LightingMode } from './lighting-modes.js';
 import type { Lighting } from './lighting.js';
 import { VisibleQuads } from './visible-quads.js';
 
@@ -20,13 +18,12 @@ export interface BlocksInputs {
   readonly geometry: Geometry;
   readonly environment: Environment;
   readonly view: View;
-  readonly target: Required<DrawTarget>;
+  readonly pipelines: PipelineFamily<BlockKey>;
   readonly lighting: Lighting;
 }
 
 export class Blocks {
   readonly #inputs: BlocksInputs;
-  readonly #pipelines: PipelineFamily<BlockKey>;
   readonly #glassOrder: GlassOrder;
   readonly #opaqueBindings: BindingsOf<typeof opaqueGroup>;
   readonly #opaqueSampler: GPUSampler;
@@ -37,22 +34,16 @@ export class Blocks {
   constructor(resources: Resources, inputs: BlocksInputs) {
     const { device } = resources;
     this.#inputs = inputs;
-    this.#pipelines = blockPipelines(device, inputs.target);
     this.#glassOrder = new GlassOrder(resources);
     this.#opaqueBindings = new Bindings(device, opaqueGroup, 'draw');
     this.#opaqueSampler = device.createSampler({ magFilter: 'linear', minFilter: 'linear' });
     const usage = GPUTextureUsage.TEXTURE_BINDING;
-    this.#noBolts = resources.texture('no bolts', { size: [1, 1], format: inputs.target.colorFormat, usage });
+    this.#noBolts = resources.texture('no bolts', { size: [1, 1], format: HDR_FORMAT, usage });
   }
 
   /** Whether this frame has water that needs the opaque picture. */
   get showsWater(): boolean {
     return !this.#frame.showLevels && this.#visible.has('water');
-  }
-
-  /** Compiles what these modes need for the palette as it is. */
-  prepare(modes: readonly LightingMode[]): Promise<void> {
-    return this.#pipelines.prepare(modes.flatMap((mode) => keysFor(mode, this.#inputs.geometry.materials.kinds)));
   }
 
   /** After the geometry's and the view's. */
@@ -84,7 +75,7 @@ export class Blocks {
 
   #draw(pass: GPURenderPassEncoder, material: BlockMaterial, layer: BlockLayer = material): void {
     if (!this.#visible.has(material)) return;
-    const { geometry, environment, view, lighting } = this.#inputs;
+    const { geometry, environment, view, lighting, pipelines } = this.#inputs;
     const [{ split = 0.5, showLevels }, [width, height]] = [this.#frame, view.size];
     const isSplit = lighting.shown.length > 1;
     const edges = isSplit ? [0, Math.round(split * width), width] : [0, width];
@@ -96,7 +87,7 @@ export class Blocks {
       if (edges[side] === edges[side + 1]) return;
       if (isSplit) pass.setScissorRect(edges[side], 0, edges[side + 1] - edges[side], height);
       const shown = showLevels ? 'levels' : mode;
-      pass.setPipeline(this.#pipelines.prefer(blockKey(layer, shown, environment.terms), blockKey(layer, shown)));
+      pass.setPipeline(pipelines.prefer(blockKey(layer, shown, environment.terms), blockKey(layer, shown)));
       if (material === 'glass') this.#glassOrder.draw(pass);
       else this.#visible.draw(pass, material);
     });

@@ -13,12 +13,17 @@ import { type Vec3 } from '../core/vector.js';
 import type { View } from '../gpu/view.js';
 import type { OpaqueScene } from '../post/attachments.js';
 import type { AtmosphereOptions } from '../sky/atmosphere.js';
-import type { ModelPlacement } from './models.js';
+import type { ModelPlacement } from './placed-models.js';
 
 export interface Frame {
   /** The texture to draw into, in the renderer's `format`. It may change size from frame to frame. */
   readonly target: GPUTexture;
   readonly camera: Camera | ViewMatrices;
+  /**
+   * Which camera this is, from 0 to 15. Each keeps an exposure and shadow maps of its own. Default: the lowest that the
+   * encoder does not have yet.
+   */
+  readonly cameraIndex?: number;
   /** Default: 10:30 on a spring day. */
   readonly clock?: Clock;
   /** Default: clear. */
@@ -74,6 +79,7 @@ export interface CheckedFrame extends Frame {
 export const FRAME_FIELDS: Fields<Frame> = {
   target: 'other',
   camera: 'other',
+  cameraIndex: 'number',
   clock: 'other',
   weather: 'other',
   strikes: 'other',

@@ -87,6 +87,10 @@ export class LightMeter {
     this.#lights = new Bindings(device, LIGHTS_GROUP, 'compute');
   }
 
+  fork(resources: Resources, environment: Environment): LightMeter {
+    return new LightMeter(resources, this.#steps, environment);
+  }
+
   encode(encoder: GPUCommandEncoder, { rays, bounds, origin, elapsed }: MeteredShot, timer?: PassTimer): void {
     const aim = {
       ...rays,

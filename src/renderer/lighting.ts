@@ -17,13 +17,16 @@ export class Lighting {
   shown: readonly LightingMode[] = [];
   readonly #resources: Resources;
   readonly #makers: PartMakers;
+  readonly #prepare: (mode: LightingMode) => Promise<void>;
   readonly #kept: Partial<ModeParts> = {};
   readonly #coming = new Map<keyof ModeParts, Promise<void>>();
   #requests = 0;
 
-  constructor(resources: Resources, makers: PartMakers) {
+  /** `prepare` compiles what a mode is drawn with. */
+  constructor(resources: Resources, makers: PartMakers, prepare: (mode: LightingMode) => Promise<void>) {
     this.#resources = resources;
     this.#makers = makers;
+    this.#prepare = prepare;
   }
 
   /** While its mode is shown. */
@@ -31,19 +34,15 @@ export class Lighting {
     return this.shown.includes('rays') ? this.#kept.rays : undefined;
   }
 
-  /** Likewise. */
+  /** While its mode is shown. */
   get bounce(): BouncedLight | undefined {
     return this.shown.includes('bounced') ? this.#kept.bounced : undefined;
   }
 
-  /** `prepare` compiles what the modes are drawn with. */
-  async show(
-    modes: readonly LightingMode[],
-    prepare: (modes: readonly LightingMode[]) => Promise<void>,
-  ): Promise<void> {
+  async show(modes: readonly LightingMode[]): Promise<void> {
     for (const mode of modes) checkChoice('lighting', mode, LIGHTING_MODES);
     const request = ++this.#requests;
-    await prepare(modes);
+    await Promise.all([...new Set(modes)].map(this.#prepare));
     for (const mode of modes) {
       this.#resources.checkAlive();
       if (mode === 'rays' || mode === 'bounced') await this.#setUp(mode);

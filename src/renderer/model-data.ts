@@ -104,7 +104,9 @@ export function checkModel(options: ModelOptions): ModelData {
   return {
     vertices,
     indices: Uint32Array.from(indices, (index, at) =>
-      index >>> 0 === index && index < count ? index : checkInteger(`indices[${at}]`, index, 0, count - 1),
+      Number.isInteger(index) && index >= 0 && index < count
+        ? index
+        : checkInteger(`indices[${at}]`, index, 0, count - 1),
     ),
     texture: texture === undefined ? WHITE_PICTURE : keepPicture('texture', texture, MAX_SKIN_SIDE),
     color: checkColor('color', color, 1),

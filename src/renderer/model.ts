@@ -1,6 +1,5 @@
 // A model on the GPU.
-import { group, MODEL_FINISH } from '../../wgsl/renderer/models.wgsl';
-import { Bindings, type BindingsOf } from '../gpu/bindings.js';
+import { MODEL_FINISH } from '../../wgsl/renderer/models.wgsl';
 import { Resources } from '../gpu/resources.js';
 import { squareSideOf, alphaOf, type Pixels } from '../world/picture.js';
 import { mipsOf, pictureSampler } from './mips.js';
@@ -57,10 +56,9 @@ export class ModelMesh {
   readonly isCutout: boolean;
   readonly indexCount: number;
   readonly resources: Resources;
+  readonly look: { finish: GPUBuffer; skin: GPUTexture; skinSampler: GPUSampler };
   readonly #vertices: GPUBuffer;
   readonly #indices: GPUBuffer;
-  readonly #look: { finish: GPUBuffer; skin: GPUTexture; skinSampler: GPUSampler };
-  readonly #bindings: BindingsOf<typeof group>;
 
   constructor(device: GPUDevice, skins: Skins, { vertices, indices, texture, color, finish, radius }: ModelData) {
     const resources = new Resources(device, 'Model');
@@ -71,21 +69,19 @@ export class ModelMesh {
     this.resources = resources;
     this.#vertices = resources.buffer('vertices', vertices.byteLength, GPUBufferUsage.VERTEX | GPUBufferUsage.COPY_DST);
     this.#indices = resources.indices('indices', indices.byteLength);
-    this.#look = {
+    this.look = {
       finish: resources.uniform('finish', MODEL_FINISH.size),
       skin: skins.take(texture),
       skinSampler: skins.sampler,
     };
     resources.adopt({ destroy: () => skins.giveBack(texture) });
-    this.#bindings = new Bindings(device, group, 'draw');
     device.queue.writeBuffer(this.#vertices, 0, vertices);
     device.queue.writeBuffer(this.#indices, 0, indices);
-    device.queue.writeBuffer(this.#look.finish, 0, MODEL_FINISH.pack(finish));
+    device.queue.writeBuffer(this.look.finish, 0, MODEL_FINISH.pack(finish));
   }
 
-  bind(pass: GPURenderPassEncoder, instances: GPUBuffer): void {
+  setBuffers(pass: GPURenderPassEncoder): void {
     pass.setVertexBuffer(0, this.#vertices);
     pass.setIndexBuffer(this.#indices, 'uint32');
-    this.#bindings.set(pass, { ...this.#look, instances });
   }
 }

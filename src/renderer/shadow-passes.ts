@@ -10,7 +10,7 @@ import type { View } from '../gpu/view.js';
 import { aimFromPoint, cascadesFor, type Cascade, type ShadowAim } from '../shadows/aim.js';
 import { ShadowMaps, type ShadowLayer } from '../shadows/shadow-maps.js';
 import { MOON_LEADS_BELOW } from '../sky/scene.js';
-import { BlockCasters, type SeenCasters } from './block-casters.js';
+import { BlockCasters, type CasterPipelines, type SeenCasters } from './block-casters.js';
 import type { Geometry } from './geometry.js';
 import { CASTER_MARGIN } from './outer-casters.js';
 import type { QualitySettings } from './quality.js';
@@ -44,6 +44,14 @@ export interface ShadowScene {
   readonly moving: readonly MovingCasters[];
 }
 
+export interface ShadowInputs {
+  readonly geometry: Geometry;
+  readonly pipelines: CasterPipelines;
+  /** Of the bounds. */
+  readonly size: Vec3;
+  readonly quality: QualitySettings;
+}
+
 /** What a layer's blocks were last drawn for, and whether its copy is still free of moving things. */
 interface Drawn {
   readonly aim: ShadowAim;
@@ -63,25 +71,14 @@ export class ShadowPasses {
   #flashAim: { key: string; aim: ShadowAim } | undefined;
   #hasMoving = false;
 
-  static async create(
-    resources: Resources,
-    geometry: Geometry,
-    { size }: Box,
-    quality: QualitySettings,
-  ): Promise<ShadowPasses> {
-    const passes = await resources.watchMemory(() => new ShadowPasses(resources, geometry, size, quality));
-    await passes.#blocks.prepare();
-    return passes;
-  }
-
-  private constructor(resources: Resources, geometry: Geometry, size: Vec3, quality: QualitySettings) {
+  constructor(resources: Resources, { geometry, pipelines, size, quality }: ShadowInputs) {
     const { shadowMapSide: side, cascadeRadii, shadowStepTexels: stepTexels, fineDetail } = quality;
     this.#cascades = cascadesFor(size, cascadeRadii, { side, stepTexels });
     const reaches = this.#cascades.map(({ reach }) => Math.min(reach, ENDLESS_REACH));
     this.reaches = Array.from({ length: CASCADES }, (_, index) => reaches[index] ?? ENDLESS_REACH);
     const places = [...this.#cascades.keys(), ...(fineDetail ? [CASCADES] : [])];
     this.maps = new ShadowMaps(resources, side, places, CASCADES + 1);
-    this.#blocks = new BlockCasters(resources, geometry, this.maps);
+    this.#blocks = new BlockCasters(resources, geometry, this.maps, pipelines);
   }
 
   /** As the last `encode` left them. */

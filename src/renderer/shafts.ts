@@ -9,6 +9,7 @@ import { PipelineFamily } from '../gpu/pipeline-family.js';
 import type { Resources } from '../gpu/resources.js';
 import { BLEND_OVER, describeDraw, type DrawTarget } from '../gpu/target.js';
 import { VIEW_GROUP, type View } from '../gpu/view.js';
+import { HDR_FORMAT } from '../post/attachments.js';
 import { ENVIRONMENT_GROUP, type Environment } from './environment.js';
 import type { QualitySettings } from './quality.js';
 
@@ -26,6 +27,28 @@ type ShaftKey = readonly [pass: (typeof PASSES)[number], glows: boolean, terms: 
 const generalKey = (pass: ShaftKey[0]): ShaftKey => [pass, true, constants.ANY_TERMS];
 const MARCH_TERMS = constants.KEY_TERM | constants.TINT_TERM | constants.MOVING_LIGHTS_TERM;
 
+export type ShaftPipelines = PipelineFamily<ShaftKey>;
+
+export async function shaftPipelines(
+  device: GPUDevice,
+  target: DrawTarget,
+  { fineDetail }: QualitySettings,
+): Promise<ShaftPipelines> {
+  const shared = {
+    module: device.createShaderModule(shader),
+    vertex: 'coverScreen',
+    groups: [VIEW_GROUP, group, ENVIRONMENT_GROUP],
+  };
+  const pipelines = new PipelineFamily<ShaftKey>(device, (fragment, glows, TERMS) => {
+    if (fragment === 'addAir')
+      return describeDraw(device, target, { ...shared, fragment, blend: BLEND_OVER, depthCompare: 'always' });
+    const fragmentConstants = fragment === 'marchAir' ? { GLOWS: Number(glows), TERMS } : undefined;
+    return describeDraw(device, { colorFormat: HDR_FORMAT }, { ...shared, fragment, fragmentConstants });
+  });
+  if (fineDetail) await pipelines.prepare(PASSES.map(generalKey));
+  return pipelines;
+}
+
 export interface ShaftScene {
   readonly view: View;
   readonly environment: Environment;
@@ -37,8 +60,7 @@ export class Shafts {
   /** Whether this frame has any. */
   isOn = false;
   readonly #resources: Resources;
-  readonly #pipelines: PipelineFamily<ShaftKey>;
-  readonly #format: GPUTextureFormat;
+  readonly #pipelines: ShaftPipelines;
   readonly #air: GPUBuffer;
   /** By pass. */
   readonly #bindings: readonly BindingsOf<typeof group>[];
@@ -46,27 +68,10 @@ export class Shafts {
   #halves: { texture: GPUTexture; view: GPUTextureView }[] = [];
   #glows = false;
 
-  static async create(resources: Resources, target: DrawTarget, { fineDetail }: QualitySettings): Promise<Shafts> {
-    const shafts = new Shafts(resources, target);
-    if (fineDetail) await shafts.#pipelines.prepare(PASSES.map(generalKey));
-    return shafts;
-  }
-
-  private constructor(resources: Resources, target: DrawTarget) {
+  constructor(resources: Resources, pipelines: ShaftPipelines) {
     const { device } = resources;
-    const shared = {
-      module: device.createShaderModule(shader),
-      vertex: 'coverScreen',
-      groups: [VIEW_GROUP, group, ENVIRONMENT_GROUP],
-    };
     this.#resources = resources;
-    this.#format = target.colorFormat;
-    this.#pipelines = new PipelineFamily<ShaftKey>(device, (fragment, glows, TERMS) => {
-      if (fragment === 'addAir')
-        return describeDraw(device, target, { ...shared, fragment, blend: BLEND_OVER, depthCompare: 'always' });
-      const fragmentConstants = fragment === 'marchAir' ? { GLOWS: Number(glows), TERMS } : undefined;
-      return describeDraw(device, { colorFormat: target.colorFormat }, { ...shared, fragment, fragmentConstants });
-    });
+    this.#pipelines = pipelines;
     this.#air = resources.uniform('air', AIR.size);
     this.#bindings = PASSES.map(() => new Bindings(device, group, 'draw'));
   }
@@ -121,7 +126,7 @@ export class Shafts {
     for (const { texture } of this.#halves) this.#resources.release(texture);
     const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING;
     this.#halves = ['marched air', 'blurred air'].map((name) => {
-      const texture = this.#resources.texture(name, { size, format: this.#format, usage });
+      const texture = this.#resources.texture(name, { size, format: HDR_FORMAT, usage });
       return { texture, view: texture.createView() };
     });
   }

@@ -1,30 +1,27 @@
 // The frame, from top to bottom.
-import type { CameraRays } from '../core/camera-rays.js';
-import type { Flash } from '../core/flash.js';
-import type { Vec3 } from '../core/vector.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
 import { KEEP_OPAQUE, type Stage } from '../post/stages.js';
-import type { CheckedFrame } from './frame.js';
+import type { CameraParts } from './camera-parts.js';
 import type { Parts } from './parts.js';
 import type { ShaftScene } from './shafts.js';
+import type { Shot } from './update.js';
 
-/** A frame, with what the renderer has worked out from it. */
-export interface Shot extends CheckedFrame {
-  readonly rays: CameraRays;
-  /** Where rain, shadows and thunder are centred. */
-  readonly focus: Vec3;
-  readonly towardsKey: Vec3 | undefined;
-  readonly flash: Flash | undefined;
+/** What the first camera of an encoder records for all of them. */
+export function worldStages({ light, lighting: { rays, bounce } }: Parts, { markRecast = false }: Shot): Stage[] {
+  return [
+    { name: 'flood', encode: (encoder, timer) => light.encode(encoder, timer) },
+    rays && { name: 'rays', encode: (encoder, timer) => rays.encode(encoder, light.bounds, markRecast, timer) },
+    bounce && { name: 'bounced light', encode: (encoder, timer) => bounce.encode(encoder, timer) },
+  ];
 }
 
-export function frameStages(parts: Parts, shot: Shot): Stage[] {
-  const { attachments, finisher, view, light, sky, meter, shadows, environment } = parts;
-  const { blocks, models, shafts, edge, precipitation, strikes, boltsAlone } = parts;
-  const { target, rays, elapsed, markRecast = false, transparent, draw, drawShadows, drawTranslucent } = shot;
-  const { bounds } = light;
-  const [{ rays: rayAtlas, bounce }, { showsWater }] = [parts.lighting, blocks];
+export function cameraStages({ light: { bounds }, edge }: Parts, camera: CameraParts, shot: Shot): Stage[] {
+  const { attachments, finisher, view, sky, meter, shadows, environment } = camera;
+  const { blocks, placed, shafts, precipitation, strikes, boltsAlone } = camera;
+  const { target, rays, elapsed, transparent, draw, drawShadows, drawTranslucent } = shot;
+  const { showsWater } = blocks;
   const metered = { rays, bounds, origin: view.origin, elapsed };
-  const moving = [models.casters ?? [], drawShadows ? { showsIn: () => true, draw: drawShadows } : []].flat();
+  const moving = [placed.casters ?? [], drawShadows ? { showsIn: () => true, draw: drawShadows } : []].flat();
   const finish = { exposure: shot.exposure, exposureBuffer: environment.metered, bloom: shot.bloom, transparent };
   const mirrorsBolts = showsWater && !strikes.isEmpty;
   const drawBoltsAlone = (encoder: GPUCommandEncoder, timer?: PassTimer): void => {
@@ -43,9 +40,6 @@ export function frameStages(parts: Parts, shot: Shot): Stage[] {
     shafts.encode(encoder, air(), timer);
   };
   return [
-    { name: 'flood', encode: (encoder, timer) => light.encode(encoder, timer) },
-    rayAtlas && { name: 'rays', encode: (encoder, timer) => rayAtlas.encode(encoder, bounds, markRecast, timer) },
-    bounce && { name: 'bounced light', encode: (encoder, timer) => bounce.encode(encoder, timer) },
     { name: "the sky's light", encode: (encoder, timer) => sky.encode(encoder, timer) },
     { name: 'exposure', encode: (encoder, timer) => meter.encode(encoder, metered, timer) },
     { name: 'particles fall', encode: (encoder, timer) => precipitation.encode(encoder, timer) },
@@ -54,7 +48,7 @@ export function frameStages(parts: Parts, shot: Shot): Stage[] {
     mirrorsBolts && { name: 'bolts to mirror', encode: drawBoltsAlone },
 
     { name: 'opaque blocks and cut-outs', draw: (pass) => blocks.drawSolid(pass) },
-    { name: 'models', draw: (pass) => models.draw(pass, view, environment) },
+    { name: 'models', draw: (pass) => placed.draw(pass, view, environment) },
     { name: 'edge of the bounds', draw: (pass) => edge.draw(pass, view, environment) },
     !transparent && { name: 'sky', draw: (pass) => sky.draw(pass, view) },
     draw && { name: "the game's own", draw: (pass) => draw(pass, view) },

@@ -6,20 +6,19 @@ import { checkColor } from '../core/color.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import { fromHalf } from '../core/half.js';
 import { modulo } from '../core/scalar.js';
-import { Bindings } from '../gpu/bindings.js';
-import { GrowingBuffer } from '../gpu/growing-buffer.js';
+import { Bindings, type BindingsOf } from '../gpu/bindings.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
 import { awaitAll } from '../gpu/pipelines.js';
 import { readBuffer, readTexture } from '../gpu/read-back.js';
-import { buildPart, type Resources } from '../gpu/resources.js';
+import { buildPart, Resources } from '../gpu/resources.js';
 import { readStruct } from '../gpu/struct.js';
 import { BLEND_UNDER, checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
 import { VIEW_GROUP, type View } from '../gpu/view.js';
 import { resolveAtmosphere, TABLE_SIZES, type Atmosphere, type TableName } from './atmosphere.js';
-import { cloudNoise, NOISE_SIDE } from './cloud-noise.js';
 import type { SkyLight } from './cpu.js';
-import { domeMesh, type DomeShape } from './dome.js';
+import type { DomeShape } from './dome.js';
 import { checkDirection, resolveSkyScene, type SkyScene, type SkyState } from './scene.js';
+import { SkyScenery } from './scenery.js';
 import { SkyTables } from './tables.js';
 
 export const CLOUD_TILE_KM = 36;
@@ -49,10 +48,8 @@ export class Sky {
   readonly #tables: SkyTables;
   readonly #pipeline: GPURenderPipeline;
   readonly #look: GPUBuffer;
-  readonly #points: GrowingBuffer;
-  readonly #indices: GrowingBuffer;
-  readonly #bind: (pass: GPURenderPassEncoder) => void;
-  #indexCount = 0;
+  readonly #scenery: SkyScenery;
+  readonly #bindings: BindingsOf<typeof group>;
   #air!: Atmosphere;
   #scene!: SkyScene;
 
@@ -71,53 +68,25 @@ export class Sky {
           primitive: { topology: 'triangle-strip', stripIndexFormat: 'uint32', cullMode: 'back' },
         }),
       });
-      return new Sky(resources, tables, pipeline, options.dome ?? {});
+      return new Sky(resources, tables, pipeline, new SkyScenery(resources, options.dome ?? {}));
     });
   }
 
-  private constructor(resources: Resources, tables: SkyTables, pipeline: GPURenderPipeline, dome: DomeShape) {
-    const { device } = resources;
+  private constructor(resources: Resources, tables: SkyTables, pipeline: GPURenderPipeline, scenery: SkyScenery) {
     this.#resources = resources;
     this.#tables = tables;
     this.#pipeline = pipeline;
+    this.#scenery = scenery;
     this.lightBuffer = tables.lightBuffer;
     this.#look = resources.uniform('look', SKY_LOOK.size);
-    this.#points = new GrowingBuffer(resources, 'dome', 'storage', 4096);
-    this.#indices = new GrowingBuffer(resources, 'dome strip', 'indices', 4096);
-    const size = [NOISE_SIDE, NOISE_SIDE, NOISE_SIDE];
-    const noise = resources.texture('cloud noise', {
-      dimension: '3d',
-      size,
-      format: 'r16float',
-      usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
-    });
-    device.queue.writeTexture(
-      { texture: noise },
-      cloudNoise(),
-      { bytesPerRow: 2 * NOISE_SIDE, rowsPerImage: NOISE_SIDE },
-      size,
-    );
-    const repeating = device.createSampler({
-      magFilter: 'linear',
-      minFilter: 'linear',
-      addressModeU: 'repeat',
-      addressModeV: 'repeat',
-      addressModeW: 'repeat',
-    });
-    const bindings = new Bindings(device, group, 'draw');
-    this.#bind = (pass) =>
-      bindings.set(pass, {
-        ...tables.textures,
-        scene: tables.sceneBuffer,
-        look: this.#look,
-        sky: tables.lightBuffer,
-        linear: tables.sampler,
-        repeating,
-        noise,
-        domePoints: this.#points.buffer,
-      });
-    this.setDome(dome);
+    this.#bindings = new Bindings(resources.device, group, 'draw');
     this.set({ heavens: { sun: [0.3, 0.75, 0.6] } });
+  }
+
+  /** @internal Another with the same dome and a state of its own, which needs no compiling. */
+  fork(): Sky {
+    const resources = new Resources(this.#resources.device, 'Sky');
+    return new Sky(resources, this.#tables.fork(resources), this.#pipeline, this.#scenery);
   }
 
   /** Replaces the whole state. */
@@ -148,10 +117,7 @@ export class Sky {
 
   setDome(shape: DomeShape): void {
     this.#resources.checkAlive();
-    const { points, indices } = domeMesh(shape);
-    this.#points.write(Float32Array.from(points.flatMap((point) => [...point, 0])));
-    this.#indices.write(indices);
-    this.#indexCount = indices.length;
+    this.#scenery.setDome(shape);
   }
 
   /** Records the work for the tables whose inputs changed. */
@@ -169,10 +135,20 @@ export class Sky {
     this.#resources.checkAlive();
     pass.setPipeline(this.#pipeline);
     pass.setBindGroup(0, view.bindGroup);
-    this.#bind(pass);
+    const { noise, repeating, points, indices, indexCount } = this.#scenery;
+    this.#bindings.set(pass, {
+      ...this.#tables.textures,
+      scene: this.#tables.sceneBuffer,
+      look: this.#look,
+      sky: this.lightBuffer,
+      linear: this.#tables.sampler,
+      repeating,
+      noise,
+      domePoints: points.buffer,
+    });
     if (view.isParallel) return pass.draw(3);
-    pass.setIndexBuffer(this.#indices.buffer, 'uint32');
-    pass.drawIndexed(this.#indexCount);
+    pass.setIndexBuffer(indices.buffer, 'uint32');
+    pass.drawIndexed(indexCount);
   }
 
   /** The submitted light that the sky gives the world. */

@@ -96,6 +96,11 @@ export class SkyTables {
     }));
   }
 
+  fork(resources: Resources): SkyTables {
+    const pipelines = this.#stages.map(({ pipeline }) => pipeline);
+    return new SkyTables(resources, pipelines);
+  }
+
   encode(encoder: GPUCommandEncoder, air: Atmosphere, scene: SkyScene, timer?: PassTimer): void {
     const lights = [scene.sun[1], scene.moon[1], scene.sunIlluminance, scene.moonIlluminance, scene.altitudeKm];
     const inputs = [air, air, lights, scene].map((input) => JSON.stringify(input));

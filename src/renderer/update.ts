@@ -1,0 +1,113 @@
+// Brings every part's state up to a frame, without recording anything.
+import type { BounceState } from '../bounce/options.js';
+import type { StormInSight } from '../climate/storm.js';
+import { boxCentre } from '../core/box.js';
+import { cameraRays, reversedMatrices, type CameraRays } from '../core/camera-rays.js';
+import { checkArray } from '../core/checks.js';
+import type { Flash } from '../core/flash.js';
+import type { Strike } from '../core/strike.js';
+import type { Vec3 } from '../core/vector.js';
+import type { CameraParts } from './camera-parts.js';
+import { waterAround } from './eye-water.js';
+import { airStartOf, focusOf, rainWidthOf, skyInsetOf } from './focus.js';
+import type { CheckedFrame } from './frame.js';
+import type { Parts } from './parts.js';
+import { keyDirection } from './shadow-passes.js';
+import { skyStateOf } from './sky-state.js';
+
+/** The scene's value for white on screen under a storm's exposure, to which bolts are scaled. */
+const STORM_WHITE = 0.22;
+
+/** In steps of about a fifth of a degree, so that the bounced light can settle between them. */
+const SUN_STEPS = 256;
+
+/** A frame, with where its camera and its light stand. */
+export interface AimedFrame extends CheckedFrame {
+  readonly rays: CameraRays;
+  /** Where rain, shadows and thunder are centred. */
+  readonly focus: Vec3;
+  readonly towardsKey: Vec3 | undefined;
+}
+
+export interface Shot extends AimedFrame {
+  readonly flash: Flash | undefined;
+}
+
+/** Its colours are applied as it is drawn, so only the direction counts. */
+export function bounceStateOf(towardsKey: Vec3 | undefined, focus?: Vec3): BounceState {
+  const direction = towardsKey?.map((value) => Math.round(value * SUN_STEPS));
+  return { sky: [1, 1, 1], sun: direction && { direction, color: [1, 1, 1] }, focus };
+}
+
+export function aimFrame({ light }: Parts, frame: CheckedFrame): AimedFrame {
+  const { camera, target, clock, weather } = frame;
+  const rays = cameraRays(camera, target.width / target.height);
+  const towardsKey = keyDirection(clock.heavens, weather.state.cloudCover);
+  return { ...frame, rays, focus: focusOf(rays, light.bounds), towardsKey };
+}
+
+export function updateWorld({ light, lighting, geometry, edge, roofs }: Parts, frame: AimedFrame): void {
+  const { bounds } = light;
+  const { lights, time, towardsKey, focus } = frame;
+  lighting.rays?.light.setLights(lights);
+  lighting.bounce?.moveTo(bounds.origin);
+  lighting.bounce?.set(bounceStateOf(towardsKey, focus));
+  geometry.update(bounds, time, towardsKey);
+  edge.update(bounds);
+  roofs.moveTo(bounds.origin);
+  roofs.update();
+}
+
+/** The frame's own, and the storm's. */
+export function strikesOf({ light, roofs }: Parts, storm: StormInSight, frame: CheckedFrame): Strike[] {
+  const { bounds } = light;
+  const area = frame.strikeArea ?? {
+    centre: boxCentre(bounds).toSpliced(1, 1),
+    radius: Math.min(bounds.size[0], bounds.size[2]) / 2,
+  };
+  const heightAt = (x: number, z: number): number => roofs.heightAt(x, z) ?? bounds.origin[1];
+  return [
+    ...checkArray('strikes', frame.strikes ?? []),
+    ...storm.strikes(frame.weather, { ...area, heightAt }, frame.time),
+  ];
+}
+
+/** After `updateWorld`. */
+export function updateCamera(parts: Parts, own: CameraParts, frame: AimedFrame, strikes: Strike[]): Shot {
+  const { grid, light, lighting, geometry, quality } = parts;
+  const { attachments, view, sky, environment, precipitation, blocks, shafts } = own;
+  const {
+    camera,
+    target,
+    rays,
+    focus,
+    towardsKey,
+    weather,
+    time,
+    elapsed,
+    flashes,
+    lights,
+    horizon = Infinity,
+  } = frame;
+  const flash = own.strikes.update({ strikes, time, elapsed, flashes, listener: focus }, target.height, STORM_WHITE);
+  sky.set({ ...skyStateOf(frame, focus, flash, quality.cloudSteps), inset: skyInsetOf(rays, horizon) });
+  precipitation.set({
+    eye: focus,
+    width: rainWidthOf(rays),
+    time: weather.time,
+    rain: (moment) => weather.stateAt(moment).rain,
+    snow: (moment) => weather.stateAt(moment).snow,
+    wind: [weather.state.windX, weather.state.windZ],
+    drift: weather.drift,
+  });
+
+  attachments.resize(target);
+  view.setMatrices(reversedMatrices(camera, target.width / target.height), [target.width, target.height]);
+  blocks.update(frame);
+  const water = rays.isParallel ? undefined : waterAround(grid.world, rays.start, light.bounds);
+  const air = { horizon, water, airStart: airStartOf(rays, focus, view) };
+  environment.set({ ...air, view, focus, weather, time, flash, lights, towardsKey, materials: geometry.materials });
+  const hidesAir = water || rays.isParallel || frame.transparent || frame.showLevels || lighting.shown.includes('face');
+  shafts.set(hidesAir ? 0 : (frame.shafts ?? Number(quality.fineDetail)), weather, towardsKey);
+  return { ...frame, flash };
+}
