@@ -41,6 +41,11 @@ test.each([
   { Status: 'empty', below_zero_retrogen: { target_status: 'heightmaps' } },
   { Status: 'minecraft:empty', below_zero_retrogen: { target_status: 'minecraft:spawn' } },
   { Status: 'minecraft:biomes', below_zero_retrogen: { target_status: 'minecraft:spawn' } },
+  { Status: 'mobs_spawned' },
+  { Status: 'minecraft:spawn' },
+  { Status: 'minecraft:empty', below_zero_retrogen: { target_status: 'minecraft:features' } },
+  { Status: 'decorated', hasLegacyStructureData: new Int8(1) },
+  { Status: 'minecraft:features', hasLegacyStructureData: new Int8(1) },
   { status: 'minecraft:full' },
   { status: 'minecraft:noise_biomes', retrogen: { target_status: 'minecraft:full' } },
   { status: 'minecraft:empty', retrogen: { target_status: 'minecraft:spawn' } },
@@ -54,6 +59,7 @@ test.each([
 
 test.each([
   { Status: 'minecraft:features' },
+  { Status: 'carved', hasLegacyStructureData: new Int8(1) },
   { Status: 'empty', below_zero_retrogen: { target_status: 'carvers' } },
   { status: 'minecraft:terrain' },
   { status: 'minecraft:noise_biomes', retrogen: { target_status: 'minecraft:terrain' } },
@@ -66,6 +72,7 @@ test.each([
 
 test.each([
   ['1.13', 1631, 'postprocessed', true],
+  ['1.12, upgraded by 1.13', 1631, 'mobs_spawned', true],
   ['1.15', 2230, 'full', true],
   ['1.17', 2730, 'full', false],
   ['1.21', 3955, 'minecraft:full', false],

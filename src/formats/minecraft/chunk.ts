@@ -10,10 +10,10 @@ const SECTION_CELLS = 4096;
 const FIRST_DATA_VERSION = 1451;
 /** The game's world border, in its chunks. */
 const MAX_CHUNK_POSITION = 1_875_100;
-/** The last two are those of 1.13. */
-const FINISHED = ['full', 'fullchunk', 'postprocessed'];
-/** What an upgrade sets as the target of a chunk that was finished. The first two are for adding the depths below 0. */
-const FINISHED_BEFORE_UPGRADE = ['heightmaps', 'spawn', 'full'];
+/** No stage after `spawn` changes a block, and an upgrade from before 1.13 stops there. The last four are of 1.13. */
+const FINISHED = ['spawn', 'heightmaps', 'full', 'mobs_spawned', 'finalized', 'fullchunk', 'postprocessed'];
+/** Where an upgrade from before 1.13 leaves a chunk that has all its blocks, but whose light was not worked out. */
+const UNLIT = ['decorated', 'features', 'initialize_light', 'light'];
 
 /** 16³ cells. */
 export interface Section {
@@ -33,10 +33,11 @@ export const sectionTagsOf = (root: Compound): unknown => root.sections ?? compo
 /** An upgrade sets a finished chunk back to an early stage until a player comes near, but leaves its blocks. */
 function isFinished(chunk: Compound): boolean {
   // 26.4 renamed both tags. Other programs leave out the status of chunks that they wrote whole.
-  const [status, upgrade] = [chunk.status ?? chunk.Status, compound(chunk.retrogen ?? chunk.below_zero_retrogen)];
-  return (
-    FINISHED.includes(stageOf(status ?? 'full')) || FINISHED_BEFORE_UPGRADE.includes(stageOf(upgrade.target_status))
-  );
+  const status = stageOf(chunk.status ?? chunk.Status ?? 'full');
+  const target = stageOf(compound(chunk.retrogen ?? chunk.below_zero_retrogen).target_status);
+  if (FINISHED.includes(status) || FINISHED.includes(target) || UNLIT.includes(target)) return true;
+  // The Nether and the End get no depths below 0, and so no target. Only this mark tells theirs from new chunks.
+  return UNLIT.includes(status) && Boolean(numberOf(chunk.hasLegacyStructureData));
 }
 
 /** `{ Name, Properties }`; from 26.3 a name, `{ id, properties }`, or `{ '': name }` in a list that has both. */
