@@ -15,15 +15,27 @@ const MAX_STRAY_FIELDS = 1;
 
 type Runs = [x: number, y: number, length: number][];
 
+/** Another encoding would garble the names in it. */
+function decodeText(bytes: ArrayBuffer | Uint8Array): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch (cause) {
+    const message =
+      'The light map is in another encoding than UTF-8, such as Windows-1252 or UTF-16. Save it as UTF-8.';
+    throw new FulgurError('corrupt-file', message, { cause });
+  }
+}
+
 function readJson(file: string | ArrayBuffer | Uint8Array): unknown {
   const isText = typeof file === 'string';
   if (!isText && !(file instanceof ArrayBuffer || file instanceof Uint8Array))
     throw invalidArgument('file', file, 'JSON text or its bytes');
   if ((isText ? file.length : file.byteLength) > MAX_LIGHT_MAP_BYTES)
     throw new FulgurError('limit-exceeded', `A light map may have ${MAX_LIGHT_MAP_BYTES} bytes.`);
+  const text = isText ? file : decodeText(file);
   try {
     // Trimming also takes off a byte-order mark.
-    return JSON.parse((isText ? file : new TextDecoder().decode(file)).trimStart());
+    return JSON.parse(text.trimStart());
   } catch (cause) {
     throw new FulgurError('corrupt-file', `The light map is not UTF-8 JSON: ${(cause as Error).message}`, { cause });
   }

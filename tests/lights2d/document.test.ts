@@ -137,3 +137,9 @@ test('a damaged file loads or is refused, and nothing else', () => {
   );
   fc.assert(property, { seed: 1, numRuns: 1500 });
 });
+
+test.each(['latin1', 'utf16le'] as const)('a file in %s is refused by its encoding, not garbled', async (encoding) => {
+  const text = saveLightMap(new LightMap({ layers: ['Café'] }));
+  expect(loadLightMap(Buffer.from(text)).layers).toEqual(['Café']);
+  await expectRefusal(() => loadLightMap(Buffer.from(text, encoding)), /UTF-8.*Windows-1252/, 'corrupt-file');
+});
