@@ -170,13 +170,18 @@ export class CpuShadows {
     return 1 - smoothstep(WALL_LIT_DEPTH, WALL_DARK_DEPTH, Math.max(depth, buried / 2));
   }
 
+  #isHost(owner: number, { hosts }: Lamp2D): boolean {
+    return hosts[0] < hosts[1] && this.#scene.edgeStarts.subarray(hosts[0], hosts[1]).includes(owner);
+  }
+
   #pastOccluders(lamp: Lamp2D, x: number, y: number): number {
     const { OCCLUDER_LIT_DEPTH, OCCLUDER_DARK_DEPTH } = constants;
     let hidden = 0;
     let inside = 0;
     let faded = 0;
     for (const { ends, thickness, owner } of this.#edges) {
-      const covered = owner === lamp.hosts[0] || owner === lamp.hosts[1] ? 0 : coveredBy(ends, x, y, lamp);
+      const covered = coveredBy(ends, x, y, lamp);
+      if (covered === 0 || this.#isHost(owner, lamp)) continue;
       hidden += Math.max(covered, 0);
       inside -= covered;
       if (covered < 0)

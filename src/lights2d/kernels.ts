@@ -175,7 +175,7 @@ export class LightKernels {
     lamps.write(scene.lamps.data);
     areas.write(AREA_2D.packAll(scene.areas));
     edges.write(scene.outlines.edges);
-    edgeStarts.write(scene.outlines.edgeStarts);
+    edgeStarts.write(scene.edgeStarts);
     if (this.#bounce && scene.bounce) {
       const { cascades, cells } = this.#bounce;
       const lampsAlone = { ...scene, ambient: [0, 0, 0], areas: [], bounce: undefined };

@@ -1,6 +1,7 @@
 // The lamps of a view, written straight into the bytes that the kernels read: there may be tens of thousands.
 import { LAMP_2D_WORDS as AT, LAMP_2D } from '../../wgsl/lights2d/scene.wgsl';
 import { checkColor, type Color } from '../core/color.js';
+import { FulgurError } from '../core/errors.js';
 import { hashPair, hashToUnit } from '../core/hash.js';
 import { mix, radians, smoothstep } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
@@ -21,6 +22,8 @@ export type Lamp2D = Record<Lamp2DNumbers, number> & Record<Lamp2DVectors, Array
 
 const WORDS = /* @__PURE__ */ (() => LAMP_2D.size / 4)();
 
+/** Pairs of a lamp and an occluder that holds it. */
+const MAX_HOSTS = 2 ** 20;
 const MAX_KNOWN_COLORS = 4096;
 const knownColors = /* @__PURE__ */ new Map<string, Vec3>();
 
@@ -136,13 +139,24 @@ export class LampList {
     this.#words.set([firstEdge, firstEdge + points.length], at + AT.outline);
   }
 
-  /** Notes the occluders that each bulb is inside of. */
-  findHosts(outlines: Outlines): void {
+  /** Notes the occluders that each bulb is inside of. Returns the shader's `edgeStarts`, which ends with their lists. */
+  findHosts(outlines: Outlines): Uint32Array<ArrayBuffer> {
+    const { edgeStarts, all } = outlines;
+    if (all.length === 0) return edgeStarts;
     const floats = this.#floats;
+    const hosts: number[] = [];
     for (let at = 0; at < WORDS * this.count; at += WORDS) {
-      if (floats[at + AT.softness] > 0)
-        outlines.writeOwnersAt(floats[at + AT.bulb], floats[at + AT.bulb + 1], this.#words, at + AT.hosts);
+      if (floats[at + AT.softness] === 0) continue;
+      this.#words[at + AT.hosts] = edgeStarts.length + hosts.length;
+      for (const owner of outlines.ownersAt(floats[at + AT.bulb], floats[at + AT.bulb + 1])) hosts.push(owner);
+      this.#words[at + AT.hosts + 1] = edgeStarts.length + hosts.length;
+      if (hosts.length > MAX_HOSTS)
+        throw new FulgurError('limit-exceeded', `The lamps of a view may lie inside occluders ${MAX_HOSTS} times.`);
     }
+    const joined = new Uint32Array(edgeStarts.length + hosts.length);
+    joined.set(edgeStarts);
+    joined.set(hosts, edgeStarts.length);
+    return joined;
   }
 
   #start(x: number, y: number, color: Color, brightness: number): number {

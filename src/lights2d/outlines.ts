@@ -15,8 +15,6 @@ const MOST_SQUARES_ACROSS = 96;
 /** In tiles. A large occluder is lit to this depth, as if it were a wall. */
 const MOST_THICKNESS = 3;
 const MAX_EDGES = 2 ** 20;
-/** A lamp has room to name this many occluders that it is inside of. */
-const MAX_HOSTS = 2;
 
 export interface Outline {
   /** Clockwise. */
@@ -107,14 +105,15 @@ export class Outlines {
     this.edges = OCCLUDER_EDGE.packAll(edges);
   }
 
-  /** Writes the `owner` of the edges of each outline that holds a point, the last given first. */
-  writeOwnersAt(x: number, y: number, target: Uint32Array, start: number): void {
-    const near = this.#near[this.#squareAt(x, y)];
-    for (let at = (near?.length ?? 0) - 1, found = 0; at >= 0 && found < MAX_HOSTS; at--) {
-      const { bounds, points } = this.all[near![at]];
+  /** The `owner` of the edges of each outline that holds a point, in ascending order. */
+  ownersAt(x: number, y: number): number[] {
+    const owners = [];
+    for (const index of this.#near[this.#squareAt(x, y)] ?? []) {
+      const { bounds, points } = this.all[index];
       if (x > bounds.left && x < bounds.right && y > bounds.top && y < bounds.bottom && holds(points, x, y))
-        target[start + found++] = near![at] + 1;
+        owners.push(index + 1);
     }
+    return owners;
   }
 
   #placeOn(axis: number, value: number): number {

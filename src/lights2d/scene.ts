@@ -85,6 +85,8 @@ export interface Scene2D {
   readonly areas: readonly Area2D[];
   readonly lamps: LampList;
   readonly outlines: Outlines;
+  /** Those of `outlines`, followed by the lamps' hosts. */
+  readonly edgeStarts: Uint32Array<ArrayBuffer>;
   readonly bounce: BounceGrid | undefined;
 }
 
@@ -101,6 +103,11 @@ function flashLight({ to, level }: Flash, tileSize: number): Light2D {
 function checkList<Item>(name: string, list: readonly Item[] = [], most: number): readonly Item[] {
   if (Array.isArray(list)) checkNumber(`${name}.length`, list.length, 0, most);
   return checkArray(name, list);
+}
+
+function onKnownLayer<Item extends { readonly layer?: string }>(map: LightMap, name: string, item: Item): Item {
+  if (item.layer !== undefined) checkChoice(`${name}.layer`, item.layer, map.layers);
+  return item;
 }
 
 /** What the steps of one gathering share. */
@@ -163,7 +170,7 @@ export class SceneGatherer {
     const tiles = this.#tileCells.windowOver(map.tilesOf(layer), scaled(between, 1 / map.tileSize), firstTile);
     const outlines = this.#gatherOutlines(gathering, checkList('occluders', state.occluders, MAX_OCCLUDERS), between);
     this.statistics.visible = lamps.count;
-    if (outlines.all.length > 0) lamps.findHosts(outlines);
+    const edgeStarts = lamps.findHosts(outlines);
     for (const { outline, firstEdge } of outlines.glowing) lamps.addGlow(outline, firstEdge);
     return {
       frame,
@@ -177,6 +184,7 @@ export class SceneGatherer {
       areas,
       lamps,
       outlines,
+      edgeStarts,
       bounce: layout && paintBounceGrid(layout, this.#bounce!, { tiles, outlines: outlines.all, areas }),
     };
   }
@@ -220,7 +228,9 @@ export class SceneGatherer {
       if (brightness > 0 && reach > 0) lamps.add(light, brightness, color);
     };
     for (const handle of handles) add(map.lights.get(handle), handle);
-    own.forEach((light, index) => add(parse(`lights[${index}]`, lightSchema, light), -index));
+    own.forEach((light, index) =>
+      add(onKnownLayer(map, `lights[${index}]`, parse(`lights[${index}]`, lightSchema, light)), -index),
+    );
     if (flash) add(flashLight(flash, tileSize), 0, flash.color);
     this.statistics.candidates = handles.length;
     return lamps;
@@ -231,7 +241,10 @@ export class SceneGatherer {
     const stored: Occluder[] = this.#culls
       ? occluders.inBuckets(occluders.bucketsOf(between)).map((handle) => occluders.get(handle))
       : Array.from(occluders.entries(), ([, occluder]) => occluder);
-    const outlines = [...stored, ...own.map((input, index) => parse(`occluders[${index}]`, occluderSchema, input))]
+    const passing = own.map((input, index) =>
+      onKnownLayer(map, `occluders[${index}]`, parse(`occluders[${index}]`, occluderSchema, input)),
+    );
+    const outlines = [...stored, ...passing]
       .filter((occluder) => (occluder.layer ?? layer) === layer && rectsTouch(boundsOf(occluder), between))
       .map((occluder) => outlineOf(occluder, frame, map.tileSize * frame.zoom));
     const [[left, top], [right, bottom]] = [

@@ -74,6 +74,21 @@ test('an occluder does not shade a lamp that it holds, and shows its own glow', 
   expect(maxDifference(lit.at(15, 45), [1, 3, 1])).toBeLessThan(0.01);
 });
 
+test('a torch shines out of any number of occluders, and the others still shade it', async () => {
+  const property = fc.asyncProperty(fc.integer({ min: 3, max: 40 }), fc.nat(40), async (count, place) => {
+    const crowd = Array.from({ length: count }, (_, at) => ({
+      centre: [8 + (at % 5), 46 + (at % 7)],
+      radius: 9 + at / 9,
+    }));
+    const occluders = crowd.toSpliced(place, 0, { centre: [50.5, 48.5], radius: 10 });
+    const state = { map: new LightMap(), view, lights: [lamp], occluders, ambient: 0 };
+    const [lit, twin] = [await light(state), new CpuLights2D(state)];
+    expect([lit.at(100, 5)[0], twin.sumLight(100.5, 5.5)[0]]).toEqual([expect.closeTo(1, 2), expect.closeTo(1, 2)]);
+    expect([lit.at(118, 48)[0], twin.sumLight(118.5, 48.5)[0]]).toEqual([0, 0]);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 8 });
+});
+
 test('filters multiply by the tiles crossed, and a glowing tile shows its glow', async () => {
   const row = '    ab b    *';
   const map = drawnMap(Array<string>(12).fill(row), {
@@ -191,6 +206,9 @@ test("a flat normal changes nothing, and a leaning one follows Lambert's law", a
 test('a bad picture or occluder is refused by name', async () => {
   await expectRefusal(() => light({ normals: filled([0], [64, 96]) }), /size of normals is \[64, 96\].*128×96/);
   await expectRefusal(() => light({ normals: filled([0], view.size, 'rgba8unorm-srgb') }), /normals.format/);
+  const lost = { centre: [0, 0], radius: 1, layer: 'cellar' };
+  await expectRefusal(() => light({ occluders: [lost] }), /occluders\[0\].layer is "cellar".*"ground"/);
+  await expectRefusal(() => light({ lights: [{ ...lamp, layer: 'cellar' }] }), /lights\[0\].layer is "cellar"/);
   await expectRefusal(() => light({ glow: 'lava.png' as never }), /glow is "lava.png"/);
   await expectRefusal(() => light({ occluders: [{ points: box(0, 0, NaN, 1) }] }), /occluders\[0\].points\[1\]\[0\]/);
 });

@@ -16,8 +16,9 @@ fn beamBetween(start: vec2f, startReach: f32, end: vec2f, endReach: f32) -> Swat
   return Swath(start.xyxy + outward * (startReach + BEAM_SLACK), (end - start).xyxy + outward * (endReach - startReach));
 }
 
+// Clamped as integers, which holds whatever a NaN converts to.
 fn squaresWithin(low: f32, high: f32, first: i32, last: i32) -> vec2i {
-  return vec2i(floor(vec2f(clamp(low, f32(first), 32767.0), clamp(high, -32767.0, f32(last)))));
+  return clamp(vec2i(floor(vec2f(low, high))), vec2i(first, -32767), vec2i(32767, last));
 }
 
 // The first and last row of `box` that the beam touches.

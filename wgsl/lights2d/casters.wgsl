@@ -12,12 +12,12 @@ const WIDEST_LOOK = 8;
 // In tiles: whether any, and whether all, of those that a box touches are solid. A large box is taken to be mixed.
 fn solidsIn(low: vec2f, high: vec2f) -> vec2<bool> {
   let first = vec2i(floor(low));
-  let last = vec2i(floor(high));
+  let count = min(vec2i(floor(high)) - first + 1, vec2i(WIDEST_LOOK + 1));
   let isSmall = all(high - low < vec2f(f32(WIDEST_LOOK)));
   var found = vec2(!isSmall, isSmall);
-  for (var y = first.y; y <= last.y && isSmall; y++) {
-    for (var x = first.x; x <= last.x; x++) {
-      let isSolid = (cellAt(vec2i(x, y)).x & SOLID) != 0u;
+  for (var y = 0; y < count.y && isSmall; y++) {
+    for (var x = 0; x < count.x; x++) {
+      let isSolid = (cellAt(first + vec2i(x, y)).x & SOLID) != 0u;
       found = vec2(found.x || isSolid, found.y && isSolid);
     }
   }
@@ -41,7 +41,8 @@ fn isWalledOff(centre: vec2f, reach: f32, isOpen: bool, bulb: vec2f, softness: f
   var hasMetWall = false;
   // Cuts across the beam, through the middle of each row or column.
   let first = fract((0.5 - dot(bulb, axis)) * sign(dot(way, axis))) + ceil(softness);
-  for (var along = first; along < min(run - reach, first + f32(MOST_STEPS)); along += 1.0) {
+  for (var step = 0; step < MOST_STEPS && first + f32(step) < run - reach; step++) {
+    let along = first + f32(step);
     let middle = bulb + way * (along / run);
     let halfWidth = axis.yx * (mix(softness, reach, along / run) * (1.0 + slope) + 0.01);
     let solids = solidsIn(middle - halfWidth, middle + halfWidth);

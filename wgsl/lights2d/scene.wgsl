@@ -41,7 +41,7 @@ struct Lamp2D {
   textureStart: u32,
   // Width and height, 16 bits each. 0 for no texture.
   textureSize: u32,
-  // The occluders that it is inside of, which do not shade it.
+  // The first and end in `edgeStarts` of the occluders that it is inside of, which do not shade it.
   hosts: vec2u,
   // The first and end of some edges. With any, this is no lamp but the glow of the shape within them.
   outline: vec2u,
@@ -79,6 +79,7 @@ override FEATURES = 31u;
 @group(0) @binding(2) var<storage, read> areas: array<Area2D>;
 @group(0) @binding(3) var<storage, read> tileCells: array<vec2u>;
 @group(0) @binding(4) var<storage, read> edges: array<OccluderEdge>;
+// Where each square's edges start. The lamps' hosts follow, since a ninth buffer would pass the default limit.
 @group(0) @binding(5) var<storage, read> edgeStarts: array<u32>;
 @group(0) @binding(6) var texels: texture_2d_array<u32>;
 

@@ -7,6 +7,8 @@ import package::lights2d::scene::{cellAt, cellIndex, edges, edgeStarts, FILTERS,
 // In an occluder's thicknesses: how deep it is fully lit, and where its light has gone.
 const OCCLUDER_LIT_DEPTH = 0.3;
 const OCCLUDER_DARK_DEPTH = 1.2;
+// How many tiles `WALL_DARK_DEPTH` to either side of a point can touch.
+const MOST_TILES_BEHIND = 4;
 
 fn wedge(a: vec2f, b: vec2f) -> f32 {
   return a.x * b.y - a.y * b.x;
@@ -46,12 +48,14 @@ fn sideOf(tile: vec2i, sides: u32) -> vec4f {
 // upright and level ones as `farther`.
 fn depthBehind(point: vec2f, bulb: vec2f, softness: f32, farther: vec2f) -> f32 {
   let first = vec2i(floor(point - WALL_DARK_DEPTH));
-  let last = vec2i(floor(point + WALL_DARK_DEPTH));
+  // It is counted, and not compared with a last tile, so that no NaN or huge value can keep the loops going.
+  let count = min(vec2i(floor(point + WALL_DARK_DEPTH)) - first + 1, vec2i(MOST_TILES_BEHIND));
   var depth = WALL_DARK_DEPTH;
-  for (var y = first.y; y <= last.y; y++) {
-    for (var x = first.x; x <= last.x; x++) {
-      for (var sides = cellAt(vec2i(x, y)).x & SIDES; sides != 0u; sides &= sides - 1u) {
-        let edge = sideOf(vec2i(x, y), sides);
+  for (var row = 0; row < count.y; row++) {
+    for (var column = 0; column < count.x; column++) {
+      let tile = first + vec2i(column, row);
+      for (var sides = cellAt(tile).x & SIDES; sides != 0u; sides &= sides - 1u) {
+        let edge = sideOf(tile, sides);
         let gap = distance(point, clamp(point, min(edge.xy, edge.zw), max(edge.xy, edge.zw)));
         depth = min(depth, gap + select(farther.x, farther.y, edge.y == edge.w) + WALL_DARK_DEPTH * saturate(1.0 - heightOver(edge, bulb) / softness));
       }
@@ -132,6 +136,16 @@ fn wayTo(edge: vec4f, point: vec2f, toBulb: vec2f) -> f32 {
   return clamp(way, min(depths.x, depths.y), max(depths.x, depths.y));
 }
 
+// A binary search: the owners in `hosts` ascend.
+fn isHost(owner: u32, hosts: vec2u) -> bool {
+  var first = hosts.x;
+  for (var count = hosts.y - hosts.x; count > 1u; count -= count >> 1u) {
+    let middle = first + (count >> 1u);
+    first = select(first, middle, edgeStarts[middle] <= owner);
+  }
+  return edgeStarts[first] == owner;
+}
+
 // Only the squares of `box` matter. Within an occluder the light fades with the way that it has come through it.
 fn pastOccluders(box: vec4i, point: vec2f, bulb: vec2f, softness: f32, hosts: vec2u) -> f32 {
   let beam = edgeBeam(point, 0.0, bulb, softness);
@@ -145,7 +159,10 @@ fn pastOccluders(box: vec4i, point: vec2f, bulb: vec2f, softness: f32, hosts: ve
     let end = select(0u, edgeStarts[row + span.y + 1], span.x <= span.y);
     for (var index = edgeStarts[row + span.x]; index < end && hidden < 1.0; index++) {
       let edge = edges[index];
-      let covered = select(coveredBy(edge.ends, point, bulb - point, softness), 0.0, any(vec2u(edge.owner) == hosts));
+      let covered = coveredBy(edge.ends, point, bulb - point, softness);
+      if covered == 0.0 || (hosts.x < hosts.y && isHost(edge.owner, hosts)) {
+        continue;
+      }
       hidden += max(covered, 0.0);
       inside -= covered;
       let depth = wayTo(edge.ends, point, bulb - point) / edge.thickness;
