@@ -11,6 +11,7 @@ import { glowEncodingOf, type SurfacePictures } from './surface.js';
 import type { Picture2D } from './view-frame.js';
 
 const KERNELS = [
+  'measureSprites',
   'addGlowingSprites',
   'reflectLight',
   'traceRays',
@@ -91,7 +92,7 @@ export class CascadeKernels {
     this.#pipelines = pipelines;
     this.#bindings = new Bindings(resources.device, withRowOf(group, 'cascade'), 'compute');
     this.lampLight = resources.texture('lamp light', { size: [cells, cells], format: 'rgba16float', usage });
-    this.bounced = resources.texture('bounced light', { size: [cells, cells], format: 'rgba32uint', usage });
+    this.bounced = resources.texture('bounced light', { size: [cells, cells, 2], format: 'rgba32uint', usage });
     this.#fixed = {
       grid: resources.uniform('bounce grid', BOUNCE_GRID.size),
       cascade: resources.uniform('cascade levels', UNIFORM_STRIDE * Math.log2(angles.length)),
@@ -132,7 +133,10 @@ export class CascadeKernels {
     const overProbes = (kernel: Kernel, level: number, each: number): void =>
       run(kernel, level, [longer / 16, (Math.ceil(longer / 2 ** level) * each) / 4, 4]);
 
-    if (pictures.glow) overCells('addGlowingSprites');
+    if (pictures.glow) {
+      overCells('measureSprites');
+      overCells('addGlowingSprites');
+    }
     for (let reflection = 0; reflection <= grid.reflections; reflection++) {
       overCells('reflectLight');
       for (let level = 0; level <= grid.topLevel; level++)

@@ -9,7 +9,9 @@ import type { Vec3 } from '../core/vector.js';
 import { readStruct } from '../gpu/struct.js';
 import { checkPixels, type Pixels } from '../world/picture.js';
 import { checkBounce, type Bounce2DOptions } from './bounce-grid.js';
+import { CpuBounced } from './cpu-bounced.js';
 import { CpuCascades } from './cpu-cascades.js';
+import { CpuCells } from './cpu-cells.js';
 import { CpuShadows } from './cpu-shadows.js';
 import type { Lamp2D } from './lamp-list.js';
 import { SceneGatherer, type Area2D, type Lights2DState, type Scene2D } from './scene.js';
@@ -20,6 +22,10 @@ import { unpackGlow } from './tile-cells.js';
 import { pointAt, turn } from './view-frame.js';
 
 const FLAT = [0, 0, 1];
+
+function addShare(sum: number[], color: ArrayLike<number>, share: number): void {
+  for (let channel = 0; channel < 3; channel++) sum[channel] += color[channel] * share;
+}
 
 function areaShare({ low, high }: Area2D, blend: number, x: number, y: number): number {
   const ramp = (offset: number): number => smoothstep(-0.5, 0.5, offset / blend);
@@ -79,7 +85,7 @@ export class CpuLights2D {
   #lamps!: Lamp2D[];
   #glowing!: { points: Polygon; color: ArrayLike<number> }[];
   #shadows!: CpuShadows;
-  #cascades: CpuCascades | undefined;
+  #bounced: CpuBounced | undefined;
   #pictures: { normals?: Pixels; glow?: Pixels } = {};
 
   constructor(state: Lights2DState<Pixels | GPUTexture>, options: CpuLights2DOptions = {}) {
@@ -113,12 +119,9 @@ export class CpuLights2D {
       color: all[this.#lamps.length + at].color,
     }));
     this.#shadows = new CpuShadows(scene, state.map.tilesOf(state.layer).solid, edges);
-    this.#cascades =
-      scene.bounce &&
-      new CpuCascades(scene, scene.bounce, {
-        lampLightAt: (x, y) => this.#addLamps([0, 0, 0], x, y, FLAT),
-        glowAt: glow && ((x, y) => glowAt(glow, x, y)),
-      });
+    const cells = scene.bounce && new CpuCells(scene, scene.bounce, glow && ((x, y) => glowAt(glow, x, y)));
+    const lampLightAt = (x: number, y: number): number[] => this.#addLamps([0, 0, 0], x, y, FLAT);
+    this.#bounced = cells && new CpuBounced(cells, new CpuCascades(cells, lampLightAt).octants);
   }
 
   /** The linear light at a point of the view, in pixels from its top left corner. A pixel's centre is at + 0.5. */
@@ -128,18 +131,22 @@ export class CpuLights2D {
     const [x, y] = pointAt(frame, pictureX, pictureY);
     const normal = normals ? normalAt(normals, frame.step, pictureX, pictureY) : FLAT;
     let sum = Array.from(ambient);
-    const add = (color: ArrayLike<number>, share = 1): void => {
-      for (let channel = 0; channel < 3; channel++) sum[channel] += color[channel] * share;
-    };
-    for (const area of areas) add(area.ambient, areaShare(area, blend, x, y));
-    if (this.#cascades) {
-      const { light, slant } = this.#cascades.bouncedAt(x, y);
-      const lean = relief([normal[0], normal[1], 1], slant[0], slant[1]);
-      sum = sum.map((value, channel) => Math.max(value + light[channel], 0) * lean);
+    for (const area of areas) addShare(sum, area.ambient, areaShare(area, blend, x, y));
+    const ownGlow = glow ? glowAt(glow, pictureX, pictureY) : [0, 0, 0];
+    const spriteGlow = Math.max(...ownGlow);
+    const tileGlow = this.#shadows.glowWordAt(x, y);
+    let glowing = Number(tileGlow !== 0);
+    if (glowing) addShare(ownGlow, unpackGlow(tileGlow), 1);
+    for (const { points, color } of this.#glowing) {
+      const share = saturate(0.5 - signedGapTo({ points }, x, y));
+      addShare(ownGlow, color, share);
+      glowing += share;
     }
-    if (glow) add(glowAt(glow, pictureX, pictureY));
-    const ownGlow = this.#shadows.glowWordAt(x, y);
-    if (ownGlow !== 0) add(unpackGlow(ownGlow));
+    if (this.#bounced) {
+      const lean = (slantX: number, slantY: number): number => relief([normal[0], normal[1], 1], slantX, slantY);
+      sum = this.#bounced.bouncedAt([x, y], lean, sum, glowing, spriteGlow);
+    }
+    addShare(sum, ownGlow, 1);
     return this.#addLamps(sum, x, y, normal).map((value) => clamp(value, 0, MAX_HALF));
   }
 
@@ -154,10 +161,6 @@ export class CpuLights2D {
 
   #addLamps(sum: number[], x: number, y: number, normal: readonly number[]): number[] {
     for (const lamp of this.#lamps) this.#shine(sum, lamp, x, y, normal);
-    for (const { points, color } of this.#glowing) {
-      const share = saturate(0.5 - signedGapTo({ points }, x, y));
-      for (let channel = 0; channel < 3; channel++) sum[channel] += color[channel] * share;
-    }
     return sum;
   }
 

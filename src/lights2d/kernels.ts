@@ -86,7 +86,7 @@ interface Lighting {
   readonly scene: Scene2D;
   readonly picture: Picture2D;
   readonly pictures: SurfacePictures;
-  readonly glowsFromTiles: boolean;
+  readonly showsGlow: boolean;
 }
 
 export interface KernelOptions {
@@ -183,25 +183,25 @@ export class LightKernels {
         scene: lampsAlone,
         picture: scene.bounce,
         pictures: { pictureScale: 1 },
-        glowsFromTiles: false,
+        showsGlow: false,
       };
       this.#light(encoder, cells, onCells, timer);
       const bound = { roofs: areas.buffer, glow: pictures.glow ?? this.#textures.blank };
       cascades.encode(encoder, { grid: scene.bounce, view: scene.frame, pictures }, bound, timer);
     }
-    const glowsFromTiles = scene.tiles.chunks.some(({ hasGlow }) => hasGlow);
-    this.#light(encoder, this.#view, { scene, picture: scene.frame, pictures, glowsFromTiles }, timer);
+    const showsGlow = scene.outlines.glowing.length > 0 || scene.tiles.chunks.some(({ hasGlow }) => hasGlow);
+    this.#light(encoder, this.#view, { scene, picture: scene.frame, pictures, showsGlow }, timer);
   }
 
   #light(encoder: GPUCommandEncoder, target: Target, lighting: Lighting, timer?: PassTimer): void {
-    const { scene, picture, pictures, glowsFromTiles } = lighting;
+    const { scene, picture, pictures, showsGlow } = lighting;
     const { lamps, outlines } = scene;
     const hasShadows = lamps.hasShadows && scene.tiles.chunks.length + outlines.all.length > 0;
     const features = {
       filters: scene.tiles.chunks.some(({ hasFilter }) => hasFilter),
       glowingShapes: outlines.glowing.length > 0,
       occluders: outlines.all.length > 0,
-      surfaces: Boolean(glowsFromTiles || pictures.normals || pictures.glow || this.#bounce),
+      surfaces: Boolean(showsGlow || pictures.normals || pictures.glow || this.#bounce),
       textures: lamps.hasTextures,
     };
     const isRich = hasShadows || lamps.hasCones || features.textures || features.glowingShapes || features.surfaces;
@@ -237,7 +237,7 @@ export class LightKernels {
   }
 
   /** Writes a target's uniforms and makes room for its lists. Returns how many tiles it has each way. */
-  #prepare(target: Target, { scene, picture, pictures, glowsFromTiles }: Lighting, lampWords: number): number[] {
+  #prepare(target: Target, { scene, picture, pictures, showsGlow }: Lighting, lampWords: number): number[] {
     let [tileShift, words] = [SMALLEST_TILE_SHIFT - 1, Infinity];
     while (tileShift < 16 && words > MAX_ENTRY_WORDS) words = mostEntryWords(scene, picture, ++tileShift, lampWords);
     target.entries.reserve(4 * words);
@@ -262,7 +262,7 @@ export class LightKernels {
       pictureScale: pictures.pictureScale,
       hasNormals: Number(pictures.normals !== undefined),
       glowEncoding: glowEncodingOf(pictures.glow),
-      glowsFromTiles: Number(glowsFromTiles),
+      showsGlow: Number(showsGlow),
       bounceCorner: scene.bounce?.corner ?? [0, 0],
       bounceSide: scene.bounce?.step[0] ?? 0,
     });

@@ -16,16 +16,23 @@ const MOST_SQUARES_ACROSS = 96;
 const MOST_THICKNESS = 3;
 const MAX_EDGES = 2 ** 20;
 
+interface Circle {
+  readonly centre: readonly number[];
+  readonly radius: number;
+}
+
 export interface Outline {
   /** Clockwise. */
   readonly points: Polygon;
+  /** What `points` stand for, if that is a circle. */
+  readonly circle?: Circle;
   readonly bounds: Rect;
   readonly thickness: number;
   readonly color?: Color;
   readonly glow?: Color;
 }
 
-function circlePoints([x, y]: readonly number[], radius: number): Polygon {
+function circlePoints({ centre: [x, y], radius }: Circle): Polygon {
   const sides = clamp(Math.ceil(Math.PI * Math.sqrt(radius / (2 * CIRCLE_ERROR))), 8, 256);
   return Array.from({ length: sides }, (_, side) => {
     const angle = (2 * Math.PI * side) / sides;
@@ -34,9 +41,11 @@ function circlePoints([x, y]: readonly number[], radius: number): Polygon {
 }
 
 export function outlineOf(occluder: Occluder, frame: ViewFrame, tileSide: number): Outline {
-  const given = occluder.points
-    ? occluder.points.map(([x, y]) => toScene(frame, x, y))
-    : circlePoints(toScene(frame, occluder.centre[0], occluder.centre[1]), occluder.radius * frame.zoom);
+  const circle = occluder.centre && {
+    centre: toScene(frame, occluder.centre[0], occluder.centre[1]),
+    radius: occluder.radius * frame.zoom,
+  };
+  const given = circle ? circlePoints(circle) : occluder.points!.map(([x, y]) => toScene(frame, x, y));
   const area = signedAreaOf(given);
   const points = area < 0 ? given.toReversed() : given;
   const perimeter = points.reduce((sum, [x, y], at) => {
@@ -45,7 +54,7 @@ export function outlineOf(occluder: Occluder, frame: ViewFrame, tileSide: number
   }, 0);
   // A circle's diameter, and a square's side.
   const thickness = clamp((4 * Math.abs(area)) / (perimeter || 1), 0.01, MOST_THICKNESS * tileSide);
-  return { points, bounds: boundsOf({ points }), thickness, color: occluder.color, glow: occluder.glow };
+  return { points, circle, bounds: boundsOf({ points }), thickness, color: occluder.color, glow: occluder.glow };
 }
 
 /** The shares of the way along a segment at which it enters and leaves a rectangle. */

@@ -8,7 +8,8 @@ import { checkFlash, type Flash } from '../core/flash.js';
 import { subtract, type Vec3 } from '../core/vector.js';
 import type { MapView } from '../core/view-2d.js';
 import { ambienceOf, type Ambience, type AmbienceInput } from './ambience.js';
-import { layBounceGrid, paintBounceGrid, type BounceGrid, type BounceSettings } from './bounce-grid.js';
+import { layBounceGrid, type BounceGrid, type BounceSettings } from './bounce-grid.js';
+import { paintBounceGrid } from './cell-painter.js';
 import { flickerAt, LampList } from './lamp-list.js';
 import { checkLightMap, type LightMap } from './light-map.js';
 import { reachOf } from './light-set.js';
@@ -185,7 +186,14 @@ export class SceneGatherer {
       lamps,
       outlines,
       edgeStarts,
-      bounce: layout && paintBounceGrid(layout, this.#bounce!, { tiles, outlines: outlines.all, areas }),
+      bounce:
+        layout &&
+        paintBounceGrid(layout, this.#bounce!, {
+          tiles,
+          solid: map.tilesOf(layer).solid,
+          outlines: outlines.all,
+          areas,
+        }),
     };
   }
 

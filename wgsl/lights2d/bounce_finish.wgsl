@@ -1,11 +1,13 @@
 // Turns the cascades' octants into one light and one heading for each cell, walls included.
 
 import package::core::color::luminance;
-import package::lights2d::bounce_grid::{bounced, cells, grid, headingOf, indexOf, isInGrid, isOpen, octantAt, shadeOf, sums};
-import package::lights2d::cell::WALL_DARK_DEPTH;
+import package::lights2d::bounce_grid::{bounced, cells, grid, headingOf, indexOf, isInGrid, isOpen, joins, octantAt, radianceOf, shadeOf, sums};
+import package::lights2d::cell::{peakOf, SOLID, WALL_DARK_DEPTH};
 
 // In cells: the farthest that a wall looks for open ones.
 const DEEPEST_SOAK = 24;
+// In cells: how far the blur and the first step of a ray carry a glow.
+const GLOW_REACH = 2;
 const TURN = 6.2831853;
 
 // The middle of an octant, as a unit vector.
@@ -53,7 +55,7 @@ fn blurred(cell: vec2i) -> CellSum {
   var sum = CellSum();
   for (var tap = 0; tap < 9; tap++) {
     let step = vec2i(tap % 3, tap / 3) - 1;
-    if isOpen(cell + step) && (isOpen(cell + vec2i(step.x, 0)) || isOpen(cell + vec2i(0, step.y))) {
+    if joins(cell, step) {
       sum = withCell(sum, cell + step, f32((2 - abs(step.x)) * (2 - abs(step.y))));
     }
   }
@@ -81,6 +83,37 @@ fn soakedIn(cell: vec2i) -> CellSum {
   return CellSum(mix(shadeOf(cells[indexOf(cell)].roof), sum.light / weight, lit), lit * sum.heading / weight, 1.0);
 }
 
+fn brightestGlowAround(cell: vec2i) -> f32 {
+  var brightest = 0.0;
+  for (var y = -GLOW_REACH; y <= GLOW_REACH; y++) {
+    for (var x = -GLOW_REACH; x <= GLOW_REACH; x++) {
+      let other = cell + vec2i(x, y);
+      if isInGrid(other) && cells[indexOf(other)].glow != 0u {
+        brightest = max(brightest, peakOf(radianceOf(cells[indexOf(other)])));
+      }
+    }
+  }
+  return brightest;
+}
+
+// What glows takes only as much of the gathered light as exceeds the glows around it. So it shows its own among others,
+// and a faint one is still no dark hole in a lit room.
+fn lightOnGlow(cell: vec2i, light: vec3f, brightest: f32) -> vec3f {
+  let gathered = max(light - shadeOf(cells[indexOf(cell)].roof), vec3f());
+  return light - gathered * saturate(brightest / max(peakOf(gathered), 1e-9));
+}
+
+// 1 where a cell and all its neighbours are open and filled with glow, so that even its dark texels belong to what glows.
+// The faint rim of a halo is left out, or it would be a dark ring.
+fn amidGlow(cell: vec2i, brightest: f32) -> f32 {
+  var least = smoothstep(0.25, 0.5, peakOf(radianceOf(cells[indexOf(cell)])) / max(brightest, 1e-9));
+  for (var tap = 0; tap < 9 && least > 0.0; tap++) {
+    let other = cells[indexOf(clamp(cell + vec2i(tap % 3, tap / 3) - 1, vec2i(), grid.size - 1))];
+    least = min(least, select(0.0, other.cover, other.glow != 0u && (other.look & SOLID) == 0u));
+  }
+  return least;
+}
+
 @compute @workgroup_size(8, 8)
 fn finishCells(@builtin(global_invocation_id) thread: vec3u) {
   let cell = vec2i(thread.xy);
@@ -93,6 +126,10 @@ fn finishCells(@builtin(global_invocation_id) thread: vec3u) {
   } else {
     sum = soakedIn(cell);
   }
-  let heading = pack2x16snorm(sum.heading / sum.weight) & ~1u;
-  textureStore(bounced, cell, vec4u(bitcast<vec3u>(sum.light / sum.weight), heading | u32(!isOpen(cell))));
+  let light = sum.light / sum.weight;
+  let heading = (pack2x16snorm(sum.heading / sum.weight) & ~1u) | u32(!isOpen(cell));
+  let brightest = brightestGlowAround(cell);
+  let onGlow = lightOnGlow(cell, light, brightest);
+  textureStore(bounced, cell, 0, vec4u(bitcast<vec3u>(mix(light, onGlow, amidGlow(cell, brightest))), heading));
+  textureStore(bounced, cell, 1, vec4u(bitcast<vec3u>(onGlow), heading));
 }

@@ -1,6 +1,6 @@
 // The cells over which 2D light bounces, and what its kernels keep for them.
 
-import package::lights2d::cell::SOLID;
+import package::lights2d::cell::{SOLID, unpackGlow};
 import package::lights2d::scene::Area2D;
 
 struct BounceGrid {
@@ -18,6 +18,8 @@ struct BounceGrid {
   // Where the grid's corner lies in the picture of glowing sprites, and the step of one cell along x there.
   glowCorner: vec2f,
   glowStep: vec2f,
+  // A cell takes the square of this many samples of that picture.
+  glowSamples: i32,
 }
 
 struct CascadeLevel {
@@ -31,12 +33,13 @@ struct CascadeLevel {
 }
 
 struct BounceCell {
-  // As for a tile.
+  // As for a tile. In an open cell that is no filter, the colour is that of what covers it.
   look: u32,
+  // Multiplied by `cover`.
   glow: u32,
   // One more than the index of the area that roofs it, or 0.
   roof: u32,
-  // How much of an open cell its glow covers.
+  // The share of the rays along a row or a column that an open cell stops: it has a glow, or a part of a small shape.
   cover: f32,
 }
 
@@ -52,13 +55,14 @@ struct BounceCell {
 @group(0) @binding(6) var<storage, read_write> cones: array<array<f32, 3>>;
 // The same for eight directions a cell: two for each quadrant.
 @group(0) @binding(7) var<storage, read_write> octants: array<array<f32, 3>>;
-// For each open cell and quadrant, the radiance of the wall that one step leads into.
+// For each open cell and quadrant, the radiance of the wall or the cover that one step leads into.
 @group(0) @binding(8) var<storage, read_write> faces: array<array<f32, 3>>;
-// Light, and where it comes from, for each cell.
+// Light, and where it comes from, for each cell. Before the first pass, what `measureSprites` found.
 @group(0) @binding(9) var<storage, read_write> sums: array<array<f32, 5>>;
 @group(0) @binding(10) var lampLight: texture_2d<f32>;
 @group(0) @binding(11) var glow: texture_2d<f32>;
-@group(0) @binding(12) var bounced: texture_storage_2d<rgba32uint, write>;
+// See surface.wgsl.
+@group(0) @binding(12) var bounced: texture_storage_2d_array<rgba32uint, write>;
 
 fn toVector(stored: array<f32, 3>) -> vec3f {
   return vec3f(stored[0], stored[1], stored[2]);
@@ -78,6 +82,20 @@ fn indexOf(cell: vec2i) -> i32 {
 
 fn isOpen(cell: vec2i) -> bool {
   return isInGrid(cell) && (cells[indexOf(cell)].look & SOLID) == 0u;
+}
+
+// Whether a step to one of the eight neighbours ends in the open, and does not squeeze between two walls.
+fn joins(cell: vec2i, step: vec2i) -> bool {
+  return isOpen(cell + step) && (isOpen(cell + vec2i(step.x, 0)) || isOpen(cell + vec2i(0, step.y)));
+}
+
+fn coverOf(cell: BounceCell) -> f32 {
+  return select(cell.cover, 1.0, (cell.look & SOLID) != 0u);
+}
+
+// The glow of what is in a cell, however little of it that covers.
+fn radianceOf(cell: BounceCell) -> vec3f {
+  return unpackGlow(cell.glow) / max(coverOf(cell), 1e-6);
 }
 
 // Quadrants look along +x, -x, +y and -y.

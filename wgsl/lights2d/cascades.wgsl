@@ -5,9 +5,9 @@
 // cones are then merged from the top level down. Planes are fixed in the map, so panning the view changes nothing.
 
 import package::lights2d::bounce_finish::{finishCells, sumOctants};
-import package::lights2d::bounce_grid::{angles, cascade, cells, cones, faces, fadeAt, grid, headingOf, indexOf, isInGrid, isOpen, octants, rays, shadeOf, toStored, toVector};
-import package::lights2d::bounce_sources::{addGlowingSprites, reflectLight};
-import package::lights2d::cell::{FILTER, filterDensity, SOLID, unpackGlow};
+import package::lights2d::bounce_grid::{angles, cascade, cells, cones, faces, grid, headingOf, indexOf, isInGrid, isOpen, octants, rays, shadeOf, toStored, toVector};
+import package::lights2d::bounce_sources::{addGlowingSprites, measureSprites, reflectLight};
+import package::lights2d::cell::{FILTER, filterDensity, SOLID};
 
 struct Ray2D {
   radiance: vec3f,
@@ -47,7 +47,7 @@ fn probeOf(thread: vec3u, count: i32) -> vec3i {
 fn traceRay(quadrant: i32, start: vec2i, way: vec2i, favour: i32) -> Ray2D {
   let sideways = select(2, 0, quadrant >= 2) + i32(way.y < 0);
   let steps = way.x + abs(way.y);
-  let stride = length(vec2f(way)) / f32(steps) * grid.tilesPerCell;
+  let lengthInColumn = length(vec2f(way)) / f32(way.x);
   var ray = Ray2D(vec3f(), vec3f(1.0));
   var cell = start;
   var roof = cells[indexOf(cell)].roof;
@@ -55,6 +55,8 @@ fn traceRay(quadrant: i32, start: vec2i, way: vec2i, favour: i32) -> Ray2D {
   for (var taken = 0; taken < steps; taken++) {
     let heading = select(sideways, quadrant, lead > 0);
     lead += select(2 * way.x, -2 * abs(way.y), lead > 0);
+    // Where it takes two cells of a column they share its length, or a small source would pulse from column to column.
+    let stride = lengthInColumn * select(0.5, 1.0, heading == quadrant && lead > 0);
     let next = cell + headingOf(heading);
     if !isInGrid(next) {
       break;
@@ -69,11 +71,12 @@ fn traceRay(quadrant: i32, start: vec2i, way: vec2i, favour: i32) -> Ray2D {
       roof = entered.roof;
     }
     if entered.cover > 0.0 {
-      ray.radiance += ray.passed * unpackGlow(entered.glow) * fadeAt(next);
-      ray.passed *= 1.0 - entered.cover;
+      let passed = select(pow(max(1.0 - entered.cover, 1e-9), stride), 0.0, entered.cover >= 1.0);
+      ray.radiance += ray.passed * (1.0 - passed) * toVector(faces[4 * indexOf(cell) + heading]);
+      ray.passed *= passed;
     }
     if (entered.look & FILTER) != 0u {
-      ray.passed *= exp2(filterDensity(entered.look) * stride);
+      ray.passed *= exp2(filterDensity(entered.look) * stride * grid.tilesPerCell);
     }
     cell = next;
   }

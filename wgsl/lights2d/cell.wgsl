@@ -22,13 +22,17 @@ fn filterDensity(look: u32) -> vec3f {
   return log2(max(cellColor(look), vec3f(LEAST_PASSED)));
 }
 
+fn peakOf(color: vec3f) -> f32 {
+  return max(color.r, max(color.g, color.b));
+}
+
 // Nine bits a channel, with an exponent that they share.
 fn unpackGlow(word: u32) -> vec3f {
   return vec3f((vec3u(word) >> vec3u(0u, 9u, 18u)) & vec3u(511u)) * exp2(f32(word >> 27u) - 24.0);
 }
 
 fn packGlow(glow: vec3f) -> u32 {
-  let exponent = clamp(floor(log2(max(max(glow.r, glow.g), max(glow.b, 1e-9)))) + 16.0, 0.0, 31.0);
+  let exponent = clamp(floor(log2(max(peakOf(glow), 1e-9))) + 16.0, 0.0, 31.0);
   let bits = vec3u(clamp(round(glow * exp2(24.0 - exponent)), vec3f(), vec3f(511.0)));
   return bits.r | (bits.g << 9u) | (bits.b << 18u) | (u32(exponent) << 27u);
 }

@@ -1,6 +1,6 @@
 // The light of one lamp and the share of one region at a point.
 
-import package::lights2d::scene::{Area2D, edges, GLOWING_SHAPES, has, lamps, scene, texels, TEXTURES};
+import package::lights2d::scene::{Area2D, edges, has, lamps, scene, texels, TEXTURES};
 import package::lights2d::shadows::{Casters, visibility};
 
 const TEXEL_ROW = 1024u;
@@ -61,9 +61,6 @@ fn plainShine(index: u32, point: vec2f) -> vec3f {
 
 fn shine(index: u32, casters: Casters, point: vec2f, normal: vec3f) -> vec3f {
   let lamp = &lamps[index];
-  if has(GLOWING_SHAPES) && (*lamp).outline.y != 0u {
-    return (*lamp).color * withinOutline((*lamp).outline, point);
-  }
   let offset = point - (*lamp).centre;
   let direction = (*lamp).direction;
   var light = plainShine(index, point) * relief(normal, -offset / (*lamp).height);

@@ -1,6 +1,7 @@
 // What a texel has besides lamps and regions: its normal, its own glow, and the bounced light at it.
 
 import package::core::color::srgbToLinear;
+import package::lights2d::cell::peakOf;
 import package::lights2d::shine::relief;
 
 struct Surface2D {
@@ -9,7 +10,8 @@ struct Surface2D {
   hasNormals: u32,
   // 0 for no `glow`, 1 for a linear one, 2 for one in sRGB.
   glowEncoding: u32,
-  glowsFromTiles: u32,
+  // Whether tiles and occluders show their glow.
+  showsGlow: u32,
   bounceCorner: vec2f,
   // Of a cell of `bounced`. 0 without bounced light.
   bounceSide: f32,
@@ -22,7 +24,8 @@ const BOUNCE_SLANT = 2.0;
 @group(2) @binding(1) var normals: texture_2d<f32>;
 @group(2) @binding(2) var glow: texture_2d<f32>;
 // Three floats of light; then where it comes from as two signed halves, whose lowest bit is 1 for a solid cell.
-@group(2) @binding(3) var bounced: texture_2d<u32>;
+// Layer 1 is for texels that glow.
+@group(2) @binding(3) var bounced: texture_2d_array<u32>;
 
 fn pictureAt(picture: texture_2d<f32>, texel: vec2f) -> vec4f {
   return textureLoad(picture, min(vec2u(texel * surface.pictureScale), textureDimensions(picture) - 1u), 0);
@@ -41,15 +44,15 @@ fn glowAt(texel: vec2f) -> vec3f {
 }
 
 // Bilinear, but a point in the open takes nothing from a solid cell or from around its corner, so no light leaks.
-fn bouncedAt(point: vec2f, normal: vec3f, ambient: vec3f) -> vec3f {
+fn bouncedIn(layer: i32, point: vec2f, normal: vec3f, ambient: vec3f) -> vec3f {
   let at = (point - surface.bounceCorner) / surface.bounceSide;
   let own = vec2i(floor(at));
   let offset = fract(at) - 0.5;
   let step = select(vec2i(1), vec2i(-1), offset < vec2f());
-  let here = textureLoad(bounced, own, 0);
-  let beside = textureLoad(bounced, own + vec2i(step.x, 0), 0);
-  let below = textureLoad(bounced, own + vec2i(0, step.y), 0);
-  let across = textureLoad(bounced, own + step, 0);
+  let here = textureLoad(bounced, own, layer, 0);
+  let beside = textureLoad(bounced, own + vec2i(step.x, 0), layer, 0);
+  let below = textureLoad(bounced, own + vec2i(0, step.y), layer, 0);
+  let across = textureLoad(bounced, own + step, layer, 0);
   let isOpen = (vec3u(beside.w, below.w, across.w) & vec3u(1u)) == vec3u();
   let counts = vec3(isOpen.xy, isOpen.z && any(isOpen.xy)) | vec3((here.w & 1u) == 1u);
   let far = abs(offset);
@@ -60,4 +63,15 @@ fn bouncedAt(point: vec2f, normal: vec3f, ambient: vec3f) -> vec3f {
   let heading = mat4x2f(unpack2x16snorm(here.w), unpack2x16snorm(beside.w), unpack2x16snorm(below.w), unpack2x16snorm(across.w)) * weights;
   // A normal that leans loses nothing of light that comes from all around.
   return max(ambient + light, vec3f()) * relief(vec3f(normal.xy, 1.0), BOUNCE_SLANT * heading);
+}
+
+// With the ambient light, and without the texel's own glow. `glowing` is the share of it in a tile or an occluder that
+// glows. A sprite's glow may fade to nothing, so it only stands in for as much light as it has itself.
+fn bouncedAt(point: vec2f, normal: vec3f, ambient: vec3f, glowing: f32, spriteGlow: f32) -> vec3f {
+  let plain = bouncedIn(0, point, normal, ambient);
+  if glowing + spriteGlow <= 0.0 {
+    return plain;
+  }
+  let onGlow = bouncedIn(1, point, normal, ambient);
+  return mix(plain, onGlow, saturate(glowing + spriteGlow / max(peakOf(plain - onGlow), 1e-9)));
 }

@@ -2,9 +2,9 @@
 // Lists are packed end to end, and the CPU has made room for the most that they can need, so nothing is capped.
 
 import package::lights2d::casters::{castersBetween, isDeepInWall, isInOpen, isWalledOff, noCasters, packCasters, unpackCasters};
-import package::lights2d::cell::unpackGlow;
-import package::lights2d::scene::{areas, cellAt, has, inTiles, lamps, pointAt, scene, SURFACES, turn};
-import package::lights2d::shine::{areaShare, shine};
+import package::lights2d::cell::{peakOf, unpackGlow};
+import package::lights2d::scene::{areas, cellAt, GLOWING_SHAPES, has, inTiles, lamps, pointAt, scene, SURFACES, turn};
+import package::lights2d::shine::{areaShare, shine, withinOutline};
 import package::lights2d::surface::{bouncedAt, glowAt, normalAt, surface};
 
 struct TileList {
@@ -155,21 +155,31 @@ fn sumLight(@builtin(global_invocation_id) thread: vec3u) {
     let seen = normalAt(texel);
     normal = vec3f(turn(seen.xy), seen.z);
   }
-  var sum = ambientAt(thread.xy, list);
-  if has(SURFACES) && surface.bounceSide > 0.0 {
-    sum = bouncedAt(point, normal, sum);
-  }
+  var spriteGlow = vec3f();
   if has(SURFACES) && surface.glowEncoding != 0u {
-    sum += glowAt(texel);
+    spriteGlow = glowAt(texel);
   }
-  if has(SURFACES) && surface.glowsFromTiles != 0u {
-    sum += unpackGlow(cellAt(vec2i(floor(inTiles(point)))).y);
+  // Of tiles and occluders, and the share of the texel that has it.
+  var ownGlow = vec4f();
+  if has(SURFACES) && surface.showsGlow != 0u {
+    let word = cellAt(vec2i(floor(inTiles(point)))).y;
+    ownGlow = vec4f(unpackGlow(word), f32(word != 0u));
   }
+  var direct = vec3f();
   for (var entry = 0u; entry < list.lampCount; entry++) {
     let at = list.start + list.areaCount + RICH_ENTRY_WORDS * entry;
-    sum += shine(entries[at], unpackCasters(vec3u(entries[at + 1u], entries[at + 2u], entries[at + 3u])), point, normal);
+    let lamp = entries[at];
+    if has(GLOWING_SHAPES) && lamps[lamp].outline.y != 0u {
+      ownGlow += vec4f(lamps[lamp].color, 1.0) * withinOutline(lamps[lamp].outline, point) * f32(surface.showsGlow);
+    } else {
+      direct += shine(lamp, unpackCasters(vec3u(entries[at + 1u], entries[at + 2u], entries[at + 3u])), point, normal);
+    }
   }
-  storeLight(thread.xy, sum);
+  var ambient = ambientAt(thread.xy, list);
+  if has(SURFACES) && surface.bounceSide > 0.0 {
+    ambient = bouncedAt(point, normal, ambient, ownGlow.a, peakOf(spriteGlow));
+  }
+  storeLight(thread.xy, ambient + spriteGlow + ownGlow.rgb + direct);
 }
 
 // What a lamp gives to a row of a block, from the squares of their distances in its radii.
