@@ -49,9 +49,17 @@ export async function loadScene(name: string): Promise<TracedScene> {
   };
 }
 
-/** The mean of each value's error, as a share of that value and a hundredth of the mean. No scale is fitted. */
-export function errorOf(got: ArrayLike<number>, wanted: ArrayLike<number>): number {
+/** Each value's error, as a share of that value and a hundredth of the mean. No scale is fitted. */
+function errorsOf(got: ArrayLike<number>, wanted: ArrayLike<number>): number[] {
   const values = Array.from(wanted);
   const floor = (0.01 * values.reduce((sum, value) => sum + value)) / values.length || 1;
-  return values.reduce((sum, value, at) => sum + Math.abs(got[at] - value) / (value + floor), 0) / values.length;
+  return values.map((value, at) => Math.abs(got[at] - value) / (value + floor));
 }
+
+/** The mean error. */
+export const errorOf = (got: ArrayLike<number>, wanted: ArrayLike<number>): number =>
+  errorsOf(got, wanted).reduce((sum, error) => sum + error) / wanted.length;
+
+/** The error that this share of the values keeps within. */
+export const errorPercentileOf = (got: ArrayLike<number>, wanted: ArrayLike<number>, share: number): number =>
+  errorsOf(got, wanted).sort((a, b) => a - b)[Math.floor(share * (wanted.length - 1))];

@@ -10,7 +10,13 @@ import { BlockIds } from '../grid/block-ids.js';
 import { Grid } from '../grid/grid.js';
 import { checkVolumeFits } from '../grid/volume.js';
 import { numbersOf, totalsOf, type BlockFace } from './face-values.js';
-import { BRICK_SIDE, checkBounceOptions, type BouncedLightOptions, type BounceState } from './options.js';
+import {
+  BRICK_SIDE,
+  checkBounceOptions,
+  type BouncedLightOptions,
+  type BounceColors,
+  type BounceState,
+} from './options.js';
 import { BouncePlanner } from './planner.js';
 import { countRays } from './solve.js';
 import { BounceSolver, createBouncePipelines, STRANDS } from './solver.js';
@@ -24,6 +30,8 @@ export class BouncedLight {
   readonly #resources: Resources;
   readonly #planner: BouncePlanner;
   readonly #solver: BounceSolver;
+  /** Replaces the state's colours by ones that are dear to work out. */
+  #lateColors: (() => BounceColors) | undefined;
 
   static async create(
     device: GPUDevice,
@@ -63,9 +71,9 @@ export class BouncedLight {
   }
 
   /** The linear colours of the last `set`, by which a shader multiplies its samples. */
-  get colors(): { readonly sky: Vec3; readonly sun: Vec3 } {
-    const { sky, sunColor } = this.#planner.state;
-    return { sky: [...sky], sun: [...sunColor] };
+  get colors(): BounceColors {
+    const { sky, sun } = this.#lateColors?.() ?? this.#planner.state;
+    return { sky: [...sky], sun: [...sun] };
   }
 
   /** For `bounceSamplingWgsl`. An `encode` may replace it by a larger one. */
@@ -79,9 +87,10 @@ export class BouncedLight {
   }
 
   /** A field that is left out takes its default. Only a new direction of the sun costs any rays. */
-  set(state: BounceState): void {
+  set(state: BounceState, /** @internal */ lateColors?: () => BounceColors): void {
     this.#resources.checkAlive();
     this.#planner.set(state);
+    this.#lateColors = lateColors;
   }
 
   /** Slides the bounds to a new origin. */
@@ -107,9 +116,9 @@ export class BouncedLight {
   /** Red, green and blue for each face as submitted, straight and bounced together. One that is not exposed is black. */
   async readFaces(faces: readonly BlockFace[]): Promise<Float32Array> {
     this.#resources.checkAlive();
-    const [numbers, { state }] = [numbersOf(faces, this.#planner), this.#planner];
+    const [numbers, { colors }] = [numbersOf(faces, this.#planner), this];
     const words = new Uint32Array(await readBuffer(this.#resources.device, this.#solver.storage.byFace.faces));
-    return totalsOf(words, numbers, state);
+    return totalsOf(words, numbers, colors);
   }
 
   /** The faces and sides of probes that there are, and the least number of rays that a solve of them all casts. */

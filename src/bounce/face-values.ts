@@ -6,7 +6,7 @@ import { invalidArgument } from '../core/errors.js';
 import { FACES, type Face } from '../core/faces.js';
 import { checkFields } from '../core/fields.js';
 import { add, multiply, scale, type Vec3 } from '../core/vector.js';
-import type { CheckedState } from './options.js';
+import type { BounceColors } from './options.js';
 import { bounceUnpack } from './packing.js';
 import type { BouncePlanner } from './planner.js';
 
@@ -45,7 +45,7 @@ export function numbersOf(faces: readonly BlockFace[], { window, bounds }: Bounc
 export function totalsOf(
   words: Uint32Array,
   faces: readonly number[],
-  { sky, sunColor }: CheckedState,
+  { sky, sun: sunColor }: BounceColors,
   member = GATHERED,
 ): Float32Array {
   const totals = new Float32Array(3 * faces.length);

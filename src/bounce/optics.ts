@@ -3,15 +3,13 @@ import { constants } from '../../wgsl/bounce/field.wgsl';
 import { FACES } from '../core/faces.js';
 import { mix, saturate } from '../core/scalar.js';
 import { scale, subtract, type Vec3 } from '../core/vector.js';
-import { emits, isSolid, LEVEL_FALLOFF, MAX_LEVEL, type Block, type ShapeBox } from '../world/block.js';
+import { emits, isSolid, LEVEL_FALLOFF, radianceOfLevel, type Block, type ShapeBox } from '../world/block.js';
 import { FaceTable, fillsCell, isDense, type FaceRect } from '../world/face-table.js';
 import { meanLookOf } from '../world/mean-color.js';
 import { SUBCELL } from '../world/quads.js';
 
 /** Whiter walls than this would keep a lamp's light in a room for ever. */
 const MAX_ALBEDO = 0.95;
-/** The radiance of a cube of level 15. With what bounces, it lights a room about as the flood does. */
-const LAMP_RADIANCE = 7;
 /** A lamp that does not fill its cell shines from a cube of this side, with all its power. */
 const BULB_SIDE = 0.375;
 /** A leaf passes on this share of its own colour, and of this much white that glances between leaves. */
@@ -68,8 +66,7 @@ function tintOf(block: Block): Vec3 {
 }
 
 function emissionOf(block: Block, isWhole: boolean): Pick<Optics, 'radiance' | 'bulb'> {
-  const ofCube = block.emission.map((level) => (level > 0 ? LAMP_RADIANCE * LEVEL_FALLOFF ** (MAX_LEVEL - level) : 0));
-  const radiance = block.radiance ?? ofCube;
+  const radiance = block.radiance ?? block.emission.map(radianceOfLevel);
   if (Math.max(...radiance) === 0) return {};
   if (isWhole) return { radiance };
   const shape = block.shape.length > 0 ? block.shape : [{ min: [0, 0, 0], max: [1, 1, 1] }];

@@ -30,9 +30,13 @@ export interface BounceState {
   readonly focus?: Vec3;
 }
 
-export interface CheckedState {
+/** Linear. */
+export interface BounceColors {
   readonly sky: Vec3;
-  readonly sunColor: Vec3;
+  readonly sun: Vec3;
+}
+
+export interface CheckedState extends BounceColors {
   readonly towardsSun?: Vec3;
   readonly focus?: Vec3;
 }
@@ -71,11 +75,11 @@ export function checkBounceOptions(options: BouncedLightOptions, isSoftware: boo
 export function checkState(state: BounceState): CheckedState {
   const { sky = [0, 0, 0], sun, focus } = checkFields('state', state, { sky: 'other', sun: 'other', focus: 'other' });
   const common = { sky: checkColor('sky', sky), focus: focus === undefined ? undefined : checkVec3('focus', focus) };
-  if (sun === undefined) return { ...common, sunColor: [0, 0, 0] };
+  if (sun === undefined) return { ...common, sun: [0, 0, 0] };
   const direction = checkVec3(
     'sun.direction',
     checkFields('sun', sun, { direction: 'other', color: 'other' }).direction,
   );
   if (length(direction) === 0) throw invalidArgument('sun.direction', direction, 'longer than 0');
-  return { ...common, sunColor: checkColor('sun.color', sun.color), towardsSun: normalize(direction) };
+  return { ...common, sun: checkColor('sun.color', sun.color), towardsSun: normalize(direction) };
 }

@@ -113,6 +113,17 @@ export function checkDevice(device: GPUDevice): GPUDevice {
   throw invalidArgument('device', device, 'a GPUDevice');
 }
 
+/** Older browsers lack the feature on any device, but only in compatibility mode is a texture bound to one kind of view. */
+function isInCompatibilityMode(device: GPUDevice): boolean {
+  if (device.features.has('core-features-and-limits')) return false;
+  const probe = device.createTexture({ size: [1, 1], format: 'r8unorm', usage: GPUTextureUsage.TEXTURE_BINDING });
+  probe.destroy();
+  return probe.textureBindingViewDimension !== undefined;
+}
+
+/** The parts that keep within compatibility mode, in which a vertex shader reads no buffer and a workgroup is small. */
+const COMPATIBLE_PARTS = ['FloodLight', 'Bolts'];
+
 /** Builds a part, and frees whatever it had allocated if that fails. */
 export async function buildPart<Part>(
   device: GPUDevice,
@@ -120,6 +131,12 @@ export async function buildPart<Part>(
   build: (resources: Resources) => Promise<Part>,
 ): Promise<Part> {
   const resources = new Resources(checkDevice(device), owner);
+  if (!COMPATIBLE_PARTS.includes(owner) && isInCompatibilityMode(device)) {
+    throw new FulgurError(
+      'invalid-argument',
+      `${owner} cannot run on a device in compatibility mode. Request the adapter without featureLevel: "compatibility", or the device with the feature "core-features-and-limits".`,
+    );
+  }
   try {
     return await build(resources);
   } catch (error) {

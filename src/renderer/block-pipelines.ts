@@ -49,10 +49,11 @@ function fragmentStage([layer, mode, TERMS]: BlockKey, { sampleCount }: Required
   if (mode === 'levels') return { fragment: 'showLevels', groups };
   if (layer === 'waterDepth') return { fragment: layer, groups };
   const constants = { TERMS, ...(layer === 'cutout' && { SAMPLE_COUNT: sampleCount }) };
+  const masked = layer === 'cutout' && sampleCount > 1 ? 'Masked' : '';
   if (mode === 'rays')
-    return { fragment: `${layer}InRays`, groups: [...groups, RAY_ATLAS_GROUP], fragmentConstants: constants };
+    return { fragment: `${layer}InRays${masked}`, groups: [...groups, RAY_ATLAS_GROUP], fragmentConstants: constants };
   return {
-    fragment: layer === 'glassBehindWater' ? layer : `${layer}Block`,
+    fragment: layer === 'glassBehindWater' ? layer : `${layer}Block${masked}`,
     groups: layer === 'water' || layer === 'glassBehindWater' ? [...groups, opaqueGroup] : groups,
     fragmentConstants: { ...constants, MODE: LIGHTING_MODES.indexOf(mode) },
   };

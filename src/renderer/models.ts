@@ -46,7 +46,7 @@ function modelPipelines(device: GPUDevice, target: Required<DrawTarget>): Pipeli
     return describeDraw(device, target, {
       module,
       vertex: 'placeModel',
-      fragment: isCutout ? 'cutoutModel' : 'opaqueModel',
+      fragment: isCutout ? `cutoutModel${target.sampleCount > 1 ? 'Masked' : ''}` : 'opaqueModel',
       fragmentConstants: { TERMS, ...(isCutout && { SAMPLE_COUNT: target.sampleCount }) },
       groups: [VIEW_GROUP, group, ENVIRONMENT_GROUP],
       writesDepth: true,

@@ -9,6 +9,7 @@ import { Grid } from '../grid/grid.js';
 import { RoofMap } from '../grid/roof-map.js';
 import { casterPipelines, type CasterPipelines } from './block-casters.js';
 import { blockPipelines, keysFor, type BlockKey } from './block-pipelines.js';
+import { BounceDaylight } from './bounce-daylight.js';
 import { BoundsEdge } from './bounds-edge.js';
 import { Geometry } from './geometry.js';
 import { Lighting, type PartMakers } from './lighting.js';
@@ -25,6 +26,7 @@ export interface Parts {
   readonly geometry: Geometry;
   readonly light: FloodLight;
   readonly lighting: Lighting;
+  readonly daylight: BounceDaylight;
   readonly models: Models;
   readonly edge: BoundsEdge;
   readonly pipelines: {
@@ -64,5 +66,5 @@ export async function createParts(
   await lighting.show([options.lighting ?? 'flood']);
   const models = new Models(resources, target);
   const edge = await BoundsEdge.create(grid, target);
-  return { grid, quality, roofs, geometry, light, lighting, models, edge, pipelines };
+  return { grid, quality, roofs, geometry, light, lighting, daylight: new BounceDaylight(), models, edge, pipelines };
 }

@@ -25,9 +25,8 @@ import type { ModelOptions } from './model-data.js';
 import type { Model } from './models.js';
 import { checkOptions, type RendererOptions } from './options.js';
 import { createParts, type Parts } from './parts.js';
-import { keyDirection } from './shadow-passes.js';
 import { cameraStages, worldStages } from './stages.js';
-import { aimFrame, bounceStateOf, strikesOf, updateCamera, updateWorld } from './update.js';
+import { aimFrame, strikesOf, updateCamera, updateWorld } from './update.js';
 
 /** Joins all the parts into a picture of a block world. */
 export class Renderer {
@@ -118,7 +117,7 @@ export class Renderer {
     if (onProgress !== undefined && typeof onProgress !== 'function')
       throw invalidArgument('onProgress', onProgress, 'a function');
     bounce?.moveTo(this.bounds.origin);
-    bounce?.set(bounceStateOf(keyDirection(clock.heavens, weather.state.cloudCover)));
+    if (bounce) this.#parts.daylight.apply(bounce, { ...climate, clock, weather });
     while (bounce?.settled === false) {
       const encoder = device.createCommandEncoder();
       bounce.encode(encoder);

@@ -21,7 +21,7 @@ const GLOW_DENSITY = 0.05;
 /** Air with less haze than this, and no rain, shows no glow. */
 const CLEAR_HAZE = 0.05;
 
-const PASSES = ['marchAir', 'blurAir', 'addAir'] as const;
+const PASSES = ['marchAir', 'blurAir', 'smoothAir', 'addAir'] as const;
 /** `glows` and `terms` are constants of the march. */
 type ShaftKey = readonly [pass: (typeof PASSES)[number], glows: boolean, terms: number];
 const generalKey = (pass: ShaftKey[0]): ShaftKey => [pass, true, constants.ANY_TERMS];
@@ -64,7 +64,7 @@ export class Shafts {
   readonly #air: GPUBuffer;
   /** By pass. */
   readonly #bindings: readonly BindingsOf<typeof group>[];
-  /** Marched, and blurred. */
+  /** The passes write them in turn. */
   #halves: { texture: GPUTexture; view: GPUTextureView }[] = [];
   #glows = false;
 
@@ -92,7 +92,8 @@ export class Shafts {
 
   encode(encoder: GPUCommandEncoder, scene: ShaftScene, timer?: PassTimer): void {
     this.#resize(scene.depth);
-    this.#halves.forEach(({ view }, index) => {
+    PASSES.slice(0, -1).forEach((_, index) => {
+      const { view } = this.#halves[index % 2];
       const colorAttachments = [{ view, loadOp: 'clear', storeOp: 'store' } as const];
       const pass = encoder.beginRenderPass({ ...timedPass('shafts', timer), colorAttachments });
       this.#drawPass(pass, index, scene);

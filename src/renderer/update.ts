@@ -1,5 +1,4 @@
 // Brings every part's state up to a frame, without recording anything.
-import type { BounceState } from '../bounce/options.js';
 import type { StormInSight } from '../climate/storm.js';
 import { boxCentre } from '../core/box.js';
 import { cameraRays, reversedMatrices, type CameraRays } from '../core/camera-rays.js';
@@ -18,9 +17,6 @@ import { skyStateOf } from './sky-state.js';
 /** The scene's value for white on screen under a storm's exposure, to which bolts are scaled. */
 const STORM_WHITE = 0.22;
 
-/** In steps of about a fifth of a degree, so that the bounced light can settle between them. */
-const SUN_STEPS = 256;
-
 /** A frame, with where its camera and its light stand. */
 export interface AimedFrame extends CheckedFrame {
   readonly rays: CameraRays;
@@ -33,12 +29,6 @@ export interface Shot extends AimedFrame {
   readonly flash: Flash | undefined;
 }
 
-/** Its colours are applied as it is drawn, so only the direction counts. */
-export function bounceStateOf(towardsKey: Vec3 | undefined, focus?: Vec3): BounceState {
-  const direction = towardsKey?.map((value) => Math.round(value * SUN_STEPS));
-  return { sky: [1, 1, 1], sun: direction && { direction, color: [1, 1, 1] }, focus };
-}
-
 export function aimFrame({ light }: Parts, frame: CheckedFrame): AimedFrame {
   const { camera, target, clock, weather } = frame;
   const rays = cameraRays(camera, target.width / target.height);
@@ -46,12 +36,12 @@ export function aimFrame({ light }: Parts, frame: CheckedFrame): AimedFrame {
   return { ...frame, rays, focus: focusOf(rays, light.bounds), towardsKey };
 }
 
-export function updateWorld({ light, lighting, geometry, edge, roofs }: Parts, frame: AimedFrame): void {
+export function updateWorld({ light, lighting, daylight, geometry, edge, roofs }: Parts, frame: AimedFrame): void {
   const { bounds } = light;
   const { lights, time, towardsKey, focus } = frame;
   lighting.rays?.light.setLights(lights);
   lighting.bounce?.moveTo(bounds.origin);
-  lighting.bounce?.set(bounceStateOf(towardsKey, focus));
+  if (lighting.bounce) daylight.apply(lighting.bounce, frame, focus);
   geometry.update(bounds, time, towardsKey);
   edge.update(bounds);
   roofs.moveTo(bounds.origin);

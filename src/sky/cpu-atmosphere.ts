@@ -3,34 +3,43 @@ import { mix, saturate, smoothstep } from '../core/scalar.js';
 import { add, scale, type Vec3 } from '../core/vector.js';
 import { GROUND_KM, MIE_HEIGHT_KM, RAYLEIGH_HEIGHT_KM, TOP_KM, type Atmosphere } from './atmosphere.js';
 
-/** Three numbers to a texel, row by row and layer by layer. */
+/** Three numbers to a texel, row by row and layer by layer. A texel is worked out when it is first read. */
 export class Table {
-  readonly texels: Float32Array;
+  readonly #texels: Float32Array;
   readonly #width: number;
   readonly #height: number;
+  readonly #valueAt: (u: number, v: number, layer: number) => Vec3;
 
   /** `valueAt` takes coordinates that are 0 and 1 on the outermost texels. */
   constructor([width, height, layers]: readonly number[], valueAt: (u: number, v: number, layer: number) => Vec3) {
-    [this.#width, this.#height] = [width, height];
-    this.texels = new Float32Array(3 * width * height * layers);
-    for (let at = 0; at < width * height * layers; at++) {
-      const row = Math.floor(at / width);
-      this.texels.set(
-        valueAt((at % width) / (width - 1), (row % height) / (height - 1), Math.floor(row / height)),
-        3 * at,
-      );
-    }
+    [this.#width, this.#height, this.#valueAt] = [width, height, valueAt];
+    this.#texels = new Float32Array(3 * width * height * layers).fill(NaN);
+  }
+
+  get texels(): Float32Array {
+    for (let at = 0; 3 * at < this.#texels.length; at++) this.#fill(at);
+    return this.#texels;
   }
 
   sample([u, v]: readonly number[], layer = 0): Vec3 {
-    const { texels } = this;
+    const texels = this.#texels;
     const x = saturate(u) * (this.#width - 1);
     const y = saturate(v) * (this.#height - 1);
     const left = Math.min(Math.floor(x), this.#width - 2);
     const top = Math.min(Math.floor(y), this.#height - 2);
     const along = (at: number): number => mix(texels[at], texels[at + 3], x - left);
-    const start = 3 * (left + this.#width * (top + this.#height * layer));
+    const first = left + this.#width * (top + this.#height * layer);
+    for (const at of [first, first + 1, first + this.#width, first + this.#width + 1]) this.#fill(at);
+    const start = 3 * first;
     return [start, start + 1, start + 2].map((at) => mix(along(at), along(at + 3 * this.#width), y - top));
+  }
+
+  #fill(at: number): void {
+    if (!Number.isNaN(this.#texels[3 * at])) return;
+    const [width, height] = [this.#width, this.#height];
+    const row = Math.floor(at / width);
+    const value = this.#valueAt((at % width) / (width - 1), (row % height) / (height - 1), Math.floor(row / height));
+    this.#texels.set(value, 3 * at);
   }
 }
 

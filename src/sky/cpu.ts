@@ -47,7 +47,7 @@ export function keyLightOf(
   return [direction, scale(multiply(illuminance, reaching(direction[1])), 1 / Math.PI)];
 }
 
-/** The twin of `Sky`: the same tables and light with no GPU. A new atmosphere takes about half a second. */
+/** The twin of `Sky`: the same tables and light with no GPU. It works out only the texels that are read. */
 export class CpuSky {
   #air!: Atmosphere;
   #scene!: SkyScene;

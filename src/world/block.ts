@@ -8,11 +8,12 @@ import {
   checkObject,
   checkVec3,
 } from '../core/checks.js';
-import { checkColor, type Color } from '../core/color.js';
+import { checkColor, linearToSrgb, srgbToLinear, type Color } from '../core/color.js';
 import { invalidArgument } from '../core/errors.js';
 import { FACES, type Face } from '../core/faces.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import { frozen } from '../core/frozen.js';
+import { mix } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
 import { alphaOf, keepPicture, type Pixels } from './picture.js';
 
@@ -108,6 +109,7 @@ type BlockLight = Pick<Block, 'opacity' | 'emission' | 'filter' | 'closedFaces'>
 const CUBE: ShapeBox = { min: [0, 0, 0], max: [1, 1, 1] };
 /** Its diagonals are a block long. */
 const PLANT: ShapeBox = { min: [0.15, 0, 0.15], max: [0.85, 1, 0.85] };
+const LAMP_RADIANCE = 7;
 const MAX_RADIANCE = 1000;
 const MAX_FRAMES = 256;
 const SMALL_LAMP: ShapeBox = { min: [0.375, 0, 0.375], max: [0.625, 0.5, 0.625] };
@@ -116,12 +118,24 @@ export const emits = (block: BlockLight): boolean => block.emission.some((level)
 /** Whether no light of any channel enters the block. */
 export const isSolid = (block: BlockLight): boolean => Math.min(block.opacity, ...block.filter) === MAX_LEVEL;
 
-/** The levels of a lamp of this linear colour. No channel falls more than `spread` below `level`. */
+/**
+ * The levels of a lamp of this linear colour. No channel falls more than `spread` below `level`: a deeper colour is
+ * mixed with white in sRGB, which keeps its hue.
+ */
 export function tintToLevels(color: Vec3, level: number, spread = 4): Vec3 {
   const brightest = Math.max(...color, 1e-6);
-  const drop = (value: number): number => Math.log(Math.max(value, 1e-6) / brightest) / Math.log(LEVEL_FALLOFF);
-  return color.map((value) => Math.max(0, level - Math.min(spread, Math.round(drop(value)))));
+  const encoded = color.map((value) => linearToSrgb(value / brightest));
+  const [weakest, least] = [Math.min(...encoded), linearToSrgb(LEVEL_FALLOFF ** spread)];
+  const white = weakest < least ? (least - weakest) / (1 - weakest) : 0;
+  return encoded.map((value) => {
+    const drop = Math.log(srgbToLinear(mix(value, 1, white))) / Math.log(LEVEL_FALLOFF);
+    return Math.max(0, level - Math.round(drop));
+  });
 }
+
+/** The radiance of a cube of this level. With what bounces, it lights a room about as the flood does. */
+export const radianceOfLevel = (level: number): number =>
+  level > 0 ? LAMP_RADIANCE * LEVEL_FALLOFF ** (MAX_LEVEL - level) : 0;
 
 /** The colour that light of these levels has on screen, at full brightness. */
 function levelsToTint(levels: Vec3): Vec3 {

@@ -2,7 +2,7 @@ import { VoxelWorld, type BlockDefinition, type BlockFace } from 'fulgur';
 import { CpuBouncedLight } from 'fulgur/cpu';
 import { expect, test } from 'vitest';
 import { createPathTracer, exposedFaces } from '../../bench/bounce/path-tracer.js';
-import { errorOf, loadScene, SCENE_NAMES, type LitScene } from '../../bench/bounce/scenes.js';
+import { errorOf, errorPercentileOf, loadScene, SCENE_NAMES, type LitScene } from '../../bench/bounce/scenes.js';
 import { asOtherKind } from '../../bench/verify/other-kind.js';
 import { forEachCell } from '../../src/core/box.js';
 import { hashPair } from '../../src/core/hash.js';
@@ -10,10 +10,18 @@ import { device, encode } from '../support/gpu.js';
 import { pictureOf } from '../renderer/studio.js';
 import { DAY, meanOf, room, solved } from './solved.js';
 
-test.each(SCENE_NAMES)('%s is within 5% of Cycles', async (name) => {
+test.each(SCENE_NAMES)('%s is within 5% of Cycles on the mean, and few faces are far off', async (name) => {
   const { world, bounds, state, faces, light } = await loadScene(name);
   const bounce = await solved({ world, bounds }, state);
-  expect(errorOf(await bounce.readFaces(faces), light)).toBeLessThanOrEqual(0.05);
+  const got = await bounce.readFaces(faces);
+  console.log(
+    name,
+    errorOf(got, light),
+    [0.95, 0.99, 1].map((s) => errorPercentileOf(got, light, s)),
+  );
+  expect(errorOf(got, light)).toBeLessThanOrEqual(0.05);
+  expect(errorPercentileOf(got, light, 0.95)).toBeLessThanOrEqual(0.11);
+  expect(errorPercentileOf(got, light, 0.99)).toBeLessThanOrEqual(0.25);
 });
 
 const lamp = (radiance: number[]): BlockDefinition => ({ name: 'lamp', color: [0, 0, 0], emission: 15, radiance });

@@ -111,3 +111,11 @@ test('in the empty half of a slab, the daylight above that is not taken', async 
   expect(above[0]).toBeGreaterThan(0.5);
   expect(within[0] * within[3]).toBe(0);
 });
+
+test('a point that is NaN ends, and is not known to be lit', async () => {
+  const bounce = await solved({ ...twoRooms(), raysPerFace: 32 }, WHITE_DAY);
+  // As WebKit converts a NaN, the cell is 0 from the origin, and what lies within it is NaN.
+  const nowhere = 'sum(bounceInAir(index, light, vec3i(input.xyz), normalize(vec3f(input.w)), vec3f(0.0, 1.0, 0.0)))';
+  const cells = Array.from({ length: 24 }, (_, at) => [2 + (at % 6), 1 + (at % 4), 2 + (at % 5), 0]);
+  expect((await sample(bounce, nowhere, cells)).map((value) => value[3] > 0)).not.toContain(true);
+});

@@ -115,7 +115,7 @@ test('emissive materials become lamps, and glass a filter', async () => {
     material(211, { _type: '_glass', _alpha: '0.6' }),
   ];
   const { palette } = await readWorld(voxFile(dot(1), ...materials));
-  expect(palette[36]).toMatchObject({ opacity: 15, emission: [15, 9, 9] });
+  expect(palette[36]).toMatchObject({ opacity: 15, emission: [13, 7, 7] });
   expect(palette[211]).toMatchObject({ opacity: 0, filter: [5, 5, 1], alpha: 0.4 });
 });
 

@@ -1,9 +1,12 @@
-import { Clock, Weather, type Camera, type Pixels } from 'fulgur';
+import { Clock, Weather, type BlockFace, type Camera, type Pixels } from 'fulgur';
+import { createPictureTarget } from 'fulgur/node';
 import { expect, test } from 'vitest';
 import { room } from '../bounce/solved.js';
-import { maxDifference, meanValue, pixelsIn } from '../support/pictures.js';
+import { readFloatPicture } from '../support/float-target.js';
+import { device, submit } from '../support/gpu.js';
+import { maxDifference, meanValue, pixelAt, pixelsIn } from '../support/pictures.js';
 import { cubeMesh } from './cube.js';
-import { colorAt, createStudio, lookingDown, placedAt, plain, valueAt } from './studio.js';
+import { colorAt, createStudio, lookingDown, placedAt, plain, projected, valueAt } from './studio.js';
 
 const clock = new Clock({ time: '15:30', heading: 30 });
 const SIZE = [96, 64];
@@ -51,6 +54,72 @@ test('the flood gives way without a pop to a sunbeam that lights the whole room,
   expect(shares).toEqual([...shares.slice(0, -1).toSorted((a, b) => a - b), 1]);
   expect(Math.max(...pixelsIn(await studio.shoot(frame)).flat())).toBe(0);
   expect(await metered()).toBeGreaterThan(1.2 * lit);
+});
+
+test('the picture shows the light that was solved, in the colours that the part gives', async () => {
+  const scene = plain([{ name: 'wall', color: [0.5, 0.5, 0.5] }], 8);
+  scene.world.fill({ origin: [-8, -1, -8], size: [16, 1, 16] }, 2);
+  scene.world.fill({ origin: [-8, 0, -3], size: [16, 4, 1] }, 2);
+  scene.world.fill({ origin: [-4, 0, -2], size: [1, 4, 10] }, 2);
+  const { renderer } = await createStudio({
+    ...scene,
+    lighting: 'bounced',
+    quality: 'low',
+    bounce: { raysPerFace: 2048 },
+  });
+  const eye: Camera = { position: [4, 5, 6], target: [-2, 1, -1] };
+  const frame = {
+    camera: eye,
+    clock: new Clock({ time: '13:00', heading: 210 }),
+    weather: new Weather({ kind: 'clear' }),
+  };
+  await renderer.settle(frame);
+  let opaque!: GPUTexture;
+  const target = createPictureTarget(device, [128, 128]);
+  submit((encoder) =>
+    renderer.encode(encoder, { ...frame, target, drawTranslucent: (_pass, _view, { color }) => void (opaque = color) }),
+  );
+  const [picture, sky] = [await readFloatPicture(opaque), await renderer.sky.read()];
+  const { colors } = renderer.bounce!;
+  for (const [channel, value] of colors.sky.entries()) expect(value / sky.above[channel]).toBeCloseTo(1, 1.5);
+  for (const [channel, value] of colors.sun.entries()) expect(value / sky.key[channel]).toBeCloseTo(1, 1.5);
+
+  // Open ground, the ground along a wall, and two walls.
+  const faces: BlockFace[] = [
+    { cell: [1, -1, 2], face: '+y' },
+    { cell: [1, -1, -2], face: '+y' },
+    { cell: [0, 2, -3], face: '+z' },
+    { cell: [-4, 1, 2], face: '+x' },
+  ];
+  const solved = await renderer.bounce!.readFaces(faces);
+  faces.forEach(({ cell, face }, at) => {
+    const middle = cell.map((value, axis) => value + ('xyz'[axis] === face[1] ? 1 : 0.5));
+    const [x, y] = projected({ ...picture, data: new Uint8Array() }, eye, middle);
+    for (let channel = 0; channel < 3; channel++)
+      expect
+        .soft(Math.abs(picture.at(x, y, channel) / (0.5 * solved[3 * at + channel]) - 1), `face ${at}`)
+        .toBeLessThan(0.05);
+  });
+});
+
+test('a veil in a long dark cave is even, whatever lies behind it', async () => {
+  const scene = room([40, 8, 40], [], 0);
+  scene.world.fill(scene.bounds, 1);
+  scene.world.fill({ origin: [8, 1, 4], size: [24, 4, 32] }, 0);
+  scene.world.fill({ origin: [18, 5, 30], size: [4, 3, 4] }, 0);
+  scene.world.fill({ origin: [21, 1, 16], size: [1, 4, 1] }, 1);
+  const studio = await createStudio(scene, [192, 108]);
+  const along: Camera = { position: [20, 2.6, 30], target: [20, 2.6, 0] };
+  const picture = await studio.shoot({ camera: along, clock: new Clock({ time: '12:00' }), bloom: 0 });
+  let roughest = 0;
+  for (let y = 34; y < 74; y++) {
+    for (let x = 40; x < 150; x++) {
+      const [here, below, beside] = [pixelAt(picture, x, y), pixelAt(picture, x, y + 2), pixelAt(picture, x + 2, y)];
+      roughest = Math.max(roughest, Math.abs(here[1] - below[1]), Math.abs(here[1] - beside[1]));
+    }
+  }
+  expect(pixelAt(picture, 96, 54)[1]).toBeGreaterThan(40);
+  expect(roughest).toBeLessThanOrEqual(3);
 });
 
 test('a shaft stands in the sunbeam and nowhere else, and a sealed room has none', async () => {

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { Clock, raycast, VoxelWorld, Weather, type PointLight, type Vec3 } from 'fulgur';
+import { room } from '../bounce/solved.js';
+import { Clock, raycast, VoxelWorld, Weather, type Pixels, type PointLight, type Vec3 } from 'fulgur';
 import { CpuFloodLight, meterLight } from 'fulgur/cpu';
 import { expect, test } from 'vitest';
 import { distance, subtract } from '../../src/core/vector.js';
@@ -103,4 +104,17 @@ test('no light passes where a ray would hit a block, and all does where none is 
     }),
     { seed: 13, numRuns: 40 },
   );
+});
+
+test("no diagonal shows in a hall whose corners lie in the eye's plane, or near it", async () => {
+  const hall = room([20, 8, 11]);
+  hall.world.fill({ origin: [8, 1, 4], size: [1, 3, 1] }, 1);
+  const studio = await createStudio(hall, [96, 64]);
+  const from = (shift: number): Promise<Pixels> =>
+    studio.shoot({
+      camera: { position: [15, 5, 5.5], target: [11, 1 + shift, 5.5] },
+      lights: [{ position: [5.5, 3, 5.5] }],
+    });
+  const inPlane = await from(0);
+  for (const shift of [-0.003, 0.0005, 0.003]) expect(changedShare(inPlane, await from(shift), 12)).toBeLessThan(0.003);
 });

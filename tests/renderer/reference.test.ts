@@ -17,6 +17,7 @@ import {
 import { createPictureTarget, encodePng, readPicture } from 'fulgur/node';
 import { villageScene } from 'fulgur/terrain';
 import { expect, test } from 'vitest';
+import { room } from '../bounce/solved.js';
 import { device, submit } from '../support/gpu.js';
 import { changedShare } from '../support/pictures.js';
 import { createStudio } from './studio.js';
@@ -27,12 +28,15 @@ const MEAN_ERROR = 1.5;
 const OUTLIER = 24;
 const OUTLIER_SHARE = 0.01;
 
+function meanErrorOf(a: Pixels, b: Pixels): number {
+  return [...a.data].reduce((sum, value, at) => sum + Math.abs(value - b.data[at]), 0) / (3 * a.width * a.height);
+}
+
 function expectPicture(name: string, picture: Pixels): void {
   const path = join(import.meta.dirname, 'reference', `${name}.png`);
   if (process.env.RENEW_PICTURES) writeFileSync(path, encodePng(picture));
   const kept = { ...picture, data: decode(readFileSync(path)).data as Uint8Array<ArrayBuffer> };
-  const error = kept.data.reduce((sum, value, at) => sum + Math.abs(value - picture.data[at]), 0);
-  expect.soft(error / (3 * picture.width * picture.height), `${name}: mean error`).toBeLessThanOrEqual(MEAN_ERROR);
+  expect.soft(meanErrorOf(kept, picture), `${name}: mean error`).toBeLessThanOrEqual(MEAN_ERROR);
   expect.soft(changedShare(kept, picture, OUTLIER), `${name}: outliers`).toBeLessThanOrEqual(OUTLIER_SHARE);
 }
 
@@ -56,13 +60,42 @@ test('the village by day, in a storm and in snow', async () => {
   expectPicture('snow', await studio.shoot({ camera, clock: at('14:00'), weather: settled('snow') }));
 });
 
-test('the village at night in each mode, and its grotto', async () => {
+test('a lamplit corner in each mode, none of which would pass for another', async () => {
+  const corner = room(
+    [8, 6, 8],
+    [
+      { name: 'torch', opacity: 0, emission: [8, 7, 5] },
+      { name: 'red', color: '#c33' },
+    ],
+  );
+  corner.world.setBlock([4, 1, 2], 2);
+  for (const cell of [
+    [2, 1, 2],
+    [2, 2, 2],
+    [3, 1, 4],
+    [5, 2, 1],
+    [1, 3, 1],
+    [1, 1, 4],
+  ])
+    corner.world.setBlock(cell, 3);
+  const studio = await createStudio({ ...corner, quality: 'low' }, SIZE);
+  const pictures: Pixels[] = [];
+  for (const mode of LIGHTING_MODES) {
+    await studio.renderer.setLighting(mode);
+    await studio.renderer.settle();
+    const picture = await studio.shoot({ camera: { position: [5.5, 3.2, 5.5], target: [2.5, 1.2, 2] } });
+    expectPicture(`corner-${mode}`, picture);
+    for (const other of pictures) expect.soft(meanErrorOf(other, picture), mode).toBeGreaterThan(2 * MEAN_ERROR);
+    pictures.push(picture);
+  }
+});
+
+test('the village at night, by rays and by the flood, and its grotto', async () => {
   const studio = await createStudio({ ...village, quality: 'low' }, SIZE);
-  for (const mode of LIGHTING_MODES.filter((name) => name !== 'bounced')) {
+  for (const mode of ['rays', 'flood'] as const) {
     await studio.renderer.setLighting(mode);
     expectPicture(`night-${mode}`, await studio.shoot({ camera, clock: at('23:00') }));
   }
-  await studio.renderer.setLighting('flood');
   expectPicture('grotto', await studio.shoot({ camera: { position: [44, 24, 2], target: [52, 21, -8] } }));
 });
 

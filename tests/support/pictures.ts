@@ -39,3 +39,10 @@ export function changedShare(a: Pixels, b: Pixels, threshold = 8): number {
   }
   return changed / (a.width * a.height);
 }
+
+/** In degrees, as a colour picker has it: 0 is red, and 120 green. */
+export function hueOf([red, green, blue]: readonly number[]): number {
+  return ((Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue) * 180) / Math.PI + 360) % 360;
+}
+
+export const saturationOf = (color: readonly number[]): number => 1 - Math.min(...color) / Math.max(...color);

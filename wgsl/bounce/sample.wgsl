@@ -119,10 +119,10 @@ fn bounceSees(index: texture_2d<u32>, window: BounceWindow, start: vec3i, offset
   var exits = select(offset, 1.0 - offset, end > start) * perCell;
   var cell = start;
   var isFree = true;
-  while isFree && any(cell != end) {
-    let left = select(exits, vec3f(1e30), cell == end);
-    let isX = left.x <= min(left.y, left.z);
-    let crossed = vec3(isX, !isX && left.y <= left.z, !isX && left.y > left.z);
+  for (var left = dot(abs(end - start), vec3i(1)); left > 0 && isFree; left--) {
+    let ahead = select(exits, vec3f(1e30), cell == end);
+    let isX = ahead.x <= min(ahead.y, ahead.z);
+    let crossed = vec3(isX, !isX && ahead.y <= ahead.z, !isX && ahead.y > ahead.z);
     cell += select(vec3i(), sign(end - start), crossed);
     exits += select(vec3f(), perCell, crossed);
     isFree = !bounceIsMatter(index, window, cell);

@@ -37,3 +37,9 @@ fn encodeForTarget(color: vec3f, pixel: vec2f) -> vec3f {
 fn blendableColor(color: vec3f) -> vec3f {
   return select(color, linearToSrgb(color), TARGET_ENCODING == 1u);
 }
+
+// By its bits, since a compiler may assume that no float is NaN or infinite.
+fn isFinite(color: vec3f) -> bool {
+  const EXPONENT = vec3u(0x7f800000u);
+  return all((bitcast<vec3u>(color) & EXPONENT) != EXPONENT);
+}

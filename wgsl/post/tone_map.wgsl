@@ -23,17 +23,19 @@ const TOE_GAIN = 1.12;
 const TOE_DIP = 0.5;
 const TOE_WIDTH = 0.08;
 // A colour is half bleached when it is this far over what can be shown.
-const BLEACH_EXCESS = 6.0;
+const BLEACH_EXCESS = 8.0;
 const MAX_HALF_FLOAT = 65504.0;
 
-// Scales colours as a whole, which keeps their hue. What is far too bright to
-// show turns white, as it does on film.
+// Scales colours as a whole, which keeps their hue. What is far too bright to show turns white, as it does on film. The
+// white is mixed into the colour's root, which is about what the eye sees: in linear light, orange would turn pink.
 fn compress(exposed: vec3f) -> vec3f {
   let color = exposed * (TOE_GAIN - TOE_DIP / (1.0 + max(max(exposed.r, exposed.g), exposed.b) / TOE_WIDTH));
   let peak = max(max(color.r, color.g), max(color.b, KNEE));
   let shown = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
   let lost = peak - shown;
-  return mix(color * (shown / peak), vec3f(shown), lost * lost / (lost * lost + BLEACH_EXCESS * BLEACH_EXCESS));
+  let bleach = lost * lost / (lost * lost + BLEACH_EXCESS * BLEACH_EXCESS);
+  let root = mix(sqrt(color / peak), vec3f(1.0), bleach);
+  return root * root * shown;
 }
 
 @fragment
@@ -41,5 +43,5 @@ fn toneMap(point: ScreenPoint) -> @location(0) vec4f {
   let sharp = min(textureLoad(scene, vec2u(point.pixel.xy), 0), vec4f(MAX_HALF_FLOAT));
   let alpha = mix(1.0, saturate(sharp.a), toneMapping.keepsAlpha);
   let color = mix(sharp.rgb / max(alpha, 1e-4), textureSampleLevel(bloom, linear, point.uv, 0.0).rgb, toneMapping.bloom);
-  return vec4f(encodeForTarget(compress(color * toneMapping.exposure * meteredExposure), point.pixel.xy), 1.0) * alpha;
+  return vec4f(encodeForTarget(compress(max(color, vec3f()) * toneMapping.exposure * meteredExposure), point.pixel.xy), 1.0) * alpha;
 }

@@ -5,7 +5,7 @@ import package::renderer::block_point::{BlockPoint, cellInFrontOf, faceOf, inFro
 import package::renderer::environment::{has, SHEEN_TERM, WEATHERED_TERM};
 import package::renderer::palette::samplePicture;
 import package::renderer::quads::{faceNormal, QUAD_CROSSED, QUAD_CUT};
-import package::renderer::shading::finish::{finished, glowingShare, glowOf, isUnderOpenSky};
+import package::renderer::shading::finish::{finished, glowing, glowingShare, isUnderOpenSky};
 import package::renderer::shading::surface::{mattSurface, Surface, withSheen};
 
 // Snow hangs over a block's sides in this many tongues, which end between these heights. Below them is a dusting.
@@ -23,9 +23,8 @@ const INSIDE_SHADE = 0.6;
 // Its albedo is not premultiplied.
 fn bareSurface(point: BlockPoint, texel: vec4f) -> Surface {
   let color = texel.rgb / max(texel.a, 1e-3);
-  var surface = mattSurface(positionOf(point), faceNormal(faceOf(point)), min(color, vec3f(1.0)) * point.color.rgb);
-  surface.glow = glowOf(surface.albedo, point.finish.x * glowingShare(color));
-  return surface;
+  let surface = mattSurface(positionOf(point), faceNormal(faceOf(point)), min(color, vec3f(1.0)) * point.color.rgb);
+  return glowing(surface, point.finish.x * glowingShare(color));
 }
 
 // 1 on top faces, and on a ragged fringe at the top of each side. A lamp melts its snow.

@@ -1,10 +1,11 @@
 // From quads to the points on them that are shaded.
 
 import package::core::hash::{hashPair, hashToUnit};
+import package::gpu::eye_plane::offEyePlane;
 import package::gpu::view::{pixelWidth, Sight, sightTo, view};
 import package::renderer::environment::environment;
 import package::renderer::palette::{materials, pictureOn};
-import package::renderer::quads::{faceNormal, loadQuad, Quad, QUAD_CROSSED, quadCorner, quadLightPlane, quadPoint, textureCoordinates};
+import package::renderer::quads::{boxCoordinates, faceNormal, loadQuad, Quad, QUAD_CROSSED, quadCorner, quadLightPlane, quadPoint, textureCoordinates};
 
 // Merged quads meet in T-junctions, so opaque ones grow to close the cracks.
 override CLOSES_CRACKS = false;
@@ -14,6 +15,7 @@ override THINS_OUT = false;
 const CRACK_PIXELS = 0.07;
 // Keeps a sharp corner from growing a spike.
 const LEAST_CORNER_SINE = 0.03;
+const LEAST_FACING = 0.05;
 // A plant's top leans this far for a wind of a block a second, and no farther than the most.
 const LEAN_PER_WIND = 0.07;
 const MOST_LEAN = 0.3;
@@ -45,6 +47,8 @@ struct BlockPoint {
   @location(7) @interpolate(flat) bits: u32,
   @location(8) @interpolate(flat) picture: u32,
   @location(9) @interpolate(flat) quad: u32,
+  // Where the quad lies along its normal, from the view's origin.
+  @location(10) @interpolate(flat) plane: f32,
 }
 
 // Moves a corner across the line of sight, so that both its edges move outward by the same width on the screen.
@@ -53,7 +57,10 @@ fn crackGrowth(quad: Quad, corner: vec2f, sight: Sight) -> vec3f {
   let u = normalize(quad.u - sight.direction * dot(quad.u, sight.direction) + 1e-9);
   let v = normalize(quad.v - sight.direction * dot(quad.v, sight.direction) + 1e-9);
   let outward = corner * 2.0 - 1.0;
-  return (u * outward.x + v * outward.y) * (CRACK_PIXELS * pixelWidth(sight) / max(length(cross(u, v)), LEAST_CORNER_SINE));
+  let across = (u * outward.x + v * outward.y) * (CRACK_PIXELS * pixelWidth(sight) / max(length(cross(u, v)), LEAST_CORNER_SINE));
+  // Then along that line, back into the plane, or a floor would come up through a rug.
+  let normal = faceNormal(quad.face);
+  return across + sight.direction * dot(across, normal) / max(-dot(sight.direction, normal), LEAST_FACING);
 }
 
 // Where the wind has moved the top of a plant.
@@ -83,7 +90,8 @@ fn placeQuad(@builtin(vertex_index) vertex: u32) -> BlockPoint {
     vec3f(material.glow, material.roughness, material.metal),
     quad.flags,
     pictureOn(material, quad.face),
-    vertex >> 2u);
+    vertex >> 2u,
+    dot(vec3f(quad.meshOrigin - view.origin) + quad.corner, faceNormal(quad.face)));
   var position = vec3f(quad.meshOrigin - view.origin) + point.local;
   if (quad.flags & QUAD_CROSSED) != 0u {
     // A plant is lit like the ground that it stands on, as one face that points up.
@@ -102,12 +110,31 @@ fn placeQuad(@builtin(vertex_index) vertex: u32) -> BlockPoint {
     point.bits |= select(0u, STANDS_FOR_BOTH_SIDES, isFar);
     position = select(position, vec3f(), isFar && dot(sight.direction, faceNormal(quad.face)) > 0.0);
   }
-  point.pixel = view.toClip * vec4f(position, 1.0);
+  point.pixel = offEyePlane(view.toClip * vec4f(position, 1.0), view.isParallel);
   return point;
 }
 
 fn faceOf(point: BlockPoint) -> u32 {
   return (point.bits >> 16u) & 7u;
+}
+
+// Where the pixel's ray meets the quad's plane. What is interpolated is off by the growth that closes cracks, and differs
+// between the quad's two triangles.
+fn exactPoint(rough: BlockPoint) -> BlockPoint {
+  let normal = faceNormal(faceOf(rough));
+  let plane = vec4f(normal, -rough.plane);
+  // Two homogeneous points of the ray, and the blend of them that lies in the plane.
+  let across = (rough.pixel.xy / view.size - 0.5) * vec2f(2.0, -2.0);
+  let far = environment.fromClip * vec4f(across, 0.0, 1.0);
+  let near = environment.fromClip[2];
+  let met = far * dot(plane, near) - near * dot(plane, far);
+  let position = select(met.xyz / met.w, rough.plane * normal, normal != vec3f());
+  // A plant bends out of its plane, and parallel rays start too far off. A pixel's centre may lie past a plane's horizon.
+  let isMet = (rough.bits & QUAD_CROSSED) == 0u && view.isParallel == 0u && dot(plane, near) * met.w > 0.0;
+  var point = rough;
+  point.local = select(rough.local, position - vec3f(rough.meshOrigin - view.origin), isMet);
+  point.uv = select(rough.uv, boxCoordinates(point.local, normal), isMet);
+  return point;
 }
 
 // Where the point takes its light, from the mesh's origin.

@@ -3,7 +3,7 @@
 import package::core::hash::hashPair;
 import package::gpu::view::view;
 import package::renderer::block_materials::{cutoutMaterial, glassMaterial, opaqueMaterial};
-import package::renderer::block_point::{BlockPoint, cellInFrontOf, faceOf, inFrontOf, placeQuad, STANDS_FOR_BOTH_SIDES};
+import package::renderer::block_point::{BlockPoint, cellInFrontOf, exactPoint, faceOf, inFrontOf, placeQuad, STANDS_FOR_BOTH_SIDES};
 import package::renderer::environment::{levelsIn, metered};
 import package::renderer::modes::reachOf;
 import package::renderer::opaque_scene::nearnessAt;
@@ -33,41 +33,62 @@ fn shadeCutout(point: BlockPoint, reach: Reach, isFront: bool) -> CutFragment {
   let texel = samplePicture(point.uv, point.picture);
   let clear = 1.0 - texel.color.a * point.color.a;
   let cover = 1.0 - clear * select(1.0, clear, (point.bits & STANDS_FOR_BOTH_SIDES) != 0u);
-  var cut = CutFragment(vec4f(), coveredSamples(cover, texel.threshold, hashPair(bitcast<u32>(dot(vec3i(point.low), vec3i(1, 33, 1089))), faceOf(point))));
-  if cut.samples != 0u {
+  let turn = hashPair(bitcast<u32>(dot(vec3i(point.low), vec3i(1, 33, 1089))), faceOf(point));
+  var cut = CutFragment(vec4f(), coveredSamples(cover, texel.threshold, turn));
+  if cut.samples == 0u {
+    discard;
+  } else {
     cut.color = shadeBlock(point, cutoutMaterial(point, texel.color, isFront), reach, false);
   }
   return cut;
 }
 
 @fragment
-fn opaqueBlock(point: BlockPoint) -> @location(0) vec4f {
+fn opaqueBlock(rough: BlockPoint) -> @location(0) vec4f {
+  let point = exactPoint(rough);
   return shadeBlock(point, opaqueMaterial(point), reachOf(point), false);
 }
 
 @fragment
-fn opaqueInRays(point: BlockPoint) -> @location(0) vec4f {
+fn opaqueInRays(rough: BlockPoint) -> @location(0) vec4f {
+  let point = exactPoint(rough);
   return shadeBlock(point, opaqueMaterial(point), raysReach(point), false) + vec4f(recastMarker(point), 0.0);
 }
 
 @fragment
-fn cutoutBlock(point: BlockPoint, @builtin(front_facing) isFront: bool) -> CutFragment {
+fn cutoutBlock(rough: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
+  let point = exactPoint(rough);
+  return shadeCutout(point, reachOf(point), isFront).color;
+}
+
+@fragment
+fn cutoutBlockMasked(rough: BlockPoint, @builtin(front_facing) isFront: bool) -> CutFragment {
+  let point = exactPoint(rough);
   return shadeCutout(point, reachOf(point), isFront);
 }
 
 @fragment
-fn cutoutInRays(point: BlockPoint, @builtin(front_facing) isFront: bool) -> CutFragment {
+fn cutoutInRays(rough: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
+  let point = exactPoint(rough);
+  return shadeCutout(point, raysReach(point), isFront).color;
+}
+
+@fragment
+fn cutoutInRaysMasked(rough: BlockPoint, @builtin(front_facing) isFront: bool) -> CutFragment {
+  let point = exactPoint(rough);
   return shadeCutout(point, raysReach(point), isFront);
 }
 
 @fragment
-fn glassBlock(point: BlockPoint) -> @location(0) vec4f {
+fn glassBlock(rough: BlockPoint) -> @location(0) vec4f {
+  let point = exactPoint(rough);
   return shadeBlock(point, glassMaterial(point), reachOf(point), true);
 }
 
 // The depth test lets through only what lies behind the water, so the opaque things are tested here.
 @fragment
-fn glassBehindWater(point: BlockPoint) -> @location(0) vec4f {
+fn glassBehindWater(rough: BlockPoint) -> @location(0) vec4f {
+  let point = exactPoint(rough);
   let surface = glassMaterial(point);
   if point.pixel.z < nearnessAt(point.pixel.xy / view.size) {
     return vec4f();
@@ -81,13 +102,15 @@ fn waterDepth() -> @location(0) vec4f {
 }
 
 @fragment
-fn waterBlock(point: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
+fn waterBlock(rough: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
+  let point = exactPoint(rough);
   return shadeWater(point, reachOf(point), isFront);
 }
 
 // The levels as they are stored, cell by cell: lamps in their colours, the sky in grey.
 @fragment
-fn showLevels(point: BlockPoint) -> @location(0) vec4f {
+fn showLevels(rough: BlockPoint) -> @location(0) vec4f {
+  let point = exactPoint(rough);
   let levels = levelsIn(cellInFrontOf(point)) / 15.0;
   let shown = max(levels.yzw, vec3f(SKY_GREY * levels.x));
   let edge = abs(fract(inFrontOf(point)) - 0.5);

@@ -3,6 +3,7 @@
 
 import package::flood::sample::floodTexel;
 import package::flood::texel::{FLOOD_SOLID, floodLevels};
+import package::gpu::eye_plane::offEyePlane;
 import package::gpu::view::{view, zigzagCorner};
 import package::renderer::environment::{HALO, levelsIn, light, lightWindow, metered, sky};
 import package::renderer::shading::air::throughAir;
@@ -36,7 +37,7 @@ fn placeEdge(@builtin(vertex_index) vertex: u32) -> EdgePoint {
   let corner = vec2i(zigzagCorner(vertex, isFar == 1));
   let along = axis * isFar + axis.zxy * corner.x + axis.yzx * corner.y;
   let position = vec3f(lightWindow.origin + HALO + along * (lightWindow.size - 2 * HALO) - view.origin);
-  return EdgePoint(view.toClip * vec4f(position, 1.0), position, axis * (2 * isFar - 1));
+  return EdgePoint(offEyePlane(view.toClip * vec4f(position, 1.0), view.isParallel), position, axis * (2 * isFar - 1));
 }
 
 @fragment

@@ -117,7 +117,7 @@ fn lightSeen(start: vec3f, direction: vec3f, seen: Seen) -> f32 {
     let side = u32(dot(abs(seen.normal), vec3f(0.0, 2.0, 4.0)) + saturate(dot(seen.normal, vec3f(1.0))));
     let sample = bounceOnFace(bounceIndex, bounceLight, seen.cell, vec3f(0.5), side);
     let sunlight = sky.key * sample.sky * (METER_GROUND * saturate(sky.keyDirection.y) + METER_WALLS);
-    ambient = mix(even, luminance(bouncedColor(sample, sky, seen.normal) + sunlight), sample.known);
+    ambient = mix(even, luminance(bouncedColor(sample, sky) + sunlight), sample.known);
   }
   return ambient + luminance(shade(wall, movingLightsTerm(wall, aim.origin)).rgb);
 }

@@ -1,5 +1,6 @@
 // Draws the instances of a model, into the scene and into shadow maps.
 
+import package::gpu::eye_plane::offEyePlane;
 import package::gpu::view::view;
 import package::renderer::pictures::{coveredSamples, coverThreshold, CutFragment, footprintOf, PictureSample, sharpened};
 import package::renderer::scene::{SceneMaterial, shadeInScene};
@@ -43,7 +44,8 @@ fn placeModel(@builtin(instance_index) index: u32, @location(0) position: vec3f,
   let turned = mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * normal;
   let isMirrored = determinant(axes) < 0.0;
   let outward = select(turned, -turned, isMirrored) / max(length(turned), 1e-30);
-  return ModelPoint(view.toClip * vec4f(placed, 1.0), placed, outward, uv, instance.color, u32(u32(isMirrored) == view.isMirrored));
+  let pixel = offEyePlane(view.toClip * vec4f(placed, 1.0), view.isParallel);
+  return ModelPoint(pixel, placed, outward, uv, instance.color, u32(u32(isMirrored) == view.isMirrored));
 }
 
 fn sampleSkin(uv: vec2f) -> PictureSample {
@@ -54,8 +56,7 @@ fn sampleSkin(uv: vec2f) -> PictureSample {
 
 fn shadeModel(point: ModelPoint, texel: vec4f, isFront: bool) -> vec4f {
   let color = min(texel.rgb / max(texel.a, 1e-3), vec3f(1.0));
-  // The small part upward stands in for a normal of no length.
-  let normal = select(-point.normal, point.normal, u32(isFront) == point.keepsWinding) + vec3f(0.0, 1e-9, 0.0);
+  let normal = select(-point.normal, point.normal, u32(isFront) == point.keepsWinding);
   return shadeInScene(SceneMaterial(point.position, normal, color * point.color, finish.roughness, finish.metal, finish.glow * glowingShare(color)));
 }
 
@@ -64,10 +65,23 @@ fn opaqueModel(point: ModelPoint, @builtin(front_facing) isFront: bool) -> @loca
   return shadeModel(point, sampleSkin(point.uv).color, isFront);
 }
 
-@fragment
-fn cutoutModel(point: ModelPoint, @builtin(front_facing) isFront: bool) -> CutFragment {
+fn shadeCutModel(point: ModelPoint, isFront: bool) -> CutFragment {
   let texel = sampleSkin(point.uv);
-  return CutFragment(shadeModel(point, texel.color, isFront), coveredSamples(texel.color.a, texel.threshold, u32(isFront)));
+  let samples = coveredSamples(texel.color.a, texel.threshold, u32(isFront));
+  if samples == 0u {
+    discard;
+  }
+  return CutFragment(shadeModel(point, texel.color, isFront), samples);
+}
+
+@fragment
+fn cutoutModel(point: ModelPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
+  return shadeCutModel(point, isFront).color;
+}
+
+@fragment
+fn cutoutModelMasked(point: ModelPoint, @builtin(front_facing) isFront: bool) -> CutFragment {
+  return shadeCutModel(point, isFront);
 }
 
 @fragment

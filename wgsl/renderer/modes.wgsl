@@ -15,14 +15,12 @@ override MODE = 2u;
 const FACE_BRIGHTNESS = array(0.42, 0.5, 0.25, 1.0, 0.6, 0.7);
 // What a white top face shows in the face mode, whatever the exposure.
 const FACE_WHITE = 0.8;
-// A value for each face is too coarse for the dark in corners, so bounced light takes this much of the flood's.
-const CORNER_OCCLUSION = 0.35;
 // A cut through the ground is lit as if it stood in the open.
 const CUT_SAMPLE = FloodSample(vec4f(14.0, 0.0, 0.0, 0.0), 1.0);
 
 // No lamp and no shadow counts.
 fn faceReach(point: BlockPoint) -> Reach {
-  return Reach(0.0, 0.0, vec3f(FACE_BRIGHTNESS[faceOf(point)] * FACE_WHITE / (LAMP_LIGHT * metered.exposure)), 0.0, BounceSample());
+  return Reach(0.0, 0.0, vec3f(FACE_BRIGHTNESS[faceOf(point)] * FACE_WHITE / (LAMP_LIGHT * metered.exposure)), 0.0, 0.0, BounceSample());
 }
 
 fn floodCornersAt(point: BlockPoint) -> array<FloodSample, 4> {
@@ -57,6 +55,7 @@ fn vertexReach(point: BlockPoint) -> Reach {
     dot(vec3f(a.sky, b.sky, c.sky), weights),
     mat3x3f(a.lamps, b.lamps, c.lamps) * weights,
     dot(vec3f(a.movingShare, b.movingShare, c.movingShare), weights),
+    1.0,
     BounceSample());
 }
 
@@ -66,9 +65,8 @@ fn bouncedReach(point: BlockPoint) -> Reach {
   // A plant takes the light of the ground under it.
   let depth = select(point.local - normal / 512.0, point.low - normal, (point.bits & QUAD_CROSSED) != 0u);
   let within = select(inFrontOf(point), depth, normal != vec3f());
-  let sample = bounceOnFace(bounceIndex, bounceLight, point.meshOrigin + vec3i(floor(within)), fract(within), faceOf(point));
-  let occlusion = mix(1.0, reach.movingShare, CORNER_OCCLUSION);
-  reach.bounced = BounceSample(sample.sky * occlusion, sample.sun * occlusion, sample.lamps * occlusion, sample.known);
+  reach.bounced = bounceOnFace(bounceIndex, bounceLight, point.meshOrigin + vec3i(floor(within)), fract(within), faceOf(point));
+  reach.fill = 0.0;
   return reach;
 }
 

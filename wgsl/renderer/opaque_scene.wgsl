@@ -1,5 +1,6 @@
 // The picture as the opaque things and the sky left it, for what is drawn over it.
 
+import package::core::color::isFinite;
 import package::gpu::view::view;
 import package::renderer::environment::environment;
 
@@ -19,8 +20,14 @@ fn nearnessAt(uv: vec2f) -> f32 {
   return textureLoad(opaqueDepth, vec2u(clamp(uv * view.size, vec2f(), view.size - 1.0)), 0);
 }
 
+// A game's bad pixel is black here, so that no mirror image spreads it.
+fn pictureAt(uv: vec2f) -> vec4f {
+  let color = textureSampleLevel(opaqueColor, opaqueSampler, uv, 0.0);
+  return select(vec4f(), color, isFinite(color.rgb));
+}
+
 fn colorAt(uv: vec2f) -> vec3f {
-  return textureSampleLevel(opaqueColor, opaqueSampler, uv, 0.0).rgb;
+  return pictureAt(uv).rgb;
 }
 
 // The sky is taken to lie very far away.

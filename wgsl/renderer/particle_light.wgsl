@@ -22,7 +22,7 @@ fn particleLight(origin: vec3i, position: vec3f) -> vec3f {
   var caught = skyTerm(drop, sky, reach.sky) + lampTerm(reach.lamps);
   if has(BOUNCED_TERM) {
     let sample = bounceInAir(bounceIndex, bounceLight, origin, position, ANY_SIDE);
-    caught[0] = mix(caught[0], bouncedColor(sample, sky, drop.normal), sample.known);
+    caught[0] = mix(caught[0], bouncedColor(sample, sky), sample.known);
   }
   caught += keyTerm(drop, sky, vec3f(reach.sky));
   if has(MOVING_LIGHTS_TERM) {

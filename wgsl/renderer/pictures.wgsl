@@ -42,6 +42,7 @@ fn coveredSamples(alpha: f32, threshold: f32, turn: u32) -> u32 {
   return (run | (run >> SAMPLE_COUNT)) & ((1u << SAMPLE_COUNT) - 1u);
 }
 
+// Some phones' GPUs get a sample mask wrong. So a hole is discarded, and only a pipeline with several samples writes a mask.
 struct CutFragment {
   @location(0) color: vec4f,
   @builtin(sample_mask) samples: u32,

@@ -69,11 +69,14 @@ fn quadLightPlane(quad: Quad) -> f32 {
     + select(dot(normal, vec3f(1.0)), 0.0, (quad.flags & QUAD_LIT_FROM_WITHIN) != 0u);
 }
 
-// Pictures stand upright and unmirrored on the sides. A crossed plane shows the whole of its picture.
+// Pictures stand upright and unmirrored on the sides.
+fn boxCoordinates(local: vec3f, normal: vec3f) -> vec2f {
+  return select(vec2f(local.x * normal.z - local.z * normal.x, -local.y), local.xz * vec2f(1.0, normal.y), normal.y != 0.0);
+}
+
+// A crossed plane shows the whole of its picture.
 fn textureCoordinates(quad: Quad, corner: vec2f) -> vec2f {
-  let local = quadPoint(quad, corner * quad.size);
-  let normal = faceNormal(quad.face);
-  let onBox = select(vec2f(local.x * normal.z - local.z * normal.x, -local.y), local.xz * vec2f(1.0, normal.y), normal.y != 0.0);
+  let onBox = boxCoordinates(quadPoint(quad, corner * quad.size), faceNormal(quad.face));
   // Just inside the picture, so that its foot does not wrap round to its top.
   const MARGIN = 1.0 / 64.0;
   let onPlane = select(corner, corner.yx, quad.face == 1u) * vec2f(1.0, -1.0) + vec2f(0.0, 1.0);

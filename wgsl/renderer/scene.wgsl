@@ -5,7 +5,7 @@ import package::gpu::view::view;
 import package::renderer::environment::{BOUNCED_TERM, bounceIndex, bounceLight, has, WEATHERED_TERM};
 import package::renderer::mesh_light::{floodOnMesh, MESH_LIFT};
 import package::renderer::shading::air::throughAir;
-import package::renderer::shading::finish::{finished, glowOf, isUnderOpenSky};
+import package::renderer::shading::finish::{finished, glowing, isUnderOpenSky};
 import package::renderer::shading::reach::reachOfFace;
 import package::renderer::shading::scene_light::sceneLight;
 import package::renderer::shading::surface::mattSurface;
@@ -25,8 +25,9 @@ struct SceneMaterial {
 
 // Premultiplied: its alpha is below 1 only where it fades at the horizon.
 fn shadeInScene(material: SceneMaterial) -> vec4f {
-  var surface = mattSurface(material.position, normalize(material.normal), material.albedo);
-  surface.glow = glowOf(material.albedo, material.glow);
+  // A normal of no length counts as pointing up.
+  let normal = select(vec3f(0.0, 1.0, 0.0), normalize(material.normal), dot(material.normal, material.normal) > 1e-30);
+  var surface = glowing(mattSurface(material.position, normal, material.albedo), material.glow);
   var exposed = false;
   if has(WEATHERED_TERM) {
     exposed = isUnderOpenSky(view.origin.xz + vec2i(floor(material.position.xz)), material.position.y);
@@ -35,6 +36,7 @@ fn shadeInScene(material: SceneMaterial) -> vec4f {
   var reach = reachOfFace(floodOnMesh(surface.position, surface.normal));
   if has(BOUNCED_TERM) {
     reach.bounced = bounceInAir(bounceIndex, bounceLight, view.origin, surface.position + surface.normal * MESH_LIFT, surface.normal);
+    reach.fill = 0.0;
   }
   return throughAir(shade(surface, sceneLight(surface, reach, true)), surface.position, reach.isOpen, false);
 }

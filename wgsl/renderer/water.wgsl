@@ -5,7 +5,7 @@ import package::gpu::view::{pixelWidth, Sight, sightTo, view};
 import package::renderer::block_materials::bareSurface;
 import package::renderer::block_point::BlockPoint;
 import package::renderer::environment::{environment, FINE_DETAIL_TERM, FLASH_TERM, has, UNDERWATER_TERM};
-import package::renderer::opaque_scene::{bolts, colorAt, nearnessAt, onScreen, opaqueColor, opaqueSampler, positionAt};
+import package::renderer::opaque_scene::{bolts, colorAt, nearnessAt, onScreen, opaqueSampler, pictureAt, positionAt};
 import package::renderer::palette::samplePicture;
 import package::renderer::quads::QUAD_CUT;
 import package::renderer::shading::air::{DIVERS_SIGHT, throughAir, WATER_DESCENT, waterGlow, waterTransmittance};
@@ -113,7 +113,7 @@ fn mirrorImage(start: vec3f, direction: vec3f) -> vec4f {
   }
   let screen = onScreen(direction, 0.0);
   // A transparent picture has no sky.
-  let far = textureSampleLevel(opaqueColor, opaqueSampler, screen.xy, 0.0);
+  let far = pictureAt(screen.xy);
   return vec4f(far.rgb, saturate(far.a) * borderShare(screen) * select(HIDDEN_SKY_TRUST, 1.0, nearnessAt(screen.xy) == 0.0));
 }
 

@@ -1,8 +1,8 @@
 // Turns .vox colours and materials into palette entries. A voxel's colour index is its block id.
 import { srgbToLinear } from '../../core/color.js';
 import { clamp, saturate } from '../../core/scalar.js';
-import type { Vec3 } from '../../core/vector.js';
-import { MAX_LEVEL, tintToLevels, type BlockDefinition } from '../../world/block.js';
+import { scale, type Vec3 } from '../../core/vector.js';
+import { MAX_LEVEL, radianceOfLevel, tintToLevels, type BlockDefinition } from '../../world/block.js';
 import type { Attributes, VoxFile } from './chunks.js';
 
 /** MagicaVoxel's palette for files without one: a 6×6×6 colour cube less black, then ramps of red, green, blue and grey. */
@@ -17,14 +17,30 @@ function defaultColor(index: number): Vec3 {
 /** What MagicaVoxel's slider starts at. */
 const DEFAULT_ROUGHNESS = 0.1;
 
+/** The top of its slider for an emitter's power. */
+const MOST_FLUX = 4;
+/** A channel that is more levels than this below the strongest would run out so early that the light changed hue. */
+const LAMP_SPREAD = 6;
+
+/** Makes up for a colour's being deeper, and so darker, than its levels. */
+const VOXEL_GAIN = 2;
+
+/** A voxel is far smaller than a block, so even a weak emitter needs most of the levels to reach anything. */
+function lampOf(color: Vec3, emit: number, flux: number): Partial<BlockDefinition> {
+  const level = MAX_LEVEL - (MOST_FLUX - flux) - (1 - emit);
+  return {
+    emission: tintToLevels(color, Math.round(level), LAMP_SPREAD),
+    // Bounced light is not held to levels, and takes the colour as it is.
+    radiance: scale(color, (VOXEL_GAIN * radianceOfLevel(level)) / Math.max(...color, 1e-6)),
+  };
+}
+
 /** Every material keeps the values of all the sliders, but its type says which of them count. */
 function applyMaterial(color: Vec3, material: Attributes): Partial<BlockDefinition> {
   const numberOf = (...keys: string[]): number => Number(keys.map((key) => material.get(key)).find(Boolean)) || 0;
   const type = material.get('_type');
   const emit = type === '_emit' ? saturate(numberOf('_emit', '_weight')) : 0;
-  // A voxel is far smaller than a block, so even a weak emitter needs most of the levels to reach anything.
-  if (emit > 0)
-    return { emission: tintToLevels(color, clamp(Math.round(11 + 3 * emit + numberOf('_flux')), 1, MAX_LEVEL), 6) };
+  if (emit > 0) return lampOf(color, emit, clamp(numberOf('_flux'), 0, MOST_FLUX));
   if (type === '_media')
     return { opacity: 0, alpha: clamp(0.35 + 4 * numberOf('_d'), 0.35, 0.9), roughness: 1, stopsRain: false };
   if (type !== '_metal' && type !== '_glass' && type !== '_blend') return {};

@@ -7,9 +7,9 @@ import package::renderer::shading::surface::{Surface, withSheen};
 import package::renderer::shading::terms::LAMP_LIGHT;
 
 // An emitter's own brightness, relative to the light that it gives.
-const GLOW = 1.7;
+const GLOW = 2.0;
 // The eye forgives a window that outshines the night, but not one that has lost its colour. Past this exposure, glow dims.
-const MOST_GLOW_EXPOSURE = 1.9;
+const MOST_GLOW_EXPOSURE = 2.4;
 // Only an emitter's bright texels glow, so a lantern keeps its dark frame. The glow sets in between these values.
 const GLOWING_TEXELS = vec2f(0.2, 0.7);
 
@@ -26,9 +26,12 @@ fn glowingShare(texel: vec3f) -> f32 {
   return smoothstep(GLOWING_TEXELS.x, GLOWING_TEXELS.y, max(texel.r, max(texel.g, texel.b)));
 }
 
-// `glow` is 1 for an emitter of level 15.
-fn glowOf(albedo: vec3f, glow: f32) -> vec3f {
-  return albedo * (glow * GLOW * LAMP_LIGHT * min(1.0, MOST_GLOW_EXPOSURE / metered.exposure));
+// `glow` is 1 for an emitter of level 15. What glows reflects that much less, or its own light would burn it out.
+fn glowing(bare: Surface, glow: f32) -> Surface {
+  var surface = bare;
+  surface.glow = bare.albedo * (glow * GLOW * LAMP_LIGHT * min(1.0, MOST_GLOW_EXPOSURE / metered.exposure));
+  surface.albedo *= 1.0 - saturate(glow);
+  return surface;
 }
 
 // Whether rain and snow fall on a point at this height in a column of the world.

@@ -10,6 +10,8 @@ const WALK_LIFT = 0.01;
 // In blocks: the least radius that a light has for its shadow's edge, and the edge's width where it starts.
 const LEAST_LIGHT_RADIUS = 0.15;
 const LEAST_PENUMBRA = 0.02;
+// More than the cells along the longest range.
+const MOST_STEPS = 128u;
 // An inverse square that is softened within a few blocks, as for ray-cast lamps.
 const POINT_SOFTENING = 0.09;
 
@@ -33,7 +35,7 @@ fn pointVisibility(origin: vec3i, start: vec3f, toLight: vec3f, radius: f32) -> 
   var cell = origin + vec3i(floor(start));
   var visibility = 1.0;
   var nearest = min(exits.x, min(exits.y, exits.z));
-  while nearest < 1.0 && visibility > 0.0 {
+  for (var count = 0u; count < MOST_STEPS && nearest < 1.0 && visibility > 0.0; count++) {
     let isX = exits.x == nearest;
     let isY = !isX && exits.y == nearest;
     let crossed = vec3(isX, isY, !isX && !isY);

@@ -12,6 +12,8 @@ struct Reach {
   lamps: vec3f,
   // The share of moving lights that corners leave. 0 where `lamps` already holds them, or no lamp counts.
   movingShare: f32,
+  // 1 to make up for light that bounces. 0 where the flood only stands in for bounced light, which has no such gain in the open.
+  fill: f32,
   // As far as it is known, it replaces the light of `sky` and `lamps`.
   bounced: BounceSample,
 }
@@ -25,11 +27,11 @@ fn opennessAt(skyLevel: f32) -> f32 {
 
 fn reachOfLevels(levels: vec4f) -> Reach {
   let brightness = floodBrightness(levels);
-  return Reach(opennessAt(levels.x), brightness.x, brightness.yzw, 1.0, BounceSample());
+  return Reach(opennessAt(levels.x), brightness.x, brightness.yzw, 1.0, 1.0, BounceSample());
 }
 
 fn reachOfFace(face: FloodSample) -> Reach {
   let reach = reachOfLevels(face.levels);
   let occlusion = floodOcclusion(face.openness);
-  return Reach(reach.isOpen, reach.sky * occlusion, reach.lamps * occlusion, occlusion, BounceSample());
+  return Reach(reach.isOpen, reach.sky * occlusion, reach.lamps * occlusion, occlusion, 1.0, BounceSample());
 }

@@ -58,11 +58,11 @@ fn flashVisibility(surface: Surface, reach: Reach) -> f32 {
 
 fn ambientLight(surface: Surface, reach: Reach) -> Light {
   let fromSky = skyTerm(surface, sky, reach.sky);
-  let flooded = fromSky + fillTerm(surface, sky, reach.sky) + lampTerm(reach.lamps);
+  let flooded = fromSky + fillTerm(surface, sky, reach.sky * reach.fill) + lampTerm(reach.lamps);
   if !has(BOUNCED_TERM) {
     return flooded;
   }
-  let color = bouncedColor(reach.bounced, sky, surface.normal);
+  let color = bouncedColor(reach.bounced, sky);
   let bounced = Light(color, fromSky[1] + color * mix(LAMPLIT_SURROUNDINGS, 1.0, surface.roughness) * (1.0 - reach.sky));
   return flooded * (1.0 - reach.bounced.known) + bounced * reach.bounced.known;
 }

@@ -27,9 +27,6 @@ const POINT_LIGHT = 1.035;
 const LAMPLIT_SURROUNDINGS = 0.5;
 // What neighbouring surfaces pass on, as a share of the sky's light.
 const SKY_BOUNCE = 0.7;
-// Open ground is as bright in bounced light as under the flood that stands in for it.
-const SKY_GAIN = 1.0 + SKY_BOUNCE;
-const WALLS_HORIZON_SHARE = 0.45;
 // Keeps a place without any light from being a hole in the picture.
 const LEAST_LIGHT = 0.0006;
 
@@ -109,10 +106,9 @@ fn flashTerm(surface: Surface, flash: Flash, skyShare: f32, visibility: f32) -> 
   return beamLight(surface, beam, dot(surface.normal, beam.direction), FLASH_GLINT) + Light(spread, spread);
 }
 
-// What a BouncedLight found, in the sky's colours. The sky that a wall sees is partly the horizon before it.
-fn bouncedColor(sample: BounceSample, sky: SkyLight, normal: vec3f) -> vec3f {
-  let skyColor = mix(mix(sky.above, skyHorizon(sky, normal), WALLS_HORIZON_SHARE), sky.above, normal.y * normal.y);
-  return sample.sky * skyColor * SKY_GAIN + sample.sun * sky.key + sample.lamps;
+// What a BouncedLight found, in the sky's colours.
+fn bouncedColor(sample: BounceSample, sky: SkyLight) -> vec3f {
+  return sample.sky * sky.above + sample.sun * sky.key + sample.lamps;
 }
 
 // Stands in for light that has bounced.
