@@ -6,7 +6,7 @@ import { Viewpoint, type Setting } from './viewpoint.js';
 
 const RADIANS_PER_PIXEL = 0.005;
 
-/** Drag to turn, right-drag or two fingers to pan, wheel or pinch to zoom, and W A S D Q E to fly. */
+/** Drag to turn, right-drag or two fingers to pan, wheel or pinch to zoom at the pointer, and W A S D Q E to fly. */
 export class CameraRig {
   /** `orbit` turns about the target, `fly` about the eye. */
   mode: 'orbit' | 'fly' = 'orbit';
@@ -26,7 +26,7 @@ export class CameraRig {
       ...handlers,
       drag: (moved, event) => (event.buttons === 1 && !event.shiftKey ? this.#turn(moved) : this.#pan(moved)),
       slide: (moved) => this.#pan(moved),
-      zoom: (factor) => this.#movable?.zoom(factor),
+      zoom: (factor, point) => this.#movable?.zoom(factor, this.rayAt(point).direction),
       changed: () => shell.redraw(),
     });
   }

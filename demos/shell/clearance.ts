@@ -1,5 +1,5 @@
 // Where an eye may be among the blocks that are drawn.
-import type { Block, Box, Vec3, VoxelWorld } from 'fulgur';
+import type { Block, Box, ShapeBox, Vec3, VoxelWorld } from 'fulgur';
 import { clamp, isInBox } from './space.js';
 
 export interface Surroundings {
@@ -11,8 +11,13 @@ export interface Surroundings {
   readonly room?: Box;
 }
 
-/** Half the side of the box around the eye. It holds the near plane, and fits through a door. */
-const EYE_RADIUS = 0.4;
+/** Half the side of the box around the eye. It holds the near plane, and fits past the leaf of an open door. */
+const EYE_RADIUS = 0.35;
+/** Left between the eye's box and an edge that it slips past, against rounding. */
+const PLAY = 0.01;
+/** The eye is led around an edge that it would pass by moving this far aside. */
+const MAX_SLIP = 0.6;
+const CUBE: readonly ShapeBox[] = [{ min: [0, 0, 0], max: [1, 1, 1] }];
 export const EYE_HEIGHT = 1.5;
 /** The skyline falls away this steeply, and for this far, around a tree or a house, so that the eye glides over it. */
 const [SKYLINE_SLOPE, SKYLINE_REACH] = [2, 8];
@@ -21,7 +26,9 @@ const SIGHT_SHARES = [0, 0.15, 0.3];
 /** Beyond a landscape's edge the skyline rises, so that the eye looks over the land and not at its cut side. */
 const RISE_BEYOND = 0.6;
 
-const isDrawn = (block: Block | undefined): block is Block => block !== undefined && block.shape.length > 0;
+const isDrawn = (block: Block): boolean => block.shape.length > 0;
+
+const moved = (point: Vec3, offset: Vec3, share = 1): Vec3 => point.map((value, axis) => value + share * offset[axis]);
 
 export class Clearance {
   readonly #surroundings: Surroundings;
@@ -39,15 +46,7 @@ export class Clearance {
     const { room } = this.#surroundings;
     const leaves = (start: number, axis: number): boolean =>
       eye[axis] - EYE_RADIUS < start || eye[axis] + EYE_RADIUS > start + room!.size[axis];
-    if (room?.origin.some(leaves)) return false;
-    for (let corner = 0; corner < 8; corner++) {
-      const cell = eye.map((value, axis) => Math.floor(value + ((corner >> axis) & 1 ? EYE_RADIUS : -EYE_RADIUS)));
-      const block = this.#blockAt(cell);
-      if (isDrawn(block) && block.alpha === 1) return false;
-      if (this.#surroundings.isLandscape && !this.isInBounds(cell) && cell[1] < this.#topOf(cell[0], cell[2], cell[1]))
-        return false;
-    }
-    return true;
+    return !room?.origin.some(leaves) && this.#obstaclesAt(eye).length === 0;
   }
 
   isUnderRoof(eye: Vec3): boolean {
@@ -80,14 +79,59 @@ export class Clearance {
   /** Moves an eye by an offset, sliding along whatever is in the way. One that is already walled in is let out. */
   glide(from: Vec3, offset: Vec3): Vec3 {
     const steps = Math.ceil(Math.hypot(...offset) / EYE_RADIUS);
+    const lengths = offset.map(Math.abs);
+    const mainAxis = lengths.indexOf(Math.max(...lengths));
     let eye = from;
     for (let step = 0; step < steps; step++) {
       for (const axis of [0, 1, 2]) {
         const next = eye.with(axis, eye[axis] + offset[axis] / steps);
         if (this.isClear(next) || !this.isClear(eye)) eye = next;
+        else if (axis === mainAxis) eye = this.#slip(eye, next, axis);
       }
     }
     return eye;
+  }
+
+  /** An eye that only grazes an edge on its way along `axis`, as that of a doorway, turns its step aside to pass it. */
+  #slip(eye: Vec3, next: Vec3, axis: number): Vec3 {
+    const obstacles = this.#obstaclesAt(next);
+    const shiftsAlong = (side: number): number[] => {
+      const pastEdges = obstacles.flatMap(({ min, max }) => [
+        min[side] - EYE_RADIUS - PLAY,
+        max[side] + EYE_RADIUS + PLAY,
+      ]);
+      const shifts = pastEdges.map((place) => place - next[side]);
+      return [0, ...shifts.filter((shift) => Math.abs(shift) <= MAX_SLIP)];
+    };
+    const [first, second] = [(axis + 1) % 3, (axis + 2) % 3];
+    const shortest = shiftsAlong(first)
+      .flatMap((a) => shiftsAlong(second).map((b) => [0, 0, 0].with(first, a).with(second, b)))
+      .toSorted((a, b) => Math.hypot(...a) - Math.hypot(...b))
+      .find((shift) => this.isClear(moved(next, shift)));
+    if (!shortest) return eye;
+    const share = Math.abs(next[axis] - eye[axis]) / Math.hypot(...shortest);
+    if (share >= 1) return moved(next, shortest);
+    const aside = moved(eye, shortest, share);
+    return this.isClear(aside) ? aside : eye;
+  }
+
+  /** The boxes that the one around an eye overlaps. */
+  #obstaclesAt(eye: Vec3): ShapeBox[] {
+    const boxes: ShapeBox[] = [];
+    for (let corner = 0; corner < 8; corner++) {
+      const cell = eye.map((value, axis) => Math.floor(value + ((corner >> axis) & 1 ? EYE_RADIUS : -EYE_RADIUS)));
+      for (const { min, max } of this.#shapeAt(cell)) boxes.push({ min: moved(min, cell), max: moved(max, cell) });
+    }
+    return boxes.filter(({ min, max }) =>
+      eye.every((value, axis) => value + EYE_RADIUS >= min[axis] && value - EYE_RADIUS < max[axis]),
+    );
+  }
+
+  #shapeAt(cell: Vec3): readonly ShapeBox[] {
+    const { world, isLandscape } = this.#surroundings;
+    if (!this.isInBounds(cell)) return isLandscape && cell[1] < this.#topOf(cell[0], cell[2], cell[1]) ? CUBE : [];
+    const { shape, alpha } = world.palette[world.getBlock(cell)];
+    return alpha === 1 ? shape : [];
   }
 
   /** The lowest height, from a point's own upward, that keeps clear of the columns around it. */
@@ -110,11 +154,6 @@ export class Clearance {
   #nearest(value: number, axis: number): number {
     const { origin, size } = this.#surroundings.bounds;
     return clamp(value, origin[axis], origin[axis] + size[axis] - 1);
-  }
-
-  #blockAt(cell: Vec3): Block | undefined {
-    const { world } = this.#surroundings;
-    return this.isInBounds(cell) ? world.palette[world.getBlock(cell)] : undefined;
   }
 
   #topOf(x: number, z: number, lowest?: number): number {

@@ -1,6 +1,7 @@
 import type { Camera, Vec3 } from 'fulgur';
 import { vec3d } from 'wgpu-matrix';
 import { Clearance, EYE_HEIGHT, type Surroundings } from './clearance.js';
+import { pick } from './picking.js';
 import { clamp, directionOf, MAX_PITCH } from './space.js';
 
 export interface Setting extends Partial<Surroundings> {
@@ -57,14 +58,20 @@ export class Viewpoint {
     this.#pivot = this.camera.target;
   }
 
-  /** Above 1 to move away. */
-  zoom(factor: number): void {
-    if (!this.#isOffArm) this.#layArm();
-    const before = this.#distance;
-    this.#distance = clamp(before * factor, MIN_DISTANCE, Math.max(before, this.#setting.maxDistance ?? 5000));
-    // Going straight ahead is how the eye gets in under a roof.
-    if (factor < 1 && !this.#isOffArm) this.#glide(step([0, 0, 0], this.#forward, before - this.#distance));
-    else if (!this.#settle()) this.#distance = before;
+  /** Above 1 to move away. What is seen in `direction`, by default straight ahead, keeps its place in the picture. */
+  zoom(factor: number, direction?: Vec3): void {
+    this.#layArm();
+    const toAnchor = this.#toAnchor(direction ?? this.#forward);
+    const depth = vec3d.dot([...toAnchor], [...this.#forward]);
+    const { maxDistance = 5000 } = this.#setting;
+    const distance = clamp(depth * factor, Math.min(depth, MIN_DISTANCE), Math.max(depth, maxDistance));
+    const offset = step([0, 0, 0], toAnchor, 1 - distance / depth);
+    const before = [this.#pivot, this.#distance] as const;
+    this.#distance = Math.max(distance, MIN_DISTANCE);
+    // Going straight is how the eye gets in under a roof.
+    if (factor < 1) return this.#glide(offset);
+    this.#pivot = step(step(this.#eye, offset, 1), this.#forward, this.#distance);
+    if (!this.#settle()) [this.#pivot, this.#distance] = before;
   }
 
   /** Moves across the picture, by shares of its height. */
@@ -86,6 +93,16 @@ export class Viewpoint {
 
   get #right(): Vec3 {
     return [Math.cos(this.#yaw), 0, Math.sin(this.#yaw)];
+  }
+
+  /** From the eye to the block in a direction or, where there is none, to the point that is as deep as the pivot. */
+  #toAnchor(direction: Vec3): Vec3 {
+    const { world, bounds } = this.#setting;
+    const hit = world && bounds && pick({ world, bounds }, { origin: this.#eye, direction });
+    const toHit = hit && step(hit.point, this.#eye, -1);
+    // The eye may touch glass or water, and would then not move at all.
+    if (toHit && Math.hypot(...toHit) > 0.1) return toHit;
+    return step([0, 0, 0], direction, this.#distance / vec3d.dot([...direction], [...this.#forward]));
   }
 
   /** Makes the arm what the eye now sees along, and as long as walls have left it. The picture stays the same. */
