@@ -11,9 +11,9 @@ import { grabLamp } from './lamp-drag.js';
 
 const shell = new Shell('Shadows', {
   mouse:
-    'Drag the sun past the windows, the lantern, or the slider between the two modes. Drag elsewhere to turn, W A S D Q E to fly. Click to place a block, right-click to remove one, Ctrl+Z to undo.',
+    'Drag the sun past the windows, the lantern, or the slider between the two modes. Drag elsewhere to turn, W A S D Q E to fly. Click to place a block, right-click to remove one, Ctrl+Z to undo. Edits last until the page is reloaded.',
   touch:
-    'Drag the sun, the lantern, or the slider between the two modes. Drag elsewhere to turn. Tap to place a block, touch and hold to remove one.',
+    'Drag the sun, the lantern, or the slider between the two modes. Drag elsewhere to turn. Tap to place a block, touch and hold to remove one. Edits last until the page is reloaded.',
 });
 const scene = hallScene();
 const history = new History();

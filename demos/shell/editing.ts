@@ -2,6 +2,7 @@ import type { BlockDefinition, Ray, Vec3, VoxelWorld } from 'fulgur';
 import { terrainPalette } from 'fulgur/terrain';
 import type { History, Step } from './history.js';
 import { NOTHING_THERE, pick, type Drawn } from './picking.js';
+import { DOUBLE_SLAB, slabToDouble } from './slabs.js';
 import { isInBox } from './space.js';
 
 /** The built-in blocks that a click can place. */
@@ -55,15 +56,21 @@ export function placeAt(drawn: Drawn, ray: Ray, name: string, history: History):
   const { world } = drawn;
   const hit = pick(drawn, ray);
   if (!hit) return NOTHING_THERE;
-  const beside = hit.cell.map((value, axis) => value + hit.normal[axis]);
-  // Nothing would show beyond a cut through the world, so the block is set into the cut.
-  const isOnCut = !isInBox(drawn.bounds, beside);
-  const cell = isOnCut ? hit.cell : beside;
+  const put = (block: string, cell: Vec3, note = ''): string => {
+    const what = `${block} at ${cell.join(', ')}`;
+    history.take(cellStep(`placing ${what}`, world, cell, idFor(world, block)));
+    return `Placed ${what}${note}.`;
+  };
+  const slab = slabToDouble(world, hit, name);
+  if (slab && isInBox(drawn.bounds, slab)) return put(DOUBLE_SLAB, slab, ', from two slabs');
+  const cell = hit.cell.map((value, axis) => value + hit.normal[axis]);
   const present = world.palette[world.getBlock(cell)];
-  if (!isOnCut && present.shape.length > 0 && present.alpha === 1)
-    return `There is already ${present.name} at ${cell.join(', ')}.`;
+  if (!isInBox(drawn.bounds, cell)) {
+    if (present.shape.length === 0) return 'There is no room: that is beyond the edge of what is shown.';
+    // Nothing would show beyond a cut through the world, so the block is set into the cut.
+    return put(name, hit.cell, `, in place of ${world.palette[hit.id].name}`);
+  }
+  if (present.shape.length > 0 && present.alpha === 1) return `There is already ${present.name} at ${cell.join(', ')}.`;
   if (cell.every((value, axis) => value === Math.floor(ray.origin[axis]))) return 'That is where the camera is.';
-  const what = `${name} at ${cell.join(', ')}`;
-  history.take(cellStep(`placing ${what}`, world, cell, idFor(world, name)));
-  return `Placed ${what}${isOnCut ? `, in place of ${present.name}` : ''}.`;
+  return put(name, cell);
 }

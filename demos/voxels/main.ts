@@ -1,4 +1,4 @@
-import { Clock, flatteringHeading, Renderer, type Box } from 'fulgur';
+import { Clock, flatteringHeading, Renderer } from 'fulgur';
 import { CpuFloodLight } from 'fulgur/cpu';
 import type GUI from 'lil-gui';
 import { CalledStrikes } from '../shell/called-strikes.js';
@@ -9,19 +9,20 @@ import { acceptDrops, pickFile } from '../shell/files.js';
 import { addFlashControl } from '../shell/flashes.js';
 import { History } from '../shell/history.js';
 import { Shell } from '../shell/shell.js';
-import { readPlace, village, windowOn, type Place } from './places.js';
+import { readPlace, village, type Place } from './places.js';
+import { addWindowControls } from './window-controls.js';
 
 const shell = new Shell('Voxel light', {
   mouse:
-    'Drag to turn, wheel to zoom, W A S D Q E to fly. Click to place a block or call down a strike, right-click to remove, Ctrl+Z to undo. Drop a .vox, .schem or .mca file.',
-  touch: 'Drag to turn, pinch to zoom. Tap to place a block or call down a strike, touch and hold to remove.',
+    'Drag to turn, wheel to zoom, W A S D Q E to fly. Click to place a block or call down a strike, right-click to remove, Ctrl+Z to undo. Drop a .vox, .schem or .mca file. Edits last until the page is reloaded.',
+  touch:
+    'Drag to turn, pinch to zoom. Tap to place a block or call down a strike, touch and hold to remove. Edits last until the page is reloaded.',
 });
 const settings = { tool: 'lantern', showLevels: false };
 const home = village();
 const clock = new Clock({ time: home.hours });
 const history = new History();
 const calledStrikes = new CalledStrikes(shell.say);
-const aspect = (): number => shell.size[0] / shell.size[1];
 let place = home;
 let renderer: Renderer;
 let windowControls: GUI | undefined;
@@ -42,25 +43,6 @@ function showScene(): void {
   shell.rebuild();
 }
 
-/** Sliders that move the window over a world that is larger than it. */
-function addWindowControls(whole: Box): GUI {
-  const folder = shell.gui.addFolder('Window');
-  const { origin, size } = place.scene.bounds;
-  const [x, y, z] = origin.map((start, axis) => start + (axis === 1 ? size[1] - 1 : size[axis] >> 1));
-  const centre = { x, y, z };
-  (['x', 'y', 'z'] as const).forEach((name, axis) => {
-    folder
-      .add(centre, name, whole.origin[axis], whole.origin[axis] + whole.size[axis] - 1, 1)
-      .name(axis === 1 ? 'Cut at y' : `Centre ${name}`);
-  });
-  const move = (): void => {
-    place.scene = windowOn(place.scene.world, [centre.x, centre.y, centre.z], aspect());
-    showScene();
-    shell.say(`The window starts at ${place.scene.bounds.origin.join(', ')}.`);
-  };
-  return folder.onFinishChange(() => void shell.attempt(move));
-}
-
 /** Goes to another place, as a step that can be undone. */
 function goTo(next: Place, name: string): void {
   let other = next;
@@ -69,7 +51,7 @@ function goTo(next: Place, name: string): void {
     place.hours = clock.hours;
     [place, other] = [other, place];
     clock.hours = place.hours;
-    windowControls = place.whole && addWindowControls(place.whole);
+    windowControls = place.whole && addWindowControls(shell, place, place.whole, showScene);
     showScene();
   };
   history.take({ name, swap, isHeavy: true });
@@ -77,7 +59,7 @@ function goTo(next: Place, name: string): void {
 
 async function openFile(file: File): Promise<void> {
   shell.say(`Reading ${file.name}…`);
-  const opened = await readPlace(file, aspect());
+  const opened = await readPlace(file, shell.size[0] / shell.size[1]);
   goTo(opened.place, `opening ${file.name}`);
   await shell.nextFrame();
   if (place === opened.place) shell.say(opened.report);

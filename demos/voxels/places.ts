@@ -1,5 +1,5 @@
 // The worlds that the page can show, and the part of each that it does.
-import { contentWindow, frameWorld, REGION_WINDOW, type Box, type Vec3, type VoxelWorld } from 'fulgur';
+import { contentWindow, frameWorld, REGION_WINDOW, type Box, type VoxelWorld } from 'fulgur';
 import { detectFormat, MAX_FILE_BYTES, readWorld } from 'fulgur/formats';
 import { villageScene, type Scene } from 'fulgur/terrain';
 
@@ -9,24 +9,38 @@ export interface Place {
   readonly isLandscape?: boolean;
   /** The box of all the world's blocks, if the scene shows only a part of them. */
   readonly whole?: Box;
+  /** Whether that part ends at a height that the user chose. */
+  isCut?: boolean;
 }
 
 /** Room to build around a model. */
 const MARGIN = 8;
 
-function sceneOf(world: VoxelWorld, shown: Box, margin: number, aspect: number): Scene {
-  const bounds = {
-    origin: shown.origin.map((start) => start - margin),
-    size: shown.size.map((side) => side + 2 * margin),
-  };
-  return { world, bounds, camera: frameWorld(world, shown, aspect) };
+/** Room to build on a part of a large world. */
+const HEADROOM = 16;
+
+function withMargin({ origin, size }: Box): Box {
+  return { origin: origin.map((start) => start - MARGIN), size: size.map((side) => side + 2 * MARGIN) };
+}
+
+/** Adds the empty layers above a window. A cut through the world has none, and stays where it is. */
+function withHeadroom(world: VoxelWorld, { origin, size }: Box): Box {
+  const isEmpty = (layer: number): boolean =>
+    world
+      .getBlocks({ origin: origin.with(1, origin[1] + layer), size: size.with(1, 1) })
+      .every((id) => world.palette[id].shape.length === 0);
+  let height = size[1];
+  while (height < size[1] + HEADROOM && isEmpty(height)) height++;
+  return { origin, size: size.with(1, height) };
 }
 
 export const village = (): Place => ({ scene: villageScene(), hours: 18.75, isLandscape: true });
 
-/** The part of a large world whose top layer has `centre` in its middle. */
-export const windowOn = (world: VoxelWorld, centre: Vec3, aspect: number): Scene =>
-  sceneOf(world, contentWindow(world, { maxSize: REGION_WINDOW, centre }), 0, aspect);
+/** The part of a large world around `[x, z]`, or around `[x, y, z]` and cut off above y. */
+export function windowOn(world: VoxelWorld, centre: readonly number[], aspect: number): Scene {
+  const shown = contentWindow(world, { maxSize: REGION_WINDOW, centre });
+  return { world, bounds: withHeadroom(world, shown), camera: frameWorld(world, shown, aspect) };
+}
 
 /** A file's world, and what to tell the user about it. */
 export async function readPlace(file: File, aspect: number): Promise<{ place: Place; report: string }> {
@@ -37,7 +51,8 @@ export async function readPlace(file: File, aspect: number): Promise<{ place: Pl
   if (!content) throw new Error(`${file.name} has no visible blocks.`);
   const shown = contentWindow(world, { maxSize: detectFormat(bytes) === 'mca' ? REGION_WINDOW : undefined });
   const isWhole = shown.size.every((side, axis) => side === content.size[axis]);
-  const scene = sceneOf(world, shown, isWhole ? MARGIN : 0, aspect);
+  const bounds = isWhole ? withMargin(shown) : withHeadroom(world, shown);
+  const scene = { world, bounds, camera: frameWorld(world, shown, aspect) };
   const part = isWhole ? [] : ['This is a part of it, which the Window controls move.'];
   return {
     place: { scene, hours: 10.5, whole: isWhole ? undefined : content },

@@ -8,6 +8,7 @@ import { CalledStrikes, PEAK_SECONDS } from '../../demos/shell/called-strikes.js
 import { placeAt, removeAt } from '../../demos/shell/editing.js';
 import { History, MAX_HEAVY_STEPS } from '../../demos/shell/history.js';
 import type { Drawn } from '../../demos/shell/picking.js';
+import { windowOn } from '../../demos/voxels/places.js';
 import { hasData, readData } from '../support/data.js';
 
 const down = (x: number, z: number, y = 200): Ray => ({ origin: [x, y, z], direction: [0, -1, 0] });
@@ -26,6 +27,30 @@ test('edits and strikes hit the top of a cut, not the blocks above it', () => {
   expect(placeAt(cut, down(3.5, 1.5), 'torch', history)).toBe('Placed torch at 3, -10, 1, in place of stone.');
   strikes.callAt(cut, down(5.5, 5.5));
   expect(strikes.advance(0).strikes.map(({ to }) => to)).toEqual([[5.5, -9, 5.5]]);
+});
+
+test('a window on flat land has room to build on, unless it is a cut, and a tower never replaces its own top', () => {
+  const [{ world }, history] = [ground(0), new History()];
+  for (const centre of [
+    [4, 4],
+    [4, -1, 4],
+  ]) {
+    expect(placeAt(windowOn(world, centre, 1), down(1.5, 1.5), 'torch', history)).toBe('Placed torch at 1, 0, 1.');
+    history.travel(-1);
+  }
+  expect(windowOn(world, [4, -5, 4], 1).bounds).toEqual({ origin: [0, -20, 0], size: [8, 16, 8] });
+  const low = ground(1);
+  const told = [0, 1].map(() => placeAt(low, down(1.5, 1.5), 'planks', history));
+  expect(told).toEqual(['Placed planks at 1, 0, 1.', expect.stringMatching(/^There is no room/)]);
+});
+
+test('a slab on a slab makes a whole block, in one step to undo', () => {
+  const [drawn, history] = [ground(8), new History()];
+  const column = (): string[] => [0, 1].map((y) => drawn.world.palette[drawn.world.getBlock([1, y, 1])].name);
+  for (let slab = 0; slab < 2; slab++) placeAt(drawn, down(1.5, 1.5), 'slab', history);
+  expect(column()).toEqual(['planks', 'air']);
+  history.travel(-1);
+  expect(column()).toEqual(['slab', 'air']);
 });
 
 test.skipIf(!hasData)('the lush caves, cut at y = -10, are edited at the cut', async () => {
