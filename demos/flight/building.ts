@@ -1,5 +1,6 @@
 // The rules for placing and breaking blocks.
-import { raycast, type Ray, type RayHit, type ShapeBox } from 'fulgur';
+import { raycast, type Ray, type RayHit, type ShapeBox, type Vec3 } from 'fulgur';
+import { DOUBLE_SLAB, slabToDouble } from '../shell/slabs.js';
 import { isInBox } from '../shell/space.js';
 import { blockAt, isWater, overlap, shifted, solidBoxesOf, type Land } from './obstacles.js';
 import type { Edit } from './streamer.js';
@@ -29,37 +30,50 @@ export type Outcome = Edit | string;
 
 const OUT_OF_REACH = 'There is no block within reach.';
 
-export const aim = ({ world, bounds }: Land, gaze: Ray): RayHit | undefined =>
-  raycast(world, gaze, { maxDistance: REACH, bounds, filter: (block) => !isWater(block) });
+/** Land that is built on. */
+export interface Site extends Land {
+  /** Whether a cell holds water that the player put there. That is a block like any other, and a lake is not. */
+  isPoured(cell: Vec3): boolean;
+}
 
-export function planBreaking(land: Land, hit: RayHit | undefined): Outcome {
+const stepped = (cell: Vec3, step: Vec3): Vec3 => cell.map((value, axis) => value + step[axis]);
+
+/** The aim passes through a lake, so that its bed can be worked on. */
+export function aim(site: Site, gaze: Ray): RayHit | undefined {
+  const { world, bounds } = site;
+  const atEye = gaze.origin.map(Math.floor);
+  if (site.isPoured(atEye)) return { cell: atEye, id: world.getBlock(atEye), normal: [0, 1, 0], point: gaze.origin };
+  const options = { maxDistance: REACH, bounds };
+  const first = raycast(world, gaze, options);
+  if (first && site.isPoured(first.cell)) return first;
+  return raycast(world, gaze, { ...options, filter: (block) => !isWater(block) });
+}
+
+export function planBreaking(site: Site, hit: RayHit | undefined): Outcome {
   if (!hit) return OUT_OF_REACH;
   const { cell } = hit;
-  if (cell[1] === land.bounds.origin[1]) return 'The floor of the world stays.';
-  // Water does not flow, so a hole in a lake is filled here. One wet side is a shore, or a block that was poured.
-  const wetSides = SIDES_AND_TOP.filter((side) =>
-    isWater(
-      blockAt(
-        land,
-        cell.map((value, axis) => value + side[axis]),
-      ),
-    ),
-  );
+  if (cell[1] === site.bounds.origin[1]) return 'The floor of the world stays.';
+  if (site.isPoured(cell)) return { cell, id: 0 };
+  // Water does not flow, so a hole in a lake is filled here. One wet side is a shore.
+  const isLake = (beside: Vec3): boolean => isWater(blockAt(site, beside)) && !site.isPoured(beside);
+  const wetSides = SIDES_AND_TOP.filter((side) => isLake(stepped(cell, side)));
   const isFlooded = wetSides.length > 1 || wetSides.some(([, up]) => up > 0);
-  return { cell, id: isFlooded ? land.world.idOf('water') : 0 };
+  return { cell, id: isFlooded ? site.world.idOf('water') : 0 };
 }
 
 /** `bodies` are not to be walled in. */
-export function planPlacing(land: Land, hit: RayHit | undefined, id: number, bodies: readonly ShapeBox[]): Outcome {
+export function planPlacing(site: Site, hit: RayHit | undefined, id: number, bodies: readonly ShapeBox[]): Outcome {
   if (!hit) return OUT_OF_REACH;
-  const { world, bounds } = land;
-  // A plant gives way.
-  const cell = world.palette[hit.id].crossed ? hit.cell : hit.cell.map((value, axis) => value + hit.normal[axis]);
+  const { world, bounds } = site;
+  const [target, placed] = [world.palette[hit.id], world.palette[id]];
+  const slab = slabToDouble(world, hit, placed.name);
+  const givesWay = target.crossed || (isWater(target) && !isWater(placed));
+  const cell = slab ?? (givesWay ? hit.cell : stepped(hit.cell, hit.normal));
   if (!isInBox(bounds, cell)) return 'That is beyond the edge of the world.';
-  const present = blockAt(land, cell);
-  if (solidBoxesOf(present).length > 0) return `There is ${present.name} there already.`;
-  const boxes = solidBoxesOf(world.palette[id]).map((box) => shifted(box, cell));
-  if (boxes.some((box) => bodies.some((body) => overlap(box, body)))) return 'Someone is standing there.';
-  // The aim passes through water, so pouring it again is the way to take it back.
-  return { cell, id: isWater(present) && isWater(world.palette[id]) ? 0 : id };
+  const present = blockAt(site, cell);
+  const isTaken = solidBoxesOf(present).length > 0 || (isWater(present) && isWater(placed));
+  if (isTaken && !slab) return `There is ${present.name} there already.`;
+  const edit = { cell, id: slab ? world.idOf(DOUBLE_SLAB) : id };
+  const boxes = solidBoxesOf(world.palette[edit.id]).map((box) => shifted(box, cell));
+  return boxes.some((box) => bodies.some((body) => overlap(box, body))) ? 'Someone is standing there.' : edit;
 }

@@ -1,6 +1,6 @@
 // Everything that is played. It knows neither the device nor the page, so it outlives one and runs without the other.
 import type { PointLight, Vec3 } from 'fulgur';
-import { aim, planBreaking, planPlacing, type Outcome } from './building.js';
+import { aim, planBreaking, planPlacing, type Outcome, type Site } from './building.js';
 import type { Figure } from './figure.js';
 import { Herds } from './herds.js';
 import type { Landscape } from './landscape.js';
@@ -33,6 +33,8 @@ export class Game {
   readonly torch = new Torch();
   readonly herds = new Herds();
   readonly #crumbs = new Crumbs();
+  /** The cells of the water that the player has placed. */
+  readonly #poured = new Set<string>();
   readonly #say: (text: string) => void;
   #land: Landscape | undefined;
   /** Where the player is to appear once the land there has arrived. */
@@ -64,12 +66,12 @@ export class Game {
   }
 
   breakBlock(): void {
-    this.#build((land) => planBreaking(land, aim(land, this.player.gaze)));
+    this.#build('break', (site) => planBreaking(site, aim(site, this.player.gaze)));
   }
 
   placeBlock(name: string): void {
     const bodies = [this.player, ...this.herds.animals].map(({ body }) => body.box);
-    this.#build((land) => planPlacing(land, aim(land, this.player.gaze), land.world.idOf(name), bodies));
+    this.#build('place', (site) => planPlacing(site, aim(site, this.player.gaze), site.world.idOf(name), bodies));
   }
 
   advance(spells: readonly Spell[], { elapsed, frozen, flashes }: Pace): void {
@@ -89,7 +91,7 @@ export class Game {
     const { figures, lights } = this.torch.show(this.player, width / height);
     figures.push(...this.herds.animals.flatMap((animal) => animal.figures()), ...this.#crumbs.figures());
     const [land, { gaze }] = [this.#land, this.player];
-    const hit = land && aim(land, gaze);
+    const hit = land && aim(this.#siteOn(land), gaze);
     if (hit) {
       const distance = Math.hypot(...hit.point.map((value, axis) => value - gaze.origin[axis]));
       // Never thinner than a pixel, or it would break up.
@@ -114,19 +116,25 @@ export class Game {
     } else {
       player.standAt(land, [x, Math.max(surfaceAt(land, x, z).height, player.body.isFlying ? y : 0), z]);
       herds.populate(land, player.body.position);
-      this.#say('Far from the village. What you have built is kept.');
+      this.#say('Far from the village. What you have built is kept until this page is reloaded or closed.');
     }
   }
 
-  #build(plan: (land: Landscape) => Outcome): void {
+  #siteOn({ world, bounds }: Landscape): Site {
+    return { world, bounds, isPoured: (cell) => this.#poured.has(cell.join()) };
+  }
+
+  #build(deed: 'break' | 'place', plan: (site: Site) => Outcome): void {
     const land = this.#land;
     if (!land || this.#destination) return;
     this.torch.swing();
-    const outcome = plan(land);
+    const outcome = plan(this.#siteOn(land));
     if (typeof outcome === 'string') return this.#say(outcome);
     const { cell, id } = outcome;
     const [before, after] = [land.world.getBlock(cell), id].map((which) => land.world.palette[which]);
-    const isRemoval = id === 0 || (isWater(after) && before.shape.length > 0 && !before.crossed);
+    const isRemoval = deed === 'break';
+    if (!isRemoval && isWater(after)) this.#poured.add(cell.join());
+    else this.#poured.delete(cell.join());
     if (isRemoval) this.#crumbs.scatter(before, cell);
     this.#report(land.setBlock(cell, id));
     this.#say(`${isRemoval ? `Removed ${before.name}` : `Placed ${after.name}`} at ${cell.join(', ')}.`);

@@ -44,7 +44,8 @@ export function addInput(shell: Shell, game: Game): () => Spell[] {
   shell.canvas.addEventListener('wheel', ({ deltaY }) => hotbar.scroll(deltaY), { passive: true });
   // Otherwise the next jump would press the button that was last clicked.
   const returnFocus = ({ target, detail }: MouseEvent): void => {
-    if (detail > 0 && (target as Element).closest('button, .lil-boolean')) setTimeout(() => shell.canvas.focus());
+    if (detail > 0 && (target as Element).closest('button, summary, .lil-boolean'))
+      setTimeout(() => shell.canvas.focus());
   };
   addEventListener('click', returnFocus, { capture: true });
   return () => log.take(now());

@@ -9,12 +9,12 @@ import { Game } from './game.js';
 import { addInput } from './input.js';
 import { Landscape } from './landscape.js';
 
+const LASTING = 'What you build lasts until this page is reloaded or closed.';
 const shell = new Shell('Explore', {
   mouse:
     'Click to take the mouse (Esc frees it), or drag to look. W A S D walk, Space jumps or rises, Shift runs or sinks. ' +
-    'Click or Q breaks, right-click or E places, 1 to 9 choose. F flies, T is the torch.',
-  touch:
-    'The stick walks, or runs beyond its rim. A drag looks around. Break and Place work on the block under the cross.',
+    `Click or Q breaks, right-click or E places, 1 to 9 choose. F flies, T is the torch. ${LASTING}`,
+  touch: `The stick walks, or runs beyond its rim. A drag looks around. Break and Place work on the block under the cross. ${LASTING}`,
 });
 const counts = element(shell.header, 'p', { id: 'counts' });
 const game = new Game(shell.say);

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { VoxelWorld, type Vec3 } from 'fulgur';
 import { terrainPalette } from 'fulgur/terrain';
 import { describe, expect, test } from 'vitest';
-import { aim, HOTBAR, planBreaking, planPlacing } from '../../demos/flight/building.js';
+import { aim, HOTBAR, planBreaking, planPlacing, type Site } from '../../demos/flight/building.js';
 import { Game } from '../../demos/flight/game.js';
 import { Landscape } from '../../demos/flight/landscape.js';
 import { blockAt, isWater, obstaclesIn, type Land } from '../../demos/flight/obstacles.js';
@@ -14,11 +14,11 @@ import { Torch } from '../../demos/flight/torch.js';
 type Fill = readonly [name: string, origin: Vec3, size?: Vec3];
 
 /** 16 by 16 blocks of stone whose top is at a height of 4, with more on or in it. */
-function yard(fills: readonly Fill[] = [], corner = 0): Land {
+function yard(fills: readonly Fill[] = [], corner = 0): Site {
   const world = new VoxelWorld({ palette: terrainPalette() });
   for (const [name, [x, y, z], size = [1, 1, 1]] of [['stone', [0, 0, 0], [16, 4, 16]] as Fill, ...fills])
     world.fill({ origin: [corner + x, y, z], size }, world.idOf(name));
-  return { world, bounds: { origin: [corner, 0, 0], size: [16, 16, 16] } };
+  return { world, bounds: { origin: [corner, 0, 0], size: [16, 16, 16] }, isPoured: () => false };
 }
 
 function hold(player: Player, land: Land, steering: Partial<Steering>, seconds: number): Vec3 {
@@ -113,7 +113,7 @@ describe('the player', () => {
 });
 
 describe('building', () => {
-  const downAt = (land: Land, x: number, z: number): ReturnType<typeof aim> =>
+  const downAt = (land: Site, x: number, z: number): ReturnType<typeof aim> =>
     aim(land, { origin: [x + 0.5, 6.5, z + 0.5], direction: [0, -1, 0] });
 
   test('a block goes against the side in aim, or in place of a plant or water', () => {
@@ -180,6 +180,32 @@ test('edits outlive the unloading of their land, in the blocks and in the meshes
     expect([blocks(), meshes()]).toEqual(built);
   });
   await fc.assert(property, { seed: 1, numRuns: 2, endOnFailure: true });
+});
+
+test('poured water is broken and not the ground under it, slabs add up, and the game says how long that lasts', async () => {
+  const news: string[] = [];
+  const [game, land] = [new Game((text) => news.push(text)), landscape(64)];
+  const advance = (): void => game.advance([], { elapsed: 0, frozen: true, flashes: false });
+  await game.enter(land);
+  advance();
+  game.herds.animals = [];
+  game.player.turn(0, -0.75);
+  const column = (): string[] => [19, 20, 21].map((y) => blockAt(land, [0, y, 17]).name);
+  const untouched = column();
+  game.placeBlock('water');
+  expect(column()).toEqual(untouched.with(1, 'water'));
+  game.breakBlock();
+  expect([column(), news.at(-1)]).toEqual([untouched, 'Removed water at 0, 20, 17.']);
+
+  game.placeBlock('slab');
+  game.player.turn(0, 0.17);
+  game.placeBlock('slab');
+  expect(column()).toEqual(untouched.with(1, 'planks'));
+
+  game.jump(1000);
+  await land.follow([1000, 0, 19]);
+  advance();
+  expect(news.at(-1)).toMatch(/kept until this page is reloaded or closed/);
 });
 
 test('animals roam the village without entering blocks or water, and stand still when frozen', async () => {
