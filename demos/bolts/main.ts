@@ -8,8 +8,10 @@ import { boltsAt, ends, FIRST_ENDS, nextPeak, settings } from './show.js';
 import { verdictOn } from './verdict.js';
 
 const shell = new Shell('Lightning', {
-  mouse: 'Drag the two rings to move the ends. In 3D, drag elsewhere to turn, wheel to zoom, W A S D Q E to fly.',
-  touch: 'Drag the two rings to move the ends. In 3D, drag elsewhere to turn and pinch to zoom.',
+  mouse:
+    'Drag the two rings to move the ends. In 3D, drag elsewhere to turn, wheel to zoom, W A S D Q E to fly. An arc holds still while Flashes is off.',
+  touch:
+    'Drag the two rings to move the ends. In 3D, drag elsewhere to turn and pinch to zoom. An arc holds still while Flashes is off.',
 });
 const FLAT_CENTRE = [0, -50];
 const FLAT_HEIGHT = 135;
@@ -107,6 +109,7 @@ shell.enableWhile(() => settings.show !== 'still', gui.add(settings, 'speed', 0.
 gui.add(settings, 'stress').name('Stress: 2,000 bolts');
 shell.enableWhile(() => !settings.stress, count, branching);
 const safety = addFlashControl(shell);
+const isAnimated = (): boolean => settings.show === 'strike' || (settings.show === 'arc' && safety.flashes);
 shell.button('Reset the view', () => {
   rig.reset();
   ends.splice(0, 2, ...FIRST_ENDS);
@@ -155,7 +158,7 @@ shell.run(async ({ device, format, isSoftware }) => {
       for (const part of [...(is3D ? [sky] : []), glowing, plain]) part.draw(pass, view);
       pass.end();
       hdr.finish(encoder, target, { bloom: 0.14 }, timer);
-      return isFlying || settings.show !== 'still';
+      return isFlying || isAnimated();
     },
     destroy: () => [hdr, sky, glowing, plain, view, bolts].forEach((part) => part.destroy()),
   };

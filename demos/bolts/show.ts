@@ -69,7 +69,10 @@ export function boltsAt({ time, elapsed, flashes, height }: Moment): {
   };
   const shaped = (bolt: Bolt): Bolt => ({ ...bolt, ...shape, displacement: displacementOf(bolt) });
   const each = Array.from({ length: count }, (_, index) => shaped(placed(index)));
-  if (show === 'arc') return { bolts: each.map((bolt) => electricArc({ ...bolt, intensity: 30 / count }, time)) };
+  if (show === 'arc') {
+    // Its writhing is a flicker wherever it passes.
+    return { bolts: each.map((bolt) => electricArc({ ...bolt, intensity: 30 / count }, flashes ? time : 0)) };
+  }
   if (show === 'still') {
     return {
       bolts: each.map((bolt) => naturalBolt({ ...bolt, intensity: 70 / count, fadeIn: 0.15 })),

@@ -69,3 +69,10 @@ test('other segments than the CPU makes differ', async () => {
   settings.seed++;
   expect(verdictOn(wanted(), segments)).toMatch(/differ/);
 });
+
+test('an arc writhes only while flashes are on', () => {
+  settings.show = 'arc';
+  const arcAt = (time: number, flashes: boolean): Bolt[] => boltsAt({ time, elapsed: 1, flashes, height: 720 }).bolts;
+  expect(arcAt(2, true)).not.toEqual(arcAt(1, true));
+  expect(arcAt(2, false)).toEqual(arcAt(1, false));
+});
