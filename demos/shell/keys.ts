@@ -11,17 +11,21 @@ const isUndoOrRedo = (event: KeyboardEvent): boolean => isCommand(event) && /^[z
 const isLetter = (event: KeyboardEvent): boolean =>
   !isCommand(event) && (event.code.startsWith('Key') || /^\p{L}$/u.test(event.key)) && !/^[.,\d-]$/.test(event.key);
 
+/** What a list is worked with, besides the arrows. */
+const LIST_KEYS = ['Tab', 'Enter', 'Escape', 'Home', 'End', 'PageUp', 'PageDown', 'F4'];
+const MODIFIERS = ['Shift', 'Control', 'Alt', 'Meta'];
+
 /** A control keeps only the keys that it has a use for. */
 function isForControl(event: KeyboardEvent): boolean {
   const { target, key } = event;
   if (target instanceof HTMLSelectElement) {
     // Arrows choose for someone who came to the list by keyboard.
     if (key.startsWith('Arrow')) return target !== lastPressed;
-    return !isLetter(event) && !isUndoOrRedo(event) && !['Delete', 'Backspace'].includes(key);
+    return LIST_KEYS.includes(key) || (isCommand(event) && !isUndoOrRedo(event));
   }
   if (!isTextField(target)) return false;
   if (target.closest('.lil-string') || (target.closest('.lil-color') && /^[a-f]$/i.test(key))) return true;
-  return !isLetter(event) && !isUndoOrRedo(event);
+  return !isLetter(event) && !isUndoOrRedo(event) && key !== ' ';
 }
 
 /** Gives the focus back to the picture when a list or a field gets a key that is not for it, or typing ends. */
@@ -30,9 +34,12 @@ export function returnKeysTo(picture: HTMLElement): void {
   const route = (event: KeyboardEvent): void => {
     if (event.key === 'Tab') lastPressed = null;
     if (!isTextField(event.target) && !(event.target instanceof HTMLSelectElement)) return;
+    // It may be the start of Shift+Tab, or of Alt and an arrow.
+    if (MODIFIERS.includes(event.key)) return;
     const endsTyping = isTextField(event.target) && ['Enter', 'Escape'].includes(event.key) && !event.isComposing;
     if (isForControl(event) && !endsTyping) return;
-    event.preventDefault();
+    // Keys such as F5 stay the browser's.
+    if (!/^F\d/.test(event.key)) event.preventDefault();
     picture.focus();
   };
   addEventListener('keydown', route, { capture: true });

@@ -1,6 +1,7 @@
 // What every demo shares: the canvas, the panel, the device and its loss, and the frame loop.
 import { describeAdapter, isSoftwareAdapter, PassTimer, requestTimedDevice } from 'fulgur';
 import GUI, { type Controller } from 'lil-gui';
+import { cancelTypingOnEscape } from './cancelling.js';
 import { addHeading, element, messageOf } from './dom.js';
 import { returnKeysTo } from './keys.js';
 import { AdaptiveResolution } from './resolution.js';
@@ -79,6 +80,7 @@ export class Shell {
     addEventListener('resize', () => this.redraw());
     new ResizeObserver(() => this.redraw()).observe(this.picture);
     this.canvas.addEventListener('contextmenu', (event) => event.preventDefault());
+    cancelTypingOnEscape(this.gui);
     returnKeysTo(this.canvas);
   }
 

@@ -15,11 +15,18 @@ test.each(PAGES)('%s: is found without a final slash, and its controls work whil
   for (const control of await page.$$('.lil-gui :is(select, .lil-number input):enabled')) {
     const read = (): Promise<string> => control.evaluate((node) => (node as HTMLInputElement).value);
     const before = await read();
-    for (const key of ['w', 's'] as const) {
+    const isList = await control.evaluate((node) => node.tagName === 'SELECT');
+    for (const key of ['w', 'Space', ...(isList ? (['3'] as const) : [])] as const) {
       await control.focus();
       await page.keyboard.press(key);
+      expect([await read(), await page.evaluate(() => document.activeElement!.tagName)]).toEqual([before, 'CANVAS']);
     }
-    expect([await read(), await page.evaluate(() => document.activeElement!.tagName)]).toEqual([before, 'CANVAS']);
+    if (isList) continue;
+    await control.focus();
+    await control.evaluate((node) => (node as HTMLInputElement).select());
+    await page.keyboard.type('7');
+    await page.keyboard.press('Escape');
+    expect(await read()).toBe(before);
   }
   await page.$$eval('.lil-gui :is(select, [type=checkbox])', (controls) => {
     for (const control of controls) {
@@ -35,6 +42,7 @@ test.each(PAGES)('%s: is found without a final slash, and its controls work whil
   for (const [width, height] of [
     [375, 667],
     [667, 375],
+    [740, 360],
   ]) {
     await page.setViewport({ width, height });
     if (width < height) await (await page.waitForSelector('.lil-root.lil-closed > .lil-title'))!.click();
@@ -49,6 +57,7 @@ test.each(PAGES)('%s: is found without a final slash, and its controls work whil
       false,
       false,
     ]);
+    expect(await page.$eval('header', (node) => node.scrollWidth - node.clientWidth)).toBe(0);
     expect(picture.width * picture.height).toBeGreaterThan(0.4 * width * height);
     expect([controls.right <= width, controls.bottom <= height, status.bottom <= header.bottom]).toEqual([
       true,
@@ -58,18 +67,34 @@ test.each(PAGES)('%s: is found without a final slash, and its controls work whil
   }
 });
 
-test('a field keeps the keys that it can use, and a list its arrows', async () => {
+test('a field keeps the keys that it can use, Escape cancels what was typed, and a list keeps its arrows', async () => {
   const demo = await demos.open('editor/', holdLoading);
   const { keyboard } = demo.page;
+  await demo.focus('Time of day');
+  await demo.pressWithControl('a');
+  await keyboard.type('7');
+  await keyboard.press('Escape');
+  expect(await demo.shown('Preview night')).toBe('true');
   await demo.focus('Weather');
   await keyboard.press('ArrowDown');
   expect(await demo.shown('Weather')).toBe('rain');
   await (await demo.page.$('nav ::-p-text(Regions)'))!.click();
   await demo.set('Name', 'west side');
   expect(await demo.shown('Paint with')).toBe('west side');
+  for (const [field, typed] of [
+    ['Name', 'east side'],
+    ['Mark', '123456'],
+  ]) {
+    const before = await demo.shown(field);
+    await demo.focus(field);
+    await keyboard.type(typed);
+    await keyboard.press('Escape');
+    expect(await demo.shown(field)).toBe(before);
+  }
   await demo.focus('Time of day');
   await demo.pressWithControl('z');
   await demo.status(/^Undone/);
+  expect(await demo.shown('Paint with')).not.toBe('west side');
 });
 
 test('Flashes follow reduced motion until they are unticked, and then stay off, also on the next page', async () => {

@@ -8,6 +8,7 @@ import { launchChrome } from '../../src/node/browser/launch.js';
 import { serveDemos } from '../../src/node/browser/serve-demos.js';
 
 const PATIENCE = { timeout: 90_000, polling: 50 };
+const FIELD = 'select, input:not([type=color])';
 
 export function decodeScreenshot(png: Uint8Array): Pixels {
   const { width, height, data, channels } = decode(png);
@@ -53,7 +54,7 @@ export class DemoPage {
 
   /** Types into a field of the panel, or picks from a list. */
   async set(name: string, value: string | number): Promise<void> {
-    const field = await this.#control(name, 'select, input');
+    const field = await this.#control(name, FIELD);
     if (await field.evaluate((node) => node.tagName === 'SELECT')) {
       await field.select(String(value));
       return;
@@ -64,7 +65,7 @@ export class DemoPage {
 
   /** What a control of the panel shows. A box shows `true` or `false`. */
   async shown(name: string): Promise<string> {
-    return (await this.#control(name, 'select, input')).evaluate((node) => {
+    return (await this.#control(name, FIELD)).evaluate((node) => {
       const { type, checked, value } = node as HTMLInputElement;
       return type === 'checkbox' ? String(checked) : value;
     });
@@ -72,7 +73,7 @@ export class DemoPage {
 
   /** Leaves the focus in a control, as using it does. */
   async focus(name: string): Promise<void> {
-    await (await this.#control(name, 'select, input, button')).focus();
+    await (await this.#control(name, `${FIELD}, button`)).focus();
   }
 
   async pressWithControl(key: KeyInput): Promise<void> {
@@ -118,7 +119,8 @@ export class DemoPage {
       async (fileName, base64) => {
         const dataTransfer = new DataTransfer();
         dataTransfer.items.add(new File([await (await fetch(`data:;base64,${base64}`)).blob()], fileName));
-        document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
+        // Firefox keeps the files of a made-up `DragEvent` from the page.
+        dispatchEvent(Object.assign(new Event('drop'), { dataTransfer }));
       },
       name,
       Buffer.from(bytes).toString('base64'),
@@ -159,6 +161,7 @@ export const withoutWebGpu = (page: Page): Promise<unknown> =>
   page.evaluateOnNewDocument(() => delete Object.getPrototypeOf(navigator).gpu);
 
 export interface Demos {
+  url(): string;
   /** Opens a page below demos/. Anything that it logs as an error or warning fails the test. */
   open(path: string, prepare?: (page: Page) => Promise<unknown>): Promise<DemoPage>;
   /** A real loss of the device. Resolves once the page has a new one. */
@@ -170,13 +173,24 @@ export interface Demos {
  * starts: on meeting a package later it bundles them all again, and fails the requests that are under way.
  */
 export function useDemos(pages = 'demos'): Demos {
-  let served: Awaited<ReturnType<typeof serveDemos>>;
+  // Servers that run side by side must neither share a cache nor reload for each other's files.
+  const cacheDir = `node_modules/.vite/worker-${process.env.VITEST_POOL_ID}-${basename(pages)}`;
+  const optimizeDeps = { entries: [`${pages}/**/*.html`] };
+  return useServed(() => serveDemos({ cacheDir, optimizeDeps, server: { port: 0, watch: null } }));
+}
+
+export interface Served {
+  readonly server: { close(): Promise<void> };
+  /** Of the gallery's folder, with its final slash. */
+  readonly url: string;
+}
+
+/** The same for any server. */
+export function useServed(serve: () => Promise<Served>): Demos {
+  let served: Served;
   let browser: Browser;
   beforeAll(async () => {
-    // Servers that run side by side must neither share a cache nor reload for each other's files.
-    const cacheDir = `node_modules/.vite/worker-${process.env.VITEST_POOL_ID}-${basename(pages)}`;
-    const optimizeDeps = { entries: [`${pages}/**/*.html`] };
-    served = await serveDemos({ cacheDir, optimizeDeps, server: { port: 0, watch: null } });
+    served = await serve();
     const args = ['--disable-domain-blocking-for-3d-apis', '--disable-gpu-process-crash-limit'];
     ({ browser } = await launchChrome({ probeUrl: served.url, headless: true, args }));
   });
@@ -185,6 +199,7 @@ export function useDemos(pages = 'demos'): Demos {
     await served?.server.close();
   });
   return {
+    url: () => served.url,
     async crashGpuProcess(demo) {
       await (await browser.target().createCDPSession()).send('Browser.crashGpuProcess');
       await demo.page.waitForFunction(() => document.body.dataset.recoveries, PATIENCE);
