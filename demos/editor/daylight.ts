@@ -41,6 +41,17 @@ export class Daylight {
     this.#clock.setTime(hours);
   }
 
+  /** Returns a function that puts back the hour and the tabs that preview the night. */
+  remember(): () => void {
+    const tabs = [...this.#nightTabs];
+    this.#clock.override = undefined;
+    const { hours } = this.#clock;
+    return () => {
+      if (this.isHeld) this.hours = hours;
+      for (const tab of tabs) this.#nightTabs.add(tab);
+    };
+  }
+
   get isHeld(): boolean {
     return this.#clock.paused;
   }

@@ -24,10 +24,16 @@ export function optionalChoices<Value extends string | number>(
   return [[none, undefined], ...all.map((value) => [String(value), value] as const)];
 }
 
+interface Edits {
+  /** Makes what was changed one step to undo. */
+  commit(): void;
+  /** Drops what was changed. */
+  revert(): void;
+}
+
 interface Shared {
   readonly shell: Shell;
-  /** Makes what was changed one step to undo. */
-  readonly commit: () => void;
+  readonly edits: Edits;
   readonly updates: (() => void)[];
 }
 
@@ -42,9 +48,11 @@ export class Form {
     this.#isShown = isShown;
   }
 
-  static create(shell: Shell, commit: () => void): Form {
+  static create(shell: Shell, edits: Edits): Form {
     addEventListener('pointerdown', ({ target }) => target === document.activeElement || finishTyping(), true);
-    return new Form({ shell, commit, updates: [] }, shell.gui, () => true);
+    // A field may show a value rounded, so putting back what it showed is not enough.
+    shell.gui.domElement.addEventListener('cancel', () => edits.revert());
+    return new Form({ shell, edits, updates: [] }, shell.gui, () => true);
   }
 
   /** Brings every row up to date. */
@@ -72,7 +80,7 @@ export class Form {
   /** It is applied when typing ends. */
   text(label: string, get: Get<string>, set: Put<string>): void {
     const control = this.gui.add({ value: '' }, 'value').name(label);
-    control.onFinishChange((value: string) => this.#apply(() => set(value), true));
+    control.onFinishChange((value: string) => this.#apply(() => value === get() || set(value), true));
     this.#showValue(control, get);
   }
 
@@ -83,7 +91,7 @@ export class Form {
       if (value >= min && value <= max) return value;
       throw new Error(`${label} must be from ${min} to ${max}.`);
     };
-    control.onFinishChange((value: number) => this.#apply(() => set(check(value)), true));
+    control.onFinishChange((value: number) => this.#apply(() => value === get() || set(check(value)), true));
     this.#showValue(control, get);
   }
 
@@ -145,9 +153,9 @@ export class Form {
 
   #apply(action: () => unknown, endsEdit: boolean): void {
     if (!this.#isShown()) return;
-    const { shell, commit } = this.#shared;
+    const { shell, edits } = this.#shared;
     const done = shell.attempt(action);
-    if (endsEdit) commit();
+    if (endsEdit) edits.commit();
     this.refresh();
     void done.then(() => this.refresh());
   }

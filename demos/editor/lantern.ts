@@ -2,7 +2,7 @@ import type { LightMap, Tile } from 'fulgur';
 
 const RADIUS = 8;
 
-/** A light that walks as a player would: walls stop it, and stairs change its layer. */
+/** A light that walks as a player would: walls and shapes stop it, and stairs change its layer. */
 export class Lantern {
   position: readonly number[] = [0, 0];
   /** Where it is walking by itself. */
@@ -22,7 +22,7 @@ export class Lantern {
     return layer;
   }
 
-  /** Gives up the goal on reaching it, or a wall. Returns the layer that it ends on. */
+  /** Gives up the goal on reaching it, or what stops it. Returns the layer that it ends on. */
   approachGoal(map: LightMap, layer: string, distance: number): string {
     for (let walked = 0; this.goal && walked < distance;) {
       const before = this.position;
@@ -36,12 +36,14 @@ export class Lantern {
 
   #step(map: LightMap, layer: string, heading: readonly number[]): string {
     const tileAt = (point: readonly number[]): Tile => map.getTile(map.tileAt(point), layer);
+    const isTaken = (point: readonly number[]): boolean =>
+      tileAt(point).solid || map.occluders.pick(point, 0.5, layer) !== undefined;
     const reach = Math.max(1, Math.min(RADIUS, map.tileSize / 4));
     for (const axis of [0, 1].filter((each) => heading[each] !== 0)) {
       const from = this.position;
       const here = tileAt(from);
-      // It may always leave a wall that was painted over it.
-      if (!here.solid && tileAt(from.with(axis, from[axis] + reach * heading[axis])).solid) continue;
+      // It may always leave a wall or a shape that was put over it.
+      if (!isTaken(from) && isTaken(from.with(axis, from[axis] + reach * heading[axis]))) continue;
       this.position = from.with(axis, from[axis] + heading[axis]);
       // A stair acts on entering. The one that leads back may lie on the same tiles.
       const { changeTo } = tileAt(this.position);

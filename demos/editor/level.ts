@@ -20,8 +20,8 @@ export interface Level {
 /** `randomUUID` is missing on plain http, where the page must still get as far as saying that it needs WebGPU. */
 export const newId = (): string => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
-export function levelOf(map: LightMap, background?: Background): Level {
-  return { map: saveLightMap(map), background, showsTown: isTownMap(map), bounce: false };
+export function levelOf(map: LightMap): Level {
+  return { map: saveLightMap(map), showsTown: isTownMap(map), bounce: false };
 }
 
 export const townLevel = (): Level => levelOf(townMap());

@@ -25,6 +25,7 @@ import { addTabs } from './tabs.js';
 import type { Editor } from './tools/tool.js';
 import { walkLantern } from './tools/walk.js';
 import { TILE, TOWN_SIZE, WALKER_START } from './town.js';
+import { travel } from './undo.js';
 import { View } from './view.js';
 import { Workspace } from './workspace.js';
 
@@ -41,7 +42,7 @@ const daylight = new Daylight(() => state.tab);
 const weather = new Weather();
 const backdrop = new Backdrop();
 const scenery = new Scenery();
-const form = Form.create(shell, () => workspace.commit());
+const form = Form.create(shell, workspace);
 let fittedBackground: string | undefined;
 const { levels, started } = openLevels(shell, workspace, refresh);
 
@@ -86,14 +87,6 @@ function describeLevel({ candidates, visible }: { candidates: number; visible: n
   return state.showsBuckets ? `${contents} ${candidates} in these buckets, ${visible} shining into view.` : contents;
 }
 
-function travel(steps: -1 | 1): void {
-  const [done, verb] = steps < 0 ? ['Undone.', 'undo'] : ['Redone.', 'redo'];
-  // The corners of an unfinished polygon are the latest edits.
-  const isDone = (steps < 0 && state.sketch?.points.pop()) || workspace.travel(steps);
-  shell.say(isDone ? done : `Nothing to ${verb}.`);
-  refresh();
-}
-
 workspace.onReplaced = (before) => {
   state.carryOver(before, workspace.map);
   if (before) return;
@@ -103,7 +96,10 @@ workspace.onReplaced = (before) => {
 };
 
 addActiveLayerRow(form, editor);
-addUndoControls(shell, travel);
+addUndoControls(shell, (steps) => {
+  travel(editor, steps);
+  refresh();
+});
 const folderOf = (tab: Tab): Form => form.folder(tab, () => state.tab === tab);
 addLightRows(folderOf('Lights'), editor);
 addShapeRows(folderOf('Shapes'), editor);
@@ -127,7 +123,14 @@ look.checkbox(
   () => daylight.previewsNight,
   (previews) => (daylight.previewsNight = previews),
 );
-addTimeControl(look.gui, daylight).onChange(refresh);
+const timeRow = addTimeControl(look.gui, daylight).onChange(refresh).domElement;
+// A typed time ends the preview of the night, which Escape must bring back too.
+let putTimeBack = daylight.remember();
+timeRow.addEventListener('focusin', () => (putTimeBack = daylight.remember()));
+timeRow.addEventListener('cancel', () => {
+  putTimeBack();
+  refresh();
+});
 look.checkbox(
   'Hold the sun',
   () => daylight.isHeld,

@@ -41,6 +41,22 @@ export function removeLayer(map: LightMap, name: string): LightMap {
   });
 }
 
+/**
+ * The layer on which to see how one light-map file became another: one that is new, or else one that differs. That is
+ * `active` if it differs too, or if none does.
+ */
+export function layerOfChange(beforeText: string, afterText: string, active: string): string {
+  const [before, after] = [beforeText, afterText].map((text) => JSON.parse(text) as MapFile);
+  const contentsOf = ({ layers, lights, occluders }: MapFile, name: string): string =>
+    JSON.stringify([
+      layers.find((layer) => layer.name === name),
+      [...lights, ...occluders].filter(({ layer }) => layer === name),
+    ]);
+  const names = after.layers.map(({ name }) => name);
+  const added = names.find((name) => !before.layers.some((layer) => layer.name === name));
+  return added ?? [active, ...names].find((name) => contentsOf(before, name) !== contentsOf(after, name)) ?? active;
+}
+
 /** Tiles keep their places in the grid, and all else its place in pixels. */
 export const resizeTiles = (map: LightMap, tileSize: number): LightMap =>
   rewrite(map, (file) => (file.tileSize = tileSize));

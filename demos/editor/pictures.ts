@@ -22,6 +22,21 @@ async function sizeOfSvg(file: Blob, image: HTMLImageElement): Promise<number[]>
   return !hasSize && box?.width && box.height ? [box.width, box.height] : [image.naturalWidth, image.naturalHeight];
 }
 
+/** Firefox makes a bitmap even of a PNG that lacks its last chunk. */
+async function isCutOffPng(file: Blob): Promise<boolean> {
+  const bytes = new TextDecoder('latin1').decode(await file.arrayBuffer());
+  return bytes.startsWith('PNG', 1) && !bytes.includes('IEND');
+}
+
+/** An `img` shows as much of a cut-off file as there is, without a word. A bitmap is made only of a whole one. */
+export async function checkWhole(file: Blob): Promise<void> {
+  if (file.type === SVG) return;
+  const bitmap = await createImageBitmap(file, { resizeWidth: 1, resizeHeight: 1 }).catch(() => undefined);
+  bitmap?.close();
+  if (!bitmap || (await isCutOffPng(file)))
+    throw new Error('It is cut off or damaged, or not a picture that this browser reads.');
+}
+
 /** In an `img`, an SVG runs no script and loads nothing. */
 export async function decodePicture(file: Blob): Promise<HTMLCanvasElement> {
   const image = Object.assign(new Image(), { src: URL.createObjectURL(file) });

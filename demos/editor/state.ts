@@ -13,6 +13,7 @@ export interface Brush {
   glassColor: string;
   glowColor: string;
   glowStrength: number;
+  /** Never the active layer. */
   stairTo?: string;
   region?: string;
   /** For fingers, which have no right button. */
@@ -69,6 +70,14 @@ export class EditorState {
     this.light = this.shape = this.corner = this.carried = this.sketch = undefined;
   }
 
+  /** Makes a layer the active one. A stair that led to it now leads back, for its other end. */
+  enterLayer(layer: string): void {
+    if (layer === this.layer) return;
+    this.letGo();
+    if (this.brush.stairTo === layer) this.brush.stairTo = this.layer;
+    this.layer = layer;
+  }
+
   /** Keeps the selection, the layer and the brush on the same things when `map` takes the place of `before`. */
   carryOver(before: LightMap | undefined, map: LightMap): void {
     const { brush } = this;
@@ -86,6 +95,7 @@ export class EditorState {
     }
     this.layer ||= map.layers[0];
     brush.region ??= map.regions.keys().next().value;
+    if (brush.stairTo === this.layer) brush.stairTo = undefined;
     if (brush.kind === 'stair' && brush.stairTo === undefined) brush.kind = 'wall';
   }
 }

@@ -198,6 +198,38 @@ test('deleting a level leaves the others, and the town once there is none', asyn
   expect([levelNames(tab), browser.entries.size]).toEqual([['Town'], 0]);
 });
 
+test('a new name is a step to undo and redo, also in another tab, and is stored each time', async () => {
+  const browser = new Browser();
+  const [tab, other] = [await browser.openTab(), await browser.openTab()];
+  await addLight(tab, 'mine');
+  await other.levels.catchUp();
+  tab.levels.rename('Harbour');
+  const storedAfter = async ({ workspace, levels }: Tab, steps: -1 | 1): Promise<unknown[]> => {
+    workspace.travel(steps);
+    await levels.save();
+    const reloaded = await browser.openTab();
+    return [levelNames(reloaded), lightNames(reloaded).at(-1)];
+  };
+  expect(await storedAfter(tab, -1)).toEqual([['Town'], 'mine']);
+  expect(await storedAfter(tab, 1)).toEqual([['Harbour'], 'mine']);
+  await other.levels.catchUp();
+  expect(await storedAfter(other, -1)).toEqual([['Town'], 'mine']);
+});
+
+test('a tab says once that another has deleted its level, and an edit stores that again, whole', async () => {
+  const browser = new Browser();
+  const first = await browser.openTab();
+  await first.levels.add('Keep', { ...emptyLevel(), background: { id: 'a', file: new Blob(['picture']) } });
+  const second = await browser.openTab();
+  await first.levels.removeCurrent();
+  await second.levels.catchUp();
+  await second.levels.catchUp();
+  expect(second.news).toEqual([expect.stringMatching(/^Another tab has deleted “Keep”/)]);
+  await addLight(second, 'mine');
+  const reloaded = await browser.openTab();
+  expect([lightNames(reloaded), reloaded.workspace.level.background?.id]).toEqual([['mine'], 'a']);
+});
+
 test("the first release's map and background become one level, and leave only once that is stored", async () => {
   const fixture = storedWork('first-release');
   const browser = new Browser(fixture);

@@ -13,6 +13,7 @@ import { carryNewLight } from '../../demos/editor/tools/lights.js';
 import { startSketch } from '../../demos/editor/tools/shapes.js';
 import type { Editor, Point } from '../../demos/editor/tools/tool.js';
 import { TOOLS } from '../../demos/editor/tools/tools.js';
+import { travel } from '../../demos/editor/undo.js';
 import { View } from '../../demos/editor/view.js';
 import { Workspace } from '../../demos/editor/workspace.js';
 
@@ -151,6 +152,45 @@ test('walls, glass and stairs replace each other, and glow lies over any', () =>
   expect([hexOf(brightened('#ff7a2a', 16)), strengthOf(brightened('#ff7a2a', 16))]).toEqual(['#ff7a2a', 16]);
 });
 
+test('the stair brush leads back from the layer that it led to, and never to its own', () => {
+  const editor = editorOf(new LightMap({ layers: ['cellar', 'hall', 'attic'] }));
+  const { state, workspace } = editor;
+  state.enterLayer('hall');
+  Object.assign(state.brush, { kind: 'stair', stairTo: 'attic' });
+  use(editor, 'Tiles', [5, 5]);
+  state.enterLayer('attic');
+  use(editor, 'Tiles', [5, 5]);
+  const ends = ['hall', 'attic'].map((layer) => workspace.map.getTile([0, 0], layer).changeTo);
+  expect(ends).toEqual(['attic', 'hall']);
+
+  state.brush.stairTo = 'cellar';
+  workspace.replaceMap(removeLayer(workspace.map, 'attic'));
+  expect([state.layer, state.brush.kind]).toEqual(['cellar', 'wall']);
+});
+
+test('undo and redo go to the layer on which they show', () => {
+  const editor = editorOf();
+  const { state, workspace } = editor;
+  const edits = [
+    (): void => use(editor, 'Tiles', [5, 5]),
+    (): unknown => workspace.map.lights.add({ position: [0, 0], layer: 'up' }),
+    (): unknown => workspace.map.addOccluder({ centre: [0, 0], radius: 4, layer: 'up' }),
+    (): unknown => workspace.map.lights.add({ position: [0, 0] }),
+    (): void => workspace.replaceMap(removeLayer(workspace.map, 'up')),
+  ];
+  for (const edit of edits) {
+    state.enterLayer('up');
+    edit();
+    workspace.commit();
+  }
+  const layerAfter = (steps: -1 | 1): string => {
+    state.enterLayer('down');
+    travel(editor, steps);
+    return state.layer;
+  };
+  expect(([-1, -1, -1, -1, -1, 1] as const).map(layerAfter)).toEqual(['up', 'down', 'up', 'up', 'up', 'up']);
+});
+
 test('a polygon is drawn, reshaped, moved and removed', () => {
   const editor = editorOf();
   const { occluders } = editor.workspace.map;
@@ -203,6 +243,23 @@ test.each([4, 32])('walls of %i pixels stop the lantern, but it can leave one an
   expect([map.tileAt(lantern.position), lantern.goal]).toEqual([[3, 0], undefined]);
   use(editor, 'Walk', lantern.position, [500, 2]);
   expect(lantern.position).toEqual([500, 2]);
+});
+
+test('shapes on its layer stop the lantern, however thin, and it can leave one', () => {
+  const map = new LightMap({ layers: ['down', 'up'] });
+  map.addOccluder({ centre: [0, 0], radius: 20 });
+  map.addOccluder({ centre: [60, 0], radius: 10, layer: 'up' });
+  map.addOccluder({
+    points: [
+      [100.2, -9],
+      [100.4, -9],
+      [100.4, 9],
+      [100.2, 9],
+    ],
+  });
+  const lantern = new Lantern();
+  lantern.walk(map, 'down', [1, 0], 200);
+  expect(lantern.position).toEqual([92, 0]);
 });
 
 test('the hour in the controls is the hour in the picture', () => {

@@ -1,4 +1,5 @@
 // Pages that need no picture are held while loading, which spares the compiling of their shaders.
+import { encode } from 'fast-png';
 import { loadLightMap, type Light2D, type LightMap } from 'fulgur';
 import type { Page } from 'puppeteer';
 import { expect, test } from 'vitest';
@@ -113,6 +114,13 @@ test("editor: lights show as they are placed, and backgrounds last, the first re
   await expect.poll(() => redness([0, 0.3, 0.66, 0.7]), PATIENCE).toBeGreaterThan(6);
   expect(await redness([0, 0, 0.66, 0.2])).toBeLessThan(1.5);
 
+  await demo.drop('cut.png', encode({ width: 64, height: 64, data: new Uint8Array(4 * 64 * 64) }).slice(0, -30));
+  await demo.status(/^cut.png was not opened. It is cut off/);
+  expect(await redness([0, 0.3, 0.66, 0.7])).toBeGreaterThan(6);
+  await demo.drop('bare.json', Buffer.from('{"version": 1}'));
+  await demo.status(/Opened bare.json/);
+  expect(await redness([0, 0.3, 0.66, 0.7])).toBeLessThan(1.5);
+
   await store(demo.page, storedWork('first-release'));
   await demo.page.evaluate(() => history.replaceState(null, ''));
   await reload(demo);
@@ -191,6 +199,9 @@ test("editor: a level of one's own, by mouse and by touch", async () => {
   await openTab(demo, 'Lights');
   await placeLight(demo, 200, 400);
   await demo.set('Height', 90);
+  await demo.focus('Height');
+  await page.keyboard.type('1');
+  await page.keyboard.press('Escape');
   const map = await saved(demo);
   expect(map.tilesOf('crypt').regions.runs()).toEqual([{ x: 5, y: 10, length: 11, value: 'Pool' }]);
   expect(map.occluders.get(1)).toMatchObject({ radius: 48, glow: '#ffb060', layer: 'crypt' });

@@ -4,15 +4,11 @@ import { unusedName } from '../names.js';
 import type { Editor } from '../tools/tool.js';
 
 export function addActiveLayerRow(form: Form, { workspace, state }: Editor): void {
-  const activate = (layer: string): void => {
-    state.letGo();
-    state.layer = layer;
-  };
   form.choice(
     'Active layer',
     () => plainChoices(workspace.map.layers),
     () => state.layer,
-    activate,
+    (layer) => state.enterLayer(layer),
   );
 }
 
@@ -20,8 +16,7 @@ export function addLayerRows(form: Form, { workspace, state, say }: Editor): voi
   const add = (): void => {
     const name = unusedName('layer', workspace.map.layers);
     workspace.map.addLayer(name);
-    state.letGo();
-    state.layer = name;
+    state.enterLayer(name);
     say(`Added “${name}”, and made it the active layer.`);
   };
   const remove = (): void => {

@@ -7,7 +7,7 @@ import type { Backdrop } from '../backdrop.js';
 import { finishTyping, type Form } from '../form.js';
 import { emptyLevel, levelOf, newId } from '../level.js';
 import { unusedName } from '../names.js';
-import { isPicture, typeOfPicture } from '../pictures.js';
+import { checkWhole, isPicture, typeOfPicture } from '../pictures.js';
 import type { Levels } from '../storage/levels.js';
 import type { Workspace } from '../workspace.js';
 
@@ -25,7 +25,7 @@ async function takeIn({ workspace, levels, backdrop }: LevelContext, file: File)
   const limit = isPicture(file) ? MAX_PICTURE_BYTES : MAX_LIGHT_MAP_BYTES;
   if (file.size > limit) throw new Error(`It is larger than ${limit / 2 ** 20} MiB.`);
   if (!isPicture(file)) {
-    const level = levelOf(loadLightMap(await file.arrayBuffer()), workspace.level.background);
+    const level = levelOf(loadLightMap(await file.arrayBuffer()));
     return levels.add(
       file.name
         .replace(/\.json$/i, '')
@@ -37,6 +37,7 @@ async function takeIn({ workspace, levels, backdrop }: LevelContext, file: File)
   // A `File` stays tied to the disk, and fails once that changes.
   const copy = new Blob([await file.arrayBuffer()], { type: typeOfPicture(file) });
   const background = { id: newId(), file: copy };
+  await checkWhole(copy);
   await backdrop.prepare(background);
   workspace.commit({ background });
   return levels.save();

@@ -12,10 +12,11 @@ const KINDS = [
 
 export function addTileRows(form: Form, { workspace, state }: Editor): void {
   const { brush } = state;
+  const otherLayers = (): string[] => workspace.map.layers.filter((layer) => layer !== state.layer);
   const choose = (kind: Brush['kind']): void => {
-    const otherLayer = workspace.map.layers.find((layer) => layer !== state.layer);
+    const otherLayer = otherLayers().at(0);
     if (kind === 'stair' && otherLayer === undefined) throw new Error('A stair leads to another layer. Add one first.');
-    if (kind === 'stair') brush.stairTo = otherLayer;
+    if (kind === 'stair') brush.stairTo ??= otherLayer;
     brush.kind = kind;
     brush.erases = false;
   };
@@ -49,7 +50,7 @@ export function addTileRows(form: Form, { workspace, state }: Editor): void {
   );
   rowsFor('stair').choice(
     'Leads to',
-    () => plainChoices(workspace.map.layers),
+    () => plainChoices(otherLayers()),
     () => brush.stairTo,
     (layer) => (brush.stairTo = layer),
   );

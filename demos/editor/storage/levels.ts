@@ -40,6 +40,8 @@ export class Levels {
     this.#report = report;
     this.#open = this.#newSheet('town', TOWN_NAME, workspace.level);
     workspace.onEdited = () => this.#edit({ level: workspace.level });
+    // Another level may have taken a name that an undo brings back.
+    workspace.onRenamed = (name) => this.#edit({ name: freeName(name, this.#otherNames) });
   }
 
   get current(): Pick<Draft, 'id' | 'name'> {
@@ -92,8 +94,8 @@ export class Levels {
   }
 
   rename(typed: string): void {
-    const others = [...this.names].filter(([id]) => id !== this.current.id).map(([, name]) => name);
-    this.#edit({ name: checkName('level', typed, others) });
+    const [from, to] = [this.current.name, checkName('level', typed, this.#otherNames)];
+    if (to !== from) this.#workspace.rename({ from, to });
   }
 
   removeCurrent(): Promise<void> {
@@ -128,15 +130,21 @@ export class Levels {
   /** Takes in what other tabs have stored. */
   catchUp(): Promise<void> {
     return this.#inTurn(async () => {
+      const known = this.#headers;
       this.#headers = await this.#shelf.list();
       const sheet = this.#open;
-      const header = this.#headers.find(({ id }) => id === sheet.draft.id);
+      const [before, header] = [known, this.#headers].map((headers) => headers.find(({ id }) => id === sheet.draft.id));
+      if (before && !header) {
+        sheet.storedBackground = undefined;
+        this.#report(`Another tab has deleted “${before.name}”. It stays open here, and an edit stores it again.`);
+      }
       if (header && !sheet.draft.lineage.includes(header.revision)) {
         const newer = await this.#read(header.id);
         // An edit that is under way here must become a copy, and not be dropped.
         this.#workspace.commit();
         if (sheet === this.#open && !this.#unsaved.has(sheet)) {
-          this.#workspace.adopt(newer.draft.level);
+          const [from, to] = [sheet.draft.name, newer.draft.name];
+          this.#workspace.adopt(newer.draft.level, from === to ? undefined : { from, to });
           this.#open = newer;
         }
       }
@@ -157,6 +165,10 @@ export class Levels {
       }
     }
     return isSafe;
+  }
+
+  get #otherNames(): string[] {
+    return [...this.names].filter(([id]) => id !== this.current.id).map(([, name]) => name);
   }
 
   get #storedNames(): string[] {

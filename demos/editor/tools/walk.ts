@@ -19,12 +19,12 @@ export function walkLantern({ workspace, state, say }: Editor, keys: ReadonlySet
   ];
   const isSteered = heading.some(Boolean);
   if (!isSteered && !lantern.goal) return false;
-  state.layer = isSteered
+  const reached = isSteered
     ? lantern.walk(workspace.map, layer, heading, PIXELS_PER_SECOND * seconds)
     : lantern.approachGoal(workspace.map, layer, PIXELS_PER_SECOND * seconds);
   state.view.follow(lantern.position);
-  if (state.layer !== layer) {
-    state.letGo();
+  if (reached !== layer) {
+    state.enterLayer(reached);
     say(`Now on the layer ${state.layer}.`);
   }
   return true;
