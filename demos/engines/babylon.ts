@@ -21,6 +21,7 @@ import type { Triangles } from '../shell/triangles.js';
 import { bounds, CAMERA, caveTriangles, lamps, ROOMS } from './cave.js';
 import { BONE_HEIGHTS, characterTriangles, leansAt } from './character.js';
 import type { Game, Stage } from './game.js';
+import { skyAt } from './sky.js';
 
 function meshOf(name: string, material: Material, { positions, normals, colors }: Triangles, skin = {}): Mesh {
   const mesh = Object.assign(new Mesh(name, material.getScene()), {
@@ -52,15 +53,12 @@ async function createEngine(canvas: HTMLCanvasElement, onWebGpu: boolean): Promi
 
 export async function start({ canvas, world, clock, worker }: Stage, onWebGpu: boolean): Promise<Game> {
   const engine = await createEngine(canvas, onWebGpu);
-  const scene = Object.assign(new Scene(engine), {
-    useRightHandedSystem: true,
-    clearColor: Color4.FromHexString('#6f93c4ff'),
-  });
+  const scene = Object.assign(new Scene(engine), { useRightHandedSystem: true });
   const camera = Object.assign(new TargetCamera('camera', Vector3.FromArray(CAMERA.position), scene), {
     fov: (CAMERA.fieldOfView * Math.PI) / 180,
   });
   camera.setTarget(Vector3.FromArray(CAMERA.target));
-  Object.assign(new HemisphericLight('sky', Vector3.Up(), scene), {
+  const skyLight = Object.assign(new HemisphericLight('sky', Vector3.Up(), scene), {
     diffuse: new Color3(0.05, 0.065, 0.1),
     groundColor: new Color3(0.016, 0.014, 0.01),
     specular: Color3.Black(),
@@ -106,6 +104,9 @@ export async function start({ canvas, world, clock, worker }: Stage, onWebGpu: b
   let time = 0;
   engine.runRenderLoop(() => {
     leansAt(time).forEach((lean, bone) => skeleton.bones[bone].setRotation(new Vector3(0, 0, lean)));
+    const { color, light } = skyAt(clock);
+    scene.clearColor = Color4.FromArray([...color, 1]);
+    skyLight.intensity = light;
     aimSun(sun, { clock });
     scene.render();
   });

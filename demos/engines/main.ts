@@ -1,11 +1,13 @@
 import { Clock } from 'fulgur';
 import GUI from 'lil-gui';
+import { cancelTypingOnEscape } from '../shell/cancelling.js';
 import { addTimeControl } from '../shell/controls.js';
 import { addHeading, element, messageOf } from '../shell/dom.js';
 import { reducedMotion } from '../shell/flashes.js';
 import '../shell/style.css';
 import { bounds, caveWorld, SPARE_LAMP_CELL } from './cave.js';
 import type { StartGame } from './game.js';
+import { MAX_SHIFT, queryOf, settingsFrom } from './settings.js';
 
 /** Each loads only its own engine. */
 const ENGINES: Record<string, StartGame> = {
@@ -18,15 +20,9 @@ const ENGINES: Record<string, StartGame> = {
 /** The cave is twice as wide as it is high, and must fit any window. */
 const ASPECT = 2;
 
-const asked = new URLSearchParams(location.search).get('engine') ?? '';
-const settings = {
-  engine: Object.hasOwn(ENGINES, asked) ? asked : 'three-webgl',
-  hasBlueLamp: false,
-  shift: 0,
-  frozen: reducedMotion.matches,
-};
+const usual = { engine: 'three-webgl', hours: 12, hasBlueLamp: false, shift: 0, frozen: reducedMotion.matches };
+const settings = settingsFrom(location.search, Object.keys(ENGINES), usual);
 const [world, clock] = [caveWorld(), new Clock({ time: 'day' })];
-clock.hours = 12;
 document.body.classList.add('demo');
 const picture = element(document.body, 'div', { className: 'picture' });
 const canvas = element(picture, 'canvas', { className: 'stage' });
@@ -39,18 +35,29 @@ element(header, 'p', {
 });
 const status = element(header, 'p', { id: 'status', textContent: 'Loading…' });
 
+function applySettings(): void {
+  clock.hours = settings.hours;
+  world.setBlock(SPARE_LAMP_CELL, settings.hasBlueLamp ? world.idOf('blue light') : 0);
+}
+
 const gui = new GUI();
-gui
-  .add(settings, 'engine', Object.keys(ENGINES))
-  .name('Engine')
-  .onChange((engine: string) => (location.search = `engine=${engine}`));
-addTimeControl(gui, clock);
-gui
-  .add(settings, 'hasBlueLamp')
-  .name('Blue lamp')
-  .onChange((isOn: boolean) => world.setBlock(SPARE_LAMP_CELL, isOn ? world.idOf('blue light') : 0));
-gui.add(settings, 'shift', -48, 48, 1).name('Move the bounds');
-gui.add(settings, 'frozen').name('Freeze');
+const engineList = gui.add({ engine: settings.engine }, 'engine', Object.keys(ENGINES)).name('Engine');
+engineList.onChange((engine: string) => {
+  if (engine === settings.engine) return;
+  // Back may show this page again just as it was left.
+  engineList.reset();
+  location.assign(queryOf({ ...settings, engine }, usual));
+});
+const controls = [
+  addTimeControl(gui, settings),
+  gui.add(settings, 'hasBlueLamp').name('Blue lamp'),
+  gui.add(settings, 'shift', -MAX_SHIFT, MAX_SHIFT, 1).name('Move the bounds'),
+  gui.add(settings, 'frozen').name('Freeze'),
+];
+for (const control of controls)
+  control.onChange(applySettings).onFinishChange(() => history.replaceState(null, '', queryOf(settings, usual)));
+cancelTypingOnEscape(gui);
+applySettings();
 if (innerWidth < 700) gui.close();
 
 try {

@@ -1,10 +1,11 @@
 // The game as it would be without Fulgur, from ordinary three.js materials.
 import * as THREE from 'three';
-import type { VoxelWorld } from 'fulgur';
+import type { Clock, VoxelWorld } from 'fulgur';
 import type { Triangles } from '../shell/triangles.js';
 import { CAMERA, caveTriangles, ROOMS } from './cave.js';
 import { BONE_HEIGHTS, characterTriangles, leansAt } from './character.js';
 import type { Game } from './game.js';
+import { skyAt } from './sky.js';
 
 export interface ThreeScene {
   readonly scene: THREE.Scene;
@@ -12,7 +13,7 @@ export interface ThreeScene {
   readonly sun: THREE.DirectionalLight;
   readonly cave: THREE.Object3D;
   readonly things: THREE.Object3D;
-  readonly pose: (time: number) => void;
+  readonly pose: (time: number, clock: Clock) => void;
 }
 
 const geometryOf = ({ positions, normals, colors }: Triangles): THREE.BufferGeometry =>
@@ -55,12 +56,16 @@ export function createThreeScene(world: VoxelWorld): ThreeScene {
   const sun = Object.assign(new THREE.DirectionalLight().translateY(40), { castShadow: true });
   Object.assign(sun.shadow.camera, { left: -18, right: 18, top: 18, bottom: -18, far: 80 });
   Object.assign(sun.shadow, { normalBias: 0.06, mapSize: new THREE.Vector2(1024, 1024) });
-  const scene = new THREE.Scene().add(cave, things, sun, new THREE.HemisphereLight('#b8d0ff', '#706858', 1));
-  scene.background = new THREE.Color('#6f93c4');
+  const [skyLight, background] = [new THREE.HemisphereLight('#b8d0ff', '#706858'), new THREE.Color()];
+  const scene = new THREE.Scene().add(cave, things, sun, skyLight);
+  scene.background = background;
   const camera = new THREE.PerspectiveCamera(CAMERA.fieldOfView);
   camera.position.fromArray(CAMERA.position);
   camera.lookAt(new THREE.Vector3().fromArray(CAMERA.target));
-  const pose = (time: number): void => {
+  const pose = (time: number, clock: Clock): void => {
+    const { color, light } = skyAt(clock);
+    background.setRGB(color[0], color[1], color[2], THREE.SRGBColorSpace);
+    skyLight.intensity = light;
     for (const { skeleton } of characters)
       leansAt(time).forEach((lean, bone) => (skeleton.bones[bone].rotation.z = lean));
   };

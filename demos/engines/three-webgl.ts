@@ -14,7 +14,7 @@ export const start: StartGame = async ({ canvas, world, clock, worker }) => {
   applyFloodLight(things, light, { lamps });
   return {
     draw(time) {
-      pose(time);
+      pose(time, clock);
       aimSun(sun, { clock });
       light.update();
       renderer.render(scene, camera);

@@ -3,9 +3,10 @@ import { aimSun, applyFloodLight } from 'fulgur/three';
 import { WebGPURenderer } from 'three/webgpu';
 import { bounds, lamps } from './cave.js';
 import type { Game, Stage } from './game.js';
+import { skyAt } from './sky.js';
 import { createThreeScene, fitToCanvas, type ThreeScene } from './three-scene.js';
 
-const SKY = [0.15, 0.2, 0.32];
+const NOON_SKY = [0.15, 0.2, 0.32];
 
 async function onNewDevice(
   { canvas, world, clock }: Stage,
@@ -26,9 +27,10 @@ async function onNewDevice(
   return {
     device,
     draw(time) {
-      pose(time);
+      pose(time, clock);
       aimSun(sun, { clock });
-      bounce?.set({ sky: SKY, sun: sunlightOf({ clock }) });
+      const daylight = skyAt(clock).light;
+      bounce?.set({ sky: NOON_SKY.map((channel) => channel * daylight), sun: sunlightOf({ clock }) });
       const encoder = device.createCommandEncoder();
       for (const part of [light, bounce]) part?.encode(encoder);
       device.queue.submit([encoder.finish()]);

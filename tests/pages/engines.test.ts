@@ -19,6 +19,8 @@ const [CHEST, CRATE, WALL, FLOOR] = [
 /** In the sealed room, three cells from the chamber's lamp. */
 const BEHIND_THE_WALL = [-3.9, 0, 2.5];
 
+const SKY = [0, 10, 0];
+
 type Look = (room: Vec3, spot: Vec3) => number[];
 
 async function open(engine: string): Promise<{
@@ -70,7 +72,7 @@ function expectBlue(look: Look): void {
 }
 
 test.each(['three-webgl', 'three-webgpu', 'babylon-webgl', 'babylon-webgpu'])(
-  '%s: a lamp lights in its colour, a sealed room is dark at noon, and it follows an edit, a move, a resize and a lost context',
+  '%s: a lamp lights in its colour, a sealed room is dark at noon, and it follows an edit, a move, a resize, a lost context and the night',
   async (engine) => {
     const { demo, until, loaded } = await open(engine);
     await until((look) => [expectCave, expectDark].forEach((check) => check(look)));
@@ -94,6 +96,8 @@ test.each(['three-webgl', 'three-webgpu', 'babylon-webgl', 'babylon-webgpu'])(
     });
     await demo.press('Blue lamp');
     await until((look) => [expectCave, expectDark].forEach((check) => check(look)));
+    await demo.set('Time of day', 0);
+    await until((look) => expect(Math.max(...look(CHAMBER, SKY))).toBeLessThan(30));
     expect(loaded.some((url) => /three.webgpu/.test(url.split('?')[0]))).toBe(engine === 'three-webgpu');
   },
 );
