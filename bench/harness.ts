@@ -50,21 +50,41 @@ function quantile(values: readonly number[], fraction: number): number {
 
 export const median = (values: readonly number[]): number => quantile(values, 0.5);
 
+/** Lets a page paint and hear a click. A timer would be slowed down in a hidden tab. */
+function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise<void>((resolve) => {
+    port1.addEventListener('message', () => resolve());
+    port1.start();
+    port2.postMessage(undefined);
+  }).finally(() => port1.close());
+}
+
 export class Bench {
   readonly device: GPUDevice;
   readonly isHardware: boolean;
   readonly timer: PassTimer | undefined;
   readonly #progress: (name: string) => void;
+  readonly #stop: AbortSignal | undefined;
 
-  constructor(device: GPUDevice, progress: (name: string) => void) {
+  constructor(device: GPUDevice, progress: (name: string) => void, stop?: AbortSignal) {
     this.device = device;
     this.isHardware = !isSoftwareAdapter(device.adapterInfo);
     this.timer = device.features.has('timestamp-query') ? new PassTimer(device) : undefined;
     this.#progress = progress;
+    this.#stop = stop;
+  }
+
+  /** Tells of the work that comes next, or throws if the run has been stopped. */
+  async announce(work: string): Promise<void> {
+    this.#stop?.throwIfAborted();
+    this.#progress(work);
+    await this.#heedStop();
   }
 
   /** Submits one encoder and waits for the GPU. */
   async submit(record: (encoder: GPUCommandEncoder) => void): Promise<void> {
+    this.#stop?.throwIfAborted();
     const encoder = this.device.createCommandEncoder();
     record(encoder);
     this.device.queue.submit([encoder.finish()]);
@@ -102,15 +122,21 @@ export class Bench {
     return this.isHardware ? [{ name: `${name} (target for an H100)`, value, unit: 'ms', atMost }] : [];
   }
 
+  async #heedStop(): Promise<void> {
+    await nextTask();
+    this.#stop?.throwIfAborted();
+  }
+
   async #measure(
     name: string,
     work: (sample: number) => unknown,
     { prepare, samples = 7, warmUps = 2, isPeer = false, isAveraged }: Measurement,
   ): Promise<Row> {
-    this.#progress(name);
+    await this.announce(name);
     const [wall, gpu]: number[][] = [[], []];
     const byLabel = new Map<string, number[]>();
     for (let sample = 0; sample < warmUps + samples; sample++) {
+      await this.#heedStop();
       await prepare?.(sample);
       const start = performance.now();
       await work(sample);

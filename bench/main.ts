@@ -29,7 +29,8 @@ async function main(): Promise<void> {
   let report: Report;
   if (values.browser) {
     showProgress('Running in Chrome…');
-    report = await runInBrowser(names);
+    report = await runInBrowser(names, showProgress);
+    showProgress('');
     print(`Adapter: ${report.adapter}\n\n`);
     for (const [name, result] of Object.entries(report.suites)) finished(name, result);
   } else {

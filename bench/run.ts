@@ -30,12 +30,19 @@ export interface Listener {
   finished(name: string, result: SuiteResult): void;
 }
 
-/** Runs suites by name, in Node or in a browser. Any error of the device fails the run. */
-export async function runSuites(device: GPUDevice, names: readonly string[], listener: Listener): Promise<Report> {
-  const bench = new Bench(device, (work) => listener.progress(work));
+/** Runs suites by name, in Node or in a browser. Any error of the device fails the run, and so does `stop`. */
+export async function runSuites(
+  device: GPUDevice,
+  names: readonly string[],
+  listener: Listener,
+  stop?: AbortSignal,
+): Promise<Report> {
   const report: Report = { adapter: describeAdapter(device.adapterInfo), suites: {} };
+  let running = '';
+  const bench = new Bench(device, (work) => listener.progress(`${running}: ${work}`), stop);
   for (const name of names) {
-    listener.progress(name);
+    running = name;
+    await bench.announce('starting');
     device.pushErrorScope('validation');
     const [outcome] = await Promise.allSettled([SUITES[name](bench)]);
     const invalid = await device.popErrorScope();

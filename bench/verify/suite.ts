@@ -13,6 +13,14 @@ import { asOtherKind } from './other-kind.js';
 /** Parts are made on `device`, which may call itself the other kind of adapter. */
 type Check = (bench: Bench, device: GPUDevice) => Promise<Figure[]>;
 
+interface Run {
+  readonly name: string;
+  readonly check: Check;
+  readonly device: GPUDevice;
+  /** Follows the names of its figures. */
+  readonly note: string;
+}
+
 const TARGET = { colorFormat: 'rgba16float' } as const;
 
 /** The largest difference, measured in `unitOf` the expected value. NaN or another length gives NaN. */
@@ -243,12 +251,17 @@ const renderer: Check = async (bench, device) => {
 };
 
 export async function verifySuite(bench: Bench): Promise<SuiteResult> {
+  const shape = `, in the shape for ${bench.isHardware ? 'a software adapter' : 'a GPU'}`;
+  const runsOn = (device: GPUDevice, note: string, checks: Record<string, Check>): Run[] =>
+    Object.entries(checks).map(([name, check]) => ({ name, check, device, note }));
+  const runs = [
+    ...runsOn(bench.device, '', { flood, bolts, sky, precipitation, rays, bounce, lights2d, renderer }),
+    ...runsOn(asOtherKind(bench.device), shape, { flood, rays, bounce, renderer }),
+  ];
   const figures: Figure[] = [];
-  for (const check of [flood, bolts, sky, precipitation, rays, bounce, lights2d, renderer])
-    figures.push(...(await check(bench, bench.device)));
-  const shape = `in the shape for ${bench.isHardware ? 'a software adapter' : 'a GPU'}`;
-  for (const check of [flood, rays, bounce, renderer])
-    for (const figure of await check(bench, asOtherKind(bench.device)))
-      figures.push({ ...figure, name: `${figure.name}, ${shape}` });
+  for (const [index, { name, check, device, note }] of runs.entries()) {
+    await bench.announce(`check ${index + 1} of ${runs.length}, ${name}${note}`);
+    for (const figure of await check(bench, device)) figures.push({ ...figure, name: figure.name + note });
+  }
   return { workload: 'the largest difference between each kernel and its CPU twin', rows: [], figures };
 }

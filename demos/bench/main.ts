@@ -3,7 +3,7 @@ import { describeAdapter } from 'fulgur';
 import { chartOf } from '../../bench/chart.js';
 import type { SuiteResult } from '../../bench/harness.js';
 import { describeTarget, FIGURE_HEADINGS, formatNumber, misses } from '../../bench/report.js';
-import { requestOwnDevice, runSuites, SUITES } from '../../bench/run.js';
+import { requestOwnDevice, runSuites, SUITES, type Listener } from '../../bench/run.js';
 import { addHeading, element, messageOf } from '../shell/dom.js';
 import '../shell/style.css';
 
@@ -26,6 +26,7 @@ const boxes = Object.keys(SUITES).map((name) => {
   return box;
 });
 const start = element(controls, 'button', { textContent: 'Run' });
+const stop = element(controls, 'button', { name: 'stop', textContent: 'Stop', disabled: true });
 const link = element(controls, 'a', { download: 'fulgur-bench.json', textContent: 'Download JSON', hidden: true });
 const status = element(page, 'p', { id: 'status', role: 'status' });
 const results = element(page, 'div');
@@ -66,14 +67,21 @@ async function run(): Promise<void> {
   link.hidden = true;
   delete document.body.dataset.outcome;
   results.replaceChildren();
+  const stopping = new AbortController();
+  stop.disabled = false;
+  stop.onclick = () => {
+    stopping.abort(new Error('Stopped.'));
+    [stop.disabled, status.textContent] = [true, 'Stopping…'];
+  };
   let device: GPUDevice | undefined;
   try {
     device = await requestOwnDevice();
     const adapter = describeAdapter(device.adapterInfo);
-    const report = await runSuites(device, names, {
+    const listener: Listener = {
       progress: (work) => (status.textContent = `${work}…`),
       finished: (name, result) => show(name, result, adapter),
-    });
+    };
+    const report = await runSuites(device, names, listener, stopping.signal);
     URL.revokeObjectURL(link.href);
     link.href = URL.createObjectURL(new Blob([JSON.stringify(report, undefined, 2)], { type: 'application/json' }));
     [link.hidden, status.textContent, document.body.dataset.outcome] = [false, `Done on ${adapter}.`, 'done'];
@@ -81,6 +89,7 @@ async function run(): Promise<void> {
     fail(messageOf(error));
   }
   device?.destroy();
+  stop.disabled = true;
   setUsable(true);
 }
 

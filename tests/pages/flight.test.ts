@@ -48,6 +48,10 @@ test('flight: keys, mouse and fingers walk and build, also a million blocks out'
 
   await page.click('.lil-root > .lil-title');
   await page.waitForSelector('.lil-root:not(.lil-closed, .lil-transition)');
+  // The game hears a digit while a list has the focus.
+  await demo.focus('Weather');
+  await keyboard.press('Digit3');
+  expect(await page.$eval('#hotbar [aria-pressed=true]', ({ ariaLabel }) => ariaLabel)).toBe('slab');
   const mebibytes = await mebibytesOf(demo);
   await demo.press('Jump a million blocks');
   await demo.status(/^Far from the village/);
@@ -64,7 +68,7 @@ test('flight: keys, mouse and fingers walk and build, also a million blocks out'
 });
 
 test(
-  'bench: every kernel equals its twin in the browser, and the report can be downloaded',
+  'bench: every kernel equals its twin in the browser, the report can be downloaded, and a run can be stopped',
   { timeout: 300_000 },
   async () => {
     const demo = await demos.open('bench/?run=verify');
@@ -82,6 +86,12 @@ test(
       'Value',
       'Target',
     ]);
+
+    await demo.page.click('button');
+    await demo.status(/^verify: check \d of 12, /);
+    await demo.page.click('[name=stop]');
+    await demo.status(/^Stopped\.$/);
+    expect(await demo.page.$$('tbody tr, a[download]:not([hidden]), [name=stop]:enabled')).toEqual([]);
 
     await demo.page.click('input[name=verify]');
     await demo.page.click('button');
