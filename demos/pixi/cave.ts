@@ -1,12 +1,13 @@
 // The cave as a PixiJS scene, and what of it the lights need to know in each frame.
-import { traceOccluder, type LightMap, type OccluderInput } from 'fulgur';
+import { traceOccluder, type LightMap, type OccluderInput, type Rect } from 'fulgur';
 import type { PixiLightsState, PixiMappedSprite } from 'fulgur/pixi';
 import { Container, Rectangle, Sprite, Texture, type SpriteOptions } from 'pixi.js';
 import { CRATE_SECONDS, cratePose } from './crates.js';
+import { Land } from './land.js';
 import { CRYSTALS, FLOOR, TORCHES } from './level.js';
 import { speckle, type Art } from './paint.js';
 import { CRATE_SIDE, paintCrate, paintCrystal, paintTorch, paintWalker, WALKER } from './props.js';
-import { LAVA, paintBackground, paintGround, paintLava } from './scenery.js';
+import { LAVA, paintLava } from './scenery.js';
 
 const CRATES = 3;
 const EMBERS = 36;
@@ -24,6 +25,8 @@ export class Cave {
   readonly world = new Container();
   /** They give off more than they get, so they belong above the light layer. */
   readonly embers = new Container();
+  readonly #land: Land;
+  /** What lies between the background and the ground, and then the walker. */
   readonly #mapped: PixiMappedSprite[] = [];
   readonly #crates: Sprite[] = [];
   readonly #walker: Sprite;
@@ -55,13 +58,14 @@ export class Cave {
     const { points } = traceOccluder(walker.pixels);
     this.#outline = points.map(([x, y]) => [Math.min(x % WALKER.width, 18) - WALKER.width / 2, y - WALKER.height]);
 
-    this.#add(paintBackground(map), {});
+    this.#land = new Land(map, isFurnished);
+    this.world.addChild(this.#land.background);
     for (const [x, y] of isFurnished ? TORCHES : []) this.#add(torch, { x, y, anchor: { x: 0.5, y: 0.3 } }, 2);
     for (const [x, y, rotation, scale] of isFurnished ? CRYSTALS : [])
       this.#add(crystal, { x, y, rotation, scale, anchor: { x: 0.5, y: 1 } }, 1.6);
     while (isFurnished && this.#crates.length < CRATES) this.#crates.push(this.#add(crate, { anchor: 0.5 }));
     this.#lava = this.#add(lava, { x: LAVA.left, y: LAVA.top, visible: isFurnished });
-    this.#add(paintGround(map), {});
+    this.world.addChild(this.#land.ground);
     this.#walker = this.#add(walker, { y: FLOOR, anchor: { x: 0.5, y: 1 } }, 2);
     while (isFurnished && this.embers.children.length < EMBERS)
       this.embers.addChild(
@@ -70,10 +74,7 @@ export class Cave {
   }
 
   /** Moves everything to a moment. `shake` is from 0 to 1. */
-  pose(
-    time: number,
-    { x, facing }: Walk,
-  ): Pick<PixiLightsState, 'lights' | 'occluders' | 'sprites'> & { shake: number } {
+  pose(time: number, { x, facing }: Walk): Pick<PixiLightsState, 'lights' | 'occluders'> & { shake: number } {
     const walker = this.#walker;
     Object.assign(walker, { x, texture: this.#steps[Math.floor(Math.abs(facing * x + 4096) / 3) % WALKER.frames] });
     walker.scale.x = facing;
@@ -105,10 +106,17 @@ export class Cave {
       y: FLOOR - WALKER.height + WALKER.lantern[1],
     };
     const lantern = { position, color: 0xffd9a0, radius: 110, luminosity: 1.1, softness: 3, height: 24 };
-    return { lights: [lantern], occluders, sprites: this.#mapped, shake };
+    return { lights: [lantern], occluders, shake };
+  }
+
+  /** Brings an area of the map into being. Returns its sprites, from the back to the front. */
+  show(area: Rect): PixiMappedSprite[] {
+    const { background, ground } = this.#land.cover(area);
+    return [...background, ...this.#mapped.slice(0, -1), ...ground, ...this.#mapped.slice(-1)];
   }
 
   destroy(): void {
+    this.#land.destroy();
     for (const part of [this.world, this.embers]) part.destroy({ children: true });
   }
 

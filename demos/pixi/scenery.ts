@@ -1,7 +1,7 @@
 // Paints the ground and what lies behind it from a light map's own tiles and occluders.
-import type { LightMap, Tile } from 'fulgur';
+import type { LightMap, Rect, Tile } from 'fulgur';
 import { Color } from 'pixi.js';
-import { BRICK, FLOOR, HEIGHT, TILE, WIDTH } from './level.js';
+import { BRICK, FLOOR, TILE } from './level.js';
 import { blended, noise, paint, shaded, speckle, stoneAt, type Art, type Brush, type Dab, type Rgb } from './paint.js';
 
 /** Where the shrine's back wall ends. */
@@ -72,9 +72,14 @@ function shrineWall(x: number, y: number): Dab {
   return brick(x, y, inArch > 0 ? [104, 102, 112] : [132, 128, 132]);
 }
 
-export function paintBackground(map: LightMap): Art {
+const paintArea = ({ left, top, right, bottom }: Rect, brush: Brush): Art =>
+  paint(right - left, bottom - top, (x, y) => brush(left + x, top + y));
+
+/** Only the cave's own map has the sky and the shrine. */
+export function paintBackground(map: LightMap, area: Rect, isCave: boolean): Art {
   const tileAt = tilesOf(map);
-  return paint(WIDTH, HEIGHT, (x, y) => {
+  return paintArea(area, (x, y) => {
+    if (!isCave) return rock(x, y, 19, [116, 120, 138]);
     if (tileAt(x, y).region === undefined) return sky(x, y);
     // Hidden by the ground. Relief here would show as a line in the sky beside it.
     if (tileAt(x, y).solid) return { color: [0, 0, 0] };
@@ -84,7 +89,7 @@ export function paintBackground(map: LightMap): Art {
 }
 
 function glass(x: number, y: number, tint: Rgb): Dab | undefined {
-  const [column, row] = [x % TILE, y % TILE];
+  const [column, row] = [x & (TILE - 1), y & (TILE - 1)];
   if (column < 2 || column > 13) return undefined;
   const isLead = column === 2 || column === 13 || row === 0 || Math.abs(column - 7.5) + Math.abs(row - 8) === 5.5;
   return isLead
@@ -105,16 +110,17 @@ function railing(x: number, y: number): Dab | undefined {
   return isRope ? { color: shaded([200, 170, 116], x % 3 ? 1 : 0.7), relief: 0.5 } : undefined;
 }
 
-export function paintGround(map: LightMap): Art {
+export function paintGround(map: LightMap, area: Rect, isCave: boolean): Art {
   const tileAt = tilesOf(map);
-  const hasBridge = [...map.occluders.entries()].some(([, { name }]) => name === 'wood');
-  const isNearShape = remembered((column, row) => map.occluders.pick([8 * column + 4, 8 * row + 4], 6) !== undefined);
+  const shapeAt = (point: number[], reach = 0): number | undefined => map.occluders.pick(point, reach, map.layers[0]);
+  const isNearShape = remembered((column, row) => shapeAt([8 * column + 4, 8 * row + 4], 6) !== undefined);
   const groundAt: Brush = (x, y) => {
     const tile = tileAt(x, y);
     if (tile.solid && tile.color === BRICK) return brick(x, y, [204, 186, 160]);
     if (typeof tile.filter === 'string') return glass(x, y, new Color(tile.filter).toUint8RgbArray<number[]>());
     const blades = 2 + 5 * speckle(x, 0) ** 2;
     const isTurf =
+      isCave &&
       tileAt(x, y + blades).solid &&
       tileAt(x, y + blades).color !== BRICK &&
       tileAt(x, y - 2 - 4 * noise(x / 3, 0)).region === undefined;
@@ -123,17 +129,20 @@ export function paintGround(map: LightMap): Art {
     // Whole stones stand out of the tiles, which hides the grid.
     const rough = tileAt(x + 13 * (noise(x / 9, y / 7) - 0.5), y + 11 * (noise(x / 8 + 40, y / 8) - 0.5));
     if (tile.solid || (rough.solid && rough.color !== BRICK && tile.region)) return rock(x, y, 8, [186, 166, 160]);
-    const shape = isNearShape(x >> 3, y >> 3) ? map.occluders.pick([x + 0.5, y + 0.5]) : undefined;
+    const shape = isNearShape(x >> 3, y >> 3) ? shapeAt([x + 0.5, y + 0.5]) : undefined;
     if (shape !== undefined)
       return map.occluders.get(shape).name === 'wood' ? wood(x, y) : rock(x, y / 3, 8, [196, 178, 170]);
-    return hasBridge ? railing(x, y) : undefined;
+    return isCave ? railing(x, y) : undefined;
   };
-  const ground = Array.from({ length: WIDTH * HEIGHT }, (_, at) => groundAt(at % WIDTH, Math.floor(at / WIDTH)));
+  const [width, height] = [area.right - area.left, area.bottom - area.top];
+  const ground = Array.from({ length: width * height }, (_, at) =>
+    groundAt(area.left + (at % width), area.top + Math.floor(at / width)),
+  );
   // A dark line sets the ground off from the wall behind it.
-  return paint(WIDTH, HEIGHT, (x, y) => {
-    const at = x + WIDTH * y;
-    const isOutline = [-1, 1, -WIDTH, WIDTH].some((step) => (ground[at + step]?.relief ?? 0) > 0.5);
-    return ground[at] ?? (isOutline && tileAt(x, y).region ? { color: [30, 24, 36] } : undefined);
+  return paintArea(area, (x, y) => {
+    const at = x - area.left + width * (y - area.top);
+    const isOutline = [-1, 1, -width, width].some((step) => (ground[at + step]?.relief ?? 0) > 0.5);
+    return ground[at] ?? (isOutline && (!isCave || tileAt(x, y).region) ? { color: [30, 24, 36] } : undefined);
   });
 }
 

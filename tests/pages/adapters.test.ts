@@ -44,7 +44,7 @@ test('three.js: meshes take the colour of the flood, the sky is behind, and the 
   expect(await flakesOverGround('snow')).toBeGreaterThan(50);
 });
 
-test('PixiJS: the cave glows, and the layer multiplies sprites by a document, follows the zoom, and survives a crash', async () => {
+test('PixiJS: the cave glows, and the layer multiplies sprites by a document, follows the zoom and a pan, and survives a crash', async () => {
   const demo = await demos.open('pixi/');
   await demo.press('Freeze');
   await demo.set('Daylight', 0);
@@ -59,6 +59,9 @@ test('PixiJS: the cave glows, and the layer multiplies sprites by a document, fo
   const map = new LightMap();
   // Above the walker, out of reach of the lantern.
   map.lights.add({ position: [WALKER_X, 80], radius: 40, color: '#ff0000', luminosity: 1.5, falloff: 1 });
+  // Beyond the picture, with names that only its game knows.
+  map.lights.add({ position: [WALKER_X + 420, 192], radius: 90, color: '#00ff00', luminosity: 2, texture: 'fern' });
+  map.addRegion({ name: 'desert', weather: 'sandstorm' });
   await demo.drop('red.json', Buffer.from(saveLightMap(map)));
   await demo.status(/Opened red.json/);
   const lit = await demo.picture();
@@ -78,6 +81,10 @@ test('PixiJS: the cave glows, and the layer multiplies sprites by a document, fo
   const zoomed = await demo.picture();
   const [zoomedRed, zoomedGreen] = meanColor(zoomed, around(0.5 - (1.02 * 1.3 * 124) / 384));
   expect(zoomedRed).toBeGreaterThan(2 * zoomedGreen);
+  await demo.drag([540, 300], [10, 300]);
+  const panned = await demo.picture();
+  const greenIn = (picture: Pixels): number => pixelsIn(picture).filter(([r, g]) => g > 2 * r && g > 80).length;
+  expect(greenIn(panned)).toBeGreaterThan(greenIn(zoomed) + 1000);
   await demos.crashGpuProcess(demo);
-  expect(changedShare(zoomed, await demo.picture(), 1)).toBe(0);
+  expect(changedShare(panned, await demo.picture(), 1)).toBe(0);
 });
