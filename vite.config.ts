@@ -93,12 +93,16 @@ function demos(): ViteUserConfig {
   return {
     resolve,
     plugins: [linkShaders, oldThree, redirectToPages(pages)],
+    // A worker is bundled apart, without the plugins above.
+    worker: { plugins: () => [linkShaders], rolldownOptions: { checks } },
     base: './',
     appType: 'mpa',
     server: { host: '127.0.0.1' },
     optimizeDeps: { entries: ['demos/**/*.html'], exclude: ['three-0.152'] },
     build: {
       outDir: '.cache/site',
+      // Babylon.js is this large, and only its own page loads it.
+      chunkSizeWarningLimit: 1500,
       rolldownOptions: { checks, input: pages.map((page) => inProject(`demos/${page}`)) },
     },
   };

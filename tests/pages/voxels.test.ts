@@ -5,14 +5,6 @@ import { changedShare, meanColor } from '../support/pictures.js';
 
 const demos = useDemos();
 
-test('the gallery links to pages that exist, with pictures that load', async () => {
-  const { page } = await demos.open('index.html');
-  const cards = await page.$$eval('li a', (links) =>
-    Promise.all(links.map(async (link) => (await fetch(link.href)).ok && link.querySelector('img')!.naturalWidth > 0)),
-  );
-  expect(new Set(cards)).toEqual(new Set([true]));
-});
-
 test('a page explains itself without WebGPU', async () => {
   const { page } = await demos.open('voxels/', withoutWebGpu);
   const problem = await page.waitForSelector('#problem:not([hidden])');

@@ -1,0 +1,94 @@
+// The static site of `npm run build:demos`, served under a sub-path, in Chrome and in Firefox.
+import { execSync } from 'node:child_process';
+import { encode } from 'fast-png';
+import type { Browser } from 'puppeteer';
+import { preview } from 'vite';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { firefoxPath, launchFirefox } from '../support/firefox.js';
+import { decodeScreenshot, DemoPage, holdLoading, useServed } from '../support/pages.js';
+import { meanColor, pixelsIn } from '../support/pictures.js';
+
+const site = useServed(async () => {
+  execSync('npm run build:demos', { env: { ...process.env, NODE_ENV: 'production' }, stdio: 'pipe' });
+  const server = await preview({
+    configFile: false,
+    base: '/some/where/',
+    appType: 'mpa',
+    build: { outDir: '.cache/site' },
+    preview: { host: '127.0.0.1', port: 0 },
+  });
+  return { server, url: `${server.resolvedUrls!.local[0]}demos/` };
+});
+
+test('the gallery has its pictures, and each of its links leads to a page that loads and leads back', async () => {
+  const { page } = await site.open('', holdLoading);
+  expect(await page.$$eval('img', (images) => images.every((image) => image.naturalWidth > 0))).toBe(true);
+  const links = await page.$$eval('li a', (anchors) => anchors.map(({ href }) => href));
+  expect(links.length).toBeGreaterThan(10);
+  for (const link of links) {
+    await page.goto(link);
+    expect(await page.$eval('h1 a', ({ href }) => href)).toBe(`${site.url()}index.html`);
+  }
+});
+
+test('engines: its worker floods the cave, and the settings follow a change of engine and Back', async () => {
+  const demo = await site.open('engines/?frozen=true', (page) => page.setViewport({ width: 700, height: 240 }));
+  const { page } = demo;
+  await demo.ready();
+  await demo.press('Blue lamp');
+  await demo.set('Time of day', 0);
+  const blueness = async (): Promise<number> => {
+    const picture = decodeScreenshot(await (await page.$('canvas'))!.screenshot());
+    const [red, , blue] = meanColor(picture, [0.7, 0.45, 0.8, 0.6]);
+    return blue - red;
+  };
+  await expect.poll(blueness, { timeout: 60_000 }).toBeGreaterThan(30);
+  expect(page.workers()).toHaveLength(1);
+
+  const shown = (): Promise<string[]> =>
+    Promise.all(['Engine', 'Time of day', 'Blue lamp'].map((name) => demo.shown(name)));
+  // Without an adapter that engine compiles nothing.
+  await holdLoading(page);
+  await Promise.all([page.waitForNavigation(), demo.set('Engine', 'three-webgpu')]);
+  expect(await shown()).toEqual(['three-webgpu', '0.00', 'true']);
+  await page.evaluate(() => history.back());
+  await expect.poll(shown, { timeout: 60_000 }).toEqual(['three-webgl', '0.00', 'true']);
+});
+
+describe.skipIf(!firefoxPath)('in Firefox', () => {
+  let browser: Browser;
+  beforeAll(async () => void (browser = await launchFirefox()));
+  afterAll(() => browser?.close());
+
+  async function open(path: string): Promise<DemoPage> {
+    const page = await browser.newPage();
+    const complaints: string[] = [];
+    page.on('pageerror', (error) => complaints.push(String(error)));
+    page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
+    onTestFinished(async () => {
+      await page.close();
+      expect(complaints).toEqual([]);
+    });
+    await page.setViewport({ width: 520, height: 200 });
+    await page.goto(site.url() + path);
+    const demo = new DemoPage(page);
+    await demo.ready();
+    return demo;
+  }
+
+  /** An invalid pipeline drops the whole frame, which leaves one flat colour. */
+  async function expectPicture({ page }: DemoPage): Promise<void> {
+    const colors = async (): Promise<number> =>
+      new Set(pixelsIn(decodeScreenshot(await page.screenshot()), [0.05, 0.1, 0.45, 0.4]).map(String)).size;
+    await expect.poll(colors, { timeout: 60_000 }).toBeGreaterThan(200);
+  }
+
+  test.each(['storm', 'bolts', 'pixi'])('%s draws', async (name) => expectPicture(await open(`${name}/`)));
+
+  test('the editor draws, and refuses a cut-off PNG', async () => {
+    const demo = await open('editor/');
+    await expectPicture(demo);
+    await demo.drop('cut.png', encode({ width: 64, height: 64, data: new Uint8Array(4 * 64 * 64) }).slice(0, -30));
+    await demo.status(/^cut.png was not opened. It is cut off/);
+  });
+});
