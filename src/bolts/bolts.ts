@@ -5,6 +5,7 @@ import { checkFields } from '../core/fields.js';
 import { fromHalf } from '../core/half.js';
 import { cellAmid, subtract, type Vec3 } from '../core/vector.js';
 import { Bindings, type BindingsOf } from '../gpu/bindings.js';
+import { checkEncoding } from '../gpu/call-checks.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { computePipeline } from '../gpu/pipelines.js';
@@ -96,6 +97,7 @@ export class Bolts implements SegmentSource {
   /** Records the subdivision, if the bolts were set since the last call. */
   encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
     this.#resources.checkAlive();
+    checkEncoding(encoder, timer);
     if (!this.#needsDispatch) return;
     if (this.#needsUpload) this.#upload();
     const pass = encoder.beginComputePass(timedPass('bolts', timer));

@@ -1,4 +1,6 @@
 // The twin of wgsl/flood/sample.wgsl.
+import { checkInteger, checkNumber, checkVec3 } from '../core/checks.js';
+import { invalidArgument } from '../core/errors.js';
 import { mix, smoothstep } from '../core/scalar.js';
 import { add, type Vec3 } from '../core/vector.js';
 import { LEVEL_FALLOFF, MAX_LEVEL } from '../world/block.js';
@@ -16,7 +18,12 @@ export interface FloodSample {
 
 /** The four levels of a texel, or of a value from `read` or `lightAt`. */
 export function floodLevels(texel: number): Levels {
+  checkInteger('texel', texel);
   return [12, 8, 4, 0].map((shift) => (texel >> shift) & 15);
+}
+
+function checkLight(light: CpuFloodLight): void {
+  if (typeof light?.floodTexel !== 'function') throw invalidArgument('light', light, 'a CpuFloodLight');
 }
 
 export function floodCanStep(start: number, next: number, face: number): boolean {
@@ -55,6 +62,10 @@ function floodMix(a: FloodSample, b: FloodSample, t: number): FloodSample {
 
 /** Smooth light and occlusion on a block face, from the cell in front of it and the point within that cell. */
 export function floodSampleFace(light: CpuFloodLight, cell: Vec3, offset: Vec3, axis: number): FloodSample {
+  checkLight(light);
+  checkVec3('cell', cell);
+  checkVec3('offset', offset);
+  checkInteger('axis', axis, 0, 2);
   const [axisU, axisV] = [(axis + 1) % 3, (axis + 2) % 3];
   const texel = (u: number, v: number): number => light.floodTexel(add(cell, [0, 0, 0].with(axisU, u).with(axisV, v)));
   const corner = (u: number, v: number): FloodSample =>
@@ -69,7 +80,8 @@ export function floodSampleFace(light: CpuFloodLight, cell: Vec3, offset: Vec3, 
 
 /** Smooth levels at any point. */
 export function floodSample(light: CpuFloodLight, position: Vec3): Levels {
-  const cell = position.map(Math.floor);
+  checkLight(light);
+  const cell = checkVec3('position', position).map(Math.floor);
   const offset = position.map((value, axis) => value - cell[axis] - 0.5);
   // Bit a of a corner's index says that it lies one step away along axis a.
   const corners = Array.from({ length: 8 }, (_, corner) => [0, 1, 2].map((axis) => (corner >> axis) & 1));
@@ -97,10 +109,13 @@ export function floodSample(light: CpuFloodLight, position: Vec3): Levels {
 }
 
 /** The share of light left at a sample's `openness`. */
-export const floodOcclusion = (openness: number): number => mix(0.12, 1, openness * (0.5 + 0.5 * openness));
+export const floodOcclusion = (openness: number): number =>
+  mix(0.12, 1, checkNumber('openness', openness) * (0.5 + 0.5 * openness));
 
 /** Linear brightness from 0 to 1 for sky, red, green and blue. */
 export function floodBrightness(levels: Levels): Levels {
+  if (levels?.length !== 4 || !levels.every(Number.isFinite))
+    throw invalidArgument('levels', levels, 'four finite numbers');
   const strongest = Math.max(...levels.slice(1));
   return levels.map(
     (level, channel) => LEVEL_FALLOFF ** (MAX_LEVEL - level) * smoothstep(0, 4, channel === 0 ? level : strongest),

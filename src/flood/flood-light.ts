@@ -2,6 +2,7 @@ import { GRID_WINDOW } from '../../wgsl/grid/window.wgsl';
 import { boxVolume, cellIndex, copyBox, growBox, type Box } from '../core/box.js';
 import { checkInteger } from '../core/checks.js';
 import type { Vec3 } from '../core/vector.js';
+import { checkEncoding } from '../gpu/call-checks.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { recordOrUndo } from '../gpu/recording.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
@@ -114,6 +115,7 @@ export class FloodLight {
   /** Records the work for whatever changed. An idle frame records nothing. */
   encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
     this.#resources.checkAlive();
+    checkEncoding(encoder, timer);
     const plan = this.#planner.plan();
     this.#changed = plan?.changed ?? [];
     if (!plan) return;

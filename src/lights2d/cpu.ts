@@ -1,6 +1,7 @@
 // The twin of wgsl/lights2d: every area and every lamp, summed at a point.
 import { OCCLUDER_EDGE } from '../../wgsl/lights2d/scene.wgsl';
 import { constants } from '../../wgsl/lights2d/shine.wgsl';
+import { checkNumber } from '../core/checks.js';
 import { srgbToLinear } from '../core/color.js';
 import { checkFields } from '../core/fields.js';
 import { MAX_HALF } from '../core/half.js';
@@ -128,7 +129,7 @@ export class CpuLights2D {
   sumLight(pictureX: number, pictureY: number): Vec3 {
     const { frame, ambient, areas, blend } = this.#scene;
     const { normals, glow } = this.#pictures;
-    const [x, y] = pointAt(frame, pictureX, pictureY);
+    const [x, y] = pointAt(frame, checkNumber('x', pictureX), checkNumber('y', pictureY));
     const normal = normals ? normalAt(normals, frame.step, pictureX, pictureY) : FLAT;
     let sum = Array.from(ambient);
     for (const area of areas) addShare(sum, area.ambient, areaShare(area, blend, x, y));

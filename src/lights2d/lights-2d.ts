@@ -5,6 +5,7 @@ import { checkFields, type Fields } from '../core/fields.js';
 import { fromHalf } from '../core/half.js';
 import { checkMapView } from '../core/view-2d.js';
 import { Bindings } from '../gpu/bindings.js';
+import { checkEncoding, checkPass } from '../gpu/call-checks.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
 import { readTexture } from '../gpu/read-back.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
@@ -157,6 +158,7 @@ export class Lights2D {
   /** Records the binning and the sum, if `set` was called since the last time. */
   encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
     this.#resources.checkAlive();
+    checkEncoding(encoder, timer);
     if (!this.#isStale || !this.#scene) return;
     this.#kernels.encode(encoder, this.#scene, this.#pictures, timer);
     this.#resources.device.queue.writeBuffer(this.uvScaleBuffer, 0, Float32Array.from(this.#uvScale));
@@ -171,6 +173,7 @@ export class Lights2D {
   /** Multiplies everything that the pass has drawn so far by the light. */
   draw(pass: GPURenderPassEncoder): void {
     this.#resources.checkAlive();
+    checkPass(pass);
     if (!this.#multiply)
       throw new FulgurError('invalid-argument', 'Lights2D.draw needs the `target` option at creation.');
     pass.setPipeline(this.#multiply.pipeline);

@@ -92,6 +92,7 @@ export class SpatialSet<Item extends { readonly layer?: string }> {
   /** Of two that are as near, the one that was added later. */
   protected nearest(point: Point2D, reach: number, layer: string | undefined): number | undefined {
     const [x, y] = checkPoint2D('point', point);
+    if (layer !== undefined) this.#checkLayer('layer', layer);
     let [least, picked]: [number, number?] = [checkNumber('reach', reach, 0)];
     for (const handle of this.inBuckets(this.bucketsOf(rectAround([x, y], reach)))) {
       const item = this.get(handle);

@@ -5,6 +5,7 @@ import { invalidArgument } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import type { Vec3 } from '../core/vector.js';
 import { Bindings, type BindingsOf } from '../gpu/bindings.js';
+import { checkPass, checkView } from '../gpu/call-checks.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
 import { buildPart, Resources } from '../gpu/resources.js';
@@ -127,6 +128,8 @@ export class Lines {
 
   draw(pass: GPURenderPassEncoder, view: View): void {
     this.#resources.checkAlive();
+    checkPass(pass);
+    checkView(view);
     if (!this.#source) return;
     pass.setPipeline(this.#pipeline);
     pass.setBindGroup(0, view.bindGroup);

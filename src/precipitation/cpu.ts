@@ -102,7 +102,7 @@ export function fallingParticles(
   state: PrecipitationState,
 ): Particle[] {
   const emitter = resolveEmitter(kind, checkEmitterOptions(options), state);
-  if (!emitter) return [];
   const roofAt = measureRoofs(options);
+  if (!emitter) return [];
   return Array.from({ length: emitter.count }, (_, index) => fall(emitter, roofAt, index) ?? []).flat();
 }

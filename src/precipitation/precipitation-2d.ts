@@ -5,6 +5,7 @@ import { checkFields } from '../core/fields.js';
 import { modulo } from '../core/scalar.js';
 import { checkView2D, type View2D } from '../core/view-2d.js';
 import { Bindings } from '../gpu/bindings.js';
+import { checkPass } from '../gpu/call-checks.js';
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { BLEND_OVER, checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
@@ -110,6 +111,7 @@ export class Precipitation2D {
   /** Draw it after the light has multiplied the scene. A kind that falls nowhere in the view costs nothing. */
   draw(pass: GPURenderPassEncoder): void {
     this.#resources.checkAlive();
+    checkPass(pass);
     const { falling } = this.#lights;
     this.#streams.forEach(({ pipeline, bindings }, kind) => {
       if (falling[kind] <= 0 || this.#instances === 0) return;

@@ -5,9 +5,11 @@ import fallShader, { group as fallGroup } from '../../wgsl/precipitation/fall.wg
 import { checkBox } from '../core/box.js';
 import { checkCell, checkChoice, checkObject } from '../core/checks.js';
 import { checkColor } from '../core/color.js';
+import { invalidArgument } from '../core/errors.js';
 import { checkFields } from '../core/fields.js';
 import { add, type Vec3 } from '../core/vector.js';
 import { Bindings } from '../gpu/bindings.js';
+import { checkEncoding, checkPass, checkView } from '../gpu/call-checks.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { computePipeline } from '../gpu/pipelines.js';
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
@@ -149,6 +151,7 @@ export class Precipitation {
   /** Places the particles. They keep no state, so a dropped encoder needs no repair. */
   encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
     this.#resources.checkAlive();
+    checkEncoding(encoder, timer);
     for (const stream of this.#streams) stream.encoded = stream.next;
     const falling = this.#streams.filter(({ encoded }) => encoded);
     if (falling.length === 0) return;
@@ -166,6 +169,10 @@ export class Precipitation {
   /** `lighting` is the bind group for the `lighting` option, if that was given. */
   draw(pass: GPURenderPassEncoder, view: View, lighting: GPUBindGroup = this.#evenLight): void {
     this.#resources.checkAlive();
+    checkPass(pass);
+    checkView(view);
+    if (Object.prototype.toString.call(lighting) !== '[object GPUBindGroup]')
+      throw invalidArgument('lighting', lighting, 'a GPUBindGroup');
     for (const { encoded, pipeline, drawBindings } of this.#streams) {
       if (!encoded) continue;
       pass.setPipeline(pipeline);

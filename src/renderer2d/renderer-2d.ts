@@ -7,6 +7,7 @@ import { checkFields, type Fields } from '../core/fields.js';
 import { flashesAllowed } from '../core/real-time.js';
 import type { Strike } from '../core/strike.js';
 import { checkView2D, toPair, type Point2D } from '../core/view-2d.js';
+import { checkEncoding } from '../gpu/call-checks.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
 import { recordOrUndo } from '../gpu/recording.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
@@ -133,6 +134,7 @@ export class Renderer2D {
 
   /** Records a whole frame. One that throws loses nothing, whether or not its encoder is submitted. */
   encode(encoder: GPUCommandEncoder, frame: Frame2D, timer?: PassTimer): void {
+    checkEncoding(encoder, timer);
     const { attachments, finisher } = this.#parts;
     const { target, scene, bloom } = checkFields('frame', frame, FRAME_FIELDS);
     finisher.checkOutput(target);

@@ -1,3 +1,4 @@
+import { checkChoice } from '../core/checks.js';
 import { luminance } from '../core/color.js';
 import { mix, saturate, smoothstep } from '../core/scalar.js';
 import { add, lerp, multiply, normalize, scale, type Vec3 } from '../core/vector.js';
@@ -72,7 +73,7 @@ export class CpuSky {
 
   /** Three numbers to a texel, row by row and layer by layer. */
   readTable(name: TableName): Float32Array {
-    return this.#tables[name].texels;
+    return this.#tables[checkChoice('name', name, Object.keys(this.#tables) as TableName[])].texels;
   }
 
   /** The radiance of the cloudless sky in a direction, without sun, moon and stars. */

@@ -7,6 +7,7 @@ import { checkFields, type Fields } from '../core/fields.js';
 import { fromHalf } from '../core/half.js';
 import { modulo } from '../core/scalar.js';
 import { Bindings, type BindingsOf } from '../gpu/bindings.js';
+import { checkEncoding, checkPass, checkView } from '../gpu/call-checks.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
 import { awaitAll } from '../gpu/pipelines.js';
 import { readBuffer, readTexture } from '../gpu/read-back.js';
@@ -123,6 +124,7 @@ export class Sky {
   /** Records the work for the tables whose inputs changed. */
   encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
     this.#resources.checkAlive();
+    checkEncoding(encoder, timer);
     this.#tables.encode(encoder, this.#air, this.#scene, timer);
   }
 
@@ -133,6 +135,8 @@ export class Sky {
 
   draw(pass: GPURenderPassEncoder, view: View): void {
     this.#resources.checkAlive();
+    checkPass(pass);
+    checkView(view);
     pass.setPipeline(this.#pipeline);
     pass.setBindGroup(0, view.bindGroup);
     const { noise, repeating, points, indices, indexCount } = this.#scenery;

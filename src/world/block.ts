@@ -1,13 +1,5 @@
 // A palette entry as users write it, and the same with every default filled in.
-import {
-  checkArray,
-  checkCell,
-  checkChoice,
-  checkInteger,
-  checkNumber,
-  checkObject,
-  checkVec3,
-} from '../core/checks.js';
+import { checkArray, checkCell, checkChoice, checkInteger, checkNumber, checkVec3 } from '../core/checks.js';
 import { checkColor, linearToSrgb, srgbToLinear, type Color } from '../core/color.js';
 import { invalidArgument } from '../core/errors.js';
 import { FACES, type Face } from '../core/faces.js';
@@ -208,7 +200,12 @@ function checkShape(name: string, shape: NonNullable<BlockDefinition['shape']>):
     return { none: [], cube: [CUBE], cross: [PLANT] }[checkChoice(name, shape, ['none', 'cube', 'cross'] as const)];
   checkInteger(`${name}.length`, checkArray(name, shape).length, 0, MAX_SHAPE_BOXES);
   return shape.map((box, index) => {
-    const min = checkVec3(`${name}[${index}].min`, checkObject(`${name}[${index}]`, box).min, 0, 1);
+    const min = checkVec3(
+      `${name}[${index}].min`,
+      checkFields(`${name}[${index}]`, box, { min: 'other', max: 'other' }).min,
+      0,
+      1,
+    );
     const max = checkVec3(`${name}[${index}].max`, box.max, 0, 1);
     if (max.every((value, axis) => value > min[axis])) return { min, max };
     throw invalidArgument(`${name}[${index}].max`, max, `above min, [${min.join(', ')}], on every axis`);

@@ -1,4 +1,6 @@
 // The form that meshes take, on the CPU and on the GPU.
+import { checkInteger } from '../core/checks.js';
+import { invalidArgument } from '../core/errors.js';
 import type { Vec3 } from '../core/vector.js';
 
 /** Quads measure in this many steps per cell. */
@@ -34,7 +36,8 @@ export interface Quad {
 }
 
 export function unpackQuad(quads: Uint32Array, index: number): Quad {
-  const at = index * QUAD_WORDS;
+  if (!(quads instanceof Uint32Array)) throw invalidArgument('quads', quads, "a mesh's Uint32Array");
+  const at = checkInteger('index', index, 0, quads.length / QUAD_WORDS - 1) * QUAD_WORDS;
   const face = (quads[at + 1] >> 16) & 7;
   const min = [(quads[at] & 0xffff) / SUBCELL, (quads[at] >>> 16) / SUBCELL, (quads[at + 1] & 0xffff) / SUBCELL];
   const max = [...min];
