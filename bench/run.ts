@@ -10,6 +10,7 @@ import { lights2dSuite } from './lights2d/suite.js';
 import { mainThreadSuite } from './main-thread.js';
 import type { Report } from './report.js';
 import { shadowsSuite } from './shadows.js';
+import { traceSuite } from './trace/suite.js';
 import { verifySuite } from './verify/suite.js';
 
 export const SUITES: Record<string, Suite> = {
@@ -19,6 +20,7 @@ export const SUITES: Record<string, Suite> = {
   scale: scaleSuite,
   bolts: boltsSuite,
   frame: frameSuite,
+  trace: traceSuite,
   shadows: shadowsSuite,
   bounce: bounceSuite,
   lights2d: lights2dSuite,

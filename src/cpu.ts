@@ -29,3 +29,5 @@ export { MeshSet, type MeshChanges } from './world/mesh-set.js';
 export { unpackQuad } from './world/quads.js';
 export { CpuBouncedLight } from './bounce/cpu.js';
 export { sunlightOf, type SunlightState } from './renderer/sunlight.js';
+export { CpuTracer } from './grid/cpu.js';
+export type { TraceHit, TraceRay } from './grid/cpu-trace.js';

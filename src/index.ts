@@ -1,3 +1,5 @@
+export { Tracer, tracingWgsl } from './grid/tracer.js';
+export type { TracerOptions } from './grid/tracer-options.js';
 export { FloodLight } from './flood/flood-light.js';
 export type { FloodOptions as FloodLightOptions } from './flood/planner.js';
 export { VoxelWorld, type VoxelWorldOptions } from './world/voxel-world.js';

@@ -1,6 +1,5 @@
 // The peer of BouncedLight, and in tests its judge on scenes that Cycles has not traced.
 import type { BlockFace } from 'fulgur';
-import { group as walkGroup } from '../../wgsl/grid/walk.wgsl';
 import { forEachCell, type Box } from '../../src/core/box.js';
 import { FACE_NORMALS, FACES } from '../../src/core/faces.js';
 import { add, normalize } from '../../src/core/vector.js';
@@ -8,8 +7,6 @@ import { Bindings } from '../../src/gpu/bindings.js';
 import { computePipeline } from '../../src/gpu/pipelines.js';
 import { readBuffer } from '../../src/gpu/read-back.js';
 import { Resources } from '../../src/gpu/resources.js';
-import { Grid } from '../../src/grid/grid.js';
-import { RayCells } from '../../src/grid/ray-cells.js';
 import type { VoxelWorld } from '../../src/world/voxel-world.js';
 import shader, { constants, group, TRACED_SCENE } from './path_tracer.wgsl';
 import type { LitScene } from './scenes.js';
@@ -42,13 +39,10 @@ export async function createPathTracer(
   { world, bounds, state, faces }: LitScene,
 ): Promise<PathTracer> {
   const resources = new Resources(device, 'PathTracer');
-  const cells = new Grid(resources, { world, bounds }).layer(RayCells);
-  await cells.widen(2);
-  cells.follow(bounds.origin);
   const pipeline = await computePipeline(
     device,
     { module: device.createShaderModule(shader), entryPoint: 'tracePaths' },
-    [walkGroup, group],
+    [group],
   );
   const filled = (data: Int32Array<ArrayBuffer> | Float32Array<ArrayBuffer>): GPUBuffer => {
     const buffer = resources.storage('scene', data.byteLength);
@@ -60,6 +54,7 @@ export async function createPathTracer(
     faceList: filled(
       Int32Array.from([...faces, ...emitters].flatMap(({ cell, face }) => [...cell, FACES.indexOf(face)])),
     ),
+    ids: filled(Int32Array.from(world.getBlocks(bounds))),
     looks: filled(
       Float32Array.from(world.palette.flatMap(({ color, radiance = [0, 0, 0] }) => [...color, 0, ...radiance, 0])),
     ),
@@ -90,7 +85,6 @@ export async function createPathTracer(
       const encoder = device.createCommandEncoder();
       const pass = encoder.beginComputePass();
       pass.setPipeline(pipeline);
-      cells.bind(pass);
       bindings.set(pass, bound);
       pass.dispatchWorkgroups(Math.ceil((faces.length * THREADS_PER_FACE) / 64));
       pass.end();

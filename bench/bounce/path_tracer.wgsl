@@ -1,8 +1,7 @@
-// A plain path tracer for cubes, over the grid's ray walk. At each vertex it samples the sun and one face of an emitter,
+// A plain path tracer for cubes, with a walk of its own. At each vertex it samples the sun and one face of an emitter,
 // and goes on by the cosine, with Russian roulette.
 
 import package::core::hash::{hashPair, hashToUnit};
-import package::grid::walk::{castRay, idAt, RAY_BLOCKED, RayHit};
 
 struct TracedScene {
   size: vec3f,
@@ -15,11 +14,13 @@ struct TracedScene {
 }
 
 // Cell and side: the faces to measure, and after them those that emit.
-@group(1) @binding(0) var<storage, read> faceList: array<vec4i>;
+@group(0) @binding(0) var<storage, read> faceList: array<vec4i>;
 // Albedo and radiance by id.
-@group(1) @binding(1) var<storage, read> looks: array<vec3f>;
-@group(1) @binding(2) var<storage, read_write> sums: array<vec4f>;
-@group(1) @binding(3) var<uniform> scene: TracedScene;
+@group(0) @binding(1) var<storage, read> looks: array<vec3f>;
+@group(0) @binding(2) var<storage, read_write> sums: array<vec4f>;
+@group(0) @binding(3) var<uniform> scene: TracedScene;
+// In the order of `getBlocks`.
+@group(0) @binding(4) var<storage, read> ids: array<u32>;
 
 const THREADS_PER_FACE = 16u;
 const PI = 3.14159265;
@@ -40,8 +41,38 @@ fn pointOnFace(face: vec4i) -> vec3f {
   return vec3f(face.xyz) + 0.5 + 0.504 * normal + abs(normal.zxy) * (random() - 0.5) + abs(normal.yzx) * (random() - 0.5);
 }
 
-fn castBetween(start: vec3f, end: vec3f) -> RayHit {
-  return castRay(vec3i(), vec3i(floor(start * 256.0)) | vec3i(1), vec3i(floor(end * 256.0)) | vec3i(1), 0u);
+fn idAt(cell: vec3i) -> u32 {
+  let size = vec3i(scene.size);
+  return select(0u, ids[cell.x + size.x * (cell.z + size.z * cell.y)], all(vec3u(cell) < vec3u(size)));
+}
+
+struct WalkEnd {
+  // 0 if it met nothing.
+  id: u32,
+  cell: vec3i,
+  // 6 if it began inside a block.
+  face: u32,
+}
+
+fn castBetween(start: vec3f, end: vec3f) -> WalkEnd {
+  let isForward = end >= start;
+  let steps = select(vec3i(-1), vec3i(1), isForward);
+  let perCell = 1.0 / max(abs(end - start), vec3f(1e-9));
+  var exits = select(fract(start), 1.0 - fract(start), isForward) * perCell;
+  var cell = vec3i(floor(start));
+  var crossed = vec3(false);
+  var id = idAt(cell);
+  var nearest = min(exits.x, min(exits.y, exits.z));
+  while (id == 0u) & (nearest < 1.0) {
+    let isX = exits.x == nearest;
+    let isY = !isX & (exits.y == nearest);
+    crossed = vec3(isX, isY, !isX & !isY);
+    cell += select(vec3i(), steps, crossed);
+    exits += select(vec3f(), perCell, crossed);
+    id = idAt(cell);
+    nearest = min(exits.x, min(exits.y, exits.z));
+  }
+  return WalkEnd(id, cell, select(6u, dot(vec3u(crossed), vec3u(1u, 3u, 5u) - vec3u(isForward)), any(crossed)));
 }
 
 // Where a ray has left the scene.
@@ -50,10 +81,10 @@ fn endOf(start: vec3f, direction: vec3f) -> vec3f {
   return start + direction * min(abs(exits.x), min(abs(exits.y), abs(exits.z)));
 }
 
-fn straightLight(point: vec3f, normal: vec3f) -> vec3f {
+fn directLight(point: vec3f, normal: vec3f) -> vec3f {
   var light = vec3f();
   let facing = dot(normal, scene.towardsSun);
-  if facing > 0.0 && castBetween(point, endOf(point, scene.towardsSun)).lost != RAY_BLOCKED {
+  if facing > 0.0 && castBetween(point, endOf(point, scene.towardsSun)).id == 0u {
     light = scene.sunColor * facing;
   }
   if scene.emitterCount > 0u {
@@ -61,7 +92,7 @@ fn straightLight(point: vec3f, normal: vec3f) -> vec3f {
     let toLight = pointOnFace(emitter) - point;
     let squared = dot(toLight, toLight);
     let share = max(dot(normal, toLight), 0.0) * max(-dot(normalOf(emitter.w), toLight), 0.0) / (PI * squared * squared);
-    if share > 0.0 && castBetween(point, point + toLight).lost != RAY_BLOCKED {
+    if share > 0.0 && castBetween(point, point + toLight).id == 0u {
       light += looks[2u * idAt(emitter.xyz) + 1u] * share * f32(scene.emitterCount);
     }
   }
@@ -74,15 +105,15 @@ fn tracePath(face: vec4i) -> vec3f {
   var weight = vec3f(1.0);
   var sum = vec3f();
   loop {
-    sum += weight * straightLight(point, normal);
+    sum += weight * directLight(point, normal);
     let out = random();
     let around = 2.0 * PI * (random() - 0.5);
     let direction = (abs(normal.zxy) * cos(around) + abs(normal.yzx) * sin(around)) * sqrt(out) + normal * sqrt(1.0 - out);
     let hit = castBetween(point, endOf(point, direction));
-    if hit.lost != RAY_BLOCKED {
+    if hit.id == 0u {
       return sum + weight * scene.sky;
     }
-    weight *= looks[2u * idAt(hit.cell)];
+    weight *= looks[2u * hit.id];
     let chance = min(2.0 * max(weight.r, max(weight.g, weight.b)), 1.0);
     if hit.face > 5u || random() >= chance {
       break;

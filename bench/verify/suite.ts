@@ -1,12 +1,14 @@
 // Every kernel against its CPU twin, on whatever adapter is present.
 import * as gpu from 'fulgur';
 import * as cpu from 'fulgur/cpu';
+import { constants as tracing } from '../../wgsl/grid/trace.wgsl';
 import { randomStream } from '../../src/core/hash.js';
-import { distance } from '../../src/core/vector.js';
+import { distance, subtract } from '../../src/core/vector.js';
 import { ballMesh } from '../ball.js';
 import { exposedFaces } from '../bounce/path-tracer.js';
 import { errorOf } from '../bounce/scenes.js';
 import type { Bench, Figure, SuiteResult } from '../harness.js';
+import { castOnGpu, type ListedHit } from '../trace/caster.js';
 import { evaluateWgsl } from './evaluate.js';
 import { asOtherKind } from './other-kind.js';
 
@@ -156,6 +158,36 @@ const precipitation: Check = async (bench) => {
   return figures;
 };
 
+/** Half of the rays keep to quarters of a cell, and so pass through edges and corners. */
+const tracer: Check = async (bench) => {
+  const [options, random] = [jumble([40, 22, 37], 0.03), randomStream(6)];
+  const listed = Array.from({ length: 4096 }, (_, at) => {
+    const steps = at % 2 ? 4 : 4096;
+    const [start, end] = [0, 1].map(() =>
+      options.bounds.size.map((side) => Math.round(side * random() * steps) / steps),
+    );
+    return { origin: options.bounds.origin, start, direction: subtract(end, start), farthest: 2 };
+  });
+  const [part, twin] = [await gpu.Tracer.create(bench.device, options), new cpu.CpuTracer(options)];
+  const actual = await castOnGpu(bench.device, part, listed, tracing.TRACE_ID);
+  const expected = listed.map((ray) => twin.trace(ray));
+  part.destroy();
+  const difference = (numbersOf: (hit: ListedHit) => readonly number[]): number =>
+    largest(actual.flatMap(numbersOf), expected.flatMap(numbersOf));
+  return [
+    error(
+      'Tracer: cells, faces and ids',
+      difference(({ cell, face, id }) => [...cell, face, id]),
+      0,
+    ),
+    error(
+      'Tracer: distances and tints',
+      difference(({ distance, transmittance }) => [distance, ...transmittance]),
+      1e-4,
+    ),
+  ];
+};
+
 const rays: Check = async (bench, device) => {
   const options = { ...jumble([24, 14, 22], 0.05), emitterRange: 10, emitterRadius: 0.3, softSamples: 4 };
   const part = await gpu.RayLight.create(device, options);
@@ -255,7 +287,7 @@ export async function verifySuite(bench: Bench): Promise<SuiteResult> {
   const runsOn = (device: GPUDevice, note: string, checks: Record<string, Check>): Run[] =>
     Object.entries(checks).map(([name, check]) => ({ name, check, device, note }));
   const runs = [
-    ...runsOn(bench.device, '', { flood, bolts, sky, precipitation, rays, bounce, lights2d, renderer }),
+    ...runsOn(bench.device, '', { flood, bolts, sky, precipitation, tracer, rays, bounce, lights2d, renderer }),
     ...runsOn(asOtherKind(bench.device), shape, { flood, rays, bounce, renderer }),
   ];
   const figures: Figure[] = [];

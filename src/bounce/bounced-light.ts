@@ -6,7 +6,7 @@ import type { PassTimer } from '../gpu/pass-timer.js';
 import { readBuffer } from '../gpu/read-back.js';
 import { checkEncoder, recordOrUndo } from '../gpu/recording.js';
 import { buildPart, checkDevice, type Resources } from '../gpu/resources.js';
-import { BlockIds } from '../grid/block-ids.js';
+import { TraceLayer } from '../grid/trace-layer.js';
 import { Grid } from '../grid/grid.js';
 import { checkVolumeFits } from '../grid/volume.js';
 import { numbersOf, totalsOf, type BlockFace } from './face-values.js';
@@ -19,7 +19,7 @@ import {
 } from './options.js';
 import { BouncePlanner } from './planner.js';
 import { countRays } from './solve.js';
-import { BounceSolver, createBouncePipelines, STRANDS } from './solver.js';
+import { BounceSolver, createBouncePipelines, LANES } from './solver.js';
 import { maxFacesOn } from './storage.js';
 
 /** WGSL to put before your own: `bounceOnFace`, `bounceInAir` and their `BounceSample`. It declares no bindings. */
@@ -42,10 +42,10 @@ export class BouncedLight {
     const settings = checkBounceOptions(options, isSoftware);
     return buildPart(device, 'BouncedLight', async (resources) => {
       checkVolumeFits(device, settings.bounds, BRICK_SIDE);
-      const pipelines = await createBouncePipelines(device, STRANDS[isSoftware ? 'software' : 'hardware']);
-      const ids = (grid ?? new Grid(resources, settings)).layer(BlockIds);
-      await ids.widen(BRICK_SIDE);
-      const solver = new BounceSolver(resources, { pipelines, ids });
+      const pipelines = await createBouncePipelines(device, LANES[isSoftware ? 'software' : 'hardware']);
+      const cells = (grid ?? new Grid(resources, settings)).layer(TraceLayer);
+      await cells.widen(BRICK_SIDE);
+      const solver = new BounceSolver(resources, { pipelines, cells });
       return new BouncedLight(resources, new BouncePlanner(settings, maxFacesOn(device)), solver);
     });
   }
@@ -113,7 +113,7 @@ export class BouncedLight {
     this.#planner.invalidate();
   }
 
-  /** Red, green and blue for each face as submitted, straight and bounced together. One that is not exposed is black. */
+  /** Red, green and blue for each face as submitted, direct and bounced together. One that is not exposed is black. */
   async readFaces(faces: readonly BlockFace[]): Promise<Float32Array> {
     this.#resources.checkAlive();
     const [numbers, { colors }] = [numbersOf(faces, this.#planner), this];

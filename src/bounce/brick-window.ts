@@ -2,15 +2,15 @@
 import { boxEnd, forEachCell, growBox, intersectBoxes, tilesOf, type Box } from '../core/box.js';
 import { add, distance, subtract, type Vec3 } from '../core/vector.js';
 import { isSolid, type Block } from '../world/block.js';
-import { ColumnHeights, columnsOf, type FallStop } from '../world/column-heights.js';
+import { ColumnHeights, type FallStop } from '../world/column-heights.js';
 import { hasFloor } from '../world/floor.js';
 import { SlidingWatcher } from '../world/sliding-watcher.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import { EmitterTree } from './emitter-tree.js';
 import { FaceIndex, type Brick, type Move } from './face-index.js';
-import { OpticsTable } from './optics.js';
 import { BRICK_SIDE, BRICK_SIZE, mostBricks, windowOf } from './options.js';
 import { scanBrick } from './scan.js';
+import { SurfaceTable } from './surfaces.js';
 
 /** After the first update, which scans all. This many take some milliseconds. */
 const SCANS_PER_UPDATE = 96;
@@ -26,7 +26,6 @@ export interface WindowChanges {
 
 export class BrickWindow {
   readonly index: FaceIndex;
-  readonly optics = new OpticsTable();
   /** Over the window and one column more all round. */
   readonly heights: ColumnHeights;
   readonly bricks = new Map<string, Brick>();
@@ -40,6 +39,7 @@ export class BrickWindow {
   /** As `Field` in wgsl/bounce/field.wgsl has them. */
   top = 0;
   hangsFree = false;
+  readonly #surfaces = new SurfaceTable();
   readonly #world: VoxelWorld;
   readonly #watcher: SlidingWatcher;
   readonly #edited = new Set<Brick>();
@@ -79,10 +79,9 @@ export class BrickWindow {
     const hasMoved = this.revision === 0 || [box.origin, box.size].join() !== [this.box.origin, this.box.size].join();
     if (hasMoved) this.#moveTo(box);
     const around = growBox(box, 1);
-    const { entered, edits } = this.#watcher.take(columnsOf(around));
-    const moved = this.heights.follow(entered, edits);
+    const { entered, moved } = this.heights.slideTo(around);
     this.changedColumns.push(...entered, ...moved);
-    const near = edits.filter((edit) => intersectBoxes(edit, around));
+    const near = this.#watcher.take(around).edits;
     for (const edit of near)
       forEachCell(
         tilesOf(intersectBoxes(growBox(edit, 1), box) ?? { ...box, size: [0, 0, 0] }, BRICK_SIZE),
@@ -96,7 +95,7 @@ export class BrickWindow {
   /** Scans some of what has changed, near `focus` first. At the limit of faces it throws, and goes on from there next time. */
   scan(changes: WindowChanges, focus?: Vec3): void {
     if (this.isScanned) return;
-    this.optics.update(this.#world.palette);
+    this.#surfaces.update(this.#world);
     this.index.freeRetired();
     let left = this.top === 0 ? Infinity : SCANS_PER_UPDATE;
     const away = ({ origin }: Brick): number => distance(origin, focus!);
@@ -121,7 +120,9 @@ export class BrickWindow {
   }
 
   #rescan(brick: Brick): boolean {
-    const contents = this.#isAmidNothing(brick.origin) ? undefined : scanBrick(this.#world, brick.origin, this.optics);
+    const contents = this.#isAmidNothing(brick.origin)
+      ? undefined
+      : scanBrick(this.#world, brick.origin, this.#surfaces);
     if (contents?.emitters.length || brick.contents?.emitters.length) this.#tree = undefined;
     const move = this.index.replace(brick, contents);
     if (move) this.moves.push(move);

@@ -4,8 +4,9 @@ import { constants as index } from '../../wgsl/bounce/index.wgsl';
 import { FACE_NORMALS } from '../core/faces.js';
 import { hashPair } from '../core/hash.js';
 import { withRoomFor } from '../core/room.js';
-import { clamp, mix } from '../core/scalar.js';
-import type { Vec3 } from '../core/vector.js';
+import { clamp, countBits, mix } from '../core/scalar.js';
+import { add, subtract, type Vec3 } from '../core/vector.js';
+import { traceWith, type TraceHit } from '../grid/cpu-trace.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import type { BrickWindow } from './brick-window.js';
 import { FACE_WORDS } from './face-values.js';
@@ -72,33 +73,26 @@ export class CpuField {
 
   /** 0 for none. */
   recordAt(cell: Vec3): number {
-    const [
-      {
-        box,
-        index: { words },
-      },
-      [x, y, z],
-    ] = [this.window, cell];
     if (!this.holds(cell)) return 0;
-    return (
-      words[index.BOUNCE_TABLE + (x >> 3) + (box.size[0] >> 3) * ((z >> 3) + (box.size[2] >> 3) * (y >> 3))] & ~255
-    );
+    const { size } = this.window.box;
+    const brick = (cell[0] >> 3) + (size[0] >> 3) * ((cell[2] >> 3) + (size[2] >> 3) * (cell[1] >> 3));
+    return this.window.index.words[index.BOUNCE_TABLE + brick];
   }
 
-  isMatter(cell: Vec3): boolean {
-    const [record, bit] = [this.recordAt(cell), bitOf(cell)];
-    return record !== 0 && ((this.window.index.words[record + index.BOUNCE_MATTER + (bit >> 5)] >>> bit) & 1) === 1;
+  /** The twin of `traceInField`. */
+  trace(cell: Vec3, start: Vec3, direction: Vec3, farthest: number, flags = 0): TraceHit {
+    const { box, top } = this.window;
+    const window = direction[1] < 0 ? box : { origin: box.origin, size: box.size.with(1, top) };
+    const ray = { origin: add(box.origin, cell), start, direction, farthest };
+    const hit = traceWith({ world: this.world, window }, ray, { flags });
+    return { ...hit, cell: subtract(hit.cell, box.origin) };
   }
 
   faceNumberAt(cell: Vec3, side: number): number | undefined {
     const [{ words }, record, bit] = [this.window.index, this.recordAt(cell), 512 * side + bitOf(cell)];
     const [word, own] = [words[record + (bit >> 4)], 1 << (bit & 15)];
     if (record === 0 || side > 5 || (word & own) === 0) return undefined;
-    return (
-      words[record + index.BOUNCE_FIRST_FACE] +
-      (word >>> 16) +
-      (word & (own - 1)).toString(2).replaceAll('0', '').length
-    );
+    return words[record + index.BOUNCE_FIRST_FACE] + (word >>> 16) + countBits(word & (own - 1));
   }
 
   faceAt(at: number): Face {

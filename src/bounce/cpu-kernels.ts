@@ -2,13 +2,14 @@
 import { constants as layout } from '../../wgsl/bounce/field.wgsl';
 import { constants as index } from '../../wgsl/bounce/index.wgsl';
 import { constants } from '../../wgsl/bounce/solve.wgsl';
-import { constants as tracing } from '../../wgsl/bounce/trace.wgsl';
 import { hashPair } from '../core/hash.js';
 import { mix } from '../core/scalar.js';
-import { add, dot, multiply, scale, type Vec3 } from '../core/vector.js';
+import { add, dot, multiply, scale, subtract, type Vec3 } from '../core/vector.js';
+import { traceLight } from '../grid/cpu-trace.js';
+import { opticsIn } from '../grid/optics.js';
 import { axesOf, evenPoint, pointOn, shiftsOf, type Colors, type CpuField, type Face } from './cpu-field.js';
 import { lampsOnQuarter } from './cpu-lamps.js';
-import { NOTHING, trace, type CpuRay, type Traced } from './cpu-trace.js';
+import { gatherFaces, gatherSky, NOTHING, type Gathered, type Takes } from './cpu-rays.js';
 import type { EmitterRecord } from './emitter-tree.js';
 import {
   FACE_WORDS,
@@ -19,7 +20,7 @@ import {
   pilotsOf,
   QUARTERS,
   SHOWN,
-  STRAIGHT,
+  DIRECT,
 } from './face-values.js';
 import type { Step } from './planner.js';
 import type { Kernel } from './solve.js';
@@ -37,34 +38,31 @@ const spotOn = (face: Face, u: number, v: number): Vec3 =>
   pointOn(face, [mix(face.low[0], face.high[0], u), mix(face.low[1], face.high[1], v)]);
 
 /** The mean of `count` rays. */
-function meanOf(face: Face, count: number, seed: number, cast: (even: number[]) => Traced): Traced {
+function meanOf(face: Face, count: number, seed: number, cast: (even: number[]) => Gathered): Gathered {
   const shifts = shiftsOf(hashPair(face.seed, seed));
-  let { through, light, counts } = NOTHING;
+  let { transmittance, light, counts } = NOTHING;
   for (let ray = 0; ray < count; ray++) {
-    const traced = cast(evenPoint(ray, count, shifts));
-    [through, light, counts] = [
-      add(through, traced.through),
-      light.map((sum, source) => add(sum, traced.light[source])),
-      counts + traced.counts,
+    const gathered = cast(evenPoint(ray, count, shifts));
+    [transmittance, light, counts] = [
+      add(transmittance, gathered.transmittance),
+      light.map((sum, source) => add(sum, gathered.light[source])),
+      counts + gathered.counts,
     ];
   }
   const perRay = 1 / Math.max(counts, 1);
-  return { through: scale(through, perRay), light: light.map((sum) => scale(sum, perRay)), counts };
+  return { transmittance: scale(transmittance, perRay), light: light.map((sum) => scale(sum, perRay)), counts };
 }
 
-function castRays(field: CpuField, face: Face, count: number, seed: number, takes?: CpuRay['takes']): Traced {
+function castRays(field: CpuField, face: Face, count: number, seed: number, takes?: Takes): Gathered {
   const [axis, u, v] = axesOf(face.side);
   return meanOf(face, count, seed, ([out, turn, ...spot]) => {
     const [around, direction] = [2 * Math.PI * (turn - 0.5), [0, 0, 0]];
     [direction[u], direction[v]] = [Math.cos(around) * Math.sqrt(out), Math.sin(around) * Math.sqrt(out)];
     direction[axis] = face.normal[axis] * Math.sqrt(1 - out);
-    return trace(field, {
-      origin: face.cell,
-      start: spotOn(face, spot[0], spot[1]),
-      direction,
-      reach: tracing.ENDLESS,
-      takes,
-    });
+    const start = spotOn(face, spot[0], spot[1]);
+    return takes
+      ? gatherFaces(field, face.cell, start, direction, takes)
+      : gatherSky(field, face.cell, start, direction);
   });
 }
 
@@ -97,9 +95,9 @@ function blurred(field: CpuField, at: number): Colors {
     return other !== undefined && isGathered(field, other) ? other : undefined;
   };
   const offsets = (isThere: (offset: number) => number | undefined): number[] => {
-    const [before, after] = [-1, 1].map((way) => {
+    const [before, after] = [-1, 1].map((sign) => {
       let count = 0;
-      while (count < constants.BLUR_REACH && isThere(way * (count + 1)) !== undefined) count++;
+      while (count < constants.BLUR_REACH && isThere(sign * (count + 1)) !== undefined) count++;
       return count;
     });
     const [first, last] = [-Math.min(before, after + 1), Math.min(after, before + 1)];
@@ -126,9 +124,9 @@ export const CPU_KERNELS: Record<Kernel, (dispatch: Dispatch, at: number, extra:
     else faces.copyWithin(FACE_WORDS * at, FACE_WORDS * before, FACE_WORDS * (before + 1));
   },
   castPilots({ field }, at) {
-    const { through, counts } = castRays(field, field.faceAt(at), constants.PILOT_RAYS, constants.PILOT_SEED);
+    const { transmittance, counts } = castRays(field, field.faceAt(at), constants.PILOT_RAYS, constants.PILOT_SEED);
     field.setWords(at, MARKS, [
-      (field.word(at, MARKS) & layout.IS_GATHERED) | ((dot(through, [1, 1, 1]) / 3) * counts + 0.99),
+      (field.word(at, MARKS) & layout.IS_GATHERED) | ((dot(transmittance, [1, 1, 1]) / 3) * counts + 0.99),
     ]);
   },
   castAtSky(dispatch, at) {
@@ -138,29 +136,48 @@ export const CPU_KERNELS: Record<Kernel, (dispatch: Dispatch, at: number, extra:
       pilots += pilotsOf(field.faces, faceBeside(field, face, (tap & 3) - 2, (tap >> 2) - 2) ?? at);
     const seeking = pilots === 0 ? Math.floor(rays / constants.DARK_SAVING) : rays * constants.GLIMPSE_EFFORT;
     const count = pilots < constants.GLIMPSING_PILOTS && !isProbe(face) ? seeking : raysFor(dispatch, at);
-    field.setColors(at, STRAIGHT, [castRays(field, face, count, constants.SKY_SEED).through]);
+    field.setColors(at, DIRECT, [castRays(field, face, count, constants.SKY_SEED).transmittance]);
+  },
+  lookFromProbes({ field }, at) {
+    const { cell: probe, side } = field.faceAt(at);
+    const first = probe.map((value) => (value & -4) - index.BOUNCE_PROBE_MARGIN);
+    const optics = opticsIn(field.world);
+    const sights = Array<number>(index.BOUNCE_SIGHT_WORDS).fill(0);
+    const firstBit = 32 * sights.length * side;
+    for (let bit = firstBit; bit < Math.min(firstBit + 32 * sights.length, 512); bit++) {
+      const cell = add(first, [bit & 7, bit >> 6, (bit >> 3) & 7]);
+      const [x, y, z] = add(field.window.box.origin, cell);
+      if (field.holds(cell) && optics[field.world.idAt(x, y, z)].isMatter) continue;
+      const left = traceLight(field.trace(probe, [0.5, 0.5, 0.5], subtract(cell, probe), 1));
+      if (Math.min(...left) === 1) sights[(bit - firstBit) >> 5] |= 1 << bit;
+    }
+    field.setWords(at, QUARTERS + 1, sights);
   },
   castAtLamps({ field, clusters }, at, run) {
     const first = (run >>> 6) - field.window.emitters.emitters.length;
-    const own = clusters.slice(first, first + (run & 63));
+    const [own, face] = [clusters.slice(first, first + (run & 63)), field.faceAt(at)];
+    const quarters = isProbe(face) ? [0] : [0, 1, 2, 3];
     field.setColors(
       at,
       QUARTERS,
-      [0, 1, 2, 3].map((quarter) => lampsOnQuarter(field, field.faceAt(at), quarter, own)),
+      quarters.map((quarter) => lampsOnQuarter(field, face, quarter, own)),
     );
   },
   castAtSun(dispatch, at) {
     const [{ field, towardsSun: direction }, face] = [dispatch, dispatch.field.faceAt(at)];
     const facing = dot(face.normal, direction);
     const rays = facing <= 0 ? 0 : isOpen(field, at) ? constants.OPEN_SUN_RAYS : constants.SUN_RAYS;
-    const { through } = meanOf(face, rays, constants.SUN_SEED, ([u, v]) =>
-      trace(field, { origin: face.cell, start: spotOn(face, u, v), direction, reach: tracing.ENDLESS }),
+    const { transmittance } = meanOf(face, rays, constants.SUN_SEED, ([u, v]) =>
+      gatherSky(field, face.cell, spotOn(face, u, v), direction),
     );
-    field.setColors(at, STRAIGHT + 1, [scale(through, facing), scale(field.colors(at, QUARTERS, 4).reduce(add), 0.25)]);
+    field.setColors(at, DIRECT + 1, [
+      scale(transmittance, facing),
+      scale(field.colors(at, QUARTERS, 4).reduce(add), 0.25),
+    ]);
   },
   bounceOnce(dispatch, at) {
     const { field, slot } = dispatch;
-    const takes = (face: number): Colors => reflected(field, face, field.colors(face, STRAIGHT));
+    const takes = (face: number): Colors => reflected(field, face, field.colors(face, DIRECT));
     field.setColors(
       at,
       FIRST_BOUNCE,
@@ -174,7 +191,7 @@ export const CPU_KERNELS: Record<Kernel, (dispatch: Dispatch, at: number, extra:
   },
   gather(dispatch, at) {
     const [{ field, slot }, light] = [dispatch, bouncedOn(dispatch, at, constants.GATHER_SEED)];
-    field.setColors(at, GATHERED, light.with(0, add(light[0], field.colors(at, STRAIGHT, 1)[0])));
+    field.setColors(at, GATHERED, light.with(0, add(light[0], field.colors(at, DIRECT, 1)[0])));
     field.setWords(at, MARKS, [field.word(at, MARKS) | layout.IS_GATHERED]);
     if (slot === 0)
       field.setWords(

@@ -3,8 +3,8 @@ import { constants } from '../../wgsl/bounce/lamps.wgsl';
 import { hash, hashPair, hashToUnit } from '../core/hash.js';
 import { saturate } from '../core/scalar.js';
 import { add, cross, dot, length, multiply, scale, subtract, type Vec3 } from '../core/vector.js';
+import { traceLight } from '../grid/cpu-trace.js';
 import { evenPoint, pointOn, type CpuField, type Face } from './cpu-field.js';
-import { trace } from './cpu-trace.js';
 import type { EmitterRecord } from './emitter-tree.js';
 
 const MIDDLE = [2 ** 31, 2 ** 31, 2 ** 31, 2 ** 31];
@@ -31,7 +31,7 @@ function formFactor(corner: Vec3, u: Vec3, v: Vec3, normal: Vec3): number {
   return Math.abs(terms.reduce((sum, term) => sum + term)) / (2 * Math.PI);
 }
 
-function lightFrom(field: CpuField, emitter: EmitterRecord, { cell, normal }: Face, point: Vec3, lots: Vec3): Vec3 {
+function lightFrom(field: CpuField, emitter: EmitterRecord, { cell, normal }: Face, point: Vec3, random: Vec3): Vec3 {
   const [low, high] = [emitter.low, emitter.high].map((corner) => subtract(subtract(corner, cell), point));
   const first = low.map((value, axis) => (normal[axis] > 0 ? Math.max(value, 0) : value));
   const size = high.map((value, axis) => Math.max((normal[axis] < 0 ? Math.min(value, 0) : value) - first[axis], 0));
@@ -45,19 +45,14 @@ function lightFrom(field: CpuField, emitter: EmitterRecord, { cell, normal }: Fa
   });
   const total = factors[0] + factors[1] + factors[2];
   if (total <= 0) return [0, 0, 0];
-  const axis = Number(lots[0] * total >= factors[0]) + Number(lots[0] * total >= factors[0] + factors[1]);
-  const end = add(first.with(axis, planes[axis]), add(edge(axis + 1, lots[1]), edge(axis + 2, lots[2])));
-  const ray = {
-    origin: cell,
-    start: point,
-    direction: scale(end, 1 / length(end)),
-    reach: length(end) - constants.LAMP_GAP,
-  };
-  return multiply(scale(emitter.radiance, total), trace(field, ray).through);
+  const axis = Number(random[0] * total >= factors[0]) + Number(random[0] * total >= factors[0] + factors[1]);
+  const end = add(first.with(axis, planes[axis]), add(edge(axis + 1, random[1]), edge(axis + 2, random[2])));
+  const hit = field.trace(cell, point, scale(end, 1 / length(end)), length(end) - constants.LAMP_GAP);
+  return multiply(scale(emitter.radiance, total), traceLight(hit));
 }
 
-function emitterIn(emitters: readonly EmitterRecord[], cluster: EmitterRecord, lot: number): EmitterRecord {
-  const wanted = cluster.powerBefore + lot * cluster.power;
+function emitterIn(emitters: readonly EmitterRecord[], cluster: EmitterRecord, random: number): EmitterRecord {
+  const wanted = cluster.powerBefore + random * cluster.power;
   let first = cluster.sides;
   for (let count = cluster.count; count > 1; count -= count >> 1)
     if (emitters[first + (count >> 1)].powerBefore <= wanted) first += count >> 1;

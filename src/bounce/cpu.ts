@@ -55,7 +55,7 @@ export class CpuBouncedLight {
     return totalsOf(this.#field.faces, numbersOf(faces, this.#planner), this.#planner.state);
   }
 
-  /** What `bounceOnFace` gives in the middle of each face, smoothed and without the sun's straight light. Settles first. */
+  /** What `bounceOnFace` gives in the middle of each face, smoothed and without the sun's direct light. Settles first. */
   sampleFaces(faces: readonly BlockFace[]): Float32Array {
     this.update();
     return totalsOf(this.#field.faces, numbersOf(faces, this.#planner), this.#planner.state, SHOWN);

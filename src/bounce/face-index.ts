@@ -7,7 +7,7 @@ import { scale, type Vec3 } from '../core/vector.js';
 import { BRICK_SIDE, mostBricks } from './options.js';
 import type { BrickContents } from './scan.js';
 
-const { BOUNCE_TABLE, BOUNCE_RECORD_WORDS, BOUNCE_MATTER, BOUNCE_FIRST_FACE, BOUNCE_NO_FACE } = constants;
+const { BOUNCE_TABLE, BOUNCE_RECORD_WORDS, BOUNCE_FIRST_FACE, BOUNCE_NO_FACE } = constants;
 /** A row of the index's texture. */
 export const ROW_WORDS = 4 * constants.BOUNCE_TEXTURE_WIDTH;
 const TICK_WORD = 3;
@@ -20,7 +20,7 @@ export interface Brick {
   firstFace: number;
   /** Its own, or 0. */
   record: number;
-  /** The world's revision for which it has the straight light of the sky and the lamps. */
+  /** The world's revision for which it has the direct light of the sky and the lamps. */
   litFor?: number;
 }
 
@@ -38,8 +38,6 @@ export class FaceIndex {
   /** Rows that changed since their reader last emptied this. */
   readonly changedRows = new Set<number>();
   readonly #maxFaces: number;
-  /** A record with matter in every cell and no face: for solid rock, and for what has not been scanned. */
-  readonly #solidRecord: number;
   readonly #records = new RangeAllocator();
   readonly #faces = new RangeAllocator();
   /** Faces that moves still read. */
@@ -49,9 +47,10 @@ export class FaceIndex {
   constructor(bounds: Box, maxFaces: number) {
     this.#maxFaces = maxFaces;
     const tableWords = BOUNCE_TABLE + boxVolume({ ...bounds, size: mostBricks(bounds) });
-    this.#solidRecord = this.#records.allocate(Math.ceil(tableWords / BOUNCE_RECORD_WORDS) + 1) + this.#records.end - 1;
-    this.words = new Uint32Array(0);
-    this.#writeRecord(this.#solidRecord, new Uint32Array(BOUNCE_FIRST_FACE).fill(~0, BOUNCE_MATTER));
+    const tableRecords = Math.ceil(tableWords / BOUNCE_RECORD_WORDS);
+    // The table takes the room of the first records.
+    this.#records.allocate(tableRecords);
+    this.words = new Uint32Array(ROW_WORDS * Math.ceil((tableRecords * BOUNCE_RECORD_WORDS) / ROW_WORDS));
   }
 
   /** Every face's number is below this. */
@@ -109,10 +108,9 @@ export class FaceIndex {
     for (const [first, count] of this.#retired.splice(0)) this.#faces.free(first, count);
   }
 
-  #enter({ origin, contents, isScanned, record }: Brick): void {
-    const eighths = isScanned ? (contents?.eighths ?? 0) : 255;
+  #enter({ origin, record }: Brick): void {
     const place = BOUNCE_TABLE + cellIndex(this.#window, origin[0] >> 3, origin[1] >> 3, origin[2] >> 3);
-    this.#write(place, (record || (eighths && this.#solidRecord)) * BOUNCE_RECORD_WORDS + eighths);
+    this.#write(place, record * BOUNCE_RECORD_WORDS);
   }
 
   #write(at: number, word: number): void {

@@ -17,8 +17,8 @@ export interface BlockFace {
 
 /** The words of a `FaceLight`, and where its members start. */
 export const FACE_WORDS = FACE_LIGHT.size / 4;
-export const [QUARTERS, STRAIGHT, FIRST_BOUNCE, OUTGOING, GATHERED, SHOWN, MARKS] = (
-  ['quarters', 'straight', 'firstBounce', 'outgoing', 'gathered', 'shown', 'marks'] as const
+export const [QUARTERS, DIRECT, FIRST_BOUNCE, OUTGOING, GATHERED, SHOWN, MARKS] = (
+  ['quarters', 'direct', 'firstBounce', 'outgoing', 'gathered', 'shown', 'marks'] as const
 ).map((member) => FACE_LIGHT_WORDS[member]);
 
 export const pilotsOf = (words: Uint32Array, face: number): number =>
@@ -52,8 +52,8 @@ export function totalsOf(
   faces.forEach((face, at) => {
     if (face < 0) return;
     const colorAt = (word: number): Vec3 => bounceUnpack(words[face * FACE_WORDS + word]);
-    const sun = multiply(add(colorAt(member + 1), scale(colorAt(STRAIGHT + 1), Number(member === GATHERED))), sunColor);
-    totals.set([multiply(colorAt(member), sky), sun, colorAt(member + 2), colorAt(STRAIGHT + 2)].reduce(add), 3 * at);
+    const sun = multiply(add(colorAt(member + 1), scale(colorAt(DIRECT + 1), Number(member === GATHERED))), sunColor);
+    totals.set([multiply(colorAt(member), sky), sun, colorAt(member + 2), colorAt(DIRECT + 2)].reduce(add), 3 * at);
   });
   return totals;
 }

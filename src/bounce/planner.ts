@@ -55,6 +55,18 @@ function nearestFirst(bricks: Iterable<Brick>, point: Vec3): Brick[] {
     .map(({ brick }) => brick);
 }
 
+/** At least one. */
+function firstThatFit(bricks: readonly Brick[], faces: number): Brick[] {
+  const taken: Brick[] = [];
+  let left = faces;
+  for (const brick of bricks) {
+    left -= faceCountOf(brick);
+    if (left < 0 && taken.length > 0) break;
+    taken.push(brick);
+  }
+  return taken;
+}
+
 export class BouncePlanner {
   window: BrickWindow;
   state: CheckedState = checkState({});
@@ -127,16 +139,18 @@ export class BouncePlanner {
   plan(): Plan | undefined {
     if (this.settled) return undefined;
     this.#takeInChanges();
-    this.window.index.tick = ++this.tick;
+    this.tick++;
+    this.window.index.tick = this.tick;
     const plan: Plan = { moves: this.window.moves.splice(0), steps: [], work: [], clusters: [] };
     for (const { firstFace, sources } of plan.moves) {
-      this.#stepFor(plan, { kernel: 'moveFaces', rays: 0, seed: 0 }, undefined, plan.work.length === 0).count +=
-        sources.length;
+      const step = this.#stepFor(plan, { kernel: 'moveFaces', rays: 0, seed: 0 }, undefined, plan.work.length === 0);
+      step.count += sources.length;
       sources.forEach((source, at) => plan.work.push(firstFace + at, source));
     }
     this.#startSolves();
     const order = this.tick % WHOLE_SOLVE_TURN === 0 ? [this.#whole, this.#ahead] : [this.#ahead, this.#whole];
-    order.reduce((budget, solve) => (solve ? this.#advance(plan, solve, budget) : budget), this.#settings.raysPerFrame);
+    let budget = this.#settings.raysPerFrame;
+    for (const solve of order) if (solve) budget = this.#advance(plan, solve, budget);
     if (this.#ahead?.isDone) this.#ahead = undefined;
     if (this.#whole?.isDone) this.#whole = undefined;
     return plan;
@@ -205,8 +219,7 @@ export class BouncePlanner {
     const waiting = isUrgent ? this.#urgent : isViewers ? new Set(near) : this.#wanted;
     if (waiting.size === 0) return [];
     const sorted = nearestFirst(waiting, (isUrgent || isViewers ? focus : undefined) ?? this.#lastEdit!);
-    let left = room;
-    const next = sorted.filter((brick, at) => (left -= faceCountOf(brick)) >= 0 || at === 0);
+    const next = firstThatFit(sorted, room);
     // What an edit leaves over is too far off to hurry.
     if (isUrgent) this.#wantAround([...waiting].slice(0, 8));
     if (isUrgent) for (const brick of sorted.slice(next.length)) this.#unlit.add(brick);
@@ -239,11 +252,13 @@ export class BouncePlanner {
     });
   }
 
-  /** Returns where they start, above their number. */
+  /** Returns the word that `castAtLamps` takes: bits 0-5 are their number, and the rest where they start. */
   #addClusters(plan: Plan, { origin }: Brick): number {
     const { emitters, box } = this.window;
     const clusters = emitters.clustersAt(subtract(origin, box.origin));
-    return 64 * (emitters.emitters.length + plan.clusters.push(...clusters) - clusters.length) + clusters.length;
+    const first = emitters.emitters.length + plan.clusters.length;
+    plan.clusters.push(...clusters);
+    return 64 * first + clusters.length;
   }
 
   #stepFor(

@@ -1,5 +1,4 @@
-// Finds what one brick holds: its exposed faces, its probes in the air, its matter and its emitters.
-import { constants as field } from '../../wgsl/bounce/field.wgsl';
+// Finds what one brick holds: its exposed faces, its probes in the air and its emitters.
 import { constants } from '../../wgsl/bounce/index.wgsl';
 import { growBox } from '../core/box.js';
 import { add, type Vec3 } from '../core/vector.js';
@@ -7,7 +6,7 @@ import { FaceFlag } from '../world/face-table.js';
 import { SUBCELL } from '../world/quads.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import type { Emitter } from './emitter-tree.js';
-import { packRect, type OpticsTable } from './optics.js';
+import { packRect, type SurfaceTable } from './surfaces.js';
 import { BRICK_SIZE } from './options.js';
 
 export const KEY_WORDS = 4;
@@ -29,8 +28,6 @@ const PROBE_PLACES = /* @__PURE__ */ Array.from({ length: CELLS }, (_, bit) => b
 export interface BrickContents {
   /** As wgsl/bounce/index.wgsl describes it, but for its first face. */
   readonly record: Uint32Array;
-  /** A bit for each eighth that holds matter. */
-  readonly eighths: number;
   readonly keys: Uint32Array<ArrayBuffer>;
   /** For each face, 512 × its side + its cell's bit, rising. A probe's come after all others. */
   readonly names: Uint16Array;
@@ -66,7 +63,7 @@ function takeRectangle(ids: Uint16Array, bit: number, axis: number): Vec3 {
 }
 
 /** Whole faces merge into rectangles, whose light is as exact as one face's. A lone block stays one box. */
-function findEmitters(ids: Uint16Array, lamps: readonly number[], { blocks }: OpticsTable): Emitter[] {
+function findEmitters(ids: Uint16Array, lamps: readonly number[], { blocks }: SurfaceTable): Emitter[] {
   const boxes = new Map<string, Emitter>();
   const addSide = (low: Vec3, high: Vec3, radiance: Vec3, side: number): void => {
     const key = [low, high].join();
@@ -78,8 +75,7 @@ function findEmitters(ids: Uint16Array, lamps: readonly number[], { blocks }: Op
       const [id, cell] = [ids[paddedAt(bit)], cellAt(bit)];
       const { bulb, radiance } = blocks[id];
       if (bulb) addSide(add(cell, bulb.min), add(cell, bulb.max), radiance!, side);
-      else if (!(blocks[ids[paddedAt(bit) + NEIGHBOURS[side]]].traits & (field.BLOCKS_RAYS | (1 << (side ^ 1)))))
-        shining[bit] = id;
+      else if (!(blocks[ids[paddedAt(bit) + NEIGHBOURS[side]]].closedFaces & (1 << (side ^ 1)))) shining[bit] = id;
     }
     for (const bit of lamps) {
       const { radiance } = blocks[shining[bit]];
@@ -90,26 +86,21 @@ function findEmitters(ids: Uint16Array, lamps: readonly number[], { blocks }: Op
 }
 
 /** Undefined for a brick with nothing in it or beside it. */
-export function scanBrick(world: VoxelWorld, origin: Vec3, optics: OpticsTable): BrickContents | undefined {
+export function scanBrick(world: VoxelWorld, origin: Vec3, surfaces: SurfaceTable): BrickContents | undefined {
   const ids = world.idsIn(growBox({ origin, size: BRICK_SIZE }, 1));
-  const [{ blocks }, { flags, looksLike }] = [optics, optics.faceTable];
+  const [{ blocks }, { flags, looksLike }] = [surfaces, surfaces.faceTable];
   const record = new Uint32Array(constants.BOUNCE_RECORD_WORDS);
   const [lit, lamps]: number[][] = [[], []];
-  let [eighths, bordersMatter, albedo] = [0, false, 0];
+  let [isNearMatter, albedo] = [false, 0];
   for (let bit = 0; bit < CELLS; bit++) {
     const at = paddedAt(bit);
     const { isMatter, faces, radiance } = blocks[ids[at]];
     if (faces) lit.push(bit);
     if (radiance) lamps.push(bit);
-    if (isMatter) {
-      record[constants.BOUNCE_MATTER + (bit >> 5)] |= 1 << bit;
-      eighths |= 1 << eighthAt(bit);
-    } else {
-      for (let side = 0; side < 6 && !bordersMatter; side++)
-        bordersMatter = blocks[ids[at + NEIGHBOURS[side]]].isMatter;
-    }
+    isNearMatter ||= isMatter;
+    for (let side = 0; side < 6 && !isNearMatter; side++) isNearMatter = blocks[ids[at + NEIGHBOURS[side]]].isMatter;
   }
-  if (eighths === 0 && !bordersMatter && lit.length + lamps.length === 0) return undefined;
+  if (!isNearMatter && lit.length + lamps.length === 0) return undefined;
 
   const [keys, names, groupStarts]: number[][] = [[], [], []];
   const addFace = (name: number, rect: number, packedAlbedo: number): void => {
@@ -146,10 +137,9 @@ export function scanBrick(world: VoxelWorld, origin: Vec3, optics: OpticsTable):
       addFace(CELLS * (PROBE_GROUP + 6 * eighth + side) + corner + place, packRect(side, SUBCELL / 2, [8, 8, 8, 8]), 0);
   }
   groupStarts.push(names.length);
-  const emitters = findEmitters(ids, lamps, optics);
+  const emitters = findEmitters(ids, lamps, surfaces);
   return {
     record,
-    eighths,
     keys: Uint32Array.from(keys),
     names: Uint16Array.from(names),
     groupStarts,

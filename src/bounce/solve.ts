@@ -1,4 +1,5 @@
 // One solve of some bricks, as a list of runs that can be cut anywhere to fit a budget of rays.
+import { constants as index } from '../../wgsl/bounce/index.wgsl';
 import { constants as lamps } from '../../wgsl/bounce/lamps.wgsl';
 import { constants } from '../../wgsl/bounce/solve.wgsl';
 import type { Vec3 } from '../core/vector.js';
@@ -11,6 +12,7 @@ export const KERNELS = [
   'moveFaces',
   'castPilots',
   'castAtSky',
+  'lookFromProbes',
   'castAtLamps',
   'castAtSun',
   'bounceOnce',
@@ -19,6 +21,9 @@ export const KERNELS = [
   'blur',
 ] as const;
 export type Kernel = (typeof KERNELS)[number];
+
+/** The sun's motion does not change what these find. */
+const SUNLESS_KERNELS: readonly Kernel[] = ['castPilots', 'castAtSky', 'lookFromProbes', 'castAtLamps'];
 
 /** One kernel over some groups of every brick of a solve. */
 export interface Stage {
@@ -71,6 +76,7 @@ function stagesOf(albedo: number, raysPerFace: number, hasEmitters: boolean): St
   return [
     all('castPilots', constants.PILOT_RAYS),
     ...apart('castAtSky', 1, constants.GLIMPSE_EFFORT),
+    { ...all('lookFromProbes', 32 * index.BOUNCE_SIGHT_WORDS), firstGroup: PROBE_GROUP },
     all('castAtLamps', hasEmitters ? 4 * (lamps.LAMP_RAYS + MAX_CLUSTERS) : 4),
     { ...all('castAtSun', constants.SUN_RAYS), endGroup: PROBE_GROUP },
     ...apart('bounceOnce', 1),
@@ -101,7 +107,7 @@ export function countRays(
 
 function leastRaysOf({ kernel, rays }: Stage, pilots: number): number {
   const isOpen = pilots >= constants.OPEN_PILOTS;
-  if (kernel === 'castAtLamps' || kernel === 'blur') return 0;
+  if (kernel === 'lookFromProbes' || kernel === 'castAtLamps' || kernel === 'blur') return 0;
   if (kernel === 'castPilots') return rays;
   // Half of all faces are turned away from the sun.
   if (kernel === 'castAtSun') return (isOpen ? constants.OPEN_SUN_RAYS : rays) / 2;
@@ -175,10 +181,6 @@ export class Solve {
 
   #skips({ kernel }: Stage, brick: Brick): boolean {
     if (kernel === 'gather' || kernel === 'blur') return this.overtaken.has(brick);
-    // The sun's motion does not change these.
-    return (
-      (kernel === 'castPilots' || kernel === 'castAtSky' || kernel === 'castAtLamps') &&
-      brick.litFor === this.inputs.revision
-    );
+    return SUNLESS_KERNELS.includes(kernel) && brick.litFor === this.inputs.revision;
   }
 }

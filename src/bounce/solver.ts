@@ -1,26 +1,30 @@
 // Carries out a plan on the GPU.
 import { FIELD, group as fieldGroup, STEP } from '../../wgsl/bounce/field.wgsl';
+import { constants } from '../../wgsl/bounce/index.wgsl';
 import { LAMP_CLUSTER, group as lampsGroup } from '../../wgsl/bounce/lamps.wgsl';
 import shader from '../../wgsl/bounce/solve.wgsl';
-import { modulo } from '../core/scalar.js';
 import { scale } from '../core/vector.js';
 import { Bindings, UNIFORM_STRIDE, withRowOf, type BindingsOf } from '../gpu/bindings.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { computePipeline } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
-import type { BlockIds } from '../grid/block-ids.js';
-import { HeightsTexture } from '../grid/heights-texture.js';
-import type { BrickWindow } from './brick-window.js';
+import { HeightMap } from '../grid/height-map.js';
+import type { TraceLayer } from '../grid/trace-layer.js';
 import type { EmitterTree } from './emitter-tree.js';
 import { BRICK_SIDE } from './options.js';
 import type { BouncePlanner, Plan } from './planner.js';
-import { KERNELS } from './solve.js';
+import { KERNELS, type Kernel } from './solve.js';
 import { BounceStorage } from './storage.js';
 
 const GROUP = /* @__PURE__ */ withRowOf(fieldGroup, 'step');
-/** As `STRANDS` in the shader. */
-export const STRANDS = { software: 1, hardware: 16 };
+/** As `LANES` in the shader. */
+export const LANES = { software: 1, hardware: 16 };
+
+const THREADS_PER_FACE: Partial<Record<Kernel, number>> = {
+  lookFromProbes: constants.BOUNCE_SIGHT_WORDS,
+  castAtLamps: 4,
+};
 
 export interface BouncePipeline {
   readonly pipeline: GPUComputePipeline;
@@ -28,13 +32,13 @@ export interface BouncePipeline {
 }
 
 /** In the order of `KERNELS`. */
-export function createBouncePipelines(device: GPUDevice, strands: number): Promise<BouncePipeline[]> {
+export function createBouncePipelines(device: GPUDevice, lanes: number): Promise<BouncePipeline[]> {
   const module = device.createShaderModule(shader);
   return Promise.all(
     KERNELS.map(async (entryPoint) => {
-      const hasStrands = entryPoint === 'castAtSky' || entryPoint === 'bounceOnce';
-      const stage = { module, entryPoint, ...(hasStrands && { constants: { STRANDS: strands } }) };
-      const threadsPerFace = hasStrands ? strands : entryPoint === 'castAtLamps' ? 4 : 1;
+      const hasLanes = entryPoint === 'castAtSky' || entryPoint === 'bounceOnce';
+      const stage = { module, entryPoint, ...(hasLanes && { constants: { LANES: lanes } }) };
+      const threadsPerFace = hasLanes ? lanes : (THREADS_PER_FACE[entryPoint] ?? 1);
       return { pipeline: await computePipeline(device, stage, [GROUP, lampsGroup]), threadsPerFace };
     }),
   );
@@ -42,7 +46,7 @@ export function createBouncePipelines(device: GPUDevice, strands: number): Promi
 
 export interface SolverInputs {
   readonly pipelines: readonly BouncePipeline[];
-  readonly ids: BlockIds;
+  readonly cells: TraceLayer;
 }
 
 export class BounceSolver {
@@ -55,7 +59,7 @@ export class BounceSolver {
   readonly #emitters: GrowingBuffer;
   readonly #bindings: BindingsOf<typeof GROUP>;
   readonly #lampBindings: BindingsOf<typeof lampsGroup>;
-  #heights: { of: BrickWindow; copy: HeightsTexture } | undefined;
+  #heights: HeightMap | undefined;
   #uploadedTree: EmitterTree | undefined;
 
   constructor(resources: Resources, inputs: SolverInputs) {
@@ -71,19 +75,17 @@ export class BounceSolver {
   }
 
   encode(encoder: GPUCommandEncoder, planner: BouncePlanner, plan: Plan, timer?: PassTimer): void {
-    const [{ storage }, { pipelines, ids }] = [this, this.#inputs];
+    const [{ storage }, { pipelines, cells }] = [this, this.#inputs];
     this.#upload(planner, plan);
     if (plan.steps.length === 0) return;
     const bound = {
       ...storage.byFace,
       field: this.#field,
       step: this.#steps.buffer,
-      idWindow: ids.windowBuffer,
-      blockIds: ids.texture,
-      heights: this.#heights!.copy.texture,
+      ...cells.bound,
+      heights: this.#heights!.texture,
+      heightsWindow: this.#heights!.windowBuffer,
       index: storage.index.buffer,
-      optics: storage.optics.buffer,
-      boxes: storage.boxes.buffer,
       work: this.#work.buffer,
     };
     const pass = encoder.beginComputePass(timedPass('bounced light', timer));
@@ -99,22 +101,20 @@ export class BounceSolver {
 
   #upload({ window, tick, bounds }: BouncePlanner, { moves, steps, work, clusters }: Plan): void {
     const { queue } = this.#resources.device;
-    const { index, optics, heights, box, top } = window;
-    this.#inputs.ids.follow(bounds.origin);
-    this.storage.uploadOptics(optics.blocks);
+    const { index, heights, box, top } = window;
+    this.#inputs.cells.follow(bounds.origin);
     this.storage.uploadKeys(moves, index.faceEnd);
     this.storage.uploadIndex(index);
-    if (this.#heights?.of !== window) {
-      this.#resources.release(this.#heights?.copy.texture);
-      this.#heights = { of: window, copy: new HeightsTexture(this.#resources, heights) };
+    if (this.#heights?.heights !== heights) {
+      for (const owned of [this.#heights?.texture, this.#heights?.windowBuffer]) this.#resources.release(owned);
+      this.#heights = new HeightMap(this.#resources, heights);
     }
-    for (const columns of window.changedColumns.splice(0)) this.#heights.copy.upload(columns);
+    this.#heights.upload(window.changedColumns.splice(0));
     const field = {
       origin: box.origin,
       tick,
       bricks: scale(box.size, 1 / BRICK_SIDE),
       top,
-      heightsWrap: [modulo(box.origin[0] - 1, heights.width), modulo(box.origin[2] - 1, heights.depth)],
       hangsFree: Number(window.hangsFree),
     };
     queue.writeBuffer(this.#field, 0, FIELD.pack(field));

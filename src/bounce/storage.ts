@@ -1,10 +1,9 @@
-// A BouncedLight's index, faces and optics on the GPU. They grow with the number of faces, and keep what they hold.
-import { BLOCK_OPTICS, FACE_LIGHT } from '../../wgsl/bounce/field.wgsl';
+// A BouncedLight's index and faces on the GPU. They grow with the number of faces, and keep what they hold.
+import { FACE_LIGHT } from '../../wgsl/bounce/field.wgsl';
 import { constants } from '../../wgsl/bounce/index.wgsl';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import type { Resources } from '../gpu/resources.js';
 import { ROW_WORDS, type FaceIndex, type Move } from './face-index.js';
-import type { Optics } from './optics.js';
 import { KEY_WORDS } from './scan.js';
 
 const WIDTH = constants.BOUNCE_TEXTURE_WIDTH;
@@ -28,18 +27,13 @@ export class BounceStorage {
   /** The index is kept twice: kernels read a buffer faster, and other engines can only be given a texture. */
   readonly index: GrowingBuffer;
   indexTexture: GPUTexture;
-  readonly optics: GrowingBuffer;
-  readonly boxes: GrowingBuffer;
   byFace: FaceStorage;
   readonly #resources: Resources;
-  #blockCount = 0;
 
   constructor(resources: Resources) {
     this.#resources = resources;
     this.index = new GrowingBuffer(resources, 'index', 'storage', 4 * ROW_WORDS);
     this.indexTexture = this.#createTexture('index', 1);
-    this.optics = new GrowingBuffer(resources, 'optics', 'storage', 256 * BLOCK_OPTICS.size);
-    this.boxes = new GrowingBuffer(resources, 'boxes', 'storage', 4096);
     this.byFace = this.#createFaces(1);
   }
 
@@ -58,17 +52,6 @@ export class BounceStorage {
       queue.writeTexture({ texture: this.indexTexture, origin: [0, row] }, part, {}, [WIDTH]);
     }
     changedRows.clear();
-  }
-
-  uploadOptics(blocks: readonly Optics[]): void {
-    if (blocks.length === this.#blockCount) return;
-    let endBox = 0;
-    const records = blocks.map((block) => ({ ...block, firstBox: endBox, endBox: (endBox += block.boxes.length) }));
-    this.optics.write(BLOCK_OPTICS.packAll(records));
-    this.boxes.write(
-      Float32Array.from(blocks.flatMap(({ boxes }) => boxes.flatMap(({ min, max }) => [...min, 0, ...max, 0]))),
-    );
-    this.#blockCount = blocks.length;
   }
 
   uploadKeys(moves: readonly Move[], faceEnd: number): void {

@@ -22,7 +22,8 @@ export interface FloodUpdate {
 
 /** The twin of `FloodLight`: the same light with no GPU. Every query first takes in the world's latest edits. */
 export class CpuFloodLight {
-  readonly #world: VoxelWorld;
+  /** @internal */
+  readonly world: VoxelWorld;
   readonly #planner: FloodPlanner;
   readonly #texels: Int32Array;
   /** By chunk: the cells whose texels have been written since `takeWritten`. */
@@ -32,7 +33,7 @@ export class CpuFloodLight {
 
   constructor(options: FloodOptions) {
     const checked = checkFloodOptions(options);
-    this.#world = checked.world;
+    this.world = checked.world;
     // One batch, however large: its working memory is 3 to 6 bytes a cell.
     this.#planner = new FloodPlanner(checked, Infinity);
     this.#texels = new Int32Array(boxVolume(this.#planner.window));
@@ -56,12 +57,12 @@ export class CpuFloodLight {
   update(): readonly Box[] {
     const [before, plan] = [this.#planner.window, this.#planner.plan()];
     if (!plan) return [];
-    const { palette } = this.#world;
+    const { palette } = this.world;
     this.#traits = extendTable(this.#traits, palette, (block) => packBlockLight(block)[0]);
     this.#costs = extendTable(this.#costs, palette, (block) => packBlockLight(block)[1]);
     const { sun, window } = this.#planner;
     const inputs = {
-      world: this.#world,
+      world: this.world,
       sun,
       window,
       records: plan.records,
@@ -74,7 +75,7 @@ export class CpuFloodLight {
       fillBrick(this.#texels, new BrickCells(window, plan.records, record), texel);
     }
     for (let record = plan.fillCount; record < plan.fillCount + plan.unlitCount; record++)
-      fillUnlit(this.#texels, new BrickCells(window, plan.records, record), this.#world, this.#traits);
+      fillUnlit(this.#texels, new BrickCells(window, plan.records, record), this.world, this.#traits);
     for (const batch of plan.batches) new BatchSolver(inputs, batch).solve();
     for (let record = 0; record * RECORD_LENGTH < plan.records.length; record++) {
       const box = intersectBoxes(

@@ -9,7 +9,7 @@ import { buildPart, type Resources } from '../gpu/resources.js';
 import { Grid } from '../grid/grid.js';
 import { checkVolumeFits, createVolume, packWindow, readVolume } from '../grid/volume.js';
 import { BlockIds } from '../grid/block-ids.js';
-import { HeightsTexture } from '../grid/heights-texture.js';
+import { HeightMap } from '../grid/height-map.js';
 import { MAX_PALETTE_SIZE, type VoxelWorld } from '../world/voxel-world.js';
 import { MIN_SLOTS } from './batches.js';
 import { WORDS_PER_BRICK, FIRST_FREE_SLOT, HALO, mostBricksAcross, packBlockLight } from './layout.js';
@@ -31,7 +31,7 @@ export class FloodLight {
   readonly #world: VoxelWorld;
   readonly #planner: FloodPlanner;
   readonly #ids: BlockIds;
-  readonly #sunHeights: HeightsTexture;
+  readonly #sunHeights: HeightMap;
   readonly #blockLights: GPUBuffer;
   readonly #solver: FloodSolver;
   #uploadedBlocks = 0;
@@ -73,7 +73,7 @@ export class FloodLight {
     this.#planner = new FloodPlanner(options, slots);
     this.#window = this.#planner.window;
     this.#ids = ids;
-    this.#sunHeights = new HeightsTexture(resources, this.#planner.sun);
+    this.#sunHeights = new HeightMap(resources, this.#planner.sun);
     this.#blockLights = resources.storage('palette', MAX_PALETTE_SIZE * 8);
     this.windowBuffer = resources.uniform('window', GRID_WINDOW.size);
     this.texture = createVolume(
@@ -123,7 +123,7 @@ export class FloodLight {
     this.#window = this.#planner.window;
     this.#resources.device.queue.writeBuffer(this.windowBuffer, 0, packWindow(this.#window));
     this.#ids.follow(this.#planner.bounds.origin);
-    for (const columns of plan.sunChanged) this.#sunHeights.upload(columns);
+    this.#sunHeights.upload(plan.sunChanged);
     if (plan.records.length === 0) return;
     recordOrUndo(this, () => {
       const pass = encoder.beginComputePass(timedPass('flood', timer));

@@ -106,10 +106,9 @@ export class FloodPlanner {
     if (edits.length === 0 && !moved && !this.#relightAll) return undefined;
 
     const stale = moved ? this.#slideTo(window, before) : [];
-    const within = (box: Box): Box[] => edits.flatMap((edit) => intersectBoxes(edit, box) ?? []);
-    const [entered, editedInside] = [subtractBox(columnsOf(window), columnsOf(before)), within(window)];
+    const editedInside = edits.flatMap((edit) => intersectBoxes(edit, window) ?? []);
     this.#table.scan(edits);
-    const sunMoves = this.sun.follow(entered, within(columnsOf(window)));
+    const { entered, moved: sunMoves } = this.sun.slideTo(window);
     for (const cause of [...editedInside, ...sunMoves]) {
       if (intersectBoxes(cause, this.window)) stale.push(intersectBoxes(growBox(cause, HALO), this.window)!);
     }

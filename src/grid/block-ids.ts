@@ -1,5 +1,5 @@
 import { GRID_WINDOW } from '../../wgsl/grid/window.wgsl';
-import { splitBox, tilesOf, wrapCell, type Box } from '../core/box.js';
+import { NOWHERE, splitBox, tilesOf, wrapCell, type Box } from '../core/box.js';
 import type { Vec3 } from '../core/vector.js';
 import { CHUNK_CELLS, CHUNK_SIDE, CHUNK_SIZE, indexInChunk } from '../world/chunk.js';
 import { SlidingWatcher } from '../world/sliding-watcher.js';
@@ -18,6 +18,8 @@ export class BlockIds {
   texture!: GPUTexture;
   /** A `GridWindow` uniform, in texels, which places the texture in the world. */
   readonly windowBuffer: GPUBuffer;
+  /** The box of texels that it holds, as of the last `follow`. */
+  texels = NOWHERE;
   readonly #grid: Grid;
   readonly #uniformChunk = new Uint16Array(CHUNK_CELLS);
   #halo = -1;
@@ -50,7 +52,10 @@ export class BlockIds {
     const box = { origin: [x & -IDS_PER_TEXEL, y, z], size: size.with(0, size[0] * IDS_PER_TEXEL) };
     const isBlank = !this.#watcher.window;
     const { entered, edits } = this.#watcher.take(box);
-    if (entered.length > 0) resources.device.queue.writeBuffer(this.windowBuffer, 0, packWindow(texelsOf(box)));
+    if (entered.length > 0) {
+      this.texels = texelsOf(box);
+      resources.device.queue.writeBuffer(this.windowBuffer, 0, packWindow(this.texels));
+    }
     for (const part of [...entered.flatMap((slab) => splitBox(slab, CHUNK_SIZE)), ...edits]) {
       const chunk = world.chunkAt(part.origin[0], part.origin[1], part.origin[2]);
       if (chunk === 0 && isBlank) continue;

@@ -4,7 +4,7 @@ import type { VoxelWorld } from '../world/voxel-world.js';
 import type { WorldWindow } from '../world/window-options.js';
 
 /**
- * A window of a world on the GPU, once for all the parts that share it. It is made of layers: `BlockIds`, `RayCells` and
+ * A window of a world on the GPU, once for all the parts that share it. It is made of layers: `BlockIds`, `TraceLayer` and
  * `RoofMap`. A part brings the layers that it reads up to date, which costs nothing if another part just has.
  */
 export class Grid {

@@ -6,13 +6,13 @@ import { clamp } from '../core/scalar.js';
 import { Bindings, type BindingsOf } from '../gpu/bindings.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
-import { awaitAll, computePipeline } from '../gpu/pipelines.js';
+import { awaitAll, computePipeline, pipelineLayout } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
 import type { BounceSettings } from './bounce-grid.js';
 import { CascadeKernels } from './cascade-kernels.js';
 import { CellRing } from './cell-ring.js';
 import type { Scene2D } from './scene.js';
-import { SumPipelines } from './sum-pipelines.js';
+import { bestSumFor, createSumPipelines, type SumPipelines } from './sum-pipelines.js';
 import { glowEncodingOf, type SurfacePictures } from './surface.js';
 import { TEXEL_LAYER_ROWS, TEXEL_ROW } from './textures.js';
 import type { Picture2D } from './view-frame.js';
@@ -110,13 +110,14 @@ export class LightKernels {
   static async create(resources: Resources, options: KernelOptions): Promise<LightKernels> {
     const { device } = resources;
     const module = device.createShaderModule(shader);
+    const groups = [sceneGroup, tilesGroup, surfaceGroup];
     const compile = (entryPoint: string, given?: Record<string, number>): Promise<GPUComputePipeline> =>
-      computePipeline(device, { module, entryPoint, constants: given ?? {} }, [sceneGroup, tilesGroup, surfaceGroup]);
+      computePipeline(device, { module, entryPoint, constants: given ?? {} }, groups);
     const { cascades, ...pipelines } = await awaitAll({
       binPlain: compile('binTile', { IS_RICH: 0 }),
       binRich: compile('binTile', { IS_RICH: 1 }),
       sumPlain: compile('sumPlainLight'),
-      sumRich: SumPipelines.create((FEATURES) => compile('sumLight', { FEATURES })),
+      sumRich: createSumPipelines(device, module, pipelineLayout(device, groups, 'compute')),
       cascades: options.bounce && CascadeKernels.create(resources, options.bounce),
     });
     return resources.watchMemory(() => new LightKernels(resources, options, pipelines, cascades));
@@ -231,7 +232,7 @@ export class LightKernels {
     run('binning', isRich ? binRich : binPlain, tiles);
     run(
       '2D lights',
-      isRich ? sumRich.bestFor(features) : sumPlain,
+      isRich ? bestSumFor(sumRich, features) : sumPlain,
       picture.size.map((side) => side / (isRich ? 1 : constants.BLOCK)),
     );
   }

@@ -1,13 +1,13 @@
 // Carries out a bake plan on the GPU.
-import { group as walkGroup } from '../../wgsl/grid/walk.wgsl';
 import shader, { BAKE_SCENE, group, RAY_CHANGE, RAY_LAMP, TEXEL_RANGE } from '../../wgsl/rays/bake.wgsl';
+import { group as cellsGroup } from '../../wgsl/rays/walls.wgsl';
 import { isSoftwareAdapter } from '../gpu/adapter.js';
 import { Bindings, UNIFORM_STRIDE, withRowOf, type BindingsOf } from '../gpu/bindings.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { computePipeline } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
-import type { RayCells } from '../grid/ray-cells.js';
+import type { TraceLayer } from '../grid/trace-layer.js';
 import { splitIntoDispatches } from './dispatches.js';
 import type { BakeJobs } from './jobs.js';
 import { softOffsets } from './lamps.js';
@@ -18,14 +18,14 @@ const BAKE_GROUP = /* @__PURE__ */ withRowOf(group, 'texelRange');
 
 export function createBakePipeline(device: GPUDevice): Promise<GPUComputePipeline> {
   const entryPoint = isSoftwareAdapter(device.adapterInfo) ? 'bakeTexel' : 'bakeTexelInGroup';
-  return computePipeline(device, { module: device.createShaderModule(shader), entryPoint }, [walkGroup, BAKE_GROUP]);
+  return computePipeline(device, { module: device.createShaderModule(shader), entryPoint }, [cellsGroup, BAKE_GROUP]);
 }
 
 export interface BakerInputs {
   readonly pipeline: GPUComputePipeline;
   readonly settings: RaySettings;
   readonly planner: BakePlanner;
-  readonly cells: RayCells;
+  readonly cells: TraceLayer;
 }
 
 export class Baker {
@@ -40,6 +40,7 @@ export class Baker {
   readonly #softOffsets: GPUBuffer;
   readonly #growing: Record<'ranges' | 'jobs' | 'lists' | 'lamps' | 'changes', GrowingBuffer>;
   readonly #bindings: BindingsOf<typeof group>;
+  readonly #cellBindings: BindingsOf<typeof cellsGroup>;
   /** The atlas before it last grew, which the commands of that `encode` still read. */
   #outgrown: GPUTexture | undefined;
 
@@ -60,6 +61,7 @@ export class Baker {
       changes: list('changes'),
     };
     this.#bindings = new Bindings(resources.device, BAKE_GROUP, 'compute');
+    this.#cellBindings = new Bindings(resources.device, cellsGroup, 'compute');
     const offsets = softOffsets(inputs.settings.softSamples).flatMap((offset) => [...offset, 0]);
     resources.device.queue.writeBuffer(this.#softOffsets, 0, Int32Array.from(offsets));
   }
@@ -88,7 +90,7 @@ export class Baker {
     encoder.clearBuffer(this.counts);
     const pass = encoder.beginComputePass(timedPass('rays', timer));
     pass.setPipeline(pipeline);
-    cells.bind(pass);
+    this.#cellBindings.set(pass, cells.bound);
     dispatches.forEach(({ firstTexel, endTexel }, index) => {
       this.#bindings.set(pass, bound, index);
       pass.dispatchWorkgroups(Math.ceil((endTexel - firstTexel) / 64));

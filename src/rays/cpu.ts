@@ -1,33 +1,32 @@
 // The twin of wgsl/rays/bake.wgsl, and of RayLight.
+import { constants as tracing } from '../../wgsl/grid/trace.wgsl';
 import { BAKE_JOB } from '../../wgsl/rays/bake.wgsl';
 import { copyBox, type Box } from '../core/box.js';
 import { FACE_NORMALS } from '../core/faces.js';
+import { pointFacing, pointFalloff } from '../core/falloff.js';
 import type { PointLight } from '../core/point-light.js';
-import { lowestBit, saturate } from '../core/scalar.js';
-import type { Vec3 } from '../core/vector.js';
+import { lowestBit } from '../core/scalar.js';
+import { add, scale, subtract, type Vec3 } from '../core/vector.js';
 import { readStruct } from '../gpu/struct.js';
-import { LEVEL_FALLOFF } from '../world/block.js';
-import { castRay, idAt, rayTouches, type RayScene } from '../grid/cpu-walk.js';
+import { traceLight, traceWith, type TraceScene } from '../grid/cpu-trace.js';
+import { opticsIn } from '../grid/optics.js';
+import { SUBCELL } from '../world/quads.js';
+import { boxesAt, lampBoundsAt, type LampBounds, type WallScene } from './cpu-walls.js';
 import type { BakeJobs } from './jobs.js';
 import { softOffsets, type Lamp } from './lamps.js';
-import { Occupancy, RAY_BLOCKED, RAY_CLOSED_SHIFT } from '../grid/occupancy.js';
-import { checkRayOptions, haloOf, type RayLightOptions, type RaySettings } from './options.js';
+import { checkRayOptions, type RayLightOptions, type RaySettings } from './options.js';
 import { atlasIndex, cutPatches, type BakeCounts, type PatchLight } from './patch-light.js';
 import type { Change } from './patches.js';
 import { BakePlanner } from './planner.js';
 
 export const LIGHT_STEPS = 16384;
 
-interface BakeScene extends RayScene {
+interface BakeScene extends TraceScene, WallScene {
   readonly texelsPerBlock: number;
   readonly offsets: readonly Vec3[];
 }
 
-function blocksRays(scene: RayScene, point: Vec3): boolean {
-  const { origin } = scene;
-  const id = idAt(scene, origin[0] + (point[0] >> 8), origin[1] + (point[1] >> 8), origin[2] + (point[2] >> 8));
-  return scene.occupancy.traits[id] >> RAY_CLOSED_SHIFT !== 0;
-}
+const blocksRays = (scene: BakeScene, point: Vec3): boolean => boxesAt(scene, point).length > 0;
 
 function texelPoint(
   scene: BakeScene,
@@ -63,30 +62,42 @@ function rayEnd({ offsets }: BakeScene, { position, radius }: Lamp, sample: numb
   return radius === 0 ? position : position.map((value, axis) => (value + ((offsets[sample][axis] * radius) >> 8)) | 1);
 }
 
+function rayTouches(start: Vec3, end: Vec3, low: Vec3, high: Vec3): boolean {
+  const span = start.map((value, axis) => Math.abs(end[axis] - value));
+  const near = start.map((value, axis) => Math.max(end[axis] > value ? low[axis] - value : value - high[axis], 0));
+  const far = start.map((value, axis) =>
+    Math.min(end[axis] > value ? high[axis] - value : value - low[axis], span[axis]),
+  );
+  return near.every(
+    (entry, axis) => entry <= far[axis] && far.every((exit, other) => entry * span[other] <= exit * span[axis]),
+  );
+}
+
 function isChanged(
   scene: BakeScene,
   lamps: readonly Lamp[],
   { low, high, range }: Change,
   point: Vec3,
   face: number,
-  isPadding: boolean,
 ): boolean {
   if (range > 0) return squaredDistance(low, point) < range ** 2;
-  if (isPadding && point.every((value, axis) => value > low[axis] - 256 && value < high[axis] + 256)) return true;
+  if (point.every((value, axis) => value > low[axis] - SUBCELL && value < high[axis] + SUBCELL)) return true;
+  const [below, above] = [subtract(low, [1, 1, 1]), add(high, [1, 1, 1])];
   return lamps.some((lamp) =>
     scene.offsets
       .slice(0, samplesOf(scene, lamp, point, face))
-      .some((_, sample) => rayTouches(point, rayEnd(scene, lamp, sample), low, high)),
+      .some((_, sample) => rayTouches(point, rayEnd(scene, lamp, sample), below, above)),
   );
 }
 
-function falloff({ position, range }: Lamp, point: Vec3, face: number): number {
-  const squared = Math.max(squaredDistance(position, point) / 65536, 1e-6);
-  const window = saturate(1 - (squared * 65536) / range ** 2);
-  return (
-    (window * window * Math.sqrt(saturate(heightOver(point, face, position) / 256 / Math.sqrt(squared)))) /
-    (1 + 0.09 * squared)
-  );
+function lightAlong(scene: BakeScene, point: Vec3, end: Vec3, source: number): Vec3 {
+  const ray = {
+    origin: point.map((value, axis) => scene.origin[axis] + (value >> 8)),
+    start: point.map((value) => (value & 255) / SUBCELL),
+    direction: scale(subtract(end, point), 1 / SUBCELL),
+    farthest: 1,
+  };
+  return traceLight(traceWith(scene, ray, { flags: tracing.TRACE_FREE_ENDS, passes: source }));
 }
 
 /** Writes a texel's light to `out`, and returns the number of rays. */
@@ -100,17 +111,21 @@ function bakeTexel(
 ): number {
   let rays = 0;
   out[start] = out[start + 1] = out[start + 2] = 0;
+  let bounds: LampBounds | undefined;
   for (const lamp of lamps) {
     const samples = samplesOf(scene, lamp, point, face);
+    if (samples === 0) continue;
     rays += samples;
+    bounds ??= lampBoundsAt(scene, point, face >> 1, Math.floor(SUBCELL / scene.texelsPerBlock));
+    const { low, high } = bounds;
+    const toLamp = scale(subtract(lamp.position, point), 1 / SUBCELL);
+    const share = (pointFalloff(toLamp, lamp.range / SUBCELL) * pointFacing(FACE_NORMALS[face], toLamp)) / samples;
     for (let sample = 0; sample < samples; sample++) {
-      const lost = castRay(scene, point, rayEnd(scene, lamp, sample), lamp.source);
-      if (lost === RAY_BLOCKED) continue;
-      const share = (falloff(lamp, point, face) * LIGHT_STEPS) / samples;
-      for (let channel = 0; channel < 3; channel++) {
-        const through = lost === 0 ? 1 : LEVEL_FALLOFF ** ((lost >> (8 * channel)) & 255);
-        out[start + channel] += Math.round(lamp.color[channel] * share * through) / LIGHT_STEPS;
-      }
+      const end = rayEnd(scene, lamp, sample);
+      if (end.some((value, axis) => value <= low[axis] || value >= high[axis])) continue;
+      const left = lightAlong(scene, point, end, lamp.source);
+      for (let channel = 0; channel < 3; channel++)
+        out[start + channel] += Math.round(lamp.color[channel] * left[channel] * share * LIGHT_STEPS) / LIGHT_STEPS;
     }
   }
   return rays;
@@ -123,12 +138,10 @@ export class CpuRayLight {
   atlasSize = 0;
   readonly #settings: RaySettings;
   readonly #planner: BakePlanner;
-  readonly #occupancy: Occupancy;
 
   constructor(options: RayLightOptions) {
     this.#settings = checkRayOptions(options);
     this.#planner = new BakePlanner(this.#settings);
-    this.#occupancy = new Occupancy(this.#settings.world, this.#settings.bounds.size, haloOf(this.#settings));
     this.#growAtlas();
   }
 
@@ -151,14 +164,14 @@ export class CpuRayLight {
   /** Casts what changed, and returns how much that was. */
   update(): BakeCounts {
     const jobs = this.#planner.plan();
-    this.#occupancy.follow(this.#planner.bounds.origin);
     this.#growAtlas();
     const { world, texelsPerBlock, softSamples } = this.#settings;
-    const { origin } = this.#planner.window;
+    const { window } = this.#planner;
     const scene = {
       world,
-      occupancy: this.#occupancy,
-      origin,
+      optics: opticsIn(world),
+      window,
+      origin: window.origin,
       texelsPerBlock,
       offsets: softOffsets(softSamples),
     };
@@ -201,9 +214,7 @@ export class CpuRayLight {
       for (let u = -1; u <= lastU + 1; u++) {
         const inner = [Math.min(Math.max(u, 0), lastU), Math.min(Math.max(v, 0), lastV)];
         const point = texelPoint(scene, corner, face, [u, v], inner);
-        const isPadding = u !== inner[0] || v !== inner[1];
-        if (changes.length > 0 && !changes.some((change) => isChanged(scene, lamps, change, point, face, isPadding)))
-          continue;
+        if (changes.length > 0 && !changes.some((change) => isChanged(scene, lamps, change, point, face))) continue;
         counts.rays += bakeTexel(
           scene,
           lamps,

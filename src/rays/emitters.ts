@@ -4,11 +4,11 @@ import { boxContains, forEachCell, growBox, intersectBoxes, subtractBox, tilesOf
 import { FACE_NORMALS } from '../core/faces.js';
 import { checkLight } from '../core/point-light.js';
 import { add, distance, scale, type Vec3 } from '../core/vector.js';
+import { opticsIn } from '../grid/optics.js';
 import { emits, LEVEL_FALLOFF, MAX_LEVEL } from '../world/block.js';
 import { indexInChunk } from '../world/chunk.js';
 import { extendTable } from '../world/id-table.js';
 import { snapLamp, type Lamp, type LampSet } from './lamps.js';
-import { RAY_BLOCKED, rayTraitsOf } from '../grid/occupancy.js';
 import type { RaySettings } from './options.js';
 
 const TILE = 8;
@@ -27,7 +27,6 @@ export class Emitters {
   readonly #litTiles = new Map<string, Box>();
   /** By id. */
   #emits = new Uint8Array(0);
-  #stopsRays = new Uint8Array(0);
   #window: Box | undefined;
 
   constructor(settings: RaySettings, lamps: LampSet) {
@@ -42,7 +41,6 @@ export class Emitters {
     this.#window = window;
     const { palette } = this.#settings.world;
     this.#emits = extendTable(this.#emits, palette, (block) => Number(emits(block)));
-    this.#stopsRays = extendTable(this.#stopsRays, palette, (block) => Number(rayTraitsOf(block) === RAY_BLOCKED));
     const stale = new Map([...this.#litTiles].filter(([, box]) => !intersectBoxes(box, window)));
     for (const box of changed) {
       const inside = intersectBoxes(growBox(box, 1), window);
@@ -62,6 +60,7 @@ export class Emitters {
     const chunk = world.chunkAt(startX, startY, startZ);
     if (typeof chunk === 'number' && !this.#emits[chunk]) return [];
     const idOf = ([x, y, z]: Vec3): number => world.idAt(x, y, z);
+    const optics = opticsIn(world);
     const unclaimed = new Map<string, Vec3>();
     for (let at = 0; at < TILE ** 3; at++) {
       const id =
@@ -71,7 +70,7 @@ export class Emitters {
       if (!this.#emits[id]) continue;
       const cell = [startX + (at & 7), startY + (at >> 6), startZ + ((at >> 3) & 7)];
       const isExposed = FACE_NORMALS.map((step) => idOf(add(cell, step))).some(
-        (next) => next !== id && !this.#stopsRays[next],
+        (next) => next !== id && !optics[next].isSolid,
       );
       if (isExposed) unclaimed.set(cell.join(), cell);
     }

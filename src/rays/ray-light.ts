@@ -9,7 +9,7 @@ import { readBuffer, readTexture } from '../gpu/read-back.js';
 import { checkEncoder, recordOrUndo } from '../gpu/recording.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { Grid } from '../grid/grid.js';
-import { RayCells } from '../grid/ray-cells.js';
+import { TraceLayer } from '../grid/trace-layer.js';
 import { checkVolumeFits } from '../grid/volume.js';
 import type { MeshSource } from '../world/mesh-set.js';
 import { Baker, createBakePipeline, type BakerInputs } from './baker.js';
@@ -45,7 +45,7 @@ export class RayLight {
       checkVolumeFits(device, settings.bounds, haloOf(settings));
       checkInteger('atlasSize', settings.atlasSize ?? 1, 1, device.limits.maxTextureDimension2D);
       const pipeline = await createBakePipeline(device);
-      const cells = (grid ?? new Grid(resources, settings)).layer(RayCells);
+      const cells = (grid ?? new Grid(resources, settings)).layer(TraceLayer);
       await cells.widen(haloOf(settings));
       const planner = new BakePlanner(settings, meshes);
       return resources.watchMemory(() => new RayLight(resources, { pipeline, settings, planner, cells }));

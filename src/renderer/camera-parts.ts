@@ -2,6 +2,7 @@
 import particleLight from '../../wgsl/renderer/particle_light.wgsl';
 import type { Resources } from '../gpu/resources.js';
 import { View } from '../gpu/view.js';
+import { TraceLayer } from '../grid/trace-layer.js';
 import type { Lines } from '../lines/lines.js';
 import type { Attachments } from '../post/attachments.js';
 import type { Finisher } from '../post/finisher.js';
@@ -42,12 +43,13 @@ export interface CameraParts extends Output, SceneParts {
 }
 
 function sceneParts(resources: Resources, parts: Parts, sky: Sky): SceneParts {
-  const { geometry, light, roofs, lighting, quality, pipelines } = parts;
+  const { grid, geometry, light, roofs, lighting, quality, pipelines } = parts;
   const view = resources.adopt(new View(resources.device));
   const { size } = light.bounds;
   const shadows = new ShadowPasses(resources, { geometry, pipelines: pipelines.casters, size, quality });
   const { fineDetail } = quality;
-  const environment = new Environment(resources, { sky, light, roofs, shadows, lighting, fineDetail });
+  const cells = grid.layer(TraceLayer);
+  const environment = new Environment(resources, { sky, light, roofs, cells, shadows, lighting, fineDetail });
   return {
     sky,
     view,

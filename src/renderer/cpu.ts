@@ -1,47 +1,34 @@
 // The twin of wgsl/renderer/meter.wgsl.
+import { constants as tracing } from '../../wgsl/grid/trace.wgsl';
 import { constants } from '../../wgsl/renderer/meter.wgsl';
 import { constants as terms } from '../../wgsl/renderer/shading/terms.wgsl';
-import { boxContains, growBox } from '../core/box.js';
+import { growBox } from '../core/box.js';
 import { cameraRays, rayAt } from '../core/camera-rays.js';
 import type { Camera, ViewMatrices } from '../core/camera.js';
 import { luminance } from '../core/color.js';
+import { FACE_NORMALS } from '../core/faces.js';
 import { checkLights, type CheckedLight, type PointLight } from '../core/point-light.js';
 import { saturate } from '../core/scalar.js';
-import { add, scale, subtract, type Vec3 } from '../core/vector.js';
+import { add, scale, type Vec3 } from '../core/vector.js';
 import { floodBrightness, floodLevels } from '../flood/cpu-sampling.js';
 import type { CpuFloodLight } from '../flood/cpu.js';
-import { HALO, TEXEL_SOLID } from '../flood/layout.js';
+import { HALO } from '../flood/layout.js';
+import { rayFrom, traceWith } from '../grid/cpu-trace.js';
 import type { SkyLight } from '../sky/cpu.js';
-import { cellsAlong, type Ray } from '../world/raycast.js';
+import type { Ray } from '../world/raycast.js';
 import { movingLightsTerm } from './cpu-moving-lights.js';
 import { raysNear } from './focus.js';
 
-const { METER_STEPS, METER_GROUND, METER_WALLS, HORIZON_WEIGHT, EXPOSURE_GAIN, EXPOSURE_DARKEST, EXPOSURE_ADAPTING } =
-  constants;
-
-interface Seen {
-  readonly texel: number;
-  readonly position: Vec3;
-  readonly normal: Vec3;
-}
-
-const isUnderground = (texel: number): boolean => floodLevels(texel)[0] === 0;
-
-/** Undefined for the sky. */
-function seenAlong(light: CpuFloodLight, eye: Vec3, direction: Vec3): Seen | undefined {
-  const window = growBox(light.bounds, HALO);
-  let before: Vec3 = eye.map(Math.floor);
-  let steps = 0;
-  for (const { cell, distance } of cellsAlong(eye, direction)) {
-    const [texel, next] = [light.floodTexel(before), light.floodTexel(cell)];
-    const seen = { texel, position: add(eye, scale(direction, distance)), normal: subtract(before, cell) };
-    if (next & TEXEL_SOLID || (isUnderground(texel) && !boxContains(window, { origin: cell, size: [1, 1, 1] })))
-      return seen;
-    if (++steps === METER_STEPS) return isUnderground(next) ? { ...seen, texel: next } : undefined;
-    before = cell;
-  }
-  return undefined;
-}
+const {
+  METER_STEP_BACK,
+  METER_GROUND,
+  METER_WALLS,
+  HORIZON_WEIGHT,
+  EXPOSURE_GAIN,
+  EXPOSURE_DARKEST,
+  EXPOSURE_ADAPTING,
+} = constants;
+const ENDLESS = 1e9;
 
 function skyHorizon(sky: SkyLight, [x, , z]: Vec3): Vec3 {
   const [alongX, alongZ] = [x * x + 1e-6, z * z + 1e-6];
@@ -57,13 +44,20 @@ function lightSeen(
   lights: readonly CheckedLight[],
   { origin: eye, direction }: Ray,
 ): number {
-  const seen = seenAlong(light, eye, direction);
+  const scene = { world: light.world, window: growBox(light.bounds, HALO) };
+  const flags = tracing.TRACE_FREE_ENDS | tracing.TRACE_FREE_START;
+  const hit = traceWith(scene, rayFrom(eye, direction, ENDLESS), { flags });
+  const levels = floodLevels(
+    light.floodTexel(add(eye, scale(direction, hit.distance - METER_STEP_BACK)).map(Math.floor)),
+  );
   const keyShare = METER_GROUND * saturate(sky.keyDirection[1]) + METER_WALLS;
   const outdoors = luminance(add(sky.above, scale(sky.key, keyShare)));
-  if (!seen) return Math.max(outdoors, HORIZON_WEIGHT * luminance(skyHorizon(sky, direction)));
-  const [skyShare, ...lamps] = floodBrightness(floodLevels(seen.texel));
-  const moving = movingLightsTerm(light, lights, seen.position, seen.normal);
-  return outdoors * skyShare + terms.LAMP_LIGHT * luminance(lamps) + luminance(moving);
+  if (!hit.isHit && levels[0] > 0) return Math.max(outdoors, HORIZON_WEIGHT * luminance(skyHorizon(sky, direction)));
+  const [skyShare, ...lamps] = floodBrightness(levels);
+  const even = outdoors * skyShare + terms.LAMP_LIGHT * luminance(lamps);
+  if (!hit.isHit) return even;
+  const position = add(eye, scale(direction, hit.distance));
+  return even + luminance(movingLightsTerm(scene, lights, position, FACE_NORMALS[hit.face]));
 }
 
 const exposureFor = (seen: number): number => EXPOSURE_GAIN * (seen + EXPOSURE_DARKEST) ** -EXPOSURE_ADAPTING;

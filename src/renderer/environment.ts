@@ -12,11 +12,14 @@ import { Bindings, type Bindable, type BindingGroup } from '../gpu/bindings.js';
 import type { Resources } from '../gpu/resources.js';
 import type { View } from '../gpu/view.js';
 import type { RoofMap } from '../grid/roof-map.js';
+import type { TraceLayer } from '../grid/trace-layer.js';
 import type { Sky } from '../sky/sky.js';
 import type { EyeWater } from './eye-water.js';
 import type { Lighting } from './lighting.js';
 import type { Materials } from './materials.js';
+import { ModelBoxes } from './model-boxes.js';
 import { MovingLights } from './moving-lights.js';
+import type { Caster } from './oriented-box.js';
 import type { ShadowPasses } from './shadow-passes.js';
 import { flashLight } from './sky-state.js';
 
@@ -29,6 +32,7 @@ export interface EnvironmentSources {
   readonly sky: Sky;
   readonly light: FloodLight;
   readonly roofs: RoofMap;
+  readonly cells: TraceLayer;
   readonly shadows: ShadowPasses;
   readonly lighting: Lighting;
   readonly fineDetail: boolean;
@@ -42,6 +46,7 @@ export interface EnvironmentState {
   readonly time: number;
   readonly flash: Flash | undefined;
   readonly lights: readonly CheckedLight[];
+  readonly casters: readonly Caster[];
   readonly water: EyeWater | undefined;
   readonly towardsKey: Vec3 | undefined;
   readonly materials: Materials;
@@ -58,6 +63,7 @@ export class Environment {
   readonly #sources: EnvironmentSources;
   readonly #uniforms: GPUBuffer;
   readonly #lights: MovingLights;
+  readonly #boxes: ModelBoxes;
   readonly #noBounce: GPUTexture;
   readonly #samplers: Record<'comparing' | 'tintSampler', GPUSampler>;
   readonly #bindings: Bindings<string>;
@@ -71,6 +77,7 @@ export class Environment {
     this.#sources = sources;
     this.#uniforms = resources.uniform('environment', ENVIRONMENT.size);
     this.#lights = new MovingLights(resources);
+    this.#boxes = new ModelBoxes(resources);
     this.#noBounce = resources.texture('no bounce', {
       size: [1, 1],
       format: 'rgba32uint',
@@ -85,7 +92,7 @@ export class Environment {
 
   /** By the names of their bindings. Some are replaced as they grow. */
   get bound(): Record<string, Bindable> {
-    const { sky, light, roofs, shadows, lighting } = this.#sources;
+    const { sky, light, roofs, cells, shadows, lighting } = this.#sources;
     return {
       comparing: this.#samplers.comparing,
       tintSampler: this.#samplers.tintSampler,
@@ -103,6 +110,9 @@ export class Environment {
       lightMasks: this.#lights.masks.buffer,
       bounceIndex: lighting.bounce?.indexTexture ?? this.#noBounce,
       bounceLight: lighting.bounce?.lightTexture ?? this.#noBounce,
+      ...cells.bound,
+      modelBoxes: this.#boxes.records.buffer,
+      contactRuns: this.#boxes.contactRuns,
     } satisfies Record<keyof typeof group.entries, Bindable>;
   }
 
@@ -122,6 +132,7 @@ export class Environment {
     time,
     flash,
     lights,
+    casters,
     water,
     towardsKey,
     materials,
@@ -129,7 +140,8 @@ export class Environment {
     airStart,
   }: EnvironmentState): void {
     const [{ origin }, { wetness, snowCover, state }] = [view, weather];
-    this.#lights.set(lights, view);
+    const seen = lights.filter(({ position, range }) => view.seesAround(position, range));
+    this.#lights.set(seen, this.#boxes.set(casters, seen, view, focus), view);
     const isOn: [term: number, isOn: unknown][] = [
       [constants.KEY_TERM, towardsKey],
       [constants.TINT_TERM, towardsKey && materials.kinds.has('glass')],
@@ -137,6 +149,7 @@ export class Environment {
       [constants.WEATHERED_TERM, wetness + snowCover > 0],
       [constants.SHEEN_TERM, materials.hasSheen],
       [constants.MOVING_LIGHTS_TERM, this.#lights.groups > 0],
+      [constants.CONTACT_TERM, this.#boxes.hasContact],
       [constants.UNDERWATER_TERM, water],
       [constants.HAZE_TERM, state.haze > 0],
       [constants.HORIZON_TERM, horizon < Infinity],

@@ -4,7 +4,6 @@ import { group as readingGroup } from '../../wgsl/renderer/metered.wgsl';
 import type { Box } from '../core/box.js';
 import type { CameraRays } from '../core/camera-rays.js';
 import { subtract, type Vec3 } from '../core/vector.js';
-import { isSoftwareAdapter } from '../gpu/adapter.js';
 import { Bindings, only } from '../gpu/bindings.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { computePipeline } from '../gpu/pipelines.js';
@@ -13,8 +12,6 @@ import { type Environment } from './environment.js';
 import { raysNear } from './focus.js';
 
 const ADAPTATION_SECONDS = 0.7;
-/** On a GPU, the threads that share a ray. A workgroup has as many as there are rays, so this is also the number of those. */
-const GPU_STRANDS = 64;
 const LIGHTS = [
   'environment',
   'sky',
@@ -24,6 +21,11 @@ const LIGHTS = [
   'lightMasks',
   'bounceIndex',
   'bounceLight',
+  'traceWindow',
+  'bricks',
+  'blockIds',
+  'optics',
+  'modelBoxes',
 ] as const;
 const LIGHTS_GROUP = /* @__PURE__ */ only(environmentGroup, LIGHTS);
 
@@ -36,16 +38,11 @@ export interface MeteredShot {
   readonly elapsed: number | undefined;
 }
 
-interface Step {
-  readonly pipeline: GPUComputePipeline;
-  readonly workgroups: number;
-}
-
 /** Makes the exposure follow the scene, on the GPU and without read-back. */
 export class LightMeter {
   readonly #queue: GPUQueue;
   readonly #environment: Environment;
-  readonly #steps: readonly Step[];
+  readonly #steps: readonly GPUComputePipeline[];
   readonly #aim: GPUBuffer;
   readonly #ownGroups: readonly GPUBindGroup[];
   readonly #lights: Bindings<string>;
@@ -53,25 +50,14 @@ export class LightMeter {
 
   static async create(resources: Resources, environment: Environment): Promise<LightMeter> {
     const { device } = resources;
-    const [module, strands] = [
-      device.createShaderModule(shader),
-      isSoftwareAdapter(device.adapterInfo) ? 1 : GPU_STRANDS,
-    ];
-    const step = async (
-      stage: { entryPoint: string; constants?: Record<string, number> },
-      workgroups: number,
-    ): Promise<Step> => ({
-      pipeline: await computePipeline(device, { module, ...stage }, [group, readingGroup, LIGHTS_GROUP]),
-      workgroups,
-    });
-    const steps = [
-      step({ entryPoint: 'meterRay', constants: { METER_STRANDS: strands } }, strands),
-      step({ entryPoint: 'setExposure' }, 1),
-    ];
+    const module = device.createShaderModule(shader);
+    const steps = ['meterRay', 'setExposure'].map((entryPoint) =>
+      computePipeline(device, { module, entryPoint }, [group, readingGroup, LIGHTS_GROUP]),
+    );
     return new LightMeter(resources, await Promise.all(steps), environment);
   }
 
-  private constructor(resources: Resources, steps: readonly Step[], environment: Environment) {
+  private constructor(resources: Resources, steps: readonly GPUComputePipeline[], environment: Environment) {
     const { device } = resources;
     this.#queue = device.queue;
     this.#environment = environment;
@@ -104,9 +90,9 @@ export class LightMeter {
     const pass = encoder.beginComputePass(timedPass('light meter', timer));
     this.#ownGroups.forEach((bindGroup, index) => pass.setBindGroup(index, bindGroup));
     this.#lights.set(pass, this.#environment.bound);
-    for (const { pipeline, workgroups } of this.#steps) {
+    for (const pipeline of this.#steps) {
       pass.setPipeline(pipeline);
-      pass.dispatchWorkgroups(workgroups);
+      pass.dispatchWorkgroups(1);
     }
     pass.end();
   }

@@ -2,8 +2,9 @@
 import { MODEL_FINISH } from '../../wgsl/renderer/models.wgsl';
 import { Resources } from '../gpu/resources.js';
 import { squareSideOf, alphaOf, type Pixels } from '../world/picture.js';
+import { fitBoxes, type FittedBox } from './fit-boxes.js';
 import { mipsOf, pictureSampler } from './mips.js';
-import type { ModelData } from './model-data.js';
+import { VERTEX_FLOATS, type ModelData } from './model-data.js';
 import type { Vec3 } from '../core/vector.js';
 
 /** The models' textures. The limbs of a character share one. */
@@ -54,6 +55,9 @@ export class ModelMesh {
   readonly color: Vec3;
   readonly radius: number;
   readonly isCutout: boolean;
+  readonly boxes: readonly FittedBox[];
+  /** The share of its texture that is not cut out. */
+  readonly cover: number;
   readonly indexCount: number;
   readonly resources: Resources;
   readonly look: { finish: GPUBuffer; skin: GPUTexture; skinSampler: GPUSampler };
@@ -65,6 +69,8 @@ export class ModelMesh {
     this.color = color;
     this.radius = radius;
     this.isCutout = alphaOf(texture).kind !== 'opaque';
+    this.boxes = fitBoxes(vertices, VERTEX_FLOATS, indices);
+    this.cover = alphaOf(texture).cover;
     this.indexCount = indices.length;
     this.resources = resources;
     this.#vertices = resources.buffer('vertices', vertices.byteLength, GPUBufferUsage.VERTEX | GPUBufferUsage.COPY_DST);

@@ -10,6 +10,7 @@ const { LIGHT_ROWS } = constants;
 /** A `vec4u` of a mask. */
 const GROUP_LIGHTS = 128;
 const GROUP_WORDS = 4;
+const NO_BOXES = [0, 0];
 
 export class MovingLights {
   readonly records: GrowingBuffer;
@@ -21,21 +22,22 @@ export class MovingLights {
     this.masks = new GrowingBuffer(resources, 'light masks', 'storage', 3 * LIGHT_ROWS * 4 * GROUP_WORDS);
   }
 
-  /** Keeps those whose light a view can see. */
-  set(lights: readonly CheckedLight[], view: View): void {
-    const seen = lights.filter(({ position, range }) => view.seesAround(position, range));
+  /** `boxRuns` has where the boxes of the models in a light's range start and end. */
+  set(seen: readonly CheckedLight[], boxRuns: ReadonlyMap<CheckedLight, readonly number[]>, view: View): void {
     this.groups = Math.ceil(seen.length / GROUP_LIGHTS);
     if (this.groups === 0) return;
     const rowWords = GROUP_WORDS * this.groups;
     const masks = new Uint32Array(3 * LIGHT_ROWS * rowWords);
-    const records = seen.map(({ position: inWorld, color, range, radius }, index) => {
-      const position = subtract(inWorld, view.origin);
+    const records = seen.map((light, index) => {
+      const { color, range, radius } = light;
+      const [firstBox, endBox] = boxRuns.get(light) ?? NO_BOXES;
+      const position = subtract(light.position, view.origin);
       for (let axis = 0; axis < 3; axis++) {
         const word = axis * LIGHT_ROWS * rowWords + (index >> 5);
         for (let row = Math.floor(position[axis] - range); row <= position[axis] + range; row++)
           masks[word + (row & (LIGHT_ROWS - 1)) * rowWords] |= 1 << index;
       }
-      return { position, color, range, radius };
+      return { position, color, range, radius, firstBox, endBox };
     });
     this.records.write(MOVING_LIGHT.packAll(records));
     this.masks.write(masks);

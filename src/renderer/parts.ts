@@ -1,12 +1,15 @@
 // The parts of a renderer that hold the world, around one grid. All its cameras share them.
 import { BouncedLight } from '../bounce/bounced-light.js';
 import { FloodLight } from '../flood/flood-light.js';
+import { HALO } from '../flood/layout.js';
 import { checkFloodOptions } from '../flood/planner.js';
 import type { PipelineFamily } from '../gpu/pipeline-family.js';
 import type { Resources } from '../gpu/resources.js';
 import type { DrawTarget } from '../gpu/target.js';
 import { Grid } from '../grid/grid.js';
 import { RoofMap } from '../grid/roof-map.js';
+import { TraceLayer } from '../grid/trace-layer.js';
+import { Tracer } from '../grid/tracer.js';
 import { casterPipelines, type CasterPipelines } from './block-casters.js';
 import { blockPipelines, keysFor, type BlockKey } from './block-pipelines.js';
 import { BounceDaylight } from './bounce-daylight.js';
@@ -25,6 +28,7 @@ export interface Parts {
   readonly roofs: RoofMap;
   readonly geometry: Geometry;
   readonly light: FloodLight;
+  readonly tracer: Tracer;
   readonly lighting: Lighting;
   readonly daylight: BounceDaylight;
   readonly models: Models;
@@ -46,6 +50,8 @@ export async function createParts(
   const window = checkFloodOptions({ world: options.world, bounds: options.bounds });
   const grid = new Grid(resources, window);
   const light = resources.adopt(await FloodLight.create(device, window, grid));
+  await grid.layer(TraceLayer).widen(HALO);
+  const tracer = resources.adopt(await Tracer.create(device, window, grid));
   const roofs = await resources.watchMemory(() => grid.layer(RoofMap));
   const geometry = new Geometry(grid, options.meshes);
   const pipelines = {
@@ -66,5 +72,17 @@ export async function createParts(
   await lighting.show([options.lighting ?? 'flood']);
   const models = new Models(resources, target);
   const edge = await BoundsEdge.create(grid, target);
-  return { grid, quality, roofs, geometry, light, lighting, daylight: new BounceDaylight(), models, edge, pipelines };
+  return {
+    grid,
+    quality,
+    roofs,
+    geometry,
+    light,
+    tracer,
+    lighting,
+    daylight: new BounceDaylight(),
+    models,
+    edge,
+    pipelines,
+  };
 }

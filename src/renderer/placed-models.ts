@@ -53,6 +53,8 @@ function stretchOf(transform: ArrayLike<number>): number {
 }
 
 export class PlacedModels {
+  /** Those that cast shadows. */
+  casting: readonly Instance[] = [];
   readonly #device: GPUDevice;
   readonly #models: Models;
   readonly #records: GrowingBuffer;
@@ -68,7 +70,7 @@ export class PlacedModels {
 
   /** Undefined if this frame has no model that casts. */
   get casters(): MovingCasters | undefined {
-    const casting = this.#instances.filter(({ castsShadow }) => castsShadow);
+    const { casting } = this;
     if (casting.length === 0) return undefined;
     return {
       showsIn: (view) => casting.some(({ centre, radius }) => view.seesAround(centre, radius)),
@@ -90,6 +92,7 @@ export class PlacedModels {
     });
     this.#records.write(MODEL_INSTANCE.packAll(records));
     this.#instances = instances;
+    this.casting = instances.filter(({ castsShadow }) => castsShadow);
   }
 
   draw(pass: GPURenderPassEncoder, view: View, environment: Environment): void {

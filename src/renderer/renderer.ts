@@ -11,6 +11,7 @@ import { checkNotLost, readBuffer } from '../gpu/read-back.js';
 import { recordOrUndo } from '../gpu/recording.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import type { DrawTarget } from '../gpu/target.js';
+import type { Tracer } from '../grid/tracer.js';
 import { Attachments } from '../post/attachments.js';
 import { Cameras } from '../post/cameras.js';
 import { Finisher } from '../post/finisher.js';
@@ -31,6 +32,7 @@ import { aimFrame, strikesOf, updateCamera, updateWorld } from './update.js';
 /** Joins all the parts into a picture of a block world. */
 export class Renderer {
   readonly light: FloodLight;
+  readonly tracer: Tracer;
   readonly sky: Sky;
   /** The attachments of the pass that `Frame.draw` is handed: linear HDR, with reversed depth. */
   readonly drawTarget: Required<DrawTarget>;
@@ -65,6 +67,7 @@ export class Renderer {
 
   private constructor(resources: Resources, parts: Parts, main: CameraParts) {
     this.light = parts.light;
+    this.tracer = parts.tracer;
     this.sky = main.sky;
     this.drawTarget = main.attachments.drawTarget;
     this.viewLayout = main.view.layout;

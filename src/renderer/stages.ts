@@ -7,8 +7,12 @@ import type { ShaftScene } from './shafts.js';
 import type { Shot } from './update.js';
 
 /** What the first camera of an encoder records for all of them. */
-export function worldStages({ light, lighting: { rays, bounce } }: Parts, { markRecast = false }: Shot): Stage[] {
+export function worldStages(
+  { light, tracer, lighting: { rays, bounce } }: Parts,
+  { markRecast = false }: Shot,
+): Stage[] {
   return [
+    { name: 'the world for rays', encode: (encoder) => tracer.encode(encoder) },
     { name: 'flood', encode: (encoder, timer) => light.encode(encoder, timer) },
     rays && { name: 'rays', encode: (encoder, timer) => rays.encode(encoder, light.bounds, markRecast, timer) },
     bounce && { name: 'bounced light', encode: (encoder, timer) => bounce.encode(encoder, timer) },

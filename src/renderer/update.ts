@@ -36,10 +36,13 @@ export function aimFrame({ light }: Parts, frame: CheckedFrame): AimedFrame {
   return { ...frame, rays, focus: focusOf(rays, light.bounds), towardsKey };
 }
 
-export function updateWorld({ light, lighting, daylight, geometry, edge, roofs }: Parts, frame: AimedFrame): void {
+export function updateWorld(
+  { light, tracer, lighting, daylight, geometry, edge, roofs }: Parts,
+  frame: AimedFrame,
+): void {
   const { bounds } = light;
-  const { lights, time, towardsKey, focus } = frame;
-  lighting.rays?.light.setLights(lights);
+  const { time, towardsKey, focus } = frame;
+  tracer.moveTo(bounds.origin);
   lighting.bounce?.moveTo(bounds.origin);
   if (lighting.bounce) daylight.apply(lighting.bounce, frame, focus);
   geometry.update(bounds, time, towardsKey);
@@ -96,7 +99,8 @@ export function updateCamera(parts: Parts, own: CameraParts, frame: AimedFrame, 
   blocks.update(frame);
   const water = rays.isParallel ? undefined : waterAround(grid.world, rays.start, light.bounds);
   const air = { horizon, water, airStart: airStartOf(rays, focus, view) };
-  environment.set({ ...air, view, focus, weather, time, flash, lights, towardsKey, materials: geometry.materials });
+  const things = { lights, casters: own.placed.casting, materials: geometry.materials };
+  environment.set({ ...air, ...things, view, focus, weather, time, flash, towardsKey });
   const hidesAir = water || rays.isParallel || frame.transparent || frame.showLevels || lighting.shown.includes('face');
   shafts.set(hidesAir ? 0 : (frame.shafts ?? Number(quality.fineDetail)), weather, towardsKey);
   return { ...frame, flash };

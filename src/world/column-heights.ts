@@ -5,6 +5,7 @@ import { lowestBit, modulo } from '../core/scalar.js';
 import type { Block } from './block.js';
 import { CHUNK_LAYER, CHUNK_SIDE, chunkKey, indexInChunk, pairsOf, type Chunk } from './chunk.js';
 import { extendTable } from './id-table.js';
+import { SlidingWatcher } from './sliding-watcher.js';
 import type { VoxelWorld } from './voxel-world.js';
 
 /** The height of a column in which nothing stops the fall. Below every cell, and safe to subtract from in 32 bits. */
@@ -59,6 +60,7 @@ export class ColumnHeights {
   readonly #stopOf: (block: Block) => FallStop;
   /** By id: the height above its cell's floor at which a block stops the fall, or -1. */
   #stops = new Int8Array(0);
+  #watcher: SlidingWatcher | undefined;
 
   constructor(world: VoxelWorld, width: number, depth: number, stopOf: (block: Block) => FallStop) {
     this.#world = world;
@@ -66,6 +68,11 @@ export class ColumnHeights {
     this.width = width;
     this.depth = depth;
     this.heights = new Int32Array(width * depth).fill(BOTTOMLESS);
+  }
+
+  /** The columns as of the last `slideTo`. */
+  get window(): Box | undefined {
+    return this.#watcher?.window;
   }
 
   at(x: number, z: number): number {
@@ -104,17 +111,20 @@ export class ColumnHeights {
   }
 
   /**
-   * Measures the columns that entered the window, and those under edits that each lie in one chunk: a stack of chunks
-   * once, however many changed. Returns what the edits moved, as `refresh` does.
+   * Slides the window over a box's columns, and takes in edits. Returns the columns that entered, and what the edits
+   * moved, as `refresh` does.
    */
-  follow(entered: readonly Box[], edits: readonly Box[]): Box[] {
+  slideTo(box: Box): { entered: Box[]; moved: Box[] } {
+    this.#watcher ??= new SlidingWatcher(this.#world);
+    const { entered, edits } = this.#watcher.take(columnsOf(box));
     for (const columns of entered) this.refresh(columns);
+    // A stack of chunks is measured once, however many of them changed.
     const stacks = new Map<string, Box>();
     for (const edit of edits) {
       const key = chunkKey(edit.origin.with(1, 0));
       stacks.set(key, joinBoxes(stacks.get(key), edit));
     }
-    return [...stacks.values()].flatMap((stack) => this.refresh(stack));
+    return { entered, moved: [...stacks.values()].flatMap((stack) => this.refresh(stack)) };
   }
 
   #refreshInChunkColumn({ origin, size }: Box): Box[] {

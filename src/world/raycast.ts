@@ -31,7 +31,7 @@ export interface RaycastOptions {
 const RAYCAST_FIELDS: Fields<RaycastOptions> = { maxDistance: 'number', bounds: 'other', filter: 'function' };
 
 /** Every cell that a ray enters, without end. */
-export function* cellsAlong(origin: Vec3, direction: Vec3): Generator<{ cell: Vec3; distance: number }> {
+function* cellsAlong(origin: Vec3, direction: Vec3): Generator<{ cell: Vec3; distance: number }> {
   let cell = origin.map(Math.floor);
   const exits = direction.map((slope, axis) =>
     slope === 0 ? Infinity : (cell[axis] + Number(slope > 0) - origin[axis]) / slope,

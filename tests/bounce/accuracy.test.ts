@@ -14,11 +14,6 @@ test.each(SCENE_NAMES)('%s is within 5% of Cycles on the mean, and few faces are
   const { world, bounds, state, faces, light } = await loadScene(name);
   const bounce = await solved({ world, bounds }, state);
   const got = await bounce.readFaces(faces);
-  console.log(
-    name,
-    errorOf(got, light),
-    [0.95, 0.99, 1].map((s) => errorPercentileOf(got, light, s)),
-  );
   expect(errorOf(got, light)).toBeLessThanOrEqual(0.05);
   expect(errorPercentileOf(got, light, 0.95)).toBeLessThanOrEqual(0.11);
   expect(errorPercentileOf(got, light, 0.99)).toBeLessThanOrEqual(0.25);

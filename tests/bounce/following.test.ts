@@ -1,9 +1,12 @@
 import fc from 'fast-check';
-import { BouncedLight, VoxelWorld } from 'fulgur';
+import { BouncedLight, Tracer, VoxelWorld } from 'fulgur';
+import { CpuBouncedLight } from 'fulgur/cpu';
 import { expect, test, vi } from 'vitest';
 import { exposedFaces } from '../../bench/bounce/path-tracer.js';
 import { errorOf } from '../../bench/bounce/scenes.js';
-import { forEachCell } from '../../src/core/box.js';
+import { CpuField } from '../../src/bounce/cpu-field.js';
+import { BouncePlanner } from '../../src/bounce/planner.js';
+import { forEachCell, growBox } from '../../src/core/box.js';
 import { hashPair } from '../../src/core/hash.js';
 import { expectRefusal } from '../support/errors.js';
 import { creationsDuring, device, encode } from '../support/gpu.js';
@@ -93,7 +96,29 @@ test('a sealed room is exactly black: once it is closed again, along an edge, un
   expect(new Set(await bounce.readFaces(faces))).toEqual(new Set([0]));
 });
 
-test('a frame keeps to its budget, a settled one does nothing, and a dropped one is made up for', async () => {
+test('no frame casts more rays than its budget, counted one by one in the twin', () => {
+  const scene = room([8, 5, 8], BLOCKS);
+  scene.world.setBlock([4, 2, 4], 3);
+  scene.world.setBlock([0, 2, 3], 0);
+  const twin = new CpuBouncedLight({ ...scene, raysPerFace: 32, raysPerFrame: 2 ** 13 });
+  twin.set(DAY);
+  const byFrame: number[] = [];
+  const [plan, trace] = [Reflect.get(BouncePlanner.prototype, 'plan'), Reflect.get(CpuField.prototype, 'trace')];
+  vi.spyOn(BouncePlanner.prototype, 'plan').mockImplementation(function (this: BouncePlanner) {
+    byFrame.push(0);
+    return plan.call(this);
+  });
+  vi.spyOn(CpuField.prototype, 'trace').mockImplementation(function (this: CpuField, ...ray) {
+    byFrame[byFrame.length - 1]++;
+    return trace.apply(this, ray);
+  });
+  twin.update();
+  expect(byFrame.length).toBeGreaterThan(10);
+  expect(Math.max(...byFrame)).toBeLessThanOrEqual(2 ** 13);
+  expect(Math.max(...byFrame)).toBeGreaterThan(2 ** 12);
+});
+
+test('a settled frame does nothing, and a dropped one is made up for', async () => {
   const scene = room([16, 8, 16], BLOCKS);
   scene.world.setBlock([8, 4, 8], 3);
   const options = { ...scene, raysPerFace: 64 };
@@ -104,9 +129,7 @@ test('a frame keeps to its budget, a settled one does nothing, and a dropped one
   expect([bounce.settled, bounce.progress]).toEqual([false, 0]);
   bounce.encode(device.createCommandEncoder());
   bounce.invalidate();
-  const frames = settle(bounce);
-  const { rays } = await bounce.readCounts();
-  expect(frames).toBeGreaterThan(rays / 2 ** 15);
+  settle(bounce);
   expect(await bounce.readFaces(faces)).toEqual(await (await solved(options, {})).readFaces(faces));
 
   const calls = [
@@ -127,8 +150,10 @@ test('beyond its grid, memory follows the faces and not the cells', async () => 
   const bounce = await BouncedLight.create(device, { world, bounds });
   encode(bounce);
   const empty = bounce.byteLength;
-  // The grid has two bytes for each cell of the bounds and a margin of 8.
-  expect(empty - 2 * 120 * 112 ** 2).toBeLessThan(0.5 * 96 ** 3);
+  // The grid covers the bounds and a margin of 8.
+  const grid = await Tracer.create(device, { world, bounds: growBox(bounce.bounds, 8) });
+  expect(empty - grid.byteLength).toBeLessThan(0.5 * 96 ** 3);
+  grid.destroy();
   forEachCell({ origin: [0, 0, 0], size: [32, 32, 32] }, (x, y, z) =>
     world.setBlock([x, y, z], Number(hashPair(x + 32 * y, z) % 8 === 0)),
   );

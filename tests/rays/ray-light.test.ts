@@ -180,6 +180,39 @@ test('a post casts a narrow shadow, but none on itself or before its foot', asyn
   expect(Math.min(...facingLamp[0].texels)).toBeGreaterThan(0.2);
 });
 
+test.each([
+  [0, 3, 3],
+  [13, 16, 3],
+  [0, 1, 3],
+  [7, 9, 2],
+  [7, 9, 1],
+  [0, 3, 8],
+])(
+  'nothing shows past the foot of a door from %i to %i sixteenths, at %i texels a block',
+  async (low, high, texelsPerBlock) => {
+    const world = floorWorld();
+    const shape = [{ min: [low / 16, 0, 0], max: [high / 16, 1, 1] }];
+    world.fill({ origin: [3, 0, -20], size: [1, 9, 40] }, world.addBlockType({ name: 'door', opacity: 0, shape }));
+    const options = { world, bounds, texelsPerBlock };
+    for (const side of [-1, 1]) {
+      const lights = [{ position: [3.5 + 3 * side, 1.5, 4.2], radius: 0.3 }];
+      const [patches, twin] = [
+        await (await bake(options, lights)).read(),
+        new CpuRayLight({ ...options, atlasSize: 1088 }),
+      ];
+      const farFoot = 3 + (side > 0 ? low : high) / 16;
+      const past = Array.from(
+        { length: 40 },
+        (_, at) => lightOnFloor(patches, farFoot - (side * at) / 32, 3 + at / 9, texelsPerBlock)[0],
+      );
+      expect(Math.max(...past)).toBe(0);
+      expect(lightOnFloor(patches, 3.5 + 2 * side, 4, texelsPerBlock)[0]).toBeGreaterThan(0.5);
+      twin.setLights(lights);
+      expect(largestDifference(patches, twin.read())).toBeLessThan(1 / 255);
+    }
+  },
+);
+
 test('a floor as one quad and as two agrees within 1/255 along the split', async () => {
   const samplesAt = async (split: number): Promise<number[]> => {
     const world = new VoxelWorld({ palette });

@@ -118,6 +118,7 @@ test('a veil in a long dark cave is even, whatever lies behind it', async () => 
       roughest = Math.max(roughest, Math.abs(here[1] - below[1]), Math.abs(here[1] - beside[1]));
     }
   }
+  (await import('../scratch/util.js')).save('veil', picture);
   expect(pixelAt(picture, 96, 54)[1]).toBeGreaterThan(40);
   expect(roughest).toBeLessThanOrEqual(3);
 });

@@ -1,10 +1,7 @@
-import fc from 'fast-check';
 import { room } from '../bounce/solved.js';
-import { Clock, raycast, VoxelWorld, Weather, type Pixels, type PointLight, type Vec3 } from 'fulgur';
+import { Clock, Weather, type Pixels, type PointLight } from 'fulgur';
 import { CpuFloodLight, meterLight } from 'fulgur/cpu';
 import { expect, test } from 'vitest';
-import { distance, subtract } from '../../src/core/vector.js';
-import { pointVisibility } from '../../src/renderer/cpu-moving-lights.js';
 import { expectRefusal } from '../support/errors.js';
 import { changedShare, maxDifference, meanValue } from '../support/pictures.js';
 import { colorAt, createStudio, lookingDown, plain, valueAt } from './studio.js';
@@ -77,33 +74,6 @@ test('a light shows on the rain around it', async () => {
   const [plainRain, litRain] = [await studio.shoot(frame), await studio.shoot({ ...frame, lights })];
   expect(changedShare(plainRain, litRain, 16)).toBeGreaterThan(0.005);
   expect(meanValue(litRain)).toBeGreaterThan(meanValue(plainRain));
-});
-
-test('no light passes where a ray would hit a block, and all does where none is near the way', () => {
-  const point = fc.tuple(...[0, 1, 2].map(() => fc.integer({ min: 1, max: 7999 }).map((value) => value / 1000.3)));
-  const cells = fc.array(fc.tuple(...[0, 1, 2].map(() => fc.integer({ min: 0, max: 7 }))), {
-    maxLength: 60,
-    size: 'max',
-  });
-  fc.assert(
-    fc.property(cells, fc.array(fc.tuple(point, point), { minLength: 10 }), (blocks, ways) => {
-      const world = new VoxelWorld({ palette: [{ name: 'air' }, { name: 'stone' }] });
-      for (const cell of blocks) world.setBlock(cell, 1);
-      const flood = new CpuFloodLight({ world, bounds: { origin: [0, 0, 0], size: [8, 8, 8] } });
-      for (const [start, end] of ways as [Vec3, Vec3][]) {
-        if (world.getBlock(start.map(Math.floor)) || distance(start, end) === 0) continue;
-        const toLight = subtract(end, start);
-        const visibility = pointVisibility(flood, start, toLight, 0);
-        const isHit = (origin: Vec3): boolean =>
-          Boolean(raycast(world, { origin, direction: toLight }, distance(start, end)));
-        const around = [0, 1, 2].flatMap((axis) => [-0.5, 0.5].map((shift) => start.with(axis, start[axis] + shift)));
-        const isGrazed = around.some((origin) => isHit(origin) || world.getBlock(origin.map(Math.floor)));
-        expect(visibility).toBeLessThanOrEqual(isHit(start) ? 0 : 1);
-        expect(visibility).toBeGreaterThanOrEqual(isHit(start) || isGrazed ? 0 : 1);
-      }
-    }),
-    { seed: 13, numRuns: 40 },
-  );
 });
 
 test("no diagonal shows in a hall whose corners lie in the eye's plane, or near it", async () => {

@@ -64,7 +64,7 @@ test('a lamplit corner in each mode, none of which would pass for another', asyn
   const corner = room(
     [8, 6, 8],
     [
-      { name: 'torch', opacity: 0, emission: [8, 7, 5] },
+      { name: 'torch', opacity: 0, emission: [5, 5, 4] },
       { name: 'red', color: '#c33' },
     ],
   );
@@ -83,7 +83,10 @@ test('a lamplit corner in each mode, none of which would pass for another', asyn
   for (const mode of LIGHTING_MODES) {
     await studio.renderer.setLighting(mode);
     await studio.renderer.settle();
-    const picture = await studio.shoot({ camera: { position: [5.5, 3.2, 5.5], target: [2.5, 1.2, 2] } });
+    const picture = await studio.shoot({
+      camera: { position: [5.5, 3.2, 5.5], target: [2.5, 1.2, 2] },
+      exposure: mode === 'face' ? 1 : 4,
+    });
     expectPicture(`corner-${mode}`, picture);
     for (const other of pictures) expect.soft(meanErrorOf(other, picture), mode).toBeGreaterThan(2 * MEAN_ERROR);
     pictures.push(picture);

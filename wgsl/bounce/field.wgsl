@@ -2,6 +2,7 @@
 
 import package::bounce::index::{bouncePack, bounceUnpack};
 import package::core::hash::hashPair;
+import package::grid::cells::TraceWindow;
 import package::grid::window::GridWindow;
 
 struct Field {
@@ -10,8 +11,6 @@ struct Field {
   bricks: vec3i,
   // No matter lies this many cells above the origin, or higher.
   top: i32,
-  // Where `heights` has the column at the origin less one.
-  heightsWrap: vec2i,
   // 1 if the world has no block just below the window, so that the sky is there too.
   hangsFree: u32,
 }
@@ -28,35 +27,22 @@ struct Step {
   seed: u32,
 }
 
-// What a block does to a ray.
-struct BlockOptics {
-  // What gets through a run of it.
-  tint: vec3f,
-  traits: u32,
-  // The share of a ray that its faces catch.
-  cover: f32,
-  firstBox: u32,
-  endBox: u32,
-}
-
-// `traits` has a bit for each closed face, and then this.
-const BLOCKS_RAYS = 64u;
-
 // Light is kept apart by its source, so that the sky's and the sun's colours can change at no cost.
 // Each word is a colour as `bouncePack` has it.
 struct FaceLight {
-  // The lamps' straight light on each quarter.
+  // The lamps' direct light on each quarter. A side of a probe has it in the first, and in the others 96 of the bits
+  // that say which cells see the probe.
   quarters: array<u32, 4>,
   // Here and below: of the sky, the sun and the lamps.
-  straight: array<u32, 3>,
+  direct: array<u32, 3>,
   firstBounce: array<u32, 3>,
   // What it passes on of light that has bounced: for a solve of everything, and for one of a part.
   outgoing: array<u32, 6>,
   // All of the sky's light, and what has bounced of the others'.
   gathered: array<u32, 3>,
-  // The same blurred, as the light texture has it, and a tick above the plane.
+  // The same blurred, and then its stamp: see `BounceFace`.
   shown: array<u32, 4>,
-  // How many of its PILOT_RAYS saw the sky, and IS_GATHERED.
+  // Bits 0-7: how many of its PILOT_RAYS saw the sky. Bit 8: IS_GATHERED.
   marks: u32,
 }
 
@@ -64,18 +50,18 @@ const IS_GATHERED = 256u;
 
 @group(0) @binding(0) var<uniform> field: Field;
 @group(0) @binding(1) var<uniform> step: Step;
-@group(0) @binding(2) var<uniform> idWindow: GridWindow;
-@group(0) @binding(3) var blockIds: texture_3d<u32>;
+@group(0) @binding(2) var<uniform> traceWindow: TraceWindow;
+@group(0) @binding(3) var bricks: texture_3d<u32>;
+@group(0) @binding(4) var blockIds: texture_3d<u32>;
+@group(0) @binding(5) var optics: texture_2d<u32>;
 // The first cell above whatever stops daylight, in the window's columns and one more all round.
-@group(0) @binding(4) var heights: texture_2d<i32>;
-@group(0) @binding(5) var<storage, read> index: array<u32>;
-@group(0) @binding(6) var<storage, read> optics: array<BlockOptics>;
-// Two corners each.
-@group(0) @binding(7) var<storage, read> boxes: array<vec3f>;
+@group(0) @binding(6) var heights: texture_2d<i32>;
+@group(0) @binding(7) var<uniform> heightsWindow: GridWindow;
 @group(0) @binding(8) var<storage, read> keys: array<vec4u>;
 @group(0) @binding(9) var<storage, read_write> faces: array<FaceLight>;
 @group(0) @binding(10) var<storage, read> work: array<u32>;
 @group(0) @binding(11) var lightOut: texture_storage_2d<rgba32uint, write>;
+@group(0) @binding(12) var<storage, read> index: array<u32>;
 
 // Rays start this far off a face.
 const FACE_LIFT = 0.002;
@@ -115,7 +101,12 @@ fn tinted(colors: mat3x3f, tint: vec3f) -> mat3x3f {
   return mat3x3f(colors[0] * tint, colors[1] * tint, colors[2] * tint);
 }
 
-// A key is the low halves of x and z; that of y; the side, the depth and the rectangle in 16ths; and the albedo.
+// A face's key:
+//
+//   x   bits 0-15: the low half of its cell's x; 16-31: that of z
+//   y   bits 0-15: that of y
+//   z   bits 0-2: its side; 3-11: its depth in 256ths; 12-31: its rectangle in 16ths, 5 bits a number
+//   w   its albedo, 10 bits a colour
 fn faceAt(at: u32) -> Face {
   let key = keys[at];
   let side = key.z & 7u;

@@ -1,12 +1,22 @@
-// The index of a BouncedLight: a header, a table with an entry for each brick of 8³ cells, and records of 256 words.
+// The index of a BouncedLight, in words:
+//
+//   0-3        the window's origin, and the count of encodes
+//   4-6        the window's size in bricks of 8³ cells
+//   from 8     for each brick, where its record starts, or 0
+//
+// A record:
+//
+//   0-191      bits 0-15: whether each of 16 cells has a face on one side; 16-31: the number of faces before those
+//   192        the brick's first face
+//   193-200    a probe for each eighth, or 0. Bits 0-8: its cell's bit; 9: set; 16-31: its first face within the brick
 
 const BOUNCE_TABLE = 8u;
 const BOUNCE_RECORD_WORDS = 256u;
-// A record starts with a bit for each face of each cell, 16 to a word, above which is the number of faces before them.
-// Then come a bit for each cell that does anything to a ray, the brick's first face, and a probe for each eighth of it.
-const BOUNCE_MATTER = 192u;
-const BOUNCE_FIRST_FACE = 208u;
-const BOUNCE_PROBES = 209u;
+const BOUNCE_FIRST_FACE = 192u;
+const BOUNCE_PROBES = 193u;
+// A probe serves the 8³ cells from this many before its eighth. Each of its sides holds three words of their bits.
+const BOUNCE_PROBE_MARGIN = 2;
+const BOUNCE_SIGHT_WORDS = 3u;
 const BOUNCE_NO_FACE = 0xffffffffu;
 // Of the index and of the light, in texels.
 const BOUNCE_TEXTURE_WIDTH = 1024u;
@@ -23,11 +33,6 @@ fn bounceHolds(bricks: vec3i, cell: vec3i) -> bool {
   return all(vec3u(cell) < vec3u(bricks << vec3u(3u)));
 }
 
-// An entry's low byte has a bit for each eighth of the brick that holds matter, and above it is its record, or 0.
-fn bounceRecordOf(entry: u32) -> u32 {
-  return entry & ~255u;
-}
-
 fn bounceEighthOf(cell: vec3i) -> u32 {
   return u32(dot((cell >> vec3u(2u)) & vec3i(1), vec3i(1, 4, 2)));
 }
@@ -42,7 +47,10 @@ fn bounceFaceIn(word: u32, bit: u32, firstFace: u32) -> u32 {
   return select(BOUNCE_NO_FACE, firstFace + (word >> 16u) + countOneBits(word & (own - 1u)), (word & own) != 0u);
 }
 
-// Nine bits for each of red, green and blue, and five for their exponent.
+// RGB9E5, but with an exponent's bias of 19 for the usual 15, which trades brightness for the dark of a far corner.
+//
+//   bits 0-8, 9-17, 18-26   red, green and blue
+//   bits 27-31              the exponent: a value is its 9 bits × 2^(exponent − 28)
 fn bounceUnpack(word: u32) -> vec3f {
   return vec3f((vec3u(word) >> vec3u(0u, 9u, 18u)) & vec3u(511u)) * bitcast<f32>(((word >> 27u) + 99u) << 23u);
 }

@@ -1,7 +1,7 @@
-// The straight light of emitters. Their light without shadows is exact, and rays only find how much of it gets through.
+// The direct light of emitters. Their light without shadows is exact, and rays only find how much of it gets through.
 
 import package::bounce::field::{evenPoint, Face, pointOn};
-import package::bounce::trace::{NO_LIGHT, trace};
+import package::bounce::rays::transmittanceAlong;
 import package::core::hash::{hash, hashPair, hashToUnit};
 
 // A box whose faces shine, from the window's origin; or, as a cluster, a run of such boxes and the box around them.
@@ -23,7 +23,7 @@ struct LampCluster {
 
 // For each quarter of a face. They go to the clusters by their share of its light.
 const LAMP_RAYS = 12.0;
-// A cluster that is due fewer rays than this draws lots for one.
+// A cluster that is due fewer rays than this casts one by chance.
 const LEAST_LAMP_RAYS = 0.1;
 // A rectangle counts as a point once the square of its distance is this many times that of its diagonal.
 const POINT_LIKE = 50.0;
@@ -55,8 +55,8 @@ fn formFactor(corner: vec3f, u: vec3f, v: vec3f, normal: vec3f) -> f32 {
   return abs(sum) / (2.0 * PI);
 }
 
-// `lots.x` picks one of the faces that show, and `lots.yz` a point on it.
-fn lightFrom(emitter: LampCluster, face: Face, point: vec3f, lots: vec3f) -> vec3f {
+// `random.x` picks one of the faces that show, and `random.yz` a point on it.
+fn lightFrom(emitter: LampCluster, face: Face, point: vec3f, random: vec3f) -> vec3f {
   let low = emitter.low - vec3f(face.cell) - point;
   let high = emitter.high - vec3f(face.cell) - point;
   // Only what is above the face counts.
@@ -75,15 +75,15 @@ fn lightFrom(emitter: LampCluster, face: Face, point: vec3f, lots: vec3f) -> vec
   if total <= 0.0 {
     return vec3f();
   }
-  let chosen = vec3f(vec3u(0u, 1u, 2u) == vec3u(u32(lots.x * total >= factors.x) + u32(lots.x * total >= factors.x + factors.y)));
-  let end = mix(first, planes, chosen) + size * (chosen.zxy * lots.y + chosen.yzx * lots.z);
+  let chosen = vec3f(vec3u(0u, 1u, 2u) == vec3u(u32(random.x * total >= factors.x) + u32(random.x * total >= factors.x + factors.y)));
+  let end = mix(first, planes, chosen) + size * (chosen.zxy * random.y + chosen.yzx * random.z);
   let away = length(end);
-  return emitter.radiance * total * trace(face.cell, point, end / away, away - LAMP_GAP, NO_LIGHT).through;
+  return emitter.radiance * total * transmittanceAlong(face.cell, point, end / away, away - LAMP_GAP);
 }
 
-// By power, for a `lot` from 0 to 1.
-fn emitterIn(cluster: LampCluster, lot: f32) -> LampCluster {
-  let wanted = cluster.powerBefore + lot * cluster.power;
+// By power, for a `random` from 0 to 1.
+fn emitterIn(cluster: LampCluster, random: f32) -> LampCluster {
+  let wanted = cluster.powerBefore + random * cluster.power;
   var first = cluster.sides;
   for (var count = cluster.count; count > 1u; count -= count / 2u) {
     first += select(0u, count / 2u, emitters[first + count / 2u].powerBefore <= wanted);
@@ -91,7 +91,7 @@ fn emitterIn(cluster: LampCluster, lot: f32) -> LampCluster {
   return emitters[first];
 }
 
-// Every quarter takes the same points of a lamp, so a soft shadow is smooth where lots would make it mottled.
+// Every quarter takes the same points of a lamp, so a soft shadow is smooth where random ones would make it mottled.
 fn lampsOnQuarter(face: Face, quarter: u32, firstCluster: u32, endCluster: u32) -> vec3f {
   let corner = 0.5 * vec2f(vec2u(quarter & 1u, quarter >> 1u));
   let middle = vec3f(face.cell) + pointOn(face, corner + 0.25);
@@ -105,7 +105,7 @@ fn lampsOnQuarter(face: Face, quarter: u32, firstCluster: u32, endCluster: u32) 
   var rays = 0u;
   var castSoFar = 0u;
   var weight = 0.0;
-  var lot = 0.0;
+  var random = 0.0;
   // One loop over the rays of all clusters, so that threads which are at different clusters still cast together.
   loop {
     while castSoFar == rays && next < endCluster {
@@ -116,14 +116,14 @@ fn lampsOnQuarter(face: Face, quarter: u32, firstCluster: u32, endCluster: u32) 
       rays = select(0u, max(u32(due + 0.5), 1u), hashToUnit(seed) < chance);
       castSoFar = 0u;
       weight = cluster.power / max(chance * f32(rays), 1e-30);
-      lot = hashToUnit(hash(seed));
+      random = hashToUnit(hash(seed));
       next++;
     }
     if castSoFar == rays {
       break;
     }
     let even = evenPoint(castSoFar, rays, vec4u(1u << 31u));
-    let emitter = emitterIn(cluster, (f32(castSoFar) + lot) / f32(rays));
+    let emitter = emitterIn(cluster, (f32(castSoFar) + random) / f32(rays));
     let point = pointOn(face, corner + 0.5 * select(even.zw, vec2f(0.5), rays < 4u));
     sum += lightFrom(emitter, face, point, vec3f(fract(even.z + even.w), even.xy)) * weight / emitter.power;
     castSoFar++;

@@ -1,15 +1,15 @@
 // Reads a BouncedLight from any shader. Pass its `indexTexture` as `index` and its `lightTexture` as `light`.
 // A face blends only with its neighbours in the same plane, and a point in the air only with probes that it can see.
 
-import package::bounce::index::{BOUNCE_FADE, BOUNCE_FIRST_FACE, BOUNCE_MATTER, BOUNCE_NO_FACE, BOUNCE_PROBES, BOUNCE_TEXTURE_WIDTH, bounceBitOf, bounceEighthOf, bounceEntryAt, bounceFaceIn, bounceHolds, bounceRecordOf, bounceUnpack};
+import package::bounce::index::{BOUNCE_FADE, BOUNCE_FIRST_FACE, BOUNCE_NO_FACE, BOUNCE_PROBE_MARGIN, BOUNCE_PROBES, BOUNCE_SIGHT_WORDS, BOUNCE_TEXTURE_WIDTH, bounceBitOf, bounceEighthOf, bounceEntryAt, bounceFaceIn, bounceHolds, bounceUnpack};
 
 // What a white matt surface shows is `sky` × the sky's colour + `sun` × the sun's + `lamps`.
 struct BounceSample {
-  // Straight and bounced.
+  // Direct and bounced.
   sky: vec3f,
   // Bounced only: a face is too coarse for the sun's own shadows.
   sun: vec3f,
-  // Straight and bounced.
+  // Direct and bounced.
   lamps: vec3f,
   // From 0, where nothing is solved yet and the colours are black, to 1.
   known: f32,
@@ -38,14 +38,14 @@ fn bounceWindow(index: texture_2d<u32>) -> BounceWindow {
 }
 
 fn bounceRecordAt(index: texture_2d<u32>, window: BounceWindow, cell: vec3i) -> u32 {
-  return select(0u, bounceRecordOf(bounceWord(index, bounceEntryAt(window.bricks, cell))), bounceHolds(window.bricks, cell));
+  return select(0u, bounceWord(index, bounceEntryAt(window.bricks, cell)), bounceHolds(window.bricks, cell));
 }
 
 // A face's two texels.
 struct BounceFace {
-  // The sky, the sun and the lamps, and then the tick of its first light above its plane.
+  // The sky, the sun and the lamps, and then its stamp. Bits 0-7: 1 + half its depth; 8-31: the tick of its first light.
   light: vec4u,
-  // The lamps' straight light on each quarter.
+  // The lamps' direct light on each quarter.
   quarters: vec4u,
   known: f32,
 }
@@ -94,7 +94,7 @@ fn bounceOnFace(index: texture_2d<u32>, light: texture_2d<u32>, cell: vec3i, off
   let isPast = far > vec2f(0.25);
   let quarter = dot(vec2u(along > vec2f()), vec2u(1u, 2u));
   let acrossU = select(a.quarters, b.quarters, isPast.x);
-  let straight = mat4x3f(
+  let direct = mat4x3f(
     bounceUnpack(a.quarters[quarter]),
     bounceUnpack(acrossU[quarter ^ 1u]),
     bounceUnpack(select(a.quarters, c.quarters, isPast.y)[quarter ^ 2u]),
@@ -103,31 +103,16 @@ fn bounceOnFace(index: texture_2d<u32>, light: texture_2d<u32>, cell: vec3i, off
   let row = select(counts.xz, counts.yw, isPast.x);
   let shares = vec4f(1.0 - other.x, other.x, 1.0 - other.x, other.x) * vec4f(1.0 - other.yy, other.yy)
     * vec4f(counts.x, row.x, select(vec2f(counts.x, row.x), vec2f(counts.z, row.y), isPast.y));
-  let lamps = colors[2] + straight * shares / max(dot(shares, vec4f(1.0)), 1e-9);
+  let lamps = colors[2] + direct * shares / max(dot(shares, vec4f(1.0)), 1e-9);
   return BounceSample(colors[0], colors[1], lamps, dot(weights, vec4f(1.0)) / max(dot(bilinear, vec4f(joins)), 1e-9));
 }
 
-fn bounceIsMatter(index: texture_2d<u32>, window: BounceWindow, cell: vec3i) -> bool {
-  let record = bounceRecordAt(index, window, cell);
-  let bit = bounceBitOf(cell);
-  return record != 0u && ((bounceWord(index, record + BOUNCE_MATTER + (bit >> 5u)) >> (bit & 31u)) & 1u) != 0u;
-}
-
-// Whether the way from a point in one cell to the middle of another is free, the first cell apart.
-fn bounceSees(index: texture_2d<u32>, window: BounceWindow, start: vec3i, offset: vec3f, end: vec3i) -> bool {
-  let perCell = 1.0 / max(abs(vec3f(end - start) + 0.5 - offset), vec3f(1e-6));
-  var exits = select(offset, 1.0 - offset, end > start) * perCell;
-  var cell = start;
-  var isFree = true;
-  for (var left = dot(abs(end - start), vec3i(1)); left > 0 && isFree; left--) {
-    let ahead = select(exits, vec3f(1e30), cell == end);
-    let isX = ahead.x <= min(ahead.y, ahead.z);
-    let crossed = vec3(isX, !isX && ahead.y <= ahead.z, !isX && ahead.y > ahead.z);
-    cell += select(vec3i(), sign(end - start), crossed);
-    exits += select(vec3f(), perCell, crossed);
-    isFree = !bounceIsMatter(index, window, cell);
-  }
-  return isFree;
+// `served` is a cell among the 8³ that the probe with this first face serves.
+fn bounceSees(light: texture_2d<u32>, firstFace: u32, served: vec3i) -> bool {
+  let bit = bounceBitOf(served);
+  let word = bit >> 5u;
+  let sights = bounceTexel(light, 2u * (firstFace + word / BOUNCE_SIGHT_WORDS) + 1u);
+  return ((sights[1u + word % BOUNCE_SIGHT_WORDS] >> (bit & 31u)) & 1u) != 0u;
 }
 
 // Light for a mesh or a particle that faces along `normal`, within some cells of any block. The point is
@@ -137,24 +122,18 @@ fn bounceInAir(index: texture_2d<u32>, light: texture_2d<u32>, origin: vec3i, po
   const LEAST_WEIGHT = 0.02;
   let window = bounceWindow(index);
   let cell = origin + vec3i(floor(position)) - window.origin;
-  let first = (cell - 2) & vec3i(-4);
-  let far = (vec3f(cell - 2 - first) + fract(position)) / 4.0;
-  // In a cell of a slab, a stair or a door it is not known on which side of that the point lies.
-  if bounceIsMatter(index, window, cell) {
-    return BounceSample();
-  }
+  let first = (cell - BOUNCE_PROBE_MARGIN) & vec3i(-4);
+  let far = (vec3f(cell - BOUNCE_PROBE_MARGIN - first) + fract(position)) / 4.0;
   var colors = mat3x3f();
   var total = 0.0;
   for (var corner = 0u; corner < 8u; corner++) {
     let isFar = (vec3u(corner) & vec3u(1u, 2u, 4u)) != vec3u();
     let eighth = first + 4 * vec3i(isFar);
     let record = bounceRecordAt(index, window, eighth);
-    // Its cell's bit, a 1, and from bit 16 its first face within the brick.
     let probe = select(bounceWord(index, record + BOUNCE_PROBES + bounceEighthOf(eighth)), 0u, record == 0u);
-    let place = (eighth & vec3i(-8)) + vec3i((vec3u(probe) >> vec3u(0u, 6u, 3u)) & vec3u(7u));
-    if probe != 0u && bounceSees(index, window, cell, fract(position), place) {
+    let firstFace = bounceWord(index, record + BOUNCE_FIRST_FACE) + (probe >> 16u);
+    if probe != 0u && bounceSees(light, firstFace, cell - eighth + BOUNCE_PROBE_MARGIN) {
       let shares = select(1.0 - far, far, isFar);
-      let firstFace = bounceWord(index, record + BOUNCE_FIRST_FACE) + (probe >> 16u);
       for (var axis = 0u; axis < 3u; axis++) {
         let face = bounceFace(light, window, firstFace + 2u * axis + u32(normal[axis] > 0.0));
         let weight = (shares.x * shares.y * shares.z + 0.01) * normal[axis] * normal[axis] * face.known;

@@ -1,15 +1,16 @@
-// The steps of a solve, in their order. Straight light and its first bounce come from small bright places, and take many
+// The steps of a solve, in their order. Direct light and its first bounce come from small bright places, and take many
 // rays. What bounces on from there is smooth, so sweeps of a few rays pass it from face to face. A last gather adds
 // it all up, and that is blurred and shown.
 
-import package::bounce::field::{albedoAt, colorsOf, evenPoint, Face, faceAt, FaceLight, faces, field, IS_GATHERED, keys, lightOut, pointOn, shiftsOf, step, tinted, wordsOf, work};
-import package::bounce::index::{BOUNCE_FADE, BOUNCE_NO_FACE, BOUNCE_TEXTURE_WIDTH, bounceHolds, bouncePack, bounceUnpack};
+import package::bounce::field::{albedoAt, bricks, colorsOf, evenPoint, Face, faceAt, FaceLight, faces, field, IS_GATHERED, keys, lightOut, pointOn, shiftsOf, step, tinted, traceWindow, wordsOf, work};
+import package::bounce::index::{BOUNCE_FADE, BOUNCE_NO_FACE, BOUNCE_PROBE_MARGIN, BOUNCE_SIGHT_WORDS, BOUNCE_TEXTURE_WIDTH, bounceHolds, bouncePack, bounceUnpack};
 import package::bounce::lamps::lampsOnQuarter;
-import package::bounce::trace::{BOUNCED_LIGHT, ENDLESS, faceNumberAt, NO_LIGHT, STRAIGHT_LIGHT, trace, Traced};
+import package::bounce::rays::{BOUNCED_LIGHT, DIRECT_LIGHT, faceNumberAt, gatherAlong, Gathered, gatherSky, NO_LIGHT, transmittanceAlong};
 import package::core::hash::hashPair;
+import package::grid::cells::traceIsMatter;
 
 // A face's many rays are cast by this many threads. A GPU needs many, and a software adapter pays dearly for a barrier.
-override STRANDS = 16u;
+override LANES = 16u;
 // These only judge how much sky a face sees. If they counted, those that missed a small window would darken the room.
 const PILOT_RAYS = 24u;
 // With this many of them a face is open, and casts this many times fewer rays.
@@ -36,36 +37,36 @@ const SKY_BLUR_FALLOFF = 1.6;
 const SUN_BLUR_FALLOFF = 0.7;
 const LAMP_BLUR_FALLOFF = 0.45;
 
-var<workgroup> strands: array<Traced, 64>;
+var<workgroup> lanes: array<Gathered, 64>;
 var<workgroup> pilotsAround: array<atomic<u32>, 4>;
 
-fn sumOf(a: Traced, b: Traced) -> Traced {
-  return Traced(a.through + b.through, a.light + b.light, a.counts + b.counts);
+fn sumOf(a: Gathered, b: Gathered) -> Gathered {
+  return Gathered(a.transmittance + b.transmittance, a.light + b.light, a.counts + b.counts);
 }
 
 // The sum of every `stride`th of `count` rays, which are spread over the face and by the cosine over its sky.
-fn castRays(face: Face, first: u32, stride: u32, count: u32, seed: u32, takes: u32) -> Traced {
+fn castRays(face: Face, first: u32, stride: u32, count: u32, seed: u32, takes: u32) -> Gathered {
   let shifts = shiftsOf(hashPair(face.seed, seed));
-  var sum = Traced();
+  var sum = Gathered();
   for (var ray = first; ray < count; ray += stride) {
     let even = evenPoint(ray, count, shifts);
     let around = radians(360.0) * (even.y - 0.5);
     let direction = (face.u * cos(around) + face.v * sin(around)) * sqrt(even.x) + face.normal * sqrt(saturate(1.0 - even.x));
-    sum = sumOf(sum, trace(face.cell, pointOn(face, mix(face.low, face.high, even.zw)), direction, ENDLESS, takes));
+    sum = sumOf(sum, gatherAlong(face.cell, pointOn(face, mix(face.low, face.high, even.zw)), direction, takes));
   }
   return sum;
 }
 
-// Over the strands of a thread's face. All threads of the group must call it.
-fn joinStrands(own: Traced, lane: u32) -> Traced {
-  if STRANDS == 1u {
+// Over the lanes of a thread's face. All threads of the group must call it.
+fn joinLanes(own: Gathered, local: u32) -> Gathered {
+  if LANES == 1u {
     return own;
   }
-  strands[lane] = own;
+  lanes[local] = own;
   workgroupBarrier();
-  var sum = Traced();
-  for (var strand = lane; strand < lane + STRANDS && lane % STRANDS == 0u; strand++) {
-    sum = sumOf(sum, strands[strand]);
+  var sum = Gathered();
+  for (var lane = local; lane < local + LANES && local % LANES == 0u; lane++) {
+    sum = sumOf(sum, lanes[lane]);
   }
   return sum;
 }
@@ -82,9 +83,20 @@ fn raysFor(at: u32) -> u32 {
   return max(step.rays / select(1u, OPEN_SAVING, pilotsOf(at) >= OPEN_PILOTS), 1u);
 }
 
-fn meanOf(sum: Traced) -> Traced {
+// `pilots` are those of the faces around that saw the sky.
+fn skyRaysFor(at: u32, face: Face, pilots: u32) -> u32 {
+  if pilots >= GLIMPSING_PILOTS || isProbe(face) {
+    return raysFor(at);
+  }
+  if pilots == 0u {
+    return step.rays / DARK_SAVING;
+  }
+  return step.rays * GLIMPSE_EFFORT;
+}
+
+fn meanOf(sum: Gathered) -> Gathered {
   let perRay = 1.0 / max(sum.counts, 1.0);
-  return Traced(sum.through * perRay, sum.light * perRay, 1.0);
+  return Gathered(sum.transmittance * perRay, sum.light * perRay, 1.0);
 }
 
 fn passOn(at: u32, later: mat3x3f) {
@@ -128,40 +140,70 @@ fn moveFaces(@builtin(global_invocation_id) thread: vec3u) {
 fn castPilots(@builtin(global_invocation_id) thread: vec3u) {
   if thread.x < step.count {
     let at = work[step.first + thread.x];
-    let through = castRays(faceAt(at), 0u, 1u, PILOT_RAYS, PILOT_SEED, NO_LIGHT).through;
+    let through = castRays(faceAt(at), 0u, 1u, PILOT_RAYS, PILOT_SEED, NO_LIGHT).transmittance;
     // Rounded up, but for the error of a sum, so that sky behind dark glass counts.
     faces[at].marks = (faces[at].marks & IS_GATHERED) | u32(dot(through, vec3f(1.0 / 3.0)) + 0.99);
   }
 }
 
 @compute @workgroup_size(64)
-fn castAtSky(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let at = work[step.first + min(thread.x / STRANDS, step.count - 1u)];
+fn castAtSky(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) local: u32) {
+  let at = work[step.first + min(thread.x / LANES, step.count - 1u)];
   let face = faceAt(at);
   var pilots = 0u;
-  for (var tap = lane % STRANDS; tap < 16u; tap += STRANDS) {
+  for (var tap = local % LANES; tap < 16u; tap += LANES) {
     let beside = faceBeside(face, i32(tap % 4u) - 2, i32(tap / 4u) - 2);
     pilots += pilotsOf(select(beside, at, beside == BOUNCE_NO_FACE));
   }
-  if STRANDS > 1u {
-    atomicAdd(&pilotsAround[lane / STRANDS], pilots);
+  if LANES > 1u {
+    atomicAdd(&pilotsAround[local / LANES], pilots);
     workgroupBarrier();
-    pilots = atomicLoad(&pilotsAround[lane / STRANDS]);
+    pilots = atomicLoad(&pilotsAround[local / LANES]);
   }
-  let rays = select(raysFor(at), select(step.rays * GLIMPSE_EFFORT, step.rays / DARK_SAVING, pilots == 0u), pilots < GLIMPSING_PILOTS && !isProbe(face));
-  let sum = joinStrands(castRays(face, lane % STRANDS, STRANDS, rays, SKY_SEED, NO_LIGHT), lane);
-  if lane % STRANDS == 0u && thread.x / STRANDS < step.count {
-    faces[at].straight[0] = bouncePack(meanOf(sum).through);
+  let rays = skyRaysFor(at, face, pilots);
+  let sum = joinLanes(castRays(face, local % LANES, LANES, rays, SKY_SEED, NO_LIGHT), local);
+  if local % LANES == 0u && thread.x / LANES < step.count {
+    faces[at].direct[0] = bouncePack(meanOf(sum).transmittance);
   }
 }
 
-// `work` has pairs: the face, and its brick's first cluster above their number.
+// Which cells see a probe, from their middles. A thread for each word of a side. In a cell of a slab, a stair or a door it
+// is not known on which side of that a point lies, so such a cell sees none.
+@compute @workgroup_size(64)
+fn lookFromProbes(@builtin(global_invocation_id) thread: vec3u) {
+  const CELLS = 512u;
+  if thread.x / BOUNCE_SIGHT_WORDS >= step.count {
+    return;
+  }
+  let at = work[step.first + thread.x / BOUNCE_SIGHT_WORDS];
+  let probe = faceAt(at);
+  let word = thread.x % BOUNCE_SIGHT_WORDS;
+  let firstBit = 32u * (BOUNCE_SIGHT_WORDS * probe.side + word);
+  let firstCell = (probe.cell & vec3i(-4)) - BOUNCE_PROBE_MARGIN;
+  var sights = 0u;
+  for (var bit = firstBit; bit < min(firstBit + 32u, CELLS); bit++) {
+    let cell = firstCell + vec3i((vec3u(bit) >> vec3u(0u, 6u, 3u)) & vec3u(7u));
+    if !(bounceHolds(field.bricks, cell) && traceIsMatter(bricks, traceWindow, field.origin + cell)) {
+      let left = transmittanceAlong(probe.cell, vec3f(0.5), vec3f(cell - probe.cell), 1.0);
+      sights |= u32(all(left == vec3f(1.0))) << (bit & 31u);
+    }
+  }
+  faces[at].quarters[1u + word] = sights;
+}
+
+// A thread for each quarter. `work` has pairs: the face, and then bits 0-5 the number of its brick's clusters, 6-31 the first.
 @compute @workgroup_size(64)
 fn castAtLamps(@builtin(global_invocation_id) thread: vec3u) {
-  if thread.x / 4u < step.count {
-    let at = work[step.first + 2u * (thread.x / 4u)];
-    let clusters = work[step.first + 2u * (thread.x / 4u) + 1u];
-    faces[at].quarters[thread.x % 4u] = bouncePack(lampsOnQuarter(faceAt(at), thread.x % 4u, clusters >> 6u, (clusters >> 6u) + (clusters & 63u)));
+  if thread.x / 4u >= step.count {
+    return;
+  }
+  let at = work[step.first + 2u * (thread.x / 4u)];
+  let clusters = work[step.first + 2u * (thread.x / 4u) + 1u];
+  let face = faceAt(at);
+  let quarter = thread.x % 4u;
+  if quarter == 0u || !isProbe(face) {
+    let first = clusters >> 6u;
+    faces[at].quarters[quarter] = bouncePack(lampsOnQuarter(face, quarter, first, first + (clusters & 63u)));
   }
 }
 
@@ -174,24 +216,25 @@ fn castAtSun(@builtin(global_invocation_id) thread: vec3u) {
   let at = work[step.first + thread.x];
   let face = faceAt(at);
   let facing = dot(face.normal, step.towardsSun);
-  let rays = select(0u, select(SUN_RAYS, OPEN_SUN_RAYS, pilotsOf(at) >= OPEN_PILOTS), facing > 0.0);
+  let isOpen = pilotsOf(at) >= OPEN_PILOTS;
+  let rays = select(SUN_RAYS, OPEN_SUN_RAYS, isOpen) * u32(facing > 0.0);
   let shifts = shiftsOf(hashPair(face.seed, SUN_SEED));
-  var sum = Traced();
+  var sum = Gathered();
   for (var ray = 0u; ray < rays; ray++) {
     let along = mix(face.low, face.high, evenPoint(ray, rays, shifts).xy);
-    sum = sumOf(sum, trace(face.cell, pointOn(face, along), step.towardsSun, ENDLESS, NO_LIGHT));
+    sum = sumOf(sum, gatherSky(face.cell, pointOn(face, along), step.towardsSun));
   }
   let quarters = faces[at].quarters;
-  faces[at].straight[1] = bouncePack(meanOf(sum).through * facing);
-  faces[at].straight[2] = bouncePack(0.25 * (bounceUnpack(quarters[0]) + bounceUnpack(quarters[1]) + bounceUnpack(quarters[2]) + bounceUnpack(quarters[3])));
+  faces[at].direct[1] = bouncePack(meanOf(sum).transmittance * facing);
+  faces[at].direct[2] = bouncePack(0.25 * (bounceUnpack(quarters[0]) + bounceUnpack(quarters[1]) + bounceUnpack(quarters[2]) + bounceUnpack(quarters[3])));
 }
 
 // Also starts the sweeps afresh, so that their result owes nothing to what came before.
 @compute @workgroup_size(64)
-fn bounceOnce(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let at = work[step.first + min(thread.x / STRANDS, step.count - 1u)];
-  let sum = joinStrands(castRays(faceAt(at), lane % STRANDS, STRANDS, raysFor(at), FIRST_BOUNCE_SEED, STRAIGHT_LIGHT), lane);
-  if lane % STRANDS == 0u && thread.x / STRANDS < step.count {
+fn bounceOnce(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) local: u32) {
+  let at = work[step.first + min(thread.x / LANES, step.count - 1u)];
+  let sum = joinLanes(castRays(faceAt(at), local % LANES, LANES, raysFor(at), FIRST_BOUNCE_SEED, DIRECT_LIGHT), local);
+  if local % LANES == 0u && thread.x / LANES < step.count {
     faces[at].firstBounce = wordsOf(meanOf(sum).light);
     passOn(at, mat3x3f());
   }
@@ -213,7 +256,7 @@ fn gather(@builtin(global_invocation_id) thread: vec3u) {
   }
   let at = work[step.first + thread.x];
   var light = colorsOf(faces[at].firstBounce) + meanOf(castRays(faceAt(at), 0u, 1u, raysFor(at), GATHER_SEED, BOUNCED_LIGHT)).light;
-  light[0] += bounceUnpack(faces[at].straight[0]);
+  light[0] += bounceUnpack(faces[at].direct[0]);
   faces[at].gathered = wordsOf(light);
   faces[at].marks |= IS_GATHERED;
   // A later solve of a part finds the rest as the solve of everything left it.
@@ -228,9 +271,9 @@ fn neighbourOf(face: Face, u: i32, v: i32) -> u32 {
 }
 
 // How many faces follow without a gap, up to BLUR_REACH. A blur stops at a wall, and so cannot leak.
-fn runFrom(face: Face, start: vec2i, way: vec2i) -> i32 {
+fn runFrom(face: Face, start: vec2i, along: vec2i) -> i32 {
   var count = 0;
-  while count < BLUR_REACH && neighbourOf(face, start.x + way.x * (count + 1), start.y + way.y * (count + 1)) != BOUNCE_NO_FACE {
+  while count < BLUR_REACH && neighbourOf(face, start.x + along.x * (count + 1), start.y + along.y * (count + 1)) != BOUNCE_NO_FACE {
     count++;
   }
   return count;

@@ -1,6 +1,9 @@
-// Casts the rays of a list of patches, a thread to a texel.
+// Casts the rays of a list of patches, a thread to a texel. Points are in steps, 256 to a cell, with odd coordinates, so
+// that none lies on a cell's border.
 
-import package::grid::walk::{castRay, idAt, RAY_BLOCKED, RAY_CLOSED_SHIFT, rayTouches, rayTraits};
+import package::core::falloff::{pointFacing, pointFalloff};
+import package::grid::trace::{TRACE_FREE_ENDS, traceLight, TraceOptions, TraceRay, traceWith};
+import package::rays::walls::{blockIds, boxesIn, bricks, lampBoundsAt, optics, traceWindow};
 
 struct BakeScene {
   // The cell from which points are measured.
@@ -17,7 +20,7 @@ struct BakeJob {
   firstTexel: u32,
   // Inside the padding, along u and v.
   texels: vec2i,
-  // Where it lies in the atlas: x, y << 14, and a bit if u runs down.
+  // Where it lies in the atlas. Bits 0-13: x; 14-27: y; 28: set if u runs down.
   place: u32,
   face: u32,
   // `lists` has the numbers of the lamps near its chunk from here.
@@ -52,7 +55,6 @@ struct TexelRange {
 const PATCH_TURNED = 1u << 28u;
 // Light is summed in integers of this many to the unit, so that the order of the lamps does not matter.
 const LIGHT_STEPS = 16384.0;
-const LEVEL_FALLOFF = 0.74;
 
 @group(1) @binding(0) var<storage, read> jobs: array<BakeJob>;
 @group(1) @binding(1) var<storage, read> lists: array<u32>;
@@ -76,7 +78,8 @@ fn jobOfTexel(texel: u32) -> u32 {
 }
 
 fn blocksRays(point: vec3i) -> bool {
-  return (rayTraits[idAt(scene.origin + (point >> vec3u(8u)))] >> RAY_CLOSED_SHIFT) != 0u;
+  let boxes = boxesIn(scene.origin + (point >> vec3u(8u)));
+  return boxes.x < boxes.y;
 }
 
 // Where a texel's rays start. Padding lies beyond the quad, so that neighbouring quads agree along their border,
@@ -89,6 +92,9 @@ fn texelPoint(job: BakeJob, texel: vec2i) -> vec3i {
   let inside = job.corner + normal.zxy * along.x + normal.yzx * along.y;
   let outU = normal.zxy * (along.z - along.x);
   let outV = normal.yzx * (along.w - along.y);
+  if all(texel == inner) {
+    return inside | vec3i(1);
+  }
   let openU = !blocksRays(inside + outU);
   let openV = !blocksRays(inside + outV);
   let cornerShut = openU && openV && blocksRays(inside + outU + outV);
@@ -137,13 +143,25 @@ fn rayEnd(lamp: RayLamp, sample: u32) -> vec3i {
   return (lamp.position + ((softOffsets[sample].xyz * lamp.radius) >> vec3u(8u))) | vec3i(1);
 }
 
-fn isChanged(job: BakeJob, point: vec3i, normal: vec3i, isPadding: bool) -> bool {
+// Whether a ray touches a box, its border included. This finds the rays that an edit can change without storing any.
+fn rayTouches(start: vec3i, end: vec3i, low: vec3i, high: vec3i) -> bool {
+  let forward = end > start;
+  let span = abs(end - start);
+  let near = max(select(start - high, low - start, forward), vec3i());
+  let far = min(select(start - low, high - start, forward), span);
+  // Held within the span, so that the products fit 32 bits.
+  let entry = min(near, span);
+  let exit = max(far, vec3i());
+  return all(near <= far) && all(entry * span.yzx <= exit.yzx * span) && all(entry * span.zxy <= exit.zxy * span);
+}
+
+fn isChanged(job: BakeJob, point: vec3i, normal: vec3i) -> bool {
   var changed = job.changeCount == 0u;
   for (var entry = 0u; entry < job.changeCount && !changed; entry++) {
     let change = changes[lists[job.firstEntry + job.lampWords + entry]];
     let isEdit = change.range == 0;
-    // An edit beside a patch may move where its padding starts.
-    let isBeside = isPadding && all(point > change.low - 256) && all(point < change.high + 256);
+    // An edit beside a texel may move where its padding starts, or be a wall that it would shine past.
+    let isBeside = all(point > change.low - 256) && all(point < change.high + 256);
     changed = select(isWithin(change.low - point, change.range), isBeside, isEdit);
     var at = LampCursor();
     while isEdit && !changed {
@@ -152,18 +170,16 @@ fn isChanged(job: BakeJob, point: vec3i, normal: vec3i, isPadding: bool) -> bool
         break;
       }
       at.samples--;
-      changed = rayTouches(point, rayEnd(lamps[at.lamp], at.samples), change.low, change.high);
+      // A step wider, for the tracer's rounding.
+      changed = rayTouches(point, rayEnd(lamps[at.lamp], at.samples), change.low - 1, change.high + 1);
     }
   }
   return changed;
 }
 
-// A softened inverse square that reaches 0 at the range. The root of the cosine keeps floors lit by low lamps.
-fn falloff(offset: vec3i, normal: vec3i, range: i32) -> f32 {
-  let toLamp = vec3f(offset) / 256.0;
-  let squared = max(dot(toLamp, toLamp), 1e-6);
-  let window = saturate(1.0 - squared * 65536.0 / f32(range * range));
-  return window * window * sqrt(saturate(dot(toLamp, vec3f(normal)) * inverseSqrt(squared))) / (1.0 + 0.09 * squared);
+fn lightAlong(point: vec3i, end: vec3i, source: u32) -> vec3f {
+  let ray = TraceRay(scene.origin + (point >> vec3u(8u)), vec3f(point & vec3i(255)) / 256.0, vec3f(end - point) / 256.0, 1.0);
+  return traceLight(traceWith(bricks, blockIds, optics, traceWindow, ray, TraceOptions(TRACE_FREE_ENDS, source, 0.0)));
 }
 
 // Returns the rays and the texels that it cast.
@@ -179,9 +195,11 @@ fn castTexel(thread: u32) -> vec2u {
   let texel = vec2i(padded) - 1;
   let point = texelPoint(job, texel);
   let normal = vec3i(vec3u(0u, 1u, 2u) == vec3u(job.face >> 1u)) * (2 * i32(job.face & 1u) - 1);
-  if !isChanged(job, point, normal, any(vec2u(texel) >= vec2u(job.texels))) {
+  if !isChanged(job, point, normal) {
     return vec2u();
   }
+
+  let bounds = lampBoundsAt(scene.origin, point, abs(normal), 256 / scene.texelsPerBlock);
 
   // One loop over all rays, so that threads whose lamps have different numbers of them stay in step.
   var sum = vec3u();
@@ -194,10 +212,12 @@ fn castTexel(thread: u32) -> vec2u {
       rays++;
       let lamp = lamps[at.lamp];
       let samples = select(1u, scene.softSamples, lamp.radius > 0);
-      let share = lamp.color * (falloff(lamp.position - point, normal, lamp.range) * LIGHT_STEPS / f32(samples));
-      let lost = castRay(scene.origin, point, rayEnd(lamp, at.samples), lamp.source).lost;
-      let through = exp2(vec3f((vec3u(lost) >> vec3u(0u, 8u, 16u)) & vec3u(255u)) * log2(LEVEL_FALLOFF));
-      sum = min(sum + select(vec3u(share * through + 0.5), vec3u(), lost == RAY_BLOCKED), vec3u(1u << 29u));
+      let toLamp = vec3f(lamp.position - point) / 256.0;
+      let share = pointFalloff(toLamp, f32(lamp.range) / 256.0) * pointFacing(vec3f(normal), toLamp) / f32(samples);
+      let end = rayEnd(lamp, at.samples);
+      if all((bounds.low < end) & (end < bounds.high)) {
+        sum = min(sum + vec3u(lamp.color * lightAlong(point, end, lamp.source) * share * LIGHT_STEPS + 0.5), vec3u(1u << 29u));
+      }
     }
     continuing {
       break if at.samples == 0u && at.bits == 0u && at.words == job.lampWords;

@@ -12,6 +12,7 @@ import package::renderer::pictures::{coveredSamples, CutFragment};
 import package::renderer::quads::QUAD_CUT;
 import package::renderer::ray_atlas::{raysReach, recastMarker};
 import package::renderer::shading::air::throughAir;
+import package::renderer::shading::model_boxes::ON_BLOCK;
 import package::renderer::shading::reach::Reach;
 import package::renderer::shading::scene_light::sceneLight;
 import package::renderer::shading::surface::Surface;
@@ -25,7 +26,7 @@ const LINE_COLOR = vec3f(0.02);
 
 fn shadeBlock(point: BlockPoint, surface: Surface, reach: Reach, isSeeThrough: bool) -> vec4f {
   // The world goes on past a cut, but is not drawn, and so does not shade it.
-  let light = sceneLight(surface, reach, (point.bits & QUAD_CUT) == 0u);
+  let light = sceneLight(surface, reach, (point.bits & QUAD_CUT) == 0u, ON_BLOCK);
   return throughAir(shade(surface, light), surface.position, reach.isOpen, isSeeThrough);
 }
 

@@ -2,6 +2,7 @@
 
 import package::flood::sample::floodTexel;
 import package::flood::texel::floodLevels;
+import package::grid::cells::TraceWindow;
 import package::grid::window::GridWindow;
 import package::renderer::metered::Metered;
 import package::renderer::shading::terms::Flash;
@@ -44,7 +45,27 @@ struct MovingLight {
   range: f32,
   color: vec3f,
   radius: f32,
+  // Among the models' boxes: those in its range.
+  firstBox: u32,
+  endBox: u32,
 }
+
+struct ModelBox {
+  centre: vec3f,
+  // In a light's list, the radius of the ball that holds it. In a square's, how far from it the dark reaches.
+  reach: f32,
+  // Two of its axes.
+  x: vec3f,
+  // In a light's list, its distance from that light.
+  nearest: f32,
+  y: vec3f,
+  opacity: f32,
+  half: vec3f,
+}
+
+// The ground around the view's origin is cut into this many squares each way, of this many blocks.
+const CONTACT_SIDE = 64u;
+const CONTACT_SQUARE = 2.0;
 
 // All that moves by itself repeats after this many seconds.
 const TIME_PERIOD = 4096.0;
@@ -68,6 +89,8 @@ const HORIZON_TERM = 256u;
 // Soft edges on the sun's shadow, a shadow for strikes, and finer mirror images.
 const FINE_DETAIL_TERM = 512u;
 const BOUNCED_TERM = 1024u;
+// Models darken the ground under them.
+const CONTACT_TERM = 2048u;
 const ANY_TERMS = 0xffffu;
 
 // A pipeline for one set of terms is rid of the others' code. A GPU gains registers, and a software adapter pays even for
@@ -91,6 +114,13 @@ override TERMS = ANY_TERMS;
 @group(2) @binding(13) var<storage, read> lightMasks: array<vec4u>;
 @group(2) @binding(14) var bounceIndex: texture_2d<u32>;
 @group(2) @binding(15) var bounceLight: texture_2d<u32>;
+@group(2) @binding(16) var<uniform> traceWindow: TraceWindow;
+@group(2) @binding(17) var bricks: texture_3d<u32>;
+@group(2) @binding(18) var blockIds: texture_3d<u32>;
+@group(2) @binding(19) var optics: texture_2d<u32>;
+@group(2) @binding(20) var<storage, read> modelBoxes: array<ModelBox>;
+// For each square, four to an element: its run of `modelBoxes`.
+@group(2) @binding(21) var<uniform> contactRuns: array<vec4u, 1024>;
 
 fn has(terms: u32) -> bool {
   return (select(TERMS, environment.terms, TERMS == ANY_TERMS) & terms) != 0u;

@@ -2,6 +2,7 @@
 
 import package::bounce::sample::bounceInAir;
 import package::renderer::environment::{BOUNCED_TERM, bounceIndex, bounceLight, FLASH_TERM, HALO, has, levelsIn, lightWindow, metered, MOVING_LIGHTS_TERM, presentFlash, sky};
+import package::renderer::shading::model_boxes::IN_AIR;
 import package::renderer::shading::moving_lights::movingLightsTerm;
 import package::renderer::shading::reach::reachOfLevels;
 import package::renderer::shading::surface::mattSurface;
@@ -26,7 +27,7 @@ fn particleLight(origin: vec3i, position: vec3f) -> vec3f {
   }
   caught += keyTerm(drop, sky, vec3f(reach.sky));
   if has(MOVING_LIGHTS_TERM) {
-    caught += movingLightsTerm(drop, origin);
+    caught += movingLightsTerm(drop, origin, IN_AIR);
   }
   if has(FLASH_TERM) {
     caught += flashTerm(drop, presentFlash(), reach.sky, reach.sky);

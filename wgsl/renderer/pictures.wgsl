@@ -30,7 +30,7 @@ fn sharpened(texel: vec2f, footprint: Footprint) -> vec2f {
 }
 
 // Close by a cut-out's edge lies at a half. Far off, that would make it solid or make it vanish, so there each spot of
-// about a pixel draws a lot. The spots are fixed on the surface, and do not swim.
+// about a pixel takes a random threshold. The spots are fixed on the surface, and do not swim.
 fn coverThreshold(texel: vec2f, footprint: Footprint) -> f32 {
   let spot = bitcast<vec2u>(vec2i(floor(texel / exp2(round(footprint.mip)))));
   return mix(0.5, 0.01 + 0.98 * hashToUnit(hashPair(spot.x, spot.y)), smoothstep(0.0, 1.5, footprint.mip));

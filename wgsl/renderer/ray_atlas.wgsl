@@ -38,7 +38,7 @@ fn raysReach(point: BlockPoint) -> Reach {
   let direct = textureSampleLevel(atlas, linear, atlasCoordinates(point), 0.0).rgb * (1.0 - DIRECT_OCCLUSION * (1.0 - flood.openness));
   // The atlas knows only one side of a plane, and not where the wind has bent it.
   let isCrossed = (point.bits & QUAD_CROSSED) != 0u;
-  return Reach(fill.isOpen, fill.sky, select(DIRECT_SHARE * direct + BOUNCE_SHARE * fill.lamps, fill.lamps, isCrossed), f32(isCrossed), 1.0, BounceSample());
+  return Reach(fill.isOpen, fill.sky, select(DIRECT_SHARE * direct + BOUNCE_SHARE * fill.lamps, fill.lamps, isCrossed), fill.movingShare, 1.0, BounceSample());
 }
 
 // To add to the picture where the last bake cast.

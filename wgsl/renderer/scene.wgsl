@@ -6,6 +6,7 @@ import package::renderer::environment::{BOUNCED_TERM, bounceIndex, bounceLight, 
 import package::renderer::mesh_light::{floodOnMesh, MESH_LIFT};
 import package::renderer::shading::air::throughAir;
 import package::renderer::shading::finish::{finished, glowing, isUnderOpenSky};
+import package::renderer::shading::model_boxes::ON_MODEL;
 import package::renderer::shading::reach::reachOfFace;
 import package::renderer::shading::scene_light::sceneLight;
 import package::renderer::shading::surface::mattSurface;
@@ -38,5 +39,5 @@ fn shadeInScene(material: SceneMaterial) -> vec4f {
     reach.bounced = bounceInAir(bounceIndex, bounceLight, view.origin, surface.position + surface.normal * MESH_LIFT, surface.normal);
     reach.fill = 0.0;
   }
-  return throughAir(shade(surface, sceneLight(surface, reach, true)), surface.position, reach.isOpen, false);
+  return throughAir(shade(surface, sceneLight(surface, reach, true, ON_MODEL)), surface.position, reach.isOpen, false);
 }

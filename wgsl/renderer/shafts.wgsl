@@ -5,6 +5,7 @@ import package::flood::sample::{floodBrightness, floodSample};
 import package::gpu::fullscreen::{coverScreen, ScreenPoint};
 import package::gpu::view::{sightTo, view};
 import package::renderer::environment::{CASCADES, comparing, environment, has, KEY_TERM, levelsIn, light, lightWindow, MOVING_LIGHTS_TERM, shadowDepths, shadowFrames, shadowTints, sky, TINT_TERM, tintSampler};
+import package::renderer::shading::model_boxes::IN_AIR;
 import package::renderer::shading::moving_lights::movingLightsTerm;
 import package::renderer::shading::reach::opennessAt;
 import package::renderer::shading::surface::mattSurface;
@@ -77,7 +78,7 @@ fn lampsInAir(position: vec3f) -> vec3f {
   mote.catches = vec3f(0.0, 1.0, 0.0);
   var sum = lamps * max(lamps.r, max(lamps.g, lamps.b)) * HALO_GAIN * LAMP_LIGHT;
   if has(MOVING_LIGHTS_TERM) {
-    sum += movingLightsTerm(mote, view.origin)[0];
+    sum += movingLightsTerm(mote, view.origin, IN_AIR)[0];
   }
   return sum * MOTE_SHARE;
 }

@@ -9,6 +9,7 @@ import package::renderer::opaque_scene::{bolts, colorAt, nearnessAt, onScreen, o
 import package::renderer::palette::samplePicture;
 import package::renderer::quads::QUAD_CUT;
 import package::renderer::shading::air::{DIVERS_SIGHT, throughAir, WATER_DESCENT, waterGlow, waterTransmittance};
+import package::renderer::shading::model_boxes::ON_BLOCK;
 import package::renderer::shading::reach::Reach;
 import package::renderer::shading::scene_light::sceneLight;
 import package::renderer::shading::surface::withSheen;
@@ -165,7 +166,7 @@ fn shadeWater(point: BlockPoint, reach: Reach, isFront: bool) -> vec4f {
   let isCut = (point.bits & QUAD_CUT) != 0u;
   let image = mirrorImage(bare.position, surface.mirrorDirection);
   surface.mirrorKnown = image.a * (1.0 - surface.roughness);
-  var light = sceneLight(surface, reach, !isCut);
+  var light = sceneLight(surface, reach, !isCut, ON_BLOCK);
   light[1] += min(image.rgb, vec3f(BRIGHTEST_MIRRORED)) * surface.mirrorKnown;
   light[1] += mirroredBolts(bare.position, surface.mirrorDirection) * (1.0 - surface.roughness);
 

@@ -1,7 +1,8 @@
 // All the light on a solid surface in the renderer's scene, shadows included.
 
 import package::gpu::view::view;
-import package::renderer::environment::{BOUNCED_TERM, CASCADES, comparing, environment, FINE_DETAIL_TERM, FLASH_TERM, has, KEY_TERM, MOVING_LIGHTS_TERM, presentFlash, shadowDepths, shadowFrames, shadowTints, sky, TINT_TERM, tintSampler};
+import package::renderer::environment::{BOUNCED_TERM, CASCADES, comparing, CONTACT_TERM, environment, FINE_DETAIL_TERM, FLASH_TERM, has, KEY_TERM, MOVING_LIGHTS_TERM, presentFlash, shadowDepths, shadowFrames, shadowTints, sky, TINT_TERM, tintSampler};
+import package::renderer::shading::model_boxes::{contactOcclusion, ON_BLOCK};
 import package::renderer::shading::moving_lights::movingLightsTerm;
 import package::renderer::shading::reach::Reach;
 import package::renderer::shading::surface::Surface;
@@ -72,9 +73,13 @@ fn sunlitShare(reach: Reach) -> f32 {
   return max(reach.isOpen, saturate(reach.bounced.sky.g / LEAST_SUNLIT_SKY) * reach.bounced.known);
 }
 
-// Without `takesShadows`, nothing stands between the surface and the sun.
-fn sceneLight(surface: Surface, reach: Reach, takesShadows: bool) -> Light {
-  var light = ambientLight(surface, reach);
+// Without `takesShadows`, nothing stands between the surface and the sun. `receiver` is ON_BLOCK or ON_MODEL.
+fn sceneLight(surface: Surface, reach: Reach, takesShadows: bool, receiver: u32) -> Light {
+  var contact = 1.0;
+  if has(CONTACT_TERM) && receiver == ON_BLOCK && reach.movingShare > 0.0 {
+    contact = contactOcclusion(surface.position, surface.normal);
+  }
+  var light = ambientLight(surface, reach) * contact;
   if has(FLASH_TERM) {
     light += flashTerm(surface, presentFlash(), reach.sky, select(1.0, flashVisibility(surface, reach), takesShadows));
   }
@@ -85,7 +90,7 @@ fn sceneLight(surface: Surface, reach: Reach, takesShadows: bool) -> Light {
     light += keyTerm(surface, sky, select(vec3f(1.0), keyVisibility(surface), takesShadows) * sunlitShare(reach));
   }
   if has(MOVING_LIGHTS_TERM) && reach.movingShare > 0.0 {
-    light += movingLightsTerm(surface, view.origin) * reach.movingShare;
+    light += movingLightsTerm(surface, view.origin, receiver) * reach.movingShare;
   }
   return light;
 }

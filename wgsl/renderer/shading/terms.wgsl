@@ -1,6 +1,7 @@
 // The light terms, and `shade`. Blocks, particles, the meter and the three.js nodes each add up the terms they take.
 
 import package::bounce::sample::BounceSample;
+import package::core::falloff::pointFacing;
 import package::renderer::shading::surface::Surface;
 import package::sky::light::{skyAmbient, skyHorizon, SkyLight};
 
@@ -89,11 +90,10 @@ fn lampTerm(brightness: vec3f) -> Light {
   return Light(brightness, LAMPLIT_SURROUNDINGS * brightness) * LAMP_LIGHT;
 }
 
-// A light at a point, of which `color` gets through. The root of the cosine keeps floors lit by low lamps.
+// A light at a point, of which `color` gets through.
 fn pointTerm(surface: Surface, toLight: vec3f, color: vec3f) -> Light {
   let direction = toLight / max(length(toLight), 1e-3);
-  let cosine = dot(surface.normal, direction);
-  return beamLight(surface, Beam(direction, POINT_LIGHT * color), sign(cosine) * sqrt(abs(cosine)), LAMP_GLINT);
+  return beamLight(surface, Beam(direction, POINT_LIGHT * color), pointFacing(surface.normal, toLight), LAMP_GLINT);
 }
 
 fn flashTerm(surface: Surface, flash: Flash, skyShare: f32, visibility: f32) -> Light {

@@ -1,0 +1,92 @@
+// The table of optics as wgsl/grid/cells.wgsl reads it.
+import { constants } from '../../wgsl/grid/cells.wgsl';
+import { withRoomFor } from '../core/room.js';
+import type { Vec3 } from '../core/vector.js';
+import type { Resources } from '../gpu/resources.js';
+import { SUBCELL } from '../world/quads.js';
+import { TINT_STEPS, type Optics, type OpticsBox } from './optics.js';
+
+const { TRACE_TABLE_WIDTH: WIDTH, TRACE_FIRST_BOX } = constants;
+/** Blocks of one shape share its boxes, so few palettes need more. */
+const INITIAL_BOX_LINES = 8;
+
+const packTriple = (values: Vec3, steps: number): number =>
+  Math.round(values[0] * steps) | (Math.round(values[1] * steps) << 10) | (Math.round(values[2] * steps) << 20);
+
+/** Four words a texel, which fill whole lines of the texture. */
+class Texels {
+  words = new Uint32Array(0);
+  count = 0;
+
+  push(texel: readonly number[]): void {
+    this.words = withRoomFor(this.words, 4 * WIDTH * Math.ceil((this.count + 1) / WIDTH));
+    this.words.set(texel, 4 * this.count);
+    this.count++;
+  }
+}
+
+export class OpticsTexture {
+  /** `update` may replace it by a larger one. */
+  texture: GPUTexture;
+  readonly #resources: Resources;
+  readonly #rows = new Texels();
+  readonly #boxes = new Texels();
+  readonly #firstBoxes = new Map<string, number>();
+
+  constructor(resources: Resources) {
+    this.#resources = resources;
+    this.texture = this.#createTexture(INITIAL_BOX_LINES);
+  }
+
+  update(table: readonly Optics[]): void {
+    let [firstRow, firstBox] = [this.#rows.count, this.#boxes.count];
+    if (firstRow === table.length) return;
+    for (const optics of table.slice(firstRow)) this.#add(optics);
+    if (TRACE_FIRST_BOX + this.#boxes.count > WIDTH * this.texture.height) {
+      this.#resources.release(this.texture);
+      this.texture = this.#createTexture(Math.ceil((2 * this.#boxes.count) / WIDTH));
+      [firstRow, firstBox] = [0, 0];
+    }
+    this.#upload(this.#rows, firstRow, 0);
+    this.#upload(this.#boxes, firstBox, TRACE_FIRST_BOX / WIDTH);
+  }
+
+  #add({ tint, tintsCell, isCutout, boxes, mask }: Optics): void {
+    const flags = (Number(tintsCell) << 30) | (Number(isCutout) << 31);
+    this.#rows.push([packTriple(tint, TINT_STEPS) | flags, (this.#placeOf(boxes) << 8) | boxes.length, ...mask]);
+  }
+
+  #placeOf(boxes: readonly OpticsBox[]): number {
+    const texels = boxes.map(({ min, max, stops }) => [
+      packTriple(min, SUBCELL),
+      packTriple(max, SUBCELL),
+      Number(stops),
+    ]);
+    const key = texels.join();
+    if (!this.#firstBoxes.has(key)) {
+      this.#firstBoxes.set(key, TRACE_FIRST_BOX + this.#boxes.count);
+      for (const texel of texels) this.#boxes.push(texel);
+    }
+    return this.#firstBoxes.get(key)!;
+  }
+
+  /** The lines that hold the texels from `first` on. */
+  #upload({ words, count }: Texels, first: number, baseLine: number): void {
+    if (first === count) return;
+    const line = Math.floor(first / WIDTH);
+    this.#resources.device.queue.writeTexture(
+      { texture: this.texture, origin: [0, baseLine + line] },
+      words,
+      { offset: 16 * WIDTH * line, bytesPerRow: 16 * WIDTH },
+      [WIDTH, Math.ceil(count / WIDTH) - line],
+    );
+  }
+
+  #createTexture(boxLines: number): GPUTexture {
+    return this.#resources.texture('optics', {
+      size: [WIDTH, TRACE_FIRST_BOX / WIDTH + boxLines],
+      format: 'rgba32uint',
+      usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
+    });
+  }
+}

@@ -1,0 +1,140 @@
+// A frame's models as oriented boxes, listed for each moving light and for each square of the ground near the eye.
+import { constants, MODEL_BOX_BYTES, MODEL_BOX_WORDS as AT } from '../../wgsl/renderer/environment.wgsl';
+import type { CheckedLight } from '../core/point-light.js';
+import { withRoomFor } from '../core/room.js';
+import { clamp, smoothstep } from '../core/scalar.js';
+import { cross, distance, dot, length, subtract, type Vec3 } from '../core/vector.js';
+import { GrowingBuffer } from '../gpu/growing-buffer.js';
+import type { Resources } from '../gpu/resources.js';
+import type { View } from '../gpu/view.js';
+import { orientedBoxes, type Caster, type OrientedBox } from './oriented-box.js';
+
+const { CONTACT_SIDE, CONTACT_SQUARE } = constants;
+const BOX_WORDS = /* @__PURE__ */ (() => MODEL_BOX_BYTES / 4)();
+
+/** Past these counts, the nearest to the eye or to the light are kept. */
+const MOST_CASTERS = 2048;
+const MOST_SHADOWING_LIGHTS = 256;
+const MOST_BOXES_PER_LIGHT = 64;
+const MOST_BOXES_PER_SQUARE = 16;
+
+/** In blocks. A box whose second longest side is shorter than this may be something that a hand holds. */
+const SLIM = 0.6;
+/** Such a box casts no shadow from a light nearer than the first distance, and its whole shadow from the second on. */
+const HELD_GAPS = [0.5, 0.8];
+/** The same for a bulky box. */
+const INSIDE_GAPS = [0, 0.1];
+
+/** In blocks: the dark reaches as far as a box is wide, within these bounds. Less than 1, so that it passes no wall. */
+const CONTACT_REACHES = [0.25, 0.9];
+/** The dark fades out between these distances from the eye, within the squares. */
+const CONTACT_FADE = [40, 56];
+
+function gapTo({ centre, x, y, half }: OrientedBox, point: Vec3): number {
+  const offset = subtract(point, centre);
+  return length([x, y, cross(x, y)].map((axis, at) => Math.max(Math.abs(dot(axis, offset)) - half[at], 0)));
+}
+
+function nearest<Item>(items: readonly Item[], most: number, awayOf: (item: Item) => number): readonly Item[] {
+  if (items.length <= most) return items;
+  const aways = Float64Array.from(items, awayOf);
+  const farthest = aways.toSorted()[most - 1];
+  return items.filter((_, at) => aways[at] <= farthest).slice(0, most);
+}
+
+export class ModelBoxes {
+  readonly records: GrowingBuffer;
+  readonly contactRuns: GPUBuffer;
+  /** Whether any box is near enough to darken the ground. */
+  hasContact = false;
+  readonly #queue: GPUQueue;
+  readonly #runs = new Uint32Array(CONTACT_SIDE ** 2);
+  #words = new Float32Array(0);
+  #count = 0;
+
+  constructor(resources: Resources) {
+    this.records = new GrowingBuffer(resources, 'model boxes', 'storage', 1024 * MODEL_BOX_BYTES);
+    this.contactRuns = resources.uniform('contact runs', this.#runs.byteLength);
+    this.#queue = resources.device.queue;
+  }
+
+  /** Returns the first of each light's boxes, and the one after its last. */
+  set(
+    casters: readonly Caster[],
+    lights: readonly CheckedLight[],
+    view: View,
+    focus: Vec3,
+  ): Map<CheckedLight, number[]> {
+    const kept = nearest(casters, MOST_CASTERS, ({ centre }) => distance(centre, focus));
+    const boxes = kept.flatMap((caster) => orientedBoxes(caster, view.origin));
+    const runs = new Map<CheckedLight, number[]>();
+    this.#count = 0;
+    for (const light of boxes.length > 0
+      ? nearest(lights, MOST_SHADOWING_LIGHTS, ({ position }) => distance(position, focus))
+      : []) {
+      const first = this.#count;
+      this.#addAround(subtract(light.position, view.origin), light.range, boxes);
+      runs.set(light, [first, this.#count]);
+    }
+    this.#addContacts(boxes);
+    this.records.write(this.#words.subarray(0, this.#count * BOX_WORDS));
+    return runs;
+  }
+
+  #addAround(light: Vec3, range: number, boxes: readonly OrientedBox[]): void {
+    const near: { box: OrientedBox; gap: number }[] = [];
+    for (const box of boxes) {
+      const { centre, radius } = box;
+      const squared = (centre[0] - light[0]) ** 2 + (centre[1] - light[1]) ** 2 + (centre[2] - light[2]) ** 2;
+      if (squared < (range + radius) ** 2) near.push({ box, gap: gapTo(box, light) });
+    }
+    near.sort((a, b) => a.gap - b.gap);
+    for (const { box, gap } of near.slice(0, MOST_BOXES_PER_LIGHT)) {
+      const [least, full] = box.width < SLIM ? HELD_GAPS : INSIDE_GAPS;
+      if (gap > least) this.#add(box, box.opacity * smoothstep(least, full, gap), box.radius, gap);
+    }
+  }
+
+  #addContacts(boxes: readonly OrientedBox[]): void {
+    const squares = new Map<number, OrientedBox[]>();
+    const reachOf = ({ width }: OrientedBox): number => clamp(width, CONTACT_REACHES[0], CONTACT_REACHES[1]);
+    const awayOf = ({ centre }: OrientedBox): number => Math.sqrt(centre[0] ** 2 + centre[2] ** 2);
+    const squareOf = (value: number): number =>
+      clamp(Math.floor(value / CONTACT_SQUARE) + CONTACT_SIDE / 2, 0, CONTACT_SIDE - 1);
+    for (const box of boxes.filter((each) => awayOf(each) < CONTACT_FADE[1])) {
+      const [[x, , z], reach] = [box.centre, box.radius + reachOf(box)];
+      for (let row = squareOf(z - reach); row <= squareOf(z + reach); row++) {
+        for (let column = squareOf(x - reach); column <= squareOf(x + reach); column++) {
+          const listed = squares.get(column + CONTACT_SIDE * row) ?? [];
+          if (listed.length < MOST_BOXES_PER_SQUARE) listed.push(box);
+          squares.set(column + CONTACT_SIDE * row, listed);
+        }
+      }
+    }
+    this.hasContact = squares.size > 0;
+    if (!this.hasContact) return;
+    this.#runs.fill(0);
+    for (const [square, listed] of squares) {
+      this.#runs[square] = (this.#count << 8) | listed.length;
+      for (const box of listed)
+        this.#add(box, box.opacity * (1 - smoothstep(CONTACT_FADE[0], CONTACT_FADE[1], awayOf(box))), reachOf(box), 0);
+    }
+    this.#queue.writeBuffer(this.contactRuns, 0, this.#runs);
+  }
+
+  #add({ centre, x, y, half }: OrientedBox, opacity: number, reach: number, gap: number): void {
+    const at = BOX_WORDS * this.#count;
+    this.#count++;
+    this.#words = withRoomFor(this.#words, at + BOX_WORDS);
+    const words = this.#words;
+    for (let axis = 0; axis < 3; axis++) {
+      words[at + AT.centre + axis] = centre[axis];
+      words[at + AT.x + axis] = x[axis];
+      words[at + AT.y + axis] = y[axis];
+      words[at + AT.half + axis] = half[axis];
+    }
+    words[at + AT.reach] = reach;
+    words[at + AT.nearest] = gap;
+    words[at + AT.opacity] = opacity;
+  }
+}

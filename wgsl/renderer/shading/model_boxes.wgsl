@@ -1,0 +1,67 @@
+// Models as oriented boxes: their shadows from moving lights, and the dark just under them.
+
+import package::grid::penumbra::{traceClearance, tracePenumbra};
+import package::renderer::environment::{CONTACT_SIDE, CONTACT_SQUARE, contactRuns, ModelBox, modelBoxes};
+
+// What a moving light falls on.
+const ON_BLOCK = 0u;
+const ON_MODEL = 1u;
+const IN_AIR = 2u;
+
+// In blocks. A model's surface may lie just on its box.
+const SELF_MARGIN = 0.03;
+// The share of the ambient light that a box takes from what it touches, and the least that any number of them leave.
+const CONTACT_DARKNESS = 0.7;
+const LEAST_CONTACT_LIGHT = 0.25;
+
+fn inBoxAxes(box: ModelBox, vector: vec3f) -> vec3f {
+  return vec3f(dot(vector, box.x), dot(vector, box.y), dot(vector, cross(box.x, box.y)));
+}
+
+fn boxVisibility(box: ModelBox, start: vec3f, toLight: vec3f, radius: f32, isOnModel: bool) -> f32 {
+  let direction = inBoxAxes(box, toLight);
+  let local = inBoxAxes(box, start - box.centre);
+  let speeds = max(abs(direction), vec3f(1e-6));
+  let mirrored = select(-local, local, direction >= vec3f());
+  let entries = (-box.half - mirrored) / speeds;
+  let exits = (box.half - mirrored) / speeds;
+  let entry = max(entries.x, max(entries.y, entries.z));
+  let exit = min(exits.x, min(exits.y, exits.z));
+  let isOwn = isOnModel && all(abs(local) < box.half + SELF_MARGIN);
+  let clearance = traceClearance(entries, exits, speeds, tracePenumbra(radius, saturate(min(entry, exit))));
+  let shadow = (1.0 - smoothstep(-0.5, 0.5, clearance)) * box.opacity;
+  return select(1.0, 1.0 - shadow, exit > 0.0 && entry < 1.0 && !isOwn);
+}
+
+// `run` is the light's boxes, the nearest first.
+fn visibilityPastModels(start: vec3f, toLight: vec3f, radius: f32, run: vec2u, isOnModel: bool) -> f32 {
+  let away = length(toLight);
+  var visibility = 1.0;
+  for (var at = run.x; at < run.y && modelBoxes[at].nearest < away; at++) {
+    let toCentre = modelBoxes[at].centre - start;
+    let offRay = toCentre - toLight * saturate(dot(toCentre, toLight) / (away * away));
+    let reach = modelBoxes[at].reach + radius;
+    if dot(offRay, offRay) < reach * reach {
+      visibility *= boxVisibility(modelBoxes[at], start, toLight, radius, isOnModel);
+    }
+  }
+  return visibility;
+}
+
+// The share of the ambient light that models leave on a block. Positions are from the view's origin.
+fn contactOcclusion(position: vec3f, normal: vec3f) -> f32 {
+  let square = vec2u(vec2i(floor(position.xz / CONTACT_SQUARE)) + i32(CONTACT_SIDE / 2u));
+  let place = square.x + CONTACT_SIDE * square.y;
+  // Bits 0-7: the number of the square's boxes; 8-31: the first.
+  let run = select(0u, contactRuns[place / 4u][place % 4u], all(square < vec2u(CONTACT_SIDE)) && normal.y > 0.0);
+  var light = 1.0;
+  for (var at = run >> 8u; at < (run >> 8u) + (run & 255u); at++) {
+    let box = modelBoxes[at];
+    let gap = length(max(abs(inBoxAxes(box, position - box.centre)) - box.half, vec3f()));
+    let nearness = saturate(1.0 - gap / box.reach);
+    // What lies under a floor does not darken it.
+    let top = box.centre.y + dot(box.half, abs(inBoxAxes(box, normal)));
+    light *= 1.0 - CONTACT_DARKNESS * box.opacity * nearness * nearness * saturate(2.0 * (top - position.y) / box.reach);
+  }
+  return max(light, LEAST_CONTACT_LIGHT);
+}
