@@ -2,9 +2,10 @@ import sampling from '../../wgsl/bounce/sample.wgsl';
 import type { Box } from '../core/box.js';
 import type { Vec3 } from '../core/vector.js';
 import { isSoftwareAdapter } from '../gpu/adapter.js';
+import { checkEncoding } from '../gpu/call-checks.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
 import { readBuffer } from '../gpu/read-back.js';
-import { checkEncoder, recordOrUndo } from '../gpu/recording.js';
+import { recordOrUndo } from '../gpu/recording.js';
 import { buildPart, checkDevice, type Resources } from '../gpu/resources.js';
 import { TraceLayer } from '../grid/trace-layer.js';
 import { Grid } from '../grid/grid.js';
@@ -101,7 +102,7 @@ export class BouncedLight {
   /** Records up to `raysPerFrame` rays, or nothing once it has settled. */
   encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
     this.#resources.checkAlive();
-    checkEncoder(encoder);
+    checkEncoding(encoder, timer);
     recordOrUndo(this, () => {
       const plan = this.#planner.plan();
       if (plan) this.#solver.encode(encoder, this.#planner, plan, timer);

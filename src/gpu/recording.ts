@@ -1,10 +1,4 @@
 // What keeps a frame that throws from losing work.
-import { invalidArgument } from '../core/errors.js';
-
-export function checkEncoder(encoder: GPUCommandEncoder): GPUCommandEncoder {
-  if (typeof encoder?.beginComputePass === 'function') return encoder;
-  throw invalidArgument('encoder', encoder, 'a GPUCommandEncoder');
-}
 
 /** Runs `record`. If it throws, its commands may never be submitted, so the part will do all its work again. */
 export function recordOrUndo(part: { invalidate(): void }, record: () => void): void {

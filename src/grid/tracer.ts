@@ -2,7 +2,7 @@ import shader from '../../wgsl/grid/trace.wgsl';
 import { checkBox, copyBox, type Box } from '../core/box.js';
 import { checkCell } from '../core/checks.js';
 import type { Vec3 } from '../core/vector.js';
-import { checkEncoder } from '../gpu/recording.js';
+import { checkEncoding } from '../gpu/call-checks.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { checkTracerOptions, type TracerOptions } from './tracer-options.js';
 import { Grid } from './grid.js';
@@ -67,7 +67,7 @@ export class Tracer {
   /** Takes in edits and moves, for the rays that this encoder casts. It only uploads, so a dropped encoder loses nothing. */
   encode(encoder: GPUCommandEncoder): void {
     this.#resources.checkAlive();
-    checkEncoder(encoder);
+    checkEncoding(encoder);
     this.#layer.follow(this.#bounds.origin);
   }
 

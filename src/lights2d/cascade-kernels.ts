@@ -67,6 +67,7 @@ export class CascadeKernels {
   readonly lampLight: GPUTexture;
   readonly bounced: GPUTexture;
   readonly #queue: GPUQueue;
+  readonly #settings: BounceSettings;
   readonly #pipelines: Record<Kernel, GPUComputePipeline>;
   readonly #bindings: BindingsOf<typeof group>;
   readonly #fixed: Record<'grid' | 'cascade' | 'angles', GPUBuffer>;
@@ -84,11 +85,13 @@ export class CascadeKernels {
     return resources.watchMemory(() => new CascadeKernels(resources, settings, Object.fromEntries(pipelines)));
   }
 
-  private constructor(resources: Resources, { cells }: BounceSettings, pipelines: Record<Kernel, GPUComputePipeline>) {
+  private constructor(resources: Resources, settings: BounceSettings, pipelines: Record<Kernel, GPUComputePipeline>) {
+    const { cells } = settings;
     const usage = GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.TEXTURE_BINDING;
     const angles = coneAngles(Math.ceil(Math.log2(cells)));
     const growing = (name: string): GrowingBuffer => new GrowingBuffer(resources, `bounce ${name}`, 'storage', 256);
     this.#queue = resources.device.queue;
+    this.#settings = settings;
     this.#pipelines = pipelines;
     this.#bindings = new Bindings(resources.device, withRowOf(group, 'cascade'), 'compute');
     this.lampLight = resources.texture('lamp light', { size: [cells, cells], format: 'rgba16float', usage });
@@ -107,6 +110,10 @@ export class CascadeKernels {
       faces: growing('faces'),
       sums: growing('sums'),
     };
+  }
+
+  fork(resources: Resources): CascadeKernels {
+    return new CascadeKernels(resources, this.#settings, this.#pipelines);
   }
 
   /** `bound.glow` is a blank picture where `pictures` has none. */

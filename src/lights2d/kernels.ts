@@ -99,6 +99,7 @@ export class LightKernels {
   readonly light: GPUTexture;
   readonly falling: GPUTexture;
   readonly #queue: GPUQueue;
+  readonly #options: KernelOptions;
   readonly #pipelines: Pipelines;
   readonly #view: Target;
   readonly #bounce: { cascades: CascadeKernels; cells: Target } | undefined;
@@ -123,12 +124,8 @@ export class LightKernels {
     return resources.watchMemory(() => new LightKernels(resources, options, pipelines, cascades));
   }
 
-  private constructor(
-    resources: Resources,
-    { size, texels, bounce }: KernelOptions,
-    pipelines: Pipelines,
-    cascades?: CascadeKernels,
-  ) {
+  private constructor(resources: Resources, options: KernelOptions, pipelines: Pipelines, cascades?: CascadeKernels) {
+    const { size, texels, bounce } = options;
     const { device } = resources;
     const { STORAGE_BINDING, TEXTURE_BINDING, COPY_SRC, RENDER_ATTACHMENT } = GPUTextureUsage;
     const usage = STORAGE_BINDING | TEXTURE_BINDING | COPY_SRC | RENDER_ATTACHMENT;
@@ -147,6 +144,7 @@ export class LightKernels {
       surfaceBindings: new Bindings(device, surfaceGroup, 'compute'),
     });
     this.#queue = device.queue;
+    this.#options = options;
     this.#pipelines = pipelines;
     this.light = resources.texture('light', { size: [...size], format: 'rgba16float', usage });
     this.falling = resources.texture('rain and snow', { size: tiles, format: 'rgba8unorm', usage });
@@ -169,6 +167,10 @@ export class LightKernels {
       blank: blank('rgba8unorm'),
       bounced: cascades?.bounced ?? blank('rgba32uint'),
     };
+  }
+
+  fork(resources: Resources): LightKernels {
+    return new LightKernels(resources, this.#options, this.#pipelines, this.#bounce?.cascades.fork(resources));
   }
 
   encode(encoder: GPUCommandEncoder, scene: Scene2D, pictures: SurfacePictures, timer?: PassTimer): void {

@@ -8,7 +8,7 @@ import { Bindings } from '../gpu/bindings.js';
 import { checkEncoding, checkPass } from '../gpu/call-checks.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
 import { readTexture } from '../gpu/read-back.js';
-import { buildPart, type Resources } from '../gpu/resources.js';
+import { buildPart, Resources } from '../gpu/resources.js';
 import { checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
 import type { Pixels } from '../world/picture.js';
 import { checkBounce, type Bounce2DOptions } from './bounce-grid.js';
@@ -115,6 +115,13 @@ export class Lights2D {
     const linear = device.createSampler({ magFilter: 'linear', minFilter: 'linear' });
     const bound = { uvScale: this.uvScaleBuffer, light: this.texture, linear };
     this.#multiply = pipeline && { pipeline, bindings: new Bindings(device, group, 'draw').of(bound) };
+  }
+
+  /** @internal Another with the same options, which needs no compiling. */
+  fork(): Lights2D {
+    const resources = new Resources(this.#resources.device, 'Lights2D');
+    const [kernels, gatherer] = [this.#kernels.fork(resources), this.#gatherer.fork()];
+    return new Lights2D(resources, kernels, gatherer, this.#resolution, this.#multiply?.pipeline);
   }
 
   /** Multiply a point of the picture, from 0 to 1, by this to sample `texture`. */

@@ -142,6 +142,11 @@ export class SceneGatherer {
     this.#culls = culls;
   }
 
+  /** One for another view. */
+  fork(): SceneGatherer {
+    return new SceneGatherer(this.#textures, { bounce: this.#bounce, culls: this.#culls });
+  }
+
   /** `resolution` is the picture's texels per device pixel. */
   gather(state: Lights2DState<object>, resolution = 1): Scene2D {
     checkFields('state', state, {

@@ -2,7 +2,6 @@
 // and the world that they share is brought up to date by the first alone.
 import { checkInteger } from '../core/checks.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
-import { checkEncoder } from '../gpu/recording.js';
 import { Resources } from '../gpu/resources.js';
 
 const MAX_CAMERAS = 16;
@@ -53,7 +52,7 @@ export class Cameras<Parts> {
 
   /** Without an index it is the turn of the lowest one that the encoder does not have yet. */
   take(encoder: GPUCommandEncoder, chosen?: number): Turn<Parts> {
-    if (checkEncoder(encoder) !== this.#encoder) this.#begin(encoder);
+    if (encoder !== this.#encoder) this.#begin(encoder);
     const index = chosen === undefined ? this.#lowestFree() : checkInteger('cameraIndex', chosen, 0, MAX_CAMERAS - 1);
     if (this.#recorded.has(index))
       throw invalidArgument('cameraIndex', index, 'one that this encoder does not have yet');

@@ -1,5 +1,6 @@
 import { checkChoice, checkVec3 } from '../core/checks.js';
 import { checkFields } from '../core/fields.js';
+import { checkEncoding } from '../gpu/call-checks.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import type { DrawTarget } from '../gpu/target.js';
@@ -42,6 +43,7 @@ export class HdrTarget {
     background: readonly number[] = [0, 0, 0],
     timer?: PassTimer,
   ): GPURenderPassEncoder {
+    checkEncoding(encoder, timer);
     this.#finisher.checkOutput(target);
     const options = { background: checkVec3('background', background, 0), isLast: true };
     this.#attachments.resize(target);
@@ -50,6 +52,7 @@ export class HdrTarget {
 
   /** Records bloom and tone mapping, once the pass from `begin` has ended. */
   finish(encoder: GPUCommandEncoder, target: GPUTexture, options: Finish = {}, timer?: PassTimer): void {
+    checkEncoding(encoder, timer);
     this.#finisher.checkOutput(target);
     this.#finisher.encode(encoder, this.#attachments.color, target, options, timer);
   }

@@ -7,7 +7,7 @@ import { checkView2D, type View2D } from '../core/view-2d.js';
 import { Bindings } from '../gpu/bindings.js';
 import { checkPass } from '../gpu/call-checks.js';
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
-import { buildPart, type Resources } from '../gpu/resources.js';
+import { buildPart, Resources } from '../gpu/resources.js';
 import { BLEND_OVER, checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
 import { PARTICLES_PER_INSTANCE, PRECIPITATION_KINDS } from './emitter.js';
 
@@ -82,6 +82,12 @@ export class Precipitation2D {
       const bound = { emitter, uvScale: lights.uvScaleBuffer, light: lights.texture, falling: lights.fallingTexture };
       return { pipeline, emitter, bindings: new Bindings(resources.device, group, 'draw').of(bound) };
     });
+  }
+
+  /** @internal Another for other lights, which needs no compiling. */
+  fork(lights: FlatWeatherSource): Precipitation2D {
+    const pipelines = this.#streams.map(({ pipeline }) => pipeline);
+    return new Precipitation2D(new Resources(this.#resources.device, 'Precipitation2D'), lights, pipelines);
   }
 
   set(state: Precipitation2DState): void {

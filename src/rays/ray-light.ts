@@ -4,9 +4,10 @@ import { checkInteger } from '../core/checks.js';
 import { fromHalf } from '../core/half.js';
 import type { PointLight } from '../core/point-light.js';
 import type { Vec3 } from '../core/vector.js';
+import { checkEncoding } from '../gpu/call-checks.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
 import { readBuffer, readTexture } from '../gpu/read-back.js';
-import { checkEncoder, recordOrUndo } from '../gpu/recording.js';
+import { recordOrUndo } from '../gpu/recording.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { Grid } from '../grid/grid.js';
 import { TraceLayer } from '../grid/trace-layer.js';
@@ -106,7 +107,7 @@ export class RayLight {
   /** Records the rays for whatever changed. If the atlas is full it throws, and tries again next time. */
   encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
     this.#resources.checkAlive();
-    checkEncoder(encoder);
+    checkEncoding(encoder, timer);
     const jobs = this.#planner.plan();
     recordOrUndo(this, () => this.#baker.encode(encoder, jobs, timer));
     this.#meshChanges = new Map(this.#planner.meshChanges);

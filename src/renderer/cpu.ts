@@ -5,13 +5,15 @@ import { constants as terms } from '../../wgsl/renderer/shading/terms.wgsl';
 import { growBox } from '../core/box.js';
 import { cameraRays, rayAt } from '../core/camera-rays.js';
 import type { Camera, ViewMatrices } from '../core/camera.js';
+import { checkPositive } from '../core/checks.js';
 import { luminance } from '../core/color.js';
+import { invalidArgument } from '../core/errors.js';
 import { FACE_NORMALS } from '../core/faces.js';
 import { checkLights, type CheckedLight, type PointLight } from '../core/point-light.js';
 import { saturate } from '../core/scalar.js';
 import { add, scale, type Vec3 } from '../core/vector.js';
 import { floodBrightness, floodLevels } from '../flood/cpu-sampling.js';
-import type { CpuFloodLight } from '../flood/cpu.js';
+import { CpuFloodLight } from '../flood/cpu.js';
 import { HALO } from '../flood/layout.js';
 import { rayFrom, traceWith } from '../grid/cpu-trace.js';
 import type { SkyLight } from '../sky/cpu.js';
@@ -70,6 +72,9 @@ export function meterLight(
   aspect: number,
   lights: readonly PointLight[] = [],
 ): number {
+  if (!(light instanceof CpuFloodLight)) throw invalidArgument('light', light, 'a CpuFloodLight');
+  if (!sky?.key) throw invalidArgument('sky', sky, "a sky's light");
+  checkPositive('aspect', aspect);
   const checked = checkLights(lights);
   const rays = raysNear(cameraRays(camera, aspect), light.bounds);
   let mean = 0;

@@ -6,6 +6,7 @@ import { FulgurError, invalidArgument } from '../core/errors.js';
 import { checkFields } from '../core/fields.js';
 import type { Vec3 } from '../core/vector.js';
 import type { FloodLight } from '../flood/flood-light.js';
+import { checkEncoding } from '../gpu/call-checks.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
 import { checkNotLost, readBuffer } from '../gpu/read-back.js';
 import { recordOrUndo } from '../gpu/recording.js';
@@ -142,6 +143,7 @@ export class Renderer {
    */
   encode(encoder: GPUCommandEncoder, unchecked: Frame, timer?: PassTimer): void {
     this.#resources.checkAlive();
+    checkEncoding(encoder, timer);
     const parts = this.#parts;
     const checked = checkFrame(unchecked);
     this.#cameras.main.finisher.checkOutput(checked.target);

@@ -17,6 +17,7 @@ import { FlickerClock } from '../lights2d/flicker-clock.js';
 import { Lights2D, LIGHTS_2D_FIELDS, type Lights2DOptions } from '../lights2d/lights-2d.js';
 import { MAP_STATE_FIELDS, type Lights2DState } from '../lights2d/scene.js';
 import { Attachments } from '../post/attachments.js';
+import { Cameras } from '../post/cameras.js';
 import { Finisher, OUTPUT_FIELDS, type OutputOptions } from '../post/finisher.js';
 import { recordStages, type Stage } from '../post/stages.js';
 import { Precipitation2D } from '../precipitation/precipitation-2d.js';
@@ -32,6 +33,11 @@ export interface Frame2D extends Omit<Lights2DState, 'view' | 'flash'> {
   /** The point of the map in the middle of the picture, and the target's pixels for one of the map's. */
   readonly centre: Point2D;
   readonly zoom?: number;
+  /**
+   * Which of the renderer's cameras this is, from 0 to 15. Each keeps its own light. Default: the lowest one that the
+   * encoder does not have yet.
+   */
+  readonly cameraIndex?: number;
   /** The game's unlit picture of the same view. A plain `unorm` format is taken to hold sRGB. */
   readonly scene?: GPUTexture;
   /** Or draws that picture, in linear colour. See `Renderer2D.drawTarget`. */
@@ -49,6 +55,7 @@ const FRAME_FIELDS: Fields<Frame2D> = {
   target: 'other',
   centre: 'other',
   zoom: 'number',
+  cameraIndex: 'number',
   ...MAP_STATE_FIELDS,
   scene: 'other',
   normals: 'other',
@@ -60,6 +67,7 @@ const FRAME_FIELDS: Fields<Frame2D> = {
   bloom: 'number',
 };
 
+/** Of one camera. */
 interface Parts {
   readonly attachments: Attachments;
   readonly finisher: Finisher;
@@ -68,6 +76,21 @@ interface Parts {
   readonly lights: Lights2D;
   readonly precipitation: Precipitation2D;
   readonly strikes: StrikeLayer;
+  readonly flicker: FlickerClock;
+}
+
+function forkParts(resources: Resources, main: Parts): Parts {
+  const lights = resources.adopt(main.lights.fork());
+  return {
+    attachments: main.attachments.fork(resources),
+    finisher: main.finisher.fork(resources),
+    view: resources.adopt(new View(resources.device)),
+    backdrop: main.backdrop,
+    lights,
+    precipitation: resources.adopt(main.precipitation.fork(lights)),
+    strikes: main.strikes.fork(resources),
+    flicker: new FlickerClock(),
+  };
 }
 
 function frameStages(parts: Parts, { target, scene, draw, bloom }: Frame2D): Stage[] {
@@ -89,13 +112,13 @@ const BOLT_WHITE = 0.6;
 
 /** Joins the 2D parts over a game's picture: lights, rain and snow, lightning, bloom and tone mapping. */
 export class Renderer2D {
+  /** Those of camera 0. */
   readonly lights: Lights2D;
   /** The attachments of the pass that `Frame2D.draw` is handed. */
   readonly drawTarget: Required<DrawTarget>;
   readonly #resources: Resources;
-  readonly #parts: Parts;
+  readonly #cameras: Cameras<Parts>;
   readonly #storm = new StormInSight();
-  readonly #flicker = new FlickerClock();
 
   static async create(device: GPUDevice, options: Renderer2DOptions): Promise<Renderer2D> {
     const { format, encoding, onImpact, speedOfSound, ...lightOptions } = checkFields(
@@ -116,6 +139,7 @@ export class Renderer2D {
         lights,
         precipitation: resources.adopt(await Precipitation2D.create(device, { target, lights })),
         strikes: await StrikeLayer.create(resources, target, { onImpact, speedOfSound }),
+        flicker: new FlickerClock(),
       });
     });
   }
@@ -124,7 +148,7 @@ export class Renderer2D {
     this.lights = parts.lights;
     this.drawTarget = parts.attachments.drawTarget;
     this.#resources = resources;
-    this.#parts = parts;
+    this.#cameras = new Cameras(resources, parts, (own) => forkParts(own, parts));
   }
 
   /** GPU memory held. */
@@ -132,25 +156,30 @@ export class Renderer2D {
     return this.#resources.byteLength;
   }
 
-  /** Records a whole frame. One that throws loses nothing, whether or not its encoder is submitted. */
+  /**
+   * Records a whole frame. One that throws loses nothing, whether or not its encoder is submitted. More calls with the
+   * same encoder record more cameras.
+   */
   encode(encoder: GPUCommandEncoder, frame: Frame2D, timer?: PassTimer): void {
     checkEncoding(encoder, timer);
-    const { attachments, finisher } = this.#parts;
     const { target, scene, bloom } = checkFields('frame', frame, FRAME_FIELDS);
-    finisher.checkOutput(target);
+    this.#cameras.main.finisher.checkOutput(target);
     checkNumber('bloom', bloom ?? 0, 0, 1);
     if (scene !== undefined && !(scene.usage & GPUTextureUsage.TEXTURE_BINDING))
       throw invalidArgument('scene', scene, 'a GPUTexture with TEXTURE_BINDING usage');
-    this.#update(frame);
+    const turn = this.#cameras.take(encoder, frame.cameraIndex);
+    const { attachments } = turn.parts;
+    this.#update(turn.parts, frame);
     attachments.resize(target);
     recordOrUndo(this, () =>
-      recordStages(encoder, frameStages(this.#parts, frame), { attachments, background: [1, 1, 1] }, timer),
+      recordStages(encoder, frameStages(turn.parts, frame), { attachments, background: [1, 1, 1] }, timer),
     );
+    turn.end();
   }
 
   /** Makes the next frame do all its work again, for when an encoder was never submitted. */
   invalidate(): void {
-    this.lights.invalidate();
+    for (const { lights } of this.#cameras.all) lights.invalidate();
   }
 
   destroy(): void {
@@ -158,8 +187,8 @@ export class Renderer2D {
   }
 
   /** Brings every part's state up to the frame, without recording anything. */
-  #update(frame: Frame2D): void {
-    const { lights, precipitation, strikes } = this.#parts;
+  #update(parts: Parts, frame: Frame2D): void {
+    const { lights, precipitation, strikes, flicker } = parts;
     const { clock, weather } = checkClimate(frame, 'day');
     const { target, map, layer, ambient, occluders, normals, glow, elapsed, time = weather.time } = frame;
     const view = checkView2D({ centre: toPair(frame.centre), zoom: frame.zoom, size: [target.width, target.height] });
@@ -170,7 +199,7 @@ export class Renderer2D {
     ];
     const flashes = flashesAllowed(frame.flashes);
     const flash = strikes.update({ strikes: all, time, elapsed, flashes, listener: centre }, target.height, BOLT_WHITE);
-    const flickerTime = this.#flicker.follow(time, elapsed, flashes);
+    const flickerTime = flicker.follow(time, elapsed, flashes);
     lights.set({
       map,
       layer,
@@ -186,6 +215,6 @@ export class Renderer2D {
       time: flickerTime,
     });
     precipitation.set({ view, time: weather.time, wind: weather.state.windX });
-    this.#parts.view.set2D(view, view.size);
+    parts.view.set2D(view, view.size);
   }
 }

@@ -38,6 +38,7 @@ const lines = await fulgur.Lines.create(device, { target });
 const sky = await fulgur.Sky.create(device, { target });
 const rain = await fulgur.Precipitation.create(device, { target, world, bounds, count: 1 });
 const flatRain = await fulgur.Precipitation2D.create(device, { target, lights: lights2D });
+const hdr = await fulgur.HdrTarget.create(device, { format });
 const cpuFlood = new cpu.CpuFloodLight({ world, bounds });
 const cpuRays = new cpu.CpuRayLight({ world, bounds });
 const cpuBounce = new cpu.CpuBouncedLight({ world, bounds });
@@ -57,6 +58,7 @@ const encoder = device.createCommandEncoder();
 const pass = device
   .createCommandEncoder()
   .beginRenderPass({ colorAttachments: [{ view: picture.createView(), loadOp: 'clear', storeOp: 'store' }] });
+hdr.begin(encoder, picture).end();
 /** Stands for an optional argument, which is left out of the good call. */
 const NONE = undefined;
 
@@ -92,6 +94,7 @@ const CASES: Case[] = [
     View: [device],
     cameraRay: [camera, [1, 1], [8, 8]],
     contentWindow: [world, { maxSize: [9, 9, 9], centre: [1, 1] }],
+    describeAdapter: [device.adapterInfo],
     domeMesh: [{ radius: 1, rings: 2 }],
     electricArc: [bolt, 0],
     flatteringHeading: [camera],
@@ -108,6 +111,7 @@ const CASES: Case[] = [
   ...methodsOf('cpu', cpu, {
     CpuBouncedLight: [{ world, bounds, raysPerFace: 64 }],
     CpuLights2D: [mapState, { textures: { own: pixels }, culls: true }],
+    CpuTracer: [{ world, bounds }],
     CpuSky: [{ heavens }],
     fallingParticles: ['rain', { count: 1, world, bounds }, { eye: cell, time: 0, wind: [0, 0] }],
     floodBrightness: [cpu.floodLevels(0)],
@@ -173,18 +177,20 @@ const CASES: Case[] = [
     setLighting: ['flood', 'flood'],
     settle: [{ clock }, () => {}],
     moveTo: [[0, 0, 0]],
-    encode: [encoder, { target: picture, camera, models: [{ model, transform: IDENTITY }] }],
+    encode: [encoder, { target: picture, camera, models: [{ model, transform: IDENTITY }] }, NONE],
   }),
   ...methodsOf('flat', flat, { encode: [encoder, { target: picture, map, centre: [0, 0] }, NONE] }),
   ...methodsOf('lights2D', lights2D, { encode: [encoder, NONE], draw: [pass] }),
   ...methodsOf('flood', flood, { encode: [encoder, NONE], moveTo: [[0, 0, 0]], read: [bounds] }),
-  ...methodsOf('rays', rays, { encode: [encoder], moveTo: [[0, 0, 0]], setLights: [[light]] }),
+  ...methodsOf('rays', rays, { encode: [encoder, NONE], moveTo: [[0, 0, 0]], setLights: [[light]] }),
   ...methodsOf('bounce', bounce, {
     set: [{ sky: '#fff', sun, focus: cell }],
     moveTo: [[0, 0, 0]],
-    encode: [encoder],
+    encode: [encoder, NONE],
     readFaces: [[face]],
   }),
+  ...methodsOf('tracer', renderer.tracer, { moveTo: [[0, 0, 0]], encode: [encoder] }),
+  ...methodsOf('hdr', hdr, { finish: [encoder, picture, { bloom: 0 }, NONE] }),
   ...methodsOf('bolts', bolts, { set: [[bolt]], encode: [encoder, NONE] }),
   ...methodsOf('lines', lines, {
     setSegments: [{ segmentBuffer: bolts.segmentBuffer, count: 1, origin: cell }],

@@ -89,7 +89,7 @@ test('the picture shows the light that was solved, in the colours that the part 
     { cell: [1, -1, 2], face: '+y' },
     { cell: [1, -1, -2], face: '+y' },
     { cell: [0, 2, -3], face: '+z' },
-    { cell: [-4, 1, 2], face: '+x' },
+    { cell: [-4, 2, 4], face: '+x' },
   ];
   const solved = await renderer.bounce!.readFaces(faces);
   faces.forEach(({ cell, face }, at) => {

@@ -1,9 +1,9 @@
 // No daylight where none can reach.
-import { stormStrikes, VoxelWorld, Weather, type Pixels, type Vec3 } from 'fulgur';
+import { Clock, stormStrikes, VoxelWorld, Weather, type Pixels, type Vec3 } from 'fulgur';
 import { expect, test } from 'vitest';
 import { randomStream } from '../../src/core/hash.js';
-import { changedShare, meanValue, pixelsIn } from '../support/pictures.js';
-import { createStudio } from './studio.js';
+import { changedShare, meanValue, pixelAt, pixelsIn } from '../support/pictures.js';
+import { createStudio, plain } from './studio.js';
 
 const palette = [{ name: 'air' }, { name: 'stone' }, { name: 'brick', color: '#a44' }];
 /** A sealed room shows only the least light, which is far below this. */
@@ -106,6 +106,22 @@ test.each(['low', 'medium'] as const)(
     expect(sparkles).toEqual(sparkles.map(() => 0));
   },
 );
+
+test('no dark line runs along the far edge of ground that the bounds cut', async () => {
+  const scene = plain([], 8);
+  scene.world.fill({ origin: [-16, -8, -16], size: [32, 8, 32] }, 1);
+  const studio = await createStudio(scene, [96, 64]);
+  const camera = { position: [5, 3, 6], target: [-2, 0, -8], fieldOfView: 40 };
+  const picture = await studio.shoot({ camera, clock: new Clock({ time: '12:00' }), bloom: 0 });
+  let deepestDip = 0;
+  for (let y = 1; y < 63; y++) {
+    for (let x = 0; x < 96; x++) {
+      const [above, here, below] = [y - 1, y, y + 1].map((row) => pixelAt(picture, x, row)[1]);
+      deepestDip = Math.max(deepestDip, Math.min(above, below) - here);
+    }
+  }
+  expect(deepestDip).toBeLessThan(4);
+});
 
 test("a storm's bolt stays where it struck when the bounds move", async () => {
   const studio = await createStudio({

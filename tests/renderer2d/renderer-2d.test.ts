@@ -89,3 +89,28 @@ test('a 2D bolt lights the map but not the sky of an interior, and only with fla
   expect(changedShare(calm, plain, 40)).toBeGreaterThan(0.001);
   expect(meanValue(plain, [0.9, 0.8, 1, 1])).toBe(meanValue(calm, [0.9, 0.8, 1, 1]));
 });
+
+test('two cameras in one encoder each show what they would alone', async () => {
+  const weather = new Weather({ kind: 'rain' });
+  weather.advance(60);
+  const night = { scene, map, weather, clock: new Clock({ time: '23:00' }), flashes: false };
+  const frames: Frame2D[] = [
+    { ...night, target, centre: [160, 120], lights: [{ position: [200, 100], radius: 90, color: '#f80' }] },
+    {
+      ...night,
+      target: createPictureTarget(device, [96, 64]),
+      centre: [900, 700],
+      zoom: 0.5,
+      bloom: 0.3,
+      lights: [{ position: [880, 700], radius: 60, color: '#08f' }],
+    },
+  ];
+  const alone: Pixels[] = [];
+  for (const frame of frames) {
+    submit((encoder) => renderer.encode(encoder, frame));
+    alone.push(await readPicture(device, frame.target));
+  }
+  submit((encoder) => frames.forEach((frame) => renderer.encode(encoder, frame)));
+  for (const [at, frame] of frames.entries())
+    expect(maxDifference((await readPicture(device, frame.target)).data, alone[at].data)).toBe(0);
+});

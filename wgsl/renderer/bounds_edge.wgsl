@@ -40,10 +40,40 @@ fn placeEdge(@builtin(vertex_index) vertex: u32) -> EdgePoint {
   return EdgePoint(offEyePlane(view.toClip * vec4f(position, 1.0), view.isParallel), position, axis * (2 * isFar - 1));
 }
 
+fn clampToBounds(cell: vec3i) -> vec3i {
+  return clamp(cell, lightWindow.origin + HALO, lightWindow.origin + lightWindow.size - HALO - 1);
+}
+
+fn isSolid(cell: vec3i) -> bool {
+  return (floodTexel(light, lightWindow, cell) & FLOOD_SOLID) != 0u;
+}
+
+// The cell through which the side is seen. Where a pixel's centre is behind a block, its samples that show lie in the
+// nearest open cell along the side.
+fn cellSeenAt(point: EdgePoint) -> vec3i {
+  let position = point.position - 0.5 * vec3f(point.outward);
+  let cell = clampToBounds(view.origin + vec3i(floor(position)));
+  if !isSolid(cell) {
+    return cell;
+  }
+  let fromMiddle = fract(position) - 0.5;
+  var seen = cell;
+  var nearness = 0.0;
+  for (var axis = 0; axis < 3; axis++) {
+    let isAxis = vec3i(0, 1, 2) == vec3i(axis);
+    let toward = dot(fromMiddle, vec3f(isAxis));
+    let beside = clampToBounds(cell + vec3i(isAxis) * i32(sign(toward)));
+    if abs(toward) > nearness && !isSolid(beside) {
+      seen = beside;
+      nearness = abs(toward);
+    }
+  }
+  return seen;
+}
+
 @fragment
 fn shadeEdge(point: EdgePoint) -> @location(0) vec4f {
-  let cell = view.origin + vec3i(floor(point.position - 0.5 * vec3f(point.outward)));
-  let inside = clamp(cell, lightWindow.origin + HALO, lightWindow.origin + lightWindow.size - HALO - 1);
+  let inside = cellSeenAt(point);
   let beyond = floodTexel(light, lightWindow, inside + point.outward);
   let levels = levelsIn(inside);
   let seesSky = select(
