@@ -32,7 +32,7 @@ export function checkBounce(bounce: BouncedLight): BouncedLight {
   throw invalidArgument('bounce', bounce, 'a BouncedLight');
 }
 
-/** What a white surface shows, but for the sun's straight light, and in `w` how much of that is known. */
+/** What a white surface shows, but for the sun's direct light, and in `w` how much of that is known. */
 export function bounceNode(
   bounce: BouncedLight,
   { position, normal, isBlocks, sky, lamps }: BouncePoint,

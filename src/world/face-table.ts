@@ -119,7 +119,7 @@ function kindOf(block: Block): number {
 export class FaceTable {
   /** By `id * 6 + face`. */
   readonly faces: BlockFace[] = [];
-  /** Likewise. */
+  /** By `id * 6 + face`. */
   flags = new Uint8Array(0);
   /** By id. */
   kinds = new Int32Array(0);
