@@ -109,4 +109,5 @@ export type { WorldWatcher } from './world/watcher.js';
 export type { RoofMap } from './grid/roof-map.js';
 export { sunlightOf, type SunlightState } from './renderer/sunlight.js';
 export { LightCanvas, type LightCanvasOptions, type LightCanvasState } from './canvas/light-canvas.js';
-export type { MappedSprite, SpriteImage } from './canvas/mapped-sprite.js';
+export type { MappedSprite } from './canvas/mapped-sprite.js';
+export type { SpriteImage } from './canvas/sprite-image.js';

@@ -2,10 +2,7 @@ import { checkArray, checkNumber } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import { checkPictureSize } from '../lights2d/surface.js';
-import { MAX_SIDE } from './layer.js';
-
-/** It is copied to the GPU once, when first seen. */
-export type SpriteImage = ImageBitmap | ImageData | HTMLImageElement | HTMLCanvasElement | OffscreenCanvas;
+import { checkImage, type SpriteImage } from './sprite-image.js';
 
 /** A sprite that has a normal map or a glow, or that hides those of the sprites before it. */
 export interface MappedSprite {
@@ -37,15 +34,6 @@ const SPRITE_FIELDS: Fields<MappedSprite> = {
   pixelated: 'boolean',
 };
 
-function checkImage(name: string, image: SpriteImage): SpriteImage {
-  const isImage = /^\[object (Image(Bitmap|Data)|HTML(Image|Canvas)Element|OffscreenCanvas)]$/.test(
-    Object.prototype.toString.call(image),
-  );
-  if (isImage && Math.min(image.width, image.height) > 0 && Math.max(image.width, image.height) <= MAX_SIDE)
-    return image;
-  throw invalidArgument(name, image, `a loaded image, bitmap or canvas of up to ${MAX_SIDE} pixels a side`);
-}
-
 function checkNumbers(name: string, values: readonly number[], count: number): void {
   if (values?.length !== count) throw invalidArgument(name, values, `${count} numbers`);
   for (let at = 0; at < count; at++) checkNumber(`${name}[${at}]`, values[at]);
@@ -57,9 +45,12 @@ export function checkSprites(sprites: readonly MappedSprite[] = []): readonly Ma
   list.forEach((sprite, index) => {
     const name = `sprites[${index}]`;
     const { image, frame, transform, glowStrength = 1 } = checkFields(name, sprite, SPRITE_FIELDS);
-    const { width, height } = checkImage(`${name}.image`, image);
-    for (const map of ['normals', 'glow'] as const)
-      if (sprite[map]) checkPictureSize(`${name}.${map}`, checkImage(`${name}.${map}`, sprite[map]), [width, height]);
+    const size = checkImage(`${name}.image`, image);
+    for (const map of ['normals', 'glow'] as const) {
+      if (sprite[map] === undefined) continue;
+      const [width, height] = checkImage(`${name}.${map}`, sprite[map]);
+      checkPictureSize(`${name}.${map}`, { width, height }, size);
+    }
     checkNumber(`${name}.glowStrength`, glowStrength, 0, 1000);
     checkNumbers(`${name}.transform`, transform, 6);
     if (frame !== undefined) checkNumbers(`${name}.frame`, frame, 4);

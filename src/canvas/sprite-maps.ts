@@ -8,7 +8,8 @@ import type { Resources } from '../gpu/resources.js';
 import { BLEND_OVER } from '../gpu/target.js';
 import { turn } from '../lights2d/view-frame.js';
 import { beginPainting, Layer } from './layer.js';
-import type { MappedSprite, SpriteImage } from './mapped-sprite.js';
+import type { MappedSprite } from './mapped-sprite.js';
+import { copyImage, isVideo, sizeOf, type SpriteImage } from './sprite-image.js';
 
 const FORMATS = ['rgba8unorm', 'rgba16float'] as const;
 /** An image that no sprite has used for this many frames leaves the GPU. */
@@ -24,7 +25,8 @@ interface Uploaded {
 
 function quadOf(sprite: MappedSprite, view: ReturnType<typeof checkMapView>): Parameters<typeof MAPPED_QUAD.pack>[0] {
   const { image, normals, glow, glowStrength = 1, transform } = sprite;
-  const [left, top, width, height] = sprite.frame ?? [0, 0, image.width, image.height];
+  const size = sizeOf(image);
+  const [left, top, width, height] = sprite.frame ?? [0, 0, ...size];
   const heading = [Math.cos(radians(view.angle)), Math.sin(radians(view.angle))];
   const inClip = ([x, y]: readonly number[], scale: number): number[] => [
     (2 * x * scale * view.zoom) / view.size[0],
@@ -40,7 +42,7 @@ function quadOf(sprite: MappedSprite, view: ReturnType<typeof checkMapView>): Pa
     up: [-down[0] / downLength, down[1] / downLength],
     hasNormals: Number(normals !== undefined),
     glowStrength: glow ? glowStrength : 0,
-    frame: [left / image.width, top / image.height, (left + width) / image.width, (top + height) / image.height],
+    frame: [left, top, left + width, top + height].map((place, at) => place / size[at % 2]),
   };
 }
 
@@ -117,25 +119,41 @@ export class SpriteMaps {
     });
   }
 
-  #upload(source: SpriteImage): Uploaded {
-    let uploaded = this.#uploaded.get(source);
-    if (!uploaded) {
-      const { TEXTURE_BINDING, COPY_DST, RENDER_ATTACHMENT } = GPUTextureUsage;
-      const [size, usage] = [[source.width, source.height], TEXTURE_BINDING | COPY_DST | RENDER_ATTACHMENT];
-      const texture = this.#resources.texture('sprite', { size, format: 'rgba8unorm', usage });
-      this.#resources.device.queue.copyExternalImageToTexture({ source }, { texture }, size);
-      this.#uploaded.set(source, (uploaded = { texture, bindings: new Map(), number: this.#uploads++, lastFrame: 0 }));
+  #upload(image: SpriteImage): Uploaded {
+    const known = this.#uploaded.get(image);
+    if (known?.lastFrame === this.#frame) return known;
+    const [width, height] = sizeOf(image);
+    const isKept = known?.texture.width === width && known.texture.height === height;
+    const uploaded = isKept ? known : this.#allocate(image);
+    if (!isKept || isVideo(image)) {
+      try {
+        copyImage(this.#resources.device.queue, image, uploaded.texture);
+      } catch (error) {
+        this.#forget(image);
+        throw error;
+      }
     }
     uploaded.lastFrame = this.#frame;
     return uploaded;
   }
 
+  #allocate(image: SpriteImage): Uploaded {
+    this.#forget(image);
+    const { TEXTURE_BINDING, COPY_DST, RENDER_ATTACHMENT } = GPUTextureUsage;
+    const usage = TEXTURE_BINDING | COPY_DST | RENDER_ATTACHMENT;
+    const texture = this.#resources.texture('sprite', { size: sizeOf(image), format: 'rgba8unorm', usage });
+    const uploaded = { texture, bindings: new Map(), number: this.#uploads++, lastFrame: 0 };
+    this.#uploaded.set(image, uploaded);
+    return uploaded;
+  }
+
+  #forget(image: SpriteImage): void {
+    this.#resources.release(this.#uploaded.get(image)?.texture);
+    this.#uploaded.delete(image);
+  }
+
   #forgetUnused(): void {
     this.#frame++;
-    for (const [source, { texture, lastFrame }] of this.#uploaded) {
-      if (this.#frame - lastFrame <= KEPT_FRAMES) continue;
-      this.#resources.release(texture);
-      this.#uploaded.delete(source);
-    }
+    for (const [image, { lastFrame }] of this.#uploaded) if (this.#frame - lastFrame > KEPT_FRAMES) this.#forget(image);
   }
 }

@@ -1,6 +1,7 @@
 // Reads from PixiJS's scene where the view and the sprites lie in the map.
 import { Container, Matrix, Sprite, Texture, type Renderer } from 'pixi.js';
-import type { MappedSprite, SpriteImage } from '../canvas/mapped-sprite.js';
+import type { MappedSprite } from '../canvas/mapped-sprite.js';
+import type { SpriteImage } from '../canvas/sprite-image.js';
 import { checkArray } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';

@@ -16,11 +16,12 @@ export interface Pixels {
 }
 
 export function checkPixels(name: string, pixels: Pixels, maxSide = MAX_TEXTURE_SIDE): Pixels {
-  const width = checkInteger(`${name}.width`, pixels?.width, 1, maxSide);
+  if (!pixels?.data) throw invalidArgument(name, pixels, "{ width, height, data }, such as a canvas's ImageData");
+  const width = checkInteger(`${name}.width`, pixels.width, 1, maxSide);
   const height = checkInteger(`${name}.height`, pixels.height, 1, maxSide);
   const [{ data }, bytes] = [pixels, 4 * width * height];
-  if (data?.length !== bytes)
-    throw invalidArgument(`${name}.data.length`, data?.length, `${bytes}, four bytes per pixel`);
+  if (data.length !== bytes)
+    throw invalidArgument(`${name}.data.length`, data.length, `${bytes}, four bytes per pixel`);
   if (data.BYTES_PER_ELEMENT > 1) throw invalidArgument(`${name}.data`, data, 'bytes');
   return { width, height, data };
 }
