@@ -23,7 +23,8 @@ async function onWebGpu(
   { world, bounds }: GlFloodLightOptions,
 ): Promise<FloodSource> {
   // Babylon does not give out its device, but its canvas does.
-  const { device } = canvas.getContext('webgpu')!.getConfiguration()!;
+  const device = canvas.getContext('webgpu')?.getConfiguration()?.device;
+  if (!device) throw invalidArgument('engine', engine, 'started: call `await engine.initAsync()` first');
   const light = await FloodLight.create(device, { world, bounds });
   const texture = Object.assign(engine.wrapWebGPUTexture(light.texture), {
     is3D: true,
@@ -42,7 +43,8 @@ async function onWebGpu(
 }
 
 function onWebGl(engine: Engine, canvas: HTMLCanvasElement, options: GlFloodLightOptions): FloodSource {
-  const gl = canvas.getContext('webgl2')!;
+  const gl = canvas.getContext('webgl2');
+  if (!gl) throw invalidArgument('engine', engine, 'on WebGL 2 or WebGPU, not on WebGL 1');
   const light = new GlFloodLight(gl, options);
   // Wrapping sets a 2D texture's filters, so an empty one goes first.
   const placeholder = gl.createTexture();

@@ -92,6 +92,11 @@ export class FloodLight {
     });
   }
 
+  /** @internal */
+  get device(): GPUDevice {
+    return this.#resources.device;
+  }
+
   /** The box that the next `encode` keeps lit. */
   get bounds(): Box {
     return copyBox(this.#planner.bounds);

@@ -1,4 +1,4 @@
-import { Sprite, Texture, type Container, type Renderer } from 'pixi.js';
+import { AbstractRenderer, Sprite, Texture, type Container, type Renderer } from 'pixi.js';
 import { LAYER_STATE_FIELDS, LayerFrames, type LayerFrame, type LayerState } from '../canvas/layer-state.js';
 import { LightPainter } from '../canvas/light-painter.js';
 import { invalidArgument } from '../core/errors.js';
@@ -36,7 +36,8 @@ export class PixiLights {
   #lastFrame: LayerFrame | undefined;
 
   static async create(renderer: Renderer, options: PixiLightsOptions = {}): Promise<PixiLights> {
-    if (!renderer?.screen) throw invalidArgument('renderer', renderer, 'a PixiJS renderer that has had its `init`');
+    if (!(renderer instanceof AbstractRenderer) || !renderer.view?.screen)
+      throw invalidArgument('renderer', renderer, 'a PixiJS renderer: pass `app.renderer`, after `await app.init()`');
     const kept = { ...checkFields('options', options, LIGHTS_2D_FIELDS) };
     const bridge = bridgeTo(renderer);
     try {

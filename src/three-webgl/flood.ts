@@ -2,7 +2,7 @@
 import { Color, ExternalTexture, type IUniform, type Material } from 'three';
 import { checkMeshLight, MESH_LIGHT_FIELDS, type MeshLightOptions } from '../canvas/mesh-light.js';
 import { lightableIn, patchMaterial, type Lightable } from '../canvas/three-objects.js';
-import { invalidArgument } from '../core/errors.js';
+import { FulgurError, invalidArgument } from '../core/errors.js';
 import { checkFields } from '../core/fields.js';
 import { GlFloodLight } from '../webgl/gl-flood-light.js';
 import { patchShader } from './shader-patch.js';
@@ -59,12 +59,24 @@ export function applyFloodLight<Target extends Lightable>(
       const keyOf = Reflect.get(material, 'customProgramCacheKey');
       return {
         onBeforeCompile(shader, renderer) {
+          if (renderer.getContext() !== light.context)
+            throw new FulgurError(
+              'invalid-argument',
+              'three and the GlFloodLight are on different contexts. Make it with renderer.getContext().',
+            );
           unlit.onBeforeCompile.call(material, shader, renderer);
           Object.assign(shader.uniforms, uniformsByLight.get(light), own);
           patchShader(shader, kind, isBlocks);
         },
         customProgramCacheKey: () => `${keyOf.call(unlit)} fulgur ${isBlocks} ${version}`,
-      } satisfies Partial<Material>;
+        // Only WebGPURenderer calls this, and it would draw the material unlit. It logs the error.
+        setup() {
+          throw new FulgurError(
+            'invalid-argument',
+            'fulgur/three-webgl needs WebGLRenderer. For WebGPURenderer, use fulgur/three.',
+          );
+        },
+      } satisfies Partial<Material> & { setup(): void };
     });
   }
   return target;

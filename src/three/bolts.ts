@@ -14,6 +14,7 @@ import { Bolts, type BoltsOptions } from '../bolts/bolts.js';
 import { FulgurError } from '../core/errors.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { Lines } from '../lines/lines.js';
+import { checkRenderer } from './same-device.js';
 import { LAYER_TARGET, ScreenLayer } from './screen-layer.js';
 
 /** Bolts in a three.js scene, hidden by whatever stands in front of them. */
@@ -62,6 +63,7 @@ export class ThreeBolts {
 
   /** Draws this frame's bolts, with widths in pixels. Call it before `renderer.render`. */
   update(renderer: WebGPURenderer, camera: Camera, bolts: readonly Bolt[]): void {
+    checkRenderer(renderer, this.#resources.device);
     if (renderer.logarithmicDepthBuffer)
       throw new FulgurError(
         'invalid-argument',

@@ -10,6 +10,7 @@ import { checkFields } from '../core/fields.js';
 import type { Vec3 } from '../core/vector.js';
 import { FloodLight } from '../flood/flood-light.js';
 import { externalTexture } from './external.js';
+import { onlyOn } from './same-device.js';
 
 export interface FloodNodeOptions extends Pick<MeshLightOptions<Material>, 'surface'> {
   /** In cells. Default: the world position. */
@@ -41,7 +42,7 @@ function createSampler(light: FloodLight): Sampler {
     wrap: followWindow(({ origin, size }) => wrapCell(origin, size)),
   };
   return (position, normal, isBlocks) =>
-    functions![isBlocks ? 'blocks' : 'any']({ ...shared, position, normal }) as Node<'vec4'>;
+    onlyOn(light.device, functions![isBlocks ? 'blocks' : 'any']({ ...shared, position, normal }) as Node<'vec4'>);
 }
 
 export function samplerOf(light: FloodLight): Sampler {

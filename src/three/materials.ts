@@ -28,6 +28,7 @@ import { checkFields } from '../core/fields.js';
 import type { FloodLight } from '../flood/flood-light.js';
 import { bounceNode, checkBounce } from './bounce.js';
 import { checkNode, samplerOf, type FloodNodeOptions } from './flood.js';
+import { classicRendererError, onlyOn } from './same-device.js';
 
 export interface FloodMaterialOptions extends FloodNodeOptions, MeshLightOptions<Material> {
   /** The light of the open sky, such as a `ThreeSky`'s `light`. Default: none besides three's own lights, or for a basic or sprite material white. */
@@ -64,7 +65,7 @@ function lightingOf(kind: MaterialKind, light: FloodLight, options: FloodMateria
     .add((sky ?? vec3(Number(kind !== 'lit'))).mul(flood.x));
   const sunlit = smoothstep(0, SUNLIT_SKY, flood.x);
   if (!bounce) return { incoming, ambient: flood.x, sunlit };
-  const bounced = bounceNode(bounce, { position, normal, isBlocks, sky, lamps }).toVar();
+  const bounced = onlyOn(light.device, bounceNode(bounce, { position, normal, isBlocks, sky, lamps })).toVar();
   return { incoming: mix(incoming, bounced.rgb, bounced.w), ambient: flood.x.mul(bounced.w.oneMinus()), sunlit };
 }
 
@@ -142,6 +143,10 @@ export function applyFloodLight<Target extends Lightable>(
       const nodes = Object.values(material).flatMap((value: Node | undefined) => (value?.isNode ? value.id : []));
       return {
         ...(kind === 'lit' ? changesToLit : changesToUnlit)(patchable, lighting[kind]),
+        // Only WebGLRenderer calls this, and it would draw the material unlit.
+        onBeforeCompile: () => {
+          throw classicRendererError();
+        },
         customProgramCacheKey: () => `${keyOf.call(material)} fulgur ${patch} ${nodes.join()}`,
       };
     });

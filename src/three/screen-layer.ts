@@ -1,6 +1,7 @@
 import { screenUV, texture } from 'three/tsl';
 import { HalfFloatType, RGBAFormat, Vector2, type Camera, type TextureNode, type WebGPURenderer } from 'three/webgpu';
 import { beginPainting, Layer } from '../canvas/layer.js';
+import { invalidArgument } from '../core/errors.js';
 import type { Resources } from '../gpu/resources.js';
 import type { DrawTarget } from '../gpu/target.js';
 import { View } from '../gpu/view.js';
@@ -26,6 +27,7 @@ export class ScreenLayer {
   /** Takes over the camera, and the size of the renderer's picture. */
   aim(renderer: WebGPURenderer, camera: Camera & { updateProjectionMatrix?(): void }): void {
     this.#resources.checkAlive();
+    if (!camera?.isCamera) throw invalidArgument('camera', camera, 'a three.js Camera');
     // A camera has WebGL's clip space until it is first rendered.
     if (camera.coordinateSystem !== renderer.coordinateSystem) {
       camera.coordinateSystem = renderer.coordinateSystem;

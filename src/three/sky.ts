@@ -1,4 +1,4 @@
-import { float, normalWorld, positionWorld, texture, uniform, vec3, wgslFn } from 'three/tsl';
+import { float, normalWorld, positionWorld, texture, uniform, vec4, wgslFn } from 'three/tsl';
 import { FloatType, RGBAFormat, Vector3, type Camera, type Node, type WebGPURenderer } from 'three/webgpu';
 import { SKY_LIGHT } from '../../wgsl/sky/light.wgsl';
 import onSurface from '../../wgsl/three/sky_light.wgsl';
@@ -10,6 +10,7 @@ import { buildPart, type Resources } from '../gpu/resources.js';
 import { flashLight, skyStateOf, type SkyFrame } from '../renderer/sky-state.js';
 import { Sky, SKY_FIELDS, type SkyOptions } from '../sky/sky.js';
 import { externalTexture } from './external.js';
+import { checkRenderer, onlyOn } from './same-device.js';
 import { LAYER_TARGET, ScreenLayer } from './screen-layer.js';
 
 export type ThreeSkyOptions = Omit<SkyOptions, 'target'>;
@@ -72,14 +73,16 @@ export class ThreeSky {
     const [flashTop, flashFoot, flash] = this.#flash.map((value) => uniform(value));
     const inputs = { row, position: positionWorld, normal: normalWorld, flashTop, flashFoot, flash };
     const onSurfaceNode = wgslFn(onSurface.code);
-    [this.ambient, this.light] = [0, 1].map((share) =>
-      vec3(onSurfaceNode({ ...inputs, keyShare: float(share) }) as Node<'vec3'>),
+    [this.ambient, this.light] = [0, 1].map(
+      (share) =>
+        onlyOn(resources.device, vec4(onSurfaceNode({ ...inputs, keyShare: float(share) }) as Node<'vec3'>, 1)).rgb,
     );
     this.background = this.#layer.node.rgb;
   }
 
   /** Draws the sky for this frame. Call it before `renderer.render`. */
   update(renderer: WebGPURenderer, camera: Camera, state: ThreeSkyState = {}): void {
+    checkRenderer(renderer, this.#resources.device);
     const frame = { ...checkFields('state', state, STATE_FIELDS), ...checkClimate(state) };
     const flash = this.#gate.pass(state.flash, state.elapsed);
     this.#layer.aim(renderer, camera);

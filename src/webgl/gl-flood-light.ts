@@ -49,6 +49,11 @@ export class GlFloodLight {
   #isLost = false;
   #isDestroyed = false;
 
+  /** @internal */
+  get context(): WebGL2RenderingContext {
+    return this.#gl;
+  }
+
   constructor(gl: WebGL2RenderingContext | WebGLRenderingContext, options: GlFloodLightOptions) {
     const { world, bounds } = checkFloodOptions(checkWindowOptions(options, { ...WINDOW_FIELDS, worker: 'other' }));
     const { worker } = options;

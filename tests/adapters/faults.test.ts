@@ -69,3 +69,32 @@ test('PixiJS: the layer leaves the page alone, and comes back when PixiJS replac
   await expect.poll(() => flagOf(page, 'hasNewDevice'), PATIENCE).toBe('true');
   await expectLit();
 });
+
+const outcomesOf = async (page: Page): Promise<unknown> =>
+  JSON.parse(((await flagOf(page, 'outcomes')) as string | undefined) ?? '{}');
+
+test('an image or a video counts at its natural size, however it is styled, and a video is followed', async () => {
+  const { page } = await demos.open('../tests/adapters/programs/images.html');
+  const whole = 'blue red dark';
+  await expect
+    .poll(() => outcomesOf(page), PATIENCE)
+    .toEqual({ png: whole, dense: whole, svg: whole, video: whole, later: 'blue green dark' });
+});
+
+test('an adapter with the wrong renderer, device or engine says what to do', async () => {
+  const { page } = await demos.open('../tests/adapters/programs/mismatches.html');
+  await expect.poll(() => outcomesOf(page), PATIENCE).not.toEqual({});
+  const refusal = (advice: string): unknown => expect.stringMatching(`^invalid-argument: .*${advice}`);
+  expect(await outcomesOf(page)).toEqual({
+    'bolts on the WebGL backend': refusal('forceWebGL.*three-webgl'),
+    'bolts on another device': refusal('WebGPURenderer.{ device }'),
+    'a material on the WebGL backend': refusal('forceWebGL.*three-webgl'),
+    'a material on another device': refusal('WebGPURenderer.{ device }'),
+    'a material in WebGLRenderer': refusal('three-webgl'),
+    'a flood of another context': refusal('getContext'),
+    'Babylon before its start': refusal('initAsync'),
+    'Babylon on WebGL 1': refusal('WebGL 2'),
+    'a PixiJS application': refusal('app.renderer'),
+    'PixiJS before its start': refusal('app.init'),
+  });
+});
