@@ -23,7 +23,7 @@ Renders a MagicaVoxel .vox, a Sponge .schem or an Anvil .mca file, or without on
   --background B  ${BACKGROUNDS.join(', ')}. Default studio for a model, else sky
   --turn=DEG      Where the camera stands, anticlockwise from +z. Default: the side that shows most
   --tilt=DEG      How far above the level, from -90 to 90
-  --zoom N        Default 1, which just holds a file's blocks
+  --zoom N        Default 1, at which a model just fits, and a region fills the picture
   --eye=X,Y,Z     Places the camera, as for an interior. In blocks, with y up
   --target=X,Y,Z  What it looks at. Default: the middle
   --orthographic  Parallel lines stay parallel

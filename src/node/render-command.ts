@@ -6,10 +6,8 @@ import { cameraFrame } from '../core/camera.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { detectFormat, MAX_FILE_BYTES, readWorld } from '../formats/index.js';
 import {
-  contentWindow,
   describeAdapter,
   frameWorld,
-  REGION_WINDOW,
   Renderer,
   type Frame,
   type LightingMode,
@@ -17,27 +15,27 @@ import {
   type TimeOfDay,
 } from '../index.js';
 import { villageScene, type Scene } from '../terrain/index.js';
+import { isSolid } from '../world/block.js';
+import { cellAt, windowFor, type WindowRequest } from './file-window.js';
 import { budgetFor } from './ray-budget.js';
 import { stageStill } from './still.js';
 import { requestDevice } from './device.js';
 import { createPictureTarget, encodePng, readPicture } from './picture.js';
 import { createStudio, layFloor } from './studio.js';
-import { camerasFor, type ViewRequest } from './viewpoints.js';
+import { camerasFor, type Subject, type ViewRequest } from './viewpoints.js';
 
 const TOO_LARGE = 'This is large for bounced light, so the flood lights it.';
 
 export const BACKGROUNDS = ['sky', 'studio', 'transparent'] as const;
 type Background = (typeof BACKGROUNDS)[number];
 
-export interface RenderRequest extends ViewRequest {
+export interface RenderRequest extends ViewRequest, WindowRequest {
   readonly file?: string;
   readonly out: string;
   readonly size: readonly number[];
   readonly seed: number;
   readonly time: TimeOfDay;
   readonly weather: string;
-  readonly centre?: readonly number[];
-  readonly side?: number;
   readonly lighting?: LightingMode;
   readonly exposure: number;
   readonly background?: Background;
@@ -48,9 +46,11 @@ type Report = (step: string) => void;
 /** A model is a whole file that is not a piece of a landscape. */
 interface LoadedScene extends Scene {
   readonly isModel: boolean;
+  readonly subject: Subject;
 }
 
-async function loadScene(file: string, { size, centre, side }: RenderRequest, report: Report): Promise<LoadedScene> {
+async function loadScene(file: string, request: RenderRequest, report: Report): Promise<LoadedScene> {
+  const { size, eye, background } = request;
   const status = await stat(file);
   if (status.isDirectory()) throw invalidArgument('FILE', file, 'a file, not a folder');
   if (status.size > MAX_FILE_BYTES)
@@ -59,12 +59,20 @@ async function loadScene(file: string, { size, centre, side }: RenderRequest, re
   const world = await readWorld(bytes, { onWarning: report });
   const content = world.contentBounds();
   if (!content) throw new FulgurError('invalid-argument', `${file} has no visible blocks.`);
-  const usual = detectFormat(bytes) === 'mca' ? REGION_WINDOW : undefined;
-  const bounds = contentWindow(world, { maxSize: side ? [side, usual?.[1] ?? 256, side] : usual, centre });
+  const isRegion = detectFormat(bytes) === 'mca';
+  const bounds = windowFor(world, content, isRegion, request);
   if (!boxContains(bounds, content))
     report(`Showing a part of the file, which spans ${describeBox(content)}. --at and --window choose another.`);
-  const isModel = !usual && boxContains(bounds, content);
-  return { world, bounds, camera: frameWorld(world, bounds, size[0] / size[1]), isModel };
+  if (eye && boxContains(content, cellAt(eye))) {
+    const block = world.palette[world.getBlock(cellAt(eye).origin)];
+    if (!boxContains(bounds, cellAt(eye)))
+      report('The eye is outside the window. Without --at, the window follows it.');
+    else if (isSolid(block)) report(`The eye is inside a block of ${block.name}.`);
+  }
+  const isModel = !isRegion && boxContains(bounds, content);
+  // Land on nothing is wanted as a thing, with its outline.
+  const subject = isRegion && background !== 'transparent' ? 'land' : 'thing';
+  return { world, bounds, camera: frameWorld(world, bounds, size[0] / size[1]), isModel, subject };
 }
 
 /** Before the long work, not after it. */
@@ -128,9 +136,12 @@ export async function renderToFile(request: RenderRequest, report: Report): Prom
   const paths = pathsFor(request);
   for (const path of paths) await checkWritable(path);
   report(file === undefined ? 'Generating the built-in world' : `Reading ${file}`);
-  const scene = file === undefined ? { ...villageScene(seed), isModel: false } : await loadScene(file, request, report);
+  const scene: LoadedScene =
+    file === undefined
+      ? { ...villageScene(seed), isModel: false, subject: 'place' }
+      : await loadScene(file, request, report);
   const background = backgroundFor(request, scene);
-  const cameras = camerasFor(scene, request, size[0] / size[1], file !== undefined);
+  const cameras = camerasFor(scene, request, size[0] / size[1], scene.subject);
   for (const camera of cameras) cameraFrame(camera);
   const still = stageStill({ ...scene, camera: cameras[0] }, { ...request, isHazy: background === 'sky' });
   const { world } = scene;

@@ -5,6 +5,7 @@ import { radians } from '../core/scalar.js';
 import { add, distance, normalize, scale, subtract, type Vec3 } from '../core/vector.js';
 import { fitCamera, outlineOf } from '../renderer/framing.js';
 import type { Scene } from '../terrain/index.js';
+import { fillingDistance, groundOf } from './landscape.js';
 
 export interface ViewRequest {
   /** In degrees: anticlockwise from +z as seen from above, and up from the level. */
@@ -21,6 +22,13 @@ export interface ViewRequest {
 /** Wide, as a room needs. */
 const INTERIOR_FIELD_OF_VIEW = 70;
 const DEFAULT_FIELD_OF_VIEW = 55;
+/** Steep and narrow enough that the top of the picture meets the ground within the window. */
+const LANDSCAPE_TILT = 38;
+const LANDSCAPE_FIELD_OF_VIEW = 28;
+/** What is asked of land that has holes, or is too narrow to fill the whole picture. */
+const RAGGED_LAND_SHARE = 0.8;
+/** From the side that shows most, which wins a tie. */
+const LANDSCAPE_TURNS = [0, 45, -45, 90, -90, 135, -135, 180];
 
 function towards(turn: number, tilt: number): Vec3 {
   // Straight down has no bearing.
@@ -68,15 +76,42 @@ function circling(
   return (viewpoint) => ({ position: add(target, scale(viewpoint, away)), target, ...lens });
 }
 
-/** `isSubject` if the scene is a thing to hold whole in the picture, and not a place to look round in. */
-export function camerasFor(scene: Scene, request: ViewRequest, aspect: number, isSubject: boolean): Camera[] {
+/** Undefined if no distance lets the land fill that share of the picture. A turntable keeps one distance. */
+function filling(scene: Scene, request: ViewRequest, aspect: number, share: number): Camera[] | undefined {
+  const { orthographic, tilt = LANDSCAPE_TILT, turntable = 1 } = request;
+  const target = groundOf(scene);
+  const cameraAt = (turn: number, away: number): Camera =>
+    circling(
+      { position: add(target, [0, 0, away]), target, fieldOfView: LANDSCAPE_FIELD_OF_VIEW },
+      orthographic,
+    )(towards(turn, tilt));
+  const distanceFor = (turn: number): number => fillingDistance(scene, (away) => cameraAt(turn, away), aspect, share);
+  const [usualTurn] = anglesOf(scene.camera);
+  const choices = request.turn === undefined ? LANDSCAPE_TURNS.map((offset) => usualTurn + offset) : [request.turn];
+  const distances = choices.map(distanceFor);
+  const first = choices[distances.indexOf(Math.max(...distances))];
+  const circle = Array.from({ length: Math.min(turntable, 12) }, (_, step) => (360 * step) / Math.min(turntable, 12));
+  const away = Math.min(...circle.map((offset) => distanceFor(first + offset)));
+  if (away === 0) return undefined;
+  return Array.from({ length: turntable }, (_, frame) => cameraAt(first + (360 * frame) / turntable, away));
+}
+
+/** A `thing` is held whole in the picture, `land` fills it, and a `place` has a camera of its own. */
+export type Subject = 'thing' | 'land' | 'place';
+
+export function camerasFor(scene: Scene, request: ViewRequest, aspect: number, subject: Subject): Camera[] {
   const { eye, target = boxCentre(scene.bounds), zoom, orthographic, turntable = 1 } = request;
+  const isFramed = subject !== 'place' && !eye && !request.target;
+  const filled =
+    isFramed &&
+    subject === 'land' &&
+    (filling(scene, request, aspect, 1) ?? filling(scene, request, aspect, RAGGED_LAND_SHARE));
+  if (filled) return filled.map((camera) => zoomed(camera, zoom));
   const start = eye
     ? { position: eye, target, fieldOfView: INTERIOR_FIELD_OF_VIEW }
     : { ...scene.camera, ...(request.target && { target }) };
   const [turn, tilt] = anglesOf(start);
-  const cameraFrom =
-    isSubject && !eye && !request.target ? framing(scene, request, aspect) : circling(start, orthographic);
+  const cameraFrom = isFramed ? framing(scene, request, aspect) : circling(start, orthographic);
   return Array.from({ length: turntable }, (_, frame) =>
     zoomed(cameraFrom(towards((request.turn ?? turn) + (360 * frame) / turntable, request.tilt ?? tilt)), zoom),
   );

@@ -3,9 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { decode } from 'fast-png';
 import type { Pixels } from 'fulgur';
+import { Int32, Int8 } from 'nbtify';
 import { afterAll, beforeEach, expect, test, vi } from 'vitest';
 import { runCommandLine } from '../../src/node/command-line.js';
-import { cubeFile } from '../formats/vox-writer.js';
+import { regionFile, stoneChunk } from '../formats/region-writer.js';
+import { cubeFile, model, voxFile } from '../formats/vox-writer.js';
 import { lendDevice } from '../support/gpu.js';
 import {
   changedShare,
@@ -83,6 +85,38 @@ test('a model stands on an even floor that takes its shadow, or on nothing', asy
   expect([alphas[0], alphas[20 * 41], alphas.filter((alpha) => alpha > 0).length]).toEqual([0, 255, 38 * 38]);
   // An edge is partly clear, and no darker for it.
   expect(maxDifference(pixelAt(written(), 1, 20), pixelAt(written(), 4, 20))).toBeLessThan(10);
+});
+
+test("the edge of the studio's floor does not show", async () => {
+  const pole = join(folder, 'pole.vox');
+  writeFileSync(
+    pole,
+    voxFile(
+      model(
+        [1, 1, 40],
+        Array.from({ length: 40 }, (_, z) => [0, 0, z, 216]),
+      ),
+    ),
+  );
+  await run('render', pole, '--out', out, '--size', '160x90', '--lighting', 'flood', '--zoom', '0.2', '--tilt', '35');
+  const around = [pixelsIn(written(), [0, 0, 0.45, 1]), pixelsIn(written(), [0.7, 0, 1, 1])]
+    .flat()
+    .map(([, green]) => green);
+  expect(Math.max(...around) - Math.min(...around)).toBeLessThan(4);
+});
+
+test("a region's land fills the picture, and an eye that is buried or outside the window is told so", async () => {
+  const plain = join(folder, 'r.0.0.mca');
+  const sections = [{ Y: new Int8(0), block_states: { palette: ['minecraft:red_concrete'] } }];
+  const chunks = Array.from({ length: 16 }, (_, at) => stoneChunk(at % 4, { zPos: new Int32(at >> 2), sections }));
+  writeFileSync(plain, regionFile((await Promise.all(chunks)).map((chunk) => [3, chunk])));
+  const common = ['render', plain, '--out', out, '--size', '48x27', '--lighting', 'flood'];
+  await run(...common);
+  expect(redShare(written())).toBe(1);
+  expect((await run(...common, '--window', '8', '--eye=60,3,60')).said).toMatch(/inside a block of red_concrete/);
+  expect((await run(...common, '--window', '8', '--eye=60,3,60', '--at=4,4')).said).toMatch(
+    /eye is outside the window/,
+  );
 });
 
 test('the camera can be placed and the exposure set, and a turntable is numbered and holds the model throughout', async () => {
