@@ -50,7 +50,7 @@ interface LoadedScene extends Scene {
 }
 
 async function loadScene(file: string, request: RenderRequest, report: Report): Promise<LoadedScene> {
-  const { size, eye, background } = request;
+  const { size, eye, centre, background } = request;
   const status = await stat(file);
   if (status.isDirectory()) throw invalidArgument('FILE', file, 'a file, not a folder');
   if (status.size > MAX_FILE_BYTES)
@@ -70,8 +70,8 @@ async function loadScene(file: string, request: RenderRequest, report: Report): 
     else if (isSolid(block)) report(`The eye is inside a block of ${block.name}.`);
   }
   const isModel = !isRegion && boxContains(bounds, content);
-  // Land on nothing is wanted as a thing, with its outline.
-  const subject = isRegion && background !== 'transparent' ? 'land' : 'thing';
+  // Land that is cut open, or stands on nothing, is wanted whole.
+  const subject = isRegion && background !== 'transparent' && centre?.length !== 3 ? 'land' : 'thing';
   return { world, bounds, camera: frameWorld(world, bounds, size[0] / size[1]), isModel, subject };
 }
 

@@ -3,7 +3,9 @@ import * as fulgur from 'fulgur';
 import * as cpu from 'fulgur/cpu';
 import * as formats from 'fulgur/formats';
 import * as node from 'fulgur/node';
+import * as terrain from 'fulgur/terrain';
 import { expect, test } from 'vitest';
+import { cubeFile } from '../formats/vox-writer.js';
 import { device } from '../support/gpu.js';
 
 const newWorld = (): fulgur.VoxelWorld => new fulgur.VoxelWorld({ palette: [{ name: 'air' }, { name: 'stone' }] });
@@ -113,6 +115,7 @@ const CASES: Case[] = [
     CpuLights2D: [mapState, { textures: { own: pixels }, culls: true }],
     CpuTracer: [{ world, bounds }],
     CpuSky: [{ heavens }],
+    Lightning: [{ onImpact: () => {} }],
     fallingParticles: ['rain', { count: 1, world, bounds }, { eye: cell, time: 0, wind: [0, 0] }],
     floodBrightness: [cpu.floodLevels(0)],
     floodLevels: [0],
@@ -121,7 +124,13 @@ const CASES: Case[] = [
     floodSampleFace: [cpuFlood, cell, [0, 0, 0], 1],
     subdivideBolts: [[bolt]],
   }),
-  ...methodsOf('formats', formats, { minecraftBlock: ['stone'] }),
+  ...methodsOf('formats', formats, {
+    detectFormat: [cubeFile(1, 1)],
+    readWorld: [cubeFile(1, 1), { onWarning: () => {} }],
+    minecraftBlock: ['stone'],
+  }),
+  ...methodsOf('terrain', terrain, { Terrain: [1] }),
+  ...methodsOf('land', new terrain.Terrain(1), { generate: [bounds] }),
   ...methodsOf('node', node, {
     createPictureTarget: [device, [1, 1]],
     encodePng: [pixels],
@@ -159,6 +168,8 @@ const CASES: Case[] = [
     ],
     updateOccluder: [occluder, { radius: 2 }],
     updateRegion: ['cave', { ambient: '#000' }],
+    addLayer: ['cellar'],
+    addRegion: [{ name: 'hall', time: 'night', weather: 'rain' }],
     tileAt: [[0, 0]],
     getTile: [[0, 0], 'ground'],
     setTile: [[0, 0], { solid: true }, 'ground'],
