@@ -201,6 +201,7 @@ export class LightKernels {
     const { lamps, outlines } = scene;
     const hasShadows = lamps.hasShadows && scene.tiles.chunks.length + outlines.all.length > 0;
     const features = {
+      crowds: lamps.hasCrowds,
       filters: scene.tiles.chunks.some(({ hasFilter }) => hasFilter),
       glowingShapes: outlines.glowing.length > 0,
       occluders: outlines.all.length > 0,

@@ -57,6 +57,8 @@ export class LampList {
   hasCones = false;
   hasTextures = false;
   hasShadows = false;
+  /** Whether a bulb is inside more than two occluders. */
+  hasCrowds = false;
   /** In the map's pixels, around all bulbs that cast shadows. */
   readonly bulbBounds: { -readonly [Side in keyof Rect]: number } = {
     left: Infinity,
@@ -148,7 +150,9 @@ export class LampList {
     for (let at = 0; at < WORDS * this.count; at += WORDS) {
       if (floats[at + AT.softness] === 0) continue;
       this.#words[at + AT.hosts] = edgeStarts.length + hosts.length;
-      for (const owner of outlines.ownersAt(floats[at + AT.bulb], floats[at + AT.bulb + 1])) hosts.push(owner);
+      const owners = outlines.ownersAt(floats[at + AT.bulb], floats[at + AT.bulb + 1]);
+      for (const owner of owners) hosts.push(owner);
+      this.hasCrowds ||= owners.length > 2;
       this.#words[at + AT.hosts + 1] = edgeStarts.length + hosts.length;
       if (hosts.length > MAX_HOSTS)
         throw new FulgurError('limit-exceeded', `The lamps of a view may lie inside occluders ${MAX_HOSTS} times.`);

@@ -2,10 +2,10 @@
 import { constants } from '../../wgsl/lights2d/scene.wgsl';
 import { PipelineFamily } from '../gpu/pipeline-family.js';
 
-const { FILTERS, GLOWING_SHAPES, OCCLUDERS, SURFACES, TEXTURES } = constants;
-const ALL_FEATURES = FILTERS | GLOWING_SHAPES | OCCLUDERS | SURFACES | TEXTURES;
+const { CROWDS, FILTERS, GLOWING_SHAPES, OCCLUDERS, SURFACES, TEXTURES } = constants;
+const ALL_FEATURES = CROWDS | FILTERS | GLOWING_SHAPES | OCCLUDERS | SURFACES | TEXTURES;
 
-export type Features = Record<'filters' | 'glowingShapes' | 'occluders' | 'surfaces' | 'textures', boolean>;
+export type Features = Record<'crowds' | 'filters' | 'glowingShapes' | 'occluders' | 'surfaces' | 'textures', boolean>;
 export type SumPipelines = PipelineFamily<[features: number], GPUComputePipelineDescriptor>;
 
 export async function createSumPipelines(
@@ -24,9 +24,10 @@ export async function createSumPipelines(
 
 export function bestSumFor(
   pipelines: SumPipelines,
-  { filters, glowingShapes, occluders, surfaces, textures }: Features,
+  { crowds, filters, glowingShapes, occluders, surfaces, textures }: Features,
 ): GPUComputePipeline {
   const bits =
+    CROWDS * Number(crowds) +
     FILTERS * Number(filters) +
     GLOWING_SHAPES * Number(glowingShapes) +
     OCCLUDERS * Number(occluders) +

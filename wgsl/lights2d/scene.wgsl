@@ -72,7 +72,9 @@ const GLOWING_SHAPES = 2u;
 const OCCLUDERS = 4u;
 const SURFACES = 8u;
 const TEXTURES = 16u;
-override FEATURES = 31u;
+// A lamp with more than two hosts.
+const CROWDS = 32u;
+override FEATURES = 63u;
 
 @group(0) @binding(0) var<uniform> scene: Scene2D;
 @group(0) @binding(1) var<storage, read> lamps: array<Lamp2D>;

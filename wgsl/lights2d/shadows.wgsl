@@ -2,7 +2,7 @@
 
 import package::lights2d::beam::{beamBetween, rowsOf, spanIn, Swath};
 import package::lights2d::cell::{FILTER, filterDensity, SIDES, WALL_DARK_DEPTH, WALL_LIT_DEPTH};
-import package::lights2d::scene::{cellAt, cellIndex, edges, edgeStarts, FILTERS, has, inTiles, OCCLUDERS, scene, tileCells};
+import package::lights2d::scene::{cellAt, cellIndex, CROWDS, edges, edgeStarts, FILTERS, has, inTiles, OCCLUDERS, scene, tileCells};
 
 // In an occluder's thicknesses: how deep it is fully lit, and where its light has gone.
 const OCCLUDER_LIT_DEPTH = 0.3;
@@ -153,16 +153,16 @@ fn pastOccluders(box: vec4i, point: vec2f, bulb: vec2f, softness: f32, hosts: ve
   var hidden = 0.0;
   var inside = 0.0;
   var faded = 0.0;
+  // The first and the last, which are mostly all. No owner is 0.
+  let outerHosts = select(vec2u(), vec2u(edgeStarts[hosts.x], edgeStarts[hosts.y - 1u]), hosts.x < hosts.y);
   for (var y = rows.x; y <= rows.y && hidden < 1.0; y++) {
     let span = spanIn(beam, y, box);
     let row = y * scene.edgeSquares.x;
     let end = select(0u, edgeStarts[row + span.y + 1], span.x <= span.y);
     for (var index = edgeStarts[row + span.x]; index < end && hidden < 1.0; index++) {
       let edge = edges[index];
-      let covered = coveredBy(edge.ends, point, bulb - point, softness);
-      if covered == 0.0 || (hosts.x < hosts.y && isHost(edge.owner, hosts)) {
-        continue;
-      }
+      let isOwn = any(vec2u(edge.owner) == outerHosts) || (has(CROWDS) && hosts.x + 2u < hosts.y && isHost(edge.owner, hosts));
+      let covered = select(coveredBy(edge.ends, point, bulb - point, softness), 0.0, isOwn);
       hidden += max(covered, 0.0);
       inside -= covered;
       let depth = wayTo(edge.ends, point, bulb - point) / edge.thickness;
