@@ -8,6 +8,7 @@ import {
   Weather,
   type Box,
   type Frame,
+  type PointLight,
   type RendererOptions,
   type Vec3,
 } from 'fulgur';
@@ -114,13 +115,29 @@ function slide(bench: Bench, name: string, cave: CaveWorld, stride: Vec3, sample
   return timeFrames(bench, name, { world, bounds: boundsAt(0) }, step, { warmUps, samples, isAveraged: true });
 }
 
-function moveLights(bench: Bench, name: string, count: number, lighting?: RendererOptions['lighting']): Promise<Row> {
-  const [{ camera, ...window }, terrain] = [villageScene(), new Terrain()];
-  const paths = [0, 1, 2, 3].map((time) =>
+/** The lights of four frames in a row. */
+function lightPaths(count: number): PointLight[][] {
+  const terrain = new Terrain();
+  return [0, 1, 2, 3].map((time) =>
     circling(terrain, count, time / 10).map((position) => ({ position, color: '#fb6' })),
   );
+}
+
+function moveLights(bench: Bench, name: string, count: number): Promise<Row> {
+  const { camera, ...window } = villageScene();
+  const paths = lightPaths(count);
   const step: Step = (_, sample) => ({ camera, lights: paths[sample % paths.length] });
-  return timeFrames(bench, name, { ...window, lighting }, step, MANY_FRAMES);
+  return timeFrames(bench, name, window, step, MANY_FRAMES);
+}
+
+function moveRayLights(bench: Bench): Promise<Row> {
+  const { camera, ...window } = villageScene();
+  const paths = lightPaths(100);
+  const step: Step = (renderer, sample) => {
+    renderer.rays!.setLights(paths[sample % paths.length]);
+    return { camera };
+  };
+  return timeFrames(bench, "100 of RayLight's lights move", { ...window, lighting: 'rays' }, step, MANY_FRAMES);
 }
 
 function addBlockType(bench: Bench, cave: CaveWorld): Promise<Row> {
@@ -147,7 +164,7 @@ export async function mainThreadSuite(bench: Bench): Promise<SuiteResult> {
     [await slide(bench, 'moveTo by one cell along x', cave, [1, 0, 0], 64), 2],
     [await slide(bench, 'moveTo by one cell along y', cave, [0, 1, 0], 32), 2],
     [await slide(bench, 'moveTo by 32 cells', cave, [32, 0, 0], 8), 12],
-    [await moveLights(bench, '100 moving lights in rays mode', 100, 'rays'), 3],
+    [await moveRayLights(bench), 3],
     [await addBlockType(bench, cave), 1],
   ];
   const [lit, dark] = [

@@ -1,7 +1,7 @@
 import { TRACE_WINDOW } from '../../wgsl/grid/cells.wgsl';
 import { boxEnd, growBox, isSameBox, NOWHERE, splitBox, tilesOf, wrapCell, type Box } from '../core/box.js';
 import { scale, subtract, type Vec3 } from '../core/vector.js';
-import { CHUNK_SIDE, CHUNK_SIZE, chunksTouchedBy, wholeChunksOver } from '../world/chunk.js';
+import { CHUNK_SIDE, CHUNK_SIZE, chunksHolding, wholeChunksOver } from '../world/chunk.js';
 import { extendTable } from '../world/id-table.js';
 import { SlidingWatcher } from '../world/sliding-watcher.js';
 import { BlockIds } from './block-ids.js';
@@ -82,7 +82,7 @@ export class TraceLayer {
     const chunks = wholeChunksOver(window);
     const isBlank = !this.#watcher.window;
     const { entered, edits } = this.#watcher.take(chunks);
-    for (const chunk of [...entered.flatMap((slab) => splitBox(slab, CHUNK_SIZE)), ...chunksTouchedBy(edits).values()])
+    for (const chunk of [...entered.flatMap((slab) => splitBox(slab, CHUNK_SIZE)), ...chunksHolding(edits).values()])
       this.#upload(chunk.origin, isBlank);
     this.#place(window, chunks);
   }

@@ -144,8 +144,12 @@ export function wholeChunksOver(box: Box): Box {
   return { origin: scale(origin, CHUNK_SIDE), size: scale(size, CHUNK_SIDE) };
 }
 
-/** By key, the chunks that hold or border on some edits. */
-export function chunksTouchedBy(edits: readonly Box[]): Map<string, Box> {
-  const chunks = edits.flatMap((edit) => splitBox(wholeChunksOver(growBox(edit, 1)), CHUNK_SIZE));
+/** By key, the chunks that hold some edits. */
+export function chunksHolding(edits: readonly Box[]): Map<string, Box> {
+  const chunks = edits.flatMap((edit) => splitBox(wholeChunksOver(edit), CHUNK_SIZE));
   return new Map(chunks.map((chunk) => [chunkKey(chunk.origin), chunk]));
 }
+
+/** By key, the chunks that hold or border on some edits. */
+export const chunksTouchedBy = (edits: readonly Box[]): Map<string, Box> =>
+  chunksHolding(edits.map((edit) => growBox(edit, 1)));

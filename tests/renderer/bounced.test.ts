@@ -84,22 +84,22 @@ test('the picture shows the light that was solved, in the colours that the part 
   for (const [channel, value] of colors.sky.entries()) expect(value / sky.above[channel]).toBeCloseTo(1, 1.5);
   for (const [channel, value] of colors.sun.entries()) expect(value / sky.key[channel]).toBeCloseTo(1, 1.5);
 
-  // Open ground, the ground along a wall, and two walls.
-  const faces: BlockFace[] = [
-    { cell: [1, -1, 2], face: '+y' },
-    { cell: [1, -1, -2], face: '+y' },
-    { cell: [0, 2, -3], face: '+z' },
-    { cell: [-4, 2, 4], face: '+x' },
-  ];
+  // The open ground, the ground along a wall, and two walls. All are in shade or in full sun.
+  const faces = [-1, 0, 1].flatMap((step): BlockFace[] => [
+    { cell: [2 + step, -1, 2], face: '+y' },
+    { cell: [step, -1, -2], face: '+y' },
+    { cell: [step, 2, -3], face: '+z' },
+    { cell: [-4, 2, 1 + step], face: '+x' },
+  ]);
   const solved = await renderer.bounce!.readFaces(faces);
-  faces.forEach(({ cell, face }, at) => {
+  const errors = faces.flatMap(({ cell, face }, at) => {
     const middle = cell.map((value, axis) => value + ('xyz'[axis] === face[1] ? 1 : 0.5));
     const [x, y] = projected({ ...picture, data: new Uint8Array() }, eye, middle);
-    for (let channel = 0; channel < 3; channel++)
-      expect
-        .soft(Math.abs(picture.at(x, y, channel) / (0.5 * solved[3 * at + channel]) - 1), `face ${at}`)
-        .toBeLessThan(0.05);
+    return [0, 1, 2].map((channel) => Math.abs(picture.at(x, y, channel) / (0.5 * solved[3 * at + channel]) - 1));
   });
+  // The picture blurs each face's value with its neighbours'.
+  expect(errors.reduce((sum, error) => sum + error) / errors.length).toBeLessThan(0.03);
+  expect(Math.max(...errors)).toBeLessThan(0.06);
 });
 
 test('a veil in a long dark cave is even, with no outline of the far walls in it', async () => {

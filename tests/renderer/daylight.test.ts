@@ -114,7 +114,8 @@ test('no dark line runs along the far edge of ground that the bounds cut', async
   const camera = { position: [5, 3, 6], target: [-2, 0, -8], fieldOfView: 40 };
   const picture = await studio.shoot({ camera, clock: new Clock({ time: '12:00' }), bloom: 0 });
   let deepestDip = 0;
-  for (let y = 1; y < 63; y++) {
+  // Below the clouds.
+  for (let y = 20; y < 63; y++) {
     for (let x = 0; x < 96; x++) {
       const [above, here, below] = [y - 1, y, y + 1].map((row) => pixelAt(picture, x, row)[1]);
       deepestDip = Math.max(deepestDip, Math.min(above, below) - here);

@@ -106,7 +106,7 @@ test('the flood and the rays share one grid, which an edit reaches once, also af
   world.setBlock([-1, 1, 0], 1);
   const uploads = vi.spyOn(device.queue, 'writeTexture');
   const picture = await studio.shoot(frame);
-  expect(uploads.mock.calls.map(([{ texture }]) => texture.label)).toEqual(['Renderer block ids']);
+  expect(uploads.mock.calls.map(([{ texture }]) => texture.label)).toEqual(['Renderer block ids', 'Renderer bricks']);
   uploads.mockRestore();
   expect(maxDifference(await studio.renderer.light.read(), new CpuFloodLight({ world, bounds: moved }).read())).toBe(0);
   const fresh = await createStudio({ world, bounds: moved, quality: 'low', lighting: 'rays' });

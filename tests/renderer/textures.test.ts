@@ -36,8 +36,8 @@ test('1,200 textures of mixed sizes each show their own colour, also when they c
   expect(maxDifference((await studio.shoot(frame)).data, expected.data)).toBeLessThanOrEqual(1);
 
   world.addBlockType(textured(plain(16, [0, 0, 0])));
-  // Its five mips, and none of the others'.
-  expect(countCalls(device.queue, ['writeTexture'], () => studio.draw(frame))).toHaveLength(5);
+  // Its optics and its five mips, and none of the others'.
+  expect(countCalls(device.queue, ['writeTexture'], () => studio.draw(frame))).toHaveLength(6);
 });
 
 test('a picture is copied as it is added, so one canvas can paint many blocks', async () => {
