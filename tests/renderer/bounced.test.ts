@@ -86,7 +86,7 @@ test('the picture shows the light that was solved, in the colours that the part 
 
   // The open ground, the ground along a wall, and two walls. All are in shade or in full sun.
   const faces = [-1, 0, 1].flatMap((step): BlockFace[] => [
-    { cell: [2 + step, -1, 2], face: '+y' },
+    { cell: [2, -1, step], face: '+y' },
     { cell: [step, -1, -2], face: '+y' },
     { cell: [step, 2, -3], face: '+z' },
     { cell: [-4, 2, 1 + step], face: '+x' },
