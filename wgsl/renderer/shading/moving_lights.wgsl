@@ -25,23 +25,60 @@ fn lightVisibility(origin: vec3i, start: vec3f, light: MovingLight, receiver: u3
   return visibility;
 }
 
+// How far a point has got through the lights whose box holds it.
+struct LightSearch {
+  // The next group of masks to load, and the lights that are left of the last one.
+  group: u32,
+  left: vec4u,
+  isFound: bool,
+  index: u32,
+}
+
+// On to the next light that reaches the point from a side on which it is lit. Threads that search apart and then cast
+// together waste less than those that cast for the same light or wait.
+fn nextLight(before: LightSearch, start: vec3f, surface: Surface) -> LightSearch {
+  let groups = environment.lightGroups;
+  let rows = ((vec3u(vec3i(floor(start))) & vec3u(LIGHT_ROWS - 1u)) + vec3u(0u, 1u, 2u) * LIGHT_ROWS) * groups;
+  let isOneSided = all(surface.catches.yz == vec2f());
+  var search = before;
+  loop {
+    if all(search.left == vec4u()) & (search.group < groups) {
+      search.left = lightMasks[rows.x + search.group] & lightMasks[rows.y + search.group] & lightMasks[rows.z + search.group];
+      search.group++;
+    }
+    let hasAny = any(search.left != vec4u());
+    let word = firstTrailingBit(dot(vec4u(search.left != vec4u()), vec4u(1u, 2u, 4u, 8u)));
+    let isWord = vec4u(0u, 1u, 2u, 3u) == vec4u(word);
+    let bit = firstTrailingBit(dot(search.left, vec4u(isWord)));
+    search.left &= search.left - vec4u(isWord);
+    search.index = select(0u, 128u * (search.group - 1u) + 32u * word + bit, hasAny);
+    let toLight = movingLights[search.index].position - start;
+    let range = movingLights[search.index].range;
+    let isBehind = isOneSided & (dot(surface.normal, toLight) <= 0.0);
+    search.isFound = hasAny & (dot(toLight, toLight) < range * range) & !isBehind;
+    continuing {
+      break if search.isFound | (all(search.left == vec4u()) & (search.group >= groups));
+    }
+  }
+  return search;
+}
+
 // The surface's position is relative to `origin`, which must be the view's.
 fn movingLightsTerm(surface: Surface, origin: vec3i, receiver: u32) -> Light {
   let start = surface.position + surface.normal * RAY_LIFT;
-  let rows = ((vec3u(vec3i(floor(start))) & vec3u(LIGHT_ROWS - 1u)) + vec3u(0u, 1u, 2u) * LIGHT_ROWS) * environment.lightGroups;
+  var search = nextLight(LightSearch(), start, surface);
   var sum = Light();
-  for (var group = 0u; group < environment.lightGroups; group++) {
-    var near = lightMasks[rows.x + group] & lightMasks[rows.y + group] & lightMasks[rows.z + group];
-    while any(near != vec4u()) {
-      let word = firstTrailingBit(dot(vec4u(near != vec4u()), vec4u(1u, 2u, 4u, 8u)));
-      let light = movingLights[128u * group + 32u * word + firstTrailingBit(near[word])];
-      near[word] &= near[word] - 1u;
+  loop {
+    if search.isFound {
+      let light = movingLights[search.index];
       let toLight = light.position - start;
       let unshadowed = pointTerm(surface, toLight, light.color * pointFalloff(toLight, light.range));
-      if any(unshadowed[0] > vec3f()) {
-        let visibility = lightVisibility(origin, start, light, receiver);
-        sum += Light(unshadowed[0] * visibility, unshadowed[1] * visibility);
-      }
+      let visibility = lightVisibility(origin, start, light, receiver);
+      sum += Light(unshadowed[0] * visibility, unshadowed[1] * visibility);
+      search = nextLight(search, start, surface);
+    }
+    continuing {
+      break if !search.isFound;
     }
   }
   return sum;
