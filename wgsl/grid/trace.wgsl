@@ -1,8 +1,8 @@
 // The one way for a ray to meet the world. Pass a Tracer's three textures and its `windowBuffer`, from any stage.
 
 import package::grid::cells::{traceBox, traceBrick, traceHasCell, traceId, traceOptics, TraceOptics, TraceWindow};
-import package::grid::line::{TRACE_NO_AXIS, traceEarliest, traceExits, traceFace, traceLanding, traceLastAxis, traceLatest, traceLeap, traceLine, TraceLine, TracePlace, traceStep, traceTimes};
-import package::grid::penumbra::{traceClearance, traceEdgeSpeeds, tracePenumbra};
+import package::grid::line::{TRACE_AXES, TRACE_NO_AXIS, traceEarliest, traceExits, traceFace, traceLanding, traceLastAxis, traceLatest, traceLeap, traceLine, TraceLine, TracePlace, traceStep, traceTimes};
+import package::grid::penumbra::{TRACE_LEAST_PENUMBRA, traceClearance, traceEdgeSpeeds, tracePenumbra};
 
 // Its points are `origin + start + direction × distance`, up to the distance `farthest`. Keep `start` small.
 struct TraceRay {
@@ -68,6 +68,9 @@ struct TraceSpan {
   // Times: of `farthest`, and of that or the window's border.
   farthest: f32,
   end: f32,
+  // For TRACE_SOFT. `traceEdgeSpeeds` for the axes xy, yz and zx; the penumbra at time 0, and what a unit of time adds.
+  edgeSpeeds: vec3f,
+  penumbra: vec2f,
 }
 
 fn traceGoesOn(span: TraceSpan, walk: TraceWalk) -> bool {
@@ -83,24 +86,22 @@ fn traceWorldCell(span: TraceSpan, walk: TraceWalk) -> vec3i {
   return (span.line.first + traceVisited(walk)) ^ span.line.flip;
 }
 
-fn traceNearSides(span: TraceSpan, place: TracePlace, radius: f32) -> u32 {
-  let line = span.line;
-  let exits = traceExits(line, place);
-  let time = traceEarliest(exits);
-  let isCrossed = traceStep(line, place).cell != place.cell;
-  let gaps = (exits - time) * traceEdgeSpeeds(line.speeds, vec3f(dot(line.speeds, vec3f(isCrossed))));
-  let isNear = gaps < vec3f(tracePenumbra(radius, time / span.farthest) * line.timeScale);
+fn traceNearSides(span: TraceSpan, place: TracePlace, next: TracePlace) -> u32 {
+  let exits = traceExits(span.line, place);
+  let isCrossed = TRACE_AXES == vec3u(next.axis);
+  let gaps = (exits - next.time) * select(span.edgeSpeeds.zxy, span.edgeSpeeds, isCrossed.yzx);
+  let isNear = gaps < vec3f(span.penumbra.x + span.penumbra.y * next.time);
   return dot(vec3u(isNear & !isCrossed & (exits < vec3f(span.end))), vec3u(1u, 2u, 4u));
 }
 
 fn traceAdvance(span: TraceSpan, walk: TraceWalk, options: TraceOptions) -> TraceWalk {
-  let next = traceStep(span.line, walk.place);
+  let place = walk.place;
+  let next = traceStep(span.line, place);
   if !traceHas(options, TRACE_SOFT) {
     return TraceWalk(next, 0u, walk.stepsLeft - 1);
   }
-  let sides = select(walk.sides & (walk.sides - 1u), traceNearSides(span, walk.place, options.radius), walk.sides == 0u);
+  let sides = select(walk.sides & (walk.sides - 1u), traceNearSides(span, place, next), walk.sides == 0u);
   let stays = sides != 0u;
-  let place = walk.place;
   return TraceWalk(
     TracePlace(select(next.cell, place.cell, stays), select(next.time, place.time, stays), select(next.axis, place.axis, stays)),
     sides,
@@ -240,7 +241,8 @@ fn traceWith(bricks: texture_3d<u32>, ids: texture_3d<u32>, optics: texture_2d<u
   let entries = traceTimes(line, vec3f(select(-window.high, window.low, isForward) - line.first));
   let exits = traceTimes(line, vec3f(select(-window.low, window.high, isForward) - line.first));
   let farthest = ray.farthest * line.timeScale;
-  let span = TraceSpan(line, farthest, min(farthest, traceEarliest(exits)));
+  let penumbra = vec2f(TRACE_LEAST_PENUMBRA * line.timeScale, 2.0 * options.radius / ray.farthest);
+  let span = TraceSpan(line, farthest, min(farthest, traceEarliest(exits)), traceEdgeSpeeds(line.speeds, line.speeds.yzx), penumbra);
   var walk = TraceWalk(TracePlace(vec3i(), 0.0, TRACE_NO_AXIS), 0u, 3 * dot(window.high - window.low, vec3i(1)));
   let entry = traceLatest(entries);
   if entry > 0.0 {

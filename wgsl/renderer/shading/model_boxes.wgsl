@@ -36,13 +36,29 @@ fn boxVisibility(box: ModelBox, start: vec3f, toLight: vec3f, radius: f32, isOnM
 // `run` is the light's boxes, the nearest first.
 fn visibilityPastModels(start: vec3f, toLight: vec3f, radius: f32, run: vec2u, isOnModel: bool) -> f32 {
   let away = length(toLight);
+  let perSquare = 1.0 / (away * away);
   var visibility = 1.0;
-  for (var at = run.x; at < run.y && modelBoxes[at].nearest < away; at++) {
-    let toCentre = modelBoxes[at].centre - start;
-    let offRay = toCentre - toLight * saturate(dot(toCentre, toLight) / (away * away));
-    let reach = modelBoxes[at].reach + radius;
-    if dot(offRay, offRay) < reach * reach {
-      visibility *= boxVisibility(modelBoxes[at], start, toLight, radius, isOnModel);
+  var next = run.x;
+  var goesOn = next < run.y;
+  loop {
+    // On to the next box whose ball the ray meets.
+    var isNear = false;
+    loop {
+      let toCentre = modelBoxes[next].centre - start;
+      let offRay = toCentre - toLight * saturate(dot(toCentre, toLight) * perSquare);
+      let reach = modelBoxes[next].reach + radius;
+      isNear = goesOn & (dot(offRay, offRay) < reach * reach);
+      goesOn &= (next + 1u < run.y) & (modelBoxes[next].nearest < away);
+      next++;
+      continuing {
+        break if isNear | !goesOn;
+      }
+    }
+    if isNear {
+      visibility *= boxVisibility(modelBoxes[next - 1u], start, toLight, radius, isOnModel);
+    }
+    continuing {
+      break if !goesOn;
     }
   }
   return visibility;
