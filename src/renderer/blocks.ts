@@ -12,6 +12,7 @@ import type { Frame } from './frame.js';
 import type { Geometry } from './geometry.js';
 import { GlassOrder } from './glass-order.js';
 import type { Lighting } from './lighting.js';
+import type { StoredMesh } from './quad-store.js';
 import { VisibleQuads } from './visible-quads.js';
 
 export interface BlocksInputs {
@@ -29,6 +30,8 @@ export class Blocks {
   readonly #opaqueSampler: GPUSampler;
   readonly #noBolts: GPUTexture;
   #visible!: VisibleQuads;
+  /** Chunks that no moving light reaches are drawn without that code. */
+  #byTerms = new Map<number, StoredMesh[]>();
   #frame: Pick<Frame, 'split' | 'showLevels'> = {};
 
   constructor(resources: Resources, inputs: BlocksInputs) {
@@ -46,12 +49,18 @@ export class Blocks {
     return !this.#frame.showLevels && this.#visible.has('water');
   }
 
-  /** After the geometry's and the view's. */
+  /** After the geometry's, the view's and the environment's. */
   update({ split, showLevels }: Frame): void {
-    const { geometry, view } = this.#inputs;
+    const { geometry, view, environment } = this.#inputs;
     this.#frame = { split, showLevels };
     this.#visible = new VisibleQuads(geometry.store.meshes.values(), view);
     this.#glassOrder.update(geometry.store, this.#visible);
+    this.#byTerms.clear();
+    for (const mesh of this.#visible.meshes) {
+      const terms = environment.termsIn(mesh.box);
+      if (!this.#byTerms.has(terms)) this.#byTerms.set(terms, []);
+      this.#byTerms.get(terms)!.push(mesh);
+    }
   }
 
   drawSolid(pass: GPURenderPassEncoder): void {
@@ -87,9 +96,17 @@ export class Blocks {
       if (edges[side] === edges[side + 1]) return;
       if (isSplit) pass.setScissorRect(edges[side], 0, edges[side + 1] - edges[side], height);
       const shown = showLevels ? 'levels' : mode;
-      pass.setPipeline(pipelines.prefer(blockKey(layer, shown, environment.terms), blockKey(layer, shown)));
-      if (material === 'glass') this.#glassOrder.draw(pass);
-      else this.#visible.draw(pass, material);
+      const use = (terms: number): void =>
+        pass.setPipeline(pipelines.prefer(blockKey(layer, shown, terms), blockKey(layer, shown)));
+      if (material === 'glass') {
+        use(environment.terms);
+        this.#glassOrder.draw(pass);
+        return;
+      }
+      for (const [terms, meshes] of this.#byTerms) {
+        use(terms);
+        this.#visible.draw(pass, material, false, meshes);
+      }
     });
     if (isSplit) pass.setScissorRect(0, 0, width, height);
   }

@@ -5,6 +5,7 @@ import { METERED } from '../../wgsl/renderer/metered.wgsl';
 import type { Weather } from '../climate/weather.js';
 import type { Flash } from '../core/flash.js';
 import type { CheckedLight } from '../core/point-light.js';
+import { intersectBoxes, type Box } from '../core/box.js';
 import { modulo } from '../core/scalar.js';
 import { subtract, type Vec3 } from '../core/vector.js';
 import type { FloodLight } from '../flood/flood-light.js';
@@ -114,6 +115,12 @@ export class Environment {
       modelBoxes: this.#boxes.records.buffer,
       contactRuns: this.#boxes.contactRuns,
     } satisfies Record<keyof typeof group.entries, Bindable>;
+  }
+
+  /** The terms that something in this box needs. */
+  termsIn(box: Box): number {
+    const isLit = this.#lights.groups > 0 && intersectBoxes(box, this.#lights.reach);
+    return isLit ? this.terms : this.terms & ~constants.MOVING_LIGHTS_TERM;
   }
 
   get layout(): GPUBindGroupLayout {

@@ -1,5 +1,6 @@
 // The lights of a frame on the GPU, with the masks by which a point finds those that reach it.
 import { constants, MOVING_LIGHT } from '../../wgsl/renderer/environment.wgsl';
+import { boxBetween, NOWHERE, type Box } from '../core/box.js';
 import type { CheckedLight } from '../core/point-light.js';
 import { subtract } from '../core/vector.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
@@ -12,10 +13,26 @@ const GROUP_LIGHTS = 128;
 const GROUP_WORDS = 4;
 const NO_BOXES = [0, 0];
 
+/** In blocks: how far out of its chunk a swaying plant may be lit. */
+const REACH_MARGIN = 1;
+
+function reachOf(lights: readonly CheckedLight[]): Box {
+  const [low, high] = [[Infinity, Infinity, Infinity], [-Infinity, -Infinity, -Infinity]];
+  for (const { position, range } of lights) {
+    for (let axis = 0; axis < 3; axis++) {
+      low[axis] = Math.min(low[axis], position[axis] - range - REACH_MARGIN);
+      high[axis] = Math.max(high[axis], position[axis] + range + REACH_MARGIN);
+    }
+  }
+  return boxBetween(low, high);
+}
+
 export class MovingLights {
   readonly records: GrowingBuffer;
   readonly masks: GrowingBuffer;
   groups = 0;
+  /** Holds all that they can light. */
+  reach = NOWHERE;
 
   constructor(resources: Resources) {
     this.records = new GrowingBuffer(resources, 'moving lights', 'storage', GROUP_LIGHTS * MOVING_LIGHT.size);
@@ -26,6 +43,7 @@ export class MovingLights {
   set(seen: readonly CheckedLight[], boxRuns: ReadonlyMap<CheckedLight, readonly number[]>, view: View): void {
     this.groups = Math.ceil(seen.length / GROUP_LIGHTS);
     if (this.groups === 0) return;
+    this.reach = reachOf(seen);
     const rowWords = GROUP_WORDS * this.groups;
     const masks = new Uint32Array(3 * LIGHT_ROWS * rowWords);
     const records = seen.map((light, index) => {

@@ -96,11 +96,11 @@ export function updateCamera(parts: Parts, own: CameraParts, frame: AimedFrame, 
 
   attachments.resize(target);
   view.setMatrices(reversedMatrices(camera, target.width / target.height), [target.width, target.height]);
-  blocks.update(frame);
   const water = rays.isParallel ? undefined : waterAround(grid.world, rays.start, light.bounds);
   const air = { horizon, water, airStart: airStartOf(rays, focus, view) };
   const things = { lights, casters: own.placed.casting, materials: geometry.materials };
   environment.set({ ...air, ...things, view, focus, weather, time, flash, towardsKey });
+  blocks.update(frame);
   const hidesAir = water || rays.isParallel || frame.transparent || frame.showLevels || lighting.shown.includes('face');
   shafts.set(hidesAir ? 0 : (frame.shafts ?? Number(quality.fineDetail)), weather, towardsKey);
   return { ...frame, flash };

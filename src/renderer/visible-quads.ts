@@ -67,8 +67,8 @@ export class VisibleQuads {
   }
 
   /** With the pipeline, the bindings and the quads' index buffer set. `withBacks` adds the faces that are turned away. */
-  draw(pass: GPURenderPassEncoder, material: BlockMaterial, withBacks = false): void {
-    for (const mesh of this.meshes) {
+  draw(pass: GPURenderPassEncoder, material: BlockMaterial, withBacks = false, meshes = this.meshes): void {
+    for (const mesh of meshes) {
       if (material !== 'opaque') drawGroups(pass, mesh, QUAD_GROUPS[material], QUAD_GROUPS[material] + 1);
       else if (withBacks) drawGroups(pass, mesh, 0, 6);
       else this.#drawFronts(pass, mesh);
