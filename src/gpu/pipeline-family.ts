@@ -27,6 +27,11 @@ export class PipelineFamily<
     await Promise.all([...missing].map(async ([name, key]) => this.#made.set(name, await this.#compileLater(key))));
   }
 
+  /** In the background. If one cannot be made, `get` will say why. */
+  prepareSoon(keys: readonly Key[]): void {
+    this.prepare(keys).catch(() => {});
+  }
+
   get(...key: Key): PipelineOf<Kind> {
     const name = key.join();
     if (!this.#made.has(name)) this.#made.set(name, this.#compileNow(key));
@@ -39,8 +44,7 @@ export class PipelineFamily<
     if (this.#made.has(name)) return this.get(...special);
     const times = (this.#timesWanted.get(name) ?? 0) + 1;
     this.#timesWanted.set(name, times);
-    // If it cannot be made, the general one goes on serving.
-    if (times === WANTED_OFTEN) this.prepare([special]).catch(() => {});
+    if (times === WANTED_OFTEN) this.prepareSoon([special]);
     return this.get(...general);
   }
 

@@ -37,7 +37,8 @@ import {
 
 interface Stream {
   readonly kind: PrecipitationKind;
-  readonly pipeline: GPURenderPipeline;
+  /** By variant. */
+  readonly pipelines: readonly GPURenderPipeline[];
   readonly emitterBuffer: GPUBuffer;
   readonly particles: GPUBuffer;
   readonly fallBindings: GPUBindGroup;
@@ -58,11 +59,12 @@ export class Precipitation {
   readonly #color: GPUBuffer;
   readonly #evenLight: GPUBindGroup;
 
-  /** `grid` is the renderer's. A part that is created alone makes its own. */
+  /** `grid` is the renderer's. A part that is created alone makes its own. `variants` are sets of constants for `lighting`. */
   static async create(
     device: GPUDevice,
     options: PrecipitationOptions,
     /** @internal */ grid?: Grid,
+    /** @internal */ variants: readonly Record<string, number>[] = [{}],
   ): Promise<Precipitation> {
     const [emitterOptions, target] = [checkEmitterOptions(options), checkTarget(options.target)];
     if (options.lighting !== undefined)
@@ -80,15 +82,17 @@ export class Precipitation {
         computePipeline(device, { module: device.createShaderModule(fallShader), entryPoint: 'fall' }, [fallGroup]),
         ...PRECIPITATION_KINDS.map((kind) => {
           const IS_SNOW = Number(kind === 'snow');
-          return drawPipeline(device, target, {
-            module,
-            vertex: 'placeParticle',
-            fragment: 'shadeParticle',
-            groups: [VIEW_GROUP, drawGroup, layout],
-            vertexConstants: { ...targetEncoding(target), IS_SNOW },
-            fragmentConstants: { IS_SNOW },
-            blend: BLEND_OVER,
-          });
+          const draw = (variant: Record<string, number>): Promise<GPURenderPipeline> =>
+            drawPipeline(device, target, {
+              module,
+              vertex: 'placeParticle',
+              fragment: 'shadeParticle',
+              groups: [VIEW_GROUP, drawGroup, layout],
+              vertexConstants: { ...targetEncoding(target), ...variant, IS_SNOW },
+              fragmentConstants: { IS_SNOW },
+              blend: BLEND_OVER,
+            });
+          return Promise.all(variants.map(draw));
         }),
       ]);
       const shared = grid ?? new Grid(resources, { world, bounds });
@@ -103,7 +107,7 @@ export class Precipitation {
     options: Required<EmitterOptions>,
     roofs: RoofMap,
     fall: GPUComputePipeline,
-    draws: GPURenderPipeline[],
+    draws: readonly (readonly GPURenderPipeline[])[],
   ) {
     const { device } = resources;
     this.roofs = roofs;
@@ -123,14 +127,14 @@ export class Precipitation {
       const bound = { emitter: emitterBuffer, particles, roofWindow: roofs.windowBuffer, roofs: roofs.texture };
       const fallBindings = new Bindings(device, fallGroup, 'compute').of(bound);
       const drawBindings = new Bindings(device, drawGroup, 'draw').of(bound);
-      return { kind, pipeline: draws[index], emitterBuffer, particles, fallBindings, drawBindings };
+      return { kind, pipelines: draws[index], emitterBuffer, particles, fallBindings, drawBindings };
     });
   }
 
   /** @internal Another under the same roofs, which needs no compiling. */
   fork(): Precipitation {
     const resources = new Resources(this.#resources.device, 'Precipitation');
-    const draws = this.#streams.map(({ pipeline }) => pipeline);
+    const draws = this.#streams.map(({ pipelines }) => pipelines);
     return new Precipitation(resources, this.#options, this.roofs, this.#fall, draws);
   }
 
@@ -167,15 +171,20 @@ export class Precipitation {
   }
 
   /** `lighting` is the bind group for the `lighting` option, if that was given. */
-  draw(pass: GPURenderPassEncoder, view: View, lighting: GPUBindGroup = this.#evenLight): void {
+  draw(
+    pass: GPURenderPassEncoder,
+    view: View,
+    lighting: GPUBindGroup = this.#evenLight,
+    /** @internal */ variant = 0,
+  ): void {
     this.#resources.checkAlive();
     checkPass(pass);
     checkView(view);
     if (Object.prototype.toString.call(lighting) !== '[object GPUBindGroup]')
       throw invalidArgument('lighting', lighting, 'a GPUBindGroup');
-    for (const { encoded, pipeline, drawBindings } of this.#streams) {
+    for (const { encoded, pipelines, drawBindings } of this.#streams) {
       if (!encoded) continue;
-      pass.setPipeline(pipeline);
+      pass.setPipeline(pipelines[variant]);
       [view.bindGroup, drawBindings, lighting].forEach((group, index) => pass.setBindGroup(index, group));
       pass.setIndexBuffer(this.#indices, 'uint16');
       pass.drawIndexed(6 * PARTICLES_PER_INSTANCE, this.#options.count / PARTICLES_PER_INSTANCE);

@@ -1,6 +1,5 @@
 // The pipelines of wgsl/renderer/blocks.wgsl.
 import shader from '../../wgsl/renderer/blocks.wgsl';
-import { constants } from '../../wgsl/renderer/environment.wgsl';
 import { group as opaqueGroup } from '../../wgsl/renderer/opaque_scene.wgsl';
 import { PipelineFamily } from '../gpu/pipeline-family.js';
 import { BLEND_OVER, describeDraw, type DrawPipelineOptions, type DrawTarget } from '../gpu/target.js';
@@ -29,17 +28,17 @@ const STATES: Record<BlockLayer, Partial<DrawPipelineOptions>> = {
 export const isSolidLayer = (layer: BlockLayer): boolean => layer === 'opaque' || layer === 'cutout';
 
 /** Keys that would make the same pipeline are the same. What is seen through takes the flood's light in the finer modes. */
-export function blockKey(layer: BlockLayer, mode: BlockKey[1], terms = constants.ANY_TERMS): BlockKey {
+export function blockKey(layer: BlockLayer, mode: BlockKey[1], terms: number): BlockKey {
   if (mode === 'levels' || layer === 'waterDepth') return [layer, layer === 'waterDepth' ? 'flood' : mode, 0];
   return [layer, (mode === 'rays' || mode === 'bounced') && !isSolidLayer(layer) ? 'flood' : mode, terms];
 }
 
 /** All that a mode may need for some materials. */
-export function keysFor(mode: LightingMode, materials: ReadonlySet<BlockMaterial>): BlockKey[] {
+export function keysFor(mode: LightingMode, materials: ReadonlySet<BlockMaterial>, terms: number): BlockKey[] {
   const layers: BlockLayer[] = [...materials];
   if (materials.has('water')) layers.push('waterDepth');
   if (materials.has('water') && materials.has('glass')) layers.push('glassBehindWater');
-  return layers.map((layer) => blockKey(layer, mode));
+  return layers.map((layer) => blockKey(layer, mode, terms));
 }
 
 type FragmentStage = Pick<DrawPipelineOptions, 'fragment' | 'groups' | 'fragmentConstants'>;

@@ -9,6 +9,7 @@ import type { BlockMaterial } from '../world/block.js';
 import { blockKey, isSolidLayer, type BlockKey, type BlockLayer } from './block-pipelines.js';
 import type { Environment } from './environment.js';
 import type { Frame } from './frame.js';
+import { generalTermsFor } from './general-terms.js';
 import type { Geometry } from './geometry.js';
 import { GlassOrder } from './glass-order.js';
 import type { Lighting } from './lighting.js';
@@ -97,7 +98,9 @@ export class Blocks {
       if (isSplit) pass.setScissorRect(edges[side], 0, edges[side + 1] - edges[side], height);
       const shown = showLevels ? 'levels' : mode;
       const use = (terms: number): void =>
-        pass.setPipeline(pipelines.prefer(blockKey(layer, shown, terms), blockKey(layer, shown)));
+        pass.setPipeline(
+          pipelines.prefer(blockKey(layer, shown, terms), blockKey(layer, shown, generalTermsFor(terms))),
+        );
       if (material === 'glass') {
         use(environment.terms);
         this.#glassOrder.draw(pass);

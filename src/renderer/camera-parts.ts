@@ -11,6 +11,7 @@ import { Precipitation } from '../precipitation/precipitation.js';
 import { Sky } from '../sky/sky.js';
 import { Blocks } from './blocks.js';
 import { Environment } from './environment.js';
+import { GENERAL_TERMS } from './general-terms.js';
 import { LightMeter } from './light-meter.js';
 import type { RendererOptions } from './options.js';
 import type { Parts } from './parts.js';
@@ -77,7 +78,8 @@ export async function createCameraParts(
   const meter = await LightMeter.create(resources, scene.environment);
   const lighting = { wgsl: particleLight.code, layout: scene.environment.layout };
   const falling = { world: grid.world, bounds: grid.bounds, target, lighting, count: quality.particles };
-  const precipitation = resources.adopt(await Precipitation.create(device, falling, grid));
+  const variants = GENERAL_TERMS.map((TERMS) => ({ TERMS }));
+  const precipitation = resources.adopt(await Precipitation.create(device, falling, grid, variants));
   const strikes = await StrikeLayer.create(resources, target, { onImpact, speedOfSound });
   const boltsAlone = strikes.feed(resources, await createBoltLines(device, { colorFormat: target.colorFormat }));
   return { ...output, ...scene, meter, precipitation, strikes, boltsAlone };

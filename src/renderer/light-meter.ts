@@ -6,10 +6,11 @@ import type { CameraRays } from '../core/camera-rays.js';
 import { subtract, type Vec3 } from '../core/vector.js';
 import { Bindings, only } from '../gpu/bindings.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
-import { computePipeline } from '../gpu/pipelines.js';
+import { awaitAll, computePipeline } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
 import { type Environment } from './environment.js';
 import { raysNear } from './focus.js';
+import { GENERAL_TERMS, generalKindOf } from './general-terms.js';
 
 const ADAPTATION_SECONDS = 0.7;
 const LIGHTS = [
@@ -29,6 +30,12 @@ const LIGHTS = [
 ] as const;
 const LIGHTS_GROUP = /* @__PURE__ */ only(environmentGroup, LIGHTS);
 
+interface Steps {
+  /** For each of `GENERAL_TERMS`. */
+  readonly meterRay: readonly GPUComputePipeline[];
+  readonly setExposure: GPUComputePipeline;
+}
+
 export interface MeteredShot {
   readonly rays: CameraRays;
   readonly bounds: Box;
@@ -42,7 +49,7 @@ export interface MeteredShot {
 export class LightMeter {
   readonly #queue: GPUQueue;
   readonly #environment: Environment;
-  readonly #steps: readonly GPUComputePipeline[];
+  readonly #steps: Steps;
   readonly #aim: GPUBuffer;
   readonly #ownGroups: readonly GPUBindGroup[];
   readonly #lights: Bindings<string>;
@@ -51,13 +58,16 @@ export class LightMeter {
   static async create(resources: Resources, environment: Environment): Promise<LightMeter> {
     const { device } = resources;
     const module = device.createShaderModule(shader);
-    const steps = ['meterRay', 'setExposure'].map((entryPoint) =>
-      computePipeline(device, { module, entryPoint }, [group, readingGroup, LIGHTS_GROUP]),
-    );
-    return new LightMeter(resources, await Promise.all(steps), environment);
+    const compile = (entryPoint: string, given: Record<string, number> = {}): Promise<GPUComputePipeline> =>
+      computePipeline(device, { module, entryPoint, constants: given }, [group, readingGroup, LIGHTS_GROUP]);
+    const steps = await awaitAll({
+      meterRay: Promise.all(GENERAL_TERMS.map((TERMS) => compile('meterRay', { TERMS }))),
+      setExposure: compile('setExposure'),
+    });
+    return new LightMeter(resources, steps, environment);
   }
 
-  private constructor(resources: Resources, steps: readonly GPUComputePipeline[], environment: Environment) {
+  private constructor(resources: Resources, steps: Steps, environment: Environment) {
     const { device } = resources;
     this.#queue = device.queue;
     this.#environment = environment;
@@ -90,7 +100,8 @@ export class LightMeter {
     const pass = encoder.beginComputePass(timedPass('light meter', timer));
     this.#ownGroups.forEach((bindGroup, index) => pass.setBindGroup(index, bindGroup));
     this.#lights.set(pass, this.#environment.bound);
-    for (const pipeline of this.#steps) {
+    const { meterRay, setExposure } = this.#steps;
+    for (const pipeline of [meterRay[generalKindOf(this.#environment.terms)], setExposure]) {
       pass.setPipeline(pipeline);
       pass.dispatchWorkgroups(1);
     }

@@ -1,5 +1,4 @@
 // A renderer's models, and the pipelines that draw them.
-import { constants } from '../../wgsl/renderer/environment.wgsl';
 import shader, { group } from '../../wgsl/renderer/models.wgsl';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { PipelineFamily } from '../gpu/pipeline-family.js';
@@ -9,6 +8,7 @@ import { describeDraw, type DrawTarget } from '../gpu/target.js';
 import { VIEW_GROUP } from '../gpu/view.js';
 import { SHADOW_DEPTH } from '../shadows/shadow-maps.js';
 import { ENVIRONMENT_GROUP } from './environment.js';
+import { GENERAL_TERMS } from './general-terms.js';
 import { checkModel, VERTEX_FLOATS, type ModelOptions } from './model-data.js';
 import { ModelMesh, Skins } from './model.js';
 
@@ -75,7 +75,7 @@ export class Models {
     const mesh = new ModelMesh(this.#resources.device, this.#skins, checkModel(options));
     this.#resources.adopt(mesh.resources);
     // A game makes its models while it loads, which is the time to compile.
-    for (const terms of [constants.ANY_TERMS, 'caster'] as const) this.pipelines.get(mesh.isCutout, terms);
+    for (const terms of [...GENERAL_TERMS, 'caster'] as const) this.pipelines.get(mesh.isCutout, terms);
     const model = { destroy: (): void => this.#destroy(model) };
     this.#meshes.set(model, mesh);
     return model;

@@ -17,7 +17,10 @@ const NO_BOXES = [0, 0];
 const REACH_MARGIN = 1;
 
 function reachOf(lights: readonly CheckedLight[]): Box {
-  const [low, high] = [[Infinity, Infinity, Infinity], [-Infinity, -Infinity, -Infinity]];
+  const [low, high] = [
+    [Infinity, Infinity, Infinity],
+    [-Infinity, -Infinity, -Infinity],
+  ];
   for (const { position, range } of lights) {
     for (let axis = 0; axis < 3; axis++) {
       low[axis] = Math.min(low[axis], position[axis] - range - REACH_MARGIN);

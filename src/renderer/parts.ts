@@ -14,6 +14,7 @@ import { casterPipelines, type CasterPipelines } from './block-casters.js';
 import { blockPipelines, keysFor, type BlockKey } from './block-pipelines.js';
 import { BounceDaylight } from './bounce-daylight.js';
 import { BoundsEdge } from './bounds-edge.js';
+import { GENERAL_TERMS } from './general-terms.js';
 import { Geometry } from './geometry.js';
 import { Lighting, type PartMakers } from './lighting.js';
 import { Models } from './models.js';
@@ -66,9 +67,11 @@ export async function createParts(
       return resources.adopt(await BouncedLight.create(device, settings, grid));
     },
   };
-  const lighting = new Lighting(resources, makers, (mode) =>
-    pipelines.blocks.prepare(keysFor(mode, geometry.materials.kinds)),
-  );
+  const lighting = new Lighting(resources, makers, async (mode) => {
+    const [unlit, lit] = GENERAL_TERMS.map((terms) => keysFor(mode, geometry.materials.kinds, terms));
+    await pipelines.blocks.prepare(unlit);
+    pipelines.blocks.prepareSoon(lit);
+  });
   await lighting.show([options.lighting ?? 'flood']);
   const models = new Models(resources, target);
   const edge = await BoundsEdge.create(grid, target);

@@ -1,5 +1,4 @@
 // Where one camera's frame has placed the models.
-import { constants } from '../../wgsl/renderer/environment.wgsl';
 import { group, MODEL_INSTANCE } from '../../wgsl/renderer/models.wgsl';
 import { checkArray, checkInteger } from '../core/checks.js';
 import { checkColor, type Color } from '../core/color.js';
@@ -11,6 +10,7 @@ import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import type { Resources } from '../gpu/resources.js';
 import type { View } from '../gpu/view.js';
 import type { Environment } from './environment.js';
+import { generalTermsFor } from './general-terms.js';
 import { checkTransform } from './model-data.js';
 import type { ModelMesh } from './model.js';
 import type { Model, ModelKey, Models } from './models.js';
@@ -137,7 +137,7 @@ export class PlacedModels {
         pass.setPipeline(
           this.#models.pipelines.prefer(
             [mesh.isCutout, terms],
-            [mesh.isCutout, isCaster ? terms : constants.ANY_TERMS],
+            [mesh.isCutout, terms === 'caster' ? terms : generalTermsFor(terms)],
           ),
         );
         this.#bind(pass, mesh);

@@ -11,6 +11,7 @@ import { BLEND_OVER, describeDraw, type DrawTarget } from '../gpu/target.js';
 import { VIEW_GROUP, type View } from '../gpu/view.js';
 import { HDR_FORMAT } from '../post/attachments.js';
 import { ENVIRONMENT_GROUP, type Environment } from './environment.js';
+import { GENERAL_TERMS, generalTermsFor } from './general-terms.js';
 import type { QualitySettings } from './quality.js';
 
 /** As `Air` in the shader: on a clear day, and what a haze of 1 or rain of 1 adds. */
@@ -24,7 +25,11 @@ const CLEAR_HAZE = 0.05;
 const PASSES = ['marchAir', 'blurAir', 'smoothAir', 'addAir'] as const;
 /** `glows` and `terms` are constants of the march. */
 type ShaftKey = readonly [pass: (typeof PASSES)[number], glows: boolean, terms: number];
-const generalKey = (pass: ShaftKey[0]): ShaftKey => [pass, true, constants.ANY_TERMS];
+const generalKey = (pass: ShaftKey[0], terms: number): ShaftKey => [
+  pass,
+  true,
+  pass === 'marchAir' ? generalTermsFor(terms) : 0,
+];
 const MARCH_TERMS = constants.KEY_TERM | constants.TINT_TERM | constants.MOVING_LIGHTS_TERM;
 
 export type ShaftPipelines = PipelineFamily<ShaftKey>;
@@ -45,7 +50,8 @@ export async function shaftPipelines(
     const fragmentConstants = fragment === 'marchAir' ? { GLOWS: Number(glows), TERMS } : undefined;
     return describeDraw(device, { colorFormat: HDR_FORMAT }, { ...shared, fragment, fragmentConstants });
   });
-  if (fineDetail) await pipelines.prepare(PASSES.map(generalKey));
+  if (fineDetail)
+    await pipelines.prepare(GENERAL_TERMS.flatMap((terms) => PASSES.map((pass) => generalKey(pass, terms))));
   return pipelines;
 }
 
@@ -106,7 +112,7 @@ export class Shafts {
   }
 
   #drawPass(pass: GPURenderPassEncoder, index: number, { view, environment, depth }: ShaftScene): void {
-    const general = generalKey(PASSES[index]);
+    const general = generalKey(PASSES[index], environment.terms);
     const special: ShaftKey = index === 0 ? [PASSES[0], this.#glows, environment.terms & MARCH_TERMS] : general;
     pass.setPipeline(this.#pipelines.prefer(special, general));
     pass.setBindGroup(0, view.bindGroup);

@@ -2,6 +2,7 @@
 import type { PassTimer } from '../gpu/pass-timer.js';
 import { KEEP_OPAQUE, type Stage } from '../post/stages.js';
 import type { CameraParts } from './camera-parts.js';
+import { generalKindOf } from './general-terms.js';
 import type { Parts } from './parts.js';
 import type { ShaftScene } from './shafts.js';
 import type { Shot } from './update.js';
@@ -68,7 +69,10 @@ export function cameraStages({ light: { bounds }, edge }: Parts, camera: CameraP
       name: "the game's translucent",
       drawOver: (pass, opaque) => drawTranslucent(pass, view, opaque),
     },
-    { name: 'rain and snow', draw: (pass) => precipitation.draw(pass, view, environment.bindGroup) },
+    {
+      name: 'rain and snow',
+      draw: (pass) => precipitation.draw(pass, view, environment.bindGroup, generalKindOf(environment.terms)),
+    },
     { name: 'bolts', draw: (pass) => strikes.draw(pass, view) },
 
     { name: 'post', encode: (encoder, timer) => finisher.encode(encoder, attachments.color, target, finish, timer) },

@@ -118,7 +118,7 @@ fn faceOf(point: BlockPoint) -> u32 {
   return (point.bits >> 16u) & 7u;
 }
 
-// Where the pixel's ray meets the quad's plane. What is interpolated is off by the growth that closes cracks, and differs
+// Where the pixel's ray meets an opaque quad's plane. What is interpolated is off by the growth that closes cracks, and differs
 // between the quad's two triangles.
 fn exactPoint(rough: BlockPoint) -> BlockPoint {
   let normal = faceNormal(faceOf(rough));
@@ -129,8 +129,8 @@ fn exactPoint(rough: BlockPoint) -> BlockPoint {
   let near = environment.fromClip[2];
   let met = far * dot(plane, near) - near * dot(plane, far);
   let position = select(met.xyz / met.w, rough.plane * normal, normal != vec3f());
-  // A plant bends out of its plane, and parallel rays start too far off. A pixel's centre may lie past a plane's horizon.
-  let isMet = (rough.bits & QUAD_CROSSED) == 0u && view.isParallel == 0u && dot(plane, near) * met.w > 0.0;
+  // Parallel rays start too far off. A pixel's centre may lie past a plane's horizon.
+  let isMet = view.isParallel == 0u && dot(plane, near) * met.w > 0.0;
   var point = rough;
   point.local = select(rough.local, position - vec3f(rough.meshOrigin - view.origin), isMet);
   point.uv = select(rough.uv, boxCoordinates(point.local, normal), isMet);

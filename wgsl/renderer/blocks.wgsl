@@ -57,39 +57,33 @@ fn opaqueInRays(rough: BlockPoint) -> @location(0) vec4f {
 }
 
 @fragment
-fn cutoutBlock(rough: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
-  let point = exactPoint(rough);
+fn cutoutBlock(point: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
   return shadeCutout(point, reachOf(point), isFront).color;
 }
 
 @fragment
-fn cutoutBlockMasked(rough: BlockPoint, @builtin(front_facing) isFront: bool) -> CutFragment {
-  let point = exactPoint(rough);
+fn cutoutBlockMasked(point: BlockPoint, @builtin(front_facing) isFront: bool) -> CutFragment {
   return shadeCutout(point, reachOf(point), isFront);
 }
 
 @fragment
-fn cutoutInRays(rough: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
-  let point = exactPoint(rough);
+fn cutoutInRays(point: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
   return shadeCutout(point, raysReach(point), isFront).color;
 }
 
 @fragment
-fn cutoutInRaysMasked(rough: BlockPoint, @builtin(front_facing) isFront: bool) -> CutFragment {
-  let point = exactPoint(rough);
+fn cutoutInRaysMasked(point: BlockPoint, @builtin(front_facing) isFront: bool) -> CutFragment {
   return shadeCutout(point, raysReach(point), isFront);
 }
 
 @fragment
-fn glassBlock(rough: BlockPoint) -> @location(0) vec4f {
-  let point = exactPoint(rough);
+fn glassBlock(point: BlockPoint) -> @location(0) vec4f {
   return shadeBlock(point, glassMaterial(point), reachOf(point), true);
 }
 
 // The depth test lets through only what lies behind the water, so the opaque things are tested here.
 @fragment
-fn glassBehindWater(rough: BlockPoint) -> @location(0) vec4f {
-  let point = exactPoint(rough);
+fn glassBehindWater(point: BlockPoint) -> @location(0) vec4f {
   let surface = glassMaterial(point);
   if point.pixel.z < nearnessAt(point.pixel.xy / view.size) {
     return vec4f();
@@ -103,15 +97,13 @@ fn waterDepth() -> @location(0) vec4f {
 }
 
 @fragment
-fn waterBlock(rough: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
-  let point = exactPoint(rough);
+fn waterBlock(point: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
   return shadeWater(point, reachOf(point), isFront);
 }
 
 // The levels as they are stored, cell by cell: lamps in their colours, the sky in grey.
 @fragment
-fn showLevels(rough: BlockPoint) -> @location(0) vec4f {
-  let point = exactPoint(rough);
+fn showLevels(point: BlockPoint) -> @location(0) vec4f {
   let levels = levelsIn(cellInFrontOf(point)) / 15.0;
   let shown = max(levels.yzw, vec3f(SKY_GREY * levels.x));
   let edge = abs(fract(inFrontOf(point)) - 0.5);

@@ -91,6 +91,8 @@ const FINE_DETAIL_TERM = 512u;
 const BOUNCED_TERM = 1024u;
 // Models darken the ground under them.
 const CONTACT_TERM = 2048u;
+// With this bit, a pipeline has the code of its other terms, and asks the frame which are on.
+const ASKS_FRAME = 0x8000u;
 const ANY_TERMS = 0xffffu;
 
 // A pipeline for one set of terms is rid of the others' code. A GPU gains registers, and a software adapter pays even for
@@ -123,7 +125,7 @@ override TERMS = ANY_TERMS;
 @group(2) @binding(21) var<uniform> contactRuns: array<vec4u, 1024>;
 
 fn has(terms: u32) -> bool {
-  return (select(TERMS, environment.terms, TERMS == ANY_TERMS) & terms) != 0u;
+  return (TERMS & terms & select(ANY_TERMS, environment.terms, (TERMS & ASKS_FRAME) != 0u)) != 0u;
 }
 
 fn presentFlash() -> Flash {

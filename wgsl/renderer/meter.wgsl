@@ -5,7 +5,7 @@ import package::bounce::sample::bounceOnFace;
 import package::core::color::luminance;
 import package::flood::sample::floodSample;
 import package::grid::trace::{TRACE_FREE_ENDS, TRACE_FREE_START, TraceHit, TraceOptions, TraceRay, traceWith};
-import package::renderer::environment::{blockIds, BOUNCED_TERM, bounceIndex, bounceLight, bricks, has, levelsIn, light, lightWindow, optics, sky, traceWindow};
+import package::renderer::environment::{blockIds, BOUNCED_TERM, bounceIndex, bounceLight, bricks, has, MOVING_LIGHTS_TERM, levelsIn, light, lightWindow, optics, sky, traceWindow};
 import package::renderer::metered::{Metered, reading};
 import package::renderer::quads::faceNormal;
 import package::renderer::shading::model_boxes::IN_AIR;
@@ -94,6 +94,9 @@ fn lightSeen(direction: vec3f, seen: Seen) -> f32 {
     let sample = bounceOnFace(bounceIndex, bounceLight, seen.hit.cell, vec3f(0.5), seen.hit.face);
     let sunlight = sky.key * sample.sky * (METER_GROUND * saturate(sky.keyDirection.y) + METER_WALLS);
     ambient = mix(even, luminance(bouncedColor(sample, sky) + sunlight), sample.known);
+  }
+  if !has(MOVING_LIGHTS_TERM) {
+    return ambient;
   }
   return ambient + luminance(shade(wall, movingLightsTerm(wall, aim.origin, IN_AIR)).rgb);
 }
