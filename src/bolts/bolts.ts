@@ -10,7 +10,7 @@ import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { computePipeline } from '../gpu/pipelines.js';
 import { readBuffer } from '../gpu/read-back.js';
-import { buildPart, Resources } from '../gpu/resources.js';
+import { buildCompatiblePart, Resources } from '../gpu/resources.js';
 import type { SegmentSource } from '../gpu/segments.js';
 import { readStruct } from '../gpu/struct.js';
 import { MAX_SEGMENTS, resolveBolts, strandSegments, treeTotals, type Bolt, type ResolvedBolt } from './bolt.js';
@@ -46,7 +46,7 @@ export class Bolts implements SegmentSource {
       1,
       MAX_SEGMENTS,
     );
-    return buildPart(device, 'Bolts', async (resources) => {
+    return buildCompatiblePart(device, 'Bolts', async (resources) => {
       const module = device.createShaderModule(shader);
       const pipeline = await computePipeline(device, { module, entryPoint: 'subdivide' }, [group]);
       return resources.watchMemory(() => new Bolts(resources, pipeline, maxSegments));

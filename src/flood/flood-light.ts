@@ -1,15 +1,15 @@
-import { GRID_WINDOW } from '../../wgsl/grid/window.wgsl';
+import { GRID_WINDOW_BYTES } from '../../wgsl/grid/window.wgsl';
 import { boxVolume, cellIndex, copyBox, growBox, type Box } from '../core/box.js';
 import { checkInteger } from '../core/checks.js';
 import type { Vec3 } from '../core/vector.js';
 import { checkEncoding } from '../gpu/call-checks.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { recordOrUndo } from '../gpu/recording.js';
-import { buildPart, type Resources } from '../gpu/resources.js';
+import { buildCompatiblePart, type Resources } from '../gpu/resources.js';
 import { Grid } from '../grid/grid.js';
 import { checkVolumeFits, createVolume, packWindow, readVolume } from '../grid/volume.js';
 import { BlockIds } from '../grid/block-ids.js';
-import { HeightMap } from '../grid/height-map.js';
+import { HeightsTexture } from '../grid/height-map.js';
 import { MAX_PALETTE_SIZE, type VoxelWorld } from '../world/voxel-world.js';
 import { MIN_SLOTS } from './batches.js';
 import { WORDS_PER_BRICK, FIRST_FREE_SLOT, HALO, mostBricksAcross, packBlockLight } from './layout.js';
@@ -31,7 +31,7 @@ export class FloodLight {
   readonly #world: VoxelWorld;
   readonly #planner: FloodPlanner;
   readonly #ids: BlockIds;
-  readonly #sunHeights: HeightMap;
+  readonly #sunHeights: HeightsTexture;
   readonly #blockLights: GPUBuffer;
   readonly #solver: FloodSolver;
   #uploadedBlocks = 0;
@@ -49,7 +49,7 @@ export class FloodLight {
       5 * 2 ** 20,
       MAX_SCRATCH_BYTES,
     );
-    return buildPart(device, 'FloodLight', async (resources) => {
+    return buildCompatiblePart(device, 'FloodLight', async (resources) => {
       checkVolumeFits(device, checked.bounds, HALO);
       const bricks = mostBricksAcross(growBox(checked.bounds, HALO).size);
       const needed = FIRST_FREE_SLOT + bricks[0] * bricks[1] * bricks[2];
@@ -73,9 +73,9 @@ export class FloodLight {
     this.#planner = new FloodPlanner(options, slots);
     this.#window = this.#planner.window;
     this.#ids = ids;
-    this.#sunHeights = new HeightMap(resources, this.#planner.sun);
+    this.#sunHeights = new HeightsTexture(resources, this.#planner.sun);
     this.#blockLights = resources.storage('palette', MAX_PALETTE_SIZE * 8);
-    this.windowBuffer = resources.uniform('window', GRID_WINDOW.size);
+    this.windowBuffer = resources.uniform('window', GRID_WINDOW_BYTES);
     this.texture = createVolume(
       resources,
       'light',

@@ -1,5 +1,5 @@
 // Carries out a flood plan on the GPU: owns the scratch memory and records the dispatches.
-import { BRICK_BYTES, BRICK_RANGE, WORD_BARRIERS_BYTES, WORD_MASKS_BYTES } from '../../wgsl/flood/bricks.wgsl';
+import { BRICK_BYTES, BRICK_RANGE_WORDS, WORD_BARRIERS_BYTES, WORD_MASKS_BYTES } from '../../wgsl/flood/bricks.wgsl';
 import { Bindings, UNIFORM_STRIDE, type BindingsOf } from '../gpu/bindings.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import type { Resources } from '../gpu/resources.js';
@@ -17,6 +17,18 @@ export const slotBytes = (): number =>
   WORDS_PER_BRICK * ((MAX_LEVEL + 1) * PLANE_BYTES + MAX_LEVEL + WORD_MASKS_BYTES + WORD_BARRIERS_BYTES);
 
 const MAX_WORKGROUPS = 65535;
+
+/** Each at an offset that a uniform can be bound at. */
+function packRanges(ranges: readonly BrickRange[]): Uint32Array<ArrayBuffer> {
+  const stride = UNIFORM_STRIDE / 4;
+  const words = new Uint32Array(ranges.length * stride);
+  ranges.forEach(({ firstRecord, firstSlot, count }, index) => {
+    words[index * stride + BRICK_RANGE_WORDS.firstRecord] = firstRecord;
+    words[index * stride + BRICK_RANGE_WORDS.firstSlot] = firstSlot;
+    words[index * stride + BRICK_RANGE_WORDS.count] = count;
+  });
+  return words;
+}
 
 /** Cuts consecutive records that need no scratch memory into ranges that one dispatch can take. */
 function dispatchable(first: number, count: number): BrickRange[] {
@@ -95,7 +107,7 @@ export class FloodSolver {
     const ranges = [...fills, ...unlitRanges, ...batches.flatMap(({ solved, core, rim }) => [...solved, ...core, rim])];
     const offsets = new Map(ranges.map((range, index) => [range, index * UNIFORM_STRIDE]));
     this.#records.write(records);
-    this.#ranges.write(BRICK_RANGE.packAll(ranges, UNIFORM_STRIDE));
+    this.#ranges.write(packRanges(ranges));
     const { window, ids } = this.#inputs;
     const bricks = this.#bricks.of({
       ...this.#scratch,

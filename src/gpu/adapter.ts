@@ -2,7 +2,7 @@ import { invalidArgument } from '../core/errors.js';
 
 /** Whether the adapter runs on the CPU. */
 export function isSoftwareAdapter(info: GPUAdapterInfo): boolean {
-  if (typeof info?.vendor !== 'string') throw invalidArgument('info', info, "an adapter's `info`");
+  if (typeof info?.vendor !== 'string') throw invalidArgument('info', info, 'a GPUAdapterInfo');
   return (
     info.isFallbackAdapter ||
     /swiftshader|llvmpipe|basic render/i.test(`${info.architecture} ${info.device} ${info.description}`)

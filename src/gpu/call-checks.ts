@@ -5,7 +5,7 @@ import type { View } from './view.js';
 
 export function checkEncoding(encoder: GPUCommandEncoder, timer?: PassTimer): void {
   if (typeof encoder?.beginComputePass !== 'function') throw invalidArgument('encoder', encoder, 'a GPUCommandEncoder');
-  if (timer && typeof timer.pass !== 'function') throw invalidArgument('timer', timer, 'a PassTimer, or left out');
+  if (timer && typeof timer.pass !== 'function') throw invalidArgument('timer', timer, 'a PassTimer');
 }
 
 export function checkPass(pass: GPURenderPassEncoder): void {

@@ -121,22 +121,20 @@ function isInCompatibilityMode(device: GPUDevice): boolean {
   return probe.textureBindingViewDimension !== undefined;
 }
 
-/** The parts that keep within compatibility mode, in which a vertex shader reads no buffer and a workgroup is small. */
-const COMPATIBLE_PARTS = ['FloodLight', 'Bolts'];
+type Build<Part> = (resources: Resources) => Promise<Part>;
 
 /** Builds a part, and frees whatever it had allocated if that fails. */
-export async function buildPart<Part>(
-  device: GPUDevice,
-  owner: string,
-  build: (resources: Resources) => Promise<Part>,
-): Promise<Part> {
+export async function buildPart<Part>(device: GPUDevice, owner: string, build: Build<Part>): Promise<Part> {
+  if (!isInCompatibilityMode(checkDevice(device))) return buildCompatiblePart(device, owner, build);
+  throw new FulgurError(
+    'invalid-argument',
+    `${owner} cannot run on a device in compatibility mode. Request the adapter without featureLevel: "compatibility", or the device with the feature "core-features-and-limits".`,
+  );
+}
+
+/** For a part that keeps within compatibility mode, in which a vertex shader reads no buffer and a workgroup is small. */
+export async function buildCompatiblePart<Part>(device: GPUDevice, owner: string, build: Build<Part>): Promise<Part> {
   const resources = new Resources(checkDevice(device), owner);
-  if (!COMPATIBLE_PARTS.includes(owner) && isInCompatibilityMode(device)) {
-    throw new FulgurError(
-      'invalid-argument',
-      `${owner} cannot run on a device in compatibility mode. Request the adapter without featureLevel: "compatibility", or the device with the feature "core-features-and-limits".`,
-    );
-  }
   try {
     return await build(resources);
   } catch (error) {

@@ -1,4 +1,4 @@
-import { GRID_WINDOW } from '../../wgsl/grid/window.wgsl';
+import { GRID_WINDOW_BYTES } from '../../wgsl/grid/window.wgsl';
 import { NOWHERE, splitBox, tilesOf, wrapCell, type Box } from '../core/box.js';
 import type { Vec3 } from '../core/vector.js';
 import { CHUNK_CELLS, CHUNK_SIDE, CHUNK_SIZE, indexInChunk } from '../world/chunk.js';
@@ -29,7 +29,7 @@ export class BlockIds {
 
   constructor(grid: Grid) {
     this.#grid = grid;
-    this.windowBuffer = grid.resources.uniform('id window', GRID_WINDOW.size);
+    this.windowBuffer = grid.resources.uniform('id window', GRID_WINDOW_BYTES);
   }
 
   /** Makes room for at least `halo` cells around the bounds. If the device has none, nothing changes. */

@@ -1,6 +1,6 @@
 // A box of the world in a 3D texture. Cell (x, y, z) is texel (x, z, y) modulo the size: texture memory then has the
 // order of block arrays, and a window that moves copies nothing.
-import { GRID_WINDOW } from '../../wgsl/grid/window.wgsl';
+import { GRID_WINDOW_BYTES, GRID_WINDOW_WORDS } from '../../wgsl/grid/window.wgsl';
 import { describeBox, splitBox, wrapCell, type Box } from '../core/box.js';
 import { FulgurError } from '../core/errors.js';
 import type { Vec3 } from '../core/vector.js';
@@ -8,7 +8,13 @@ import { readTexture } from '../gpu/read-back.js';
 import type { Resources } from '../gpu/resources.js';
 
 /** The bytes of the `GridWindow` that places a volume in the world. */
-export const packWindow = (box: Box): ArrayBuffer => GRID_WINDOW.pack({ ...box, wrap: wrapCell(box.origin, box.size) });
+export function packWindow({ origin, size }: Box): Int32Array<ArrayBuffer> {
+  const words = new Int32Array(GRID_WINDOW_BYTES / 4);
+  words.set(origin, GRID_WINDOW_WORDS.origin);
+  words.set(size, GRID_WINDOW_WORDS.size);
+  words.set(wrapCell(origin, size), GRID_WINDOW_WORDS.wrap);
+  return words;
+}
 
 export const toTextureAxes = ([x, y, z]: Vec3): [number, number, number] => [x, z, y];
 

@@ -154,10 +154,15 @@ fn slackAt(texel: vec2i, away: f32) -> f32 {
 fn sliceNear(texel: vec2i, offset: vec2i, away: f32, slack: f32) -> vec4f {
   let across = select(vec2i(4), vec2i(-4), offset > vec2i());
   var best = vec4f();
-  for (var attempt = 0; attempt < 4 && best.a < 0.5; attempt++) {
+  var attempt = 0;
+  loop {
     let at = texel + offset + across * vec2i(attempt & 1, attempt >> 1u);
     let found = weighted(marchedAt(at), away, slack) * f32(all(vec2u(at) < textureDimensions(marched)));
     best = select(best, found, found.a > best.a);
+    attempt++;
+    continuing {
+      break if best.a >= 0.5 || attempt == 4;
+    }
   }
   return best / max(best.a, 0.5);
 }

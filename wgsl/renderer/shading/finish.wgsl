@@ -10,6 +10,8 @@ import package::renderer::shading::terms::LAMP_LIGHT;
 const GLOW = 2.0;
 // The eye forgives a window that outshines the night, but not one that has lost its colour. Past this exposure, glow dims.
 const MOST_GLOW_EXPOSURE = 2.4;
+// Above 0, so that the glow is a multiple of the albedo, and a GPU holds one colour for both.
+const LEAST_REFLECTED = 1.0 / 256.0;
 // Only an emitter's bright texels glow, so a lantern keeps its dark frame. The glow sets in between these values.
 const GLOWING_TEXELS = vec2f(0.2, 0.7);
 
@@ -28,9 +30,10 @@ fn glowingShare(texel: vec3f) -> f32 {
 
 // `glow` is 1 for an emitter of level 15. What glows reflects that much less, or its own light would burn it out.
 fn glowing(bare: Surface, glow: f32) -> Surface {
+  let reflected = max(1.0 - glow, LEAST_REFLECTED);
   var surface = bare;
-  surface.glow = bare.albedo * (glow * GLOW * LAMP_LIGHT * min(1.0, MOST_GLOW_EXPOSURE / metered.exposure));
-  surface.albedo *= 1.0 - saturate(glow);
+  surface.albedo *= reflected;
+  surface.glow = surface.albedo * (glow / reflected * GLOW * LAMP_LIGHT * min(1.0, MOST_GLOW_EXPOSURE / metered.exposure));
   return surface;
 }
 
