@@ -3,11 +3,11 @@ import { constants, MODEL_BOX_BYTES, MODEL_BOX_WORDS as AT } from '../../wgsl/re
 import type { CheckedLight } from '../core/point-light.js';
 import { withRoomFor } from '../core/room.js';
 import { clamp, smoothstep } from '../core/scalar.js';
-import { cross, distance, dot, length, subtract, type Vec3 } from '../core/vector.js';
+import { distance, subtract, type Vec3 } from '../core/vector.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import type { Resources } from '../gpu/resources.js';
 import type { View } from '../gpu/view.js';
-import { orientedBoxes, type Caster, type OrientedBox } from './oriented-box.js';
+import { gapTo, orientedBoxes, type Caster, type OrientedBox } from './oriented-box.js';
 
 const { CONTACT_SIDE, CONTACT_SQUARE } = constants;
 const BOX_WORDS = /* @__PURE__ */ (() => MODEL_BOX_BYTES / 4)();
@@ -20,19 +20,24 @@ const MOST_BOXES_PER_SQUARE = 16;
 
 /** In blocks. A box whose second longest side is shorter than this may be something that a hand holds. */
 const SLIM = 0.6;
-/** Such a box casts no shadow from a light nearer than the first distance, and its whole shadow from the second on. */
-const HELD_GAPS = [0.5, 0.8];
+/** Such a box casts no shadow from a light nearer than `least`, and its whole shadow from `full` on. */
+const HELD_GAPS = { least: 0.5, full: 0.8 };
 /** The same for a bulky box. */
-const INSIDE_GAPS = [0, 0.1];
+const INSIDE_GAPS = { least: 0, full: 0.1 };
 
 /** In blocks: the dark reaches as far as a box is wide, within these bounds. Less than 1, so that it passes no wall. */
 const CONTACT_REACHES = [0.25, 0.9];
 /** The dark fades out between these distances from the eye, within the squares. */
 const CONTACT_FADE = [40, 56];
 
-function gapTo({ centre, x, y, half }: OrientedBox, point: Vec3): number {
-  const offset = subtract(point, centre);
-  return length([x, y, cross(x, y)].map((axis, at) => Math.max(Math.abs(dot(axis, offset)) - half[at], 0)));
+/** Each box's centre and radius, side by side, since every light is tried against all of them. */
+function ballsOf(boxes: readonly OrientedBox[]): Float64Array {
+  const balls = new Float64Array(4 * boxes.length);
+  boxes.forEach(({ centre, radius }, at) => {
+    for (let axis = 0; axis < 3; axis++) balls[4 * at + axis] = centre[axis];
+    balls[4 * at + 3] = radius;
+  });
+  return balls;
 }
 
 function nearest<Item>(items: readonly Item[], most: number, awayOf: (item: Item) => number): readonly Item[] {
@@ -69,11 +74,11 @@ export class ModelBoxes {
     const boxes = kept.flatMap((caster) => orientedBoxes(caster, view.origin));
     const runs = new Map<CheckedLight, number[]>();
     this.#count = 0;
-    for (const light of boxes.length > 0
-      ? nearest(lights, MOST_SHADOWING_LIGHTS, ({ position }) => distance(position, focus))
-      : []) {
+    const balls = ballsOf(boxes);
+    const shaded = boxes.length > 0 ? lights : [];
+    for (const light of nearest(shaded, MOST_SHADOWING_LIGHTS, ({ position }) => distance(position, focus))) {
       const first = this.#count;
-      this.#addAround(subtract(light.position, view.origin), light.range, boxes);
+      this.#addAround(subtract(light.position, view.origin), light.range, boxes, balls);
       runs.set(light, [first, this.#count]);
     }
     this.#addContacts(boxes);
@@ -81,16 +86,16 @@ export class ModelBoxes {
     return runs;
   }
 
-  #addAround(light: Vec3, range: number, boxes: readonly OrientedBox[]): void {
+  #addAround(light: Vec3, range: number, boxes: readonly OrientedBox[], balls: Float64Array): void {
     const near: { box: OrientedBox; gap: number }[] = [];
-    for (const box of boxes) {
-      const { centre, radius } = box;
-      const squared = (centre[0] - light[0]) ** 2 + (centre[1] - light[1]) ** 2 + (centre[2] - light[2]) ** 2;
-      if (squared < (range + radius) ** 2) near.push({ box, gap: gapTo(box, light) });
+    const [x, y, z] = light;
+    for (let at = 0; at < boxes.length; at++) {
+      const squared = (balls[4 * at] - x) ** 2 + (balls[4 * at + 1] - y) ** 2 + (balls[4 * at + 2] - z) ** 2;
+      if (squared < (range + balls[4 * at + 3]) ** 2) near.push({ box: boxes[at], gap: gapTo(boxes[at], light) });
     }
     near.sort((a, b) => a.gap - b.gap);
     for (const { box, gap } of near.slice(0, MOST_BOXES_PER_LIGHT)) {
-      const [least, full] = box.width < SLIM ? HELD_GAPS : INSIDE_GAPS;
+      const { least, full } = box.width < SLIM ? HELD_GAPS : INSIDE_GAPS;
       if (gap > least) this.#add(box, box.opacity * smoothstep(least, full, gap), box.radius, gap);
     }
   }
@@ -102,7 +107,9 @@ export class ModelBoxes {
     const squareOf = (value: number): number =>
       clamp(Math.floor(value / CONTACT_SQUARE) + CONTACT_SIDE / 2, 0, CONTACT_SIDE - 1);
     for (const box of boxes.filter((each) => awayOf(each) < CONTACT_FADE[1])) {
-      const [[x, , z], reach] = [box.centre, box.radius + reachOf(box)];
+      const x = box.centre[0];
+      const z = box.centre[2];
+      const reach = box.radius + reachOf(box);
       for (let row = squareOf(z - reach); row <= squareOf(z + reach); row++) {
         for (let column = squareOf(x - reach); column <= squareOf(x + reach); column++) {
           const listed = squares.get(column + CONTACT_SIDE * row) ?? [];

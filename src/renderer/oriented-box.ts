@@ -1,5 +1,6 @@
 // A model's boxes where a placement has put them.
-import { add, cross, dot, length, lerp, normalize, scale, subtract, type Vec3 } from '../core/vector.js';
+import { clamp } from '../core/scalar.js';
+import { cross, dot, normalize, subtract, type Vec3 } from '../core/vector.js';
 import type { FittedBox } from './fit-boxes.js';
 
 /** A placed model that casts shadows. */
@@ -12,9 +13,10 @@ export interface Caster {
 
 export interface OrientedBox {
   readonly centre: Vec3;
-  /** Two of its axes, of length 1 and at right angles. */
+  /** Its axes, of length 1 and at right angles. */
   readonly x: Vec3;
   readonly y: Vec3;
+  readonly z: Vec3;
   readonly half: Vec3;
   /** Of the ball that holds it. */
   readonly radius: number;
@@ -23,23 +25,44 @@ export interface OrientedBox {
   readonly opacity: number;
 }
 
+function longestTwo(a: Vec3, b: Vec3, c: Vec3): Vec3[] {
+  if (dot(a, a) < dot(b, b)) return longestTwo(b, a, c);
+  return dot(b, b) < dot(c, c) ? longestTwo(a, c, b) : [a, b];
+}
+
 /** Measured from the cell `origin`. A placement that flattens a model to a line or a point has none. */
 export function orientedBoxes({ mesh, transform, centre: place }: Caster, origin: Vec3): OrientedBox[] {
-  const columns = [0, 4, 8].map((at) => [transform[at], transform[at + 1], transform[at + 2]]);
-  const [first, second] = columns.toSorted((a, b) => length(b) - length(a));
-  const [x, z] = [normalize(first), normalize(cross(first, second))];
-  if (length(z) === 0) return [];
+  const a = [transform[0], transform[1], transform[2]];
+  const b = [transform[4], transform[5], transform[6]];
+  const c = [transform[8], transform[9], transform[10]];
+  const [first, second] = longestTwo(a, b, c);
+  const x = normalize(first);
+  const z = normalize(cross(first, second));
+  if (dot(z, z) === 0) return [];
   const y = cross(z, x);
-  // A sheared box is held by one with right angles.
-  const stretches = [x, y, z].map((axis) => columns.map((column) => Math.abs(dot(axis, column))));
   return mesh.boxes.map(({ min, max }) => {
-    const middle = lerp(min, max, 0.5);
-    const centre = columns.reduce<Vec3>(
-      (sum, column, axis) => add(sum, scale(column, middle[axis])),
-      subtract(place, origin),
-    );
-    const half = stretches.map((stretch) => dot(stretch, subtract(max, middle)));
-    const width = 2 * (half[0] + half[1] + half[2] - Math.min(...half) - Math.max(...half));
-    return { centre, x, y, half, radius: length(half), width, opacity: mesh.cover };
+    const centreOn = (axis: number): number =>
+      place[axis] -
+      origin[axis] +
+      (a[axis] * (min[0] + max[0]) + b[axis] * (min[1] + max[1]) + c[axis] * (min[2] + max[2])) / 2;
+    // A sheared box is held by one with right angles.
+    const halfAlong = (axis: Vec3): number =>
+      (Math.abs(dot(axis, a)) * (max[0] - min[0]) +
+        Math.abs(dot(axis, b)) * (max[1] - min[1]) +
+        Math.abs(dot(axis, c)) * (max[2] - min[2])) /
+      2;
+    const centre = [centreOn(0), centreOn(1), centreOn(2)];
+    const half = [halfAlong(x), halfAlong(y), halfAlong(z)];
+    const width = 2 * clamp(half[0], Math.min(half[1], half[2]), Math.max(half[1], half[2]));
+    return { centre, x, y, z, half, radius: Math.sqrt(dot(half, half)), width, opacity: mesh.cover };
   });
+}
+
+/** From a point to a box, and 0 inside it. */
+export function gapTo({ centre, x, y, z, half }: OrientedBox, point: Vec3): number {
+  const offset = subtract(point, centre);
+  const pastX = Math.max(Math.abs(dot(x, offset)) - half[0], 0);
+  const pastY = Math.max(Math.abs(dot(y, offset)) - half[1], 0);
+  const pastZ = Math.max(Math.abs(dot(z, offset)) - half[2], 0);
+  return Math.sqrt(pastX * pastX + pastY * pastY + pastZ * pastZ);
 }
