@@ -23,18 +23,14 @@ export class TraceLine {
       this.fraction[axis] = fround(mirrored - Math.floor(mirrored));
       this.speeds[axis] = Math.max(Math.abs(fround(direction[axis])), LEAST_SPEED);
     }
-    const [x, y, z] = this.speeds;
-    this.rates = [fround(y * z), fround(z * x), fround(x * y)];
-    this.timeScale = fround(this.rates[0] * x);
+    const { speeds } = this;
+    this.rates = [fround(speeds[1] * speeds[2]), fround(speeds[2] * speeds[0]), fround(speeds[0] * speeds[1])];
+    this.timeScale = fround(this.rates[0] * speeds[0]);
   }
 
   /** When it crosses a plane, which is measured from its first cell. */
   time(axis: number, plane: number): number {
     return fround(fround(fround(plane) - this.fraction[axis]) * this.rates[axis]);
-  }
-
-  times(planes: Vec3): Vec3 {
-    return [this.time(0, planes[0]), this.time(1, planes[1]), this.time(2, planes[2])];
   }
 
   /** The cell that steps would have led to when it crosses a plane. */

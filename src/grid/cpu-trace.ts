@@ -83,13 +83,14 @@ class TraceWalk {
   readonly #end: number;
   /** Mirrored, and counted from the line's first. */
   #cell = [0, 0, 0];
-  #time = 0;
-  #axis = NO_AXIS;
+  /** Into the window. */
+  readonly #entry: Crossing = { time: 0, axis: NO_AXIS };
   #run = NO_RUN;
   #transmittance: Vec3 = WHITE;
   #clearance = 1;
-  #chunk: Chunk = 0;
-  readonly #chunkPlace = [NaN, NaN, NaN];
+  /** The last one that was read, and a cell of it. */
+  #chunk: Chunk | undefined;
+  #inChunk: Vec3 = this.#cell;
 
   constructor({ world, window }: TraceScene, ray: TraceRay, options: TraceOptions) {
     const line = new TraceLine(ray.origin, ray.start, ray.direction);
@@ -102,26 +103,42 @@ class TraceWalk {
       const low = line.flip[axis] ? -window.origin[axis] - window.size[axis] : window.origin[axis];
       const entry = line.time(axis, low - line.first[axis]);
       this.#end = Math.min(this.#end, line.time(axis, low + window.size[axis] - line.first[axis]));
-      if (entry > 0 && entry >= this.#time) [this.#time, this.#axis] = [entry, axis];
+      if (entry > 0 && entry >= this.#entry.time) this.#entry = { time: entry, axis };
     }
-    if (this.#time > 0) this.#cell = line.landing(this.#time, this.#axis);
+    if (this.#entry.time > 0) this.#cell = line.landing(this.#entry.time, this.#entry.axis);
   }
 
   trace(): TraceHit {
-    const [line, cell] = [this.#line, this.#cell];
+    const line = this.#line;
+    const cell = this.#cell;
+    const end = this.#end;
+    const isSoft = this.#has(TRACE_SOFT);
     const exits = [line.time(0, cell[0] + 1), line.time(1, cell[1] + 1), line.time(2, cell[2] + 1)];
-    while (this.#time < this.#end) {
-      const axis = exits[0] <= exits[1] && exits[0] <= exits[2] ? 0 : exits[1] <= exits[2] ? 1 : 2;
+    let time = this.#entry.time;
+    let axis = this.#entry.axis;
+    while (time < end) {
+      const next = exits[0] <= exits[1] && exits[0] <= exits[2] ? 0 : exits[1] <= exits[2] ? 1 : 2;
       const id = this.#idAt(cell);
-      const hit = this.#table[id].isMatter ? this.#meet(id, { time: exits[axis], axis }) : undefined;
-      if (hit) return hit;
-      if (this.#has(TRACE_SOFT)) this.#passSides(exits, axis);
-      this.#time = exits[axis];
-      this.#axis = axis;
+      if (this.#table[id].isMatter) {
+        const hit = this.#meet(id, { time, axis }, { time: exits[next], axis: next });
+        if (hit) return hit;
+      }
+      if (isSoft) this.#passSides(exits, next);
+      time = exits[next];
+      axis = next;
       cell[axis]++;
       exits[axis] = line.time(axis, cell[axis] + 1);
     }
-    return { ...this.#hitAt(0, { time: this.#end, axis: NO_AXIS }), isHit: false, cell: [0, 0, 0] };
+    const distance = Math.max(end, 0) / line.timeScale;
+    return {
+      isHit: false,
+      cell: [0, 0, 0],
+      face: TRACE_NO_FACE,
+      id: 0,
+      distance,
+      transmittance: this.#left(),
+      cover: 0,
+    };
   }
 
   #has(flag: number): boolean {
@@ -133,34 +150,38 @@ class TraceWalk {
     const x = (first[0] + cell[0]) ^ flip[0];
     const y = (first[1] + cell[1]) ^ flip[1];
     const z = (first[2] + cell[2]) ^ flip[2];
-    const place = this.#chunkPlace;
-    if (x >> CHUNK_SHIFT !== place[0] || y >> CHUNK_SHIFT !== place[1] || z >> CHUNK_SHIFT !== place[2]) {
+    const held = this.#inChunk;
+    if (this.#chunk === undefined || ((x ^ held[0]) | (y ^ held[1]) | (z ^ held[2])) >> CHUNK_SHIFT !== 0) {
       this.#chunk = this.#world.chunkAt(x, y, z);
-      place[0] = x >> CHUNK_SHIFT;
-      place[1] = y >> CHUNK_SHIFT;
-      place[2] = z >> CHUNK_SHIFT;
+      this.#inChunk = [x, y, z];
     }
     return typeof this.#chunk === 'number' ? this.#chunk : this.#chunk[indexInChunk(x, y, z)];
   }
 
+  /** What is left of the ray so far. */
+  #left(): Vec3 {
+    const [before, now] = [this.#transmittance, this.#run.transmittance];
+    const share = smoothstep(0, 1, this.#clearance);
+    return [before[0] * now[0] * share, before[1] * now[1] * share, before[2] * now[2] * share];
+  }
+
   #hitAt(id: number, { time, axis }: Crossing, cover = 0): TraceHit {
     const line = this.#line;
-    const transmittance = multiply(this.#transmittance, this.#run.transmittance);
+    const along = (each: number): number => (line.first[each] + this.#cell[each]) ^ line.flip[each];
     return {
       isHit: true,
-      cell: this.#cell.map((value, along) => (line.first[along] + value) ^ line.flip[along]),
+      cell: [along(0), along(1), along(2)],
       face: axis === NO_AXIS ? TRACE_NO_FACE : line.face(axis),
       id,
       distance: Math.max(time, 0) / line.timeScale,
-      transmittance: scale(transmittance, smoothstep(0, 1, this.#clearance)),
+      transmittance: this.#left(),
       cover,
     };
   }
 
   /** The block of the ray's own cell. */
-  #meet(id: number, exit: Crossing): TraceHit | undefined {
+  #meet(id: number, entry: Crossing, exit: Crossing): TraceHit | undefined {
     const block = this.#table[id];
-    const entry = { time: this.#time, axis: this.#axis };
     const isFirst = entry.axis === NO_AXIS;
     if (id === this.#options.passes) return undefined;
     if (block.isSolid) return isFirst && this.#has(TRACE_FREE_START) ? undefined : this.#hitAt(id, entry);
@@ -186,11 +207,17 @@ class TraceWalk {
   /** Also takes in how closely the ray passes those that it misses. */
   #traceBoxes({ boxes, tintsCell }: Optics, cell: Vec3): { stop: Crossing | undefined; tints: boolean } {
     const line = this.#line;
-    let [stop, tints]: [Crossing | undefined, boolean] = [undefined, tintsCell];
+    let stop: Crossing | undefined;
+    let tints = tintsCell;
     for (const { min, max, stops } of boxes) {
-      const entries = line.times(cell.map((corner, axis) => corner + (line.flip[axis] ? 1 - max[axis] : min[axis])));
-      const exits = line.times(cell.map((corner, axis) => corner + (line.flip[axis] ? 1 - min[axis] : max[axis])));
-      const [entry, exit] = [Math.max(...entries), Math.min(...exits)];
+      const entries = [0, 0, 0];
+      const exits = [0, 0, 0];
+      for (let axis = 0; axis < 3; axis++) {
+        entries[axis] = line.time(axis, cell[axis] + (line.flip[axis] ? 1 - max[axis] : min[axis]));
+        exits[axis] = line.time(axis, cell[axis] + (line.flip[axis] ? 1 - min[axis] : max[axis]));
+      }
+      const entry = Math.max(entries[0], entries[1], entries[2]);
+      const exit = Math.min(exits[0], exits[1], exits[2]);
       if (exit <= 0 || entry >= this.#farthest) continue;
       if (entry > exit || cell !== this.#cell) {
         if (!stops || !this.#has(TRACE_SOFT)) continue;

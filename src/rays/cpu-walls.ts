@@ -21,28 +21,47 @@ export function boxesAt({ world, optics, origin }: WallScene, point: Vec3): read
   return optics[id].boxes;
 }
 
-export function lampBoundsAt(scene: WallScene, point: Vec3, normal: number, texelSteps: number): LampBounds {
-  const bounds = { low: [-Infinity, -Infinity, -Infinity], high: [Infinity, Infinity, Infinity] };
-  const [u, v] = [(normal + 1) % 3, (normal + 2) % 3];
-  const reached = [u, v].flatMap((axis) =>
-    [-texelSteps, texelSteps].map((step) => point.with(axis, point[axis] + step)),
-  );
-  for (const place of [point, ...reached]) {
-    for (const { min, max, stops } of boxesAt(scene, place)) {
-      const [low, high] = [min, max].map((corner) =>
-        corner.map((value, axis) => (place[axis] & -SUBCELL) + value * SUBCELL),
-      );
-      if (!stops || low[normal] >= point[normal] || high[normal] <= point[normal]) continue;
-      for (const axis of [u, v]) {
-        const other = u + v - axis;
-        const runsPast = low[other] < point[other] && point[other] < high[other];
-        if (!runsPast || high[other] - low[other] < SUBCELL) continue;
-        if (point[axis] < high[axis] && high[axis] < point[axis] + texelSteps)
-          bounds.low[axis] = Math.max(bounds.low[axis], high[axis]);
-        if (low[axis] < point[axis] && point[axis] - texelSteps < low[axis])
-          bounds.high[axis] = Math.min(bounds.high[axis], low[axis]);
-      }
+interface Texel {
+  readonly point: Vec3;
+  /** The axis of its face. */
+  readonly normal: number;
+  readonly steps: number;
+}
+
+/** By the walls of the cell that holds `place`. */
+function narrow(bounds: Record<keyof LampBounds, number[]>, scene: WallScene, texel: Texel, place: Vec3): void {
+  const { point, normal, steps } = texel;
+  for (const { min, max, stops } of boxesAt(scene, place)) {
+    const inSteps = (value: number, axis: number): number => (place[axis] & -SUBCELL) + value * SUBCELL;
+    if (!stops || inSteps(min[normal], normal) >= point[normal] || inSteps(max[normal], normal) <= point[normal])
+      continue;
+    for (let turn = 1; turn < 3; turn++) {
+      const axis = (normal + turn) % 3;
+      const other = 3 - normal - axis;
+      const runsPast = inSteps(min[other], other) < point[other] && point[other] < inSteps(max[other], other);
+      if (!runsPast || max[other] - min[other] < 1) continue;
+      const low = inSteps(min[axis], axis);
+      const high = inSteps(max[axis], axis);
+      if (point[axis] < high && high < point[axis] + steps) bounds.low[axis] = Math.max(bounds.low[axis], high);
+      if (low < point[axis] && point[axis] - steps < low) bounds.high[axis] = Math.min(bounds.high[axis], low);
     }
   }
+}
+
+export function lampBoundsAt(scene: WallScene, point: Vec3, normal: number, steps: number): LampBounds {
+  const bounds = { low: [-Infinity, -Infinity, -Infinity], high: [Infinity, Infinity, Infinity] };
+  const texel = { point, normal, steps };
+  narrow(bounds, scene, texel, point);
+  for (let turn = 0; turn < 4; turn++) {
+    const axis = (normal + 1 + (turn >> 1)) % 3;
+    const place = [point[0], point[1], point[2]];
+    place[axis] += turn & 1 ? steps : -steps;
+    if (place[axis] >> 8 !== point[axis] >> 8) narrow(bounds, scene, texel, place);
+  }
   return bounds;
+}
+
+export function isBetween(point: Vec3, { low, high }: LampBounds): boolean {
+  for (let axis = 0; axis < 3; axis++) if (point[axis] <= low[axis] || point[axis] >= high[axis]) return false;
+  return true;
 }

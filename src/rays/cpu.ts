@@ -6,12 +6,12 @@ import { FACE_NORMALS } from '../core/faces.js';
 import { pointFacing, pointFalloff } from '../core/falloff.js';
 import type { PointLight } from '../core/point-light.js';
 import { lowestBit } from '../core/scalar.js';
-import { add, scale, subtract, type Vec3 } from '../core/vector.js';
+import { add, subtract, type Vec3 } from '../core/vector.js';
 import { readStruct } from '../gpu/struct.js';
 import { traceLight, traceWith, type TraceScene } from '../grid/cpu-trace.js';
 import { opticsIn } from '../grid/optics.js';
 import { SUBCELL } from '../world/quads.js';
-import { boxesAt, lampBoundsAt, type LampBounds, type WallScene } from './cpu-walls.js';
+import { boxesAt, isBetween, lampBoundsAt, type LampBounds, type WallScene } from './cpu-walls.js';
 import type { BakeJobs } from './jobs.js';
 import { softOffsets, type Lamp } from './lamps.js';
 import { checkRayOptions, type RayLightOptions, type RaySettings } from './options.js';
@@ -90,11 +90,18 @@ function isChanged(
   );
 }
 
+const cellsBetween = (start: Vec3, end: Vec3): Vec3 => [
+  (end[0] - start[0]) / SUBCELL,
+  (end[1] - start[1]) / SUBCELL,
+  (end[2] - start[2]) / SUBCELL,
+];
+
 function lightAlong(scene: BakeScene, point: Vec3, end: Vec3, source: number): Vec3 {
+  const { origin } = scene;
   const ray = {
-    origin: point.map((value, axis) => scene.origin[axis] + (value >> 8)),
-    start: point.map((value) => (value & 255) / SUBCELL),
-    direction: scale(subtract(end, point), 1 / SUBCELL),
+    origin: [origin[0] + (point[0] >> 8), origin[1] + (point[1] >> 8), origin[2] + (point[2] >> 8)],
+    start: [(point[0] & 255) / SUBCELL, (point[1] & 255) / SUBCELL, (point[2] & 255) / SUBCELL],
+    direction: cellsBetween(point, end),
     farthest: 1,
   };
   return traceLight(traceWith(scene, ray, { flags: tracing.TRACE_FREE_ENDS, passes: source }));
@@ -117,12 +124,11 @@ function bakeTexel(
     if (samples === 0) continue;
     rays += samples;
     bounds ??= lampBoundsAt(scene, point, face >> 1, Math.floor(SUBCELL / scene.texelsPerBlock));
-    const { low, high } = bounds;
-    const toLamp = scale(subtract(lamp.position, point), 1 / SUBCELL);
+    const toLamp = cellsBetween(point, lamp.position);
     const share = (pointFalloff(toLamp, lamp.range / SUBCELL) * pointFacing(FACE_NORMALS[face], toLamp)) / samples;
     for (let sample = 0; sample < samples; sample++) {
       const end = rayEnd(scene, lamp, sample);
-      if (end.some((value, axis) => value <= low[axis] || value >= high[axis])) continue;
+      if (!isBetween(end, bounds)) continue;
       const left = lightAlong(scene, point, end, lamp.source);
       for (let channel = 0; channel < 3; channel++)
         out[start + channel] += Math.round(lamp.color[channel] * left[channel] * share * LIGHT_STEPS) / LIGHT_STEPS;

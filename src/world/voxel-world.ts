@@ -156,7 +156,7 @@ export class VoxelWorld {
     return typeof chunk === 'number' ? chunk : chunk[indexInChunk(x, y, z)];
   }
 
-  /** `getBlocks` unchecked, likewise. */
+  /** `getBlocks` unchecked, for followers. */
   idsIn(box: Box): Uint16Array<ArrayBuffer> {
     const ids = new Uint16Array(boxVolume(box));
     for (const part of splitBox(box, CHUNK_SIZE)) {

@@ -86,17 +86,21 @@ fn gatherFaces(firstCell: vec3i, firstStart: vec3f, direction: vec3f, takes: u32
   var start = firstStart;
   var gathered = Gathered(vec3f(), mat3x3f(), 1.0);
   var left = vec3f(1.0);
-  var goesOn = true;
-  for (var leg = 0u; leg <= MOST_CUTOUTS && goesOn; leg++) {
+  var cutouts = 0u;
+  loop {
     let hit = traceInField(cell, start, direction, ENDLESS, TRACE_STOPS_AT_CUTOUTS);
     left *= hit.transmittance;
-    goesOn = hit.cover > 0.0;
+    let goesOn = hit.cover > 0.0;
     gathered.counts = f32(!isBuried(hit));
     if hit.isHit {
       gathered.light += tinted(outgoingAt(hit.cell, hit.face, takes), left * select(1.0, hit.cover, goesOn));
     }
     start = clamp(start + direction * hit.distance - vec3f(hit.cell - cell), vec3f(STEP_PAST), vec3f(1.0 - STEP_PAST));
     cell = hit.cell;
+    cutouts++;
+    continuing {
+      break if !goesOn || cutouts > MOST_CUTOUTS;
+    }
   }
   return gathered;
 }

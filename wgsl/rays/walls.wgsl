@@ -29,13 +29,14 @@ const UNBOUNDED = 0x3fffffff;
 fn lampBoundsAt(origin: vec3i, point: vec3i, normal: vec3i, texelSteps: i32) -> LampBounds {
   var bounds = LampBounds(vec3i(-UNBOUNDED), vec3i(UNBOUNDED));
   let own = point >> vec3u(8u);
-  // Its own cell, and those that it shows in along u and v.
-  for (var turn = 0u; turn < 5u; turn++) {
-    let along = select(normal.zxy, normal.yzx, turn > 2u) * select(-1, 1, turn % 2u == 1u) * i32(turn > 0u);
-    let cell = (point + along * texelSteps) >> vec3u(8u);
-    if turn > 0u && all(cell == own) {
-      continue;
-    }
+  let inCell = vec2i(dot(point, normal.zxy), dot(point, normal.yzx)) & vec2i(255);
+  // The cells that it shows in. Bit 0: its own; 1-4: the next along -u, -v, +u and +v.
+  let isNear = vec4i(inCell, 255 - inCell) < vec4i(texelSteps);
+  var cells = 1u + dot(vec4u(isNear), vec4u(2u, 4u, 8u, 16u));
+  loop {
+    let turn = firstTrailingBit(cells);
+    cells &= cells - 1u;
+    let cell = own + select(normal.yzx, normal.zxy, turn % 2u == 1u) * select(-1, 1, turn > 2u) * i32(turn > 0u);
     let boxes = boxesIn(origin + cell);
     for (var at = boxes.x; at < boxes.y; at++) {
       let box = traceBox(optics, at);
@@ -48,6 +49,9 @@ fn lampBoundsAt(origin: vec3i, point: vec3i, normal: vec3i, texelSteps: i32) -> 
       let isWall = isWide & (normal == vec3i()) & vec3(box.stops && dot(holds, normal) == 1);
       bounds.low = select(bounds.low, max(bounds.low, high), isWall & (point < high) & (high < point + texelSteps));
       bounds.high = select(bounds.high, min(bounds.high, low), isWall & (low < point) & (point - texelSteps < low));
+    }
+    continuing {
+      break if cells == 0u;
     }
   }
   return bounds;
