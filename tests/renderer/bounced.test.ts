@@ -84,9 +84,9 @@ test('the picture shows the light that was solved, in the colours that the part 
   for (const [channel, value] of colors.sky.entries()) expect(value / sky.above[channel]).toBeCloseTo(1, 1.5);
   for (const [channel, value] of colors.sun.entries()) expect(value / sky.key[channel]).toBeCloseTo(1, 1.5);
 
-  // The open ground, the ground along a wall, and two walls. All are in shade or in full sun.
-  const faces = [-1, 0, 1].flatMap((step): BlockFace[] => [
-    { cell: [2, -1, step], face: '+y' },
+  // The open ground, the ground along a wall, and two walls. Each is wholly in shade or wholly in the sun.
+  const faces = [-1, 1].flatMap((step): BlockFace[] => [
+    { cell: [1, -1, 1 + step], face: '+y' },
     { cell: [step, -1, -2], face: '+y' },
     { cell: [step, 2, -3], face: '+z' },
     { cell: [-4, 2, 1 + step], face: '+x' },
