@@ -69,7 +69,8 @@ test('a cut-out discards its holes, and writes a sample mask only where there ar
   const cutouts = spies
     .flatMap(({ mock }) => mock.calls.map(([descriptor]) => descriptor))
     .filter(({ fragment }) => fragment?.entryPoint?.startsWith('cutout'));
-  expect(cutouts).toHaveLength(4);
+  // Blocks and models, at two qualities, with and without moving lights.
+  expect(cutouts).toHaveLength(8);
   for (const { fragment, multisample } of cutouts) {
     const code = codeOf.get(fragment!.module)!;
     const header = new RegExp(`fn ${fragment!.entryPoint}\\([^{]*`).exec(code)![0];

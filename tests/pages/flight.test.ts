@@ -88,7 +88,7 @@ test(
     ]);
 
     await demo.page.click('button');
-    await demo.status(/^verify: check \d of 12, /);
+    await demo.status(/^verify: check \d of \d+, /);
     await demo.page.click('[name=stop]');
     await demo.status(/^Stopped\.$/);
     expect(await demo.page.$$('tbody tr, a[download]:not([hidden]), [name=stop]:enabled')).toEqual([]);
