@@ -180,8 +180,7 @@ export class Precipitation {
     this.#resources.checkAlive();
     checkPass(pass);
     checkView(view);
-    if (Object.prototype.toString.call(lighting) !== '[object GPUBindGroup]')
-      throw invalidArgument('lighting', lighting, 'a GPUBindGroup');
+    if (typeof lighting?.label !== 'string') throw invalidArgument('lighting', lighting, 'a GPUBindGroup');
     for (const { encoded, pipelines, drawBindings } of this.#streams) {
       if (!encoded) continue;
       pass.setPipeline(pipelines[variant]);

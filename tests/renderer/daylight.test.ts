@@ -108,8 +108,9 @@ test.each(['low', 'medium'] as const)(
 );
 
 test('no dark line runs along the far edge of ground that the bounds cut', async () => {
-  const scene = plain([], 8);
-  scene.world.fill({ origin: [-16, -8, -16], size: [32, 8, 32] }, 1);
+  // About as bright as the sky behind it.
+  const scene = plain([{ name: 'rock', color: '#707070' }], 8);
+  scene.world.fill({ origin: [-16, -8, -16], size: [32, 8, 32] }, 2);
   const studio = await createStudio(scene, [96, 64]);
   const camera = { position: [5, 3, 6], target: [-2, 0, -8], fieldOfView: 40 };
   const picture = await studio.shoot({ camera, clock: new Clock({ time: '12:00' }), bloom: 0 });
