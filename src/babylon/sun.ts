@@ -1,6 +1,7 @@
 import type { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
 import { invalidArgument } from '../core/errors.js';
 import { sunlightOf, type SunlightState } from '../renderer/sunlight.js';
+import { linearLights } from './linear-lights.js';
 
 /** Makes a light the sun, or at night the moon. It keeps its intensity, and its distance from the origin. */
 export function aimSun(light: DirectionalLight, state: SunlightState = {}): void {
@@ -10,4 +11,5 @@ export function aimSun(light: DirectionalLight, state: SunlightState = {}): void
   light.direction = light.direction.fromArray(direction).negateInPlace();
   light.position = light.direction.scale(-away);
   light.diffuse = light.specular.fromArray(color).clone();
+  linearLights.add(light);
 }

@@ -4,6 +4,7 @@ import type { Vec3 } from '../core/vector.js';
 import { CpuFloodLight, type FloodUpdate } from '../flood/cpu.js';
 import { HALO } from '../flood/layout.js';
 import { checkFloodOptions } from '../flood/planner.js';
+import type { VoxelWorld } from '../world/voxel-world.js';
 import { checkWindowOptions, WINDOW_FIELDS, type WorldWindow } from '../world/window-options.js';
 import { RemoteFlood, type FloodPort } from './remote-flood.js';
 
@@ -41,6 +42,10 @@ function withTexture(gl: WebGL2RenderingContext, texture: WebGLTexture, upload: 
 
 /** The flood in a WebGL 2 texture, solved by the CPU twin. It needs no WebGPU. */
 export class GlFloodLight {
+  /** @internal */
+  readonly world: VoxelWorld;
+  /** @internal What the adapters keep beside the light. It is updated and destroyed with it. */
+  readonly followers = new Set<{ update(): void; destroy(): void }>();
   readonly #gl: WebGL2RenderingContext;
   readonly #solver: CpuFloodLight | RemoteFlood;
   #bounds: Box;
@@ -68,6 +73,7 @@ export class GlFloodLight {
         'limit-exceeded',
         `bounds is ${describeBox(bounds)}, but this context allows ${most} cells a side.`,
       );
+    this.world = world;
     this.#bounds = bounds;
     this.#solver = worker ? new RemoteFlood(world, worker) : new CpuFloodLight({ world, bounds });
     this.#texture = this.#createTexture();
@@ -117,6 +123,7 @@ export class GlFloodLight {
     if (solver instanceof CpuFloodLight) solver.moveTo(this.#bounds.origin);
     const update = solver instanceof CpuFloodLight ? solver.takeWritten() : solver.exchange(this.#bounds);
     if (update) this.#upload(update);
+    for (const follower of this.followers) follower.update();
   }
 
   destroy(): void {
@@ -125,6 +132,7 @@ export class GlFloodLight {
     this.#gl.canvas.removeEventListener('webglcontextlost', this.#noteLoss);
     if (!this.#isLost) this.#gl.deleteTexture(this.#texture);
     if (this.#solver instanceof RemoteFlood) this.#solver.destroy();
+    for (const follower of this.followers) follower.destroy();
   }
 
   readonly #noteLoss = (): void => {
