@@ -170,13 +170,16 @@ export interface Demos {
 
 /**
  * One server and one browser for the test file. `pages` is the folder of all that it opens. Vite must see them as it
- * starts: on meeting a package later it bundles them all again, and fails the requests that are under way.
+ * starts: on meeting a package later it bundles them all again, and fails the requests that are under way. `packages`
+ * gives a package's name to another.
  */
-export function useDemos(pages = 'demos'): Demos {
+export function useDemos(pages = 'demos', packages: Record<string, string> = {}): Demos {
   // Servers that run side by side must neither share a cache nor reload for each other's files.
-  const cacheDir = `node_modules/.vite/worker-${process.env.VITEST_POOL_ID}-${basename(pages)}`;
+  const name = [process.env.VITEST_POOL_ID, basename(pages), ...Object.values(packages)].join('-');
+  const cacheDir = `node_modules/.vite/worker-${name}`;
   const optimizeDeps = { entries: [`${pages}/**/*.html`] };
-  return useServed(() => serveDemos({ cacheDir, optimizeDeps, server: { port: 0, watch: null } }));
+  const resolve = { alias: packages };
+  return useServed(() => serveDemos({ cacheDir, optimizeDeps, resolve, server: { port: 0, watch: null } }));
 }
 
 export interface Served {
