@@ -11,6 +11,7 @@ import {
 } from 'three/webgpu';
 import type { Bolt } from '../bolts/bolt.js';
 import { Bolts, type BoltsOptions } from '../bolts/bolts.js';
+import { ownMaterials } from '../canvas/own-materials.js';
 import { FulgurError } from '../core/errors.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { Lines } from '../lines/lines.js';
@@ -54,6 +55,7 @@ export class ThreeBolts {
       depthWrite: false,
       fog: false,
     });
+    ownMaterials.add(material);
     this.mesh = Object.assign(new Mesh(new PlaneGeometry(2, 2), material), { frustumCulled: false, visible: false });
     // The plane is nowhere in the world, so a pick must not find it.
     this.mesh.raycast = () => {};
