@@ -98,7 +98,7 @@ function demos(): ViteUserConfig {
     base: './',
     appType: 'mpa',
     server: { host: '127.0.0.1' },
-    optimizeDeps: { entries: ['demos/**/*.html'], exclude: ['three-0.152'] },
+    optimizeDeps: { entries: 'demos/**/*.html', exclude: ['three-0.152'] },
     build: {
       outDir: '.cache/site',
       // Babylon.js is this large, and only its own page loads it.

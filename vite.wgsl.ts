@@ -20,7 +20,7 @@ const moduleName = (file: string): string => normalizePath(relative(inProject('w
 const matches = (source: string, pattern: RegExp): string[] => [...source.matchAll(pattern)].map(([, name]) => name);
 
 /** These share a module with names that users choose. What they import gets a prefix, but for the documented `view`. */
-const BESIDE_USERS_CODE = /^(three|babylon)\/|^renderer\/scene\./;
+const BESIDE_USERS_CODE = /^three\/|^engines\/\w+_on_mesh\.|^renderer\/scene\./;
 
 /** Nothing but its own entry points is looked up in these, or joined to them, and they count against a size budget. */
 const KERNELS = /^flood\/kernels\./;

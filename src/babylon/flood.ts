@@ -1,18 +1,20 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { MultiMaterial } from '@babylonjs/core/Materials/multiMaterial.js';
-import { ThinTexture } from '@babylonjs/core/Materials/Textures/thinTexture.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import type { Observable } from '@babylonjs/core/Misc/observable.js';
 import type { Node } from '@babylonjs/core/node.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { cannotLight, checkMeshLight, MESH_LIGHT_FIELDS, type MeshLightOptions } from '../canvas/mesh-light.js';
+import { cannotLight, checkMeshLight, MESH_LIGHT_FIELDS, type MeshLightOptions } from '../engines/mesh-light.js';
+import { ownMaterials } from '../canvas/own-materials.js';
 import { checkBox, copyBox, type Box } from '../core/box.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { checkFields } from '../core/fields.js';
 import type { Vec3 } from '../core/vector.js';
-import type { GlFloodLightOptions } from '../webgl/gl-flood-light.js';
+import { CpuFloodLight } from '../flood/cpu.js';
+import { GlFloodLight, type GlFloodLightOptions } from '../webgl/gl-flood-light.js';
 import { checkWindowOptions, WINDOW_FIELDS } from '../world/window-options.js';
-import { FloodPlugin, PLUGIN_NAME, type PluginLight } from './plugin.js';
+import { FloodPlugin, type PluginLight } from './plugin.js';
 import { createSource, type FloodSource } from './sources.js';
 
 /** Only the WebGL engine uses a `worker`. */
@@ -40,13 +42,22 @@ function materialsOf(target: Lightable): Map<Material, string | undefined> {
   );
 }
 
+/** Returns what ends it. Babylon 6 has no `observer.remove`. */
+function listen<Event>(observable: Observable<Event>, listener: () => void): () => void {
+  const observer = observable.add(listener);
+  return () => void observable.remove(observer);
+}
+
 /** The flood in Babylon.js: on the GPU under its WebGPU engine, and by the CPU twin under WebGL 2. */
 export class BabylonFlood {
   readonly #engine: AbstractEngine;
   readonly #plugins = new Map<FloodPlugin, PluginLight>();
-  readonly #observers: { remove(): void }[];
+  readonly #endListeners: (() => void)[];
   #options: BabylonFloodOptions;
-  #source: (FloodSource & { readonly bound: ThinTexture }) | undefined;
+  #source: FloodSource | undefined;
+  /** For `lightAt`, where the light itself is not on the CPU. */
+  #twin: CpuFloodLight | undefined;
+  #castsRays = false;
   #isDestroyed = false;
 
   static async create(engine: AbstractEngine, options: BabylonFloodOptions): Promise<BabylonFlood> {
@@ -58,13 +69,11 @@ export class BabylonFlood {
     this.#engine = engine;
     this.#options = options;
     this.#take(source);
-    this.#observers = [
-      engine.onBeginFrameObservable.add(() => this.update()),
-      engine.onContextLostObservable.add(() => this.#drop()),
-      engine.onContextRestoredObservable.add(
-        () => void createSource(engine, this.#options).then((next) => this.#take(next)),
-      ),
-      engine.onDisposeObservable.add(() => this.destroy()),
+    this.#endListeners = [
+      listen(engine.onBeginFrameObservable, () => this.update()),
+      listen(engine.onContextLostObservable, () => this.#drop()),
+      listen(engine.onContextRestoredObservable, () => void createSource(engine, this.#options).then((next) => this.#take(next))),
+      listen(engine.onDisposeObservable, () => this.destroy()),
     ];
   }
 
@@ -79,53 +88,76 @@ export class BabylonFlood {
 
   /** Relights what changed. `runRenderLoop` does this by itself. */
   update(): void {
-    this.#source?.light.moveTo(this.#options.bounds.origin);
-    this.#source?.update();
+    this.#source?.update(this.#options.bounds.origin);
+  }
+
+  /** The light of a cell within the bounds, as `sky << 12 | r << 8 | g << 4 | b`. */
+  lightAt(cell: Vec3): number {
+    this.#checkAlive();
+    const { world, bounds } = this.#options;
+    const own = this.#source?.light;
+    const light = own instanceof GlFloodLight ? own : (this.#twin ??= new CpuFloodLight({ world, bounds }));
+    light.moveTo(bounds.origin);
+    return light.lightAt(cell);
   }
 
   /**
-   * Adds lamp light to a material, or to all those of a scene, or of a node and its descendants. It keeps Babylon's ambient,
-   * hemispheric, environment and directional light out of places that the sky misses.
+   * Adds lamp light to a material, or to all those of a scene, or of a node and its descendants. Blocks stop Babylon's own
+   * lights, and its ambient, hemispheric and environment light stays out of places that the sky misses.
    */
   apply<Target extends Lightable>(target: Target, options: BabylonLightOptions = {}): Target {
-    if (this.#isDestroyed) throw new FulgurError('destroyed', 'This BabylonFlood has been destroyed.');
+    this.#checkAlive();
     const { skip } = checkFields('options', options, MESH_LIGHT_FIELDS);
-    const current = (): ReturnType<PluginLight['current']> =>
-      this.#source && { texture: this.#source.bound, window: this.#source.light.window };
-    const light = { ...checkMeshLight(options), current };
-    const materials = [...materialsOf(target)].filter(([material]) => !skip?.(material));
+    const light: PluginLight = {
+      ...checkMeshLight(options),
+      source: () => this.#source,
+      applyTo: (material) => this.#light(material, light),
+    };
+    const materials = [...materialsOf(target)].filter(([material]) => !ownMaterials.has(material) && !skip?.(material));
     for (const [material, owner] of materials) {
       if (!LIT_CLASSES.test(material.getClassName()))
         throw cannotLight(material.getClassName(), owner, 'standard and PBR materials');
       if (material.getScene().getEngine() !== this.#engine)
         throw invalidArgument('target', target, "of this flood's engine");
     }
-    for (const [material] of materials) {
-      const plugin = material.pluginManager?.getPlugin<FloodPlugin>(PLUGIN_NAME) ?? new FloodPlugin(material);
-      if (!this.#plugins.has(plugin)) material.onDisposeObservable.addOnce(() => this.#plugins.delete(plugin));
-      this.#plugins.set(plugin, (plugin.light = light));
+    if (light.shadows && !this.#castsRays) {
+      this.#castsRays = true;
+      this.#source?.surroundings.prepare(true);
     }
+    for (const [material] of materials) this.#light(material, light);
     return target;
   }
 
   /** Frees the light, and leaves the materials as Babylon would draw them. */
   destroy(): void {
     this.#isDestroyed = true;
-    for (const observer of this.#observers) observer.remove();
+    for (const end of this.#endListeners) end();
     for (const [plugin, light] of this.#plugins) if (plugin.light === light) plugin.light = undefined;
     this.#plugins.clear();
     this.#drop();
+    this.#twin = undefined;
+  }
+
+  #checkAlive(): void {
+    if (this.#isDestroyed) throw new FulgurError('destroyed', 'This BabylonFlood has been destroyed.');
+  }
+
+  #light(material: Material, light: PluginLight): void {
+    const plugin = FloodPlugin.of(material);
+    if (!this.#plugins.has(plugin)) material.onDisposeObservable.addOnce(() => this.#plugins.delete(plugin));
+    plugin.light = light;
+    this.#plugins.set(plugin, light);
   }
 
   #take(source: FloodSource): void {
     this.#drop();
-    this.#source = { ...source, bound: new ThinTexture(source.texture) };
-    if (this.#isDestroyed) this.#drop();
+    this.#source = source;
+    if (this.#isDestroyed) return this.#drop();
+    source.surroundings.prepare(this.#castsRays);
     this.update();
   }
 
   #drop(): void {
-    this.#source?.bound.dispose();
     this.#source?.light.destroy();
     this.#source = undefined;
   }

@@ -27,8 +27,10 @@ export class FloodLight {
   readonly texture: GPUTexture;
   /** The `GridWindow` uniform that those functions take with the texture. */
   readonly windowBuffer: GPUBuffer;
-  readonly #resources: Resources;
-  readonly #world: VoxelWorld;
+  /** @internal */
+  readonly resources: Resources;
+  /** @internal */
+  readonly world: VoxelWorld;
   readonly #planner: FloodPlanner;
   readonly #ids: BlockIds;
   readonly #sunHeights: HeightsTexture;
@@ -68,8 +70,8 @@ export class FloodLight {
     slots: number,
     ids: BlockIds,
   ) {
-    this.#resources = resources;
-    this.#world = options.world;
+    this.resources = resources;
+    this.world = options.world;
     this.#planner = new FloodPlanner(options, slots);
     this.#window = this.#planner.window;
     this.#ids = ids;
@@ -92,11 +94,6 @@ export class FloodLight {
     });
   }
 
-  /** @internal */
-  get device(): GPUDevice {
-    return this.#resources.device;
-  }
-
   /** The box that the next `encode` keeps lit. */
   get bounds(): Box {
     return copyBox(this.#planner.bounds);
@@ -114,19 +111,19 @@ export class FloodLight {
 
   /** GPU memory held, scratch included. */
   get byteLength(): number {
-    return this.#resources.byteLength;
+    return this.resources.byteLength;
   }
 
   /** Records the work for whatever changed. An idle frame records nothing. */
   encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
-    this.#resources.checkAlive();
+    this.resources.checkAlive();
     checkEncoding(encoder, timer);
     const plan = this.#planner.plan();
     this.#changed = plan?.changed ?? [];
     if (!plan) return;
     this.#uploadPalette();
     this.#window = this.#planner.window;
-    this.#resources.device.queue.writeBuffer(this.windowBuffer, 0, packWindow(this.#window));
+    this.resources.device.queue.writeBuffer(this.windowBuffer, 0, packWindow(this.#window));
     this.#ids.follow(this.#planner.bounds.origin);
     this.#sunHeights.upload(plan.sunChanged);
     if (plan.records.length === 0) return;
@@ -139,7 +136,7 @@ export class FloodLight {
 
   /** Slides the bounds to a new origin. The next `encode` lights what entered. */
   moveTo(origin: Vec3): void {
-    this.#resources.checkAlive();
+    this.resources.checkAlive();
     this.#planner.moveTo(origin);
   }
 
@@ -150,10 +147,10 @@ export class FloodLight {
 
   /** The submitted light of a box within the bounds, as `sky << 12 | r << 8 | g << 4 | b` in block order. */
   async read(box: Box = growBox(this.#planner.window, -HALO)): Promise<Uint16Array<ArrayBuffer>> {
-    this.#resources.checkAlive();
+    this.resources.checkAlive();
     const checked = this.#planner.checkLit(box);
     const levels = new Uint16Array(boxVolume(checked));
-    await readVolume(this.#resources.device, this.texture, checked, ({ origin, size }, texels) => {
+    await readVolume(this.resources.device, this.texture, checked, ({ origin, size }, texels) => {
       for (let row = 0; row < size[1] * size[2]; row++) {
         const start = cellIndex(checked, origin[0], origin[1] + Math.floor(row / size[2]), origin[2] + (row % size[2]));
         // Storing in 16 bits drops the flags.
@@ -164,13 +161,13 @@ export class FloodLight {
   }
 
   destroy(): void {
-    this.#resources.destroy();
+    this.resources.destroy();
   }
 
   #uploadPalette(): void {
-    const added = this.#world.palette.slice(this.#uploadedBlocks);
+    const added = this.world.palette.slice(this.#uploadedBlocks);
     if (added.length === 0) return;
-    this.#resources.device.queue.writeBuffer(
+    this.resources.device.queue.writeBuffer(
       this.#blockLights,
       8 * this.#uploadedBlocks,
       Uint32Array.from(added.flatMap(packBlockLight)),

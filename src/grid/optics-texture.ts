@@ -2,9 +2,9 @@
 import { constants } from '../../wgsl/grid/cells.wgsl';
 import { withRoomFor } from '../core/room.js';
 import type { Vec3 } from '../core/vector.js';
-import type { Resources } from '../gpu/resources.js';
 import { SUBCELL } from '../world/quads.js';
 import { TINT_STEPS, type Optics, type OpticsBox } from './optics.js';
+import type { TexelStore } from './texel-store.js';
 
 const { TRACE_TABLE_WIDTH: WIDTH, TRACE_FIRST_BOX } = constants;
 /** Blocks of one shape share its boxes, so few palettes need more. */
@@ -25,26 +25,28 @@ class Texels {
   }
 }
 
-export class OpticsTexture {
+export class OpticsTexture<Texture> {
   /** `update` may replace it by a larger one. */
-  texture: GPUTexture;
-  readonly #resources: Resources;
+  texture: Texture;
+  readonly #store: TexelStore<Texture>;
+  #boxLines = INITIAL_BOX_LINES;
   readonly #rows = new Texels();
   readonly #boxes = new Texels();
   readonly #firstBoxes = new Map<string, number>();
 
-  constructor(resources: Resources) {
-    this.#resources = resources;
-    this.texture = this.#createTexture(INITIAL_BOX_LINES);
+  constructor(store: TexelStore<Texture>) {
+    this.#store = store;
+    this.texture = this.#createTexture();
   }
 
   update(table: readonly Optics[]): void {
     let [firstRow, firstBox] = [this.#rows.count, this.#boxes.count];
     if (firstRow === table.length) return;
     for (const optics of table.slice(firstRow)) this.#add(optics);
-    if (TRACE_FIRST_BOX + this.#boxes.count > WIDTH * this.texture.height) {
-      this.#resources.release(this.texture);
-      this.texture = this.#createTexture(Math.ceil((2 * this.#boxes.count) / WIDTH));
+    if (this.#boxes.count > WIDTH * this.#boxLines) {
+      this.#store.release(this.texture);
+      this.#boxLines = Math.ceil((2 * this.#boxes.count) / WIDTH);
+      this.texture = this.#createTexture();
       [firstRow, firstBox] = [0, 0];
     }
     this.#upload(this.#rows, firstRow, 0);
@@ -74,19 +76,11 @@ export class OpticsTexture {
   #upload({ words, count }: Texels, first: number, baseLine: number): void {
     if (first === count) return;
     const line = Math.floor(first / WIDTH);
-    this.#resources.device.queue.writeTexture(
-      { texture: this.texture, origin: [0, baseLine + line] },
-      words,
-      { offset: 16 * WIDTH * line, bytesPerRow: 16 * WIDTH },
-      [WIDTH, Math.ceil(count / WIDTH) - line],
-    );
+    const size = [WIDTH, Math.ceil(count / WIDTH) - line];
+    this.#store.write(this.texture, [0, baseLine + line], size, words.subarray(4 * WIDTH * line));
   }
 
-  #createTexture(boxLines: number): GPUTexture {
-    return this.#resources.texture('optics', {
-      size: [WIDTH, TRACE_FIRST_BOX / WIDTH + boxLines],
-      format: 'rgba32uint',
-      usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
-    });
+  #createTexture(): Texture {
+    return this.#store.create('optics', [WIDTH, TRACE_FIRST_BOX / WIDTH + this.#boxLines]);
   }
 }

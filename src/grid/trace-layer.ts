@@ -1,6 +1,6 @@
 import { TRACE_WINDOW } from '../../wgsl/grid/cells.wgsl';
 import { boxEnd, growBox, isSameBox, NOWHERE, splitBox, tilesOf, wrapCell, type Box } from '../core/box.js';
-import { scale, subtract, type Vec3 } from '../core/vector.js';
+import { scale, type Vec3 } from '../core/vector.js';
 import { CHUNK_SIDE, CHUNK_SIZE, chunksHolding, wholeChunksOver } from '../world/chunk.js';
 import { extendTable } from '../world/id-table.js';
 import { SlidingWatcher } from '../world/sliding-watcher.js';
@@ -9,7 +9,8 @@ import { BRICK_SIDE, CHUNK_BRICKS, createBrickWords, kindOf, packBricks } from '
 import type { Grid } from './grid.js';
 import { OpticsTexture } from './optics-texture.js';
 import { opticsIn } from './optics.js';
-import { createVolume, toTextureAxes } from './volume.js';
+import { gpuTexelStore } from './texel-store.js';
+import { baseOf, createVolume, toTextureAxes } from './volume.js';
 
 /** By the names that shaders here give them. */
 export interface TraceBindings {
@@ -19,13 +20,11 @@ export interface TraceBindings {
   readonly optics: GPUTexture;
 }
 
-const baseOf = ({ origin }: Box, size: Vec3): Vec3 => subtract(origin, wrapCell(origin, size));
-
 /** The grid as rays meet it: all that wgsl/grid/trace.wgsl reads. */
 export class TraceLayer {
   readonly #grid: Grid;
   readonly #ids: BlockIds;
-  readonly #optics: OpticsTexture;
+  readonly #optics: OpticsTexture<GPUTexture>;
   readonly #windowBuffer: GPUBuffer;
   readonly #words = createBrickWords();
   #bricks!: GPUTexture;
@@ -42,7 +41,7 @@ export class TraceLayer {
   constructor(grid: Grid) {
     this.#grid = grid;
     this.#ids = grid.layer(BlockIds);
-    this.#optics = new OpticsTexture(grid.resources);
+    this.#optics = new OpticsTexture(gpuTexelStore(grid.resources));
     this.#windowBuffer = grid.resources.uniform('trace window', TRACE_WINDOW.size);
   }
 

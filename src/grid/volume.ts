@@ -3,7 +3,7 @@
 import { GRID_WINDOW_BYTES, GRID_WINDOW_WORDS } from '../../wgsl/grid/window.wgsl';
 import { describeBox, splitBox, wrapCell, type Box } from '../core/box.js';
 import { FulgurError } from '../core/errors.js';
-import type { Vec3 } from '../core/vector.js';
+import { subtract, type Vec3 } from '../core/vector.js';
 import { readTexture } from '../gpu/read-back.js';
 import type { Resources } from '../gpu/resources.js';
 
@@ -15,6 +15,9 @@ export function packWindow({ origin, size }: Box): Int32Array<ArrayBuffer> {
   words.set(wrapCell(origin, size), GRID_WINDOW_WORDS.wrap);
   return words;
 }
+
+/** The place that a volume's first texel stands for, while the volume holds a box. */
+export const baseOf = ({ origin }: Box, size: Vec3): Vec3 => subtract(origin, wrapCell(origin, size));
 
 export const toTextureAxes = ([x, y, z]: Vec3): [number, number, number] => [x, z, y];
 

@@ -1,9 +1,11 @@
 // Lights the materials of three's WebGLRenderer from a GlFloodLight.
-import { Color, ExternalTexture, type IUniform, type Material } from 'three';
-import { checkMeshLight, MESH_LIGHT_FIELDS, type MeshLightOptions } from '../canvas/mesh-light.js';
-import { lightableIn, patchMaterial, type Lightable } from '../canvas/three-objects.js';
+import { Color, REVISION, Texture, type IUniform, type Material, type WebGLRenderer } from 'three';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { checkFields } from '../core/fields.js';
+import { checkMeshLight, MESH_LIGHT_FIELDS, type MeshLight, type MeshLightOptions } from '../engines/mesh-light.js';
+import { FLOOD_TEXTURES, glSurroundingsOf, SHADOW_TEXTURES, uniformNameOf } from '../engines/surroundings.js';
+import { lightableIn, patchMaterial, type Lightable } from '../engines/three-objects.js';
+import { checkVersion } from '../engines/versions.js';
 import { GlFloodLight } from '../webgl/gl-flood-light.js';
 import { patchShader } from './shader-patch.js';
 
@@ -12,47 +14,57 @@ export interface GlFloodMaterialOptions extends MeshLightOptions<Material> {
   readonly sky?: Color;
 }
 
-/** One set for each light. They read it whenever three uploads them. */
-const uniformsByLight = /* @__PURE__ */ new WeakMap<GlFloodLight, Record<string, IUniform>>();
+/** It is read whenever three uploads it. */
+const liveUniform = (read: () => unknown): IUniform => ({
+  get value() {
+    return read();
+  },
+});
 
-function uniformsOf(light: GlFloodLight): Record<string, IUniform> {
-  const texture = new ExternalTexture();
-  const live = (read: () => unknown): IUniform => ({
-    get value() {
-      return read();
-    },
+/** Old versions of three have no `ExternalTexture`, but all bind what the renderer's `properties` hold for a texture. */
+function textureUniform(renderer: WebGLRenderer, read: () => WebGLTexture | null): IUniform {
+  const texture = new Texture();
+  return liveUniform(() => {
+    Object.assign(renderer.properties.get(texture) as object, { __webglTexture: read() });
+    return texture;
   });
+}
+
+function uniformsOf(renderer: WebGLRenderer, light: GlFloodLight, meshLight: MeshLight): Record<string, IUniform> {
+  const surroundings = glSurroundingsOf(light);
+  const { matrices } = surroundings;
+  const textures = [...FLOOD_TEXTURES, ...SHADOW_TEXTURES].map((name): [string, IUniform] => [
+    uniformNameOf(name),
+    textureUniform(renderer, () => (light.isDestroyed ? null : surroundings.texture(name))),
+  ]);
   return {
-    // A destroyed light has no texture to bind, and its empty window reads none.
-    fulgurLight: live(() => Object.assign(texture, { sourceTexture: light.byteLength > 0 ? light.texture : null })),
-    fulgurOrigin: live(() => light.window.origin),
-    fulgurSize: live(() => light.window.size),
-    fulgurWrap: live(() => light.window.wrap),
+    ...Object.fromEntries(textures),
+    fulgurPlace: liveUniform(() => matrices.placeFor(meshLight)),
+    fulgurFlood: { value: matrices.flood },
+    fulgurBlocks: { value: matrices.blocks },
   };
 }
 
 /**
- * Adds lamp light to a material, or to all those of an object and its descendants. It keeps three's ambient and directional
- * lights out of places that the sky misses.
+ * Adds lamp light to a material, or to all those of an object and its descendants. Blocks stop three's own lights, and its
+ * ambient light stays out of places that the sky misses.
  */
 export function applyFloodLight<Target extends Lightable>(
   target: Target,
   light: GlFloodLight,
   options: GlFloodMaterialOptions = {},
 ): Target {
+  checkVersion('fulgur/three-webgl', 'three', `0.${REVISION}`, '0.160');
   if (!(light instanceof GlFloodLight)) throw invalidArgument('light', light, 'a GlFloodLight');
   const { sky, skip } = checkFields('options', options, { ...MESH_LIGHT_FIELDS, sky: 'other' });
-  const { isBlocks, lamps } = checkMeshLight(options);
+  const meshLight = checkMeshLight(options);
   if (sky !== undefined && !sky.isColor) throw invalidArgument('sky', sky, 'a THREE.Color');
-  if (!uniformsByLight.has(light)) uniformsByLight.set(light, uniformsOf(light));
-  for (const [material, kind] of lightableIn(target, skip)) {
-    const own = {
-      fulgurLamps: { value: lamps },
-      fulgurSky: { value: sky ?? new Color().setScalar(Number(kind !== 'lit')) },
-    };
-    // three keeps a program's first uniforms, so another light or other values need another program.
-    const version = material.version;
-    patchMaterial(material, () => {
+  if (light.isDestroyed) throw new FulgurError('destroyed', 'This GlFloodLight has been destroyed.');
+  const materials = lightableIn(target, skip);
+  glSurroundingsOf(light).prepare(meshLight.shadows && materials.some(([, kind]) => kind === 'lit'));
+  for (const [first, kind] of materials) {
+    const fulgurSky = { value: sky ?? new Color().setScalar(Number(kind !== 'lit')) };
+    patchMaterial(first, (material, count) => {
       const unlit = Object.assign(Object.create(material) as Material, {
         onBeforeCompile: Reflect.get(material, 'onBeforeCompile'),
       });
@@ -65,10 +77,11 @@ export function applyFloodLight<Target extends Lightable>(
               'three and the GlFloodLight are on different contexts. Make it with renderer.getContext().',
             );
           unlit.onBeforeCompile.call(material, shader, renderer);
-          Object.assign(shader.uniforms, uniformsByLight.get(light), own);
-          patchShader(shader, kind, isBlocks);
+          Object.assign(shader.uniforms, uniformsOf(renderer, light, meshLight), { fulgurSky });
+          patchShader(shader, kind, meshLight);
         },
-        customProgramCacheKey: () => `${keyOf.call(unlit)} fulgur ${isBlocks} ${version}`,
+        // three keeps a program's first uniforms, so another light or other values need another program.
+        customProgramCacheKey: () => `${keyOf.call(unlit)} fulgur ${meshLight.isBlocks} ${meshLight.shadows} ${count}`,
         // Only WebGPURenderer calls this, and it would draw the material unlit. It logs the error.
         setup() {
           throw new FulgurError(

@@ -1,2 +1,2 @@
-export { aimSun, removeFloodLight } from '../canvas/three-objects.js';
+export { aimSun, removeFloodLight } from '../engines/three-objects.js';
 export { applyFloodLight, type GlFloodMaterialOptions } from './flood.js';

@@ -1,52 +1,56 @@
 // Adds the flood to one of three's shaders. It only inserts, so that a game's own changes stay.
-import { FORM_CONTRAST, MESH_LIGHT_GLSL, SUNLIT_SKY } from '../canvas/mesh-light.js';
-import type { MaterialKind } from '../canvas/three-objects.js';
 import { FulgurError } from '../core/errors.js';
+import { FLOOD_ON_MESH_GLSL, SHADOW_ON_MESH_GLSL } from '../engines/mesh-glsl.js';
+import { FORM_CONTRAST, type MeshLight } from '../engines/mesh-light.js';
+import type { MaterialKind } from '../engines/three-objects.js';
+import { lightsByRays, SUNS_BY_FLOOD } from './lights-glsl.js';
+
+interface Shader {
+  vertexShader: string;
+  fragmentShader: string;
+}
 
 const MAIN = /void\s+main\s*\(\s*\)\s*\{/;
 /** At the centroid, or a multisampled sliver would take its light from far outside itself. */
-const VARYINGS = 'centroid varying vec3 vFulgurPosition;\ncentroid varying vec3 vFulgurNormal;\n';
+const VARYINGS = 'centroid varying highp vec3 vFulgurFromEye;\ncentroid varying vec3 vFulgurNormal;\n';
 
-/** From view space, so that instances, bones and whatever else has moved the vertex count. */
+/**
+ * From view space, so that instances, bones and whatever else has moved the vertex count. Measured from the eye, a position
+ * stays exact enough for its derivatives however far out the scene is.
+ */
+const FROM_EYE = 'vFulgurFromEye = mvPosition.xyz * mat3(viewMatrix);';
 const PLACES: Record<MaterialKind, string> = {
-  lit: 'vFulgurNormal = (vec4(transformedNormal, 0.0) * viewMatrix).xyz;',
-  unlit: 'vFulgurNormal = vec3(0.0);',
-  sprite: 'vFulgurPosition = modelMatrix[3].xyz;\nvFulgurNormal = vec3(0.0, 1.0, 0.0);',
+  lit: `${FROM_EYE}\nvFulgurNormal = transformedNormal * mat3(viewMatrix);`,
+  unlit: `${FROM_EYE}\nvFulgurNormal = vec3(0.0);`,
+  sprite: 'vFulgurFromEye = modelViewMatrix[3].xyz * mat3(viewMatrix);\nvFulgurNormal = vec3(0.0, 1.0, 0.0);',
 };
 
 const DECLARATIONS = `${VARYINGS}
-uniform highp usampler2DArray fulgurLight;
-uniform ivec3 fulgurOrigin, fulgurSize, fulgurWrap;
+precision highp float;
+uniform mat4 fulgurPlace, fulgurFlood, fulgurBlocks;
 uniform vec3 fulgurSky;
-uniform float fulgurLamps;
-${MESH_LIGHT_GLSL}
-float fulgurSunlit;
-#define FULGUR_DIM(light) light.color *= fulgurSunlit
+${FLOOD_ON_MESH_GLSL}
 `;
-/** A macro does not expand within itself, so these wrap three's functions wherever they are called. */
-const SUN_GATES = ['getDirectionalLightInfo', 'getSunLightInfo']
-  .map((name) => `#define ${name}(source, light) ${name}(source, light); FULGUR_DIM(light)\n`)
-  .join('');
 
 const sampling = (isBlocks: boolean): string => `
-vec3 fulgurFlat = cross(dFdx(vFulgurPosition), dFdy(vFulgurPosition));
-vec3 fulgurNormal = normalize(dot(vFulgurNormal, vFulgurNormal) > 0.01 ? vFulgurNormal : fulgurFlat);
+vec3 fulgurFlat = normalize(cross(dFdx(vFulgurFromEye), dFdy(vFulgurFromEye)));
+vec3 fulgurNormal = dot(vFulgurNormal, vFulgurNormal) > 1e-12 ? normalize(vFulgurNormal) : fulgurFlat;
 #ifdef DOUBLE_SIDED
   if (dot(fulgurNormal, fulgurFlat) < 0.0) fulgurNormal = -fulgurNormal;
 #endif
-vec4 fulgurFlood = fulgurFloodOnMesh(fulgurLight, fulgurOrigin, fulgurSize, fulgurWrap, vFulgurPosition, fulgurNormal, ${isBlocks});
-vec3 fulgurIncoming = fulgurFlood.yzw * fulgurLamps * mix(1.0, fulgurNormal.y, ${FORM_CONTRAST}) + fulgurSky * fulgurFlood.x;
-fulgurSunlit = smoothstep(0.0, ${SUNLIT_SKY}, fulgurFlood.x);
+vec3 fulgurPosition = (cameraPosition - fulgurPlace[0].xyz + vFulgurFromEye) * fulgurPlace[0].w;
+vec4 fulgurFound = fulgurFloodOnMesh(fulgurPosition, fulgurNormal, ${isBlocks});
+vec3 fulgurIncoming = fulgurFound.yzw * fulgurPlace[1].w * mix(1.0, fulgurNormal.y, ${FORM_CONTRAST}) + fulgurSky * fulgurFound.x;
 `;
 
 const AFTER_LIGHTS = `
-reflectedLight.indirectDiffuse = reflectedLight.indirectDiffuse * fulgurFlood.x + diffuseColor.rgb * fulgurIncoming;
-reflectedLight.indirectSpecular *= fulgurFlood.x;
+reflectedLight.indirectDiffuse = reflectedLight.indirectDiffuse * fulgurFound.x + diffuseColor.rgb * fulgurIncoming;
+reflectedLight.indirectSpecular *= fulgurFound.x;
 #ifdef USE_CLEARCOAT
-  clearcoatSpecularIndirect *= fulgurFlood.x;
+  clearcoatSpecularIndirect *= fulgurFound.x;
 #endif
 #ifdef USE_SHEEN
-  sheenSpecularIndirect *= fulgurFlood.x;
+  sheenSpecularIndirect *= fulgurFound.x;
 #endif
 `;
 
@@ -58,20 +62,13 @@ function replaced(code: string, place: RegExp, text: (found: string) => string, 
   );
 }
 
-export function patchShader(
-  shader: { vertexShader: string; fragmentShader: string },
-  kind: MaterialKind,
-  isBlocks: boolean,
-): void {
-  const placing = `vFulgurPosition = ((mvPosition - viewMatrix[3]) * viewMatrix).xyz;\n${PLACES[kind]}\n`;
+export function patchShader(shader: Shader, kind: MaterialKind, { isBlocks, shadows }: MeshLight): void {
   shader.vertexShader =
-    VARYINGS + replaced(shader.vertexShader, /#include <fog_vertex>/, (found) => placing + found, 'fog_vertex');
-  const begun = replaced(
-    shader.fragmentShader,
-    MAIN,
-    (main) => DECLARATIONS + SUN_GATES + main + sampling(isBlocks),
-    'main',
-  );
+    VARYINGS + replaced(shader.vertexShader, /#include <fog_vertex>/, (found) => `${PLACES[kind]}\n${found}`, 'fog_vertex');
+  const castsRays = shadows && kind === 'lit';
+  const declarations = DECLARATIONS + (castsRays ? SHADOW_ON_MESH_GLSL : '');
+  const lights = castsRays ? lightsByRays('numSunLights' in shader) : SUNS_BY_FLOOD;
+  const begun = replaced(shader.fragmentShader, MAIN, (main) => declarations + main + sampling(isBlocks) + lights, 'main');
   shader.fragmentShader =
     kind === 'lit'
       ? replaced(

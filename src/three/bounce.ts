@@ -1,10 +1,10 @@
 // A BouncedLight's textures as a node.
-import { float, texture, uniform, wgslFn } from 'three/tsl';
-import { RGBAIntegerFormat, UnsignedIntType, Vector3, type Node } from 'three/webgpu';
+import { float, uniform, wgslFn } from 'three/tsl';
+import { Vector3, type Node } from 'three/webgpu';
 import onMesh from '../../wgsl/three/bounce.wgsl';
 import { BouncedLight } from '../bounce/bounced-light.js';
 import { invalidArgument } from '../core/errors.js';
-import { externalTexture } from './external.js';
+import { followTexture } from './external.js';
 
 export interface BouncePoint {
   readonly position: Node<'vec3'>;
@@ -17,15 +17,6 @@ export interface BouncePoint {
 
 /** three includes code once for each node that holds it, and WGSL allows no name twice. */
 let sample: ((inputs: Record<string, Node>) => Node) | undefined;
-
-/** Follows a texture that is replaced as it grows. */
-function followTexture(current: () => GPUTexture): Node {
-  const wrap = (): ReturnType<typeof externalTexture> =>
-    externalTexture(current(), { type: UnsignedIntType, format: RGBAIntegerFormat });
-  let wrapped = wrap();
-  const node = texture(wrapped);
-  return node.onRenderUpdate(() => (wrapped.sourceTexture === current() ? wrapped : (wrapped = wrap())));
-}
 
 export function checkBounce(bounce: BouncedLight): BouncedLight {
   if (bounce instanceof BouncedLight) return bounce;

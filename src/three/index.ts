@@ -1,4 +1,4 @@
-export { aimSun, removeFloodLight } from '../canvas/three-objects.js';
+export { aimSun, removeFloodLight } from '../engines/three-objects.js';
 export { ThreeBolts } from './bolts.js';
 export { floodNode, type FloodNodeOptions } from './flood.js';
 export { applyFloodLight, type FloodMaterialOptions } from './materials.js';

@@ -14,6 +14,13 @@ export interface GlFloodLightOptions extends WorldWindow {
   readonly worker?: FloodPort;
 }
 
+interface FloodFollower {
+  readonly isPending: boolean;
+  readonly byteLength: number;
+  update(): void;
+  destroy(): void;
+}
+
 const toTextureAxes = ([x, y, z]: Vec3): [number, number, number] => [y, x, z];
 
 /** The flood in a WebGL 2 texture, solved by the CPU twin. It needs no WebGPU. */
@@ -21,7 +28,7 @@ export class GlFloodLight {
   /** @internal */
   readonly world: VoxelWorld;
   /** @internal What the adapters keep beside the light. It is updated and destroyed with it. */
-  readonly followers = new Set<{ update(): void; destroy(): void }>();
+  readonly followers = new Set<FloodFollower>();
   readonly #gl: WebGL2RenderingContext;
   readonly #solver: CpuFloodLight | RemoteFlood;
   #bounds: Box;
@@ -31,8 +38,18 @@ export class GlFloodLight {
   #isDestroyed = false;
 
   /** @internal */
+  get isDestroyed(): boolean {
+    return this.#isDestroyed;
+  }
+
+  /** @internal */
   get context(): WebGL2RenderingContext {
     return this.#gl;
+  }
+
+  /** @internal */
+  get hasWorker(): boolean {
+    return this.#solver instanceof RemoteFlood;
   }
 
   constructor(gl: WebGL2RenderingContext | WebGLRenderingContext, options: GlFloodLightOptions) {
@@ -74,12 +91,15 @@ export class GlFloodLight {
 
   /** Whether the worker still owes light for what the last `update` sent it. */
   get isPending(): boolean {
-    return this.#solver instanceof RemoteFlood && this.#solver.isWaiting;
+    const isOwed = this.#solver instanceof RemoteFlood && this.#solver.isWaiting;
+    return isOwed || [...this.followers].some((follower) => follower.isPending);
   }
 
   /** GPU memory held. */
   get byteLength(): number {
-    return this.#isDestroyed ? 0 : growBox(this.#bounds, HALO).size.reduce((bytes, side) => bytes * side, 4);
+    if (this.#isDestroyed) return 0;
+    const own = growBox(this.#bounds, HALO).size.reduce((bytes, side) => bytes * side, 4);
+    return [...this.followers].reduce((bytes, follower) => bytes + follower.byteLength, own);
   }
 
   /** Slides the bounds to a new origin. */

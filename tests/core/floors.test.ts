@@ -10,6 +10,7 @@ const FLOORS = [
   ['renderer', 'renderer2d'],
   ['webgl'],
   ['canvas'],
+  ['engines'],
   ['node', 'three', 'three-webgl', 'babylon', 'pixi'],
 ];
 const floorOf = (folder: string): number => FLOORS.findIndex((folders) => folders.includes(folder));

@@ -171,13 +171,13 @@ export interface Demos {
 /**
  * One server and one browser for the test file. `pages` is the folder of all that it opens. Vite must see them as it
  * starts: on meeting a package later it bundles them all again, and fails the requests that are under way. `packages`
- * gives a package's name to another.
+ * gives a package's name to another, and `names` is a pattern for the pages that work with those.
  */
-export function useDemos(pages = 'demos', packages: Record<string, string> = {}): Demos {
+export function useDemos(pages = 'demos', packages: Record<string, string> = {}, names = '*'): Demos {
   // Servers that run side by side must neither share a cache nor reload for each other's files.
   const name = [process.env.VITEST_POOL_ID, basename(pages), ...Object.values(packages)].join('-');
   const cacheDir = `node_modules/.vite/worker-${name}`;
-  const optimizeDeps = { entries: [`${pages}/**/*.html`] };
+  const optimizeDeps = { entries: `${pages}/**/${names}.html` };
   const resolve = { alias: packages };
   return useServed(() => serveDemos({ cacheDir, optimizeDeps, resolve, server: { port: 0, watch: null } }));
 }

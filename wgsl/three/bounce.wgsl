@@ -1,5 +1,5 @@
 import package::bounce::sample::{bounceInAir, bounceOnFace, BounceSample};
-import package::canvas::meshes::{axisOf, STEP_OFF};
+import package::engines::meshes::{axisOf, STEP_OFF};
 
 // What a white surface shows, and in alpha how much of that is known.
 fn fulgurBounceOnMesh(index: texture_2d<u32>, light: texture_2d<u32>, position: vec3f, normal: vec3f, sky: vec3f, sun: vec3f, lamps: f32, isBlocks: f32) -> vec4f {

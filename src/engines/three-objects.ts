@@ -1,5 +1,6 @@
 // What three's two renderers share. It imports only types, so that neither loads the other.
 import type { DirectionalLight, Material, Object3D } from 'three';
+import { ownMaterials } from '../canvas/own-materials.js';
 import { invalidArgument } from '../core/errors.js';
 import { sunlightOf, type SunlightState } from '../renderer/sunlight.js';
 import { cannotLight } from './mesh-light.js';
@@ -32,7 +33,7 @@ function materialsOf(target: Lightable): Map<Material, string | undefined> {
 /** Refuses before anything is changed. */
 export function lightableIn(target: Lightable, skip?: (material: Material) => boolean): [Material, MaterialKind][] {
   return [...materialsOf(target)]
-    .filter(([material]) => !skip?.(material))
+    .filter(([material]) => !ownMaterials.has(material) && !skip?.(material))
     .map(([material, owner]) => {
       // A node material has the flag of its plain kind with `Node` in it. Points borrow the sprite's.
       const flag = Object.keys(KINDS).find((name) =>
@@ -45,11 +46,25 @@ export function lightableIn(target: Lightable, skip?: (material: Material) => bo
 
 /** Puts back what a material had before it was lit. */
 const undoers = /* @__PURE__ */ new WeakMap<Material, () => void>();
+const patchCounts = /* @__PURE__ */ new WeakMap<Material, number>();
 
-/** Gives a material other values for some properties, in place of any that this gave it before. */
-export function patchMaterial(material: Material, changesOf: () => object): void {
+/**
+ * Gives a material, and each later clone of it, other methods, in place of any that this gave it before. three's `copy`
+ * takes none of them along. `count` differs each time that a material is patched.
+ */
+export function patchMaterial(material: Material, changesOf: (material: Material, count: number) => object): void {
   undoers.get(material)?.();
-  const changes = changesOf();
+  const count = (patchCounts.get(material) ?? 0) + 1;
+  patchCounts.set(material, count);
+  const clone = material.clone.bind(material);
+  const changes = {
+    ...changesOf(material, count),
+    clone(): Material {
+      const copy = clone();
+      patchMaterial(copy, changesOf);
+      return copy;
+    },
+  };
   const before = Object.keys(changes).map((key) => [key, Object.getOwnPropertyDescriptor(material, key)] as const);
   undoers.set(material, () => {
     for (const [key, own] of before) {

@@ -1,0 +1,144 @@
+// One place passes the same tests on pixels in every engine, old and new. What each should show is worked out here.
+import { sunlightOf, type Vec3 } from 'fulgur';
+import type { Page } from 'puppeteer';
+import { describe, expect, test } from 'vitest';
+import { withoutWebGpu, type Demos } from '../support/pages.js';
+import { maxDifference } from '../support/pictures.js';
+import { ALBEDO, clockAt, type Seen, type Shot } from './programs/ground.js';
+import { useEngines } from './versions.js';
+
+const OVERHEAD = [0.01, 1, 0.01];
+const OPEN = [-4.5, 0, 3];
+const SEALED = [2.5, 0, 13.5];
+/** The sealed room from a corner, and the gallery along its length, with nothing else in view. */
+const SEALED_VIEW = { from: [5.5, 2, 15.5], at: [1, 1.5, 11] };
+const GALLERY_VIEW = { from: [30, 1.5, 24.5], at: [79, 1.5, 24.5] };
+const BEHIND_THE_WALL = [-0.5, 2, 13.5];
+/** For sRGB against a gamma of 2.2, and for the little that a rough surface mirrors. */
+const TOLERANCE = 8;
+
+const toByte = (linear: number): number => 255 * (linear < 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055);
+
+class Photographer {
+  readonly #page: Page;
+
+  constructor(page: Page) {
+    this.#page = page;
+  }
+
+  shoot(shot: Shot): Promise<Seen> {
+    return this.#page.evaluate(`shoot(${JSON.stringify(shot)})`) as Promise<Seen>;
+  }
+
+  /** `light` is what a white surface would show. */
+  async expectLight(name: string, shot: Shot, light: number | Vec3): Promise<void> {
+    const { color } = await this.shoot(shot);
+    const wanted = (typeof light === 'number' ? [light, light, light] : light).map((value) => toByte(ALBEDO * value));
+    expect.soft(maxDifference(color, wanted), `${name}: ${color.join()} for ${wanted.map(Math.round).join()}`).toBeLessThan(TOLERANCE);
+  }
+
+  async expectBlack(name: string, shot: Shot): Promise<void> {
+    expect.soft((await this.shoot(shot)).most, name).toBeLessThanOrEqual(1);
+  }
+
+  async expectRed(name: string, shot: Shot): Promise<void> {
+    const [red, green] = (await this.shoot(shot)).color;
+    expect.soft(red, name).toBeGreaterThan(Math.max(2 * green, 70));
+  }
+}
+
+async function expectSunlight(camera: Photographer): Promise<void> {
+  await camera.expectLight('in the open', { at: OPEN, sun: OVERHEAD }, 1);
+  await camera.expectBlack('just inside the tunnel', { at: [1.5, 0, 3], sun: OVERHEAD });
+  // 10 blocks in, the sky's level is 4.5.
+  await camera.expectLight('in the tunnel at noon', { at: [10, 0, 3], sun: 12, ambient: 0.3 }, 0.3 * 0.74 ** 10.5);
+  await camera.expectLight('a low sun down the tunnel', { at: [17, 0, 3], sun: [-1, 0.15, 0] }, 0.148);
+  await camera.expectBlack('under deep water', { at: [22.5, 0, 14.5], sun: OVERHEAD });
+  await camera.expectRed('under red glass', { at: [-5.5, 0, 21.5], sun: OVERHEAD });
+  const { direction, color } = sunlightOf({ clock: clockAt(0) });
+  const moonlight = color.map((value) => value * direction[1]);
+  await camera.expectLight('the moon', { at: [-20, 0, 3], sun: 0 }, moonlight);
+  await camera.expectBlack('the moon in the tunnel', { at: [6, 0, 3], sun: 0 });
+}
+
+async function expectTorchlight(camera: Photographer): Promise<void> {
+  for (const light of ['torch', 'spot']) {
+    await camera.expectLight(`a ${light} in the room`, { at: SEALED, [light]: [2.5, 3, 13.5] }, 1);
+    await camera.expectBlack(`a ${light} behind the wall`, { ...SEALED_VIEW, [light]: BEHIND_THE_WALL });
+    await camera.expectRed(`a ${light} behind red glass`, { at: [11, 0, 13.5], [light]: [13.5, 2.5, 13.5] });
+  }
+  await camera.expectLight("a light in a lamp's block", { at: [-4.5, 0, 28.5], torch: [-4.5, 1.5, 28.5] }, 1);
+  await camera.expectBlack('a torch pushed into the wall', { ...SEALED_VIEW, torch: [0.5, 2, 13.5] });
+}
+
+async function expectOutside(camera: Photographer): Promise<void> {
+  const day = { sun: OVERHEAD, ambient: 0.3 };
+  await camera.expectBlack('a gallery that runs out of the bounds', { ...GALLERY_VIEW, ...day });
+  await camera.expectBlack('the same in a low sun', { ...GALLERY_VIEW, sun: [1, 0.03, 0] });
+  await camera.expectLight('open ground out there', { at: [70, 0, 15], sun: OVERHEAD }, 1);
+  await camera.expectLight('a shed out there', { at: [71.5, 0, 2.5], ...day }, 0.3 * 0.74 ** 2);
+  await camera.expectBlack('a room that the bounds have left', { ...SEALED_VIEW, ...day, boundsAt: [90, -4, 60] });
+}
+
+async function expectPlacement(camera: Photographer): Promise<void> {
+  const everything = { sun: OVERHEAD, ambient: 0.3, torch: BEHIND_THE_WALL };
+  for (const place of [{ origin: [25, -3, -50] }, { origin: [-20_000, 0, 7] }, { blockSize: 0.5, origin: [3.5, 0, 9] }]) {
+    const name = JSON.stringify(place);
+    await camera.expectBlack(`the sealed room, ${name}`, { ...SEALED_VIEW, ...everything, ...place });
+    await camera.expectLight(`a torch by the ceiling, ${name}`, { at: SEALED, torch: [2.5, 3.7, 13.5], ...place }, 1);
+    await camera.expectLight(`the open, ${name}`, { at: OPEN, sun: OVERHEAD, ...place }, 1);
+  }
+}
+
+async function expectMaterials(camera: Photographer): Promise<void> {
+  const physical = { material: 'physical', sun: OVERHEAD } as const;
+  await camera.expectLight('physical, in the open', { at: OPEN, ...physical }, 1);
+  await camera.expectBlack('physical, sealed', { ...SEALED_VIEW, ...physical, ambient: 0.3, torch: BEHIND_THE_WALL });
+  await camera.expectRed('physical, under red glass', { at: [-5.5, 0, 21.5], ...physical });
+  await camera.expectBlack('a clone', { ...SEALED_VIEW, material: 'clone', sun: OVERHEAD, ambient: 0.3 });
+
+  const mapped = { hasShadowMap: true, sun: OVERHEAD };
+  await camera.expectBlack("the shadow map's own shadow", { at: [-5, 0, 12], ...mapped });
+  await camera.expectBlack("a block's, which the map lacks", { at: [1.5, 0, 3], ...mapped });
+  await camera.expectLight('neither', { at: OPEN, ...mapped }, 1);
+
+  await camera.expectLight("no rays, in the tunnel's mouth", { at: [1.5, 0, 3], shadows: false, sun: OVERHEAD }, 1);
+  await camera.expectBlack('no rays, sealed', { ...SEALED_VIEW, shadows: false, sun: OVERHEAD, ambient: 0.3 });
+}
+
+async function expectEdits(camera: Photographer): Promise<void> {
+  await camera.expectLight('a hole in the roof', { at: SEALED, sun: OVERHEAD, edit: [[2, 4, 13], 'air'] }, 1);
+  await camera.expectBlack('the hole, filled', { ...SEALED_VIEW, sun: OVERHEAD, edit: [[2, 4, 13], 'rock'] });
+  await camera.expectLight('a hole far outside', { at: [70.5, 0, 2.5], sun: OVERHEAD, edit: [[70, 3, 2], 'air'] }, 1);
+  const edit = [[3, 2, 13], 'blue lamp'] as const;
+  const [, , blue] = (await camera.shoot({ at: SEALED, edit })).color;
+  // The four corners of the face are 3 to 4 steps from the lamp.
+  expect.soft(Math.abs(blue - toByte(ALBEDO * 0.74 ** 3.5))).toBeLessThan(TOLERANCE);
+  expect.soft((await camera.shoot({ at: SEALED, material: 'clone' })).color[2], 'a clone is lit once').toBe(blue);
+}
+
+async function expectAll(demos: Demos, program: string): Promise<void> {
+  const hasWebGpu = program.includes('webgpu');
+  const demo = await demos.open(`../tests/engines/programs/${program}`, hasWebGpu ? undefined : withoutWebGpu);
+  await demo.ready();
+  const camera = new Photographer(demo.page);
+  for (const check of [expectSunlight, expectTorchlight, expectOutside, expectPlacement, expectMaterials, expectEdits])
+    await check(camera);
+  if (program.startsWith('three')) {
+    const far = await camera.shoot({ at: OPEN, material: 'unlit', origin: [-20_000, 0, -20_000] });
+    expect.soft([far.least, far.most], 'a basic material, far out').toEqual([188, 188]);
+  }
+  if (program !== 'three-webgpu.html') expect(await demo.page.evaluate('lightAt([3, 0, 13])')).toBe(13);
+}
+
+describe('the oldest', () => {
+  const demos = useEngines('oldest');
+  test.each(['three-webgl.html', 'babylon.html'])('%s', (program) => expectAll(demos, program));
+});
+
+describe('the newest', () => {
+  const demos = useEngines('newest');
+  test.each(['three-webgl.html', 'babylon.html', 'three-webgpu.html', 'babylon.html?webgpu'])('%s', (program) =>
+    expectAll(demos, program),
+  );
+});
