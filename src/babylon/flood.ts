@@ -72,7 +72,10 @@ export class BabylonFlood {
     this.#endListeners = [
       listen(engine.onBeginFrameObservable, () => this.update()),
       listen(engine.onContextLostObservable, () => this.#drop()),
-      listen(engine.onContextRestoredObservable, () => void createSource(engine, this.#options).then((next) => this.#take(next))),
+      listen(
+        engine.onContextRestoredObservable,
+        () => void createSource(engine, this.#options).then((next) => this.#take(next)),
+      ),
       listen(engine.onDisposeObservable, () => this.destroy()),
     ];
   }

@@ -115,7 +115,8 @@ export class FloodPlugin extends MaterialPluginBase {
     const lights = subMesh.getMesh().lightSources.slice(0, MAX_LINEAR_LIGHTS);
     const linearBits = lights.reduce((bits, each, at) => bits | (Number(linearLights.has(each)) << at), 0);
     buffer.updateFloat4('fulgurLinearLights', linearBits, 0, 0, 0);
-    for (const name of light.shadows ? ALL_TEXTURES : FLOOD_TEXTURES) buffer.setTexture(uniformNameOf(name), source.texture(name));
+    for (const name of light.shadows ? ALL_TEXTURES : FLOOD_TEXTURES)
+      buffer.setTexture(uniformNameOf(name), source.texture(name));
   }
 
   override getCustomCode(stage: string, language?: ShaderLanguage): Record<string, string> {

@@ -9,5 +9,8 @@ export function checkVersion(adapter: string, engine: string, found: string, lea
     .map((part, at) => have[at] - part)
     .find((gap) => gap !== 0);
   if ((difference ?? 0) >= 0) return;
-  throw new FulgurError('invalid-argument', `${adapter} needs ${engine} ${least} or later, but this is ${found}. ${advice}`.trim());
+  throw new FulgurError(
+    'invalid-argument',
+    `${adapter} needs ${engine} ${least} or later, but this is ${found}. ${advice}`.trim(),
+  );
 }

@@ -17,9 +17,19 @@ export function gpuTexelStore(resources: Resources): TexelStore<GPUTexture> {
   return {
     maxSide: limits.maxTextureDimension3D,
     create: (name, size) =>
-      resources.texture(name, { size: [...size], dimension: size.length > 2 ? '3d' : '2d', format: 'rgba32uint', usage }),
+      resources.texture(name, {
+        size: [...size],
+        dimension: size.length > 2 ? '3d' : '2d',
+        format: 'rgba32uint',
+        usage,
+      }),
     write: (texture, origin, size, texels) =>
-      queue.writeTexture({ texture, origin: [...origin] }, texels, { bytesPerRow: 16 * size[0], rowsPerImage: size[1] }, [...size]),
+      queue.writeTexture(
+        { texture, origin: [...origin] },
+        texels,
+        { bytesPerRow: 16 * size[0], rowsPerImage: size[1] },
+        [...size],
+      ),
     release: (texture) => resources.release(texture),
   };
 }

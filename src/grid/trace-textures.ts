@@ -43,7 +43,9 @@ export class TraceTextures<Texture> {
     this.#world = world;
     this.#store = store;
     this.#queue = new UploadQueue(world, CHUNK_SIZE);
-    this.#size = windowSize.map((side) => Math.min(CHUNK_SIDE * (Math.ceil((side - 1) / CHUNK_SIDE) + 1), store.maxSide));
+    this.#size = windowSize.map((side) =>
+      Math.min(CHUNK_SIDE * (Math.ceil((side - 1) / CHUNK_SIDE) + 1), store.maxSide),
+    );
     this.bricks = store.create('bricks', toTextureAxes(inTexels(this.#size, BRICK_CELLS)));
     this.ids = store.create('block ids', toTextureAxes(inTexels(this.#size, ID_CELLS)));
     this.#optics = new OpticsTexture(store);

@@ -64,11 +64,17 @@ function replaced(code: string, place: RegExp, text: (found: string) => string, 
 
 export function patchShader(shader: Shader, kind: MaterialKind, { isBlocks, shadows }: MeshLight): void {
   shader.vertexShader =
-    VARYINGS + replaced(shader.vertexShader, /#include <fog_vertex>/, (found) => `${PLACES[kind]}\n${found}`, 'fog_vertex');
+    VARYINGS +
+    replaced(shader.vertexShader, /#include <fog_vertex>/, (found) => `${PLACES[kind]}\n${found}`, 'fog_vertex');
   const castsRays = shadows && kind === 'lit';
   const declarations = DECLARATIONS + (castsRays ? SHADOW_ON_MESH_GLSL : '');
   const lights = castsRays ? lightsByRays('numSunLights' in shader) : SUNS_BY_FLOOD;
-  const begun = replaced(shader.fragmentShader, MAIN, (main) => declarations + main + sampling(isBlocks) + lights, 'main');
+  const begun = replaced(
+    shader.fragmentShader,
+    MAIN,
+    (main) => declarations + main + sampling(isBlocks) + lights,
+    'main',
+  );
   shader.fragmentShader =
     kind === 'lit'
       ? replaced(

@@ -6,8 +6,20 @@ import floodOnMesh from '../../wgsl/engines/flood_on_mesh.wgsl';
 import shadowOnMesh from '../../wgsl/engines/shadow_on_mesh.wgsl';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { checkFields } from '../core/fields.js';
-import { checkMeshLight, PLACEMENT_FIELDS, type MeshLight, type MeshLightOptions, type Placement } from '../engines/mesh-light.js';
-import { FLOOD_TEXTURES, gpuSurroundingsOf, SHADOW_TEXTURES, type Surroundings, type TextureName } from '../engines/surroundings.js';
+import {
+  checkMeshLight,
+  PLACEMENT_FIELDS,
+  type MeshLight,
+  type MeshLightOptions,
+  type Placement,
+} from '../engines/mesh-light.js';
+import {
+  FLOOD_TEXTURES,
+  gpuSurroundingsOf,
+  SHADOW_TEXTURES,
+  type Surroundings,
+  type TextureName,
+} from '../engines/surroundings.js';
 import { FloodLight } from '../flood/flood-light.js';
 import { followTexture } from './external.js';
 import { onlyOn } from './same-device.js';
@@ -29,7 +41,8 @@ export function checkNodeOptions(light: FloodLight, options: FloodNodeOptions & 
   const { position, blockSize, origin, shadows } = options;
   if (position === undefined) return checkMeshLight(options);
   checkNode('position', position);
-  if (blockSize === undefined && origin === undefined && !shadows) return checkMeshLight({ ...options, shadows: false });
+  if (blockSize === undefined && origin === undefined && !shadows)
+    return checkMeshLight({ ...options, shadows: false });
   throw new FulgurError('invalid-argument', 'position cannot go with blockSize, origin or shadows. Leave it out.');
 }
 
@@ -107,5 +120,8 @@ export function floodNode(light: FloodLight, options: FloodNodeOptions = {}): No
   checkThree();
   const { position } = checkFields('options', options, { ...PLACEMENT_FIELDS, surface: 'string', position: 'other' });
   const nodes = new FloodNodes(light, checkNodeOptions(light, { ...options, shadows: false }));
-  return nodes.flood(position ? nodes.fromCells(position) : nodes.fromScene(TSL.positionWorld), TSL.normalWorldGeometry);
+  return nodes.flood(
+    position ? nodes.fromCells(position) : nodes.fromScene(TSL.positionWorld),
+    TSL.normalWorldGeometry,
+  );
 }

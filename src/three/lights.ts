@@ -26,7 +26,10 @@ function wayTo(light: Light, point: Node<'vec3'>): Node<'vec4'> {
   return TSL.vec4(hasTarget ? place.sub(TSL.lightTargetPosition(light) as Node<'vec3'>) : place, range);
 }
 
-export const sunsByFlood = (sunlit: Node<'float'>): Shares => (light) => (isSun(light) ? TSL.vec3(sunlit) : undefined);
+export const sunsByFlood =
+  (sunlit: Node<'float'>): Shares =>
+  (light) =>
+    isSun(light) ? TSL.vec3(sunlit) : undefined;
 
 /** For one shader. It casts a ray for each light, all from one call, since a compiler copies the tracer to each. */
 export function lightsByRays(point: Node<'vec3'>, cast: (toLight: Node<'vec4'>) => Node<'vec3'>): Shares {

@@ -4,7 +4,13 @@ import * as TSL from 'three/tsl';
 import type { LightingModel, Material, Node, NodeBuilder, NodeMaterial } from 'three/webgpu';
 import type { BouncedLight } from '../bounce/bounced-light.js';
 import { checkFields } from '../core/fields.js';
-import { FORM_CONTRAST, MESH_LIGHT_FIELDS, SUNLIT_SKY, type MeshLight, type MeshLightOptions } from '../engines/mesh-light.js';
+import {
+  FORM_CONTRAST,
+  MESH_LIGHT_FIELDS,
+  SUNLIT_SKY,
+  type MeshLight,
+  type MeshLightOptions,
+} from '../engines/mesh-light.js';
 import { lightableIn, patchMaterial, type Lightable, type MaterialKind } from '../engines/three-objects.js';
 import type { FloodLight } from '../flood/flood-light.js';
 import { bounceNode, checkBounce } from './bounce.js';
@@ -38,7 +44,12 @@ let patchCount = 0;
 const atCentroid = (node: Node<'vec3'>): Node<'vec3'> =>
   TSL.varying(node.add(0)).setInterpolation('perspective', 'centroid');
 
-function lightingOf(kind: MaterialKind, light: FloodLight, meshLight: MeshLight, options: FloodMaterialOptions): Lighting {
+function lightingOf(
+  kind: MaterialKind,
+  light: FloodLight,
+  meshLight: MeshLight,
+  options: FloodMaterialOptions,
+): Lighting {
   const { isBlocks, lamps } = meshLight;
   const { sky, bounce } = options;
   const shadows = meshLight.shadows && kind === 'lit';
@@ -64,7 +75,9 @@ function lightingOf(kind: MaterialKind, light: FloodLight, meshLight: MeshLight,
 function inherited<Result>(material: Patchable, name: string): (self: NodeMaterial, builder: NodeBuilder) => Result {
   const own: unknown = Reflect.get(material, name);
   return (self, builder) =>
-    Reflect.apply((own ?? Reflect.get(Object.getPrototypeOf(self) as object, name)) as () => Result, self, [builder]) as Result;
+    Reflect.apply((own ?? Reflect.get(Object.getPrototypeOf(self) as object, name)) as () => Result, self, [
+      builder,
+    ]) as Result;
 }
 
 /** Only methods change, so that `copy` takes no light along, and the game may go on setting the material's nodes. */

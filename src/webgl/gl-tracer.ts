@@ -29,7 +29,10 @@ export class GlTracer {
     this.#store = new GlTexelStore(this.#gl);
     const most = this.#store.maxSide - CHUNK_SIDE;
     if (Math.max(...bounds.size) > most)
-      throw new FulgurError('limit-exceeded', `bounds is ${describeBox(bounds)}, but this context allows ${most} cells a side.`);
+      throw new FulgurError(
+        'limit-exceeded',
+        `bounds is ${describeBox(bounds)}, but this context allows ${most} cells a side.`,
+      );
     this.#world = world;
     this.#bounds = bounds;
     this.#textures = new TraceTextures(world, this.#store, bounds.size);

@@ -34,7 +34,19 @@ export class GlTexelStore implements TexelStore<WebGLTexture> {
     const [x, y, z = 0] = origin;
     const [width, height, layers = 1] = size;
     withTexture(gl, texture, () =>
-      gl.texSubImage3D(gl.TEXTURE_2D_ARRAY, 0, x, y, z, width, height, layers, gl.RGBA_INTEGER, gl.UNSIGNED_INT, texels),
+      gl.texSubImage3D(
+        gl.TEXTURE_2D_ARRAY,
+        0,
+        x,
+        y,
+        z,
+        width,
+        height,
+        layers,
+        gl.RGBA_INTEGER,
+        gl.UNSIGNED_INT,
+        texels,
+      ),
     );
   }
 

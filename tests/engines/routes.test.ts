@@ -11,13 +11,14 @@ const OVERHEAD = [0.01, 1, 0.01];
 const OPEN = [-4.5, 0, 3];
 const SEALED = [2.5, 0, 13.5];
 /** The sealed room from a corner, and the gallery along its length, with nothing else in view. */
-const SEALED_VIEW = { from: [5.5, 2, 15.5], at: [1, 1.5, 11] };
-const GALLERY_VIEW = { from: [30, 1.5, 24.5], at: [79, 1.5, 24.5] };
+const SEALED_VIEW = { from: [5.5, 2, 15.5], at: [1, 1.5, 11], degrees: 90 };
+const GALLERY_VIEW = { from: [36, 1.5, 24.5], at: [79, 1.5, 24.5], degrees: 25 };
 const BEHIND_THE_WALL = [-0.5, 2, 13.5];
 /** For sRGB against a gamma of 2.2, and for the little that a rough surface mirrors. */
 const TOLERANCE = 8;
 
-const toByte = (linear: number): number => 255 * (linear < 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055);
+const toByte = (linear: number): number =>
+  255 * (linear < 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055);
 
 class Photographer {
   readonly #page: Page;
@@ -34,7 +35,9 @@ class Photographer {
   async expectLight(name: string, shot: Shot, light: number | Vec3): Promise<void> {
     const { color } = await this.shoot(shot);
     const wanted = (typeof light === 'number' ? [light, light, light] : light).map((value) => toByte(ALBEDO * value));
-    expect.soft(maxDifference(color, wanted), `${name}: ${color.join()} for ${wanted.map(Math.round).join()}`).toBeLessThan(TOLERANCE);
+    expect
+      .soft(maxDifference(color, wanted), `${name}: ${color.join()} for ${wanted.map(Math.round).join()}`)
+      .toBeLessThan(TOLERANCE);
   }
 
   async expectBlack(name: string, shot: Shot): Promise<void> {
@@ -82,7 +85,11 @@ async function expectOutside(camera: Photographer): Promise<void> {
 
 async function expectPlacement(camera: Photographer): Promise<void> {
   const everything = { sun: OVERHEAD, ambient: 0.3, torch: BEHIND_THE_WALL };
-  for (const place of [{ origin: [25, -3, -50] }, { origin: [-20_000, 0, 7] }, { blockSize: 0.5, origin: [3.5, 0, 9] }]) {
+  for (const place of [
+    { origin: [25, -3, -50] },
+    { origin: [-20_000, 0, 7] },
+    { blockSize: 0.5, origin: [3.5, 0, 9] },
+  ]) {
     const name = JSON.stringify(place);
     await camera.expectBlack(`the sealed room, ${name}`, { ...SEALED_VIEW, ...everything, ...place });
     await camera.expectLight(`a torch by the ceiling, ${name}`, { at: SEALED, torch: [2.5, 3.7, 13.5], ...place }, 1);

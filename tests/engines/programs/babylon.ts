@@ -51,7 +51,7 @@ new ShadowGenerator(128, sun).addShadowCaster(awning);
 const flood = await BabylonFlood.create(engine, { world, bounds });
 
 async function drawWhenReady(): Promise<void> {
-  for (let isReady = false; !isReady; ) {
+  for (let isReady = false; !isReady;) {
     await new Promise((resolve) => setTimeout(resolve));
     isReady = scene.isReady();
     engine.beginFrame();
@@ -70,7 +70,10 @@ function createMaterial(kind: Shot['material']): Material {
           roughness: 1,
           usePhysicalLightFalloff: false,
         })
-      : Object.assign(new StandardMaterial('matt', scene), { diffuseColor: grey.toGammaSpace(), specularColor: Color3.Black() });
+      : Object.assign(new StandardMaterial('matt', scene), {
+          diffuseColor: grey.toGammaSpace(),
+          specularColor: Color3.Black(),
+        });
   return Object.assign(material, { sideOrientation: 1 });
 }
 
@@ -106,7 +109,10 @@ offer({
       Object.assign(sun, { direction: Vector3.FromArray(shot.sun).normalize().negate(), diffuse: Color3.White() });
     sun.position = sun.direction.scale(-30);
     ambient.intensity = (shot.ambient ?? 0) ** (isPhysical ? 1 : 1 / 2.2);
-    for (const [light, cell] of [[torch, shot.torch], [spot, shot.spot]] as const)
+    for (const [light, cell] of [
+      [torch, shot.torch],
+      [spot, shot.spot],
+    ] as const)
       Object.assign(light, { position: place(cell ?? [0, 9, 0]), intensity: cell ? full : 0 });
     spot.direction = place(shot.at).subtract(spot.position).normalize();
     flood.moveTo(shot.boundsAt ?? bounds.origin);

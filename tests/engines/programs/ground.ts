@@ -47,7 +47,8 @@ export function trianglesOfWorld(): Triangles {
   forEachCell(DRAWN, (...cell) => {
     for (let face = 0; face < 6 && isRock(cell); face++) {
       const axis = face >> 1;
-      if (!isRock(cell.with(axis, cell[axis] + 2 * (face & 1) - 1))) addBoxFace(triangles, cell, [1, 1, 1], face, [1, 1, 1]);
+      if (!isRock(cell.with(axis, cell[axis] + 2 * (face & 1) - 1)))
+        addBoxFace(triangles, cell, [1, 1, 1], face, [1, 1, 1]);
     }
   });
   return triangles;
@@ -57,8 +58,10 @@ export function trianglesOfWorld(): Triangles {
 export interface Shot {
   /** The spot of the floor in the middle of the picture. */
   readonly at: Vec3;
-  /** Default: close above it. From anywhere else the view is wide. */
+  /** Default: close above it. */
   readonly from?: Vec3;
+  /** The field of view. Default 20. */
+  readonly degrees?: number;
   /** The way to a white sun, or the hour of `aimSun`'s. */
   readonly sun?: Vec3 | number;
   readonly ambient?: number;
@@ -98,7 +101,7 @@ export function offer(rig: Rig): void {
     if (shot.edit) world.setBlock(shot.edit[0], world.idOf(shot.edit[1]));
     const eye = shot.from ?? [shot.at[0], shot.at[1] + 0.8, shot.at[2] + 0.2];
     const toScene = (cell: Vec3): Vec3 => cell.map((value, axis) => (value - origin[axis]) * (shot.blockSize ?? 1));
-    await rig.draw(shot, { eye, degrees: shot.from ? 90 : 20 }, toScene);
+    await rig.draw(shot, { eye, degrees: shot.degrees ?? 20 }, toScene);
     copy.drawImage(canvas, 0, 0);
     const channels = [...copy.getImageData(0, 0, SIDE, SIDE).data].filter((_, at) => at % 4 < 3);
     const middle = 3 * ((SIDE / 2) * SIDE + SIDE / 2);

@@ -58,7 +58,10 @@ export function threeRig({ renderer, createMatt, apply, aimSun, update }: ThreeR
       sun.intensity = shot.sun === undefined ? 0 : Math.PI;
       if (typeof shot.sun === 'number') aimSun(sun, { clock: clockAt(shot.sun) });
       ambient.intensity = Math.PI * (shot.ambient ?? 0);
-      for (const [light, cell] of [[torch, shot.torch], [spot, shot.spot]] as const) {
+      for (const [light, cell] of [
+        [torch, shot.torch],
+        [spot, shot.spot],
+      ] as const) {
         light.position.fromArray(toScene(cell ?? [0, 9, 0]));
         light.intensity = cell ? Math.PI : 0;
       }

@@ -5,7 +5,11 @@ import { bounds, offer, world } from './ground.js';
 import { threeRig } from './three-rig.js';
 
 const device = await (await navigator.gpu.requestAdapter())!.requestDevice();
-const renderer = await new WebGPURenderer({ canvas: document.querySelector('canvas')!, device, antialias: true }).init();
+const renderer = await new WebGPURenderer({
+  canvas: document.querySelector('canvas')!,
+  device,
+  antialias: true,
+}).init();
 const light = await FloodLight.create(device, { world, bounds });
 const rig = threeRig({
   renderer,
