@@ -28,6 +28,7 @@ export type { ChunkMesh } from './world/chunk-meshes.js';
 export { MeshSet, type MeshChanges } from './world/mesh-set.js';
 export { unpackQuad } from './world/quads.js';
 export { CpuBouncedLight } from './bounce/cpu.js';
+export { daylightOf, type Daylight, type DaylightState } from './renderer/daylight.js';
 export { sunlightOf, type SunlightState } from './renderer/sunlight.js';
 export { CpuTracer } from './grid/cpu.js';
 export type { TraceHit, TraceRay } from './grid/cpu-trace.js';

@@ -107,6 +107,7 @@ export type { ChunkMesh } from './world/chunk-meshes.js';
 export { MeshSet, type MeshChanges, type MeshSource } from './world/mesh-set.js';
 export type { WorldWatcher } from './world/watcher.js';
 export type { RoofMap } from './grid/roof-map.js';
+export { daylightOf, type Daylight, type DaylightState } from './renderer/daylight.js';
 export { sunlightOf, type SunlightState } from './renderer/sunlight.js';
 export { LightCanvas, type LightCanvasOptions, type LightCanvasState } from './canvas/light-canvas.js';
 export type { MappedSprite } from './canvas/mapped-sprite.js';

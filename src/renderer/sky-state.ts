@@ -7,7 +7,7 @@ import type { CheckedFrame } from './frame.js';
 /** The radiance of a white surface near a strike at its brightest. */
 const FLASH_LIGHT = 0.36;
 /** Clouds get less, or the whole sky would outshine the bolt. */
-const FLASH_ON_CLOUDS = 0.5;
+export const FLASH_ON_CLOUDS = 0.5;
 
 export const flashLight = (flash: Flash | undefined): Vec3 =>
   flash ? scale(flash.color, FLASH_LIGHT * flash.level) : [0, 0, 0];

@@ -58,7 +58,7 @@ export function resolveAtmosphere(options: AtmosphereOptions): Atmosphere {
     rayleighScattering: perKm('rayleighScattering', [5.802, 13.558, 33.1]),
     mieScattering,
     // Scattering is part of extinction, so less would make light out of nothing.
-    mieExtinction: perKm('mieExtinction', [4.44, 4.44, 4.44]).map((value, channel) =>
+    mieExtinction: Array.from(perKm('mieExtinction', [4.44, 4.44, 4.44]), (value, channel) =>
       Math.max(value, mieScattering[channel]),
     ),
     mieAnisotropy: checkNumber('atmosphere.mieAnisotropy', options.mieAnisotropy ?? 0.8, 0, 0.95),

@@ -43,10 +43,12 @@ export class Table {
   }
 }
 
+export const ozoneAt = (altitudeKm: number): number => Math.max(0, 1 - Math.abs(altitudeKm - 25) / 15);
+
 export function mediumAt(air: Atmosphere, altitudeKm: number): { rayleigh: Vec3; mie: Vec3; extinction: Vec3 } {
   const rayleigh = scale(air.rayleighScattering, Math.exp(-altitudeKm / RAYLEIGH_HEIGHT_KM));
   const aerosols = Math.exp(-altitudeKm / MIE_HEIGHT_KM);
-  const ozone = Math.max(0, 1 - Math.abs(altitudeKm - 25) / 15);
+  const ozone = ozoneAt(altitudeKm);
   const extinction = add(rayleigh, add(scale(air.mieExtinction, aerosols), scale(air.ozoneAbsorption, ozone)));
   return { rayleigh, mie: scale(air.mieScattering, aerosols), extinction };
 }

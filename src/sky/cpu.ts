@@ -28,7 +28,11 @@ export interface SkyLight {
 
 export const CLOUD_BASE_KM = 1.1;
 export const NEAR_ALBEDO = 0.25;
+/** The height of the directions that count as the horizon. */
+export const HORIZON_RISE = 0.07;
 const AIRGLOW = [0.0011, 0.0018, 0.0036];
+
+export const airglow = (rise: number): Vec3 => scale(AIRGLOW, 1.6 - 0.9 * saturate(rise));
 
 const mean = (colors: readonly Vec3[]): Vec3 => scale(colors.reduce(add), 1 / colors.length);
 
@@ -46,6 +50,26 @@ export function keyLightOf(
   const [direction, illuminance] =
     sun[1] < handOver ? [moon, scale(moonIlluminance, saturate((handOver - sun[1]) * 12))] : [sun, sunIlluminance];
   return [direction, scale(multiply(illuminance, reaching(direction[1])), 1 / Math.PI)];
+}
+
+/** All of the sky's light but the horizon's. `clear` is what the cloudless sky gives an upward surface. */
+export function lightUnderClouds(
+  scene: SkyScene,
+  clear: Vec3,
+  reaching: (altitudeKm: number, rise: number) => Vec3,
+): Omit<SkyLight, 'west' | 'east' | 'north' | 'south'> {
+  const { cloudCover, cloudDarkness, night, altitudeKm } = scene;
+  const [keyDirection, unshaded] = keyLightOf(scene, (rise) => reaching(altitudeKm, rise));
+  const [cloudKeyDirection, cloudKey] = keyLightOf(scene, (rise) => reaching(3 * CLOUD_BASE_KM, rise), -0.05);
+
+  const overcast = overcastOf(cloudCover);
+  const onClouds = add(clear, scale(cloudKey, 0.03 + 0.5 * saturate(cloudKeyDirection[1])));
+  const grey = scale([0.86, 1, 1.26], luminance(onClouds));
+  const cloudAmbient = scale(lerp(onClouds, grey, 0.3 + 0.45 * overcast), mix(0.8, 0.16 + 0.45 * night, cloudDarkness));
+  const key = underClouds(unshaded, cloudCover);
+  const above = lerp(clear, cloudAmbient, Math.max(overcast, 0.6 * cloudCover));
+  const below = scale(add(above, scale(key, saturate(keyDirection[1]))), NEAR_ALBEDO);
+  return { keyDirection, overcast, key, above, below, cloudKeyDirection, cloudKey, cloudAmbient };
 }
 
 /** The twin of `Sky`: the same tables and light with no GPU. It works out only the texels that are read. */
@@ -82,12 +106,10 @@ export class CpuSky {
     const lights = [this.#scene.sun, this.#scene.moon].map((light, layer) =>
       this.#tables.skyView.sample(skyViewUnit(direction, light), layer),
     );
-    return [...lights, scale(AIRGLOW, 1.6 - 0.9 * saturate(direction[1]))].reduce(add);
+    return [...lights, airglow(direction[1])].reduce(add);
   }
 
   gatherSkyLight(): SkyLight {
-    const { cloudCover, cloudDarkness, night, altitudeKm } = this.#scene;
-    const { transmittance } = this.#tables;
     const clear = mean(
       Array.from({ length: 36 }, (_, index) => {
         const [u, v] = [((index % 6) - 2.5) / 3, (Math.floor(index / 6) - 2.5) / 3];
@@ -95,23 +117,9 @@ export class CpuSky {
         return this.clearSky([x, Math.sqrt(1 - x * x - z * z), z]);
       }),
     );
-    const [keyDirection, unshaded] = keyLightOf(this.#scene, (rise) => lightReaching(transmittance, altitudeKm, rise));
-    const [cloudKeyDirection, cloudKey] = keyLightOf(
-      this.#scene,
-      (rise) => lightReaching(transmittance, 3 * CLOUD_BASE_KM, rise),
-      -0.05,
+    const light = lightUnderClouds(this.#scene, clear, (altitudeKm, rise) =>
+      lightReaching(this.#tables.transmittance, altitudeKm, rise),
     );
-
-    const overcast = overcastOf(cloudCover);
-    const onClouds = add(clear, scale(cloudKey, 0.03 + 0.5 * saturate(cloudKeyDirection[1])));
-    const grey = scale([0.86, 1, 1.26], luminance(onClouds));
-    const cloudAmbient = scale(
-      lerp(onClouds, grey, 0.3 + 0.45 * overcast),
-      mix(0.8, 0.16 + 0.45 * night, cloudDarkness),
-    );
-    const key = underClouds(unshaded, cloudCover);
-    const above = lerp(clear, cloudAmbient, Math.max(overcast, 0.6 * cloudCover));
-    const below = scale(add(above, scale(key, saturate(keyDirection[1]))), NEAR_ALBEDO);
     const [west, east, north, south] = [
       [-1, 0],
       [1, 0],
@@ -119,24 +127,11 @@ export class CpuSky {
       [0, 1],
     ].map(([x, z]) =>
       lerp(
-        mean([-0.5, 0, 0.5].map((turn) => this.clearSky(normalize([x + turn * z, 0.07, z + turn * x])))),
-        cloudAmbient,
-        overcast,
+        mean([-0.5, 0, 0.5].map((turn) => this.clearSky(normalize([x + turn * z, HORIZON_RISE, z + turn * x])))),
+        light.cloudAmbient,
+        light.overcast,
       ),
     );
-    return {
-      keyDirection,
-      overcast,
-      key,
-      above,
-      below,
-      west,
-      east,
-      north,
-      south,
-      cloudKeyDirection,
-      cloudKey,
-      cloudAmbient,
-    };
+    return { ...light, west, east, north, south };
   }
 }
