@@ -1,6 +1,7 @@
 // The JavaScript in front of the kernels, which is what a player feels on a real GPU. Any machine measures it truly.
 import {
   Clock,
+  daylightOf,
   FloodLight,
   MeshSet,
   Renderer,
@@ -153,6 +154,16 @@ function addBlockType(bench: Bench, cave: CaveWorld): Promise<Row> {
   return timeFrames(bench, 'addBlockType and an edit, at 5,000 entries', { world, bounds }, step, MANY_FRAMES);
 }
 
+/** Through a whole day, so that twilight counts, when both sun and moon light the air. */
+function daylight(bench: Bench): Promise<Row> {
+  const [clock, weather] = [new Clock(), new Weather()];
+  const work = (): void => {
+    clock.advance(2);
+    daylightOf({ clock, weather });
+  };
+  return bench.cpu("A frame's daylightOf", work, { isPeer: false, warmUps: 600, samples: 600, isAveraged: true });
+}
+
 export async function mainThreadSuite(bench: Bench): Promise<SuiteResult> {
   const cave = caveWorld(256, 8000);
   const bfs = await bench.cpu('The tuned BFS', cavePeer().search);
@@ -171,6 +182,7 @@ export async function mainThreadSuite(bench: Bench): Promise<SuiteResult> {
     await moveLights(bench, '256 moving lights', 256),
     await moveLights(bench, 'No moving lights', 0),
   ];
+  const day = await daylight(bench);
   const shares = targets.map(([{ name, milliseconds }, atMost]) => ({
     name,
     value: (100 * milliseconds) / bfs.milliseconds,
@@ -179,7 +191,7 @@ export async function mainThreadSuite(bench: Bench): Promise<SuiteResult> {
   }));
   return {
     workload: "time on the main thread, and its share of the tuned BFS's for the cave world with 8000 lamps",
-    rows: [bfs, ...targets.map(([row]) => row)],
+    rows: [bfs, ...targets.map(([row]) => row), day],
     figures: [
       ...shares,
       {
@@ -188,6 +200,7 @@ export async function mainThreadSuite(bench: Bench): Promise<SuiteResult> {
         unit: 'ms',
         atMost: 1,
       },
+      { name: day.name, value: day.milliseconds, unit: 'ms', atMost: 0.3 },
     ],
   };
 }

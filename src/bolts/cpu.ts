@@ -111,7 +111,12 @@ function branchOf(parent: Strand, forkPoints: readonly Vec3[], drop: number, ind
   };
 }
 
-function knotAt(bolt: ResolvedBolt, strand: Strand, along: number): { width: number; color: Vec3 } {
+export interface Knot {
+  readonly width: number;
+  readonly color: Vec3;
+}
+
+export function knotAt(bolt: ResolvedBolt, strand: Strand, along: number): Knot {
   const look = lerp(strand.startLook, strand.endLook, along);
   const grown = bolt.growth >= 1 ? 1 : saturate((bolt.growth - look[2]) * 64);
   const emerged = saturate((look[2] + 1e-6) / (bolt.fadeIn + 1e-6));
@@ -122,49 +127,66 @@ function knotAt(bolt: ResolvedBolt, strand: Strand, along: number): { width: num
   };
 }
 
-function addStrand(segments: BoltSegment[], bolt: ResolvedBolt, boltIndex: number, strand: Strand): void {
-  const points = subdivide(strand, bolt.phase, strand.depth);
-  let before = knotAt(bolt, strand, 0);
-  for (let index = 1; index < points.length; index++) {
-    const knot = knotAt(bolt, strand, index / (points.length - 1));
-    const [from, to] = [points[index - 1], points[index]];
-    segments.push({
-      from,
-      to,
-      fromWidth: before.width,
-      toWidth: knot.width,
-      fromColor: before.color,
-      toColor: knot.color,
-      bolt: boltIndex,
-    });
-    before = knot;
-  }
+/** A trunk or a branch, as a row of points. */
+export interface StrandPath {
+  readonly strand: Strand;
+  readonly points: readonly Vec3[];
+}
+
+function addStrand(paths: StrandPath[], bolt: ResolvedBolt, strand: Strand): void {
+  paths.push({ strand, points: subdivide(strand, bolt.phase, strand.depth) });
   let forkPoints: Vec3[] | undefined;
   for (let drop = 1; strand.rank + drop <= MAX_RANK; drop++) {
     for (let index = 0; index < bolt.forks[drop - 1]; index++) {
       forkPoints ??= subdivide(strand, bolt.phase, FORK_LEVELS);
-      addStrand(segments, bolt, boltIndex, branchOf(strand, forkPoints, drop, index, bolt.forks[drop - 1]));
+      addStrand(paths, bolt, branchOf(strand, forkPoints, drop, index, bolt.forks[drop - 1]));
     }
   }
+}
+
+/** Equal for bolts that have the same paths, whatever their widths, colours and growth. */
+export const shapeKey = ({ from, to, v, key, depth, displacement, forks, phase }: ResolvedBolt): string =>
+  [from, to, v, key, depth, displacement, forks, phase].join();
+
+/** The trunk first. */
+export function pathsOf(bolt: ResolvedBolt): StrandPath[] {
+  const { from, to, u, v, key, depth, displacement } = bolt;
+  const paths: StrandPath[] = [];
+  addStrand(paths, bolt, {
+    start: from,
+    end: to,
+    u,
+    v,
+    key,
+    rank: 0,
+    depth,
+    displacement,
+    startLook: [1, 1, 0],
+    endLook: [0.8, 1, 1],
+  });
+  return paths;
 }
 
 /** The segments that `Bolts` makes of the same list, in the same order. */
 export function subdivideBolts(list: readonly Bolt[]): BoltSegment[] {
   const segments: BoltSegment[] = [];
-  resolveBolts(list, MAX_SEGMENTS).forEach((bolt, index) => {
-    const { from, to, u, v, key, depth, displacement } = bolt;
-    addStrand(segments, bolt, index, {
-      start: from,
-      end: to,
-      u,
-      v,
-      key,
-      rank: 0,
-      depth,
-      displacement,
-      startLook: [1, 1, 0],
-      endLook: [0.8, 1, 1],
-    });
+  resolveBolts(list, MAX_SEGMENTS).forEach((bolt, boltIndex) => {
+    for (const { strand, points } of pathsOf(bolt)) {
+      let before = knotAt(bolt, strand, 0);
+      for (let index = 1; index < points.length; index++) {
+        const knot = knotAt(bolt, strand, index / (points.length - 1));
+        segments.push({
+          from: points[index - 1],
+          to: points[index],
+          fromWidth: before.width,
+          toWidth: knot.width,
+          fromColor: before.color,
+          toColor: knot.color,
+          bolt: boltIndex,
+        });
+        before = knot;
+      }
+    }
   });
   return segments;
 }

@@ -15,7 +15,7 @@ import { sunlightIn, type Sunlight, type SunlightState } from './sunlight.js';
 export interface DaylightState extends SunlightState {
   /** From `Lightning.update`. It brightens all but the sun. */
   readonly flash?: Flash;
-  /** The luminance below which `above` never falls, since an engine has no exposure that adapts. Default 0.025. */
+  /** The luminance below which `above` never falls, since an engine has no exposure that adapts. Default 0.04. */
   readonly minLight?: number;
 }
 
@@ -65,7 +65,7 @@ export function withFlash(daylight: Daylight, flash: Flash | undefined): Dayligh
 
 /** The sky's colours and light, quickly enough for every frame. It shows a `flash` as it is given. */
 export function daylightOf(state: DaylightState = {}): Daylight {
-  const { atmosphere = {}, flash, minLight = 0.025 } = checkFields('state', state, DAYLIGHT_FIELDS);
+  const { atmosphere = {}, flash, minLight = 0.04 } = checkFields('state', state, DAYLIGHT_FIELDS);
   checkNumber('minLight', minLight, 0, 1);
   const { clock, weather } = checkClimate(state);
   const air = resolveAtmosphere(atmosphere);

@@ -1,9 +1,17 @@
 // Every argument of the library's functions and methods, and all that it holds, each given a value of the wrong type.
+import { NullEngine } from '@babylonjs/core/Engines/nullEngine.js';
+import { DirectionalLight } from '@babylonjs/core/Lights/directionalLight.js';
+import { HemisphericLight } from '@babylonjs/core/Lights/hemisphericLight.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { Scene } from '@babylonjs/core/scene.js';
 import * as fulgur from 'fulgur';
+import * as babylon from 'fulgur/babylon';
 import * as cpu from 'fulgur/cpu';
 import * as formats from 'fulgur/formats';
 import * as node from 'fulgur/node';
 import * as terrain from 'fulgur/terrain';
+import * as threeWebgl from 'fulgur/three-webgl';
+import * as THREE from 'three';
 import { expect, test } from 'vitest';
 import { cubeFile } from '../formats/vox-writer.js';
 import { device } from '../support/gpu.js';
@@ -28,6 +36,15 @@ const mapState = { map, view: { centre: [0, 0], size: [8, 8] } };
 const sun = { direction: [0, 1, 0], color: '#fff' };
 const [lamp, occluder] = [map.lights.add({ position: [0, 0] }), map.addOccluder({ centre: [0, 0], radius: 1 })];
 map.addRegion({ name: 'cave' });
+
+const day = {
+  clock,
+  weather,
+  atmosphere: { aerosols: 1 },
+  flash: { ...bolt, key: 'a', color: [1, 1, 1], level: 1 },
+  minLight: 0,
+};
+const babylonScene = new Scene(new NullEngine());
 
 const renderer = await fulgur.Renderer.create(device, { world, bounds, format, quality: 'low' });
 const flat = await fulgur.Renderer2D.create(device, { format });
@@ -96,6 +113,7 @@ const CASES: Case[] = [
     View: [device],
     cameraRay: [camera, [1, 1], [8, 8]],
     contentWindow: [world, { maxSize: [9, 9, 9], centre: [1, 1] }],
+    daylightOf: [day],
     describeAdapter: [device.adapterInfo],
     domeMesh: [{ radius: 1, rings: 2 }],
     electricArc: [bolt, 0],
@@ -124,6 +142,27 @@ const CASES: Case[] = [
     floodSampleFace: [cpuFlood, cell, [0, 0, 0], 1],
     subdivideBolts: [[bolt]],
   }),
+  ...methodsOf('threeWebgl', threeWebgl, {
+    applyDaylight: [
+      new THREE.Scene(),
+      { ...day, elapsed: 0, sun: new THREE.DirectionalLight(), ambient: new THREE.AmbientLight() },
+    ],
+    ThreeBolts: [{ maxSegments: 1, glow: 1 }],
+  }),
+  ...methodsOf('threeBolts', new threeWebgl.ThreeBolts(), { update: [[bolt]] }),
+  ...methodsOf('babylon', babylon, {
+    applyDaylight: [
+      babylonScene,
+      {
+        ...day,
+        elapsed: 0,
+        sun: new DirectionalLight('sun', Vector3.Down(), babylonScene),
+        ambient: new HemisphericLight('sky', Vector3.Up(), babylonScene),
+      },
+    ],
+    BabylonBolts: [babylonScene, { maxSegments: 1, glow: 1 }],
+  }),
+  ...methodsOf('babylonBolts', new babylon.BabylonBolts(babylonScene), { update: [[bolt]] }),
   ...methodsOf('formats', formats, {
     detectFormat: [cubeFile(1, 1)],
     readWorld: [cubeFile(1, 1), { onWarning: () => {} }],

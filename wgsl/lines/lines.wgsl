@@ -4,6 +4,7 @@
 import package::core::color::blendableColor;
 import package::gpu::segments::{Segment, SegmentBatch, SEGMENTS_PER_INSTANCE};
 import package::gpu::view::view;
+import package::lines::capsule::{bisector, cedesToNeighbour, directionOf, keepInGuardBand, keepPositive, nearestOn};
 
 override WORLD_WIDTHS = false;
 override ADDITIVE = false;
@@ -11,10 +12,6 @@ override KEEPS_NEARNESS = false;
 
 @group(1) @binding(0) var<storage, read> segments: array<Segment>;
 @group(1) @binding(1) var<storage, read> batch: SegmentBatch;
-
-// Segments are cut this many half screens from the centre, so that their pixel coordinates stay precise.
-const GUARD_BAND = 6.0;
-const SHORTEST = 1e-4;
 
 // The visible part of a segment.
 struct Stretch {
@@ -29,35 +26,14 @@ fn toPixels(clip: vec4f) -> vec4f {
   return vec4f((clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5) * view.size, saturate(clip.z / clip.w), clip.w);
 }
 
-// Narrows `range` to where a function that runs from `a` to `b` is not negative.
-fn keepPositive(range: vec2f, a: f32, b: f32) -> vec2f {
-  let crossing = a / select(a - b, 1.0, a == b);
-  let narrowed = vec2f(select(range.x, max(range.x, crossing), a < 0.0), select(range.y, min(range.y, crossing), b < 0.0));
-  return select(narrowed, vec2f(1.0, 0.0), a < 0.0 && b < 0.0);
-}
-
 fn project(start: vec3f, end: vec3f) -> Stretch {
   let offset = vec3f(batch.origin - view.origin);
   let a = view.toClip * vec4f(start + offset, 1.0);
   let b = view.toClip * vec4f(end + offset, 1.0);
   let toNear = (vec2f(a.z, b.z) - view.nearDepth * vec2f(a.w, b.w)) * (1.0 - 2.0 * view.nearDepth);
-  var range = keepPositive(vec2f(0.0, 1.0), toNear.x, toNear.y);
-  range = keepPositive(range, GUARD_BAND * a.w - a.x, GUARD_BAND * b.w - b.x);
-  range = keepPositive(range, GUARD_BAND * a.w + a.x, GUARD_BAND * b.w + b.x);
-  range = keepPositive(range, GUARD_BAND * a.w - a.y, GUARD_BAND * b.w - b.y);
-  range = keepPositive(range, GUARD_BAND * a.w + a.y, GUARD_BAND * b.w + b.y);
+  let range = keepInGuardBand(keepPositive(vec2f(0.0, 1.0), toNear.x, toNear.y), a, b);
   // An uncut end is taken as it is, so that both segments of a joint get the very same point.
   return Stretch(toPixels(select(mix(a, b, range.x), a, range.x == 0.0)), toPixels(select(mix(a, b, range.y), b, range.y == 1.0)), range);
-}
-
-fn directionOf(offset: vec2f, otherwise: vec2f) -> vec2f {
-  let size = length(offset);
-  return select(offset / max(size, SHORTEST), otherwise, size < SHORTEST);
-}
-
-// The normal of the line that parts two segments at their joint. It points into the second.
-fn bisector(first: vec2f, second: vec2f) -> vec2f {
-  return directionOf(first + second, vec2f(-first.y, first.x));
 }
 
 fn colorAt(segment: Segment, along: f32) -> vec4f {
@@ -118,28 +94,17 @@ fn stretchQuad(@builtin(vertex_index) vertex: u32, @builtin(instance_index) inst
     colorAt(segment, own.range.y));
 }
 
-// x: the distance from a point to a segment. y: where along it the nearest point lies, before clamping.
-fn nearestOn(point: vec2f, start: vec2f, end: vec2f) -> vec2f {
-  let span = end - start;
-  let along = dot(point - start, span) / max(dot(span, span), SHORTEST * SHORTEST);
-  return vec2f(distance(point, start + span * saturate(along)), along);
-}
-
 @fragment
 fn shadeLine(line: LinePoint) -> @location(0) vec4f {
   // The odd offset keeps bisectors off pixel centres, where rounding could deal a pixel to both segments or to neither.
   let point = line.pixel.xy + vec2f(0.0013, 0.0007);
   let own = nearestOn(point, line.ends.xy, line.ends.zw);
-  // Past a bisector, a segment keeps only those pixels beside it that its neighbour is too short to reach.
-  let cedesToPrevious = dot(point - line.ends.xy, line.bisectors.xy) < 0.0
-    && (own.y <= 0.0 || nearestOn(point, line.neighbours.xy, line.ends.xy).x <= own.x + 0.01);
-  let cedesToNext = dot(point - line.ends.zw, line.bisectors.zw) > 0.0
-    && (own.y >= 1.0 || nearestOn(point, line.ends.zw, line.neighbours.zw).x <= own.x + 0.01);
+  let cedes = cedesToNeighbour(point, own, line.ends, line.neighbours, line.bisectors);
 
   let radius = mix(line.radii.x, line.radii.y, saturate(own.y));
   // A line thinner than a pixel stays a pixel wide, and fades instead.
   let coverage = saturate(max(radius, 0.5) + 0.5 - own.x) * saturate(2.0 * radius);
-  let color = mix(line.startColor, line.endColor, saturate(own.y)) * select(coverage, 0.0, cedesToPrevious || cedesToNext);
+  let color = mix(line.startColor, line.endColor, saturate(own.y)) * select(coverage, 0.0, cedes);
   if KEEPS_NEARNESS {
     return vec4f(color.rgb, select(0.0, abs(1.0 - view.nearDepth - line.pixel.z), color.a > 0.0));
   }
