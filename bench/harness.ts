@@ -50,6 +50,12 @@ function quantile(values: readonly number[], fraction: number): number {
 
 export const median = (values: readonly number[]): number => quantile(values, 0.5);
 
+/** The row of some times, in milliseconds. */
+export function rowOf(name: string, times: readonly number[]): Row {
+  const spread = (quantile(times, 0.75) - quantile(times, 0.25)) / 2 / (median(times) || 1);
+  return { name, milliseconds: median(times), spread, passes: {}, isPeer: false };
+}
+
 /** Lets a page paint and hear a click. A timer would be slowed down in a hidden tab. */
 function nextTask(): Promise<void> {
   const { port1, port2 } = new MessageChannel();
@@ -147,12 +153,10 @@ export class Bench {
       if (passes.length > 0) gpu.push(passes.reduce((sum, [, time]) => sum + time, 0));
       for (const [label, time] of passes) byLabel.set(label, [...(byLabel.get(label) ?? []), time]);
     }
-    const spread = (quantile(wall, 0.75) - quantile(wall, 0.25)) / 2 / (median(wall) || 1);
     const passes = Object.fromEntries([...byLabel].map(([label, times]) => [label, median(times)]));
     return {
-      name,
-      milliseconds: isAveraged ? wall.reduce((sum, time) => sum + time) / samples : median(wall),
-      spread,
+      ...rowOf(name, wall),
+      ...(isAveraged && { milliseconds: wall.reduce((sum, time) => sum + time) / samples }),
       passes,
       isPeer,
       gpuMilliseconds: gpu.length > 0 ? median(gpu) : undefined,

@@ -4,7 +4,7 @@ import { emits, isSolid, type Block } from '../world/block.js';
 import { CHUNK_SIDE, indexInChunk, pairsOf } from '../world/chunk.js';
 import type { ColumnHeights } from '../world/column-heights.js';
 import { extendTable } from '../world/id-table.js';
-import type { VoxelWorld } from '../world/voxel-world.js';
+import type { WorldView } from '../world/voxel-world.js';
 import { BRICK_HEIGHT, BRICK_SIDE, BRICK_SIZE, HALO, hasBarrier, isOpen, mostBricksAcross } from './layout.js';
 
 // The kinds of brick, after 0 for one outside the window. Only the last two are solved.
@@ -62,7 +62,7 @@ export class BrickTable {
   readonly reachSteps: number[] = [];
   /** For each of those, a bit for every layer of that brick from which light can arrive. */
   readonly #reachLayers: number[] = [];
-  readonly #world: VoxelWorld;
+  readonly #world: WorldView;
   readonly #sun: ColumnHeights;
   /** Bricks start at the floor of the first window, which saves a layer of them. */
   readonly #floor: number;
@@ -75,7 +75,7 @@ export class BrickTable {
   /** By stack of bricks, since the last `forgetSun`. */
   #sunSpans: (readonly number[] | undefined)[] = [];
 
-  constructor(world: VoxelWorld, sun: ColumnHeights, window: Box) {
+  constructor(world: WorldView, sun: ColumnHeights, window: Box) {
     this.#world = world;
     this.#sun = sun;
     this.#window = window;

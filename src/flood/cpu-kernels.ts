@@ -10,7 +10,8 @@ import type { ColumnHeights } from '../world/column-heights.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import type { Batch } from './batches.js';
 import { BrickCells } from './cpu-brick.js';
-import { unpackWord } from './cpu-unpack.js';
+import { TEXEL_SPECIAL } from './cpu-texels.js';
+import { flagCells, unpackWord } from './cpu-unpack.js';
 import {
   BRICK_HEIGHT,
   BRICK_SIDE,
@@ -76,6 +77,7 @@ export class BatchSolver {
   readonly #sunlit: Int32Array;
   /** Cells that are neither open nor solid. */
   readonly #costly: Int32Array;
+  readonly #special: Int32Array;
   /** By `word * 32 + cell`. This and the next are empty in a batch without barriers. */
   readonly #cellCosts: Uint16Array;
   /** By `word * 6 + face`. */
@@ -93,6 +95,7 @@ export class BatchSolver {
     this.#open = new Int32Array(words);
     this.#sunlit = new Int32Array(words).fill(~0, SUN_SLOT * WORDS_PER_BRICK, FIRST_FREE_SLOT * WORDS_PER_BRICK);
     this.#costly = new Int32Array(words);
+    this.#special = new Int32Array(words);
     this.#cellCosts = new Uint16Array(32 * barrierWords);
     this.#closed = new Int32Array(6 * barrierWords);
     this.#levelPlanes = new Int32Array(16 * words);
@@ -189,6 +192,7 @@ export class BatchSolver {
 
   #packSpecialCell(word: number, cell: number, id: number): void {
     const traits = this.#inputs.traits[id];
+    this.#special[word] |= 1 << cell;
     for (let channel = 1; channel < 4; channel++) {
       const emission = nibbleOf(traits >> 4, channel);
       if (emission > 0) this.#sources[16 * channel + emission].push(32 * word + cell);
@@ -326,11 +330,10 @@ export class BatchSolver {
       if (start < 0) continue;
       const word = slot * WORDS_PER_BRICK + lane;
       unpackWord(texels, start, brick, this.#levelPlanes, word, ~(this.#open[word] | this.#costly[word]));
-      for (let face = 0; face < 6 && closed.length > 0; face++) {
-        for (let cells = closed[6 * word + face]; cells; cells &= cells - 1) {
-          texels[start + ((brick.floor + lowestBit(cells)) % height)] |= 1 << (TEXEL_CLOSED_SHIFT + face);
-        }
-      }
+      if (this.#special[word] === 0) continue;
+      flagCells(texels, start, brick, this.#special[word], TEXEL_SPECIAL);
+      for (let face = 0; face < 6 && closed.length > 0; face++)
+        flagCells(texels, start, brick, closed[6 * word + face], 1 << (TEXEL_CLOSED_SHIFT + face));
     }
   }
 }

@@ -1,8 +1,10 @@
 // The twin of unpack.wgsl and unlit.wgsl in wgsl/flood: writes finished bricks to the texels.
+import { lowestBit } from '../core/scalar.js';
 import { CHUNK_SIDE, indexInChunk } from '../world/chunk.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import type { BrickCells } from './cpu-brick.js';
-import { BRICK_HEIGHT, WORDS_PER_BRICK, TEXEL_CLOSED_SHIFT, TEXEL_SOLID } from './layout.js';
+import { texelFlags } from './cpu-texels.js';
+import { BRICK_HEIGHT, WORDS_PER_BRICK, TEXEL_SOLID } from './layout.js';
 
 export function fillBrick(texels: Int32Array, brick: BrickCells, texel: number): void {
   const { first, seam, end, floor, height } = brick;
@@ -26,9 +28,16 @@ export function fillUnlit(texels: Int32Array, brick: BrickCells, world: VoxelWor
     for (let cell = first; cell < end && column >= 0; cell++) {
       const chunk = cell < split ? lower : upper;
       const id = typeof chunk === 'number' ? chunk : chunk[indexInChunk(x + (lane & 7), y + cell, z + (lane >> 3))];
-      texels[column * height + floor + cell - (cell < seam ? 0 : height)] =
-        traits[id] & (TEXEL_SOLID | (63 << TEXEL_CLOSED_SHIFT));
+      texels[column * height + floor + cell - (cell < seam ? 0 : height)] = texelFlags(traits[id]);
     }
+  }
+}
+
+/** Sets a flag in some cells of the word whose column begins at `column`. */
+export function flagCells(texels: Int32Array, column: number, brick: BrickCells, cells: number, flag: number): void {
+  for (; cells !== 0; cells &= cells - 1) {
+    const cell = lowestBit(cells);
+    texels[column + brick.floor + cell - (cell < brick.seam ? 0 : brick.height)] |= flag;
   }
 }
 

@@ -21,6 +21,7 @@ import type { Vec3 } from '../core/vector.js';
 import type { Block } from '../world/block.js';
 import { ColumnHeights, columnsOf, type FallStop } from '../world/column-heights.js';
 import { SlidingWatcher } from '../world/sliding-watcher.js';
+import type { WorldView } from '../world/voxel-world.js';
 import { checkWindowOptions, WINDOW_FIELDS, type WorldWindow } from '../world/window-options.js';
 import { BatchBuilder, type BrickWork } from './batches.js';
 import { BrickTable } from './brick-table.js';
@@ -41,7 +42,7 @@ export interface FloodPlan extends BrickWork {
   readonly sunChanged: Box[];
 }
 
-function stopsSun(block: Block): FallStop {
+export function stopsSun(block: Block): FallStop {
   if (block.opacity > 0 || block.closedFaces.includes('+y')) return 'top';
   return block.closedFaces.includes('-y') ? 'bottom' : undefined;
 }
@@ -62,19 +63,19 @@ export class FloodPlanner {
   /** The bounds and halo of the last plan. */
   window: Box;
   readonly sun: ColumnHeights;
-  readonly #table: BrickTable;
+  readonly table: BrickTable;
   readonly #builder: BatchBuilder;
   readonly #watcher: SlidingWatcher;
   /** The window of the last plan, which is nowhere before the first. */
   #before = NOWHERE;
   #relightAll = true;
 
-  constructor({ world, bounds }: FloodOptions, maxSlots: number) {
+  constructor({ world, bounds }: { world: WorldView; bounds: Box }, maxSlots: number) {
     this.bounds = bounds;
     this.window = growBox(bounds, HALO);
     this.sun = new ColumnHeights(world, this.window.size[0], this.window.size[2], stopsSun);
-    this.#table = new BrickTable(world, this.sun, this.window);
-    this.#builder = new BatchBuilder(this.#table, maxSlots);
+    this.table = new BrickTable(world, this.sun, this.window);
+    this.#builder = new BatchBuilder(this.table, maxSlots);
     this.#watcher = new SlidingWatcher(world);
   }
 
@@ -107,18 +108,18 @@ export class FloodPlanner {
 
     const stale = moved ? this.#slideTo(window, before) : [];
     const editedInside = edits.flatMap((edit) => intersectBoxes(edit, window) ?? []);
-    this.#table.scan(edits);
+    this.table.scan(edits);
     const { entered, moved: sunMoves } = this.sun.slideTo(window);
     for (const cause of [...editedInside, ...sunMoves]) {
       if (intersectBoxes(cause, this.window)) stale.push(intersectBoxes(growBox(cause, HALO), this.window)!);
     }
 
     const sunChanged = [...entered, ...sunMoves];
-    if (sunChanged.length > 0) this.#table.forgetSun();
+    if (sunChanged.length > 0) this.table.forgetSun();
     const relit = this.#relightAll ? [this.window] : stale;
     this.#relightAll = false;
-    const bricks = this.#table.bricksIn(relit);
-    if (stale.length > 0) for (const brick of bricks) this.#table.reset(brick);
+    const bricks = this.table.bricksIn(relit);
+    if (stale.length > 0) for (const brick of bricks) this.table.reset(brick);
     const changed = relit.flatMap((box) => intersectBoxes(box, this.bounds) ?? []);
     return { ...this.#builder.build(bricks, this.window.origin), changed, sunChanged };
   }
@@ -126,7 +127,7 @@ export class FloodPlanner {
   /** Returns what must be relit. */
   #slideTo(window: Box, before: Box): Box[] {
     this.#before = this.window = window;
-    this.#table.moveTo(window);
+    this.table.moveTo(window);
 
     // The old halo on the leading sides lacks the light of what has now entered.
     const complete = boxBetween(

@@ -1,12 +1,14 @@
 import { checkBox, copyBox, describeBox, growBox, NOWHERE, wrapCell, type Box } from '../core/box.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import type { Vec3 } from '../core/vector.js';
-import { CpuFloodLight, type FloodUpdate } from '../flood/cpu.js';
+import type { FloodUpdate } from '../flood/cpu-texels.js';
+import { CpuFloodLight } from '../flood/cpu.js';
 import { HALO } from '../flood/layout.js';
 import { checkFloodOptions } from '../flood/planner.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import { checkWindowOptions, WINDOW_FIELDS, type WorldWindow } from '../world/window-options.js';
-import { RemoteFlood, type FloodPort } from './remote-flood.js';
+import type { FloodPort } from './flood-messages.js';
+import { RemoteFlood } from './remote-flood.js';
 import { withTexture } from './upload-state.js';
 
 export interface GlFloodLightOptions extends WorldWindow {
@@ -21,6 +23,10 @@ interface FloodFollower {
   destroy(): void;
 }
 
+/** A page that calls no `update` for this many milliseconds still gets its pending light, a step at each tick after. */
+const IDLE_DELAY = 100;
+const IDLE_TICK = 8;
+
 const toTextureAxes = ([x, y, z]: Vec3): [number, number, number] => [y, x, z];
 
 /** The flood in a WebGL 2 texture, solved by the CPU twin. It needs no WebGPU. */
@@ -34,6 +40,7 @@ export class GlFloodLight {
   #bounds: Box;
   #window = NOWHERE;
   #texture: WebGLTexture;
+  #idleTimer: ReturnType<typeof setTimeout> | undefined;
   #isLost = false;
   #isDestroyed = false;
 
@@ -68,7 +75,7 @@ export class GlFloodLight {
       );
     this.world = world;
     this.#bounds = bounds;
-    this.#solver = worker ? new RemoteFlood(world, worker) : new CpuFloodLight({ world, bounds });
+    this.#solver = worker ? new RemoteFlood(world, bounds, worker) : new CpuFloodLight({ world, bounds });
     this.#texture = this.#createTexture();
     gl.canvas.addEventListener('webglcontextlost', this.#noteLoss);
   }
@@ -83,16 +90,16 @@ export class GlFloodLight {
     return copyBox(this.#bounds);
   }
 
-  /** For the GLSL's `FloodWindow`. It is empty, and so all is open sky, until the first light has come. */
+  /** What the texture holds now, for the GLSL's `FloodWindow`. It is empty, and so all is open sky, until the first light has come. */
   get window(): Box & { readonly wrap: Vec3 } {
     const { origin, size } = this.#window;
-    return { ...copyBox(this.#window), wrap: this.#window === NOWHERE ? [0, 0, 0] : wrapCell(origin, size) };
+    return { ...copyBox(this.#window), wrap: size[0] === 0 ? [0, 0, 0] : wrapCell(origin, size) };
   }
 
-  /** Whether the worker still owes light for what the last `update` sent it. */
+  /** Whether light for what the last `update` saw has yet to come from the worker, or to be uploaded. */
   get isPending(): boolean {
-    const isOwed = this.#solver instanceof RemoteFlood && this.#solver.isWaiting;
-    return isOwed || [...this.followers].some((follower) => follower.isPending);
+    const isOwed = this.#solver instanceof RemoteFlood && this.#solver.isPending;
+    return isOwed || (!this.#isLost && [...this.followers].some((follower) => follower.isPending));
   }
 
   /** GPU memory held. */
@@ -105,26 +112,30 @@ export class GlFloodLight {
   /** Slides the bounds to a new origin. */
   moveTo(origin: Vec3): void {
     this.#bounds = checkBox('bounds', { origin, size: this.#bounds.size });
+    this.#solver.moveTo(this.#bounds.origin);
+  }
+
+  /** The light of a cell within the bounds, as `sky << 12 | r << 8 | g << 4 | b`. With a worker, the light that has come so far. */
+  lightAt(cell: Vec3): number {
+    this.#checkAlive();
+    return this.#solver.lightAt(cell);
   }
 
   /** Relights what changed, and uploads only that. Call it before each frame. */
   update(): void {
-    const [gl, solver] = [this.#gl, this.#solver];
-    if (this.#isDestroyed) throw new FulgurError('destroyed', 'This GlFloodLight has been destroyed.');
-    if (gl.isContextLost()) return this.#noteLoss();
-    if (this.#isLost) {
+    this.#checkAlive();
+    if (this.#isLost && !this.#gl.isContextLost()) {
       [this.#texture, this.#window, this.#isLost] = [this.#createTexture(), NOWHERE, false];
-      solver.invalidate();
+      this.#solver.invalidate();
     }
-    if (solver instanceof CpuFloodLight) solver.moveTo(this.#bounds.origin);
-    const update = solver instanceof CpuFloodLight ? solver.takeWritten() : solver.exchange(this.#bounds);
-    if (update) this.#upload(update);
-    for (const follower of this.followers) follower.update();
+    this.#advance();
+    this.#advanceWhenIdle(IDLE_DELAY);
   }
 
   destroy(): void {
     if (this.#isDestroyed) return;
     [this.#isDestroyed, this.#window] = [true, NOWHERE];
+    clearTimeout(this.#idleTimer);
     this.#gl.canvas.removeEventListener('webglcontextlost', this.#noteLoss);
     if (!this.#isLost) this.#gl.deleteTexture(this.#texture);
     if (this.#solver instanceof RemoteFlood) this.#solver.destroy();
@@ -134,6 +145,33 @@ export class GlFloodLight {
   readonly #noteLoss = (): void => {
     this.#isLost = true;
   };
+
+  #checkAlive(): void {
+    if (this.#isDestroyed) throw new FulgurError('destroyed', 'This GlFloodLight has been destroyed.');
+  }
+
+  /** One frame's work. Without a texture the worker's light is still taken in, for `lightAt`. */
+  #advance(): void {
+    if (this.#gl.isContextLost()) this.#noteLoss();
+    if (this.#isLost) {
+      if (this.#solver instanceof RemoteFlood) this.#solver.takeWritten();
+      return;
+    }
+    this.#upload(this.#solver.takeWritten());
+    for (const follower of this.followers) follower.update();
+  }
+
+  /** So that a program may wait for `isPending` to end without drawing. */
+  #advanceWhenIdle(delay: number): void {
+    clearTimeout(this.#idleTimer);
+    if (!this.isPending) return;
+    this.#idleTimer = setTimeout(() => {
+      // The next `update` throws the failure, where the program can catch it.
+      if (this.#solver instanceof RemoteFlood && this.#solver.hasFailed) return;
+      this.#advance();
+      this.#advanceWhenIdle(IDLE_TICK);
+    }, delay);
+  }
 
   #createTexture(): WebGLTexture {
     const [gl, texture] = [this.#gl, this.#gl.createTexture()];
@@ -149,9 +187,10 @@ export class GlFloodLight {
     const gl = this.#gl;
     this.#window = window;
     if (pieces.length === 0) return;
+    const textureSize = growBox(this.#bounds, HALO).size;
     withTexture(gl, this.#texture, () => {
       for (const { box, texels } of pieces) {
-        const [offset, size] = [wrapCell(box.origin, window.size), box.size].map(toTextureAxes);
+        const [offset, size] = [wrapCell(box.origin, textureSize), box.size].map(toTextureAxes);
         gl.texSubImage3D(gl.TEXTURE_2D_ARRAY, 0, ...offset, ...size, gl.RED_INTEGER, gl.UNSIGNED_INT, texels);
       }
     });

@@ -31,12 +31,10 @@ export function expandChunk(chunk: Chunk): Uint16Array<ArrayBuffer> {
 /** Two ids to a word, for loops that would otherwise pay for each. */
 export const pairsOf = (ids: Uint16Array): Int32Array => new Int32Array(ids.buffer, ids.byteOffset, ids.length >> 1);
 
-/** The chunk as one id, if that is all it holds. It looks outward from a cell, since what is left of a dig is mostly beside it. */
+/** The chunk as one id, if that is all it holds. It looks in ever larger blocks around a cell, since what is left of a dig is mostly beside it. */
 export function compactChunk(ids: Uint16Array<ArrayBuffer>, index = 0): Chunk {
   const [pairs, pair] = [pairsOf(ids), ids[index] | (ids[index] << 16)];
-  for (let down = index >> 1, up = down; down >= 0 || up < pairs.length; down--, up++) {
-    if ((down >= 0 && pairs[down] !== pair) || (up < pairs.length && pairs[up] !== pair)) return ids;
-  }
+  for (let step = 0; step < CHUNK_CELLS / 2; step++) if (pairs[(index >> 1) ^ step] !== pair) return ids;
   return ids[index];
 }
 

@@ -6,7 +6,7 @@ import type { Block } from './block.js';
 import { CHUNK_LAYER, CHUNK_SIDE, chunkKey, indexInChunk, pairsOf, type Chunk } from './chunk.js';
 import { extendTable } from './id-table.js';
 import { SlidingWatcher } from './sliding-watcher.js';
-import type { VoxelWorld } from './voxel-world.js';
+import type { WorldView } from './voxel-world.js';
 
 /** The height of a column in which nothing stops the fall. Below every cell, and safe to subtract from in 32 bits. */
 export const BOTTOMLESS = -MAX_COORDINATE - 1024;
@@ -56,13 +56,13 @@ export class ColumnHeights {
   readonly heights: Int32Array<ArrayBuffer>;
   readonly width: number;
   readonly depth: number;
-  readonly #world: VoxelWorld;
+  readonly #world: WorldView;
   readonly #stopOf: (block: Block) => FallStop;
   /** By id: the height above its cell's floor at which a block stops the fall, or -1. */
   #stops = new Int8Array(0);
   #watcher: SlidingWatcher | undefined;
 
-  constructor(world: VoxelWorld, width: number, depth: number, stopOf: (block: Block) => FallStop) {
+  constructor(world: WorldView, width: number, depth: number, stopOf: (block: Block) => FallStop) {
     this.#world = world;
     this.#stopOf = stopOf;
     this.width = width;
@@ -163,6 +163,6 @@ export function columnsOf({ origin, size }: Box): Box {
 }
 
 /** Heights, not yet measured, at which rain stops over a box's columns. */
-export function roofHeights(world: VoxelWorld, { size }: Box): ColumnHeights {
+export function roofHeights(world: WorldView, { size }: Box): ColumnHeights {
   return new ColumnHeights(world, size[0], size[2], (block) => (block.stopsRain ? 'top' : undefined));
 }

@@ -1,5 +1,5 @@
 import { intersectBoxes, NOWHERE, subtractBox, type Box } from '../core/box.js';
-import type { VoxelWorld } from './voxel-world.js';
+import type { WorldView } from './voxel-world.js';
 import type { WorldWatcher } from './watcher.js';
 
 /** Tells the follower of a moving window what it must read again. */
@@ -8,7 +8,7 @@ export class SlidingWatcher {
   window: Box | undefined;
   readonly #watcher: WorldWatcher;
 
-  constructor(world: VoxelWorld) {
+  constructor(world: WorldView) {
     this.#watcher = world.watch(NOWHERE);
   }
 

@@ -30,6 +30,11 @@ export interface VoxelWorldOptions {
   readonly palette: readonly BlockDefinition[];
 }
 
+/** As much of a world as a planner needs. */
+export type WorldView = Pick<VoxelWorld, 'palette' | 'chunkAt' | 'chunkFloorsAt' | 'watch'>;
+
+type EditListener = Pick<WorldWatcher, 'record'>;
+
 interface ChunkColumn {
   readonly x: number;
   readonly z: number;
@@ -46,7 +51,7 @@ export class VoxelWorld {
   #pictureRoom = PICTURE_ROOM;
   readonly #columns = new Map<number, ChunkColumn>();
   // Held weakly, so that a follower that is simply dropped can be collected.
-  readonly #watchers = new Set<WeakRef<WorldWatcher>>();
+  readonly #watchers = new Set<WeakRef<EditListener>>();
 
   constructor(options: VoxelWorldOptions) {
     const palette = checkArray('palette', checkFields('options', options, { palette: 'other' }).palette);
@@ -140,9 +145,13 @@ export class VoxelWorld {
 
   /** Starts following changes within `region`. The world forgets a watcher once nothing else refers to it. */
   watch(region: Box): WorldWatcher {
-    const watcher = new WorldWatcher(region);
-    this.#watchers.add(new WeakRef(watcher));
-    return watcher;
+    return this.tell(new WorldWatcher(region));
+  }
+
+  /** @internal `watch`, for a follower that keeps its own record. */
+  tell<Listener extends EditListener>(listener: Listener): Listener {
+    this.#watchers.add(new WeakRef(listener));
+    return listener;
   }
 
   /** The live storage of the chunk that holds a cell. Unchecked, for followers; do not write to it. */

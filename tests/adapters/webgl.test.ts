@@ -16,12 +16,15 @@ test.each(['page', 'worker'])(
   async (place) => {
     const { page } = await demos.open(`../tests/adapters/programs/glsl.html?${place}`, withoutWebGpu);
     const { results, isFreed } = JSON.parse(await flagOf(page, 'results')) as {
-      results: Record<string, { error: number; share: number }>;
+      results: Record<string, { error: number; share: number; wrongCells: number; keepsState: boolean }>;
       isFreed: boolean;
     };
     expect(Object.entries(results).filter(([, { error }]) => !((error ?? NaN) < 1e-3))).toEqual([]);
+    expect(Object.entries(results).filter(([, { wrongCells, keepsState }]) => wrongCells > 0 || !keepsState)).toEqual(
+      [],
+    );
     expect([results.first.share, results.none.share, isFreed]).toEqual([1, 0, true]);
-    expect(results.edit.share).toBeLessThan(0.15);
+    expect(results.edit.share).toBeLessThan(0.04);
   },
 );
 

@@ -1,5 +1,6 @@
 // The rule of voxel light, written as plainly as possible. It shares nothing with the library's solvers.
 import type { Box, VoxelWorld } from 'fulgur';
+import { cellIndex, forEachCell, intersectBoxes } from '../../src/core/box.js';
 
 const STEPS = [
   { leaves: '-x', enters: '+x', step: [-1, 0, 0] },
@@ -71,4 +72,16 @@ export function differences(actual: Uint16Array, expected: Uint16Array, { origin
     );
   }
   return found;
+}
+
+/** The cells that differ between two solves of the bounds and lie in none of the reported boxes. */
+export function unreported(before: Uint16Array, after: Uint16Array, bounds: Box, reported: readonly Box[]): string[] {
+  const patched = before.slice();
+  for (const box of reported) {
+    forEachCell(
+      intersectBoxes(box, bounds)!,
+      (x, y, z) => (patched[cellIndex(bounds, x, y, z)] = after[cellIndex(bounds, x, y, z)]),
+    );
+  }
+  return differences(patched, after, bounds);
 }

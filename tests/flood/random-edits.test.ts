@@ -1,26 +1,10 @@
 import fc from 'fast-check';
-import { VoxelWorld, type BlockDefinition, type Box, type Vec3 } from 'fulgur';
+import { VoxelWorld, type Box, type Vec3 } from 'fulgur';
 import { expect, test } from 'vitest';
-import { cellIndex, forEachCell, intersectBoxes } from '../../src/core/box.js';
-import { FACES } from '../../src/core/faces.js';
-import { randomStream } from '../../src/core/hash.js';
 import { add } from '../../src/core/vector.js';
-import { differences, oracleLight } from './oracle.js';
+import { block, PLAIN_PALETTE, scatter, seededRuns, triple } from './arbitraries.js';
+import { differences, oracleLight, unreported } from './oracle.js';
 import { cpuSolver, gpuSolver } from './solvers.js';
-
-const triple = (min: number, max: number): fc.Arbitrary<number[]> =>
-  fc.array(fc.integer({ min, max }), { minLength: 3, maxLength: 3 });
-
-const block: fc.Arbitrary<BlockDefinition> = fc.record(
-  {
-    name: fc.constant('random'),
-    opacity: fc.oneof(fc.constantFrom(0, 0, 1, 2, 15), fc.integer({ min: 0, max: 15 })),
-    emission: triple(0, 15),
-    filter: triple(0, 15),
-    closedFaces: fc.subarray([...FACES]),
-  },
-  { requiredKeys: ['name', 'opacity'] },
-);
 
 const step = fc.oneof(
   fc.record({ kind: fc.constant('cell'), at: triple(-16, 46), id: fc.nat() }),
@@ -30,28 +14,6 @@ const step = fc.oneof(
   fc.record({ kind: fc.constant('move'), by: fc.oneof(triple(-3, 3), triple(-20, 20), triple(-90, 90)) }),
   fc.record({ kind: fc.constant('grow'), at: triple(0, 20), block }),
 );
-
-const PLAIN_PALETTE = [{ name: 'air' }, { name: 'stone' }, { name: 'lamp', opacity: 0, emission: [15, 12, 9] }];
-
-function scatter(world: VoxelWorld, box: Box, seed: number): void {
-  const random = randomStream(seed);
-  const [stone, others] = [random() * 0.6, random() ** 3 * 0.4];
-  const pick = (): number =>
-    random() < others ? Math.floor(random() * world.palette.length) : Number(random() < stone);
-  world.setBlocks(box, Uint16Array.from({ length: box.size[0] * box.size[1] * box.size[2] }, pick));
-}
-
-/** The cells that differ between two solves of the bounds and lie in none of the reported boxes. */
-function unreported(before: Uint16Array, after: Uint16Array, bounds: Box, reported: readonly Box[]): string[] {
-  const patched = before.slice();
-  for (const box of reported) {
-    forEachCell(
-      intersectBoxes(box, bounds)!,
-      (x, y, z) => (patched[cellIndex(bounds, x, y, z)] = after[cellIndex(bounds, x, y, z)]),
-    );
-  }
-  return differences(patched, after, bounds);
-}
 
 test('after any edits and moves, GPU and CPU equal a fresh solve and report every change', async () => {
   const scenario = fc.record({
@@ -92,9 +54,5 @@ test('after any edits and moves, GPU and CPU equal a fresh solve and report ever
     }
     for (const solver of solvers) solver.destroy();
   });
-  await fc.assert(property, {
-    seed: Number(process.env.FULGUR_SEED ?? 2),
-    numRuns: Number(process.env.FULGUR_RUNS ?? 16),
-    endOnFailure: true,
-  });
+  await fc.assert(property, seededRuns(2, 16));
 });

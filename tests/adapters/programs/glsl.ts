@@ -88,10 +88,14 @@ const changes = {
   away: () => moveTo([500, -9, 0]),
   back: () => [world.fill({ origin: [-3, -2, -3], size: [6, 4, 6] }, 0), moveTo([-20, -10, -70])],
 };
-const results: Record<string, { error: number; share: number }> = {};
+const UNPACK_SETTINGS = [gl.UNPACK_ROW_LENGTH, gl.UNPACK_IMAGE_HEIGHT, gl.UNPACK_SKIP_ROWS];
+const results: Record<string, { error: number; share: number; wrongCells: number; keepsState: boolean }> = {};
 for (const [name, change] of Object.entries(changes)) {
   uploaded = 0;
   change();
+  // As an engine might leave them, and different each time.
+  const settings = UNPACK_SETTINGS.map(() => Math.floor(3 * random()));
+  UNPACK_SETTINGS.forEach((setting, at) => gl.pixelStorei(setting, settings[at]));
   light.update();
   while (light.isPending) await new Promise((resolve) => setTimeout(resolve, 5));
   light.update();
@@ -108,7 +112,14 @@ for (const [name, change] of Object.entries(changes)) {
     ];
   });
   const error = Math.max(...evaluate(light, points).map((value, at) => Math.abs(value - expected[at])));
-  results[name] = { error, share: uploaded / light.byteLength };
+  const { origin, size } = light.bounds;
+  const cells = points.map(() => origin.map((start, axis) => start + Math.floor(random() * size[axis])));
+  results[name] = {
+    error,
+    share: uploaded / light.byteLength,
+    wrongCells: cells.filter((cell) => light.lightAt(cell) !== twin.lightAt(cell)).length,
+    keepsState: UNPACK_SETTINGS.every((setting, at) => gl.getParameter(setting) === settings[at]),
+  };
 }
 const { texture } = light;
 light.destroy();

@@ -1,0 +1,3 @@
+import { serveFlood } from 'fulgur/webgl';
+
+serveFlood(self);
