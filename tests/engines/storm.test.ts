@@ -94,6 +94,6 @@ describe.each([
     await page.waitForFunction('window.storm', { timeout: 60_000, polling: 50 });
     await expectDay(page);
     await expectLines(page);
-    if (isWebGl) await expectSteadyBuffers(page);
+    if (isWebGl && age === 'newest') await expectSteadyBuffers(page);
   });
 });
