@@ -7,7 +7,7 @@ import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { Bolt } from '../bolts/bolt.js';
 import { BoltKnots, type EngineBoltsOptions } from '../engines/bolt-knots.js';
-import { ownMaterials } from '../canvas/own-materials.js';
+import { ownMaterials } from '../engines/own-materials.js';
 import { BOLT_UNIFORMS, glslBolts, wgslBolts } from './bolt-shaders.js';
 import { checkScene, drawsLinear } from './scene.js';
 

@@ -6,7 +6,7 @@ import type { Observable } from '@babylonjs/core/Misc/observable.js';
 import type { Node } from '@babylonjs/core/node.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { cannotLight, checkMeshLight, MESH_LIGHT_FIELDS, type MeshLightOptions } from '../engines/mesh-light.js';
-import { ownMaterials } from '../canvas/own-materials.js';
+import { ownMaterials } from '../engines/own-materials.js';
 import { checkBox, copyBox, type Box } from '../core/box.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { checkFields } from '../core/fields.js';

@@ -70,7 +70,7 @@ export class FloodPlugin extends MaterialPluginBase {
     if (JSON.stringify(this.#defines()) === before) return;
     this.markAllDefinesAsDirty();
     // This also reaches a frozen material.
-    this._material.markDirty(true);
+    this._material.resetDrawCache();
   }
 
   get light(): PluginLight | undefined {

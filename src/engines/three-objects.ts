@@ -1,6 +1,6 @@
 // What three's two renderers share. It imports only types, so that neither loads the other.
 import type { DirectionalLight, Material, Object3D } from 'three';
-import { ownMaterials } from '../canvas/own-materials.js';
+import { ownMaterials } from './own-materials.js';
 import { invalidArgument } from '../core/errors.js';
 import { sunlightOf, type SunlightState } from '../renderer/sunlight.js';
 import { cannotLight } from './mesh-light.js';

@@ -1,5 +1,6 @@
 // How the light gets from WebGPU into each of PixiJS's renderers.
-import { ExternalSource, ImageSource, Texture, type Renderer, type WebGPURenderer } from 'pixi.js';
+import * as PIXI from 'pixi.js';
+import type { ExternalSource, Renderer, Texture, WebGPURenderer } from 'pixi.js';
 import { FulgurError } from '../core/errors.js';
 
 export interface Bridge {
@@ -31,8 +32,8 @@ class SharedDevice implements Bridge {
   }
 
   textureOf(picture: GPUTexture): Texture {
-    this.#texture ??= new Texture({
-      source: new ExternalSource({ resource: picture, renderer: this.#renderer }),
+    this.#texture ??= new PIXI.Texture({
+      source: new PIXI.ExternalSource({ resource: picture, renderer: this.#renderer }),
       dynamic: true,
     });
     if (picture !== this.#texture.source.resource) this.#texture.source.updateGPUTexture(picture);
@@ -49,7 +50,7 @@ class SharedDevice implements Bridge {
 class OwnCanvas implements Bridge {
   readonly context: GPUCanvasContext;
   readonly #renderer: Renderer;
-  readonly #texture: Texture<ImageSource>;
+  readonly #texture: Texture<PIXI.ImageSource>;
   #device: GPUDevice | undefined;
   #isDestroyed = false;
 
@@ -60,7 +61,7 @@ class OwnCanvas implements Bridge {
       throw new FulgurError('no-adapter', 'PixiLights needs WebGPU, which this browser does not offer here.');
     this.context = context;
     this.#renderer = renderer;
-    this.#texture = new Texture({ source: new ImageSource({ resource: canvas }), dynamic: true });
+    this.#texture = new PIXI.Texture({ source: new PIXI.ImageSource({ resource: canvas }), dynamic: true });
   }
 
   isCurrent(device: GPUDevice): boolean {

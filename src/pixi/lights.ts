@@ -1,8 +1,11 @@
-import { AbstractRenderer, Sprite, Texture, type Container, type Renderer } from 'pixi.js';
+// PixiJS is imported whole, so that a name which an old version lacks does not stop the module from loading.
+import * as PIXI from 'pixi.js';
+import type { Container, Renderer } from 'pixi.js';
 import { LAYER_STATE_FIELDS, LayerFrames, type LayerFrame, type LayerState } from '../canvas/layer-state.js';
 import { LightPainter } from '../canvas/light-painter.js';
 import { invalidArgument } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
+import { checkVersion } from '../engines/versions.js';
 import { Resources } from '../gpu/resources.js';
 import { LIGHTS_2D_FIELDS, type Lights2D, type Lights2DOptions } from '../lights2d/lights-2d.js';
 import { bridgeTo, type Bridge } from './bridges.js';
@@ -22,7 +25,7 @@ const STATE_FIELDS: Fields<PixiLightsState> = { over: 'other', sprites: 'other',
 /** A light map's light as a PixiJS sprite that multiplies everything below it. */
 export class PixiLights {
   /** Covers the screen. Add it to the stage, above the world and below the interface. */
-  readonly sprite = new Sprite({ blendMode: 'multiply', eventMode: 'none', visible: false });
+  readonly sprite = new PIXI.Sprite({ blendMode: 'multiply', eventMode: 'none', visible: false });
   readonly #renderer: Renderer;
   readonly #options: PixiLightsOptions;
   readonly #resources: Resources;
@@ -36,7 +39,8 @@ export class PixiLights {
   #lastFrame: LayerFrame | undefined;
 
   static async create(renderer: Renderer, options: PixiLightsOptions = {}): Promise<PixiLights> {
-    if (!(renderer instanceof AbstractRenderer) || !renderer.view?.screen)
+    checkVersion('fulgur/pixi', 'PixiJS', PIXI.VERSION, '8.23');
+    if (!(renderer instanceof PIXI.AbstractRenderer) || !renderer.view?.screen)
       throw invalidArgument('renderer', renderer, 'a PixiJS renderer: pass `app.renderer`, after `await app.init()`');
     const kept = { ...checkFields('options', options, LIGHTS_2D_FIELDS) };
     const bridge = bridgeTo(renderer);
@@ -99,7 +103,7 @@ export class PixiLights {
 
   /** Without a picture the sprite is black: a night that turned into day for a moment would be a flash. */
   #show(picture: GPUTexture | undefined): void {
-    this.sprite.texture = picture ? this.#bridge.textureOf(picture) : Texture.WHITE;
+    this.sprite.texture = picture ? this.#bridge.textureOf(picture) : PIXI.Texture.WHITE;
     this.sprite.tint = picture ? 0xffffff : 0;
     this.sprite.setSize(this.#renderer.screen.width, this.#renderer.screen.height);
   }

@@ -18,7 +18,7 @@ import {
 import type { Bolt } from '../bolts/bolt.js';
 import { boltFragmentGlsl, boltVertexGlsl } from '../engines/bolt-glsl.js';
 import { BoltKnots, type EngineBoltsOptions } from '../engines/bolt-knots.js';
-import { ownMaterials } from '../canvas/own-materials.js';
+import { ownMaterials } from '../engines/own-materials.js';
 
 function createMaterial(): ShaderMaterial {
   return new ShaderMaterial({

@@ -1,6 +1,7 @@
 // A BouncedLight's textures as a node.
-import { float, uniform, wgslFn } from 'three/tsl';
-import { Vector3, type Node } from 'three/webgpu';
+import * as TSL from 'three/tsl';
+import * as THREE from 'three/webgpu';
+import type { Node } from 'three/webgpu';
 import onMesh from '../../wgsl/three/bounce.wgsl';
 import { BouncedLight } from '../bounce/bounced-light.js';
 import { invalidArgument } from '../core/errors.js';
@@ -29,10 +30,10 @@ export function bounceNode(
   { position, normal, isBlocks, sky, lamps }: BouncePoint,
 ): Node<'vec4'> {
   const followColor = (source: 'sky' | 'sun'): Node => {
-    const value = new Vector3();
-    return uniform(value).onRenderUpdate(() => value.fromArray(bounce.colors[source]));
+    const value = new THREE.Vector3();
+    return TSL.uniform(value).onRenderUpdate(() => value.fromArray(bounce.colors[source]));
   };
-  sample ??= wgslFn(onMesh.code);
+  sample ??= TSL.wgslFn(onMesh.code);
   return sample!({
     index: followTexture(() => bounce.indexTexture),
     light: followTexture(() => bounce.lightTexture),
@@ -40,7 +41,7 @@ export function bounceNode(
     normal,
     sky: sky ?? followColor('sky'),
     sun: followColor('sun'),
-    lamps: float(lamps),
-    isBlocks: float(Number(isBlocks)),
+    lamps: TSL.float(lamps),
+    isBlocks: TSL.float(Number(isBlocks)),
   }) as Node<'vec4'>;
 }

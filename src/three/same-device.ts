@@ -1,6 +1,7 @@
 // three can sample Fulgur's textures only on the device that they are on. Elsewhere it would draw black, or fail in its own code.
-import { Fn, uniform } from 'three/tsl';
-import { Vector4, type Node, type NodeBuilder, type Renderer } from 'three/webgpu';
+import * as TSL from 'three/tsl';
+import * as THREE from 'three/webgpu';
+import type { Node, NodeBuilder, Renderer } from 'three/webgpu';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 
 const FOR_WEBGL = 'On WebGL, use WebGLRenderer with fulgur/three-webgl.';
@@ -33,7 +34,9 @@ export function checkRenderer(renderer: Renderer, device: GPUDevice): void {
 
 /** The same node, but `render` throws if the renderer cannot use it. three only logs what is thrown while it builds. */
 export function onlyOn(device: GPUDevice, node: Node<'vec4'>): Node<'vec4'> {
-  return Fn(({ renderer }: NodeBuilder) =>
-    problemWith(renderer, device) ? uniform(new Vector4()).onObjectUpdate(() => checkRenderer(renderer, device)) : node,
+  return TSL.Fn(({ renderer }: NodeBuilder) =>
+    problemWith(renderer, device)
+      ? TSL.uniform(new THREE.Vector4()).onObjectUpdate(() => checkRenderer(renderer, device))
+      : node,
   )();
 }

@@ -1,5 +1,6 @@
-import { screenUV, texture } from 'three/tsl';
-import { HalfFloatType, RGBAFormat, Vector2, type Camera, type TextureNode, type WebGPURenderer } from 'three/webgpu';
+import * as TSL from 'three/tsl';
+import * as THREE from 'three/webgpu';
+import type { Camera, TextureNode, WebGPURenderer } from 'three/webgpu';
 import { beginPainting, Layer } from '../canvas/layer.js';
 import { invalidArgument } from '../core/errors.js';
 import type { Resources } from '../gpu/resources.js';
@@ -20,7 +21,7 @@ export class ScreenLayer {
     this.#resources = resources;
     this.view = resources.adopt(new View(resources.device));
     this.#layer = new Layer(resources, LAYER_TARGET.colorFormat);
-    this.node = texture(this.#wrap(), screenUV);
+    this.node = TSL.texture(this.#wrap(), TSL.screenUV);
     resources.adopt({ destroy: () => this.node.value.dispose() });
   }
 
@@ -34,7 +35,7 @@ export class ScreenLayer {
       camera.updateProjectionMatrix?.();
     }
     camera.updateWorldMatrix(true, false);
-    const size = renderer.getDrawingBufferSize(new Vector2()).max(new Vector2(1, 1)).toArray();
+    const size = renderer.getDrawingBufferSize(new THREE.Vector2()).max(new THREE.Vector2(1, 1)).toArray();
     this.view.setMatrices(
       {
         view: camera.matrixWorldInverse.elements,
@@ -63,6 +64,6 @@ export class ScreenLayer {
   }
 
   #wrap(): TextureNode['value'] {
-    return externalTexture(this.#layer.texture, { type: HalfFloatType, format: RGBAFormat });
+    return externalTexture(this.#layer.texture, { type: THREE.HalfFloatType, format: THREE.RGBAFormat });
   }
 }

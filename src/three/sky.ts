@@ -1,5 +1,6 @@
-import { float, normalWorld, positionWorld, texture, uniform, vec4, wgslFn } from 'three/tsl';
-import { FloatType, RGBAFormat, Vector3, type Camera, type Node, type WebGPURenderer } from 'three/webgpu';
+import * as TSL from 'three/tsl';
+import * as THREE from 'three/webgpu';
+import type { Camera, Node, WebGPURenderer } from 'three/webgpu';
 import { SKY_LIGHT } from '../../wgsl/sky/light.wgsl';
 import onSurface from '../../wgsl/three/sky_light.wgsl';
 import { FlashGate } from '../bolts/flash-limiter.js';
@@ -12,6 +13,7 @@ import { Sky, SKY_FIELDS, type SkyOptions } from '../sky/sky.js';
 import { externalTexture } from './external.js';
 import { checkRenderer, onlyOn } from './same-device.js';
 import { LAYER_TARGET, ScreenLayer } from './screen-layer.js';
+import { checkThree } from './version.js';
 
 export type ThreeSkyOptions = Omit<SkyOptions, 'target'>;
 
@@ -48,10 +50,11 @@ export class ThreeSky {
   /** three cannot bind a buffer of ours, so the sky's light is copied into a row of texels. */
   readonly #lightRow: GPUTexture;
   /** The channel's top and foot, and its light. */
-  readonly #flash = [new Vector3(), new Vector3(), new Vector3()];
+  readonly #flash = [new THREE.Vector3(), new THREE.Vector3(), new THREE.Vector3()];
   readonly #gate = new FlashGate();
 
-  static create(device: GPUDevice, options: ThreeSkyOptions = {}): Promise<ThreeSky> {
+  static async create(device: GPUDevice, options: ThreeSkyOptions = {}): Promise<ThreeSky> {
+    checkThree();
     return buildPart(device, 'ThreeSky', async (resources) => {
       const sky = resources.adopt(
         await Sky.create(device, { ...checkFields('options', options, SKY_FIELDS), target: LAYER_TARGET }),
@@ -69,13 +72,14 @@ export class ThreeSky {
       format: 'rgba32float',
       usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
     });
-    const row = texture(externalTexture(this.#lightRow, { type: FloatType, format: RGBAFormat }));
-    const [flashTop, flashFoot, flash] = this.#flash.map((value) => uniform(value));
-    const inputs = { row, position: positionWorld, normal: normalWorld, flashTop, flashFoot, flash };
-    const onSurfaceNode = wgslFn(onSurface.code);
+    const row = TSL.texture(externalTexture(this.#lightRow, { type: THREE.FloatType, format: THREE.RGBAFormat }));
+    const [flashTop, flashFoot, flash] = this.#flash.map((value) => TSL.uniform(value));
+    const inputs = { row, position: TSL.positionWorld, normal: TSL.normalWorld, flashTop, flashFoot, flash };
+    const onSurfaceNode = TSL.wgslFn(onSurface.code);
     [this.ambient, this.light] = [0, 1].map(
       (share) =>
-        onlyOn(resources.device, vec4(onSurfaceNode({ ...inputs, keyShare: float(share) }) as Node<'vec3'>, 1)).rgb,
+        onlyOn(resources.device, TSL.vec4(onSurfaceNode({ ...inputs, keyShare: TSL.float(share) }) as Node<'vec3'>, 1))
+          .rgb,
     );
     this.background = this.#layer.node.rgb;
   }

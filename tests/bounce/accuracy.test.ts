@@ -7,7 +7,7 @@ import { asOtherKind } from '../../bench/verify/other-kind.js';
 import { forEachCell } from '../../src/core/box.js';
 import { hashPair } from '../../src/core/hash.js';
 import { device, encode } from '../support/gpu.js';
-import { pictureOf } from '../renderer/studio.js';
+import { pictureOf } from '../support/pictures.js';
 import { DAY, meanOf, room, solved } from './solved.js';
 
 test.each(SCENE_NAMES)('%s is within 5% of Cycles on the mean, and few faces are far off', async (name) => {

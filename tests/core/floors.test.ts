@@ -9,8 +9,7 @@ const FLOORS = [
   ['post'],
   ['renderer', 'renderer2d'],
   ['webgl'],
-  ['canvas'],
-  ['engines'],
+  ['canvas', 'engines'],
   ['node', 'three', 'three-webgl', 'babylon', 'pixi'],
 ];
 const floorOf = (folder: string): number => FLOORS.findIndex((folders) => folders.includes(folder));

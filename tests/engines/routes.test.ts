@@ -10,9 +10,11 @@ import { useEngines } from './versions.js';
 const OVERHEAD = [0.01, 1, 0.01];
 const OPEN = [-4.5, 0, 3];
 const SEALED = [2.5, 0, 13.5];
-/** The sealed room from a corner, and the gallery along its length, with nothing else in view. */
+/** The sealed room from a corner, and the gallery's far end, with nothing else in view. */
 const SEALED_VIEW = { from: [5.5, 2, 15.5], at: [1, 1.5, 11], degrees: 90 };
-const GALLERY_VIEW = { from: [36, 1.5, 24.5], at: [79, 1.5, 24.5], degrees: 25 };
+const GALLERY_VIEW = { from: [70, 1.5, 24.5], at: [79, 1.5, 24.5], degrees: 40 };
+/** The gallery's floor where the lit window ends. */
+const BORDER_VIEW = { from: [44, 2.5, 24.5], at: [46, 0, 24.5], degrees: 60 };
 const BEHIND_THE_WALL = [-0.5, 2, 13.5];
 /** For sRGB against a gamma of 2.2, and for the little that a rough surface mirrors. */
 const TOLERANCE = 8;
@@ -78,6 +80,8 @@ async function expectOutside(camera: Photographer): Promise<void> {
   const day = { sun: OVERHEAD, ambient: 0.3 };
   await camera.expectBlack('a gallery that runs out of the bounds', { ...GALLERY_VIEW, ...day });
   await camera.expectBlack('the same in a low sun', { ...GALLERY_VIEW, sun: [1, 0.03, 0] });
+  await camera.expectBlack('the same where it leaves them', { ...BORDER_VIEW, ...day });
+  await camera.expectBlack('and there in a low sun', { ...BORDER_VIEW, sun: [1, 0.03, 0] });
   await camera.expectLight('open ground out there', { at: [70, 0, 15], sun: OVERHEAD }, 1);
   await camera.expectLight('a shed out there', { at: [71.5, 0, 2.5], ...day }, 0.3 * 0.74 ** 2);
   await camera.expectBlack('a room that the bounds have left', { ...SEALED_VIEW, ...day, boundsAt: [90, -4, 60] });
@@ -148,4 +152,14 @@ describe('the newest', () => {
   test.each(['three-webgl.html', 'babylon.html', 'three-webgpu.html', 'babylon.html?webgpu'])('%s', (program) =>
     expectAll(demos, program),
   );
+
+  test("the GLSL's hits are the twin's, with each flag, after edits, moves and a lost context", async () => {
+    const demo = await demos.open('../tests/engines/programs/tracer.html', withoutWebGpu);
+    await demo.ready();
+    const report = await demo.page.evaluate(() => document.body.dataset.report!);
+    const { hits, tinted, faults } = JSON.parse(report) as { hits: number; tinted: number; faults: unknown[] };
+    expect(faults.slice(0, 3)).toEqual([]);
+    expect(hits).toBeGreaterThan(1500);
+    expect(tinted).toBeGreaterThan(200);
+  });
 });

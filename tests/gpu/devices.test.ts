@@ -7,7 +7,7 @@ import { create } from 'webgpu';
 import { asOtherKind } from '../../bench/verify/other-kind.js';
 import { room } from '../bounce/solved.js';
 import { cubeMesh } from '../renderer/cube.js';
-import { pictureOf } from '../renderer/studio.js';
+import { pictureOf } from '../support/pictures.js';
 import { expectRefusal } from '../support/errors.js';
 import { device } from '../support/gpu.js';
 

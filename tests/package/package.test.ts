@@ -83,15 +83,38 @@ test('fulgur/cpu lights a world in a worker without WebGPU', async () => {
   expect(await once(new Worker(source, { eval: true }), 'message')).toEqual([['undefined', 0xfd71]]);
 });
 
-/** Runs the command on a small model, in a copy of the package that has only some of the dependencies. */
-function renderWith(dependencies: readonly string[]): SpawnSyncReturns<string> {
+/** A copy of the package that has only some packages beside it, each by the name that it is to have there. */
+function installBeside(packages: Record<string, string>): string {
   const folder = mkdtempSync(join(tmpdir(), 'fulgur-installed-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   for (const path of ['dist', 'package.json']) cpSync(join(root, path), join(folder, path), { recursive: true });
-  for (const name of dependencies) {
+  for (const [name, source] of Object.entries(packages)) {
     mkdirSync(dirname(join(folder, 'node_modules', name)), { recursive: true });
-    symlinkSync(join(root, 'node_modules', name), join(folder, 'node_modules', name), 'junction');
+    symlinkSync(join(root, 'node_modules', source), join(folder, 'node_modules', name), 'junction');
   }
+  return folder;
+}
+
+const asNamed = (names: readonly string[]): Record<string, string> =>
+  Object.fromEntries(names.map((name) => [name, name]));
+
+test.each([
+  ['three', 'three-0.170', 'fulgur/three needs three 0.188 or later, but this is 0.170'],
+  ['three-webgl', 'three-0.152', 'fulgur/three-webgl needs three 0.160 or later, but this is 0.152'],
+])('fulgur/%s loads beside %s, and when called says what it needs', (adapter, three, message) => {
+  const cwd = installBeside({ ...asNamed(Object.keys(manifest.dependencies)), three });
+  const script = `globalThis.self = globalThis; (await import('fulgur/${adapter}')).applyFloodLight();`;
+  const { stderr } = spawnSync(process.execPath, ['--input-type=module', '-e', script], { cwd, encoding: 'utf8' });
+  expect(stderr).toContain(`FulgurError: ${message}`);
+});
+
+test('no version of an engine keeps npm from installing the package', () => {
+  for (const range of Object.values(manifest.peerDependencies)) expect(subset('>=0.0.0', range)).toBe(true);
+});
+
+/** Runs the command on a small model, with only some of the dependencies. */
+function renderWith(dependencies: readonly string[]): SpawnSyncReturns<string> {
+  const folder = installBeside(asNamed(dependencies));
   writeFileSync(join(folder, 'cube.vox'), cubeFile(2, 216));
   // As in a shell where nothing has chosen a driver yet.
   const env = { ...process.env, VK_ICD_FILENAMES: undefined, NODEVICE_SELECT: undefined };

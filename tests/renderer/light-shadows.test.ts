@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { fitBoxes } from '../../src/renderer/fit-boxes.js';
 import { room } from '../bounce/solved.js';
 import { cubeMesh } from './cube.js';
-import { colorAt, createStudio, pictureOf, valueAt } from './studio.js';
+import { colorAt, createStudio, valueAt } from './studio.js';
+import { pictureOf } from '../support/pictures.js';
 
 const BLOCKS: BlockDefinition[] = [
   { name: 'red glass', opacity: 0, color: '#f22', alpha: 0.45 },

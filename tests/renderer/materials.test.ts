@@ -4,8 +4,8 @@ import { expect, test, vi } from 'vitest';
 import { srgbToLinear } from '../../src/core/color.js';
 import { hashPair } from '../../src/core/hash.js';
 import { device } from '../support/gpu.js';
-import { changedShare, maxDifference, meanColor, meanValue, pixelsIn } from '../support/pictures.js';
-import { colorAt, createStudio, lookingDown, pictureOf, plain, shadowOf, valueAt } from './studio.js';
+import { changedShare, maxDifference, meanColor, meanValue, pixelsIn, pictureOf } from '../support/pictures.js';
+import { colorAt, createStudio, lookingDown, plain, shadowOf, valueAt } from './studio.js';
 
 const clock = new Clock({ time: '10:00' });
 const GREEN = [40, 140, 40];

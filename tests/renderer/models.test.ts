@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { add } from '../../src/core/vector.js';
 import { expectRefusal } from '../support/errors.js';
 import { creationsDuring, device } from '../support/gpu.js';
-import { changedShare, maxDifference } from '../support/pictures.js';
+import { changedShare, maxDifference, pictureOf } from '../support/pictures.js';
 import { cubeMesh } from './cube.js';
-import { colorAt, createStudio, lookingDown, pictureOf, placedAt, plain, shadowOf, valueAt } from './studio.js';
+import { colorAt, createStudio, lookingDown, placedAt, plain, shadowOf, valueAt } from './studio.js';
 
 const [GROUND, GREY, LAMP] = [1, 2, 3];
 const [morning, night] = (['10:00', '00:30'] as const).map((time) => new Clock({ time }));

@@ -70,12 +70,6 @@ export const lookingDown = ([x, , z]: Vec3, height: number): Camera => ({
 
 export const placedAt = (position: Vec3): number[] => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, ...position, 1];
 
-/** A square picture of one colour, whose alpha is a function of the texel. */
-export function pictureOf(color: Vec3, alphaAt: (x: number, y: number) => number = () => 255, side = 16): Pixels {
-  const texels = Array.from({ length: side * side }, (_, at) => [...color, alphaAt(at % side, Math.floor(at / side))]);
-  return { width: side, height: side, data: Uint8Array.from(texels.flat()) };
-}
-
 /** Level ground of entry 1, whose top is at a height of 0. */
 export function plain(blocks: readonly BlockDefinition[], half = 16): { world: VoxelWorld; bounds: Box } {
   const world = new VoxelWorld({ palette: [{ name: 'air' }, { name: 'ground', color: '#bbb' }, ...blocks] });

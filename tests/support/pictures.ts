@@ -1,4 +1,4 @@
-import type { Pixels } from 'fulgur';
+import type { Pixels, Vec3 } from 'fulgur';
 
 /** A rectangle as fractions of a picture: left, top, right, bottom. */
 export type Region = readonly [number, number, number, number];
@@ -46,3 +46,9 @@ export function hueOf([red, green, blue]: readonly number[]): number {
 }
 
 export const saturationOf = (color: readonly number[]): number => 1 - Math.min(...color) / Math.max(...color);
+
+/** A square picture of one colour, whose alpha is a function of the texel. */
+export function pictureOf(color: Vec3, alphaAt: (x: number, y: number) => number = () => 255, side = 16): Pixels {
+  const texels = Array.from({ length: side * side }, (_, at) => [...color, alphaAt(at % side, Math.floor(at / side))]);
+  return { width: side, height: side, data: Uint8Array.from(texels.flat()) };
+}
