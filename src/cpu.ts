@@ -32,3 +32,5 @@ export { daylightOf, type Daylight, type DaylightState } from './renderer/daylig
 export { sunlightOf, type SunlightState } from './renderer/sunlight.js';
 export { CpuTracer } from './grid/cpu.js';
 export type { TraceHit, TraceRay } from './grid/cpu-trace.js';
+export { setTint, tintAt } from './world/tints.js';
+export { turnBlock, type Turn } from './world/turn.js';

@@ -112,3 +112,7 @@ export { sunlightOf, type SunlightState } from './renderer/sunlight.js';
 export { LightCanvas, type LightCanvasOptions, type LightCanvasState } from './canvas/light-canvas.js';
 export type { MappedSprite } from './canvas/mapped-sprite.js';
 export type { SpriteImage } from './canvas/sprite-image.js';
+export { setTint, tintAt } from './world/tints.js';
+export { turnBlock, type Turn } from './world/turn.js';
+export type { BlockModel } from './world/block-model.js';
+export type { BlockTint } from './world/block-types.js';

@@ -1,12 +1,30 @@
-// A palette entry as users write it, and the same with every default filled in.
-import { checkArray, checkCell, checkChoice, checkInteger, checkNumber, checkVec3 } from '../core/checks.js';
+// Checks a palette entry, and fills in its defaults.
+import {
+  checkArray,
+  checkCell,
+  checkChoice,
+  checkInteger,
+  checkNumber,
+  checkPositive,
+  checkVec3,
+} from '../core/checks.js';
 import { checkColor, linearToSrgb, srgbToLinear, type Color } from '../core/color.js';
 import { invalidArgument } from '../core/errors.js';
 import { FACES, type Face } from '../core/faces.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import { frozen } from '../core/frozen.js';
-import { mix } from '../core/scalar.js';
+import { clamp, mix } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
+import { picturesOfPart, resolveAnimation, resolveModel, type ModelPart } from './block-model.js';
+import {
+  MATERIALS,
+  type Block,
+  type BlockDefinition,
+  type BlockMaterial,
+  type BlockTextures,
+  type BlockTint,
+  type ShapeBox,
+} from './block-types.js';
 import { alphaOf, keepPicture, type Pixels } from './picture.js';
 
 export const MAX_LEVEL = 15;
@@ -14,87 +32,13 @@ export const MAX_LEVEL = 15;
 export const LEVEL_FALLOFF = 0.74;
 const MAX_SHAPE_BOXES = 32;
 
-/** Part of a block's shape, in fractions of its cell. */
-export interface ShapeBox {
-  readonly min: Vec3;
-  readonly max: Vec3;
-}
+export type { Block, BlockAnimation, BlockDefinition, BlockMaterial, BlockTextures, ShapeBox } from './block-types.js';
 
 /** A box from its two corners, in sixteenths of a cell. */
 export const sixteenths = (...corners: number[]): ShapeBox => ({
   min: corners.slice(0, 3).map((value) => value / 16),
   max: corners.slice(3).map((value) => value / 16),
 });
-
-/** A named face wins over `side` (the four upright faces), which wins over `all`. */
-export type BlockTextures = { readonly [Key in Face | 'side' | 'all']?: Pixels };
-
-const MATERIALS = ['opaque', 'cutout', 'glass', 'water'] as const;
-export type BlockMaterial = (typeof MATERIALS)[number];
-
-export interface BlockAnimation {
-  /** Each replaces `textures` in turn, on the faces that it names. */
-  readonly frames: readonly BlockTextures[];
-  /** How long each is shown. Default 0.2. */
-  readonly seconds?: number;
-}
-
-export interface BlockDefinition {
-  readonly name: string;
-  /** Levels lost on entering the cell, 0 to 15. Default 15, or 0 for entry 0. */
-  readonly opacity?: number;
-  /** Light given off, 0 to 15: one number for white, or red, green and blue. */
-  readonly emission?: number | Vec3;
-  /** What its surface gives off in bounced light, as linear red, green and blue. The default follows `emission`. */
-  readonly radiance?: Vec3;
-  /** Replaces `opacity` for red, green and blue lamp light. */
-  readonly filter?: Vec3;
-  /** Faces that no light crosses. */
-  readonly closedFaces?: readonly Face[];
-  /** The default follows the light: see docs/world.md. */
-  readonly shape?: 'none' | 'cube' | 'cross' | readonly ShapeBox[];
-  /** Draws each box of the shape as two planes along its diagonals. `shape: 'cross'` sets it. */
-  readonly crossed?: boolean;
-  /** How far the wind bends a crossed shape, from 0 to 1 (the default). */
-  readonly sway?: number;
-  /** The default follows the alpha: `cutout` for clear texels, `glass` for what is partly clear, else `opaque`. */
-  readonly material?: BlockMaterial;
-  /** From 0, polished, to 1, matt. Default 1, or 0 for glass and water. */
-  readonly roughness?: number;
-  /** From 0 (the default) to 1. A metal mirrors in its own colour. */
-  readonly metal?: number;
-  /** Multiplies the textures, if there are any. */
-  readonly color?: Color;
-  readonly alpha?: number;
-  readonly textures?: BlockTextures;
-  readonly animation?: BlockAnimation;
-  /** Default: true for any shape that covers its whole cell from above. */
-  readonly stopsRain?: boolean;
-}
-
-export interface Block {
-  readonly name: string;
-  readonly opacity: number;
-  readonly emission: Vec3;
-  readonly radiance?: Vec3;
-  readonly filter: Vec3;
-  readonly closedFaces: readonly Face[];
-  /** Empty for a block that is not drawn. */
-  readonly shape: readonly ShapeBox[];
-  readonly crossed: boolean;
-  readonly sway: number;
-  readonly material: BlockMaterial;
-  readonly roughness: number;
-  readonly metal: number;
-  /** Linear red, green and blue. */
-  readonly color: Vec3;
-  readonly alpha: number;
-  /** By face name only. */
-  readonly textures: BlockTextures;
-  /** Each frame has every face of `textures`. */
-  readonly animation?: Required<BlockAnimation>;
-  readonly stopsRain: boolean;
-}
 
 type BlockLight = Pick<Block, 'opacity' | 'emission' | 'filter' | 'closedFaces'>;
 
@@ -103,7 +47,8 @@ const CUBE: ShapeBox = { min: [0, 0, 0], max: [1, 1, 1] };
 const PLANT: ShapeBox = { min: [0.15, 0, 0.15], max: [0.85, 1, 0.85] };
 const LAMP_RADIANCE = 7;
 const MAX_RADIANCE = 1000;
-const MAX_FRAMES = 256;
+const LEAST_SIDE = 1 / 64;
+export const MAP_KINDS = ['normalMaps', 'roughnessMaps', 'glowMaps'] as const;
 const SMALL_LAMP: ShapeBox = { min: [0.375, 0, 0.375], max: [0.625, 0.5, 0.625] };
 
 export const emits = (block: BlockLight): boolean => block.emission.some((level) => level > 0);
@@ -152,6 +97,13 @@ const BLOCK_FIELDS: Fields<BlockDefinition> = {
   alpha: 'number',
   textures: 'other',
   stopsRain: 'boolean',
+  model: 'other',
+  fluid: 'string',
+  level: 'number',
+  normalMaps: 'other',
+  roughnessMaps: 'other',
+  glowMaps: 'other',
+  tint: 'other',
 };
 const TEXTURE_FIELDS: Fields<BlockTextures> = {
   '-x': 'other',
@@ -164,6 +116,14 @@ const TEXTURE_FIELDS: Fields<BlockTextures> = {
   all: 'other',
 };
 
+const checkFaces = (name: string, faces: readonly Face[]): Face[] =>
+  checkArray(name, faces).map((face, index) => checkChoice(`${name}[${index}]`, face, FACES));
+
+function checkName(name: string, named: { readonly name: string }): string {
+  if (named.name !== undefined) return named.name;
+  throw invalidArgument(`${name}.name`, named.name, 'a string');
+}
+
 function resolveLight(name: string, definition: BlockDefinition, defaultOpacity: number): BlockLight {
   const { opacity = defaultOpacity, emission = 0, filter = [opacity, opacity, opacity], closedFaces = [] } = definition;
   return {
@@ -173,9 +133,7 @@ function resolveLight(name: string, definition: BlockDefinition, defaultOpacity:
         ? Array<number>(3).fill(checkInteger(`${name}.emission`, emission, 0, MAX_LEVEL))
         : checkCell(`${name}.emission`, emission, 0, MAX_LEVEL),
     filter: checkCell(`${name}.filter`, filter, 0, MAX_LEVEL),
-    closedFaces: checkArray(`${name}.closedFaces`, closedFaces).map((face, index) =>
-      checkChoice(`${name}.closedFaces[${index}]`, face, FACES),
-    ),
+    closedFaces: checkFaces(`${name}.closedFaces`, closedFaces),
   };
 }
 
@@ -225,18 +183,34 @@ function resolveTextures(name: string, given: BlockTextures): BlockTextures {
   return Object.fromEntries(byFace.filter(([, pixels]) => pixels));
 }
 
-function resolveAnimation(name: string, animation: BlockAnimation, still: BlockTextures): Required<BlockAnimation> {
-  const { frames, seconds = 0.2 } = checkFields(name, animation, { frames: 'other', seconds: 'number' });
-  checkInteger(`${name}.frames.length`, checkArray(`${name}.frames`, frames).length, 1, MAX_FRAMES);
+function resolveTint(name: string, tint: BlockTint): Block['tint'] {
+  const fields = { name: 'string', color: 'other', faces: 'other', masks: 'other' } as const;
+  const { color = '#fff', masks, faces = masks ? [] : FACES } = checkFields(name, tint, fields);
   return {
-    frames: frames.map((frame, index) => ({ ...still, ...resolveTextures(`${name}.frames[${index}]`, frame) })),
-    seconds: checkNumber(`${name}.seconds`, seconds, 0.001),
+    name: checkName(name, tint),
+    color: checkColor(`${name}.color`, color, 1),
+    faces: checkFaces(`${name}.faces`, faces),
+    masks: resolveTextures(`${name}.masks`, masks ?? {}),
   };
 }
 
-/** Every picture that a block shows. */
-export const picturesOf = ({ textures, animation }: Pick<Block, 'textures' | 'animation'>): Pixels[] =>
-  [textures, ...(animation?.frames ?? [])].flatMap(Object.values);
+/** The box around a model, cut to its cell, and never flat. */
+function boxAround(model: readonly ModelPart[]): ShapeBox {
+  const along = [0, 1, 2].map((axis) => model.flatMap(({ positions }) => positions.filter((_, at) => at % 3 === axis)));
+  const min = along.map((values) => clamp(Math.min(...values), 0, 1 - LEAST_SIDE));
+  return { min, max: along.map((values, axis) => clamp(Math.max(...values), min[axis] + LEAST_SIDE, 1)) };
+}
+
+/** Every picture that a block shows, or is shaded by. */
+export const picturesOf = (block: Block): Pixels[] => [
+  ...[
+    block.textures,
+    ...(block.animation?.frames ?? []),
+    block.tint?.masks,
+    ...MAP_KINDS.map((kind) => block[kind]),
+  ].flatMap((textures) => Object.values(textures ?? {})),
+  ...(block.model ?? []).flatMap(picturesOfPart),
+];
 
 function defaultMaterial(alpha: number, pictures: readonly Pixels[]): BlockMaterial {
   const kinds = pictures.map((picture) => alphaOf(picture).kind);
@@ -252,32 +226,42 @@ function defaultColor(light: BlockLight, textured: boolean, isWater: boolean): C
 }
 
 /** Checks the definition of palette entry `id` and fills in its defaults. */
-export function resolveBlock(definition: BlockDefinition, id: number): Block {
-  const name = `palette[${id}]`;
-  if (checkFields(name, definition, BLOCK_FIELDS).name === undefined) {
-    throw invalidArgument(`${name}.name`, definition.name, 'a string');
-  }
+export function resolveBlock(definition: BlockDefinition, id: number, name = `palette[${id}]`): Block {
+  checkName(name, checkFields(name, definition, BLOCK_FIELDS));
+  const { fluid, tint, level = 1 } = definition;
+  const isFluid = fluid !== undefined;
+  if (isFluid ? definition.model || definition.crossed : level !== 1)
+    throw invalidArgument(`${name}.fluid`, fluid, 'given with a level, and with no model or crossed planes');
+  const model = definition.model === undefined ? undefined : resolveModel(`${name}.model`, definition.model);
   const light = resolveLight(name, definition, id === 0 ? 0 : MAX_LEVEL);
   const still = resolveTextures(`${name}.textures`, definition.textures ?? {});
   const animation =
-    definition.animation === undefined ? undefined : resolveAnimation(`${name}.animation`, definition.animation, still);
+    definition.animation === undefined
+      ? undefined
+      : resolveAnimation(`${name}.animation`, definition.animation, (frameName, frame) => ({
+          ...still,
+          ...resolveTextures(frameName, frame),
+        }));
   const textures = { ...animation?.frames[0], ...still };
   const isWater = definition.material === 'water';
-  const textured = Object.keys(textures).length > 0;
-  const shape =
-    definition.shape !== undefined
-      ? checkShape(`${name}.shape`, definition.shape)
-      : defaultShape(light, id > 0 && (textured || (definition.material ?? definition.color) !== undefined));
+  const shown = [
+    ...[textures, ...(animation?.frames ?? [])].flatMap(Object.values),
+    ...(model ?? []).flatMap(({ texture }) => texture ?? []),
+  ];
+  const textured = shown.length > 0;
+  let shape = defaultShape(
+    light,
+    id > 0 && (textured || (definition.material ?? definition.color ?? tint) !== undefined),
+  );
+  if (model) shape = [boxAround(model)];
+  if (definition.shape !== undefined) shape = checkShape(`${name}.shape`, definition.shape);
+  if (isFluid) shape = [{ min: CUBE.min, max: [1, checkPositive(`${name}.level`, level, 1), 1] }];
   const { crossed = definition.shape === 'cross', sway = 1, metal = 0, radiance } = definition;
   const isGlassLike = definition.material
     ? isWater || (definition.material === 'glass' && !textured)
     : shape[0] === CUBE && light.opacity < MAX_LEVEL && !emits(light) && !textured;
   const alpha = checkNumber(`${name}.alpha`, definition.alpha ?? (isGlassLike ? 0.35 + light.opacity / 25 : 1), 0, 1);
-  const material = checkChoice(
-    `${name}.material`,
-    definition.material ?? defaultMaterial(alpha, picturesOf({ textures, animation })),
-    MATERIALS,
-  );
+  const material = checkChoice(`${name}.material`, definition.material ?? defaultMaterial(alpha, shown), MATERIALS);
   const { roughness = Number(material === 'opaque' || material === 'cutout') } = definition;
   const coversCell = shape.some(({ min, max }) => max[0] - min[0] === 1 && max[2] - min[2] === 1);
   const block: Block = {
@@ -289,16 +273,26 @@ export function resolveBlock(definition: BlockDefinition, id: number): Block {
     material,
     roughness: checkNumber(`${name}.roughness`, roughness, 0, 1),
     metal: checkNumber(`${name}.metal`, metal, 0, 1),
-    color: checkColor(`${name}.color`, definition.color ?? defaultColor(light, textured, isWater), 1),
+    color: checkColor(
+      `${name}.color`,
+      definition.color ?? defaultColor(light, Boolean(textured || model || tint), isWater),
+      1,
+    ),
     alpha,
     textures,
     ...(animation && { animation }),
+    ...(model && { model }),
+    ...(isFluid && { fluid, level }),
+    ...(tint !== undefined && { tint: resolveTint(`${name}.tint`, tint) }),
     ...(radiance !== undefined && { radiance: checkVec3(`${name}.radiance`, radiance, 0, MAX_RADIANCE) }),
     stopsRain: definition.stopsRain ?? (coversCell && !crossed),
   };
+  for (const kind of MAP_KINDS)
+    if (definition[kind] !== undefined)
+      Object.assign(block, { [kind]: resolveTextures(`${name}.${kind}`, definition[kind]) });
   const isEmpty =
     Math.max(block.opacity, ...block.emission, ...block.filter, block.closedFaces.length, shape.length) === 0;
-  if (id === 0 && (!isEmpty || block.stopsRain)) {
+  if (id === 0 && (!isEmpty || block.stopsRain || model)) {
     throw invalidArgument(
       name,
       block.name,
