@@ -6,7 +6,7 @@ import { growBox } from '../core/box.js';
 import { cameraRays, rayAt } from '../core/camera-rays.js';
 import type { Camera, ViewMatrices } from '../core/camera.js';
 import { checkPositive } from '../core/checks.js';
-import { luminance } from '../core/color.js';
+import { luminance, type Color } from '../core/color.js';
 import { invalidArgument } from '../core/errors.js';
 import { FACE_NORMALS } from '../core/faces.js';
 import { checkLights, type CheckedLight, type PointLight } from '../core/point-light.js';
@@ -20,6 +20,7 @@ import type { SkyLight } from '../sky/cpu.js';
 import type { Ray } from '../world/raycast.js';
 import { movingLightsTerm } from './cpu-moving-lights.js';
 import { raysNear } from './focus.js';
+import { checkAmbient } from './place.js';
 
 const {
   METER_STEP_BACK,
@@ -40,10 +41,15 @@ function skyHorizon(sky: SkyLight, [x, , z]: Vec3): Vec3 {
   );
 }
 
+function lightOutdoors({ above, key, keyDirection }: SkyLight): number {
+  return luminance(add(above, scale(key, METER_GROUND * saturate(keyDirection[1]) + METER_WALLS)));
+}
+
 function lightSeen(
   light: CpuFloodLight,
-  sky: SkyLight,
+  sky: SkyLight | false,
   lights: readonly CheckedLight[],
+  ambient: number,
   { origin: eye, direction }: Ray,
 ): number {
   const scene = { world: light.world, window: growBox(light.bounds, HALO) };
@@ -52,11 +58,11 @@ function lightSeen(
   const levels = floodLevels(
     light.floodTexel(add(eye, scale(direction, hit.distance - METER_STEP_BACK)).map(Math.floor)),
   );
-  const keyShare = METER_GROUND * saturate(sky.keyDirection[1]) + METER_WALLS;
-  const outdoors = luminance(add(sky.above, scale(sky.key, keyShare)));
-  if (!hit.isHit && levels[0] > 0) return Math.max(outdoors, HORIZON_WEIGHT * luminance(skyHorizon(sky, direction)));
+  const outdoors = sky ? lightOutdoors(sky) : 0;
+  if (sky && !hit.isHit && levels[0] > 0)
+    return Math.max(outdoors + ambient, HORIZON_WEIGHT * luminance(skyHorizon(sky, direction)));
   const [skyShare, ...lamps] = floodBrightness(levels);
-  const even = outdoors * skyShare + terms.LAMP_LIGHT * luminance(lamps);
+  const even = outdoors * skyShare + terms.LAMP_LIGHT * luminance(lamps) + ambient;
   if (!hit.isHit) return even;
   const position = add(eye, scale(direction, hit.distance));
   return even + luminance(movingLightsTerm(scene, lights, position, FACE_NORMALS[hit.face]));
@@ -64,23 +70,28 @@ function lightSeen(
 
 const exposureFor = (seen: number): number => EXPOSURE_GAIN * (seen + EXPOSURE_DARKEST) ** -EXPOSURE_ADAPTING;
 
-/** The exposure on which the renderer settles for a camera, in a picture `aspect` times as wide as it is high. */
+/**
+ * The exposure on which the renderer settles for a camera, in a picture `aspect` times as wide as it is high. `sky` is
+ * false for a place that has none.
+ */
 export function meterLight(
   light: CpuFloodLight,
-  sky: SkyLight,
+  sky: SkyLight | false,
   camera: Camera | ViewMatrices,
   aspect: number,
   lights: readonly PointLight[] = [],
+  ambient?: Color,
 ): number {
   if (!(light instanceof CpuFloodLight)) throw invalidArgument('light', light, 'a CpuFloodLight');
-  if (!sky?.key) throw invalidArgument('sky', sky, "a sky's light");
+  if (sky !== false && !sky?.key) throw invalidArgument('sky', sky, "a sky's light, or false");
   checkPositive('aspect', aspect);
   const checked = checkLights(lights);
+  const everywhere = luminance(checkAmbient(ambient));
   const rays = raysNear(cameraRays(camera, aspect), light.bounds);
   let mean = 0;
   for (let lane = 0; lane < 64; lane++) {
     const [x, y] = [lane & 7, lane >> 3].map((step) => (step - 3.5) / 4.5);
-    mean += Math.sqrt(lightSeen(light, sky, checked, rayAt(rays, x, y))) / 64;
+    mean += Math.sqrt(lightSeen(light, sky, checked, everywhere, rayAt(rays, x, y))) / 64;
   }
   return exposureFor(mean * mean);
 }

@@ -2,6 +2,7 @@
 import { mat4d } from 'wgpu-matrix';
 import { constants, ENVIRONMENT, group } from '../../wgsl/renderer/environment.wgsl';
 import { METERED } from '../../wgsl/renderer/metered.wgsl';
+import { SKY_LIGHT } from '../../wgsl/sky/light.wgsl';
 import type { Weather } from '../climate/weather.js';
 import type { Flash } from '../core/flash.js';
 import type { CheckedLight } from '../core/point-light.js';
@@ -21,6 +22,7 @@ import type { Materials } from './materials.js';
 import { ModelBoxes } from './model-boxes.js';
 import { MovingLights } from './moving-lights.js';
 import type { Caster } from './oriented-box.js';
+import type { Place } from './place.js';
 import type { ShadowPasses } from './shadow-passes.js';
 import { flashLight } from './sky-state.js';
 
@@ -43,6 +45,7 @@ export interface EnvironmentState {
   readonly view: View;
   /** The middle of the sun's cascades. */
   readonly focus: Vec3;
+  readonly place: Place;
   readonly weather: Weather;
   readonly time: number;
   readonly flash: Flash | undefined;
@@ -66,6 +69,8 @@ export class Environment {
   readonly #lights: MovingLights;
   readonly #boxes: ModelBoxes;
   readonly #noBounce: GPUTexture;
+  /** A `SkyLight` that is all black. */
+  readonly #noSky: GPUBuffer;
   readonly #samplers: Record<'comparing' | 'tintSampler', GPUSampler>;
   readonly #bindings: Bindings<string>;
 
@@ -84,6 +89,7 @@ export class Environment {
       format: 'rgba32uint',
       usage: GPUTextureUsage.TEXTURE_BINDING,
     });
+    this.#noSky = resources.uniform('no sky', SKY_LIGHT.size);
     this.#samplers = {
       comparing: device.createSampler({ ...linear, compare: 'greater-equal' }),
       tintSampler: device.createSampler(linear),
@@ -98,7 +104,7 @@ export class Environment {
       comparing: this.#samplers.comparing,
       tintSampler: this.#samplers.tintSampler,
       environment: this.#uniforms,
-      sky: sky.lightBuffer,
+      sky: this.terms & constants.NO_SKY_TERM ? this.#noSky : sky.lightBuffer,
       metered: this.metered,
       lightWindow: light.windowBuffer,
       light: light.texture,
@@ -135,6 +141,7 @@ export class Environment {
   set({
     view,
     focus,
+    place: { hasSky, ambient, fog },
     weather,
     time,
     flash,
@@ -158,7 +165,10 @@ export class Environment {
       [constants.MOVING_LIGHTS_TERM, this.#lights.groups > 0],
       [constants.CONTACT_TERM, this.#boxes.hasContact],
       [constants.UNDERWATER_TERM, water],
-      [constants.HAZE_TERM, state.haze > 0],
+      [constants.HAZE_TERM, hasSky && state.haze > 0],
+      [constants.NO_SKY_TERM, !hasSky],
+      [constants.AMBIENT_TERM, Math.max(...ambient) > 0],
+      [constants.FOG_TERM, fog],
       [constants.HORIZON_TERM, horizon < Infinity],
       [constants.FINE_DETAIL_TERM, this.#sources.fineDetail],
       [constants.BOUNCED_TERM, this.#sources.lighting.bounce],
@@ -181,6 +191,9 @@ export class Environment {
       eyeWater: water?.color ?? [0, 0, 0, 0],
       waterTop: (water?.top ?? 0) - origin[1],
       airStart,
+      ambient,
+      fog: fog?.color ?? [0, 0, 0],
+      perFogDistance: fog ? 1 / fog.distance : 0,
       lightGroups: this.#lights.groups,
     };
     this.#queue.writeBuffer(this.#uniforms, 0, ENVIRONMENT.pack(values));

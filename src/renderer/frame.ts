@@ -2,7 +2,7 @@
 import { checkClimate } from '../climate/checks.js';
 import type { Clock } from '../climate/clock.js';
 import { STRIKE_AREA_FIELDS, type StrikeArea } from '../climate/storm.js';
-import type { Weather } from '../climate/weather.js';
+import { Weather } from '../climate/weather.js';
 import { cameraRays } from '../core/camera-rays.js';
 import type { Camera, ViewMatrices } from '../core/camera.js';
 import { checkNumber, checkPositive, checkVec3 } from '../core/checks.js';
@@ -13,9 +13,10 @@ import { type Vec3 } from '../core/vector.js';
 import type { View } from '../gpu/view.js';
 import type { OpaqueScene } from '../post/attachments.js';
 import type { AtmosphereOptions } from '../sky/atmosphere.js';
+import { checkPlace, type Place, type PlaceOptions } from './place.js';
 import type { ModelPlacement } from './placed-models.js';
 
-export interface Frame {
+export interface Frame extends PlaceOptions {
   /** The texture to draw into, in the renderer's `format`. It may change size from frame to frame. */
   readonly target: GPUTexture;
   readonly camera: Camera | ViewMatrices;
@@ -71,7 +72,9 @@ export interface Frame {
 
 export interface CheckedFrame extends Frame {
   readonly clock: Clock;
+  /** Clear in a place with no sky. */
   readonly weather: Weather;
+  readonly place: Place;
   readonly time: number;
   readonly lights: readonly CheckedLight[];
 }
@@ -82,6 +85,9 @@ export const FRAME_FIELDS: Fields<Frame> = {
   cameraIndex: 'number',
   clock: 'other',
   weather: 'other',
+  sky: 'boolean',
+  ambient: 'other',
+  fog: 'other',
   strikes: 'other',
   time: 'number',
   elapsed: 'number',
@@ -117,5 +123,7 @@ export function checkFrame(frame: Frame): CheckedFrame {
   if (frame.strikeArea !== undefined) checkFields('strikeArea', frame.strikeArea, STRIKE_AREA_FIELDS);
   checkVec3('domeCentre', frame.domeCentre ?? [0, 0, 0]);
   checkPositive('horizon', frame.horizon ?? 1);
-  return { ...frame, clock, weather, lights, time: checkNumber('time', frame.time ?? weather.time) };
+  const place = checkPlace(frame);
+  const time = checkNumber('time', frame.time ?? weather.time);
+  return { ...frame, clock, weather: place.hasSky ? weather : new Weather(), place, lights, time };
 }

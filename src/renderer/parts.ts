@@ -10,6 +10,7 @@ import { Grid } from '../grid/grid.js';
 import { RoofMap } from '../grid/roof-map.js';
 import { TraceLayer } from '../grid/trace-layer.js';
 import { Tracer } from '../grid/tracer.js';
+import { Backdrop } from './backdrop.js';
 import { casterPipelines, type CasterPipelines } from './block-casters.js';
 import { blockPipelines, keysFor, type BlockKey } from './block-pipelines.js';
 import { BounceDaylight } from './bounce-daylight.js';
@@ -34,6 +35,7 @@ export interface Parts {
   readonly daylight: BounceDaylight;
   readonly models: Models;
   readonly edge: BoundsEdge;
+  readonly backdrop: Backdrop;
   readonly pipelines: {
     readonly blocks: PipelineFamily<BlockKey>;
     readonly casters: CasterPipelines;
@@ -86,6 +88,7 @@ export async function createParts(
     daylight: new BounceDaylight(),
     models,
     edge,
+    backdrop: new Backdrop(device, target),
     pipelines,
   };
 }

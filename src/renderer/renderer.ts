@@ -27,6 +27,7 @@ import type { ModelOptions } from './model-data.js';
 import type { Model } from './models.js';
 import { checkOptions, type RendererOptions } from './options.js';
 import { createParts, type Parts } from './parts.js';
+import { checkPlace } from './place.js';
 import { cameraStages, worldStages } from './stages.js';
 import { aimFrame, strikesOf, updateCamera, updateWorld } from './update.js';
 
@@ -113,15 +114,19 @@ export class Renderer {
   }
 
   /** For a still: solves the `bounced` mode's light for a time and a weather, in submits of its own and without drawing. */
-  async settle(climate: Pick<Frame, 'clock' | 'weather'> = {}, onProgress?: (share: number) => void): Promise<void> {
+  async settle(
+    climate: Pick<Frame, 'clock' | 'weather' | 'sky' | 'ambient' | 'fog'> = {},
+    onProgress?: (share: number) => void,
+  ): Promise<void> {
     this.#resources.checkAlive();
     const [{ device }, { bounce }] = [this.#resources, this];
     // A whole frame may be passed.
     const { clock, weather } = checkClimate(checkFields<Partial<Frame>>('climate', climate, FRAME_FIELDS));
+    const place = checkPlace(climate);
     if (onProgress !== undefined && typeof onProgress !== 'function')
       throw invalidArgument('onProgress', onProgress, 'a function');
     bounce?.moveTo(this.bounds.origin);
-    if (bounce) this.#parts.daylight.apply(bounce, { ...climate, clock, weather });
+    if (bounce) this.#parts.daylight.apply(bounce, { ...climate, clock, weather, place });
     while (bounce?.settled === false) {
       const encoder = device.createCommandEncoder();
       bounce.encode(encoder);
@@ -155,6 +160,7 @@ export class Renderer {
     this.#current = camera;
     camera.placed.place(frame.models ?? []);
     if (turn.isFirst) updateWorld(parts, frame);
+    else parts.daylight.applyLater(frame);
     const shot = updateCamera(parts, camera, frame, strikesOf(parts, this.#storm, frame));
     const stages = [...(turn.isFirst ? worldStages(parts, shot) : []), ...cameraStages(parts, camera, shot)];
     const { attachments } = camera;

@@ -30,7 +30,7 @@ const generalKey = (pass: ShaftKey[0], terms: number): ShaftKey => [
   true,
   pass === 'marchAir' ? generalTermsFor(terms) : 0,
 ];
-const MARCH_TERMS = constants.KEY_TERM | constants.TINT_TERM | constants.MOVING_LIGHTS_TERM;
+const MARCH_TERMS = constants.KEY_TERM | constants.TINT_TERM | constants.MOVING_LIGHTS_TERM | constants.FOG_TERM;
 
 export type ShaftPipelines = PipelineFamily<ShaftKey>;
 

@@ -20,14 +20,16 @@ export function worldStages(
   ];
 }
 
-export function cameraStages({ light: { bounds }, edge }: Parts, camera: CameraParts, shot: Shot): Stage[] {
+export function cameraStages({ light: { bounds }, edge, backdrop }: Parts, camera: CameraParts, shot: Shot): Stage[] {
   const { attachments, finisher, view, sky, meter, shadows, environment } = camera;
   const { blocks, placed, shafts, precipitation, strikes, boltsAlone } = camera;
   const { target, rays, elapsed, transparent, draw, drawShadows, drawTranslucent } = shot;
+  const { hasSky, fog } = shot.place;
   const { showsWater } = blocks;
   const metered = { rays, bounds, origin: view.origin, elapsed };
   const moving = [placed.casters ?? [], drawShadows ? { showsIn: () => true, draw: drawShadows } : []].flat();
   const finish = { exposure: shot.exposure, exposureBuffer: environment.metered, bloom: shot.bloom, transparent };
+  const hasBackdrop = !transparent && (fog !== undefined || !hasSky);
   const mirrorsBolts = showsWater && !strikes.isEmpty;
   const drawBoltsAlone = (encoder: GPUCommandEncoder, timer?: PassTimer): void => {
     const pass = attachments.beginBoltsPass(encoder, timer);
@@ -45,7 +47,7 @@ export function cameraStages({ light: { bounds }, edge }: Parts, camera: CameraP
     shafts.encode(encoder, air(), timer);
   };
   return [
-    { name: "the sky's light", encode: (encoder, timer) => sky.encode(encoder, timer) },
+    hasSky && { name: "the sky's light", encode: (encoder, timer) => sky.encode(encoder, timer) },
     { name: 'exposure', encode: (encoder, timer) => meter.encode(encoder, metered, timer) },
     { name: 'particles fall', encode: (encoder, timer) => precipitation.encode(encoder, timer) },
     { name: 'bolts grow', encode: (encoder, timer) => strikes.encode(encoder, timer) },
@@ -54,8 +56,9 @@ export function cameraStages({ light: { bounds }, edge }: Parts, camera: CameraP
 
     { name: 'opaque blocks and cut-outs', draw: (pass) => blocks.drawSolid(pass) },
     { name: 'models', draw: (pass) => placed.draw(pass, view, environment) },
-    { name: 'edge of the bounds', draw: (pass) => edge.draw(pass, view, environment) },
-    !transparent && { name: 'sky', draw: (pass) => sky.draw(pass, view) },
+    hasSky && { name: 'edge of the bounds', draw: (pass) => edge.draw(pass, view, environment) },
+    hasBackdrop && { name: 'backdrop', draw: (pass) => backdrop.draw(pass, view, environment) },
+    hasSky && !transparent && { name: 'sky', draw: (pass) => sky.draw(pass, view) },
     draw && { name: "the game's own", draw: (pass) => draw(pass, view) },
     KEEP_OPAQUE,
     showsWater && {

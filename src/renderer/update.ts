@@ -30,9 +30,9 @@ export interface Shot extends AimedFrame {
 }
 
 export function aimFrame({ light }: Parts, frame: CheckedFrame): AimedFrame {
-  const { camera, target, clock, weather } = frame;
+  const { camera, target, clock, weather, place } = frame;
   const rays = cameraRays(camera, target.width / target.height);
-  const towardsKey = keyDirection(clock.heavens, weather.state.cloudCover);
+  const towardsKey = place.hasSky ? keyDirection(clock.heavens, weather.state.cloudCover) : undefined;
   return { ...frame, rays, focus: focusOf(rays, light.bounds), towardsKey };
 }
 
@@ -75,6 +75,7 @@ export function updateCamera(parts: Parts, own: CameraParts, frame: AimedFrame, 
     rays,
     focus,
     towardsKey,
+    place,
     weather,
     time,
     elapsed,
@@ -83,7 +84,8 @@ export function updateCamera(parts: Parts, own: CameraParts, frame: AimedFrame, 
     horizon = Infinity,
   } = frame;
   const flash = own.strikes.update({ strikes, time, elapsed, flashes, listener: focus }, target.height, STORM_WHITE);
-  sky.set({ ...skyStateOf(frame, focus, flash, quality.cloudSteps), inset: skyInsetOf(rays, horizon) });
+  if (place.hasSky)
+    sky.set({ ...skyStateOf(frame, focus, flash, quality.cloudSteps), inset: skyInsetOf(rays, horizon) });
   precipitation.set({
     eye: focus,
     width: rainWidthOf(rays),
@@ -99,9 +101,15 @@ export function updateCamera(parts: Parts, own: CameraParts, frame: AimedFrame, 
   const water = rays.isParallel ? undefined : waterAround(grid.world, rays.start, light.bounds);
   const air = { horizon, water, airStart: airStartOf(rays, focus, view) };
   const things = { lights, casters: own.placed.casting, materials: geometry.materials };
-  environment.set({ ...air, ...things, view, focus, weather, time, flash, towardsKey });
+  environment.set({ ...air, ...things, view, focus, place, weather, time, flash, towardsKey });
   blocks.update(frame);
-  const hidesAir = water || rays.isParallel || frame.transparent || frame.showLevels || lighting.shown.includes('face');
+  const hidesAir =
+    !place.hasSky ||
+    water ||
+    rays.isParallel ||
+    frame.transparent ||
+    frame.showLevels ||
+    lighting.shown.includes('face');
   shafts.set(hidesAir ? 0 : (frame.shafts ?? Number(quality.fineDetail)), weather, towardsKey);
   return { ...frame, flash };
 }

@@ -44,6 +44,7 @@ const day = {
   flash: { ...bolt, key: 'a', color: [1, 1, 1], level: 1 },
   minLight: 0,
 };
+const place = { sky: false, ambient: '#543', fog: { color: '#300', distance: 96 } };
 const babylonScene = new Scene(new NullEngine());
 
 const renderer = await fulgur.Renderer.create(device, { world, bounds, format, quality: 'low' });
@@ -225,9 +226,9 @@ const CASES: Case[] = [
   ...methodsOf('renderer', renderer, {
     createModel: [{ ...triangle, texture: pixels, uvs: [0, 0, 0, 0, 0, 0], color: '#fff' }],
     setLighting: ['flood', 'flood'],
-    settle: [{ clock }, () => {}],
+    settle: [{ clock, ...place }, () => {}],
     moveTo: [[0, 0, 0]],
-    encode: [encoder, { target: picture, camera, models: [{ model, transform: IDENTITY }] }, NONE],
+    encode: [encoder, { target: picture, camera, ...place, models: [{ model, transform: IDENTITY }] }, NONE],
   }),
   ...methodsOf('flat', flat, { encode: [encoder, { target: picture, map, centre: [0, 0] }, NONE] }),
   ...methodsOf('lights2D', lights2D, { encode: [encoder, NONE], draw: [pass] }),

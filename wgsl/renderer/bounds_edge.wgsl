@@ -5,11 +5,11 @@ import package::flood::sample::floodTexel;
 import package::flood::texel::{FLOOD_SOLID, floodLevels};
 import package::gpu::eye_plane::offEyePlane;
 import package::gpu::view::{view, zigzagCorner};
-import package::renderer::environment::{HALO, levelsIn, light, lightWindow, metered, sky};
+import package::renderer::environment::{environment, HALO, levelsIn, light, lightWindow, metered, sky};
 import package::renderer::shading::air::throughAir;
 import package::renderer::shading::reach::reachOfLevels;
 import package::renderer::shading::surface::mattSurface;
-import package::renderer::shading::terms::{shade, skyTerm};
+import package::renderer::shading::terms::{ambientTerm, shade, skyTerm};
 
 // What is not drawn is taken for dark rock.
 const UNSEEN_ALBEDO = 0.12;
@@ -85,5 +85,6 @@ fn shadeEdge(point: EdgePoint) -> @location(0) vec4f {
   let cover = 1.0 - max(seesSky, hangsFree);
   let rock = mattSurface(point.position, vec3f(0.0, 1.0, 0.0), vec3f(UNSEEN_ALBEDO));
   let reach = reachOfLevels(levels);
-  return throughAir(shade(rock, skyTerm(rock, sky, reach.sky)) * cover, point.position, reach.isOpen, false);
+  let falling = skyTerm(rock, sky, reach.sky) + ambientTerm(rock, environment.ambient);
+  return throughAir(shade(rock, falling) * cover, point.position, reach.isOpen, false);
 }

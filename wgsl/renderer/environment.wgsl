@@ -38,6 +38,10 @@ struct Environment {
   airStart: f32,
   // Moving lights come in groups of 128.
   lightGroups: u32,
+  ambient: vec3f,
+  fog: vec3f,
+  // 1 over the distance at which the fog hides everything.
+  perFogDistance: f32,
 }
 
 struct MovingLight {
@@ -91,9 +95,13 @@ const FINE_DETAIL_TERM = 512u;
 const BOUNCED_TERM = 1024u;
 // Models darken the ground under them.
 const CONTACT_TERM = 2048u;
+// `sky` is then all black.
+const NO_SKY_TERM = 0x10000u;
+const AMBIENT_TERM = 0x20000u;
+const FOG_TERM = 0x40000u;
 // With this bit, a pipeline has the code of its other terms, and asks the frame which are on.
-const ASKS_FRAME = 0x8000u;
-const ANY_TERMS = 0xffffu;
+const ASKS_FRAME = 0x800000u;
+const ANY_TERMS = 0xffffffu;
 
 // A pipeline for one set of terms is rid of the others' code. A GPU gains registers, and a software adapter pays even for
 // branches that it does not take.

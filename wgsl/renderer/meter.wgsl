@@ -5,7 +5,7 @@ import package::bounce::sample::bounceOnFace;
 import package::core::color::luminance;
 import package::flood::sample::floodSample;
 import package::grid::trace::{TRACE_FREE_ENDS, TRACE_FREE_START, TraceHit, TraceOptions, TraceRay, traceWith};
-import package::renderer::environment::{blockIds, BOUNCED_TERM, bounceIndex, bounceLight, bricks, has, MOVING_LIGHTS_TERM, levelsIn, light, lightWindow, optics, sky, traceWindow};
+import package::renderer::environment::{blockIds, BOUNCED_TERM, bounceIndex, bounceLight, bricks, environment, has, levelsIn, light, lightWindow, MOVING_LIGHTS_TERM, NO_SKY_TERM, optics, sky, traceWindow};
 import package::renderer::metered::{Metered, reading};
 import package::renderer::quads::faceNormal;
 import package::renderer::shading::model_boxes::IN_AIR;
@@ -68,7 +68,7 @@ fn seenAlong(start: vec3f, direction: vec3f) -> Seen {
   let position = start + direction * hit.distance;
   let cell = aim.origin + vec3i(floor(position - direction * METER_STEP_BACK));
   let levels = levelsIn(cell);
-  return Seen(!hit.isHit && levels.x > 0.0, levels, position, hit);
+  return Seen(!hit.isHit && levels.x > 0.0 && !has(NO_SKY_TERM), levels, position, hit);
 }
 
 // On a white surface that faces up, and catches the sun as `catches` says.
@@ -76,7 +76,8 @@ fn evenLight(levels: vec4f, catches: vec3f) -> vec3f {
   let reach = reachOfLevels(levels);
   var white = mattSurface(vec3f(), vec3f(0.0, 1.0, 0.0), vec3f(1.0));
   white.catches = catches;
-  return shade(white, skyTerm(white, sky, reach.sky) + keyTerm(white, sky, vec3f(reach.sky)) + lampTerm(reach.lamps)).rgb;
+  let fromSky = skyTerm(white, sky, reach.sky) + keyTerm(white, sky, vec3f(reach.sky));
+  return shade(white, fromSky + lampTerm(reach.lamps)).rgb + environment.ambient;
 }
 
 fn lightSeen(direction: vec3f, seen: Seen) -> f32 {
@@ -93,7 +94,7 @@ fn lightSeen(direction: vec3f, seen: Seen) -> f32 {
   if has(BOUNCED_TERM) {
     let sample = bounceOnFace(bounceIndex, bounceLight, seen.hit.cell, vec3f(0.5), seen.hit.face);
     let sunlight = sky.key * sample.sky * (METER_GROUND * saturate(sky.keyDirection.y) + METER_WALLS);
-    ambient = mix(even, luminance(bouncedColor(sample, sky) + sunlight), sample.known);
+    ambient = mix(even, luminance(bouncedColor(sample, sky) + sunlight + environment.ambient), sample.known);
   }
   if !has(MOVING_LIGHTS_TERM) {
     return ambient;

@@ -1,12 +1,13 @@
 // The renderer's `lighting` for rain and snow.
 
 import package::bounce::sample::bounceInAir;
-import package::renderer::environment::{BOUNCED_TERM, bounceIndex, bounceLight, FLASH_TERM, HALO, has, levelsIn, lightWindow, metered, MOVING_LIGHTS_TERM, presentFlash, sky};
+import package::renderer::environment::{BOUNCED_TERM, bounceIndex, bounceLight, environment, FLASH_TERM, FOG_TERM, HALO, has, levelsIn, lightWindow, metered, MOVING_LIGHTS_TERM, presentFlash, sky};
+import package::renderer::shading::fog::{fogColor, fogShare};
 import package::renderer::shading::model_boxes::IN_AIR;
 import package::renderer::shading::moving_lights::movingLightsTerm;
 import package::renderer::shading::reach::reachOfLevels;
 import package::renderer::shading::surface::mattSurface;
-import package::renderer::shading::terms::{bouncedColor, flashTerm, keyTerm, lampTerm, shade, skyTerm};
+import package::renderer::shading::terms::{ambientTerm, bouncedColor, flashTerm, keyTerm, lampTerm, shade, skyTerm};
 
 // Water scatters forward, so particles catch far more of a light than a wall would.
 const DROP_ALBEDO = 1.5;
@@ -25,7 +26,7 @@ fn particleLight(origin: vec3i, position: vec3f) -> vec3f {
     let sample = bounceInAir(bounceIndex, bounceLight, origin, position, ANY_SIDE);
     caught[0] = mix(caught[0], bouncedColor(sample, sky), sample.known);
   }
-  caught += keyTerm(drop, sky, vec3f(reach.sky));
+  caught += keyTerm(drop, sky, vec3f(reach.sky)) + ambientTerm(drop, environment.ambient);
   if has(MOVING_LIGHTS_TERM) {
     caught += movingLightsTerm(drop, origin, IN_AIR);
   }
@@ -34,5 +35,9 @@ fn particleLight(origin: vec3i, position: vec3f) -> vec3f {
   }
   // Beyond the bounds no wall is drawn to hide a particle, so it shows only if the eye is in the open.
   let isInBounds = all(vec3u(cell - lightWindow.origin - HALO) < vec3u(lightWindow.size - 2 * HALO));
-  return shade(drop, caught).rgb * select(metered.eyeSky, 1.0, isInBounds);
+  var color = shade(drop, caught).rgb;
+  if has(FOG_TERM) {
+    color = mix(color, fogColor(), fogShare(distance(position, environment.cascadeCentre), 0.0));
+  }
+  return color * select(metered.eyeSky, 1.0, isInBounds);
 }

@@ -4,7 +4,8 @@
 import package::flood::sample::{floodBrightness, floodSample};
 import package::gpu::fullscreen::{coverScreen, ScreenPoint};
 import package::gpu::view::{sightTo, view};
-import package::renderer::environment::{CASCADES, comparing, environment, has, KEY_TERM, levelsIn, light, lightWindow, MOVING_LIGHTS_TERM, shadowDepths, shadowFrames, shadowTints, sky, TINT_TERM, tintSampler};
+import package::renderer::environment::{CASCADES, comparing, environment, FOG_TERM, has, KEY_TERM, levelsIn, light, lightWindow, MOVING_LIGHTS_TERM, shadowDepths, shadowFrames, shadowTints, sky, TINT_TERM, tintSampler};
+import package::renderer::shading::fog::fogShare;
 import package::renderer::shading::model_boxes::IN_AIR;
 import package::renderer::shading::moving_lights::movingLightsTerm;
 import package::renderer::shading::reach::opennessAt;
@@ -118,6 +119,9 @@ fn marchAir(point: ScreenPoint) -> @location(0) vec4f {
     }
     if GLOWS && levels.x > 0.0 {
       scattered += lampsInAir(position) * air.glowDensity * opennessAt(levels.x);
+    }
+    if has(FOG_TERM) {
+      scattered *= 1.0 - fogShare(start, sight.direction.y);
     }
     sum += scattered * thickness * AIR_TILE;
     scaled *= GROWTH;

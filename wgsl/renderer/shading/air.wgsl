@@ -1,7 +1,8 @@
-// What the air between a surface and the eye does to it: haze, the fade at the horizon, and water around the eye.
+// What the air between a surface and the eye does to it: haze, fog, the fade at the horizon, and water around the eye.
 
 import package::gpu::view::{Sight, sightTo, view};
-import package::renderer::environment::{environment, has, HAZE_TERM, HORIZON_TERM, levelsIn, metered, sky, UNDERWATER_TERM};
+import package::renderer::environment::{environment, FOG_TERM, has, HAZE_TERM, HORIZON_TERM, levelsIn, metered, NO_SKY_TERM, sky, UNDERWATER_TERM};
+import package::renderer::shading::fog::{fogColor, fogShare, fogShareOfSky};
 import package::renderer::shading::reach::opennessAt;
 import package::renderer::shading::terms::FLASH_SPREAD;
 import package::sky::light::skyHorizon;
@@ -49,13 +50,18 @@ fn hazed(color: vec4f, sight: Sight, isOpen: f32) -> vec4f {
 fn faded(color: vec4f, position: vec3f, sight: Sight, isOpen: f32, isSeeThrough: bool) -> vec4f {
   let share = sight.away * environment.perHorizon;
   let presence = 1.0 - smoothstep(FADE_START, 1.0, share);
-  // A line of sight that is underground where the fade begins fades into the dark.
+  // A line of sight that is underground where the fade begins fades into the dark, or into the fog.
   let fadeStart = position - sight.direction * sight.away * (1.0 - FADE_START / max(share, FADE_START));
-  let meetsSky = max(isOpen, opennessAt(levelsIn(view.origin + vec3i(floor(fadeStart))).x));
+  let meetsSky = select(max(isOpen, opennessAt(levelsIn(view.origin + vec3i(floor(fadeStart))).x)), 1.0, has(NO_SKY_TERM));
   // Clouds would show through a half-faded hill, so a plain sky's colour stands in until little of it is left.
   let veil = (1.0 - smoothstep(VEIL_END, 1.0, share) - presence) * meetsSky * f32(!isSeeThrough) * color.a;
   let plainSky = mix(skyHorizon(sky, sight.direction), sky.above, sqrt(saturate(sight.direction.y)));
-  return vec4f(color.rgb * presence + plainSky * veil, color.a * mix(1.0, presence, select(meetsSky, 1.0, isSeeThrough)) + veil);
+  var behind = plainSky * veil;
+  if has(FOG_TERM) {
+    let underground = (1.0 - presence) * (1.0 - meetsSky) * f32(!isSeeThrough) * color.a;
+    behind = mix(plainSky, fogColor(), fogShareOfSky(sight.direction)) * veil + fogColor() * underground;
+  }
+  return vec4f(color.rgb * presence + behind, color.a * mix(1.0, presence, select(meetsSky, 1.0, isSeeThrough)) + veil);
 }
 
 // `color` is premultiplied. The sky is drawn under whatever alpha is left.
@@ -69,6 +75,9 @@ fn throughAir(color: vec4f, position: vec3f, isOpen: f32, isSeeThrough: bool) ->
   }
   if has(HAZE_TERM) {
     seen = hazed(seen, sight, isOpen);
+  }
+  if has(FOG_TERM) {
+    seen = vec4f(mix(seen.rgb, fogColor() * seen.a, fogShare(sight.away, sight.direction.y)), seen.a);
   }
   if has(HORIZON_TERM) {
     seen = faded(seen, position, sight, isOpen, isSeeThrough);

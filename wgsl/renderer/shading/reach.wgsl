@@ -10,7 +10,7 @@ struct Reach {
   sky: f32,
   // 1 at level 15.
   lamps: vec3f,
-  // The share of moving lights that corners leave. 0 where no lamp counts.
+  // The share of moving lights and of ambient light that corners leave. 0 where no lamp counts.
   movingShare: f32,
   // 1 to make up for light that bounces. 0 where the flood only stands in for bounced light, which has no such gain in the open.
   fill: f32,

@@ -1,12 +1,13 @@
 // All the light on a solid surface in the renderer's scene, shadows included.
 
 import package::gpu::view::view;
-import package::renderer::environment::{BOUNCED_TERM, CASCADES, comparing, CONTACT_TERM, environment, FINE_DETAIL_TERM, FLASH_TERM, has, KEY_TERM, MOVING_LIGHTS_TERM, presentFlash, shadowDepths, shadowFrames, shadowTints, sky, TINT_TERM, tintSampler};
+import package::renderer::environment::{AMBIENT_TERM, BOUNCED_TERM, CASCADES, comparing, CONTACT_TERM, environment, FINE_DETAIL_TERM, FLASH_TERM, FOG_TERM, has, KEY_TERM, MOVING_LIGHTS_TERM, NO_SKY_TERM, presentFlash, shadowDepths, shadowFrames, shadowTints, sky, TINT_TERM, tintSampler};
+import package::renderer::shading::fog::fogColor;
 import package::renderer::shading::model_boxes::{contactOcclusion, ON_BLOCK};
 import package::renderer::shading::moving_lights::movingLightsTerm;
 import package::renderer::shading::reach::Reach;
 import package::renderer::shading::surface::Surface;
-import package::renderer::shading::terms::{bouncedColor, fillTerm, flashTerm, keyTerm, LAMPLIT_SURROUNDINGS, lampTerm, Light, skyTerm};
+import package::renderer::shading::terms::{ambientTerm, bouncedColor, fillTerm, flashTerm, keyTerm, LAMPLIT_SURROUNDINGS, lampTerm, Light, skyTerm};
 import package::shadows::shadow_map::{shadowPoint, shadowTap, shadowTint, softShadowTap};
 
 // Over this share of its reach, a cascade gives way to the next.
@@ -15,6 +16,8 @@ const CASCADE_BLEND = 0.15;
 const FOLIAGE_LIFT = 1.5;
 
 const LEAST_SUNLIT_SKY = 2e-4;
+// A guess at how much of a mirror's surroundings is lost in the fog.
+const MIRRORED_FOG = 0.5;
 
 fn liftOf(surface: Surface, toLight: vec3f) -> vec3f {
   let thin = surface.normal * select(-1.0, 1.0, dot(surface.normal, toLight) > 0.0) + FOLIAGE_LIFT * toLight;
@@ -57,15 +60,28 @@ fn flashVisibility(surface: Surface, reach: Reach) -> f32 {
   return mix(1.0, shadowTap(shadowDepths, comparing, frame.layer, point), point.inside) * reach.isOpen;
 }
 
-fn ambientLight(surface: Surface, reach: Reach) -> Light {
-  let fromSky = skyTerm(surface, sky, reach.sky);
-  let flooded = fromSky + fillTerm(surface, sky, reach.sky * reach.fill) + lampTerm(reach.lamps);
+fn skyAndLamps(surface: Surface, reach: Reach) -> Light {
+  let skyShare = select(reach.sky, 0.0, has(NO_SKY_TERM));
+  let fromSky = skyTerm(surface, sky, skyShare);
+  let flooded = fromSky + fillTerm(surface, sky, skyShare * reach.fill) + lampTerm(reach.lamps);
   if !has(BOUNCED_TERM) {
     return flooded;
   }
   let color = bouncedColor(reach.bounced, sky);
-  let bounced = Light(color, fromSky[1] + color * mix(LAMPLIT_SURROUNDINGS, 1.0, surface.roughness) * (1.0 - reach.sky));
+  let bounced = Light(color, fromSky[1] + color * mix(LAMPLIT_SURROUNDINGS, 1.0, surface.roughness) * (1.0 - skyShare));
   return flooded * (1.0 - reach.bounced.known) + bounced * reach.bounced.known;
+}
+
+// All that comes from no one direction.
+fn ambientLight(surface: Surface, reach: Reach) -> Light {
+  var light = skyAndLamps(surface, reach);
+  if has(AMBIENT_TERM) {
+    light += ambientTerm(surface, environment.ambient * reach.movingShare);
+  }
+  if has(FOG_TERM) {
+    light[1] = mix(light[1], fogColor(), MIRRORED_FOG * (1.0 - surface.roughness));
+  }
+  return light;
 }
 
 // Where no sky reaches, no sun does, whatever a shadow map misses. Bounced light knows of sky much farther in than the flood.

@@ -31,6 +31,12 @@ const SKY_BOUNCE = 0.7;
 // Keeps a place without any light from being a hole in the picture.
 const LEAST_LIGHT = 0.0006;
 
+// The shares of the ambient light on walls across x and z, and on ceilings. No two faces that meet are alike, so edges show.
+const AMBIENT_ON_WALLS = vec2f(0.55, 0.75);
+const AMBIENT_ON_CEILINGS = 0.4;
+// A sharp mirror shows the things that the ambient light falls on, which are about this much darker than white.
+const AMBIENT_SURROUNDINGS = 0.2;
+
 // Exponent and peak of a glint: small hard ones for the sun, the moon and a lamp, and a wide one for a strike's long channel.
 const KEY_GLINT = vec2f(1200.0, 40.0);
 const LAMP_GLINT = vec2f(400.0, 120.0);
@@ -88,6 +94,18 @@ fn keyTerm(surface: Surface, sky: SkyLight, visibility: vec3f) -> Light {
 // `brightness` is 1 at level 15.
 fn lampTerm(brightness: vec3f) -> Light {
   return Light(brightness, LAMPLIT_SURROUNDINGS * brightness) * LAMP_LIGHT;
+}
+
+// 1 on a floor.
+fn ambientShare(normal: vec3f) -> f32 {
+  let level = select(AMBIENT_ON_CEILINGS, 1.0, normal.y > 0.0);
+  return dot(normal * normal, vec3f(AMBIENT_ON_WALLS.x, level, AMBIENT_ON_WALLS.y));
+}
+
+// Light that is everywhere. `color` is what a white floor shows.
+fn ambientTerm(surface: Surface, color: vec3f) -> Light {
+  let mirrored = ambientShare(surface.mirrorDirection) * mix(AMBIENT_SURROUNDINGS, 1.0, surface.roughness);
+  return Light(color * ambientShare(surface.normal), color * mirrored);
 }
 
 // A light at a point, of which `color` gets through.
