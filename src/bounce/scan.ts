@@ -2,7 +2,6 @@
 import { constants } from '../../wgsl/bounce/index.wgsl';
 import { growBox } from '../core/box.js';
 import { add, type Vec3 } from '../core/vector.js';
-import { FaceFlag } from '../world/face-table.js';
 import { SUBCELL } from '../world/quads.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import type { Emitter } from './emitter-tree.js';
@@ -88,7 +87,7 @@ function findEmitters(ids: Uint16Array, lamps: readonly number[], { blocks }: Su
 /** Undefined for a brick with nothing in it or beside it. */
 export function scanBrick(world: VoxelWorld, origin: Vec3, surfaces: SurfaceTable): BrickContents | undefined {
   const ids = world.idsIn(growBox({ origin, size: BRICK_SIZE }, 1));
-  const [{ blocks }, { flags, looksLike }] = [surfaces, surfaces.faceTable];
+  const { blocks, faceTable } = surfaces;
   const record = new Uint32Array(constants.BOUNCE_RECORD_WORDS);
   const [lit, lamps]: number[][] = [[], []];
   let [isNearMatter, albedo] = [false, 0];
@@ -112,9 +111,7 @@ export function scanBrick(world: VoxelWorld, origin: Vec3, surfaces: SurfaceTabl
     groupStarts.push(names.length);
     for (const bit of lit) {
       const [id, next] = [ids[paddedAt(bit)], ids[paddedAt(bit) + NEIGHBOURS[side]]];
-      const isHidden =
-        flags[6 * next + (side ^ 1)] & FaceFlag.hidesNeighbour ||
-        (looksLike[next] === looksLike[id] && flags[6 * id + side] & FaceFlag.hiddenByItself);
+      const isHidden = faceTable.hides(next, id, side);
       const face = blocks[id].faces![side];
       const rect = (isHidden ? 0 : face.border) || face.inner;
       if (rect === 0) continue;

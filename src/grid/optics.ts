@@ -8,6 +8,7 @@ import { fillsCell, isDense } from '../world/face-table.js';
 import { meanLookOf } from '../world/mean-color.js';
 import { WHITE_PICTURE, type Pixels } from '../world/picture.js';
 import { SUBCELL } from '../world/quads.js';
+import { standInOf } from '../world/stand-in-boxes.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 
 /** A leaf passes on this share of its own colour, and of this much white that glances between leaves. */
@@ -107,6 +108,11 @@ function bodyOf(block: Block): Partial<Optics> {
   const filtered = block.filter.map((cost) => LEVEL_FALLOFF ** Math.max(cost - 1, 0));
   const filtering = { tint: filtered, tintsCell: Math.min(...filtered) < 1 };
   if (shape.length === 0 || block.crossed) return filtering;
+  if (block.model) {
+    const { boxes, stops } = standInOf(block);
+    const glass = !stops && boxes.length > 0 && { tint: glassTint(block, filtered) };
+    return { ...filtering, ...glass, boxes: boxes.map((box) => rounded(box, stops)) };
+  }
   if (material === 'glass' && !fillsCell(block))
     return { tint: glassTint(block, filtered), boxes: shape.map((box) => rounded(box, false)) };
   if (material === 'glass' || material === 'water') return { tint: glassTint(block, filtered), tintsCell: true };

@@ -4,7 +4,7 @@ import { groupBy } from '../core/group.js';
 import { add, type Vec3 } from '../core/vector.js';
 import type { ChunkMesh } from '../world/chunk-meshes.js';
 import type { MeshChanges } from '../world/mesh-set.js';
-import { QUAD_WORDS, SUBCELL, quadCount, unpackQuad, type Quad } from '../world/quads.js';
+import { QUAD_GROUPS, QUAD_WORDS, SUBCELL, quadCount, unpackQuad, type Quad } from '../world/quads.js';
 import { slotArea, type Atlas, type Slot } from './atlas.js';
 
 /** A box of edited cells or, with a range, the reach of a lamp that came or went. In 256ths of a cell. */
@@ -45,9 +45,13 @@ export interface PatchedMesh extends ChunkMesh {
   readonly places: Uint32Array<ArrayBuffer>;
 }
 
-function extentsOf({ quads }: ChunkMesh): Int32Array {
-  const extents = new Int32Array((EXTENT_WORDS * quads.length) / QUAD_WORDS);
-  for (let from = 0, to = 0; from < quads.length; from += QUAD_WORDS, to += EXTENT_WORDS) {
+/** The facets of models come last, and take the flood's light. */
+const patchCount = (mesh: ChunkMesh | undefined): number => mesh?.groupStarts[QUAD_GROUPS.model] ?? 0;
+
+function extentsOf(mesh: ChunkMesh): Int32Array {
+  const { quads } = mesh;
+  const extents = new Int32Array(EXTENT_WORDS * patchCount(mesh));
+  for (let from = 0, to = 0; to < extents.length; from += QUAD_WORDS, to += EXTENT_WORDS) {
     const face = (extents[to + EXTENT_FACE] = (quads[from + 1] >> 16) & 7);
     for (let turn = 0; turn < 3; turn++) {
       const axis = ((face >> 1) + turn) % 3;
@@ -75,7 +79,7 @@ const placeOf = ({ quads }: ChunkMesh, index: number): number =>
 function matchPatches(before: PatchedChunk | undefined, mesh: ChunkMesh | undefined): (Patch | undefined)[] {
   if (!mesh || before?.mesh.box.origin.join() !== mesh.box.origin.join()) return [];
   const byPlace = groupBy(before.patches, ({ index }) => placeOf(before.mesh, index));
-  return Array.from({ length: quadCount(mesh) }, (_, index) => {
+  return Array.from({ length: patchCount(mesh) }, (_, index) => {
     const isSame = (patch: Patch): boolean =>
       [1, 2, 3].every(
         (word) => before.mesh.quads[QUAD_WORDS * patch.index + word] === mesh.quads[QUAD_WORDS * index + word],
@@ -91,7 +95,7 @@ export function areaOf(changes: MeshChanges, texelsPerBlock: number): number {
   let area = 0;
   for (const mesh of changes.values()) {
     const extents = mesh && extentsOf(mesh);
-    for (let index = 0; extents && index < quadCount(mesh); index++)
+    for (let index = 0; extents && index < patchCount(mesh); index++)
       area += slotArea(cellsAlong(extents, index, 1), cellsAlong(extents, index, 2), texelsPerBlock);
   }
   return area;
@@ -129,7 +133,7 @@ export class PatchSet {
     if (!mesh) return undefined;
     const places = new Uint32Array(quadCount(mesh));
     const chunk: PatchedChunk = { key, mesh: { ...mesh, places }, patches: [], extents: extentsOf(mesh) };
-    for (let index = 0; index < places.length; index++) {
+    for (let index = 0; index < patchCount(mesh); index++) {
       const patch = matched[index] ?? this.#place(chunk, index);
       if (!patch) {
         this.#remove(new Set([...chunk.patches, ...kept]));

@@ -10,12 +10,13 @@ import { describeDraw } from '../gpu/target.js';
 import { VIEW_GROUP } from '../gpu/view.js';
 import { SHADOW_DEPTH, TINT_FORMAT, type ShadowLayer, type ShadowMaps } from '../shadows/shadow-maps.js';
 import { chunkKey } from '../world/chunk.js';
+import { cellsFor } from './block-pipelines.js';
 import { GEOMETRY_GROUP, type Geometry } from './geometry.js';
 import type { StoredMesh } from './quad-store.js';
 import { VisibleQuads } from './visible-quads.js';
 
-const CASTING = ['opaque', 'cutout', 'glass'] as const;
-type CasterKey = readonly [material: (typeof CASTING)[number], isOuter: boolean];
+const CASTING = ['opaque', 'cutout', 'model', 'glass'] as const;
+type CasterKey = readonly [material: (typeof CASTING)[number], isOuter: boolean, cells: number];
 
 /** The meshes within the bounds, those at their edge, and those outside. */
 export type SeenCasters = readonly VisibleQuads[];
@@ -29,7 +30,7 @@ interface InnerMeshes {
 function describeCaster(
   device: GPUDevice,
   module: GPUShaderModule,
-  [material, isOuter]: CasterKey,
+  [material, isOuter, CELLS]: CasterKey,
 ): GPURenderPipelineDescriptor {
   const groups = [VIEW_GROUP, GEOMETRY_GROUP];
   if (material === 'glass') {
@@ -38,12 +39,16 @@ function describeCaster(
       alpha: { operation: 'max', srcFactor: 'one', dstFactor: 'one' },
     };
     const stages = { module, vertex: 'placePicturedCaster', fragment: 'tintLight', groups: [...groups, group] };
-    return describeDraw(device, { colorFormat: TINT_FORMAT }, { ...stages, blend, primitive: { cullMode: 'back' } });
+    return describeDraw(
+      device,
+      { colorFormat: TINT_FORMAT },
+      { ...stages, vertexConstants: { CELLS }, blend, primitive: { cullMode: 'back' } },
+    );
   }
-  const isCut = material === 'cutout';
+  const isCut = material !== 'opaque';
   return {
     layout: pipelineLayout(device, groups, 'draw'),
-    vertex: { module, entryPoint: isCut ? 'placePicturedCaster' : 'placeCaster' },
+    vertex: { module, entryPoint: isCut ? 'placePicturedCaster' : 'placeCaster', constants: { CELLS } },
     fragment: isCut ? { module, entryPoint: 'cutCaster', targets: [] } : undefined,
     // A hill that goes on past the outer casters has only its back among them.
     primitive: { cullMode: isCut || isOuter ? 'none' : 'back' },
@@ -58,7 +63,10 @@ export async function casterPipelines(device: GPUDevice, { materials }: Geometry
   const module = device.createShaderModule(shader);
   const pipelines = new PipelineFamily<CasterKey>(device, (...key) => describeCaster(device, module, key));
   const present = CASTING.filter((material) => materials.kinds.has(material));
-  await pipelines.prepare([['opaque', true], ...present.map((material) => [material, false] as const)]);
+  await pipelines.prepare([
+    ['opaque', true, 0],
+    ...present.map((material) => [material, false, cellsFor(material, materials)] as const),
+  ]);
   return pipelines;
 }
 
@@ -101,24 +109,26 @@ export class BlockCasters {
     withTints: boolean,
     timer?: PassTimer,
   ): void {
-    const { store, outerStore } = this.#geometry;
+    const { store, outerStore, materials } = this.#geometry;
     const draw = (pass: GPURenderPassEncoder, material: CasterKey[0]): void => {
       pass.setBindGroup(0, layer.view.bindGroup);
       const isOpaque = material === 'opaque';
+      const cells = cellsFor(material, materials);
       if (inner.has(material) || (isOpaque && edge.has(material))) {
-        pass.setPipeline(this.#pipelines.get(material, false));
+        pass.setPipeline(this.#pipelines.get(material, false, cells));
         this.#geometry.bind(pass, store);
         inner.draw(pass, material);
         if (isOpaque) edge.drawCuts(pass);
       }
       if (!outer.has(material)) return;
-      pass.setPipeline(this.#pipelines.get(material, isOpaque));
+      pass.setPipeline(this.#pipelines.get(material, isOpaque, cells));
       this.#geometry.bind(pass, outerStore);
       outer.draw(pass, material, isOpaque);
     };
     const depthPass = this.#maps.beginStill(encoder, layer, timedPass('block shadows', timer));
     draw(depthPass, 'opaque');
     draw(depthPass, 'cutout');
+    draw(depthPass, 'model');
     depthPass.end();
     if (!withTints || !(inner.has('glass') || outer.has('glass'))) return;
     const tintPass = this.#maps.beginTints(encoder, layer, timedPass('glass tints', timer));

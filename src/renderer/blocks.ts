@@ -5,8 +5,8 @@ import type { PipelineFamily } from '../gpu/pipeline-family.js';
 import type { Resources } from '../gpu/resources.js';
 import type { View } from '../gpu/view.js';
 import { HDR_FORMAT, type OpaqueScene } from '../post/attachments.js';
-import type { BlockMaterial } from '../world/block.js';
-import { blockKey, isSolidLayer, type BlockKey, type BlockLayer } from './block-pipelines.js';
+import type { QuadKind } from '../world/quads.js';
+import { blockKey, takesRays, type BlockKey, type BlockLayer } from './block-pipelines.js';
 import type { Environment } from './environment.js';
 import type { Frame } from './frame.js';
 import { generalTermsFor } from './general-terms.js';
@@ -14,7 +14,7 @@ import type { Geometry } from './geometry.js';
 import { GlassOrder } from './glass-order.js';
 import type { Lighting } from './lighting.js';
 import type { StoredMesh } from './quad-store.js';
-import { VisibleQuads } from './visible-quads.js';
+import { drawnBoxOf, VisibleQuads } from './visible-quads.js';
 
 export interface BlocksInputs {
   readonly geometry: Geometry;
@@ -58,7 +58,7 @@ export class Blocks {
     this.#glassOrder.update(geometry.store, this.#visible);
     this.#byTerms.clear();
     for (const mesh of this.#visible.meshes) {
-      const terms = environment.termsIn(mesh.box);
+      const terms = environment.termsIn(drawnBoxOf(mesh));
       if (!this.#byTerms.has(terms)) this.#byTerms.set(terms, []);
       this.#byTerms.get(terms)!.push(mesh);
     }
@@ -66,6 +66,7 @@ export class Blocks {
 
   drawSolid(pass: GPURenderPassEncoder): void {
     this.#draw(pass, 'opaque');
+    this.#draw(pass, 'model');
     this.#draw(pass, 'cutout');
   }
 
@@ -83,7 +84,7 @@ export class Blocks {
     this.#draw(pass, 'glass');
   }
 
-  #draw(pass: GPURenderPassEncoder, material: BlockMaterial, layer: BlockLayer = material): void {
+  #draw(pass: GPURenderPassEncoder, material: QuadKind, layer: BlockLayer = material): void {
     if (!this.#visible.has(material)) return;
     const { geometry, environment, view, lighting, pipelines } = this.#inputs;
     const [{ split = 0.5, showLevels }, [width, height]] = [this.#frame, view.size];
@@ -92,14 +93,17 @@ export class Blocks {
     pass.setBindGroup(0, view.bindGroup);
     geometry.bind(pass);
     environment.bind(pass);
-    if (isSolidLayer(layer)) lighting.rays?.bind(pass);
+    if (takesRays(layer)) lighting.rays?.bind(pass);
     lighting.shown.forEach((mode, side) => {
       if (edges[side] === edges[side + 1]) return;
       if (isSplit) pass.setScissorRect(edges[side], 0, edges[side + 1] - edges[side], height);
       const shown = showLevels ? 'levels' : mode;
       const use = (terms: number): void =>
         pass.setPipeline(
-          pipelines.prefer(blockKey(layer, shown, terms), blockKey(layer, shown, generalTermsFor(terms))),
+          pipelines.prefer(
+            blockKey(layer, shown, terms, geometry.materials),
+            blockKey(layer, shown, generalTermsFor(terms), geometry.materials),
+          ),
         );
       if (material === 'glass') {
         use(environment.terms);

@@ -3,6 +3,7 @@ import { FACES } from '../core/faces.js';
 import { type Vec3 } from '../core/vector.js';
 import type { Block } from '../world/block.js';
 import { meanLookOf } from '../world/mean-color.js';
+import { tintAt } from '../world/tints.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 
 export interface EyeWater {
@@ -27,6 +28,7 @@ export function waterAround(world: VoxelWorld, point: Vec3, bounds: Box): EyeWat
   let last = y;
   while (last < y + DEEPEST && isWater(blockAt(last + 1))) last++;
   const top = last + Math.max(...blockAt(last).shape.map(({ max }) => max[1]));
-  const { color, cover } = meanLookOf(water, FACES.indexOf('+y'));
+  const tint = water.tint && { ...water.tint, color: tintAt(world, water.tint.name, [x, y, z]) ?? water.tint.color };
+  const { color, cover } = meanLookOf({ ...water, tint }, FACES.indexOf('+y'));
   return point[1] < top ? { color: [...color, cover], top } : undefined;
 }

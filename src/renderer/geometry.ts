@@ -12,6 +12,7 @@ import type { VoxelWorld } from '../world/voxel-world.js';
 import { Materials } from './materials.js';
 import { CASTER_MARGIN, OuterCasters } from './outer-casters.js';
 import { QuadStore } from './quad-store.js';
+import { TintTexture } from './tint-texture.js';
 import { QUADS_PER_DRAW } from './visible-quads.js';
 
 const GROUP = /* @__PURE__ */ joined(quadsGroup, paletteGroup);
@@ -32,6 +33,7 @@ export class Geometry {
   readonly outerStore: QuadStore;
   readonly materials: Materials;
   readonly #world: VoxelWorld;
+  readonly #tints: TintTexture;
   readonly #changes: MeshSource;
   readonly #outerCasters: OuterCasters;
   readonly #indices: GPUBuffer;
@@ -42,7 +44,9 @@ export class Geometry {
     this.meshes = new SharedMeshes(source ? copying(source) : new MeshSet(world, bounds, undefined, chunks));
     [this.store, this.outerStore] = [new QuadStore(resources), new QuadStore(resources)];
     this.materials = new Materials(resources);
-    this.materials.update(world.palette, 0);
+    this.#tints = new TintTexture(resources, world);
+    this.#tints.follow(bounds);
+    this.materials.update(world.palette, 0, this.#tints.names);
     this.#world = world;
     this.#changes = this.meshes.follow();
     this.#outerCasters = new OuterCasters(world, chunks, source !== undefined);
@@ -54,7 +58,8 @@ export class Geometry {
 
   /** Follows the world and the bounds. If it throws at a limit, it has lost nothing. */
   update(bounds: Box, time: number, towardsKey: Vec3 | undefined): void {
-    this.materials.update(this.#world.palette, time);
+    this.#tints.follow(bounds);
+    this.materials.update(this.#world.palette, time, this.#tints.names);
     this.meshes.update(bounds);
     this.store.apply(this.#changes.update(bounds));
     this.outerStore.apply(this.#outerCasters.update(bounds, towardsKey));
@@ -62,7 +67,7 @@ export class Geometry {
 
   /** For `VisibleQuads.draw`. */
   bind(pass: GPURenderPassEncoder, store = this.store): void {
-    const { records, pictures, sampler } = this.materials;
+    const { records, facets, pictures, sampler } = this.materials;
     pass.setIndexBuffer(this.#indices, 'uint16');
     this.#bindings.get(store)!.set(pass, {
       quads: store.quads.buffer,
@@ -70,6 +75,8 @@ export class Geometry {
       materials: records.buffer,
       pictures: pictures.texture,
       pictureSampler: sampler,
+      facets: facets.buffer,
+      tints: this.#tints.texture,
     });
   }
 }

@@ -1,75 +1,111 @@
-// The palette's look on the GPU: a record per entry, and its pictures.
-import { MATERIAL } from '../../wgsl/renderer/palette.wgsl';
-import { FACES } from '../core/faces.js';
-import { modulo } from '../core/scalar.js';
+// The palette's look on the GPU: a record per entry, the facets of its models, and its pictures.
+import { FACET, MATERIAL } from '../../wgsl/renderer/palette.wgsl';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import type { Resources } from '../gpu/resources.js';
-import { MAX_LEVEL, picturesOf, type Block, type BlockMaterial, type BlockTextures } from '../world/block.js';
+import type { Animation } from '../world/block-model.js';
+import type { Block } from '../world/block.js';
 import { drawnAs } from '../world/face-table.js';
-import { WHITE_PICTURE } from '../world/picture.js';
+import { facetsOf } from '../world/facets.js';
+import { QUAD_GROUPS, type QuadKind } from '../world/quads.js';
+import { facetRecords, frameAt, mapsOf, materialRecord } from './material-records.js';
 import { pictureSampler } from './mips.js';
 import { PicturePages } from './picture-pages.js';
 
-export class Materials {
+/** What the pipelines of blocks must be able to draw. */
+export interface PaletteNeeds {
+  /** The kinds of quad that it makes, and those among which are facets or slopes. */
+  readonly kinds: ReadonlySet<QuadKind>;
+  readonly kindsInCells: ReadonlySet<QuadKind>;
+  /** `MAPS` in block_look.wgsl. */
+  readonly maps: number;
+}
+
+const animationsOf = (block: Block): Required<Animation<unknown>>[] =>
+  [block, ...(block.model ?? [])].flatMap<Required<Animation<unknown>>>(({ animation }) => animation ?? []);
+
+function kindsInCellsOf(block: Block): QuadKind[] {
+  const isSeenThrough = block.material === 'water' || block.material === 'glass';
+  if (block.fluid !== undefined) return [isSeenThrough ? block.material : 'model'];
+  const groups = new Set(facetsOf(block).map(({ group }) => group));
+  return (['water', 'glass', 'model'] as const).filter((kind) => groups.has(QUAD_GROUPS[kind]));
+}
+
+const hasSheen = (block: Block): boolean =>
+  Boolean(block.roughnessMaps) ||
+  [block, ...(block.model ?? [])].some(({ roughness = 1, metal = 0 }) => roughness < 1 || metal > 0) ||
+  Boolean(block.model?.some(({ roughnessMap }) => roughnessMap));
+
+export class Materials implements PaletteNeeds {
   readonly records: GrowingBuffer;
+  readonly facets: GrowingBuffer;
   readonly pictures: PicturePages;
   readonly sampler: GPUSampler;
-  /** Those that the palette has. */
-  readonly kinds = new Set<BlockMaterial>(['opaque']);
-  /** Whether an opaque block or a cut-out mirrors anything. */
+  readonly kinds = new Set<QuadKind>(['opaque']);
+  readonly kindsInCells = new Set<QuadKind>();
+  maps = 0;
+  /** Whether an opaque block, a cut-out or a model mirrors anything. */
   hasSheen = false;
   readonly #queue: GPUQueue;
-  /** By the id of an animated block: the frame that its record shows. */
-  readonly #shown = new Map<number, BlockTextures>();
-  #blockCount = 0;
+  /** By the id of an animated block: the frames that its records show. */
+  readonly #shown = new Map<number, readonly unknown[]>();
+  /** By id, and then the total. */
+  readonly #firstFacets = [0];
+  #writtenCount = 0;
+  #tintNames: readonly string[] = [];
 
   constructor(resources: Resources) {
     this.#queue = resources.device.queue;
     this.pictures = new PicturePages(resources);
     this.sampler = pictureSampler(resources.device);
     this.records = new GrowingBuffer(resources, 'materials', 'storage', 256 * MATERIAL.size);
+    this.facets = new GrowingBuffer(resources, 'facets of models', 'storage', FACET.size);
   }
 
-  /** Takes in the entries added to a palette, and shows each animation as it is at `time`. */
-  update(palette: readonly Block[], time: number): void {
-    if (palette.length > this.#blockCount) this.#takeIn(palette);
+  /** Takes in the entries added to a palette, and shows each animation as it is at `time`. `tintNames` are a `TintTexture`'s. */
+  update(palette: readonly Block[], time: number, tintNames: readonly string[]): void {
+    if (tintNames.length > this.#tintNames.length) [this.#tintNames, this.#writtenCount] = [tintNames, 0];
+    if (palette.length > this.#writtenCount) this.#takeIn(palette, time);
     for (const [id, shown] of this.#shown) {
-      const { frames, seconds } = palette[id].animation!;
-      const textures = frames[modulo(Math.floor(time / seconds), frames.length)];
-      if (textures === shown) continue;
-      this.#write(id, [{ ...palette[id], textures }]);
-      this.#shown.set(id, textures);
+      const frames = animationsOf(palette[id]).map((animation) => frameAt(animation, time));
+      if (frames.every((frame, at) => frame === shown[at])) continue;
+      this.#write(id, [palette[id]], time);
+      this.#shown.set(id, frames);
     }
   }
 
-  #takeIn(palette: readonly Block[]): void {
-    if (this.records.reserve(palette.length * MATERIAL.size)) this.#blockCount = 0;
-    const added = palette.slice(this.#blockCount);
-    added.forEach((block, index) => {
-      const kind = drawnAs(block);
-      if (block.shape.length > 0) this.kinds.add(kind);
-      this.hasSheen ||= (kind === 'opaque' || kind === 'cutout') && (block.roughness < 1 || block.metal > 0);
-      if (!block.animation) return;
-      for (const picture of picturesOf(block)) this.pictures.placeOf(picture);
-      this.#shown.set(this.#blockCount + index, block.textures);
-    });
-    this.#write(this.#blockCount, added);
-    this.#blockCount = palette.length;
+  #takeIn(palette: readonly Block[], time: number): void {
+    for (let id = this.#firstFacets.length - 1; id < palette.length; id++) this.#note(palette[id], id);
+    if (this.records.reserve(palette.length * MATERIAL.size)) this.#writtenCount = 0;
+    if (this.facets.reserve(this.#firstFacets.at(-1)! * FACET.size)) this.#writtenCount = 0;
+    this.#write(this.#writtenCount, palette.slice(this.#writtenCount), time);
+    this.#writtenCount = palette.length;
   }
 
-  #write(firstId: number, blocks: readonly Block[]): void {
-    const records = blocks.map(({ color, alpha, textures, emission, sway, roughness, metal }) => {
-      const places = FACES.map((face) => this.pictures.placeOf(textures[face] ?? WHITE_PICTURE));
-      return {
-        color: [...color, alpha],
-        negativeFaces: [places[0], places[2], places[4]],
-        positiveFaces: [places[1], places[3], places[5]],
-        glow: (Math.max(...emission) / MAX_LEVEL) ** 2,
-        sway,
-        roughness,
-        metal,
-      };
+  #note(block: Block, id: number): void {
+    const kind = drawnAs(block);
+    if (block.shape.length > 0 && !block.model) this.kinds.add(kind);
+    for (const each of kindsInCellsOf(block)) for (const set of [this.kinds, this.kindsInCells]) set.add(each);
+    this.maps |= mapsOf(block);
+    this.hasSheen ||= (kind === 'opaque' || kind === 'cutout' || Boolean(block.model)) && hasSheen(block);
+    this.#firstFacets.push(this.#firstFacets[id] + facetsOf(block).length);
+    if (animationsOf(block).length === 0) return;
+    // So that no later frame has to upload one.
+    const frames = [
+      ...(block.animation?.frames.flatMap(Object.values) ?? []),
+      ...(block.model?.flatMap(({ animation }) => animation?.frames ?? []) ?? []),
+    ];
+    for (const picture of frames) this.pictures.placeOf(picture);
+    this.#shown.set(id, []);
+  }
+
+  #write(firstId: number, blocks: readonly Block[], time: number): void {
+    const records = blocks.map((block, at) => {
+      const tintLayer = block.tint ? 1 + this.#tintNames.indexOf(block.tint.name) : 0;
+      return materialRecord(block, this.pictures, { firstFacet: this.#firstFacets[firstId + at], tintLayer }, time);
     });
     this.#queue.writeBuffer(this.records.buffer, firstId * MATERIAL.size, MATERIAL.packAll(records));
+    const facets = blocks.flatMap((block) => facetRecords(block, this.pictures, time));
+    if (facets.length > 0)
+      this.#queue.writeBuffer(this.facets.buffer, this.#firstFacets[firstId] * FACET.size, FACET.packAll(facets));
   }
 }

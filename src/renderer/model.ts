@@ -2,7 +2,7 @@
 import { MODEL_FINISH } from '../../wgsl/renderer/models.wgsl';
 import { Resources } from '../gpu/resources.js';
 import { squareSideOf, alphaOf, type Pixels } from '../world/picture.js';
-import { fitBoxes, type FittedBox } from './fit-boxes.js';
+import { fitBoxes, type FittedBox } from '../world/fit-boxes.js';
 import { mipsOf, pictureSampler } from './mips.js';
 import { VERTEX_FLOATS, type ModelData } from './model-data.js';
 import type { Vec3 } from '../core/vector.js';

@@ -1,7 +1,7 @@
 // A model's boxes where a placement has put them.
 import { clamp } from '../core/scalar.js';
 import { cross, dot, normalize, subtract, type Vec3 } from '../core/vector.js';
-import type { FittedBox } from './fit-boxes.js';
+import type { FittedBox } from '../world/fit-boxes.js';
 
 /** A placed model that casts shadows. */
 export interface Caster {

@@ -70,7 +70,7 @@ export async function createParts(
     },
   };
   const lighting = new Lighting(resources, makers, async (mode) => {
-    const [unlit, lit] = GENERAL_TERMS.map((terms) => keysFor(mode, geometry.materials.kinds, terms));
+    const [unlit, lit] = GENERAL_TERMS.map((terms) => keysFor(mode, geometry.materials, terms));
     await pipelines.blocks.prepare(unlit);
     pipelines.blocks.prepareSoon(lit);
   });

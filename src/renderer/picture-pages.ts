@@ -1,7 +1,14 @@
 // The palette's pictures in one texture array. Each is converted once, and takes a square tile of a page.
 import type { Resources } from '../gpu/resources.js';
-import { MAX_PICTURE_PAGES, MAX_TEXTURE_SIDE, squareSideOf, tileSideOf, type Pixels } from '../world/picture.js';
-import { mipsOf } from './mips.js';
+import {
+  MAX_PICTURE_PAGES,
+  MAX_TEXTURE_SIDE,
+  squareSideOf,
+  tileSideOf,
+  WHITE_PICTURE,
+  type Pixels,
+} from '../world/picture.js';
+import { mipsOf, type PictureKind } from './mips.js';
 
 interface Tile {
   readonly x: number;
@@ -17,7 +24,7 @@ interface StoredPicture extends Tile {
 export class PicturePages {
   texture: GPUTexture;
   readonly #resources: Resources;
-  readonly #stored = new Map<Pixels, StoredPicture>();
+  readonly #stored = { color: new Map<Pixels, StoredPicture>(), data: new Map<Pixels, StoredPicture>() };
   /** By side. Tiles are split into quarters and never freed, so no room is lost between them. */
   readonly #freeTiles = new Map<number, Tile[]>();
   #pageCount = 0;
@@ -25,24 +32,30 @@ export class PicturePages {
   constructor(resources: Resources) {
     this.#resources = resources;
     this.texture = this.#createTexture(1);
+    // The shaders know it by its place, which is 0.
+    this.placeOf(WHITE_PICTURE);
   }
 
   /** Where a picture lies, as `samplePicture` in wgsl/renderer/palette.wgsl takes it. A new one is uploaded. */
-  placeOf(picture: Pixels): number {
-    const { x, y, page, mips } = this.#stored.get(picture) ?? this.#add(picture);
+  placeOf(picture: Pixels, kind: PictureKind = 'color'): number {
+    const { x, y, page, mips } = this.#stored[kind].get(picture) ?? this.#add(picture, kind);
     return (x / 2) | ((y / 2) << 8) | (page << 16) | ((mips.length - 1) << 24);
   }
 
-  #add(picture: Pixels): StoredPicture {
+  #add(picture: Pixels, kind: PictureKind): StoredPicture {
     const tileSide = tileSideOf(picture);
-    const stored = { ...this.#takeTile(tileSide), tileSide, mips: mipsOf(picture, tileSide / squareSideOf(picture)) };
+    const stored = {
+      ...this.#takeTile(tileSide),
+      tileSide,
+      mips: mipsOf(picture, tileSide / squareSideOf(picture), kind),
+    };
     if (this.#pageCount > this.texture.depthOrArrayLayers) {
       this.#resources.release(this.texture);
       this.texture = this.#createTexture(Math.min(2 * stored.page, MAX_PICTURE_PAGES));
-      for (const earlier of this.#stored.values()) this.#upload(earlier);
+      for (const earlier of [...this.#stored.color.values(), ...this.#stored.data.values()]) this.#upload(earlier);
     }
     this.#upload(stored);
-    this.#stored.set(picture, stored);
+    this.#stored[kind].set(picture, stored);
     return stored;
   }
 

@@ -1,10 +1,9 @@
 // The quads of a store that one view can see, and the draw calls that show them.
-import { type Box } from '../core/box.js';
+import { growBox, type Box } from '../core/box.js';
 import { modulo } from '../core/scalar.js';
 import { scale, subtract, type Vec3 } from '../core/vector.js';
 import type { View } from '../gpu/view.js';
-import type { BlockMaterial } from '../world/block.js';
-import { QUAD_CUT, QUAD_GROUPS, QUAD_WORDS } from '../world/quads.js';
+import { QUAD_CUT, QUAD_GROUPS, QUAD_WORDS, type QuadKind } from '../world/quads.js';
 import type { StoredMesh } from './quad-store.js';
 
 export const QUADS_PER_DRAW = 16384;
@@ -17,6 +16,10 @@ const seesFace = (eye: Vec3, { origin, size }: Box, face: number): boolean =>
 
 export const quadsIn = ({ groupStarts }: StoredMesh, group: number): number =>
   groupStarts[group + 1] - groupStarts[group];
+
+/** A model may reach out of its cell. */
+export const drawnBoxOf = (mesh: StoredMesh): Box =>
+  quadsIn(mesh, QUAD_GROUPS.model) + quadsIn(mesh, QUAD_GROUPS.glass) > 0 ? growBox(mesh.box, 1) : mesh.box;
 
 function drawGroups(
   pass: GPURenderPassEncoder,
@@ -47,7 +50,7 @@ export class VisibleQuads {
   constructor(meshes: Iterable<StoredMesh>, view: View) {
     const { position, forward, isParallel } = view;
     this.eye = isParallel ? subtract(position, scale(forward, PARALLEL_DISTANCE)) : position;
-    const seen = [...meshes].filter(({ box }) => view.sees(box));
+    const seen = [...meshes].filter((mesh) => view.sees(drawnBoxOf(mesh)));
     // Each key ends in its mesh's place, so that they sort as plain numbers.
     const keys = new Float64Array(seen.length);
     for (let at = 0; at < keys.length; at++)
@@ -60,14 +63,14 @@ export class VisibleQuads {
     return meshes.length === this.meshes.length && meshes.every((mesh, at) => mesh === this.meshes[at]);
   }
 
-  has(material: BlockMaterial): boolean {
+  has(material: QuadKind): boolean {
     return this.meshes.some((mesh) =>
       material === 'opaque' ? mesh.groupStarts[6] > 0 : quadsIn(mesh, QUAD_GROUPS[material]) > 0,
     );
   }
 
   /** With the pipeline, the bindings and the quads' index buffer set. `withBacks` adds the faces that are turned away. */
-  draw(pass: GPURenderPassEncoder, material: BlockMaterial, withBacks = false, meshes = this.meshes): void {
+  draw(pass: GPURenderPassEncoder, material: QuadKind, withBacks = false, meshes = this.meshes): void {
     for (const mesh of meshes) {
       if (material !== 'opaque') drawGroups(pass, mesh, QUAD_GROUPS[material], QUAD_GROUPS[material] + 1);
       else if (withBacks) drawGroups(pass, mesh, 0, 6);

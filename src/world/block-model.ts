@@ -49,6 +49,8 @@ export interface ModelPart extends BlockModel {
   readonly positions: readonly number[];
   readonly normals: readonly number[];
   readonly indices: readonly number[];
+  readonly uvs?: readonly number[];
+  readonly colors?: readonly number[];
   readonly color: Vec3;
   readonly animation?: Required<Animation<Pixels>>;
 }
@@ -114,7 +116,7 @@ function resolvePart(name: string, given: BlockModel): ModelPart {
   if (colors !== undefined) part.colors = copy('colors', (colors.length > 3 * count ? 4 : 3) * count, 0, 1);
   if (given.uvs !== undefined || picturesOfPart(part).length > 0) part.uvs = copy('uvs', 2 * count);
   part.texture ??= part.animation?.frames[0];
-  return part;
+  return part as ModelPart;
 }
 
 export function resolveModel(name: string, model: BlockModel | readonly BlockModel[]): ModelPart[] {

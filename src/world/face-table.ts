@@ -1,8 +1,10 @@
 // What each block looks like from each side, in the form that the mesher merges.
 import { isSolid, type Block, type BlockMaterial, type ShapeBox } from './block.js';
+import { coversSide } from './facets.js';
 import { extendTable } from './id-table.js';
 import { alphaOf } from './picture.js';
 import { QUAD_CROSSED, QUAD_GROUPS, QUAD_LIT_FROM_WITHIN, SUBCELL } from './quads.js';
+import { standInOf } from './stand-in-boxes.js';
 
 /** One rectangle of a block's surface, in steps. For a face on axis a, u is axis (a + 1) % 3 and v is (a + 2) % 3. */
 export interface FaceRect {
@@ -29,14 +31,22 @@ export interface BlockFace {
 /** Bits of `FaceTable.flags`. */
 export const FaceFlag = { border: 1, inner: 2, hidesNeighbour: 4, hiddenByItself: 8 } as const;
 
-/** Bits of `FaceTable.kinds`. They lie a byte apart, so that eight cells add up to three masks at once. */
-export const BlockKind = { drawn: 1, opaqueCube: 1 << 8, waterCube: 1 << 16 } as const;
+/** Bits of `FaceTable.kinds`. They lie a byte apart, so that eight cells add up to four masks at once. */
+export const BlockKind = { drawn: 1, opaqueCube: 1 << 8, waterCube: 1 << 16, modelOrFluid: 1 << 24 } as const;
 
 /** Crossed planes show both sides, as cut-outs do. */
 export const drawnAs = (block: Block): BlockMaterial => (block.crossed ? 'cutout' : block.material);
 
-export const fillsCell = ({ shape, crossed }: Block): boolean =>
-  !crossed && shape.some(({ min, max }) => Math.max(...min) === 0 && Math.min(...max) === 1);
+export const fillsCell = ({ shape, crossed, model }: Block): boolean =>
+  !crossed && !model && shape.some(({ min, max }) => Math.max(...min) === 0 && Math.min(...max) === 1);
+
+const CUBE: ShapeBox = { min: [0, 0, 0], max: [1, 1, 1] };
+
+/** A fluid is a cube but at its surface. A model's boxes are drawn only where the bounds cut it, and bounce light. */
+function boxesOf(block: Block): readonly ShapeBox[] {
+  if (block.model) return standInOf(block).boxes;
+  return block.fluid === undefined ? block.shape : [CUBE];
+}
 
 /** Whether a block hides most of what is behind its faces. */
 export function isDense({ material, alpha, textures }: Block): boolean {
@@ -46,7 +56,10 @@ export function isDense({ material, alpha, textures }: Block): boolean {
 
 /** Blocks with the same look show no face between them: two kinds of water, or of leaves. */
 function lookOf(block: Block, id: number): string {
-  const { material, shape, color, alpha, textures } = block;
+  const { material, color, alpha, textures, model, fluid } = block;
+  const shape = boxesOf(block);
+  if (model) return String(id);
+  if (fluid !== undefined && material !== 'water') return JSON.stringify([fluid]);
   if (material === 'water' || (material === 'cutout' && isDense(block))) return JSON.stringify([material, shape]);
   return material === 'glass' && Object.keys(textures).length === 0
     ? JSON.stringify([shape, color, alpha])
@@ -84,7 +97,7 @@ function covers(outer: FaceRect, inner: FaceRect): boolean {
 }
 
 function faceOf(block: Block, face: number): BlockFace {
-  const [{ shape, crossed }, material] = [block, drawnAs(block)];
+  const [shape, { crossed }, material] = [boxesOf(block), block, drawnAs(block)];
   const rects = crossed ? crossedRects(shape, face) : shape.map((box) => rectOf(box, face));
   // Glass is put in order cell by cell.
   const merges = !crossed && material !== 'glass';
@@ -97,19 +110,25 @@ function faceOf(block: Block, face: number): BlockFace {
   };
 }
 
-function flagsOf(block: Block, { rects }: BlockFace, opposite: BlockFace): number {
+function flagsOf(block: Block, face: number, { rects }: BlockFace, opposite: BlockFace): number {
   const border = rects.filter(({ onBorder }) => onBorder);
   const isWhole = border.some(({ width, height }) => width === SUBCELL && height === SUBCELL);
   const meetsItself = border.every((rect) => opposite.rects.some((other) => covers(other, rect)));
+  const hides = block.model
+    ? coversSide(block, face)
+    : isWhole && drawnAs(block) === 'opaque' && block.fluid === undefined;
   return (
     (border.length > 0 ? FaceFlag.border : 0) |
     (border.length < rects.length ? FaceFlag.inner : 0) |
-    (isWhole && drawnAs(block) === 'opaque' ? FaceFlag.hidesNeighbour : 0) |
+    (hides ? FaceFlag.hidesNeighbour : 0) |
     (meetsItself ? FaceFlag.hiddenByItself : 0)
   );
 }
 
 function kindOf(block: Block): number {
+  if (block.model) return BlockKind.drawn | BlockKind.modelOrFluid;
+  if (block.fluid !== undefined)
+    return BlockKind.drawn | BlockKind.modelOrFluid | (block.material === 'water' ? BlockKind.waterCube : 0);
   if (block.shape.length === 0) return 0;
   const cube = block.shape.length === 1 && fillsCell(block) ? block.material : undefined;
   return BlockKind.drawn | (cube === 'opaque' ? BlockKind.opaqueCube : cube === 'water' ? BlockKind.waterCube : 0);
@@ -125,7 +144,15 @@ export class FaceTable {
   kinds = new Int32Array(0);
   /** By id: the first that looks just the same. No face shows between two kinds of the same water. */
   looksLike = new Uint16Array(0);
+  hasFluids = false;
   readonly #firstIds = new Map<string, number>();
+
+  /** Whether the block `next` hides the face of `id` that lies against it. */
+  hides(next: number, id: number, face: number): boolean {
+    const { flags, looksLike } = this;
+    if (flags[6 * next + (face ^ 1)] & FaceFlag.hidesNeighbour) return true;
+    return looksLike[next] === looksLike[id] && (flags[6 * id + face] & FaceFlag.hiddenByItself) !== 0;
+  }
 
   update(palette: readonly Block[]): void {
     if (palette.length === this.kinds.length) return;
@@ -133,8 +160,10 @@ export class FaceTable {
     const flags = new Uint8Array(6 * palette.length);
     flags.set(this.flags);
     for (let id = this.kinds.length; id < palette.length; id++) {
+      this.hasFluids ||= palette[id].fluid !== undefined;
       for (let face = 0; face < 6; face++) faces.push(faceOf(palette[id], face));
-      for (let at = 6 * id; at < faces.length; at++) flags[at] = flagsOf(palette[id], faces[at], faces[at ^ 1]);
+      for (let at = 6 * id; at < faces.length; at++)
+        flags[at] = flagsOf(palette[id], at - 6 * id, faces[at], faces[at ^ 1]);
     }
     this.flags = flags;
     this.kinds = extendTable(this.kinds, palette, kindOf);

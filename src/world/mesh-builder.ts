@@ -5,7 +5,7 @@ import { CHUNK_CELLS } from './chunk.js';
 import { QuadPicker } from './quad-picker.js';
 import { QUAD_GROUPS, QUAD_WORDS, SUBCELL, type Mesh } from './quads.js';
 
-const GROUP_COUNT = QUAD_GROUPS.glass + 1;
+const GROUP_COUNT = QUAD_GROUPS.model + 1;
 
 /** Gathers quads by group. Its memory serves one mesh after another. */
 export class MeshBuilder {
@@ -22,6 +22,12 @@ export class MeshBuilder {
     words[at + 2] = third;
     words[at + 3] = id;
     this.#ends[group] = at + QUAD_WORDS;
+  }
+
+  /** A facet or a slope, as `QUAD_FACET` describes them. Its face is -z, which belongs to the cell that it lies in. */
+  addInCell(group: number, [x, y, z]: Vec3, flags: number, bits: number, id: number): void {
+    const first = (x * SUBCELL) | (bits & 255) | (((y * SUBCELL) | ((bits >> 8) & 255)) << 16);
+    this.add(group, first, (z * SUBCELL) | (bits >> 16) | (4 << 16) | flags, 1 | (1 << 16), id);
   }
 
   /** Adds the parts of a mesh's quads that belong to a box of its cells, measured from that box. */

@@ -3,8 +3,9 @@ import { intersectBoxes, type Box } from '../core/box.js';
 import { FACE_NORMALS } from '../core/faces.js';
 import { lowestBit } from '../core/scalar.js';
 import { add, subtract, type Vec3 } from '../core/vector.js';
+import { CellMesher } from './cell-mesher.js';
 import { CHUNK_CELLS, CHUNK_SIDE, chunkOriginOf } from './chunk.js';
-import { FaceTable } from './face-table.js';
+import { BlockKind, FaceTable } from './face-table.js';
 import { MeshBuilder } from './mesh-builder.js';
 import { QUAD_CUT, SUBCELL, type Mesh } from './quads.js';
 import { IS_CUT, SHOWS_BORDER, SHOWS_INNER, VisibleFaces } from './visible-faces.js';
@@ -23,12 +24,14 @@ export class Mesher {
   readonly #table = new FaceTable();
   readonly #faces = new VisibleFaces(this.#table);
   readonly #builder = new MeshBuilder();
+  readonly #cells: CellMesher;
   /** Stand in for chunks that are stored as one id: air, the chunk being meshed, and the one beside it. */
   readonly #uniform = [0, 1, 2].map(() => new Uint16Array(CHUNK_CELLS));
 
   constructor(world: VoxelWorld, maxSide: number) {
     this.#world = world;
     this.#maxSide = maxSide;
+    this.#cells = new CellMesher(world, this.#table, this.#builder, maxSide);
   }
 
   meshChunk(origin: Vec3): WholeMesh | undefined {
@@ -37,6 +40,9 @@ export class Mesher {
     this.#table.update(this.#world.palette);
     const drawn = this.#faces.load(ids);
     if (!drawn) return undefined;
+    this.#cells.enter(origin, ids);
+    this.#faces.handOver((cell) => this.#cells.add([cell & 31, cell >> 10, (cell >> 5) & 31]));
+    this.#cells.finish();
     for (let face = 0; face < 6; face++) {
       this.#faces.find(face, ids, this.#idsAt(origin, face));
       for (let slice = 0; slice < CHUNK_SIDE; slice++) this.#mergeSlice(face, slice);
@@ -53,9 +59,29 @@ export class Mesher {
     if (whole && intersectBoxes(whole.content, box)) this.#builder.addWithin(whole, local);
     for (let sides = cutSides; sides !== 0; sides &= sides - 1) {
       const face = lowestBit(sides);
-      this.#mergeSlice(face, this.#faces.findCut(face, this.#idsAt(origin), this.#idsAt(origin, face), local));
+      const slice = this.#faces.findCut(face, this.#idsAt(origin), this.#idsAt(origin, face), local);
+      if (this.#table.hasFluids) this.#cutSurfaces(origin, local, face, slice);
+      this.#mergeSlice(face, slice);
     }
     return this.#builder.take();
+  }
+
+  /** Takes the surfaces of fluids out of a cut's faces, since those are lower than their cells. */
+  #cutSurfaces(origin: Vec3, local: Box, face: number, slice: number): void {
+    const { rows, keys } = this.#faces;
+    const axis = face >> 1;
+    this.#cells.enter(origin, this.#idsAt(origin));
+    for (let v = 0, row = CHUNK_SIDE * slice; v < CHUNK_SIDE; v++, row++) {
+      for (let left = rows[row]; left !== 0; left &= left - 1) {
+        const u = lowestBit(left);
+        if (!(this.#table.kinds[keys[CHUNK_SIDE * row + u] & 0xffff] & BlockKind.modelOrFluid)) continue;
+        const placed = [slice, slice, slice].with((axis + 1) % 3, u).with((axis + 2) % 3, v);
+        const cell = add(local.origin, placed);
+        if (!this.#cells.isSurface(cell)) continue;
+        rows[row] &= ~(1 << u);
+        if (face !== 3) this.#cells.addCut(cell, placed, face);
+      }
+    }
   }
 
   #isEmpty(origin: Vec3): boolean {

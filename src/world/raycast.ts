@@ -1,9 +1,11 @@
-import { boxContains, boxEnd, checkBox, type Box } from '../core/box.js';
+import { boxContains, boxEnd, checkBox, forEachCell, growBox, type Box } from '../core/box.js';
 import { checkObject, checkPositive, checkVec3 } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
-import { add, length, normalize, scale, subtract, type Vec3 } from '../core/vector.js';
+import { add, cross, dot, length, normalize, scale, subtract, type Vec3 } from '../core/vector.js';
+import type { ModelPart } from './block-model.js';
 import type { Block, ShapeBox } from './block.js';
+import { vertexOf } from './facets.js';
 import { checkWorld, type VoxelWorld } from './voxel-world.js';
 
 export interface Ray {
@@ -61,15 +63,58 @@ function crossBox({ origin, direction }: Ray, { min, max }: ShapeBox): { near: n
   return crossing;
 }
 
-function hitShape(ray: Ray, cell: Vec3, shape: readonly ShapeBox[]): { near: number; axis: number } | undefined {
-  const fromCell = { origin: subtract(ray.origin, cell), direction: ray.direction };
-  return shape
-    .map((box) => crossBox(fromCell, box))
-    .filter(({ near, far }) => near >= 0 && near <= far)
-    .sort((a, b) => a.near - b.near)[0];
+/** How far along the ray, and the normal there. */
+interface Meeting {
+  readonly near: number;
+  readonly normal: Vec3;
 }
 
-/** The first block whose shape a ray meets, for picking. A box that the ray starts in does not count. */
+const nearestOf = <Met extends Meeting>(meetings: readonly (Met | undefined)[]): Met | undefined =>
+  meetings.filter((met) => met !== undefined).sort((a, b) => a.near - b.near)[0];
+
+function meetBox(ray: Ray, box: ShapeBox): Meeting | undefined {
+  const { near, far, axis } = crossBox(ray, box);
+  return near >= 0 && near <= far ? { near, normal: [0, 0, 0].with(axis, -Math.sign(ray.direction[axis])) } : undefined;
+}
+
+/** From either side (Möller and Trumbore, 1997). The normal is the axis that the side which is met faces most. */
+function meetTriangle({ origin, direction }: Ray, [a, b, c]: readonly Vec3[]): Meeting | undefined {
+  const [toB, toC, toOrigin] = [b, c, origin].map((point) => subtract(point, a));
+  const facing = cross(toB, toC);
+  const approach = -dot(direction, facing);
+  const swept = cross(toOrigin, direction);
+  const [u, v, near] = [dot(toC, swept), -dot(toB, swept), dot(toOrigin, facing)].map((value) => value / approach);
+  if (!(u >= 0 && v >= 0 && u + v <= 1 && near >= 0)) return undefined;
+  const sizes = facing.map(Math.abs);
+  const axis = sizes.indexOf(Math.max(...sizes));
+  return { near, normal: [0, 0, 0].with(axis, Math.sign(facing[axis] * approach)) };
+}
+
+function meetBlock(ray: Ray, cell: Vec3, { shape, model }: Block): Meeting | undefined {
+  const fromCell = { origin: subtract(ray.origin, cell), direction: ray.direction };
+  if (!model) return nearestOf(shape.map((box) => meetBox(fromCell, box)));
+  const meetPart = (part: ModelPart): (Meeting | undefined)[] =>
+    Array.from({ length: part.indices.length / 3 }, (_, at) =>
+      meetTriangle(
+        fromCell,
+        part.indices.slice(3 * at, 3 * at + 3).map((vertex) => vertexOf(part, vertex)),
+      ),
+    );
+  return nearestOf(model.flatMap(meetPart));
+}
+
+const overhangsByPalette = /* @__PURE__ */ new WeakMap<readonly Block[], Set<number>>();
+
+/** The ids of the models that reach out of their cells. */
+function overhangingIn(palette: readonly Block[]): Set<number> {
+  const reachesOut = (id: number): unknown =>
+    palette[id].model?.some(({ positions }) => positions.some((value) => value < 0 || value > 1));
+  if (!overhangsByPalette.has(palette))
+    overhangsByPalette.set(palette, new Set([...palette.keys()].filter(reachesOut)));
+  return overhangsByPalette.get(palette)!;
+}
+
+/** The first block whose shape or model a ray meets, for picking. A box that the ray starts in does not count. */
 export function raycast(world: VoxelWorld, given: Ray, options: number | RaycastOptions = {}): RayHit | undefined {
   const { palette } = checkWorld(world);
   const origin = checkVec3('ray.origin', checkObject('ray', given).origin);
@@ -81,19 +126,28 @@ export function raycast(world: VoxelWorld, given: Ray, options: number | Raycast
   const bounds = settings.bounds && checkBox('bounds', settings.bounds);
   const ray = { origin, direction: normalize(given.direction) };
 
-  const hitIn = (cell: Vec3): RayHit | undefined => {
-    const id = world.idAt(cell[0], cell[1], cell[2]);
-    if (id === 0 || (bounds && !boxContains(bounds, { origin: cell, size: [1, 1, 1] }))) return undefined;
-    const hit = hitShape(ray, cell, palette[id].shape);
-    if (!hit || hit.near > maxDistance || (filter && !filter(palette[id], id))) return undefined;
-    const normal = [0, 0, 0].with(hit.axis, -Math.sign(ray.direction[hit.axis]));
-    return { cell, id, normal, point: add(origin, scale(ray.direction, hit.near)) };
+  const overhanging = overhangingIn(palette);
+  let nearest: (Meeting & { cell: Vec3; id: number }) | undefined;
+  const tryBlock = (cell: Vec3, id: number): void => {
+    if (id === 0 || (bounds && !boxContains(bounds, { origin: cell, size: [1, 1, 1] }))) return;
+    const met = meetBlock(ray, cell, palette[id]);
+    if (!met || met.near > maxDistance || (nearest && nearest.near <= met.near)) return;
+    if (!filter || filter(palette[id], id)) nearest = { ...met, cell, id };
+  };
+  const tryCell = (cell: Vec3): void => {
+    tryBlock(cell, world.idAt(cell[0], cell[1], cell[2]));
+    if (overhanging.size === 0) return;
+    forEachCell(growBox({ origin: cell, size: [1, 1, 1] }, 1), (x, y, z) => {
+      if (overhanging.has(world.idAt(x, y, z))) tryBlock([x, y, z], world.idAt(x, y, z));
+    });
   };
   const reach = bounds ? crossBox(ray, { min: bounds.origin, max: boxEnd(bounds) }).far : Infinity;
-  let hit = hitIn(origin.map(Math.floor));
+  tryCell(origin.map(Math.floor));
   for (const { cell, distance } of cellsAlong(origin, ray.direction)) {
-    if (hit || distance > Math.min(maxDistance, reach)) break;
-    hit = hitIn(cell);
+    if ((nearest && nearest.near <= distance) || distance > Math.min(maxDistance, reach)) break;
+    tryCell(cell);
   }
-  return hit;
+  if (!nearest) return undefined;
+  const { cell, id, normal, near } = nearest;
+  return { cell, id, normal, point: add(origin, scale(ray.direction, near)) };
 }

@@ -8,7 +8,7 @@ import { CHUNK_LAYER, CHUNK_SIDE, chunkKey, indexInChunk } from './chunk.js';
 import { checkWorld, type VoxelWorld } from './voxel-world.js';
 import { WorldWatcher } from './watcher.js';
 
-export const MAX_TINT_MAPS = 16;
+const MAX_TINT_MAPS = 16;
 /** In one call. */
 const MAX_COLUMNS = 2 ** 24;
 

@@ -25,6 +25,7 @@ export class VisibleFaces {
   readonly #drawn = new Int32Array(CHUNK_LAYER);
   readonly #opaque = new Int32Array(CHUNK_LAYER);
   readonly #water = new Int32Array(CHUNK_LAYER);
+  readonly #modelOrFluid = new Int32Array(CHUNK_LAYER);
 
   constructor(table: FaceTable) {
     this.#table = table;
@@ -38,6 +39,7 @@ export class VisibleFaces {
       let drawn = 0;
       let opaque = 0;
       let water = 0;
+      let modelOrFluid = 0;
       for (let x = 0, at = 16 * row; x < CHUNK_SIDE; x += 8, at += 4) {
         const a = pairs[at];
         const b = pairs[at + 1];
@@ -46,7 +48,7 @@ export class VisibleFaces {
         const first = a & 0xffff;
         const eight =
           ((a ^ b) | (a ^ c) | (a ^ d) | (first ^ (a >>> 16))) === 0
-            ? kinds[first] * 0xff
+            ? Math.imul(kinds[first], 0xff)
             : kinds[first] |
               (kinds[a >>> 16] << 1) |
               (kinds[b & 0xffff] << 2) |
@@ -57,17 +59,30 @@ export class VisibleFaces {
               (kinds[d >>> 16] << 7);
         drawn |= (eight & 0xff) << x;
         opaque |= ((eight >> 8) & 0xff) << x;
-        water |= (eight >> 16) << x;
+        water |= ((eight >> 16) & 0xff) << x;
+        modelOrFluid |= (eight >>> 24) << x;
       }
       this.#drawn[row] = drawn;
       this.#opaque[row] = opaque;
       this.#water[row] = water;
+      this.#modelOrFluid[row] = modelOrFluid;
       if (drawn === 0) continue;
       usedX |= drawn;
       usedY |= 1 << (row >> 5);
       usedZ |= 1 << (row & LAST);
     }
     return boxOfBits([usedX, usedY, usedZ]);
+  }
+
+  /** Offers each loaded model, and each fluid but water under water. `find` passes over those that `take` answers true for. */
+  handOver(take: (cell: number) => boolean): void {
+    const water = this.#water;
+    for (let row = 0; row < CHUNK_LAYER; row++) {
+      if (this.#modelOrFluid[row] === 0) continue;
+      const submerged = row + CHUNK_SIDE < CHUNK_LAYER ? water[row] & water[row + CHUNK_SIDE] : 0;
+      for (let cells = this.#modelOrFluid[row] & ~submerged; cells !== 0; cells &= cells - 1)
+        if (take(CHUNK_SIDE * row + lowestBit(cells))) this.#drawn[row] ^= cells & -cells;
+    }
   }
 
   /** `beyond` is the chunk that the faces point to. */
@@ -98,7 +113,7 @@ export class VisibleFaces {
         const own = this.#table.flags[6 * id + face];
         const shows =
           (own & FaceFlag.inner ? SHOWS_INNER : 0) |
-          (own & FaceFlag.border && !this.#hides(next, id, face) ? SHOWS_BORDER : 0);
+          (own & FaceFlag.border && !this.#table.hides(next, id, face) ? SHOWS_BORDER : 0);
         if (shows === 0) continue;
         const at = 32 * slice + ((cell >> shiftV) & LAST);
         const u = (cell >> shiftU) & LAST;
@@ -133,7 +148,7 @@ export class VisibleFaces {
         const pair = ids[cell] | (ahead[cell + toNext] << 16);
         if (pair !== lastPair) {
           const id = pair & 0xffff;
-          const isCut = this.#table.flags[6 * id + face] & FaceFlag.border && this.#hides(pair >>> 16, id, face);
+          const isCut = this.#table.flags[6 * id + face] & FaceFlag.border && this.#table.hides(pair >>> 16, id, face);
           key = isCut ? id | SHOWS_BORDER | IS_CUT : 0;
           lastPair = pair;
         }
@@ -142,11 +157,5 @@ export class VisibleFaces {
       }
     }
     return slice;
-  }
-
-  #hides(next: number, id: number, face: number): boolean {
-    const { flags, looksLike } = this.#table;
-    if (flags[6 * next + (face ^ 1)] & FaceFlag.hidesNeighbour) return true;
-    return looksLike[next] === looksLike[id] && (flags[6 * id + face] & FaceFlag.hiddenByItself) !== 0;
   }
 }

@@ -1,7 +1,7 @@
 // What stands between a moving light and the floor: blocks of every kind, and models.
 import { type BlockDefinition, type Camera, type Frame, type ModelPlacement, type Pixels, type Vec3 } from 'fulgur';
 import { expect, test } from 'vitest';
-import { fitBoxes } from '../../src/renderer/fit-boxes.js';
+import { fitBoxes } from '../../src/world/fit-boxes.js';
 import { room } from '../bounce/solved.js';
 import { cubeMesh } from './cube.js';
 import { colorAt, createStudio, valueAt } from './studio.js';

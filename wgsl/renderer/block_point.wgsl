@@ -3,9 +3,10 @@
 import package::core::hash::{hashPair, hashToUnit};
 import package::gpu::eye_plane::offEyePlane;
 import package::gpu::view::{pixelWidth, Sight, sightTo, view};
+import package::renderer::corners::{cornerOf, facetBounds, facetOf};
 import package::renderer::environment::environment;
-import package::renderer::palette::{materials, pictureOn};
-import package::renderer::quads::{boxCoordinates, faceNormal, loadQuad, Quad, QUAD_CROSSED, quadCorner, quadLightPlane, quadPoint, textureCoordinates};
+import package::renderer::palette::{facets, materials};
+import package::renderer::quads::{boxCoordinates, faceNormal, isFacet, isSlope, loadQuad, Quad, QUAD_CROSSED, quadCorner, quadLightPlane, quadPoint};
 
 // Merged quads meet in T-junctions, so opaque ones grow to close the cracks.
 override CLOSES_CRACKS = false;
@@ -40,7 +41,7 @@ struct BlockPoint {
   // which may lie off the quad and behind a wall.
   @location(3) @interpolate(flat) low: vec3f,
   @location(4) @interpolate(flat) high: vec3f,
-  @location(5) @interpolate(flat) color: vec4f,
+  @location(5) color: vec4f,
   // Glow, roughness and metal.
   @location(6) @interpolate(flat) finish: vec3f,
   // The quad's face and flags.
@@ -49,6 +50,11 @@ struct BlockPoint {
   @location(9) @interpolate(flat) quad: u32,
   // Where the quad lies along its normal, from the view's origin.
   @location(10) @interpolate(flat) plane: f32,
+  // Of a facet or a slope.
+  @location(11) normal: vec3f,
+  // As in a Material.
+  @location(12) @interpolate(flat) maps: vec4u,
+  @location(13) @interpolate(flat) tint: u32,
 }
 
 // Moves a corner across the line of sight, so that both its edges move outward by the same width on the screen.
@@ -76,22 +82,31 @@ fn windLean(cell: vec3i) -> vec3f {
 fn placeQuad(@builtin(vertex_index) vertex: u32) -> BlockPoint {
   let quad = loadQuad(vertex >> 2u);
   let corner = quadCorner(quad, vertex);
-  let material = materials[quad.id];
+  let placed = cornerOf(quad, vertex);
   let ahead = vec3f(quadLightPlane(quad));
   let onAxis = faceNormal(quad.face) != vec3f();
   var point = BlockPoint(
     vec4f(),
-    quadPoint(quad, corner * quad.size),
-    textureCoordinates(quad, corner),
+    placed.local,
+    placed.uv,
     quad.meshOrigin,
     select(quad.corner + QUAD_INSET, ahead, onAxis),
     select(quadPoint(quad, quad.size) - QUAD_INSET, ahead, onAxis),
-    material.color,
-    vec3f(material.glow, material.roughness, material.metal),
+    placed.color,
+    placed.finish,
     quad.flags,
-    pictureOn(material, quad.face),
+    placed.picture,
     vertex >> 2u,
-    dot(vec3f(quad.meshOrigin - view.origin) + quad.corner, faceNormal(quad.face)));
+    dot(vec3f(quad.meshOrigin - view.origin) + quad.corner, faceNormal(quad.face)),
+    placed.normal,
+    placed.maps,
+    materials[quad.id].tint);
+  if isFacet(quad.flags) {
+    let bounds = facetBounds(quad);
+    point.low = bounds[0];
+    point.high = bounds[1];
+    point.bits |= facets[facetOf(quad)].flags;
+  }
   var position = vec3f(quad.meshOrigin - view.origin) + point.local;
   if (quad.flags & QUAD_CROSSED) != 0u {
     // A plant is lit like the ground that it stands on, as one face that points up.
@@ -99,7 +114,7 @@ fn placeQuad(@builtin(vertex_index) vertex: u32) -> BlockPoint {
     point.low = cell + QUAD_INSET;
     point.high = cell + 1.0 - QUAD_INSET;
     point.bits = (quad.flags & ~(7u << 16u)) | (3u << 16u);
-    position += windLean(quad.meshOrigin + vec3i(cell)) * material.sway * (point.local.y - cell.y);
+    position += windLean(quad.meshOrigin + vec3i(cell)) * materials[quad.id].sway * (point.local.y - cell.y);
   }
   if CLOSES_CRACKS {
     position += crackGrowth(quad, corner, sightTo(position));
@@ -116,6 +131,14 @@ fn placeQuad(@builtin(vertex_index) vertex: u32) -> BlockPoint {
 
 fn faceOf(point: BlockPoint) -> u32 {
   return (point.bits >> 16u) & 7u;
+}
+
+// A normal of no length counts as pointing up.
+fn normalOf(point: BlockPoint) -> vec3f {
+  if isFacet(point.bits) || isSlope(point.bits) {
+    return normalize(point.normal + vec3f(0.0, 1e-12, 0.0));
+  }
+  return faceNormal(faceOf(point));
 }
 
 // Where the pixel's ray meets an opaque quad's plane. What is interpolated is off by the growth that closes cracks, and differs
@@ -154,5 +177,6 @@ fn alongQuad(point: BlockPoint, vector: vec3f) -> vec2f {
 
 // From the view's origin. It is held on the quad, like `inFrontOf`.
 fn positionOf(point: BlockPoint) -> vec3f {
-  return vec3f(point.meshOrigin - view.origin) + select(inFrontOf(point), point.local, faceNormal(faceOf(point)) != vec3f());
+  let isOwn = (faceNormal(faceOf(point)) != vec3f()) & vec3(!isFacet(point.bits));
+  return vec3f(point.meshOrigin - view.origin) + select(inFrontOf(point), point.local, isOwn);
 }

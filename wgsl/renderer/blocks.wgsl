@@ -2,18 +2,18 @@
 
 import package::core::hash::hashPair;
 import package::gpu::view::view;
+import package::renderer::block_look::{Look, lookAt, reachWithLook};
 import package::renderer::block_materials::{cutoutMaterial, glassMaterial, opaqueMaterial};
 import package::renderer::block_point::{BlockPoint, cellInFrontOf, exactPoint, faceOf, inFrontOf, placeQuad, STANDS_FOR_BOTH_SIDES};
 import package::renderer::environment::{levelsIn, metered};
-import package::renderer::modes::reachOf;
+import package::renderer::modes::{floodAt, reachOf};
 import package::renderer::opaque_scene::nearnessAt;
-import package::renderer::palette::samplePicture;
 import package::renderer::pictures::{coveredSamples, CutFragment};
 import package::renderer::quads::QUAD_CUT;
 import package::renderer::ray_atlas::{raysReach, recastMarker};
 import package::renderer::shading::air::throughAir;
 import package::renderer::shading::model_boxes::ON_BLOCK;
-import package::renderer::shading::reach::Reach;
+import package::renderer::shading::reach::{Reach, reachOfFace};
 import package::renderer::shading::scene_light::sceneLight;
 import package::renderer::shading::surface::Surface;
 import package::renderer::shading::terms::shade;
@@ -30,16 +30,24 @@ fn shadeBlock(point: BlockPoint, surface: Surface, reach: Reach, isSeeThrough: b
   return throughAir(shade(surface, light), surface.position, reach.isOpen, isSeeThrough);
 }
 
-fn shadeCutout(point: BlockPoint, reach: Reach, isFront: bool) -> CutFragment {
-  let texel = samplePicture(point.uv, point.picture);
-  let clear = 1.0 - texel.color.a * point.color.a;
+fn modeReach(point: BlockPoint, look: Look) -> Reach {
+  let reach = reachOf(point);
+  return reachWithLook(reach, reach, look);
+}
+
+fn atlasReach(point: BlockPoint, look: Look) -> Reach {
+  return reachWithLook(raysReach(point), reachOfFace(floodAt(point)), look);
+}
+
+fn shadeCutout(point: BlockPoint, look: Look, reach: Reach, isFront: bool) -> CutFragment {
+  let clear = 1.0 - look.alpha;
   let cover = 1.0 - clear * select(1.0, clear, (point.bits & STANDS_FOR_BOTH_SIDES) != 0u);
   let turn = hashPair(bitcast<u32>(dot(vec3i(point.low), vec3i(1, 33, 1089))), faceOf(point));
-  var cut = CutFragment(vec4f(), coveredSamples(cover, texel.threshold, turn));
+  var cut = CutFragment(vec4f(), coveredSamples(cover, look.threshold, turn));
   if cut.samples == 0u {
     discard;
   } else {
-    cut.color = shadeBlock(point, cutoutMaterial(point, texel.color, isFront), reach, false);
+    cut.color = shadeBlock(point, cutoutMaterial(point, look, isFront), reach, false);
   }
   return cut;
 }
@@ -47,48 +55,56 @@ fn shadeCutout(point: BlockPoint, reach: Reach, isFront: bool) -> CutFragment {
 @fragment
 fn opaqueBlock(rough: BlockPoint) -> @location(0) vec4f {
   let point = exactPoint(rough);
-  return shadeBlock(point, opaqueMaterial(point), reachOf(point), false);
+  let look = lookAt(point);
+  return shadeBlock(point, opaqueMaterial(point, look), modeReach(point, look), false);
 }
 
 @fragment
 fn opaqueInRays(rough: BlockPoint) -> @location(0) vec4f {
   let point = exactPoint(rough);
-  return shadeBlock(point, opaqueMaterial(point), raysReach(point), false) + vec4f(recastMarker(point), 0.0);
+  let look = lookAt(point);
+  return shadeBlock(point, opaqueMaterial(point, look), atlasReach(point, look), false) + vec4f(recastMarker(point), 0.0);
 }
 
 @fragment
 fn cutoutBlock(point: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
-  return shadeCutout(point, reachOf(point), isFront).color;
+  let look = lookAt(point);
+  return shadeCutout(point, look, modeReach(point, look), isFront).color;
 }
 
 @fragment
 fn cutoutBlockMasked(point: BlockPoint, @builtin(front_facing) isFront: bool) -> CutFragment {
-  return shadeCutout(point, reachOf(point), isFront);
+  let look = lookAt(point);
+  return shadeCutout(point, look, modeReach(point, look), isFront);
 }
 
 @fragment
 fn cutoutInRays(point: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
-  return shadeCutout(point, raysReach(point), isFront).color;
+  let look = lookAt(point);
+  return shadeCutout(point, look, atlasReach(point, look), isFront).color;
 }
 
 @fragment
 fn cutoutInRaysMasked(point: BlockPoint, @builtin(front_facing) isFront: bool) -> CutFragment {
-  return shadeCutout(point, raysReach(point), isFront);
+  let look = lookAt(point);
+  return shadeCutout(point, look, atlasReach(point, look), isFront);
 }
 
 @fragment
 fn glassBlock(point: BlockPoint) -> @location(0) vec4f {
-  return shadeBlock(point, glassMaterial(point), reachOf(point), true);
+  let look = lookAt(point);
+  return shadeBlock(point, glassMaterial(point, look), modeReach(point, look), true);
 }
 
 // The depth test lets through only what lies behind the water, so the opaque things are tested here.
 @fragment
 fn glassBehindWater(point: BlockPoint) -> @location(0) vec4f {
-  let surface = glassMaterial(point);
+  let look = lookAt(point);
+  let reach = modeReach(point, look);
   if point.pixel.z < nearnessAt(point.pixel.xy / view.size) {
     return vec4f();
   }
-  return shadeBlock(point, surface, reachOf(point), true);
+  return shadeBlock(point, glassMaterial(point, look), reach, true);
 }
 
 @fragment
@@ -98,7 +114,7 @@ fn waterDepth() -> @location(0) vec4f {
 
 @fragment
 fn waterBlock(point: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
-  return shadeWater(point, reachOf(point), isFront);
+  return shadeWater(point, lookAt(point), reachOf(point), isFront);
 }
 
 // The levels as they are stored, cell by cell: lamps in their colours, the sky in grey.

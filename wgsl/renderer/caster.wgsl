@@ -1,8 +1,9 @@
 // Quads for a shadow map, and the tint of glass.
 
 import package::gpu::view::view;
-import package::renderer::palette::{materials, pictureOn, samplePicture};
-import package::renderer::quads::{loadQuad, Quad, QUAD_CUT, quadCorner, quadPoint, textureCoordinates};
+import package::renderer::corners::cornerOf;
+import package::renderer::palette::{materials, plainTint, samplePicture, UNTINTED};
+import package::renderer::quads::{loadQuad, Quad, QUAD_CUT, quadCorner, quadPoint};
 
 // In blocks. No light falls through a T-junction of quads that are this much too large.
 const CASTER_GROWTH = 0.01;
@@ -20,25 +21,25 @@ struct CasterPoint {
   @location(2) @interpolate(flat) color: vec4f,
 }
 
-fn casterClip(quad: Quad, corner: vec2f, growth: f32) -> vec4f {
-  let local = quadPoint(quad, corner * quad.size + (corner - 0.5) * growth);
+fn casterClip(quad: Quad, local: vec3f) -> vec4f {
   return view.toClip * vec4f(vec3f(quad.meshOrigin - view.origin) + local, 1.0);
 }
 
 @vertex
 fn placeCaster(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
   let quad = loadQuad(vertex >> 2u);
-  return casterClip(quad, quadCorner(quad, vertex), CASTER_GROWTH);
+  let corner = quadCorner(quad, vertex);
+  return casterClip(quad, quadPoint(quad, corner * quad.size + (corner - 0.5) * CASTER_GROWTH));
 }
 
 @vertex
 fn placePicturedCaster(@builtin(vertex_index) vertex: u32) -> CasterPoint {
   let quad = loadQuad(vertex >> 2u);
-  let corner = quadCorner(quad, vertex);
-  let material = materials[quad.id];
+  let corner = cornerOf(quad, vertex);
+  let tint = select(plainTint(materials[quad.id].tint), vec3f(1.0), corner.maps.w == UNTINTED);
   // What goes on past the bounds has dimmed the light where it begins, among the outer casters.
   let isLeftOut = (quad.flags & QUAD_CUT) != 0u;
-  return CasterPoint(casterClip(quad, select(corner, vec2f(), isLeftOut), 0.0), textureCoordinates(quad, corner), pictureOn(material, quad.face), material.color);
+  return CasterPoint(casterClip(quad, select(corner.local, quad.corner, isLeftOut)), corner.uv, corner.picture, corner.color * vec4f(tint, 1.0));
 }
 
 @fragment

@@ -1,18 +1,20 @@
 // What reaches a block in every mode but `rays`.
 
-import package::bounce::sample::{bounceOnFace, BounceSample};
+import package::bounce::sample::{bounceInAir, bounceOnFace, BounceSample};
 import package::flood::sample::{floodBetween, floodFaceCorners, FloodSample};
-import package::renderer::block_point::{alongQuad, BlockPoint, cellInFrontOf, faceOf, inFrontOf};
+import package::gpu::view::view;
+import package::renderer::block_point::{alongQuad, BlockPoint, cellInFrontOf, faceOf, inFrontOf, normalOf, positionOf};
 import package::renderer::environment::{bounceIndex, bounceLight, light, lightWindow, metered};
-import package::renderer::quads::{faceNormal, QUAD_CROSSED, QUAD_CUT};
+import package::renderer::mesh_light::{floodOnMesh, MESH_LIFT};
+import package::renderer::quads::{CELLS, faceNormal, isFacet, ONLY_CELLS, QUAD_CROSSED, QUAD_CUT};
 import package::renderer::shading::reach::{Reach, reachOfFace};
 import package::renderer::shading::terms::LAMP_LIGHT;
 
 // The place in LIGHTING_MODES: face, vertex, flood, or after rays bounced.
 override MODE = 2u;
 
-// By face: -x +x -y +y -z +z. No two faces that meet are alike, so edges show.
-const FACE_BRIGHTNESS = array(0.42, 0.5, 0.25, 1.0, 0.6, 0.7);
+// Of the faces -x, -y and -z, then +x, +y and +z. No two faces that meet are alike, so edges show.
+const FACE_BRIGHTNESS = mat2x3f(0.42, 0.25, 0.6, 0.5, 1.0, 0.7);
 // What a white top face shows in the face mode, whatever the exposure.
 const FACE_WHITE = 0.8;
 // A cut through the ground is lit as if it stood in the open.
@@ -20,7 +22,9 @@ const CUT_SAMPLE = FloodSample(vec4f(14.0, 0.0, 0.0, 0.0), 1.0);
 
 // No lamp and no shadow counts.
 fn faceReach(point: BlockPoint) -> Reach {
-  return Reach(0.0, 0.0, vec3f(FACE_BRIGHTNESS[faceOf(point)] * FACE_WHITE / (LAMP_LIGHT * metered.exposure)), 0.0, 0.0, BounceSample());
+  let normal = normalOf(point);
+  let brightness = dot(normal * normal, select(FACE_BRIGHTNESS[0], FACE_BRIGHTNESS[1], normal > vec3f()));
+  return Reach(0.0, 0.0, vec3f(brightness * FACE_WHITE / (LAMP_LIGHT * metered.exposure)), 0.0, 0.0, BounceSample());
 }
 
 fn floodCornersAt(point: BlockPoint) -> array<FloodSample, 4> {
@@ -70,9 +74,24 @@ fn bouncedReach(point: BlockPoint) -> Reach {
   return reach;
 }
 
+// A model's facet lies anywhere, so it is lit as a game's meshes are.
+fn meshReach(point: BlockPoint) -> Reach {
+  let position = positionOf(point);
+  let normal = normalOf(point);
+  var reach = reachOfFace(floodOnMesh(position, normal));
+  if MODE == 4u {
+    reach.bounced = bounceInAir(bounceIndex, bounceLight, view.origin, position + normal * MESH_LIFT, normal);
+    reach.fill = 0.0;
+  }
+  return reach;
+}
+
 fn reachOf(point: BlockPoint) -> Reach {
   if MODE == 0u {
     return faceReach(point);
+  }
+  if CELLS == ONLY_CELLS || isFacet(point.bits) {
+    return meshReach(point);
   }
   if MODE == 1u {
     return vertexReach(point);

@@ -11,11 +11,41 @@ struct Material {
   sway: f32,
   roughness: f32,
   metal: f32,
+  firstFacet: u32,
+  // Red, green and blue for where its map has none, a byte each as square roots, then that map's layer.
+  tint: u32,
+  // By face: where its normal map, roughness map, glow map and tint mask lie. WHITE_PICTURE stands for no map.
+  maps: array<vec4u, 6>,
 }
+
+// Up to two triangles of a model, with a column for each vertex.
+struct Facet {
+  // In fractions of the cell, with u.
+  positions: mat4x4f,
+  // With v.
+  normals: mat4x4f,
+  colors: mat4x4f,
+  // Glow, roughness and metal.
+  finish: vec3f,
+  picture: u32,
+  maps: vec4u,
+  // For a point's `bits`.
+  flags: u32,
+}
+
+// It has holes, so it is likely a plane, whose normals may point anywhere.
+const FACET_IS_THIN = 0x40000000u;
+
+// The first picture's place. As a tint mask it lets all the tint through.
+const WHITE_PICTURE = 0u;
+const UNTINTED = 0xffffffffu;
 
 @group(1) @binding(2) var<storage, read> materials: array<Material>;
 @group(1) @binding(3) var pictures: texture_2d_array<f32>;
 @group(1) @binding(4) var pictureSampler: sampler;
+@group(1) @binding(5) var<storage, read> facets: array<Facet>;
+// A layer for each map, which wraps round. Premultiplied.
+@group(1) @binding(6) var tints: texture_2d_array<f32>;
 
 // `place` holds half the x and y of the picture's tile, its page and its last mip, a byte each. The tile holds it
 // 2×2 times, and the middle is read.
@@ -28,6 +58,18 @@ fn samplePicture(uv: vec2f, place: u32) -> PictureSample {
   return PictureSample(color, coverThreshold(uv * side, footprint));
 }
 
-fn pictureOn(material: Material, face: u32) -> u32 {
-  return u32(select(material.negativeFaces, material.positiveFaces, (face & 1u) == 1u)[face >> 1u]);
+fn pictureOn(id: u32, face: u32) -> u32 {
+  return u32(select(materials[id].negativeFaces, materials[id].positiveFaces, (face & 1u) == 1u)[face >> 1u]);
+}
+
+fn plainTint(tint: u32) -> vec3f {
+  let roots = unpack4x8unorm(tint).rgb;
+  return roots * roots;
+}
+
+// At the point `origin + local` of the ground.
+fn tintAt(tint: u32, origin: vec2i, local: vec2f) -> vec3f {
+  let size = vec2i(textureDimensions(tints));
+  let mapped = textureSampleLevel(tints, pictureSampler, (vec2f(origin & (size - 1)) + local) / vec2f(size), tint >> 24u, 0.0);
+  return mapped.rgb + (1.0 - mapped.a) * plainTint(tint);
 }

@@ -2,11 +2,11 @@
 
 import package::core::hash::hash;
 import package::gpu::view::{pixelWidth, Sight, sightTo, view};
+import package::renderer::block_look::Look;
 import package::renderer::block_materials::bareSurface;
 import package::renderer::block_point::BlockPoint;
 import package::renderer::environment::{environment, FINE_DETAIL_TERM, FLASH_TERM, has, UNDERWATER_TERM};
 import package::renderer::opaque_scene::{bolts, colorAt, nearnessAt, onScreen, opaqueSampler, pictureAt, positionAt};
-import package::renderer::palette::samplePicture;
 import package::renderer::quads::QUAD_CUT;
 import package::renderer::shading::air::{DIVERS_SIGHT, throughAir, WATER_DESCENT, waterGlow, waterTransmittance};
 import package::renderer::shading::model_boxes::ON_BLOCK;
@@ -142,10 +142,9 @@ fn fromInside(pixel: vec2f, bentUv: vec2f, water: vec4f, sight: Sight, normal: v
   return overBed(pixel, bentUv, waterGlow(water.rgb) * (1.0 - clear + (clear - through) * shimmer), through);
 }
 
-fn shadeWater(point: BlockPoint, reach: Reach, isFront: bool) -> vec4f {
-  let texel = samplePicture(point.uv, point.picture).color;
-  let bare = bareSurface(point, texel);
-  let water = vec4f(bare.albedo, point.color.a * texel.a);
+fn shadeWater(point: BlockPoint, look: Look, reach: Reach, isFront: bool) -> vec4f {
+  let bare = bareSurface(point, look);
+  let water = vec4f(bare.albedo, look.alpha);
   let sight = sightTo(bare.position);
   let tilt = ripples(bare.position, sight) * saturate(bare.normal.y);
   let normal = normalize(bare.normal + tilt);
@@ -160,7 +159,7 @@ fn shadeWater(point: BlockPoint, reach: Reach, isFront: bool) -> vec4f {
     return fromInside(point.pixel.xy, bentUv, water, sight, normalize(bare.normal + UNDERSIDE_STEEPNESS * tilt));
   }
 
-  var surface = withSheen(bare, normal, sight.direction, point.finish.y, 0.0);
+  var surface = withSheen(bare, normal, sight.direction, look.roughness, 0.0);
   // A ripple never mirrors what is under the water.
   surface.mirrorDirection = normalize(surface.mirrorDirection + bare.normal * max(0.01 - dot(surface.mirrorDirection, bare.normal), 0.0));
   let isCut = (point.bits & QUAD_CUT) != 0u;

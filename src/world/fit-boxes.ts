@@ -1,4 +1,4 @@
-// The few boxes that stand for a mesh in the shadows of moving lights.
+// The few boxes that stand for a mesh where rays meet it.
 import type { Vec3 } from '../core/vector.js';
 
 /** A mesh is halved this often at most, into eight boxes. */

@@ -1,0 +1,109 @@
+// A block's look as the Material and the Facets of wgsl/renderer/palette.wgsl.
+import { constants as look } from '../../wgsl/renderer/block_look.wgsl';
+import { constants, type FACET, type MATERIAL } from '../../wgsl/renderer/palette.wgsl';
+import { FACES } from '../core/faces.js';
+import { modulo } from '../core/scalar.js';
+import { multiply, scale } from '../core/vector.js';
+import type { Animation, ModelPart } from '../world/block-model.js';
+import { MAP_KINDS, MAX_LEVEL, type Block } from '../world/block.js';
+import { clearnessOf, facetsOf, vertexOf, type Facet } from '../world/facets.js';
+import { isTinted, mainPartOf } from '../world/mean-color.js';
+import { WHITE_PICTURE, type Pixels } from '../world/picture.js';
+import type { PicturePages } from './picture-pages.js';
+
+const { UNTINTED, FACET_IS_THIN } = constants;
+
+type MaterialRecord = Parameters<typeof MATERIAL.pack>[0];
+type FacetRecord = Parameters<typeof FACET.pack>[0];
+
+export const frameAt = <Frame>({ frames, seconds }: Required<Animation<Frame>>, time: number): Frame =>
+  frames[modulo(Math.floor(time / seconds), frames.length)];
+
+const glowOf = ({ emission }: Block): number => (Math.max(...emission) / MAX_LEVEL) ** 2;
+
+/** The bits of `MAPS` in block_look.wgsl that a block needs. */
+export function mapsOf(block: Block): number {
+  const parts = block.model ?? [];
+  const needs: [number, unknown][] = [
+    [look.NORMAL_MAPS, block.normalMaps ?? parts.some(({ normalMap }) => normalMap)],
+    [look.ROUGHNESS_MAPS, block.roughnessMaps ?? parts.some(({ roughnessMap }) => roughnessMap)],
+    [look.GLOW_MAPS, block.glowMaps ?? parts.some(({ glowMap }) => glowMap)],
+    [look.TINTS, block.tint],
+    [look.TINT_MASKS, Object.keys(block.tint?.masks ?? {}).length],
+  ];
+  return needs.reduce((bits, [bit, isNeeded]) => (isNeeded ? bits | bit : bits), 0);
+}
+
+const dataPlaces = (pages: PicturePages, maps: readonly (Pixels | undefined)[]): number[] =>
+  maps.map((map) => (map ? pages.placeOf(map, 'data') : pages.placeOf(WHITE_PICTURE)));
+
+export interface Places {
+  readonly firstFacet: number;
+  /** Of its tint's map. */
+  readonly tintLayer: number;
+}
+
+export function materialRecord(
+  block: Block,
+  pages: PicturePages,
+  { firstFacet, tintLayer }: Places,
+  time: number,
+): MaterialRecord {
+  const { color, alpha, animation, tint, sway, roughness, metal } = block;
+  const textures = animation ? frameAt(animation, time) : block.textures;
+  // A model shows these only where the bounds cut it.
+  const plain = mainPartOf(block)?.texture ?? WHITE_PICTURE;
+  const places = FACES.map((face) => pages.placeOf(textures[face] ?? plain));
+  const maps = FACES.flatMap((face) => {
+    const isWhole = tint?.faces.includes(face);
+    const mask = isWhole ? undefined : tint?.masks[face];
+    const found = dataPlaces(pages, [...MAP_KINDS.map((kind) => block[kind]?.[face]), mask]);
+    return isWhole || mask ? found : found.with(3, UNTINTED);
+  });
+  const tintBytes = [...(tint?.color ?? [1, 1, 1]).map((value) => Math.round(255 * Math.sqrt(value))), tintLayer];
+  return {
+    color: [...color, alpha],
+    negativeFaces: [places[0], places[2], places[4]],
+    positiveFaces: [places[1], places[3], places[5]],
+    glow: glowOf(block),
+    sway,
+    roughness,
+    metal,
+    firstFacet,
+    tint: tintBytes.reduceRight((word, byte) => (word << 8) | byte),
+    maps,
+  };
+}
+
+function vertexColor({ color, alpha }: Block, { colors, positions, color: own }: ModelPart, vertex: number): number[] {
+  const size = colors ? (3 * colors.length) / positions.length : 0;
+  const [red = 1, green = 1, blue = 1, opacity = 1] = Array.from(
+    { length: size },
+    (_, at) => colors![size * vertex + at],
+  );
+  return [...multiply(multiply(color, own), [red, green, blue]), alpha * opacity];
+}
+
+export function facetRecords(block: Block, pages: PicturePages, time: number): FacetRecord[] {
+  const lookOf = (part: ModelPart): Omit<FacetRecord, 'positions' | 'normals' | 'colors'> => ({
+    finish: [part.glow ?? glowOf(block), part.roughness ?? block.roughness, part.metal ?? block.metal],
+    picture: pages.placeOf(part.animation ? frameAt(part.animation, time) : (part.texture ?? WHITE_PICTURE)),
+    maps: [
+      ...dataPlaces(pages, [part.normalMap, part.roughnessMap, part.glowMap]),
+      block.tint && isTinted(block.model!, part) ? pages.placeOf(WHITE_PICTURE) : UNTINTED,
+    ],
+    flags: clearnessOf(block, part) === 'cutout' ? FACET_IS_THIN : 0,
+  });
+  const looks = new Map(block.model?.map((part) => [part, lookOf(part)]));
+  const recordOf = ({ part, vertices, isBack }: Facet): FacetRecord => {
+    const normalOf = (vertex: number): readonly number[] =>
+      scale(part.normals.slice(3 * vertex, 3 * vertex + 3), isBack ? -1 : 1);
+    return {
+      ...looks.get(part)!,
+      positions: vertices.flatMap((vertex) => [...vertexOf(part, vertex), part.uvs?.[2 * vertex] ?? 0]),
+      normals: vertices.flatMap((vertex) => [...normalOf(vertex), part.uvs?.[2 * vertex + 1] ?? 0]),
+      colors: vertices.flatMap((vertex) => vertexColor(block, part, vertex)),
+    };
+  };
+  return facetsOf(block).map(recordOf);
+}

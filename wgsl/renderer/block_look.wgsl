@@ -1,0 +1,68 @@
+// What a block's pictures say of a point. They are read before any branch, as derivatives demand.
+
+import package::renderer::block_point::{BlockPoint, normalOf};
+import package::renderer::palette::{samplePicture, tintAt, UNTINTED, WHITE_PICTURE};
+import package::renderer::quads::QUAD_CROSSED;
+import package::renderer::shading::finish::glowingShare;
+import package::renderer::shading::reach::Reach;
+import package::renderer::shading::relief::{noRelief, Relief, reliefAt, withRelief};
+
+// A bit for each kind of map that the palette has, in the order of a Material's. A pipeline is rid of the others' code.
+override MAPS = 0u;
+const NORMAL_MAPS = 1u;
+const ROUGHNESS_MAPS = 2u;
+const GLOW_MAPS = 4u;
+const TINTS = 8u;
+// Some tint covers only part of a face.
+const TINT_MASKS = 16u;
+
+struct Look {
+  // Not premultiplied.
+  color: vec3f,
+  alpha: f32,
+  // As in a PictureSample.
+  threshold: f32,
+  glow: f32,
+  roughness: f32,
+  relief: Relief,
+}
+
+fn lookAt(point: BlockPoint) -> Look {
+  let texel = samplePicture(point.uv, point.picture);
+  let color = texel.color.rgb / max(texel.color.a, 1e-3);
+  var look = Look(
+    min(color, vec3f(1.0)) * point.color.rgb,
+    texel.color.a * point.color.a,
+    texel.threshold,
+    point.finish.x * glowingShare(color),
+    point.finish.y,
+    noRelief(normalOf(point)));
+  if (MAPS & NORMAL_MAPS) != 0u {
+    let isMapped = point.maps.x != WHITE_PICTURE && (point.bits & QUAD_CROSSED) == 0u;
+    let mapped = samplePicture(point.uv, point.maps.x).color.rgb;
+    look.relief = reliefAt(point.local, point.uv, normalOf(point), select(vec3f(0.5, 0.5, 1.0), mapped, isMapped));
+  }
+  if (MAPS & ROUGHNESS_MAPS) != 0u {
+    look.roughness *= samplePicture(point.uv, point.maps.y).color.r;
+  }
+  if (MAPS & GLOW_MAPS) != 0u {
+    let mapped = samplePicture(point.uv, point.maps.z).color.r * select(point.finish.x, 1.0, point.finish.x == 0.0);
+    look.glow = select(mapped, look.glow, point.maps.z == WHITE_PICTURE);
+  }
+  if (MAPS & TINTS) != 0u {
+    var share = f32(point.maps.w != UNTINTED);
+    if (MAPS & TINT_MASKS) != 0u {
+      share *= samplePicture(point.uv, select(point.maps.w, WHITE_PICTURE, point.maps.w == UNTINTED)).color.r;
+    }
+    look.color *= mix(vec3f(1.0), tintAt(point.tint, point.meshOrigin.xz, point.local.xz), share);
+  }
+  return look;
+}
+
+// `flood` is the flood's own reach there.
+fn reachWithLook(reach: Reach, flood: Reach, look: Look) -> Reach {
+  if (MAPS & NORMAL_MAPS) != 0u {
+    return withRelief(reach, flood, look.relief);
+  }
+  return reach;
+}
