@@ -9,7 +9,7 @@ import { CHUNK_LAYER, CHUNK_SIDE, chunkKey, indexInChunk } from '../world/chunk.
 import { BOTTOMLESS, columnsOf } from '../world/column-heights.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import type { BlockLights } from './block-lights.js';
-import { LightQueues } from './cpu-queues.js';
+import { LightQueues, MOST_QUEUED } from './cpu-queues.js';
 import { BRICK_SIDE, HALO } from './layout.js';
 import type { FloodPlanner } from './planner.js';
 import { WindowCells } from './window-cells.js';
@@ -18,10 +18,22 @@ import { WindowCells } from './window-cells.js';
 export const MOST_EDITS_APART = 4096;
 /** A larger edit goes straight to the bricks. */
 export const MOST_CELLS_IN_EDIT = 4096;
-/** The queues visit about this many cells in the time that it takes to solve the bricks in reach of one chunk. */
-const VISITS_PER_CHUNK = 1 << 17;
-/** And the bricks' solver does about this many cells in the time of one visit. */
-const CELLS_PER_VISIT = 2;
+// Work is counted in queued cells.
+/** What the bricks take for each cell of a whole window. */
+const WORK_PER_WINDOW_CELL = 1 / 4;
+/** What an edit takes before it queues anything. */
+const WORK_PER_EDIT = 32;
+
+/** Past this many, the edits that the brick table has yet to hear of are joined by chunk. */
+const MOST_RELIT_APART = 32;
+
+/** How much work the queues may do before the bricks take over. */
+function allowanceFor(edits: readonly Box[], window: Box): number {
+  if (edits.length === 1 && boxVolume(edits[0]) === 1) return MOST_QUEUED;
+  if (edits.some((edit) => boxVolume(edit) > MOST_CELLS_IN_EDIT)) return 0;
+  const chunks = new Set(edits.map((edit) => chunkKey(edit.origin)));
+  return Math.min(chunks.size * MOST_QUEUED, boxVolume(window) * WORK_PER_WINDOW_CELL);
+}
 
 /** The columns in which an edit matters: a brick is read whole, so they reach past the window. */
 export const watchedAround = (window: Box): Box => columnsOf(growBox(window, BRICK_SIDE));
@@ -41,28 +53,27 @@ export class EditRelighter {
     this.#planner = planner;
     this.#blocks = blocks;
     this.#queues = new LightQueues(world, planner.sun, blocks, texels, new WindowCells(planner.window));
-    this.#relit = new BoxLog(watchedAround(planner.window), 256);
+    this.#relit = new BoxLog(watchedAround(planner.window), MOST_RELIT_APART);
   }
 
   /** Relights the first of some edits, and returns how many. It adds the boxes in which texels changed to `written`. */
   relight(edits: readonly Box[], written: Box[]): number {
-    for (let at = 0; at < edits.length; at++) if (boxVolume(edits[at]) > MOST_CELLS_IN_EDIT) return 0;
     const queues = this.#queues;
     const { window } = this.#planner;
     if (queues.cells.window !== window) {
       queues.cells = new WindowCells(window);
       this.#relit.watch(watchedAround(window));
     }
-    const chunks = edits.length === 1 ? 1 : new Set(edits.map((edit) => chunkKey(edit.origin))).size;
-    let allowance = Math.min(chunks * VISITS_PER_CHUNK, boxVolume(window) / CELLS_PER_VISIT) | 0;
+    let allowance = allowanceFor(edits, window);
     for (let at = 0; at < edits.length; at++) {
+      if (allowance <= 0) return at;
       queues.begin(allowance);
       this.#seed(edits[at]);
       if (!queues.run()) {
         this.#rollBack();
         return at;
       }
-      allowance -= queues.queued;
+      allowance -= queues.queued + WORK_PER_EDIT;
       const box = queues.commit();
       if (box) written.push(box);
       this.#relit.record(edits[at]);

@@ -35,12 +35,12 @@ const LEVELS = 0xffff;
 const isShut = (texel: number, next: number, face: number): boolean =>
   (((texel >> face) | (next >> (face ^ 1))) & (1 << TEXEL_CLOSED_SHIFT)) !== 0;
 
-/** The most cells that are queued for one edit. */
-const MOST_QUEUED = 1 << 17;
+/** The most cells that are queued for one edit. They take a third to a half as long as the bricks in its reach. */
+export const MOST_QUEUED = 1 << 15;
 /** The queues are found full only after a visit, which may have added a cell and its six neighbours. */
 const ROOM = MOST_QUEUED + 7;
 
-// All floods share these, as an engine compiles a constant array into its loops. Only the pages in use take memory.
+// All floods share these, as an engine compiles a constant array into its loops.
 /** Pairs of a cell and the levels that it lost. */
 const removals = /* @__PURE__ */ new Int32Array(2 * ROOM);
 const refills = /* @__PURE__ */ new Int32Array(ROOM);
@@ -75,7 +75,7 @@ export class LightQueues {
 
   /** Starts on an edit. The work is given up once more cells than `allowance` have been queued. */
   begin(allowance: number): void {
-    this.#limit = Math.min(allowance, MOST_QUEUED);
+    this.#limit = Math.min(allowance, MOST_QUEUED) | 0;
     this.#removalEnd = this.#refillEnd = this.#additionEnd = this.#journalEnd = 0;
   }
 
@@ -98,7 +98,7 @@ export class LightQueues {
     for (let cell = lowest; cell < lowest + count && this.queued <= this.#limit; cell++) {
       const index = this.cells.indexOf(cell);
       const texel = this.#texels[index];
-      if (hasCome) refills[this.#refillEnd++] = cell;
+      if (hasCome) this.#brighten(cell, index, texel, widen(texel) | SKY_CHANNEL);
       else this.#darken(cell, index, texel, widen(texel) & SKY_CHANNEL);
     }
   }
@@ -184,7 +184,8 @@ export class LightQueues {
     const { cells } = this;
     const { steps } = cells;
     const texels = this.#texels;
-    for (let head = 0; head < this.#additionEnd && this.queued <= this.#limit; head++) {
+    const lastEnd = this.#additionEnd + this.#limit - this.queued;
+    for (let head = 0; head < this.#additionEnd && this.#additionEnd <= lastEnd; head++) {
       const cell = additions[head];
       const texel = (texels[cells.locate(cell)] &= ~IN_ADDITIONS);
       const plainly = dimmed(widen(texel), ONE_EACH);

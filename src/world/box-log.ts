@@ -1,4 +1,4 @@
-import { boxContains, intersectBoxes, splitBox, type Box } from '../core/box.js';
+import { boxContains, boxVolume, intersectBoxes, splitBox, type Box } from '../core/box.js';
 import { CHUNK_SIZE } from './chunk.js';
 import { WorldWatcher } from './watcher.js';
 
@@ -29,6 +29,7 @@ export class BoxLog {
     const seen = boxContains(this.#region, box) ? box : intersectBoxes(box, this.#region);
     if (!seen) return;
     if (this.#apart.length < this.#room) this.#apart.push(seen);
+    else if (boxVolume(seen) === 1) this.join(seen);
     else for (const part of splitBox(seen, CHUNK_SIZE)) this.join(part);
   }
 

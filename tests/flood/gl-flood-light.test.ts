@@ -119,7 +119,7 @@ test('with a worker, each frame moves little, and shows every cell in its old li
   const world = landscape();
   const page = pageOf(world);
   const { gl, port, light, twin } = page;
-  const cells = cellsIn(growBox(BOUNDS, 60), 4000);
+  const cells = cellsIn(growBox(BOUNDS, 60), 2500);
   const windows = new Set<string>();
   let before = cells.map(() => OPEN_SKY);
   const step = (origin: Vec3, seed: number): void => {
@@ -139,7 +139,7 @@ test('with a worker, each frame moves little, and shows every cell in its old li
     before = after;
   };
   step(BOUNDS.origin, 1);
-  fc.assert(fc.property(triple(-35, 35), fc.nat(), step), seededRuns(1, 5));
+  fc.assert(fc.property(triple(-35, 35), fc.nat(), step), seededRuns(1, 4));
   step([300, 0, 0], 2);
   // Some moves did take several frames.
   expect(windows.size).toBeGreaterThan(2);

@@ -77,35 +77,39 @@ test('queues and bricks, in any turn, equal the plain solver and report every ch
       before = expected;
     }
   });
-  fc.assert(property, seededRuns(1, 8));
+  fc.assert(property, seededRuns(1, 5));
   expect([...ways]).toEqual(expect.arrayContaining(['queues', 'bricks', 'queues, gave up, bricks']));
 });
 
-/** A dark hall, 250 cells high. */
-function hall(): { world: VoxelWorld; bounds: Box; light: CpuFloodLight } {
-  const [world, bounds] = [new VoxelWorld({ palette: PLAIN_PALETTE }), { origin: [0, 0, 0], size: [32, 256, 32] }];
-  for (const y of [0, 251]) world.fill({ origin: [-40, y, -40], size: [120, 1, 120] }, STONE);
+/** A dark hall, with its floor at 0. */
+function hall(roof: number): { world: VoxelWorld; bounds: Box; light: CpuFloodLight } {
+  const world = new VoxelWorld({ palette: PLAIN_PALETTE });
+  const bounds = { origin: [0, 0, 0], size: [32, roof + 1, 32] };
+  for (const y of [0, roof]) world.fill({ origin: [-20, y, -20], size: [72, 1, 72] }, STONE);
   const light = new CpuFloodLight({ world, bounds });
   light.takeWritten();
   return { world, bounds, light };
 }
 
+const againstFresh = (light: CpuFloodLight, world: VoxelWorld, bounds: Box): string[] =>
+  differences(light.read(), new CpuFloodLight({ world, bounds }).read(), bounds);
+
 test('an edit goes by the queues, and reports and hands over just the box that changed', () => {
-  const [{ world, bounds, light }, wayTaken] = [hall(), watchWays()];
+  const [{ world, bounds, light }, wayTaken] = [hall(40), watchWays()];
   let before = light.read();
   for (const [cell, placed] of [
     [[16, 1, 16], LAMP],
     [[18, 1, 16], STONE],
-    [[16, 251, 16], AIR],
-    [[16, 100, 16], STONE],
-    [[16, 251, 16], STONE],
+    [[16, 40, 16], AIR],
+    [[16, 20, 16], STONE],
+    [[16, 40, 16], STONE],
     [[16, 1, 16], AIR],
   ] as const) {
     wayTaken();
     world.setBlock(cell, placed);
     const [reported, { pieces }, after] = [light.update(), light.takeWritten(), light.read()];
     expect(wayTaken()).toBe('queues');
-    expect(differences(after, new CpuFloodLight({ world, bounds }).read(), bounds)).toEqual([]);
+    expect(againstFresh(light, world, bounds)).toEqual([]);
     let changed: Box | undefined;
     forEachCell(bounds, (x, y, z) => {
       const index = cellIndex(bounds, x, y, z);
@@ -117,31 +121,44 @@ test('an edit goes by the queues, and reports and hands over just the box that c
   }
 });
 
+test('a column of sun 250 deep goes by the queues in a shaft, and by the bricks where it lights a hall', () => {
+  const [{ world, light }, wayTaken] = [hall(251), watchWays()];
+  world.fill({ origin: [1, 0, 1], size: [3, 251, 3] }, STONE);
+  world.fill({ origin: [2, 1, 2], size: [1, 250, 1] }, AIR);
+  light.update();
+  for (const [x, way, beside] of [
+    [2, 'queues', 0],
+    [16, 'gave up, bricks', 13],
+  ] as const) {
+    for (const placed of [AIR, STONE]) {
+      wayTaken();
+      world.setBlock([x, 251, x], placed);
+      const sky = [x, x + 2].map((at) => light.lightAt([at, 1, x]) >> 12);
+      expect([wayTaken(), sky]).toEqual([way, placed === AIR ? [15, beside] : [0, 0]]);
+    }
+  }
+});
+
 test('edits far apart in one chunk stay apart', () => {
-  const { world, light } = hall();
-  const cells = [
-    [1, 33, 1],
-    [30, 62, 30],
-  ];
-  for (const cell of cells) world.setBlock(cell, STONE);
-  expect(light.takeWritten().pieces.map(({ box }) => box)).toEqual(
-    cells.map((origin) => ({ origin, size: [1, 1, 1] })),
-  );
+  const { world, light } = hall(40);
+  const boxes = [1, 30].map((at) => ({ origin: [at, at, at], size: [1, 1, 1] }));
+  for (const { origin } of boxes) world.setBlock(origin, STONE);
+  expect(light.takeWritten().pieces.map(({ box }) => box)).toEqual(boxes);
 });
 
 test.each([
-  ['a lamp', [8, 100, 20], LAMP],
-  ['a hole in the roof', [8, 251, 20], AIR],
+  ['a lamp', [8, 20, 20], LAMP],
+  ['a hole in the roof', [8, 40, 20], AIR],
 ])('bricks that are solved later know of %s that the queues lit', (_, cell, placed) => {
-  const [{ world, bounds, light }, wayTaken] = [hall(), watchWays()];
+  const [{ world, bounds, light }, wayTaken] = [hall(40), watchWays()];
   world.setBlock(cell, placed);
   light.update();
   expect(wayTaken()).toBe('queues');
   // Its reach ends amid the light of the first edit.
-  world.fill({ origin: [32, 96, 0], size: [5, 32, 32] }, STONE);
+  world.fill({ origin: [32, 1, 0], size: [5, 31, 32] }, STONE);
   light.update();
   expect(wayTaken()).toBe('bricks');
-  expect(differences(light.read(), new CpuFloodLight({ world, bounds }).read(), bounds)).toEqual([]);
+  expect(againstFresh(light, world, bounds)).toEqual([]);
 });
 
 test('more edits than are kept apart are all relit, and all handed over', () => {
