@@ -139,6 +139,16 @@ test('a column of sun 250 deep goes by the queues in a shaft, and by the bricks 
   }
 });
 
+test('a dim lamp shines on when the bright one that outshone it is taken away', () => {
+  const { world, bounds, light } = hall(8);
+  world.setBlock([16, 1, 16], LAMP);
+  world.setBlock([18, 1, 16], world.addBlockType({ name: 'candle', opacity: 0, emission: 5 }));
+  light.update();
+  world.setBlock([16, 1, 16], AIR);
+  expect(light.lightAt([16, 1, 16])).toBe(0x333);
+  expect(againstFresh(light, world, bounds)).toEqual([]);
+});
+
 test('edits far apart in one chunk stay apart', () => {
   const { world, light } = hall(40);
   const boxes = [1, 30].map((at) => ({ origin: [at, at, at], size: [1, 1, 1] }));
