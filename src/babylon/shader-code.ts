@@ -26,8 +26,8 @@ interface Language {
   readonly uint: string;
   readonly vec3: string;
   readonly vec4: string;
-  variable(type: string): string;
-  array(type: string, name: string, length: number): string;
+  readonly variable: (type: string) => string;
+  readonly array: (type: string, name: string, length: number) => string;
 }
 
 const GLSL: Language = {

@@ -1,10 +1,9 @@
 // One place passes the same tests on pixels in every engine, old and new. What each should show is worked out here.
-import { sunlightOf, type Vec3 } from 'fulgur';
-import type { Page } from 'puppeteer';
+import { sunlightOf } from 'fulgur';
 import { describe, expect, test } from 'vitest';
 import { withoutWebGpu, type Demos } from '../support/pages.js';
-import { maxDifference } from '../support/pictures.js';
-import { ALBEDO, clockAt, type Seen, type Shot } from './programs/ground.js';
+import { Photographer, toByte, TOLERANCE } from '../support/photographer.js';
+import { ALBEDO, clockAt } from './programs/ground.js';
 import { useEngines } from './versions.js';
 
 const OVERHEAD = [0.01, 1, 0.01];
@@ -16,41 +15,6 @@ const GALLERY_VIEW = { from: [70, 1.5, 24.5], at: [79, 1.5, 24.5], degrees: 40 }
 /** The gallery's floor where the lit window ends. */
 const BORDER_VIEW = { from: [44, 2.5, 24.5], at: [46, 0, 24.5], degrees: 60 };
 const BEHIND_THE_WALL = [-0.5, 2, 13.5];
-/** For sRGB against a gamma of 2.2, and for the little that a rough surface mirrors. */
-const TOLERANCE = 8;
-
-const toByte = (linear: number): number =>
-  255 * (linear < 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055);
-
-class Photographer {
-  readonly #page: Page;
-
-  constructor(page: Page) {
-    this.#page = page;
-  }
-
-  shoot(shot: Shot): Promise<Seen> {
-    return this.#page.evaluate(`shoot(${JSON.stringify(shot)})`) as Promise<Seen>;
-  }
-
-  /** `light` is what a white surface would show. */
-  async expectLight(name: string, shot: Shot, light: number | Vec3): Promise<void> {
-    const { color } = await this.shoot(shot);
-    const wanted = (typeof light === 'number' ? [light, light, light] : light).map((value) => toByte(ALBEDO * value));
-    expect
-      .soft(maxDifference(color, wanted), `${name}: ${color.join()} for ${wanted.map(Math.round).join()}`)
-      .toBeLessThan(TOLERANCE);
-  }
-
-  async expectBlack(name: string, shot: Shot): Promise<void> {
-    expect.soft((await this.shoot(shot)).most, name).toBeLessThanOrEqual(1);
-  }
-
-  async expectRed(name: string, shot: Shot): Promise<void> {
-    const [red, green] = (await this.shoot(shot)).color;
-    expect.soft(red, name).toBeGreaterThan(Math.max(2 * green, 70));
-  }
-}
 
 async function expectSunlight(camera: Photographer): Promise<void> {
   await camera.expectLight('in the open', { at: OPEN, sun: OVERHEAD }, 1);
@@ -128,18 +92,30 @@ async function expectEdits(camera: Photographer): Promise<void> {
   expect.soft((await camera.shoot({ at: SEALED, material: 'clone' })).color[2], 'a clone is lit once').toBe(blue);
 }
 
+async function expectUnlitFarOut(camera: Photographer): Promise<void> {
+  const { least, most } = await camera.shoot({ at: OPEN, material: 'unlit', origin: [-20_000, 0, -20_000] });
+  expect.soft([least, most], 'a basic material, far out').toEqual([188, 188]);
+}
+
+async function expectLevels(camera: Photographer): Promise<void> {
+  expect(await camera.lightAt([3, 0, 13]), 'two cells under the blue lamp').toBe(13);
+}
+
+type Check = (camera: Photographer) => Promise<void>;
+const EVERYWHERE = [expectSunlight, expectTorchlight, expectOutside, expectPlacement, expectMaterials, expectEdits];
+const CHECKS: Record<string, readonly Check[]> = {
+  'three-webgl.html': [...EVERYWHERE, expectUnlitFarOut, expectLevels],
+  'babylon.html': [...EVERYWHERE, expectLevels],
+  'three-webgpu.html': [...EVERYWHERE, expectUnlitFarOut],
+  'babylon.html?webgpu': [...EVERYWHERE, expectLevels],
+  'babylon.html?phone': [expectSunlight, expectTorchlight],
+};
+
 async function expectAll(demos: Demos, program: string): Promise<void> {
   const hasWebGpu = program.includes('webgpu');
   const demo = await demos.open(`../tests/engines/programs/${program}`, hasWebGpu ? undefined : withoutWebGpu);
   await demo.ready();
-  const camera = new Photographer(demo.page);
-  for (const check of [expectSunlight, expectTorchlight, expectOutside, expectPlacement, expectMaterials, expectEdits])
-    await check(camera);
-  if (program.startsWith('three')) {
-    const far = await camera.shoot({ at: OPEN, material: 'unlit', origin: [-20_000, 0, -20_000] });
-    expect.soft([far.least, far.most], 'a basic material, far out').toEqual([188, 188]);
-  }
-  if (program !== 'three-webgpu.html') expect(await demo.page.evaluate('lightAt([3, 0, 13])')).toBe(13);
+  for (const check of CHECKS[program]) await check(new Photographer(demo.page));
 }
 
 describe('the oldest', () => {
@@ -149,9 +125,7 @@ describe('the oldest', () => {
 
 describe('the newest', () => {
   const demos = useEngines('newest');
-  test.each(['three-webgl.html', 'babylon.html', 'three-webgpu.html', 'babylon.html?webgpu'])('%s', (program) =>
-    expectAll(demos, program),
-  );
+  test.each(Object.keys(CHECKS))('%s', (program) => expectAll(demos, program));
 
   test("the GLSL's hits are the twin's, with each flag, after edits, moves and a lost context", async () => {
     const demo = await demos.open('../tests/engines/programs/tracer.html', withoutWebGpu);
