@@ -21,6 +21,8 @@ export const SUITES: Record<string, Suite> = {
   bolts: boltsSuite,
   frame: frameSuite,
   trace: traceSuite,
+  // Loaded late, so that the page does not wait for three.js.
+  engines: async (bench) => (await import('./engines.js')).enginesSuite(bench),
   shadows: shadowsSuite,
   bounce: bounceSuite,
   lights2d: lights2dSuite,

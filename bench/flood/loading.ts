@@ -3,6 +3,7 @@ import { VoxelWorld, type Box } from 'fulgur';
 import { CpuFloodLight } from 'fulgur/cpu';
 import { GlFloodLight, type FloodPort } from 'fulgur/webgl';
 import { forEachCell } from '../../src/core/box.js';
+import { glSurroundingsOf } from '../../src/engines/surroundings.js';
 import { requireEqual, rowOf, type Bench, type Figure, type Row } from '../harness.js';
 import { caveWorld, tiledWorld } from './cave-world.js';
 
@@ -71,6 +72,8 @@ export async function timeLoading(
   const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
   const meter = new PageMeter(worker);
   const light = new GlFloodLight(gl, { world, bounds: BOUNDS, worker: meter.port });
+  // As an adapter's materials have it: the blocks and the ground are uploaded too.
+  glSurroundingsOf(light).prepare(true);
   const [rows, figures]: [Row[], Figure[]] = [[], []];
   const measure = async (name: string, samples: number, change: (sample: number) => void): Promise<void> => {
     const loads: number[][] = [];

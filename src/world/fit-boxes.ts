@@ -3,8 +3,6 @@ import type { Vec3 } from '../core/vector.js';
 
 /** A mesh is halved this often at most, into eight boxes. */
 const MOST_SPLITS = 3;
-/** A split must save this share of the surface, which is what a shadow's size follows (the surface area heuristic). */
-const LEAST_SAVING = 0.15;
 const BINS = 12;
 /** Of a larger mesh, only as many evenly spaced triangles count. */
 const MOST_TRIANGLES = 4096;
@@ -32,9 +30,9 @@ function surfaceOf({ min, max }: FittedBox): number {
   return x * y + y * z + z * x;
 }
 
-function split(triangles: readonly FittedBox[], splitsLeft: number): FittedBox[] {
+function split(triangles: readonly FittedBox[], splitsLeft: number, leastSaving: number): FittedBox[] {
   const whole = boxAround(triangles);
-  let best = { surface: (1 - LEAST_SAVING) * surfaceOf(whole), halves: [] as FittedBox[][] };
+  let best = { surface: (1 - leastSaving) * surfaceOf(whole), halves: [] as FittedBox[][] };
   for (let axis = 0; axis < 3 && splitsLeft > 0; axis++) {
     const binOf = ({ min, max }: FittedBox): number =>
       (BINS * ((min[axis] + max[axis]) / 2 - whole.min[axis])) / (whole.max[axis] - whole.min[axis]);
@@ -45,11 +43,19 @@ function split(triangles: readonly FittedBox[], splitsLeft: number): FittedBox[]
       if (surface < best.surface) best = { surface, halves };
     }
   }
-  return best.halves.length > 0 ? best.halves.flatMap((half) => split(half, splitsLeft - 1)) : [whole];
+  return best.halves.length > 0 ? best.halves.flatMap((half) => split(half, splitsLeft - 1, leastSaving)) : [whole];
 }
 
-/** `vertices` has `stride` numbers for each, of which the first three are its position. */
-export function fitBoxes(vertices: Float32Array, stride: number, indices: Uint32Array): FittedBox[] {
+/**
+ * `vertices` has `stride` numbers for each, of which the first three are its position. A split must save `leastSaving` of
+ * the surface, which is what a shadow's size follows (the surface area heuristic).
+ */
+export function fitBoxes(
+  vertices: Float32Array,
+  stride: number,
+  indices: Uint32Array,
+  leastSaving = 0.15,
+): FittedBox[] {
   const count = indices.length / 3;
   const triangles = Array.from({ length: Math.min(count, MOST_TRIANGLES) }, (_, at) => {
     const first = 3 * Math.floor(at * Math.max(count / MOST_TRIANGLES, 1));
@@ -58,5 +64,5 @@ export function fitBoxes(vertices: Float32Array, stride: number, indices: Uint32
     ]);
     return boxAround(corners.map((corner) => ({ min: corner, max: corner })));
   });
-  return split(triangles, MOST_SPLITS);
+  return split(triangles, MOST_SPLITS, leastSaving);
 }

@@ -8,7 +8,9 @@ import { fitBoxes } from './fit-boxes.js';
 import { alphaOf, WHITE_PICTURE } from './picture.js';
 
 /** A slanted triangle is cut until no edge is longer, so that its boxes make steps and not one cube. */
-const LONGEST_SLANT = 0.45;
+const LONGEST_SLANT = 0.37;
+/** A block stands still and is seen from close by, so a small gain is worth a box. */
+const LEAST_SAVING = 0.05;
 
 function cutSlanted(triangle: readonly Vec3[]): Vec3[] {
   const edges = triangle.map((corner, at) => length(subtract(triangle[(at + 1) % 3], corner)));
@@ -27,7 +29,7 @@ function boxesAround(parts: readonly ModelPart[]): ShapeBox[] {
     return Array.from({ length: all.length / 3 }, (_, at) => cutSlanted(all.slice(3 * at, 3 * at + 3))).flat();
   });
   if (corners.length === 0) return [];
-  return fitBoxes(Float32Array.from(corners.flat()), 3, Uint32Array.from(corners.keys()));
+  return fitBoxes(Float32Array.from(corners.flat()), 3, Uint32Array.from(corners.keys()), LEAST_SAVING);
 }
 
 /** A sheet of pictures is often mostly clear, so a cut-out counts by the texels that its triangles show. */

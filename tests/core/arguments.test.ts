@@ -95,6 +95,22 @@ function methodsOf<Owner extends object>(name: string, owner: Owner, calls: Call
   });
 }
 
+const maps = { normalMap: pixels, roughnessMap: pixels, glowMap: pixels };
+const dressed = {
+  name: 'dressed',
+  model: {
+    ...triangle,
+    ...maps,
+    uvs: [0, 0, 0, 0, 0, 0],
+    colors: triangle.positions,
+    glow: 0,
+    tinted: true,
+    animation: { frames: [pixels] },
+  },
+  tint: { name: 'grass', color: '#fff', faces: ['+y'], masks: { side: pixels } },
+  normalMaps: { all: pixels },
+};
+
 const CASES: Case[] = [
   ...methodsOf('fulgur', fulgur, {
     VoxelWorld: [
@@ -110,6 +126,9 @@ const CASES: Case[] = [
         ],
       },
     ],
+    turnBlock: [dressed, { x: 90, y: 0, z: 0 }],
+    setTint: [world, 'grass', bounds, '#fff'],
+    tintAt: [world, 'grass', cell],
     MeshSet: [world, bounds, 16],
     View: [device],
     cameraRay: [camera, [1, 1], [8, 8]],

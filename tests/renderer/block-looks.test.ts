@@ -183,7 +183,10 @@ test('relief answers the sun and a torch as a surface with that normal does, and
   const stage = await createStage();
   const valueOf = async (name: string, frame: Partial<Frame>): Promise<number> =>
     valueAt(await stage.with(name, FLOOR, { ...frame, camera: above }), above, MIDDLE);
-  for (const frame of [day, { ...night, lights: [{ position: [-2, 2, 0.5], range: 12 }] }]) {
+  for (const frame of [
+    { ...day, clock: new Clock({ time: '7:30' }) },
+    { ...night, lights: [{ position: [-2, 2, 0.5], range: 12 }] },
+  ]) {
     const [ground, flat] = [await valueOf('ground', frame), await valueOf('flat', frame)];
     const [east, slanted] = [await valueOf('east', frame), await valueOf('east model', frame)];
     expect(Math.abs(flat - ground)).toBeLessThan(2);

@@ -106,7 +106,7 @@ test('light rays meet a ramp as steps, pass blades that are mostly clear, and ar
   const tracer = new CpuTracer({ world, bounds: AROUND });
   const drop = (x: number, z: number): ReturnType<CpuTracer['trace']> =>
     tracer.trace({ origin: [x, 2, 0], start: [0.4, 0, z], direction: [0, -1, 0], farthest: 4 });
-  for (const z of [0.1, 0.4, 0.6, 0.9]) expect(Math.abs(drop(2, z).distance - (1 + z))).toBeLessThan(0.36);
+  for (const z of [0.1, 0.4, 0.6, 0.9]) expect(Math.abs(drop(2, z).distance - (1 + z))).toBeLessThan(0.26);
   expect(drop(3, 0.4)).toMatchObject({ isHit: false, transmittance: [1, 1, 1] });
   expect(drop(4, 0.4).transmittance[0]).toBeGreaterThan(0.5 + drop(4, 0.4).transmittance[1]);
 });
