@@ -52,7 +52,7 @@ export type {
 export { Precipitation } from './precipitation/precipitation.js';
 export type { ModelOptions } from './renderer/model-data.js';
 export type { Model } from './renderer/models.js';
-export type { ModelPlacement } from './renderer/placed-models.js';
+export type { ModelPlacement } from './renderer/placement.js';
 export { sceneWgsl } from './renderer/scene.js';
 export type { Frame } from './renderer/frame.js';
 export type { Fog } from './renderer/place.js';

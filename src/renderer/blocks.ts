@@ -50,6 +50,10 @@ export class Blocks {
     return !this.#frame.showLevels && this.#visible.has('water');
   }
 
+  get showsGlass(): boolean {
+    return this.#visible.has('glass');
+  }
+
   /** After the geometry's, the view's and the environment's. */
   update({ split, showLevels }: Frame): void {
     const { geometry, view, environment } = this.#inputs;
@@ -71,10 +75,16 @@ export class Blocks {
   }
 
   /** Only the nearest water is drawn. Its depth parts the glass behind it from the glass before it, so neither is sorted against it. */
-  drawWater(pass: GPURenderPassEncoder, { color, depth }: OpaqueScene, bolts = this.#noBolts): void {
+  drawWater(
+    pass: GPURenderPassEncoder,
+    { color, depth }: OpaqueScene,
+    drawBehind: () => void,
+    bolts = this.#noBolts,
+  ): void {
     this.#draw(pass, 'water', 'waterDepth');
     const opaqueSampler = this.#opaqueSampler;
     this.#opaqueBindings.set(pass, { opaqueColor: color, opaqueDepth: depth, opaqueSampler, bolts });
+    drawBehind();
     this.#draw(pass, 'glass', 'glassBehindWater');
     this.#draw(pass, 'water');
   }

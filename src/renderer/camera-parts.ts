@@ -58,7 +58,7 @@ function sceneParts(resources: Resources, parts: Parts, sky: Sky): SceneParts {
     environment,
     blocks: new Blocks(resources, { geometry, environment, view, lighting, pipelines: pipelines.blocks }),
     shafts: new Shafts(resources, pipelines.shafts),
-    placed: new PlacedModels(resources, parts.models),
+    placed: new PlacedModels(resources, parts.models, view, environment),
   };
 }
 

@@ -186,7 +186,7 @@ export class Environment {
       time: modulo(time, constants.TIME_PERIOD),
       perHorizon: 1 / horizon,
       cascadeReaches: this.#sources.shadows.reaches,
-      cascadeCentre: subtract(focus, origin),
+      focus: subtract(focus, origin),
       terms: this.terms,
       eyeWater: water?.color ?? [0, 0, 0, 0],
       waterTop: (water?.top ?? 0) - origin[1],

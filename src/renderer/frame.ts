@@ -14,7 +14,7 @@ import type { View } from '../gpu/view.js';
 import type { OpaqueScene } from '../post/attachments.js';
 import type { AtmosphereOptions } from '../sky/atmosphere.js';
 import { checkPlace, type Place, type PlaceOptions } from './place.js';
-import type { ModelPlacement } from './placed-models.js';
+import type { ModelPlacement } from './placement.js';
 
 export interface Frame extends PlaceOptions {
   /** The texture to draw into, in the renderer's `format`. It may change size from frame to frame. */

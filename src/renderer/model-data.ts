@@ -4,13 +4,15 @@ import { checkColor, type Color } from '../core/color.js';
 import { invalidArgument } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import type { Vec3 } from '../core/vector.js';
-import { keepPicture, WHITE_PICTURE, type Pixels } from '../world/picture.js';
+import { alphaOf, keepPicture, WHITE_PICTURE, type Pixels } from '../world/picture.js';
 
 const MAX_MODEL_VERTICES = 2 ** 22;
 const MAX_MODEL_INDICES = 3 * 2 ** 23;
 const MAX_SKIN_SIDE = 2048;
-/** Position, normal and uv. */
-export const VERTEX_FLOATS = 8;
+/** Position, normal, uv, and in the last one's place four bytes of colour. */
+export const VERTEX_FLOATS = 9;
+
+export type ModelMaterial = 'opaque' | 'cutout' | 'blended';
 
 export interface ModelOptions {
   /** x, y and z of each vertex, in blocks. */
@@ -20,10 +22,14 @@ export interface ModelOptions {
   readonly indices: ArrayLike<number>;
   /** Two for each vertex, from the texture's top left corner. They wrap. */
   readonly uvs?: ArrayLike<number>;
-  /** Needs `uvs`. Clear texels are cut out. */
+  /** Linear red, green and blue, or those and alpha, from 0 to 1 for each vertex. They multiply the texture. */
+  readonly colors?: ArrayLike<number>;
+  /** Needs `uvs`. Clear texels are cut out. If more are partly clear than wholly, the model is blended. */
   readonly texture?: Pixels;
   /** Multiplies the texture. Default white. */
   readonly color?: Color;
+  /** From 0 to 1 (the default). Below 1 the model is blended. */
+  readonly alpha?: number;
   /** From 0, polished, to 1 (the default), matt. */
   readonly roughness?: number;
   /** From 0 (the default) to 1. */
@@ -37,6 +43,10 @@ export interface ModelData {
   readonly indices: Uint32Array<ArrayBuffer>;
   readonly texture: Pixels;
   readonly color: Vec3;
+  readonly alpha: number;
+  readonly material: ModelMaterial;
+  /** Of the box that holds it. */
+  readonly middle: Vec3;
   readonly finish: { readonly roughness: number; readonly metal: number; readonly glow: number };
   /** Of the ball around the model's own origin that holds it. */
   readonly radius: number;
@@ -47,8 +57,10 @@ const MODEL_FIELDS: Fields<ModelOptions> = {
   normals: 'other',
   indices: 'other',
   uvs: 'other',
+  colors: 'other',
   texture: 'other',
   color: 'other',
+  alpha: 'number',
   roughness: 'number',
   metal: 'number',
   glow: 'number',
@@ -81,6 +93,38 @@ function interleave({ positions, normals, uvs }: ModelOptions, count: number): F
   return vertices;
 }
 
+/** Returns whether any is see-through. The roots of red, green and blue are stored, which keeps dark colours apart. */
+function addColors(vertices: Float32Array<ArrayBuffer>, colors: ArrayLike<number> | undefined): boolean {
+  const count = vertices.length / VERTEX_FLOATS;
+  const size = colors === undefined ? 0 : colors.length / count;
+  if (colors !== undefined && size !== 3 && size !== 4)
+    throw invalidArgument('colors.length', colors.length, `${3 * count} or ${4 * count}, for ${count} vertices`);
+  const bytes = new Uint8Array(vertices.buffer);
+  let isSeeThrough = false;
+  for (let vertex = 0; vertex < count; vertex++) {
+    const start = 4 * (VERTEX_FLOATS * (vertex + 1) - 1);
+    for (let channel = 0; channel < 4; channel++) {
+      const at = size * vertex + channel;
+      const value = colors && channel < size ? colors[at] : 1;
+      if (!(typeof value === 'number' && value >= 0 && value <= 1)) checkNumber(`colors[${at}]`, value, 0, 1);
+      bytes[start + channel] = Math.round(255 * (channel < 3 ? Math.sqrt(value) : value));
+    }
+    isSeeThrough ||= bytes[start + 3] < 255;
+  }
+  return isSeeThrough;
+}
+
+function middleOf(positions: ArrayLike<number>): Vec3 {
+  return [0, 1, 2].map((axis) => {
+    let [low, high] = [Infinity, -Infinity];
+    for (let at = axis; at < positions.length; at += 3) {
+      low = Math.min(low, positions[at]);
+      high = Math.max(high, positions[at]);
+    }
+    return (low + high) / 2;
+  });
+}
+
 /** Spares building a name for each of a million good numbers. */
 const isCoordinate = (value: number): boolean => typeof value === 'number' && Math.abs(value) <= MAX_POSITION;
 
@@ -90,6 +134,7 @@ export function checkModel(options: ModelOptions): ModelData {
     indices,
     texture,
     color = '#fff',
+    alpha = 1,
     roughness = 1,
     metal = 0,
     glow = 0,
@@ -98,6 +143,9 @@ export function checkModel(options: ModelOptions): ModelData {
   checkTriples('indices', indices, MAX_MODEL_INDICES);
   if (texture && !options.uvs) throw invalidArgument('uvs', options.uvs, 'given, since the model has a texture');
   const vertices = interleave(options, count);
+  const hasClearVertices = addColors(vertices, options.colors);
+  const picture = texture === undefined ? WHITE_PICTURE : keepPicture('texture', texture, MAX_SKIN_SIDE);
+  const { kind } = alphaOf(picture);
   let radius = 0;
   for (let at = 0; at < vertices.length; at += VERTEX_FLOATS)
     radius = Math.max(radius, Math.hypot(vertices[at], vertices[at + 1], vertices[at + 2]));
@@ -108,8 +156,11 @@ export function checkModel(options: ModelOptions): ModelData {
         ? index
         : checkInteger(`indices[${at}]`, index, 0, count - 1),
     ),
-    texture: texture === undefined ? WHITE_PICTURE : keepPicture('texture', texture, MAX_SKIN_SIDE),
+    texture: picture,
     color: checkColor('color', color, 1),
+    alpha: checkNumber('alpha', alpha, 0, 1),
+    material: kind === 'glass' || hasClearVertices || alpha < 1 ? 'blended' : kind,
+    middle: middleOf(positions),
     finish: {
       roughness: checkNumber('roughness', roughness, 0, 1),
       metal: checkNumber('metal', metal, 0, 1),

@@ -1,10 +1,10 @@
 // A model on the GPU.
-import { MODEL_FINISH } from '../../wgsl/renderer/models.wgsl';
+import { MESH_FINISH } from '../../wgsl/renderer/mesh_shading.wgsl';
 import { Resources } from '../gpu/resources.js';
 import { squareSideOf, alphaOf, type Pixels } from '../world/picture.js';
 import { fitBoxes, type FittedBox } from '../world/fit-boxes.js';
 import { mipsOf, pictureSampler } from './mips.js';
-import { VERTEX_FLOATS, type ModelData } from './model-data.js';
+import { VERTEX_FLOATS, type ModelData, type ModelMaterial } from './model-data.js';
 import type { Vec3 } from '../core/vector.js';
 
 /** The models' textures. The limbs of a character share one. */
@@ -54,7 +54,9 @@ export class Skins {
 export class ModelMesh {
   readonly color: Vec3;
   readonly radius: number;
-  readonly isCutout: boolean;
+  readonly alpha: number;
+  readonly middle: Vec3;
+  readonly material: ModelMaterial;
   readonly boxes: readonly FittedBox[];
   /** The share of its texture that is not cut out. */
   readonly cover: number;
@@ -64,11 +66,14 @@ export class ModelMesh {
   readonly #vertices: GPUBuffer;
   readonly #indices: GPUBuffer;
 
-  constructor(device: GPUDevice, skins: Skins, { vertices, indices, texture, color, finish, radius }: ModelData) {
+  constructor(device: GPUDevice, skins: Skins, data: ModelData) {
+    const { vertices, indices, texture, finish } = data;
     const resources = new Resources(device, 'Model');
-    this.color = color;
-    this.radius = radius;
-    this.isCutout = alphaOf(texture).kind !== 'opaque';
+    this.color = data.color;
+    this.radius = data.radius;
+    this.alpha = data.alpha;
+    this.middle = data.middle;
+    this.material = data.material;
     this.boxes = fitBoxes(vertices, VERTEX_FLOATS, indices);
     this.cover = alphaOf(texture).cover;
     this.indexCount = indices.length;
@@ -76,14 +81,14 @@ export class ModelMesh {
     this.#vertices = resources.buffer('vertices', vertices.byteLength, GPUBufferUsage.VERTEX | GPUBufferUsage.COPY_DST);
     this.#indices = resources.indices('indices', indices.byteLength);
     this.look = {
-      finish: resources.uniform('finish', MODEL_FINISH.size),
+      finish: resources.uniform('finish', MESH_FINISH.size),
       skin: skins.take(texture),
       skinSampler: skins.sampler,
     };
     resources.adopt({ destroy: () => skins.giveBack(texture) });
     device.queue.writeBuffer(this.#vertices, 0, vertices);
     device.queue.writeBuffer(this.#indices, 0, indices);
-    device.queue.writeBuffer(this.look.finish, 0, MODEL_FINISH.pack(finish));
+    device.queue.writeBuffer(this.look.finish, 0, MESH_FINISH.pack(finish));
   }
 
   setBuffers(pass: GPURenderPassEncoder): void {

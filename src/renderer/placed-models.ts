@@ -1,55 +1,38 @@
 // Where one camera's frame has placed the models.
 import { group, MODEL_INSTANCE } from '../../wgsl/renderer/models.wgsl';
+import type { CameraRays } from '../core/camera-rays.js';
 import { checkArray, checkInteger } from '../core/checks.js';
-import { checkColor, type Color } from '../core/color.js';
-import { checkFields, type Fields } from '../core/fields.js';
 import { groupBy } from '../core/group.js';
-import { multiply, type Vec3 } from '../core/vector.js';
 import { Bindings, type BindingsOf } from '../gpu/bindings.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import type { Resources } from '../gpu/resources.js';
 import type { View } from '../gpu/view.js';
+import type { TraceScene } from '../grid/cpu-trace.js';
+import { behindBlocks, farToNear } from './blend-order.js';
 import type { Environment } from './environment.js';
 import { generalTermsFor } from './general-terms.js';
-import { checkTransform } from './model-data.js';
+import type { ModelMaterial } from './model-data.js';
+import type { ModelLayer } from './model-pipelines.js';
 import type { ModelMesh } from './model.js';
-import type { Model, ModelKey, Models } from './models.js';
+import type { Models } from './models.js';
+import { checkPlacement, type Instance, type ModelPlacement } from './placement.js';
 import type { MovingCasters } from './shadow-passes.js';
 
 const MAX_PLACEMENTS = 2 ** 20;
 
-export interface ModelPlacement {
-  readonly model: Model;
-  /** 16 numbers, column-major, from the model to the world. */
-  readonly transform: ArrayLike<number>;
-  /** Multiplies the model's. */
-  readonly color?: Color;
-  /** Default true. */
-  readonly castsShadow?: boolean;
+/** Instances whose records follow each other, from `first` on. */
+interface Batch {
+  readonly first: number;
+  readonly instances: readonly Instance[];
 }
 
-interface Instance {
-  readonly mesh: ModelMesh;
-  readonly transform: ArrayLike<number>;
-  readonly color: Vec3;
-  readonly castsShadow: boolean;
-  /** Of a ball that holds it. */
-  readonly centre: Vec3;
-  readonly radius: number;
-}
+const NO_BATCH: Batch = { first: 0, instances: [] };
+const isBlended = ({ material }: Instance): boolean => material === 'blended';
 
-const PLACEMENT_FIELDS: Fields<ModelPlacement> = {
-  model: 'other',
-  transform: 'other',
-  color: 'other',
-  castsShadow: 'boolean',
-};
-
-/** No direction is stretched by more than this. */
-function stretchOf(transform: ArrayLike<number>): number {
-  let squares = 0;
-  for (let at = 0; at < 11; at++) squares += transform[at] ** 2;
-  return Math.sqrt(squares);
+/** The solid ones with those of one mesh together, and the blended ones from far to near. */
+function inDrawingOrder(instances: readonly Instance[], rays: CameraRays): [solid: Instance[], blended: Instance[]] {
+  const solid = instances.filter((instance) => !isBlended(instance));
+  return [[...groupBy(solid, ({ mesh }) => mesh).values()].flat(), farToNear(instances.filter(isBlended), rays)];
 }
 
 export class PlacedModels {
@@ -57,14 +40,20 @@ export class PlacedModels {
   casting: readonly Instance[] = [];
   readonly #device: GPUDevice;
   readonly #models: Models;
+  readonly #view: View;
+  readonly #environment: Environment;
   readonly #records: GrowingBuffer;
   readonly #bindings = new WeakMap<ModelMesh, BindingsOf<typeof group>>();
-  /** Those of one mesh follow each other. */
-  #instances: readonly Instance[] = [];
+  #solid = NO_BATCH;
+  #blended = NO_BATCH;
+  #held = NO_BATCH;
+  #underGlass = new Set<Instance>();
 
-  constructor(resources: Resources, models: Models) {
+  constructor(resources: Resources, models: Models, view: View, environment: Environment) {
     this.#device = resources.device;
     this.#models = models;
+    this.#view = view;
+    this.#environment = environment;
     this.#records = new GrowingBuffer(resources, 'model instances', 'storage', 256 * MODEL_INSTANCE.size);
   }
 
@@ -74,76 +63,107 @@ export class PlacedModels {
     if (casting.length === 0) return undefined;
     return {
       showsIn: (view) => casting.some(({ centre, radius }) => view.seesAround(centre, radius)),
-      draw: (pass, view) => this.#draw(pass, view, 'caster'),
+      draw: (pass, view) => this.#draw(pass, view, this.#solid, 'caster', ({ castsShadow }) => castsShadow),
     };
+  }
+
+  get hasBlended(): boolean {
+    return this.#blended.instances.length > 0;
+  }
+
+  get hasHeld(): boolean {
+    return this.#held.instances.length > 0;
   }
 
   /** Changes nothing if it throws. */
-  place(placements: readonly ModelPlacement[]): void {
+  place(placements: readonly ModelPlacement[], rays: CameraRays): void {
     const all = checkArray('models', placements);
     checkInteger('models.length', all.length, 0, MAX_PLACEMENTS);
-    const checked = all.map((placement, index) => this.#check(`models[${index}]`, placement));
-    const instances = [...groupBy(checked, ({ mesh }) => mesh).values()].flat();
-    const records = instances.map(({ transform, centre, color }) => {
+    const checked = all.map((placement, index) => checkPlacement(`models[${index}]`, placement, this.#models));
+    const inWorld = checked.filter(({ isHeld }) => !isHeld);
+    const inHand = checked.filter(({ isHeld }) => isHeld);
+    const [solid, blended] = inDrawingOrder(inWorld, rays);
+    const held = inDrawingOrder(inHand, rays).flat();
+    const records = solid.concat(blended, held).map(({ transform, centre, color, alpha }) => {
       const origin = centre.map(Math.floor);
       const local = Array.from(transform);
       for (let axis = 0; axis < 3; axis++) local[12 + axis] -= origin[axis];
-      return { transform: local, origin, color };
+      return { transform: local, origin, color, alpha };
     });
     this.#records.write(MODEL_INSTANCE.packAll(records));
-    this.#instances = instances;
-    this.casting = instances.filter(({ castsShadow }) => castsShadow);
+    this.#solid = { first: 0, instances: solid };
+    this.#blended = { first: solid.length, instances: blended };
+    this.#held = { first: inWorld.length, instances: held };
+    this.#underGlass.clear();
+    this.casting = solid.filter(({ castsShadow }) => castsShadow);
   }
 
-  draw(pass: GPURenderPassEncoder, view: View, environment: Environment): void {
-    environment.bind(pass);
-    this.#draw(pass, view, environment.terms);
+  /** In a frame that shows glass, once the view is set. */
+  sortAgainstGlass(rays: CameraRays, scene: TraceScene): void {
+    const seen = this.#blended.instances.filter(({ centre, radius }) => this.#view.seesAround(centre, radius));
+    this.#underGlass = behindBlocks(seen, rays, scene);
   }
 
-  #check(name: string, placement: ModelPlacement): Instance {
-    const { model, color, castsShadow = true } = checkFields(name, placement, PLACEMENT_FIELDS);
-    const mesh = this.#models.use(`${name}.model`, model);
-    const transform = checkTransform(`${name}.transform`, placement.transform);
-    return {
-      mesh,
-      transform,
-      color: color === undefined ? mesh.color : multiply(mesh.color, checkColor(`${name}.color`, color, 1)),
-      castsShadow,
-      centre: [transform[12], transform[13], transform[14]],
-      radius: mesh.radius * stretchOf(transform),
-    };
+  drawSolid(pass: GPURenderPassEncoder): void {
+    this.#draw(pass, this.#view, this.#solid, 'world');
   }
 
-  #bind(pass: GPURenderPassEncoder, mesh: ModelMesh): void {
+  /** Between the depth of the water and its colour, with the opaque picture bound. */
+  drawBehindWater(pass: GPURenderPassEncoder): void {
+    this.#draw(pass, this.#view, this.#blended, 'behindWater');
+  }
+
+  drawBehindGlass(pass: GPURenderPassEncoder): void {
+    this.#draw(pass, this.#view, this.#blended, 'world', (instance) => this.#underGlass.has(instance));
+  }
+
+  drawBeforeGlass(pass: GPURenderPassEncoder): void {
+    this.#draw(pass, this.#view, this.#blended, 'world', (instance) => !this.#underGlass.has(instance));
+  }
+
+  /** Last of all, since it wipes out the world's depth. */
+  drawHeld(pass: GPURenderPassEncoder): void {
+    pass.setPipeline(this.#models.clearDepth.get());
+    pass.draw(3);
+    this.#draw(pass, this.#view, this.#held, 'held');
+  }
+
+  #use(pass: GPURenderPassEncoder, mesh: ModelMesh, material: ModelMaterial, layer: ModelLayer): void {
+    const { pipelines } = this.#models;
+    const { terms } = this.#environment;
+    pass.setPipeline(
+      layer === 'caster'
+        ? pipelines.get(material, layer, 0)
+        : pipelines.prefer([material, layer, terms], [material, layer, generalTermsFor(terms)]),
+    );
     const bindings = this.#bindings.get(mesh) ?? new Bindings(this.#device, group, 'draw');
     this.#bindings.set(mesh, bindings);
     bindings.set(pass, { ...mesh.look, instances: this.#records.buffer });
     mesh.setBuffers(pass);
   }
 
-  /** One call for each run of instances that the view sees. */
-  #draw(pass: GPURenderPassEncoder, view: View, terms: ModelKey[1]): void {
-    const [instances, isCaster] = [this.#instances, terms === 'caster'];
-    const shows = instances.map(
-      ({ centre, radius, castsShadow }) => (castsShadow || !isCaster) && view.seesAround(centre, radius),
-    );
-    let bound: ModelMesh | undefined;
+  /** One call for each run of like instances that the view sees. */
+  #draw(
+    pass: GPURenderPassEncoder,
+    view: View,
+    { first, instances }: Batch,
+    layer: ModelLayer,
+    isWanted: (instance: Instance) => boolean = () => true,
+  ): void {
+    const shows = instances.map((instance) => isWanted(instance) && view.seesAround(instance.centre, instance.radius));
+    const isLike = (a: Instance, b?: Instance): boolean => a.mesh === b?.mesh && a.material === b.material;
+    let used: Instance | undefined;
     pass.setBindGroup(0, view.bindGroup);
-    for (let first = 0, end = 1; first < instances.length; first = end++) {
-      if (!shows[first]) continue;
-      const { mesh } = instances[first];
-      while (shows[end] && instances[end].mesh === mesh) end++;
-      if (mesh !== bound) {
-        pass.setPipeline(
-          this.#models.pipelines.prefer(
-            [mesh.isCutout, terms],
-            [mesh.isCutout, terms === 'caster' ? terms : generalTermsFor(terms)],
-          ),
-        );
-        this.#bind(pass, mesh);
-        bound = mesh;
-      }
-      pass.drawIndexed(mesh.indexCount, end - first, 0, 0, first);
+    if (layer !== 'caster') this.#environment.bind(pass);
+    for (let start = 0, end = 1; start < instances.length; start = end++) {
+      if (!shows[start]) continue;
+      const instance = instances[start];
+      while (shows[end] && isLike(instance, instances[end])) end++;
+      if (!isLike(instance, used)) this.#use(pass, instance.mesh, instance.material, layer);
+      used = instance;
+      // See `placeBlended` in the shader.
+      const turns = isBlended(instance) ? 2 : 1;
+      pass.drawIndexed(instance.mesh.indexCount, turns * (end - start), 0, 0, turns * (first + start));
     }
   }
 }

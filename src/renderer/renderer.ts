@@ -158,7 +158,7 @@ export class Renderer {
     if (turn.isFirst) this.#beginEncoder();
     else this.#checkNotMoved();
     this.#current = camera;
-    camera.placed.place(frame.models ?? []);
+    camera.placed.place(frame.models ?? [], frame.rays);
     if (turn.isFirst) updateWorld(parts, frame);
     else parts.daylight.applyLater(frame);
     const shot = updateCamera(parts, camera, frame, strikesOf(parts, this.#storm, frame));

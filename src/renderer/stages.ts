@@ -55,7 +55,7 @@ export function cameraStages({ light: { bounds }, edge, backdrop }: Parts, camer
     mirrorsBolts && { name: 'bolts to mirror', encode: drawBoltsAlone },
 
     { name: 'opaque blocks and cut-outs', draw: (pass) => blocks.drawSolid(pass) },
-    { name: 'models', draw: (pass) => placed.draw(pass, view, environment) },
+    { name: 'models', draw: (pass) => placed.drawSolid(pass) },
     hasSky && { name: 'edge of the bounds', draw: (pass) => edge.draw(pass, view, environment) },
     hasBackdrop && { name: 'backdrop', draw: (pass) => backdrop.draw(pass, view, environment) },
     hasSky && !transparent && { name: 'sky', draw: (pass) => sky.draw(pass, view) },
@@ -63,10 +63,18 @@ export function cameraStages({ light: { bounds }, edge, backdrop }: Parts, camer
     KEEP_OPAQUE,
     showsWater && {
       name: 'water',
-      drawOver: (pass, opaque) => blocks.drawWater(pass, opaque, mirrorsBolts ? attachments.bolts : undefined),
+      drawOver: (pass, opaque) =>
+        blocks.drawWater(
+          pass,
+          opaque,
+          () => placed.drawBehindWater(pass),
+          mirrorsBolts ? attachments.bolts : undefined,
+        ),
     },
     shafts.isOn && { name: 'march through the air', encode: marchAir },
+    placed.hasBlended && { name: 'blended models behind glass', draw: (pass) => placed.drawBehindGlass(pass) },
     { name: 'glass', draw: (pass) => blocks.drawGlass(pass) },
+    placed.hasBlended && { name: 'blended models', draw: (pass) => placed.drawBeforeGlass(pass) },
     shafts.isOn && { name: 'shafts and glow', drawOver: (pass) => shafts.draw(pass, air()) },
     drawTranslucent && {
       name: "the game's translucent",
@@ -77,6 +85,7 @@ export function cameraStages({ light: { bounds }, edge, backdrop }: Parts, camer
       draw: (pass) => precipitation.draw(pass, view, environment.bindGroup, generalKindOf(environment.terms)),
     },
     { name: 'bolts', draw: (pass) => strikes.draw(pass, view) },
+    placed.hasHeld && { name: 'held models', draw: (pass) => placed.drawHeld(pass) },
 
     { name: 'post', encode: (encoder, timer) => finisher.encode(encoder, attachments.color, target, finish, timer) },
   ];

@@ -103,6 +103,7 @@ export function updateCamera(parts: Parts, own: CameraParts, frame: AimedFrame, 
   const things = { lights, casters: own.placed.casting, materials: geometry.materials };
   environment.set({ ...air, ...things, view, focus, place, weather, time, flash, towardsKey });
   blocks.update(frame);
+  if (blocks.showsGlass) own.placed.sortAgainstGlass(rays, { world: grid.world, window: light.bounds });
   const hidesAir =
     !place.hasSky ||
     water ||

@@ -243,11 +243,17 @@ const CASES: Case[] = [
   ...methodsOf('map.occluders', map.occluders, { get: [occluder], pick: [[0, 0], 1, 'ground'] }),
   ...methodsOf('view', view, { setCamera: [camera, [8, 8], 'standard'] }),
   ...methodsOf('renderer', renderer, {
-    createModel: [{ ...triangle, texture: pixels, uvs: [0, 0, 0, 0, 0, 0], color: '#fff' }],
+    createModel: [
+      { ...triangle, texture: pixels, uvs: [0, 0, 0, 0, 0, 0], colors: triangle.normals, color: '#fff', alpha: 1 },
+    ],
     setLighting: ['flood', 'flood'],
     settle: [{ clock, ...place }, () => {}],
     moveTo: [[0, 0, 0]],
-    encode: [encoder, { target: picture, camera, ...place, models: [{ model, transform: IDENTITY }] }, NONE],
+    encode: [
+      encoder,
+      { target: picture, camera, ...place, models: [{ model, transform: IDENTITY, alpha: 1, held: false }] },
+      NONE,
+    ],
   }),
   ...methodsOf('flat', flat, { encode: [encoder, { target: picture, map, centre: [0, 0] }, NONE] }),
   ...methodsOf('lights2D', lights2D, { encode: [encoder, NONE], draw: [pass] }),

@@ -28,7 +28,8 @@ struct Environment {
   perHorizon: f32,
   // How far from their centre each of the sun's cascades serves.
   cascadeReaches: vec4f,
-  cascadeCentre: vec3f,
+  // That centre: the eye, or what stands in for an orthographic camera's.
+  focus: vec3f,
   // The bits of the terms that this frame has.
   terms: u32,
   // Of the water that the eye is in.

@@ -2,27 +2,34 @@
 
 import package::gpu::eye_plane::offEyePlane;
 import package::gpu::view::view;
+import package::renderer::mesh_shading::{MeshFinish, meshSurface, shadeMesh};
+import package::renderer::opaque_scene::nearnessAt;
 import package::renderer::pictures::{coveredSamples, coverThreshold, CutFragment, footprintOf, PictureSample, sharpened};
-import package::renderer::scene::{SceneMaterial, shadeInScene};
 import package::renderer::shading::finish::glowingShare;
+import package::renderer::shading::model_boxes::{ON_HELD, ON_MODEL};
+
+override IS_HELD = false;
 
 struct ModelInstance {
   // To the world, less `origin`.
   transform: mat4x4f,
   origin: vec3i,
   color: vec3f,
-}
-
-struct ModelFinish {
-  roughness: f32,
-  metal: f32,
-  glow: f32,
+  alpha: f32,
 }
 
 @group(1) @binding(0) var<storage, read> instances: array<ModelInstance>;
-@group(1) @binding(1) var<uniform> finish: ModelFinish;
+@group(1) @binding(1) var<uniform> finish: MeshFinish;
 @group(1) @binding(2) var skin: texture_2d<f32>;
 @group(1) @binding(3) var skinSampler: sampler;
+
+struct ModelVertex {
+  @location(0) position: vec3f,
+  @location(1) normal: vec3f,
+  @location(2) uv: vec2f,
+  // The roots of red, green and blue, and alpha.
+  @location(3) color: vec4f,
+}
 
 struct ModelPoint {
   @builtin(position) pixel: vec4f,
@@ -30,22 +37,34 @@ struct ModelPoint {
   @location(0) @interpolate(perspective, centroid) position: vec3f,
   @location(1) @interpolate(perspective, centroid) normal: vec3f,
   @location(2) uv: vec2f,
-  @location(3) @interpolate(flat) color: vec3f,
+  @location(3) @interpolate(perspective, centroid) color: vec4f,
   // 1 if the outside is wound anticlockwise in the picture.
   @location(4) @interpolate(flat) keepsWinding: u32,
+  // Of a blended model: 1 in the turn of its outside.
+  @location(5) @interpolate(flat) turn: u32,
 }
 
-@vertex
-fn placeModel(@builtin(instance_index) index: u32, @location(0) position: vec3f, @location(1) normal: vec3f, @location(2) uv: vec2f) -> ModelPoint {
-  let instance = instances[index];
-  let placed = vec3f(instance.origin - view.origin) + (instance.transform * vec4f(position, 1.0)).xyz;
+fn placeVertex(vertex: ModelVertex, instance: ModelInstance, turn: u32) -> ModelPoint {
+  let placed = vec3f(instance.origin - view.origin) + (instance.transform * vec4f(vertex.position, 1.0)).xyz;
   let axes = mat3x3f(instance.transform[0].xyz, instance.transform[1].xyz, instance.transform[2].xyz);
   // The cofactors turn a normal rightly under any scale, and need no inverse.
-  let turned = mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * normal;
+  let turned = mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * vertex.normal;
   let isMirrored = determinant(axes) < 0.0;
   let outward = select(turned, -turned, isMirrored) / max(length(turned), 1e-30);
   let pixel = offEyePlane(view.toClip * vec4f(placed, 1.0), view.isParallel);
-  return ModelPoint(pixel, placed, outward, uv, instance.color, u32(u32(isMirrored) == view.isMirrored));
+  let color = vec4f(vertex.color.rgb * vertex.color.rgb * instance.color, vertex.color.a * instance.alpha);
+  return ModelPoint(pixel, placed, outward, vertex.uv, color, u32(u32(isMirrored) == view.isMirrored), turn);
+}
+
+@vertex
+fn placeModel(@builtin(instance_index) index: u32, vertex: ModelVertex) -> ModelPoint {
+  return placeVertex(vertex, instances[index], 0u);
+}
+
+// Each instance has two turns, for its inside and then its outside. That sorts a convex shape, in one call for them all.
+@vertex
+fn placeBlended(@builtin(instance_index) index: u32, vertex: ModelVertex) -> ModelPoint {
+  return placeVertex(vertex, instances[index / 2u], index % 2u);
 }
 
 fn sampleSkin(uv: vec2f) -> PictureSample {
@@ -54,15 +73,22 @@ fn sampleSkin(uv: vec2f) -> PictureSample {
   return PictureSample(textureSampleLevel(skin, skinSampler, sharpened(uv * side, footprint) / side, footprint.mip), coverThreshold(uv * side, footprint));
 }
 
-fn shadeModel(point: ModelPoint, texel: vec4f, isFront: bool) -> vec4f {
+fn isOutside(point: ModelPoint, isFront: bool) -> bool {
+  return u32(isFront) == point.keepsWinding;
+}
+
+// `clearness` is the share of a beam from behind that comes through.
+fn shadeModel(point: ModelPoint, texel: vec4f, isFront: bool, clearness: f32, isBlended: bool) -> vec4f {
   let color = min(texel.rgb / max(texel.a, 1e-3), vec3f(1.0));
-  let normal = select(-point.normal, point.normal, u32(isFront) == point.keepsWinding);
-  return shadeInScene(SceneMaterial(point.position, normal, color * point.color, finish.roughness, finish.metal, finish.glow * glowingShare(color)));
+  var surface = meshSurface(point.position, select(-point.normal, point.normal, isOutside(point, isFront)), color * point.color.rgb);
+  surface.catches.z = clearness;
+  let texelFinish = MeshFinish(finish.roughness, finish.metal, finish.glow * glowingShare(color));
+  return shadeMesh(surface, texelFinish, select(ON_MODEL, ON_HELD, IS_HELD), isBlended);
 }
 
 @fragment
 fn opaqueModel(point: ModelPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
-  return shadeModel(point, sampleSkin(point.uv).color, isFront);
+  return shadeModel(point, sampleSkin(point.uv).color, isFront, 0.0, false);
 }
 
 fn shadeCutModel(point: ModelPoint, isFront: bool) -> CutFragment {
@@ -71,7 +97,7 @@ fn shadeCutModel(point: ModelPoint, isFront: bool) -> CutFragment {
   if samples == 0u {
     discard;
   }
-  return CutFragment(shadeModel(point, texel.color, isFront), samples);
+  return CutFragment(shadeModel(point, texel.color, isFront, 0.0, false), samples);
 }
 
 @fragment
@@ -82,6 +108,26 @@ fn cutoutModel(point: ModelPoint, @builtin(front_facing) isFront: bool) -> @loca
 @fragment
 fn cutoutModelMasked(point: ModelPoint, @builtin(front_facing) isFront: bool) -> CutFragment {
   return shadeCutModel(point, isFront);
+}
+
+fn shadeBlended(point: ModelPoint, isFront: bool, isHidden: bool) -> vec4f {
+  let texel = sampleSkin(point.uv).color;
+  let alpha = saturate(texel.a * point.color.a);
+  if isHidden || alpha == 0.0 || u32(isOutside(point, isFront)) != point.turn {
+    return vec4f();
+  }
+  return shadeModel(point, texel, isFront, 1.0 - alpha, true) * alpha;
+}
+
+@fragment
+fn blendedModel(point: ModelPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
+  return shadeBlended(point, isFront, false);
+}
+
+// The depth test lets through only what lies behind the water, so the opaque things are tested here.
+@fragment
+fn blendedBehindWater(point: ModelPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
+  return shadeBlended(point, isFront, point.pixel.z < nearnessAt(point.pixel.xy / view.size));
 }
 
 @fragment

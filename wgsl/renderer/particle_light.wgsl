@@ -37,7 +37,7 @@ fn particleLight(origin: vec3i, position: vec3f) -> vec3f {
   let isInBounds = all(vec3u(cell - lightWindow.origin - HALO) < vec3u(lightWindow.size - 2 * HALO));
   var color = shade(drop, caught).rgb;
   if has(FOG_TERM) {
-    color = mix(color, fogColor(), fogShare(distance(position, environment.cascadeCentre), 0.0));
+    color = mix(color, fogColor(), fogShare(distance(position, environment.focus), 0.0));
   }
   return color * select(metered.eyeSky, 1.0, isInBounds);
 }

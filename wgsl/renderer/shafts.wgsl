@@ -54,7 +54,7 @@ fn positionSeen(pixel: vec2u) -> vec3f {
 }
 
 fn sunInAir(position: vec3f) -> vec3f {
-  let passed = vec4f(distance(position, environment.cascadeCentre)) > environment.cascadeReaches;
+  let passed = vec4f(distance(position, environment.focus)) > environment.cascadeReaches;
   let frame = shadowFrames[min(dot(vec4u(passed), vec4u(1u)), CASCADES - 1u)];
   let point = shadowPoint(frame, view.origin, position, vec3f());
   var visibility = vec3f(shadowTap(shadowDepths, comparing, frame.layer, point));

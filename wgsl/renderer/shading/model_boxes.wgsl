@@ -7,6 +7,8 @@ import package::renderer::environment::{CONTACT_SIDE, CONTACT_SQUARE, contactRun
 const ON_BLOCK = 0u;
 const ON_MODEL = 1u;
 const IN_AIR = 2u;
+// A held thing may poke into a wall, so it takes the shadows at the eye.
+const ON_HELD = 3u;
 
 // In blocks. A model's surface may lie just on its box.
 const SELF_MARGIN = 0.03;

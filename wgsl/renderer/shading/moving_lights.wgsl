@@ -3,7 +3,7 @@
 import package::core::falloff::pointFalloff;
 import package::grid::trace::{TRACE_DAPPLED, TRACE_FREE_ENDS, TRACE_FREE_START, TRACE_SOFT, traceLight, TraceOptions, TraceRay, traceWith};
 import package::renderer::environment::{blockIds, bricks, environment, LIGHT_ROWS, lightMasks, MovingLight, movingLights, optics, traceWindow};
-import package::renderer::shading::model_boxes::{IN_AIR, ON_MODEL, visibilityPastModels};
+import package::renderer::shading::model_boxes::{IN_AIR, ON_BLOCK, ON_HELD, visibilityPastModels};
 import package::renderer::shading::surface::Surface;
 import package::renderer::shading::terms::{Light, pointTerm};
 
@@ -11,16 +11,22 @@ import package::renderer::shading::terms::{Light, pointTerm};
 const RAY_LIFT = 0.01;
 // In blocks: the least radius that a light has for its shadow's edge.
 const LEAST_LIGHT_RADIUS = 0.15;
+// In blocks. A light this near the eye is carried, and nothing shades a held thing from it.
+const ARMS_REACH = 1.25;
 
 // `receiver` is a constant. What is in the air is too small or too faint to show a soft edge, a dapple or a model's shadow.
-fn lightVisibility(origin: vec3i, start: vec3f, light: MovingLight, receiver: u32) -> vec3f {
+fn lightVisibility(origin: vec3i, point: vec3f, light: MovingLight, receiver: u32) -> vec3f {
+  let start = select(point, environment.focus, receiver == ON_HELD);
   let toLight = light.position - start;
+  if receiver == ON_HELD && length(toLight) < ARMS_REACH {
+    return vec3f(1.0);
+  }
   let radius = max(light.radius, LEAST_LIGHT_RADIUS);
   let flags = TRACE_FREE_ENDS | TRACE_FREE_START | select(TRACE_SOFT | TRACE_DAPPLED, 0u, receiver == IN_AIR);
   let ray = TraceRay(origin, start, toLight, 1.0);
   var visibility = traceLight(traceWith(bricks, blockIds, optics, traceWindow, ray, TraceOptions(flags, 0u, radius)));
   if receiver != IN_AIR && any(visibility > vec3f()) {
-    visibility *= visibilityPastModels(start, toLight, radius, vec2u(light.firstBox, light.endBox), receiver == ON_MODEL);
+    visibility *= visibilityPastModels(start, toLight, radius, vec2u(light.firstBox, light.endBox), receiver != ON_BLOCK);
   }
   return visibility;
 }

@@ -3,7 +3,7 @@
 import package::gpu::view::view;
 import package::renderer::environment::{AMBIENT_TERM, BOUNCED_TERM, CASCADES, comparing, CONTACT_TERM, environment, FINE_DETAIL_TERM, FLASH_TERM, FOG_TERM, has, KEY_TERM, MOVING_LIGHTS_TERM, NO_SKY_TERM, presentFlash, shadowDepths, shadowFrames, shadowTints, sky, TINT_TERM, tintSampler};
 import package::renderer::shading::fog::fogColor;
-import package::renderer::shading::model_boxes::{contactOcclusion, ON_BLOCK};
+import package::renderer::shading::model_boxes::{contactOcclusion, ON_BLOCK, ON_HELD};
 import package::renderer::shading::moving_lights::movingLightsTerm;
 import package::renderer::shading::reach::Reach;
 import package::renderer::shading::surface::Surface;
@@ -16,8 +16,16 @@ const CASCADE_BLEND = 0.15;
 const FOLIAGE_LIFT = 1.5;
 
 const LEAST_SUNLIT_SKY = 2e-4;
+// In blocks: less than a player's eye keeps from any wall.
+const EYE_ROOM = 0.15;
 // A guess at how much of a mirror's surroundings is lost in the fog.
 const MIRRORED_FOG = 0.5;
+
+// Draws a point in to the eye. The edge of a shadow still sweeps across a held thing, but no wall is met.
+fn besideEye(position: vec3f) -> vec3f {
+  let offset = position - view.eye;
+  return view.eye + offset * EYE_ROOM / max(length(offset), EYE_ROOM);
+}
 
 fn liftOf(surface: Surface, toLight: vec3f) -> vec3f {
   let thin = surface.normal * select(-1.0, 1.0, dot(surface.normal, toLight) > 0.0) + FOLIAGE_LIFT * toLight;
@@ -42,7 +50,7 @@ fn cascadeVisibility(surface: Surface, cascade: u32) -> vec3f {
 // By distance alone, so that turning the camera changes nothing.
 fn keyVisibility(surface: Surface) -> vec3f {
   let ends = environment.cascadeReaches;
-  let passed = saturate((distance(surface.position, environment.cascadeCentre) / ends - 1.0) / CASCADE_BLEND + 1.0);
+  let passed = saturate((distance(surface.position, environment.focus) / ends - 1.0) / CASCADE_BLEND + 1.0);
   let place = dot(passed, vec4f(1.0));
   var visibility = vec3f(saturate(place - f32(CASCADES - 1u)));
   for (var cascade = u32(place); f32(cascade) < place + 1.0 && cascade < CASCADES; cascade++) {
@@ -89,21 +97,25 @@ fn sunlitShare(reach: Reach) -> f32 {
   return max(reach.isOpen, saturate(reach.bounced.sky.g / LEAST_SUNLIT_SKY) * reach.bounced.known);
 }
 
-// Without `takesShadows`, nothing stands between the surface and the sun. `receiver` is ON_BLOCK or ON_MODEL.
+// Without `takesShadows`, nothing stands between the surface and the sun. `receiver` is ON_BLOCK, ON_MODEL or ON_HELD.
 fn sceneLight(surface: Surface, reach: Reach, takesShadows: bool, receiver: u32) -> Light {
+  var shadowed = surface;
+  if receiver == ON_HELD {
+    shadowed.position = besideEye(surface.position);
+  }
   var contact = 1.0;
   if has(CONTACT_TERM) && receiver == ON_BLOCK && reach.movingShare > 0.0 {
     contact = contactOcclusion(surface.position, surface.normal);
   }
   var light = ambientLight(surface, reach) * contact;
   if has(FLASH_TERM) {
-    light += flashTerm(surface, presentFlash(), reach.sky, select(1.0, flashVisibility(surface, reach), takesShadows));
+    light += flashTerm(surface, presentFlash(), reach.sky, select(1.0, flashVisibility(shadowed, reach), takesShadows));
   }
   // No picture holds the sun or a moving light at its true brightness, so their glints stay.
   light[1] *= 1.0 - surface.mirrorKnown;
   let isSunlit = dot(surface.normal, sky.keyDirection) > 0.0 || surface.catches.z > 0.0;
   if has(KEY_TERM) && sunlitShare(reach) > 0.0 && isSunlit {
-    light += keyTerm(surface, sky, select(vec3f(1.0), keyVisibility(surface), takesShadows) * sunlitShare(reach));
+    light += keyTerm(surface, sky, select(vec3f(1.0), keyVisibility(shadowed), takesShadows) * sunlitShare(reach));
   }
   if has(MOVING_LIGHTS_TERM) && reach.movingShare > 0.0 {
     light += movingLightsTerm(surface, view.origin, receiver) * reach.movingShare;
