@@ -14,4 +14,5 @@ export interface Figure {
   readonly transform: Mat4d;
   readonly color?: Vec3;
   readonly castsShadow?: boolean;
+  readonly held?: boolean;
 }

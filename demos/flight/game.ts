@@ -1,5 +1,5 @@
 // Everything that is played. It knows neither the device nor the page, so it outlives one and runs without the other.
-import type { PointLight, Vec3 } from 'fulgur';
+import type { FrameLight, Vec3 } from 'fulgur';
 import { aim, planBreaking, planPlacing, type Outcome, type Site } from './building.js';
 import type { Figure } from './figure.js';
 import { Herds } from './herds.js';
@@ -87,7 +87,7 @@ export class Game {
   }
 
   /** What moves in a picture of this many pixels. */
-  show(width: number, height: number): { figures: Figure[]; lights: PointLight[] } {
+  show(width: number, height: number): { figures: Figure[]; lights: FrameLight[] } {
     const { figures, lights } = this.torch.show(this.player, width / height);
     figures.push(...this.herds.animals.flatMap((animal) => animal.figures()), ...this.#crumbs.figures());
     const [land, { gaze }] = [this.#land, this.player];

@@ -1,7 +1,6 @@
 // The torch in the player's hand, and its light.
-import type { PointLight, Vec3 } from 'fulgur';
+import type { FrameLight } from 'fulgur';
 import { mat4d, vec3d, type Mat4d } from 'wgpu-matrix';
-import { clamp } from '../shell/space.js';
 import { meshBoxes, TEXELS_PER_BLOCK } from './boxes.js';
 import type { Figure, Look } from './figure.js';
 import { FIELD_OF_VIEW, type Player } from './player.js';
@@ -14,12 +13,10 @@ const HANDLE: Look = meshBoxes([
 const FIRE: Look = { ...meshBoxes([[[-0.5, -0.5, -0.5], [1, 1, 1], 0xffffff]]), glow: 1, metal: 1 };
 /** The flame is cubes that rise, shrink and redden. Lengths are in texels, and `rate` is lives a second. */
 const TONGUES = { count: 7, side: 2.3, rise: 5, sway: 0.55, rate: 1.1 };
-/** Small and near, so that it stays inside the player's box and never pokes into a wall. */
-const HELD = { distance: 0.17, scale: 0.11 };
-const LIGHT = { color: [1, 0.62, 0.3], intensity: 1.2, radius: 0.1, range: 14 };
+const HELD = { distance: 0.34, scale: 0.22 };
+const LIGHT = { color: [1, 0.62, 0.3], intensity: 1.2, radius: 0.1, range: 14, held: true };
 /** A little towards the eye, since from right above the light would only graze the handle. */
 const LIGHT_OFFSET = [-0.35, 0.4, 0.5];
-const WALL_MARGIN = 0.05;
 const SWING_SECONDS = 0.25;
 
 /** Its extremes differ by less than the 10% that make a flash. */
@@ -39,7 +36,7 @@ function flame(torch: Mat4d, time: number): Figure[] {
       look: FIRE,
       transform: mat4d.uniformScale(placed, TONGUES.side * (1.01 - age ** 2)),
       color: [0.75 - 0.35 * age, 0.06 + 0.4 * (1 - age) ** 1.5, 0.06 * (1 - age) ** 4],
-      castsShadow: false,
+      held: true,
     };
   });
 }
@@ -63,9 +60,9 @@ export class Torch {
     this.#swingLeft = Math.max(0, this.#swingLeft - elapsed);
   }
 
-  show(player: Player, aspect: number): { figures: Figure[]; lights: PointLight[] } {
+  show(player: Player, aspect: number): { figures: Figure[]; lights: FrameLight[] } {
     if (!this.isHeld) return { figures: [], lights: [] };
-    const { eye, yaw, pitch, stride, body } = player;
+    const { eye, yaw, pitch, stride } = player;
     const halfHeight = HELD.distance * Math.tan((FIELD_OF_VIEW * Math.PI) / 360);
     const swing = Math.sin((Math.PI * this.#swingLeft) / SWING_SECONDS);
     const inView = [
@@ -77,13 +74,9 @@ export class Torch {
     const tilted = mat4d.rotateY(mat4d.rotateZ(mat4d.rotateX(hand, -0.2 - 0.6 * swing), 0.1), 0.25);
     const transform = mat4d.uniformScale(tilted, HELD.scale * Math.min(1, Math.sqrt(aspect)));
     const strength = flicker(this.#time);
-    // The player's box is the one place that is sure to be free of blocks.
-    const { min, max } = body.box;
-    const position: Vec3 = [...vec3d.transformMat4(LIGHT_OFFSET, transform)].map((value, axis) =>
-      clamp(value, min[axis] + WALL_MARGIN, max[axis] - WALL_MARGIN),
-    );
+    const position = [...vec3d.transformMat4(LIGHT_OFFSET, transform)];
     return {
-      figures: [{ look: HANDLE, transform, castsShadow: false }, ...flame(transform, this.#time)],
+      figures: [{ look: HANDLE, transform, held: true }, ...flame(transform, this.#time)],
       lights: [{ ...LIGHT, position, intensity: LIGHT.intensity * strength }],
     };
   }

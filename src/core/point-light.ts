@@ -30,7 +30,7 @@ export interface CheckedLight {
   readonly radius: number;
 }
 
-const LIGHT_FIELDS: Fields<PointLight> = {
+export const LIGHT_FIELDS: Fields<PointLight> = {
   position: 'other',
   color: 'other',
   intensity: 'number',
@@ -39,8 +39,8 @@ const LIGHT_FIELDS: Fields<PointLight> = {
 };
 const WHITE = [1, 1, 1];
 
-export function checkLight(name: string, light: PointLight, maxRange: number): CheckedLight {
-  const { position, color = WHITE, intensity = 1, range = 16, radius = 0 } = checkFields(name, light, LIGHT_FIELDS);
+export function checkLight(name: string, light: PointLight, maxRange: number, fields = LIGHT_FIELDS): CheckedLight {
+  const { position, color = WHITE, intensity = 1, range = 16, radius = 0 } = checkFields(name, light, fields);
   const linear = scale(checkColor(`${name}.color`, color), checkNumber(`${name}.intensity`, intensity, 0));
   return {
     position: checkVec3(`${name}.position`, position),
@@ -50,8 +50,12 @@ export function checkLight(name: string, light: PointLight, maxRange: number): C
   };
 }
 
-export function checkLights(lights: readonly PointLight[], maxRange = MAX_LIGHT_RANGE): CheckedLight[] {
+export function checkLights(
+  lights: readonly PointLight[],
+  maxRange = MAX_LIGHT_RANGE,
+  fields = LIGHT_FIELDS,
+): CheckedLight[] {
   const all = checkArray('lights', lights);
   checkInteger('lights.length', all.length, 0, MAX_POINT_LIGHTS);
-  return all.map((light, index) => checkLight(`lights[${index}]`, light, maxRange));
+  return all.map((light, index) => checkLight(`lights[${index}]`, light, maxRange, fields));
 }

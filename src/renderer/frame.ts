@@ -7,12 +7,12 @@ import { cameraRays } from '../core/camera-rays.js';
 import type { Camera, ViewMatrices } from '../core/camera.js';
 import { checkNumber, checkPositive, checkVec3 } from '../core/checks.js';
 import { checkFields, type Fields } from '../core/fields.js';
-import { checkLights, type CheckedLight, type PointLight } from '../core/point-light.js';
 import type { Strike } from '../core/strike.js';
 import { type Vec3 } from '../core/vector.js';
 import type { View } from '../gpu/view.js';
 import type { OpaqueScene } from '../post/attachments.js';
 import type { AtmosphereOptions } from '../sky/atmosphere.js';
+import { checkFrameLights, type FrameLight, type ShiningLight } from './frame-lights.js';
 import { checkPlace, type Place, type PlaceOptions } from './place.js';
 import type { ModelPlacement } from './placement.js';
 
@@ -53,7 +53,7 @@ export interface Frame extends PlaceOptions {
   /** Multiplies the shafts of sunlight and the glow around lamps. Default 1, or 0 at `low` quality. */
   readonly shafts?: number;
   /** Lights that are not blocks. */
-  readonly lights?: readonly PointLight[];
+  readonly lights?: readonly FrameLight[];
   /** Where to draw models from `Renderer.createModel`. */
   readonly models?: readonly ModelPlacement[];
   /** Where two lighting modes meet, from 0 at the left to 1. Default 0.5. */
@@ -76,7 +76,7 @@ export interface CheckedFrame extends Frame {
   readonly weather: Weather;
   readonly place: Place;
   readonly time: number;
-  readonly lights: readonly CheckedLight[];
+  readonly lights: readonly ShiningLight[];
 }
 
 export const FRAME_FIELDS: Fields<Frame> = {
@@ -119,7 +119,7 @@ export function checkFrame(frame: Frame): CheckedFrame {
   checkNumber('shafts', frame.shafts ?? 0, 0, 100);
   checkNumber('split', frame.split ?? 0, 0, 1);
   checkNumber('elapsed', elapsed, 0);
-  const lights = checkLights(frame.lights ?? []);
+  const lights = checkFrameLights(frame.lights ?? []);
   if (frame.strikeArea !== undefined) checkFields('strikeArea', frame.strikeArea, STRIKE_AREA_FIELDS);
   checkVec3('domeCentre', frame.domeCentre ?? [0, 0, 0]);
   checkPositive('horizon', frame.horizon ?? 1);

@@ -6,6 +6,7 @@ import { subtract } from '../core/vector.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import type { Resources } from '../gpu/resources.js';
 import type { View } from '../gpu/view.js';
+import type { ShiningLight } from './frame-lights.js';
 
 const { LIGHT_ROWS } = constants;
 /** A `vec4u` of a mask. */
@@ -43,14 +44,14 @@ export class MovingLights {
   }
 
   /** `boxRuns` has where the boxes of the models in a light's range start and end. */
-  set(seen: readonly CheckedLight[], boxRuns: ReadonlyMap<CheckedLight, readonly number[]>, view: View): void {
+  set(seen: readonly ShiningLight[], boxRuns: ReadonlyMap<CheckedLight, readonly number[]>, view: View): void {
     this.groups = Math.ceil(seen.length / GROUP_LIGHTS);
     if (this.groups === 0) return;
     this.reach = reachOf(seen);
     const rowWords = GROUP_WORDS * this.groups;
     const masks = new Uint32Array(3 * LIGHT_ROWS * rowWords);
     const records = seen.map((light, index) => {
-      const { color, range, radius } = light;
+      const { color, range, radius, heldStretch = 0 } = light;
       const [firstBox, endBox] = boxRuns.get(light) ?? NO_BOXES;
       const position = subtract(light.position, view.origin);
       for (let axis = 0; axis < 3; axis++) {
@@ -58,7 +59,7 @@ export class MovingLights {
         for (let row = Math.floor(position[axis] - range); row <= position[axis] + range; row++)
           masks[word + (row & (LIGHT_ROWS - 1)) * rowWords] |= 1 << index;
       }
-      return { position, color, range, radius, firstBox, endBox };
+      return { position, color, range, radius, firstBox, endBox, heldStretch };
     });
     this.records.write(MOVING_LIGHT.packAll(records));
     this.masks.write(masks);

@@ -9,6 +9,7 @@ import type { Vec3 } from '../core/vector.js';
 import type { CameraParts } from './camera-parts.js';
 import { waterAround } from './eye-water.js';
 import { airStartOf, focusOf, rainWidthOf, skyInsetOf } from './focus.js';
+import { keepOutOfWalls } from './frame-lights.js';
 import type { CheckedFrame } from './frame.js';
 import type { Parts } from './parts.js';
 import { keyDirection } from './shadow-passes.js';
@@ -100,10 +101,12 @@ export function updateCamera(parts: Parts, own: CameraParts, frame: AimedFrame, 
   view.setMatrices(reversedMatrices(camera, target.width / target.height), [target.width, target.height]);
   const water = rays.isParallel ? undefined : waterAround(grid.world, rays.start, light.bounds);
   const air = { horizon, water, airStart: airStartOf(rays, focus, view) };
-  const things = { lights, casters: own.placed.casting, materials: geometry.materials };
+  const scene = { world: grid.world, window: light.bounds };
+  const shining = lights.map((each) => keepOutOfWalls(each, focus, scene));
+  const things = { lights: shining, casters: own.placed.casting, materials: geometry.materials };
   environment.set({ ...air, ...things, view, focus, place, weather, time, flash, towardsKey });
   blocks.update(frame);
-  if (blocks.showsGlass) own.placed.sortAgainstGlass(rays, { world: grid.world, window: light.bounds });
+  if (blocks.showsGlass) own.placed.sortAgainstGlass(rays, scene);
   const hidesAir =
     !place.hasSky ||
     water ||

@@ -251,7 +251,13 @@ const CASES: Case[] = [
     moveTo: [[0, 0, 0]],
     encode: [
       encoder,
-      { target: picture, camera, ...place, models: [{ model, transform: IDENTITY, alpha: 1, held: false }] },
+      {
+        target: picture,
+        camera,
+        ...place,
+        models: [{ model, transform: IDENTITY, alpha: 1, held: false }],
+        lights: [{ ...light, held: true }],
+      },
       NONE,
     ],
   }),

@@ -47,6 +47,11 @@ test('the flood gives way without a pop to a sunbeam that lights the whole room,
 
   const metered = async (): Promise<number> => studio.shoot(frame).then(() => renderer.readExposure());
   const lit = await metered();
+  // With no sky nothing comes through the window, at once and without a new solve.
+  expect(Math.max(...pixelsIn(await studio.shoot({ ...frame, sky: false })).flat())).toBeLessThan(16);
+  await renderer.settle({ sky: false }, () => expect.fail('solved again'));
+  expect(await metered()).toBeCloseTo(lit, 4);
+  expect(renderer.bounce!.settled).toBe(true);
   scene.world.fill(WINDOW, 1);
   await expect(renderer.settle({ clok: clock } as never)).rejects.toThrow(/no such field as "clok"/);
   const shares: number[] = [];

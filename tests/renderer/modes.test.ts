@@ -1,10 +1,10 @@
-import { Clock, LIGHTING_MODES, MeshSet, VoxelWorld, type LightingMode, type Pixels } from 'fulgur';
+import { Clock, LIGHTING_MODES, MeshSet, VoxelWorld, type Frame, type LightingMode, type Pixels } from 'fulgur';
 import { CpuFloodLight } from 'fulgur/cpu';
 import { createPictureTarget } from 'fulgur/node';
 import { expect, test, vi } from 'vitest';
 import { expectRefusal } from '../support/errors.js';
 import { countCalls, device } from '../support/gpu.js';
-import { changedShare, maxDifference, meanValue, pixelsIn } from '../support/pictures.js';
+import { changedShare, maxDifference, meanColor, meanValue, pixelsIn } from '../support/pictures.js';
 import { createStudio, lookingDown, plain } from './studio.js';
 
 const bounds = { origin: [-12, -1, -12], size: [120, 16, 25] };
@@ -33,11 +33,11 @@ function hall(): VoxelWorld {
 test('the four modes switch live, look as they should, and follow edits made while hidden', async () => {
   const world = hall();
   const studio = await createStudio({ world, bounds, quality: 'low' });
-  const shootAll = async (): Promise<Record<LightingMode, Pixels>> => {
+  const shootAll = async (place: Partial<Frame> = {}): Promise<Record<LightingMode, Pixels>> => {
     const pictures = {} as Record<LightingMode, Pixels>;
     for (const mode of LIGHTING_MODES) {
       await studio.renderer.setLighting(mode);
-      pictures[mode] = await studio.shoot(frame);
+      pictures[mode] = await studio.shoot({ ...frame, ...place });
     }
     return pictures;
   };
@@ -60,6 +60,12 @@ test('the four modes switch live, look as they should, and follow edits made whi
   expect(meanValue(await studio.shoot({ ...frame, lights: [{ position: [0.5, 1.5, 0.5] }] }), OPEN)).toBeGreaterThan(
     80,
   );
+  const place = { sky: false, ambient: [0.1, 0, 0], fog: { color: [0, 0, 0.2], distance: 20 } };
+  const nether = await shootAll(place);
+  for (const mode of LIGHTING_MODES.filter((each) => each !== 'face')) {
+    // The fog hides 0.62 of the floor, which shows 0.1 at an exposure of 5.5.
+    expect.soft(maxDifference(meanColor(nether[mode], OPEN), [125, 0, 97]), mode).toBeLessThan(6);
+  }
   await expectRefusal(
     () => studio.renderer.setLighting('raytraced' as never),
     /one of "face", "vertex", "flood", "rays"/,

@@ -53,6 +53,8 @@ struct MovingLight {
   // Among the models' boxes: those in its range.
   firstBox: u32,
   endBox: u32,
+  // 0, or for a held light how many times as far from the eye the hand holds it.
+  heldStretch: f32,
 }
 
 struct ModelBox {

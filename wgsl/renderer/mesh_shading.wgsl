@@ -13,6 +13,9 @@ import package::renderer::shading::scene_light::{besideEye, sceneLight};
 import package::renderer::shading::surface::{mattSurface, Surface};
 import package::renderer::shading::terms::{ambientShare, shade};
 
+// Makes up for the shares by which faces differ, so that a held thing is about as bright as a wall beside it.
+const HELD_LAMP_GAIN = 1.3;
+
 struct MeshFinish {
   roughness: f32,
   metal: f32,
@@ -32,7 +35,7 @@ fn meshReach(surface: Surface, receiver: u32) -> Reach {
     probe = view.eye;
     reach = reachOfLevels(floodSample(light, lightWindow, view.origin, probe));
     // The flood in one point has no direction, and would leave the thing without edges.
-    reach.lamps *= ambientShare(surface.normal);
+    reach.lamps *= HELD_LAMP_GAIN * ambientShare(surface.normal);
   } else {
     reach = reachOfFace(floodOnMesh(surface.position, surface.normal));
   }

@@ -11,14 +11,21 @@ import package::renderer::shading::terms::{Light, pointTerm};
 const RAY_LIFT = 0.01;
 // In blocks: the least radius that a light has for its shadow's edge.
 const LEAST_LIGHT_RADIUS = 0.15;
-// In blocks. A light this near the eye is carried, and nothing shades a held thing from it.
-const ARMS_REACH = 1.25;
+
+// A held light that a wall has pushed back stays in its place for the held things.
+fn lightPosition(index: u32, receiver: u32) -> vec3f {
+  let position = movingLights[index].position;
+  if receiver != ON_HELD {
+    return position;
+  }
+  return mix(environment.focus, position, max(movingLights[index].heldStretch, 1.0));
+}
 
 // `receiver` is a constant. What is in the air is too small or too faint to show a soft edge, a dapple or a model's shadow.
 fn lightVisibility(origin: vec3i, point: vec3f, light: MovingLight, receiver: u32) -> vec3f {
   let start = select(point, environment.focus, receiver == ON_HELD);
   let toLight = light.position - start;
-  if receiver == ON_HELD && length(toLight) < ARMS_REACH {
+  if receiver == ON_HELD && (light.heldStretch > 0.0 || length(toLight) < RAY_LIFT) {
     return vec3f(1.0);
   }
   let radius = max(light.radius, LEAST_LIGHT_RADIUS);
@@ -42,7 +49,7 @@ struct LightSearch {
 
 // On to the next light that reaches the point from a side on which it is lit. Threads that search apart and then cast
 // together waste less than those that cast for the same light or wait.
-fn nextLight(before: LightSearch, start: vec3f, surface: Surface) -> LightSearch {
+fn nextLight(before: LightSearch, start: vec3f, surface: Surface, receiver: u32) -> LightSearch {
   let groups = environment.lightGroups;
   let rows = ((vec3u(vec3i(floor(start))) & vec3u(LIGHT_ROWS - 1u)) + vec3u(0u, 1u, 2u) * LIGHT_ROWS) * groups;
   let isOneSided = all(surface.catches.yz == vec2f());
@@ -58,7 +65,7 @@ fn nextLight(before: LightSearch, start: vec3f, surface: Surface) -> LightSearch
     let bit = firstTrailingBit(dot(search.left, vec4u(isWord)));
     search.left &= search.left - vec4u(isWord);
     search.index = select(0u, 128u * (search.group - 1u) + 32u * word + bit, hasAny);
-    let toLight = movingLights[search.index].position - start;
+    let toLight = lightPosition(search.index, receiver) - start;
     let range = movingLights[search.index].range;
     let isBehind = isOneSided & (dot(surface.normal, toLight) <= 0.0);
     search.isFound = hasAny & (dot(toLight, toLight) < range * range) & !isBehind;
@@ -72,16 +79,16 @@ fn nextLight(before: LightSearch, start: vec3f, surface: Surface) -> LightSearch
 // The surface's position is relative to `origin`, which must be the view's.
 fn movingLightsTerm(surface: Surface, origin: vec3i, receiver: u32) -> Light {
   let start = surface.position + surface.normal * RAY_LIFT;
-  var search = nextLight(LightSearch(), start, surface);
+  var search = nextLight(LightSearch(), start, surface, receiver);
   var sum = Light();
   loop {
     if search.isFound {
       let light = movingLights[search.index];
-      let toLight = light.position - start;
+      let toLight = lightPosition(search.index, receiver) - start;
       let unshadowed = pointTerm(surface, toLight, light.color * pointFalloff(toLight, light.range));
       let visibility = lightVisibility(origin, start, light, receiver);
       sum += Light(unshadowed[0] * visibility, unshadowed[1] * visibility);
-      search = nextLight(search, start, surface);
+      search = nextLight(search, start, surface, receiver);
     }
     continuing {
       break if !search.isFound;
