@@ -14,7 +14,7 @@ import { RAY_ATLAS_GROUP } from './ray-atlas.js';
 
 /** One way of drawing one material. */
 export type BlockLayer = QuadKind | 'waterDepth' | 'glassBehindWater';
-/** The numbers are `TERMS` in environment.wgsl, `MAPS` in block_look.wgsl and `CELLS` in quads.wgsl. */
+/** The numbers are `TERMS` in environment.wgsl, `MAPS` in maps.wgsl and `CELLS` in quads.wgsl. */
 export type BlockKey = readonly [
   layer: BlockLayer,
   mode: LightingMode | 'levels',

@@ -1,5 +1,5 @@
 // A block's look as the Material and the Facets of wgsl/renderer/palette.wgsl.
-import { constants as look } from '../../wgsl/renderer/block_look.wgsl';
+import { constants as bits } from '../../wgsl/renderer/maps.wgsl';
 import { constants, type FACET, type MATERIAL } from '../../wgsl/renderer/palette.wgsl';
 import { FACES } from '../core/faces.js';
 import { modulo } from '../core/scalar.js';
@@ -21,17 +21,17 @@ export const frameAt = <Frame>({ frames, seconds }: Required<Animation<Frame>>, 
 
 const glowOf = ({ emission }: Block): number => (Math.max(...emission) / MAX_LEVEL) ** 2;
 
-/** The bits of `MAPS` in block_look.wgsl that a block needs. */
+/** The bits of `MAPS` in maps.wgsl that a block needs. */
 export function mapsOf(block: Block): number {
   const parts = block.model ?? [];
   const needs: [number, unknown][] = [
-    [look.NORMAL_MAPS, block.normalMaps ?? parts.some(({ normalMap }) => normalMap)],
-    [look.ROUGHNESS_MAPS, block.roughnessMaps ?? parts.some(({ roughnessMap }) => roughnessMap)],
-    [look.GLOW_MAPS, block.glowMaps ?? parts.some(({ glowMap }) => glowMap)],
-    [look.TINTS, block.tint],
-    [look.TINT_MASKS, Object.keys(block.tint?.masks ?? {}).length],
+    [bits.NORMAL_MAPS, block.normalMaps ?? parts.some(({ normalMap }) => normalMap)],
+    [bits.ROUGHNESS_MAPS, block.roughnessMaps ?? parts.some(({ roughnessMap }) => roughnessMap)],
+    [bits.GLOW_MAPS, block.glowMaps ?? parts.some(({ glowMap }) => glowMap)],
+    [bits.TINTS, block.tint],
+    [bits.TINT_MASKS, Object.keys(block.tint?.masks ?? {}).length],
   ];
-  return needs.reduce((bits, [bit, isNeeded]) => (isNeeded ? bits | bit : bits), 0);
+  return needs.reduce((all, [bit, isNeeded]) => (isNeeded ? all | bit : all), 0);
 }
 
 const dataPlaces = (pages: PicturePages, maps: readonly (Pixels | undefined)[]): number[] =>
@@ -75,13 +75,17 @@ export function materialRecord(
   };
 }
 
-function vertexColor({ color, alpha }: Block, { colors, positions, color: own }: ModelPart, vertex: number): number[] {
+function vertexColor(
+  { color, alpha }: Block,
+  { colors, positions, color: own, alpha: share = 1 }: ModelPart,
+  vertex: number,
+): number[] {
   const size = colors ? (3 * colors.length) / positions.length : 0;
   const [red = 1, green = 1, blue = 1, opacity = 1] = Array.from(
     { length: size },
     (_, at) => colors![size * vertex + at],
   );
-  return [...multiply(multiply(color, own), [red, green, blue]), alpha * opacity];
+  return [...multiply(multiply(color, own), [red, green, blue]), alpha * share * opacity];
 }
 
 export function facetRecords(block: Block, pages: PicturePages, time: number): FacetRecord[] {

@@ -16,7 +16,7 @@ export interface PaletteNeeds {
   /** The kinds of quad that it makes, and those among which are facets or slopes. */
   readonly kinds: ReadonlySet<QuadKind>;
   readonly kindsInCells: ReadonlySet<QuadKind>;
-  /** `MAPS` in block_look.wgsl. */
+  /** `MAPS` in maps.wgsl. */
   readonly maps: number;
 }
 

@@ -4,6 +4,7 @@ import { checkColor, type Color } from '../core/color.js';
 import { invalidArgument } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import type { Vec3 } from '../core/vector.js';
+import { PART_MAPS } from '../world/block-model.js';
 import { alphaOf, keepPicture, WHITE_PICTURE, type Pixels } from '../world/picture.js';
 
 const MAX_MODEL_VERTICES = 2 ** 22;
@@ -26,6 +27,10 @@ export interface ModelOptions {
   readonly colors?: ArrayLike<number>;
   /** Needs `uvs`. Clear texels are cut out. If more are partly clear than wholly, the model is blended. */
   readonly texture?: Pixels;
+  /** These need `uvs`, and hold plain numbers: a direction with green up; in red, a share of `roughness`; in red, the glow. */
+  readonly normalMap?: Pixels;
+  readonly roughnessMap?: Pixels;
+  readonly glowMap?: Pixels;
   /** Multiplies the texture. Default white. */
   readonly color?: Color;
   /** From 0 to 1 (the default). Below 1 the model is blended. */
@@ -42,6 +47,8 @@ export interface ModelData {
   readonly vertices: Float32Array<ArrayBuffer>;
   readonly indices: Uint32Array<ArrayBuffer>;
   readonly texture: Pixels;
+  /** In the order of `PART_MAPS`. */
+  readonly maps: readonly (Pixels | undefined)[];
   readonly color: Vec3;
   readonly alpha: number;
   readonly material: ModelMaterial;
@@ -59,6 +66,9 @@ const MODEL_FIELDS: Fields<ModelOptions> = {
   uvs: 'other',
   colors: 'other',
   texture: 'other',
+  normalMap: 'other',
+  roughnessMap: 'other',
+  glowMap: 'other',
   color: 'other',
   alpha: 'number',
   roughness: 'number',
@@ -141,7 +151,11 @@ export function checkModel(options: ModelOptions): ModelData {
   } = checkFields('model', options, MODEL_FIELDS);
   const count = checkTriples('positions', positions, 3 * MAX_MODEL_VERTICES);
   checkTriples('indices', indices, MAX_MODEL_INDICES);
-  if (texture && !options.uvs) throw invalidArgument('uvs', options.uvs, 'given, since the model has a texture');
+  const maps = PART_MAPS.map((name) =>
+    options[name] === undefined ? undefined : keepPicture(name, options[name], MAX_SKIN_SIDE),
+  );
+  if ((texture || maps.some(Boolean)) && !options.uvs)
+    throw invalidArgument('uvs', options.uvs, 'given, since the model has a texture');
   const vertices = interleave(options, count);
   const hasClearVertices = addColors(vertices, options.colors);
   const picture = texture === undefined ? WHITE_PICTURE : keepPicture('texture', texture, MAX_SKIN_SIDE);
@@ -157,6 +171,7 @@ export function checkModel(options: ModelOptions): ModelData {
         : checkInteger(`indices[${at}]`, index, 0, count - 1),
     ),
     texture: picture,
+    maps,
     color: checkColor('color', color, 1),
     alpha: checkNumber('alpha', alpha, 0, 1),
     material: kind === 'glass' || hasClearVertices || alpha < 1 ? 'blended' : kind,

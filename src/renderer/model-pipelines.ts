@@ -12,8 +12,8 @@ import { VERTEX_FLOATS, type ModelMaterial } from './model-data.js';
 
 /** Where a model is drawn. Only what is blended has a turn behind water, and only what is not is a caster. */
 export type ModelLayer = 'world' | 'behindWater' | 'held' | 'caster';
-/** `terms` is `TERMS` in environment.wgsl. A caster has 0. */
-export type ModelKey = readonly [material: ModelMaterial, layer: ModelLayer, terms: number];
+/** The numbers are `TERMS` in environment.wgsl and `MAPS` in maps.wgsl. A caster has 0 for both. */
+export type ModelKey = readonly [material: ModelMaterial, layer: ModelLayer, terms: number, maps: number];
 
 const VERTEX_LAYOUT: GPUVertexBufferLayout = {
   arrayStride: 4 * VERTEX_FLOATS,
@@ -25,9 +25,9 @@ const VERTEX_LAYOUT: GPUVertexBufferLayout = {
   ],
 };
 
-function stateOf([material, layer, TERMS]: ModelKey, sampleCount: number): Omit<DrawPipelineOptions, 'module'> {
+function stateOf([material, layer, TERMS, MAPS]: ModelKey, sampleCount: number): Omit<DrawPipelineOptions, 'module'> {
   const groups = [VIEW_GROUP, group, ENVIRONMENT_GROUP];
-  const fragmentConstants = { TERMS, IS_HELD: Number(layer === 'held') };
+  const fragmentConstants = { TERMS, MAPS, IS_HELD: Number(layer === 'held') };
   const solid = { vertex: 'placeModel', groups, fragmentConstants, writesDepth: true };
   if (material === 'opaque') return { ...solid, fragment: 'opaqueModel' };
   if (material === 'cutout') {

@@ -1,9 +1,9 @@
 // A model on the GPU.
 import { MESH_FINISH } from '../../wgsl/renderer/mesh_shading.wgsl';
 import { Resources } from '../gpu/resources.js';
-import { squareSideOf, alphaOf, type Pixels } from '../world/picture.js';
+import { squareSideOf, alphaOf, WHITE_PICTURE, type Pixels } from '../world/picture.js';
 import { fitBoxes, type FittedBox } from '../world/fit-boxes.js';
-import { mipsOf, pictureSampler } from './mips.js';
+import { mipsOf, pictureSampler, type PictureKind } from './mips.js';
 import { VERTEX_FLOATS, type ModelData, type ModelMaterial } from './model-data.js';
 import type { Vec3 } from '../core/vector.js';
 
@@ -11,29 +11,32 @@ import type { Vec3 } from '../core/vector.js';
 export class Skins {
   readonly sampler: GPUSampler;
   readonly #resources: Resources;
-  readonly #held = new Map<Pixels, { texture: GPUTexture; users: number }>();
+  readonly #held: Record<PictureKind, Map<Pixels, { texture: GPUTexture; users: number }>> = {
+    color: new Map(),
+    data: new Map(),
+  };
 
   constructor(resources: Resources) {
     this.sampler = pictureSampler(resources.device);
     this.#resources = resources;
   }
 
-  take(picture: Pixels): GPUTexture {
-    const skin = this.#held.get(picture) ?? { texture: this.#upload(picture), users: 0 };
-    this.#held.set(picture, skin);
+  take(picture: Pixels, kind: PictureKind): GPUTexture {
+    const skin = this.#held[kind].get(picture) ?? { texture: this.#upload(picture, kind), users: 0 };
+    this.#held[kind].set(picture, skin);
     skin.users++;
     return skin.texture;
   }
 
-  giveBack(picture: Pixels): void {
-    const skin = this.#held.get(picture)!;
+  giveBack(picture: Pixels, kind: PictureKind): void {
+    const skin = this.#held[kind].get(picture)!;
     if (--skin.users > 0) return;
-    this.#held.delete(picture);
+    this.#held[kind].delete(picture);
     this.#resources.release(skin.texture);
   }
 
-  #upload(picture: Pixels): GPUTexture {
-    const [side, mips] = [squareSideOf(picture), mipsOf(picture)];
+  #upload(picture: Pixels, kind: PictureKind): GPUTexture {
+    const [side, mips] = [squareSideOf(picture), mipsOf(picture, 1, kind)];
     const texture = this.#resources.texture('model texture', {
       size: [side, side],
       mipLevelCount: mips.length,
@@ -62,7 +65,12 @@ export class ModelMesh {
   readonly cover: number;
   readonly indexCount: number;
   readonly resources: Resources;
-  readonly look: { finish: GPUBuffer; skin: GPUTexture; skinSampler: GPUSampler };
+  /** `MAPS` in maps.wgsl. */
+  readonly maps: number;
+  readonly look: { finish: GPUBuffer; skinSampler: GPUSampler } & Record<
+    'skin' | 'normalMap' | 'roughnessMap' | 'glowMap',
+    GPUTexture
+  >;
   readonly #vertices: GPUBuffer;
   readonly #indices: GPUBuffer;
 
@@ -80,12 +88,21 @@ export class ModelMesh {
     this.resources = resources;
     this.#vertices = resources.buffer('vertices', vertices.byteLength, GPUBufferUsage.VERTEX | GPUBufferUsage.COPY_DST);
     this.#indices = resources.indices('indices', indices.byteLength);
+    const take = (picture: Pixels, kind: PictureKind): GPUTexture => {
+      const taken = skins.take(picture, kind);
+      resources.adopt({ destroy: () => skins.giveBack(picture, kind) });
+      return taken;
+    };
+    const [normalMap, roughnessMap, glowMap] = data.maps.map((map) => take(map ?? WHITE_PICTURE, 'data'));
+    this.maps = data.maps.reduce((bits, map, at) => (map ? bits | (1 << at) : bits), 0);
     this.look = {
       finish: resources.uniform('finish', MESH_FINISH.size),
-      skin: skins.take(texture),
+      skin: take(texture, 'color'),
+      normalMap,
+      roughnessMap,
+      glowMap,
       skinSampler: skins.sampler,
     };
-    resources.adopt({ destroy: () => skins.giveBack(texture) });
     device.queue.writeBuffer(this.#vertices, 0, vertices);
     device.queue.writeBuffer(this.#indices, 0, indices);
     device.queue.writeBuffer(this.look.finish, 0, MESH_FINISH.pack(finish));

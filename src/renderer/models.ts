@@ -36,8 +36,8 @@ export class Models {
     const mesh = new ModelMesh(this.#resources.device, this.#skins, checkModel(options));
     this.#resources.adopt(mesh.resources);
     // A game makes its models while it loads, which is the time to compile.
-    for (const terms of GENERAL_TERMS) this.pipelines.get(mesh.material, 'world', terms);
-    if (mesh.material !== 'blended') this.pipelines.get(mesh.material, 'caster', 0);
+    for (const terms of GENERAL_TERMS) this.pipelines.get(mesh.material, 'world', terms, mesh.maps);
+    if (mesh.material !== 'blended') this.pipelines.get(mesh.material, 'caster', 0, 0);
     const model = { destroy: (): void => this.#destroy(model) };
     this.#meshes.set(model, mesh);
     return model;

@@ -133,8 +133,8 @@ export class PlacedModels {
     const { terms } = this.#environment;
     pass.setPipeline(
       layer === 'caster'
-        ? pipelines.get(material, layer, 0)
-        : pipelines.prefer([material, layer, terms], [material, layer, generalTermsFor(terms)]),
+        ? pipelines.get(material, layer, 0, 0)
+        : pipelines.prefer([material, layer, terms, mesh.maps], [material, layer, generalTermsFor(terms), mesh.maps]),
     );
     const bindings = this.#bindings.get(mesh) ?? new Bindings(this.#device, group, 'draw');
     this.#bindings.set(mesh, bindings);

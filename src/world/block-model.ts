@@ -30,6 +30,8 @@ export interface BlockModel {
   /** Each frame replaces `texture` in turn. */
   readonly animation?: Animation<Pixels>;
   readonly color?: Color;
+  /** Multiplies the block's. */
+  readonly alpha?: number;
   readonly roughness?: number;
   readonly metal?: number;
   readonly glow?: number;
@@ -67,13 +69,15 @@ const PART_FIELDS: Fields<BlockModel> = {
   glowMap: 'other',
   animation: 'other',
   color: 'other',
+  alpha: 'number',
   roughness: 'number',
   metal: 'number',
   glow: 'number',
   doubleSided: 'boolean',
   tinted: 'boolean',
 };
-const PICTURES = ['texture', 'normalMap', 'roughnessMap', 'glowMap'] as const;
+export const PART_MAPS = ['normalMap', 'roughnessMap', 'glowMap'] as const;
+const PICTURES = ['texture', ...PART_MAPS] as const;
 
 export const picturesOfPart = (part: BlockModel): Pixels[] => [
   ...PICTURES.flatMap((key) => part[key] ?? []),
@@ -112,7 +116,8 @@ function resolvePart(name: string, given: BlockModel): ModelPart {
     animation: animation === undefined ? animation : resolveAnimation(`${name}.animation`, animation, keepPicture),
   };
   for (const key of PICTURES) if (given[key] !== undefined) part[key] = keepPicture(`${name}.${key}`, given[key]);
-  for (const key of ['roughness', 'metal', 'glow'] as const) checkNumber(`${name}.${key}`, given[key] ?? 0, 0, 1);
+  for (const key of ['alpha', 'roughness', 'metal', 'glow'] as const)
+    checkNumber(`${name}.${key}`, given[key] ?? 0, 0, 1);
   if (colors !== undefined) part.colors = copy('colors', (colors.length > 3 * count ? 4 : 3) * count, 0, 1);
   if (given.uvs !== undefined || picturesOfPart(part).length > 0) part.uvs = copy('uvs', 2 * count);
   part.texture ??= part.animation?.frames[0];

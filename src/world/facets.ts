@@ -29,13 +29,13 @@ export const vertexOf = ({ positions }: ModelPart, vertex: number): Vec3 => posi
 /** What can be seen through a part: nothing, what its holes show, or all of it a little. */
 export function clearnessOf(
   block: Block,
-  { texture = WHITE_PICTURE, colors, positions }: ModelPart,
+  { texture = WHITE_PICTURE, colors, positions, alpha = 1 }: ModelPart,
 ): Block['material'] {
   if (block.material === 'water') return 'water';
   const hasClearVertex =
     colors && colors.length > positions.length && colors.some((value, at) => at % 4 === 3 && value < 1);
   const { kind } = alphaOf(texture);
-  if (hasClearVertex || block.alpha < 1) return block.material === 'cutout' ? 'cutout' : 'glass';
+  if (hasClearVertex || block.alpha * alpha < 1) return block.material === 'cutout' ? 'cutout' : 'glass';
   return kind === 'glass' && block.material !== 'glass' ? 'cutout' : kind;
 }
 

@@ -33,7 +33,7 @@ export function meanLookOf(block: Block, face: number): { color: Vec3; cover: nu
     const masked = mask ? meanOf(mask)[0] * alphaOf(mask).cover : Number(tint.faces.includes(FACES[face]));
     mean = multiply(mean, lerp(WHITE, tint.color, part ? Number(isTinted(model!, part)) : masked));
   }
-  return { color: mean, cover: alpha * alphaOf(picture).cover };
+  return { color: mean, cover: alpha * (part?.alpha ?? 1) * alphaOf(picture).cover };
 }
 
 /** The part that stands for a model from afar. */

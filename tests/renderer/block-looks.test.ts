@@ -6,7 +6,7 @@ import { normalize } from '../../src/core/vector.js';
 import { expectRefusal } from '../support/errors.js';
 import { changedShare, maxDifference, pictureOf } from '../support/pictures.js';
 import { boxModel, CUBE_MODEL } from '../world/meshes.js';
-import { colorAt, createStudio, lookingDown, plain, shadowOf, valueAt, type Studio } from './studio.js';
+import { colorAt, createStudio, lookingDown, placedAt, plain, shadowOf, valueAt, type Studio } from './studio.js';
 
 const SIZE = [64, 64];
 const day = { clock: new Clock({ time: '10:00' }), exposure: 1 };
@@ -223,6 +223,28 @@ test('roughness and glow follow their maps, texel by texel', async () => {
   const dark = await stage.with('half glowing', FLOOR, { ...night, ambient: '#000', camera: above });
   expect(valueAt(dark, above, LEFT)).toBeGreaterThan(200);
   expect(valueAt(dark, above, RIGHT)).toBeLessThan(40);
+});
+
+test("a model's maps show as a block's do, in the sun and beside a lamp", async () => {
+  const stage = await createStage();
+  const maps = {
+    normalMap: leaning(0.6, 0.3),
+    roughnessMap: LEFT_HALF,
+    glowMap: painted((_, y) => [y === 0 ? 255 : 0, 0, 0]),
+  };
+  const model = { ...boxModel([0, 0, 0], [1, 1, 1], [3]), ...maps, color: '#999' };
+  stage.world.addBlockType({ name: 'mapped', model });
+  stage.world.addBlockType({ name: 'bare', model: { ...boxModel([0, 0, 0], [1, 1, 1], [3]), color: '#999' } });
+  const models = [
+    { model: stage.renderer.createModel(model), transform: placedAt([0, -0.999, 0]), castsShadow: false },
+  ];
+  const camera = { position: [0.5, 0.7, 1.3], target: MIDDLE, fieldOfView: 30 };
+  stage.world.setBlock([3, 0, 0], stage.world.idOf('lamp'));
+  for (const frame of [day, night].map((each) => ({ ...each, camera }))) {
+    const [mapped, bare] = [await stage.with('mapped', FLOOR, frame), await stage.with('bare', FLOOR, frame)];
+    expect(changedShare(mapped, await stage.with('bare', FLOOR, { ...frame, models }))).toBeLessThan(0.02);
+    expect(changedShare(mapped, bare)).toBeGreaterThan(0.15);
+  }
 });
 
 test.each(['lava', 'water'])('%s slopes from a high cell to a low one', async (fluid) => {

@@ -1,20 +1,12 @@
 // What a block's pictures say of a point. They are read before any branch, as derivatives demand.
 
 import package::renderer::block_point::{BlockPoint, normalOf};
+import package::renderer::maps::{GLOW_MAPS, mappedGlow, MAPS, NORMAL_MAPS, ROUGHNESS_MAPS, TINT_MASKS, TINTS};
 import package::renderer::palette::{samplePicture, tintAt, UNTINTED, WHITE_PICTURE};
 import package::renderer::quads::QUAD_CROSSED;
 import package::renderer::shading::finish::glowingShare;
 import package::renderer::shading::reach::Reach;
 import package::renderer::shading::relief::{noRelief, Relief, reliefAt, withRelief};
-
-// A bit for each kind of map that the palette has, in the order of a Material's. A pipeline is rid of the others' code.
-override MAPS = 0u;
-const NORMAL_MAPS = 1u;
-const ROUGHNESS_MAPS = 2u;
-const GLOW_MAPS = 4u;
-const TINTS = 8u;
-// Some tint covers only part of a face.
-const TINT_MASKS = 16u;
 
 struct Look {
   // Not premultiplied.
@@ -46,7 +38,7 @@ fn lookAt(point: BlockPoint) -> Look {
     look.roughness *= samplePicture(point.uv, point.maps.y).color.r;
   }
   if (MAPS & GLOW_MAPS) != 0u {
-    let mapped = samplePicture(point.uv, point.maps.z).color.r * select(point.finish.x, 1.0, point.finish.x == 0.0);
+    let mapped = mappedGlow(point.finish.x, samplePicture(point.uv, point.maps.z).color.r);
     look.glow = select(mapped, look.glow, point.maps.z == WHITE_PICTURE);
   }
   if (MAPS & TINTS) != 0u {

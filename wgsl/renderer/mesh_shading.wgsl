@@ -47,14 +47,13 @@ fn meshReach(surface: Surface, receiver: u32) -> Reach {
 }
 
 // Premultiplied. `receiver` is ON_MODEL or ON_HELD.
-fn shadeMesh(bare: Surface, finish: MeshFinish, receiver: u32, isSeeThrough: bool) -> vec4f {
+fn shadeMesh(bare: Surface, finish: MeshFinish, reach: Reach, receiver: u32, isSeeThrough: bool) -> vec4f {
   var exposed = false;
   if has(WEATHERED_TERM) && receiver != ON_HELD && !isSeeThrough {
     exposed = isUnderOpenSky(view.origin.xz + vec2i(floor(bare.position.xz)), bare.position.y);
   }
   let snowLine = saturate(bare.normal.y) * f32(finish.glow == 0.0);
   let surface = finished(glowing(bare, finish.glow), finish.roughness, finish.metal, f32(exposed), snowLine);
-  let reach = meshReach(surface, receiver);
   let color = shade(surface, sceneLight(surface, reach, true, receiver));
   return throughAir(color, select(surface.position, besideEye(surface.position), receiver == ON_HELD), reach.isOpen, isSeeThrough);
 }

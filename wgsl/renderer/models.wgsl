@@ -2,11 +2,13 @@
 
 import package::gpu::eye_plane::offEyePlane;
 import package::gpu::view::view;
-import package::renderer::mesh_shading::{MeshFinish, meshSurface, shadeMesh};
+import package::renderer::maps::{GLOW_MAPS, mappedGlow, MAPS, NORMAL_MAPS, ROUGHNESS_MAPS};
+import package::renderer::mesh_shading::{MeshFinish, meshReach, meshSurface, shadeMesh};
 import package::renderer::opaque_scene::nearnessAt;
 import package::renderer::pictures::{coveredSamples, coverThreshold, CutFragment, footprintOf, PictureSample, sharpened};
 import package::renderer::shading::finish::glowingShare;
 import package::renderer::shading::model_boxes::{ON_HELD, ON_MODEL};
+import package::renderer::shading::relief::{reliefAt, withRelief};
 
 override IS_HELD = false;
 
@@ -22,6 +24,9 @@ struct ModelInstance {
 @group(1) @binding(1) var<uniform> finish: MeshFinish;
 @group(1) @binding(2) var skin: texture_2d<f32>;
 @group(1) @binding(3) var skinSampler: sampler;
+@group(1) @binding(4) var normalMap: texture_2d<f32>;
+@group(1) @binding(5) var roughnessMap: texture_2d<f32>;
+@group(1) @binding(6) var glowMap: texture_2d<f32>;
 
 struct ModelVertex {
   @location(0) position: vec3f,
@@ -38,10 +43,12 @@ struct ModelPoint {
   @location(1) @interpolate(perspective, centroid) normal: vec3f,
   @location(2) uv: vec2f,
   @location(3) @interpolate(perspective, centroid) color: vec4f,
+  // For derivatives, which a centroid would upset along each edge.
+  @location(4) smoothPosition: vec3f,
   // 1 if the outside is wound anticlockwise in the picture.
-  @location(4) @interpolate(flat) keepsWinding: u32,
+  @location(5) @interpolate(flat) keepsWinding: u32,
   // Of a blended model: 1 in the turn of its outside.
-  @location(5) @interpolate(flat) turn: u32,
+  @location(6) @interpolate(flat) turn: u32,
 }
 
 fn placeVertex(vertex: ModelVertex, instance: ModelInstance, turn: u32) -> ModelPoint {
@@ -53,7 +60,7 @@ fn placeVertex(vertex: ModelVertex, instance: ModelInstance, turn: u32) -> Model
   let outward = select(turned, -turned, isMirrored) / max(length(turned), 1e-30);
   let pixel = offEyePlane(view.toClip * vec4f(placed, 1.0), view.isParallel);
   let color = vec4f(vertex.color.rgb * vertex.color.rgb * instance.color, vertex.color.a * instance.alpha);
-  return ModelPoint(pixel, placed, outward, vertex.uv, color, u32(u32(isMirrored) == view.isMirrored), turn);
+  return ModelPoint(pixel, placed, outward, vertex.uv, color, placed, u32(u32(isMirrored) == view.isMirrored), turn);
 }
 
 @vertex
@@ -67,10 +74,10 @@ fn placeBlended(@builtin(instance_index) index: u32, vertex: ModelVertex) -> Mod
   return placeVertex(vertex, instances[index / 2u], index % 2u);
 }
 
-fn sampleSkin(uv: vec2f) -> PictureSample {
-  let side = f32(textureDimensions(skin).x);
+fn sampleSkin(picture: texture_2d<f32>, uv: vec2f) -> PictureSample {
+  let side = f32(textureDimensions(picture).x);
   let footprint = footprintOf(uv, side);
-  return PictureSample(textureSampleLevel(skin, skinSampler, sharpened(uv * side, footprint) / side, footprint.mip), coverThreshold(uv * side, footprint));
+  return PictureSample(textureSampleLevel(picture, skinSampler, sharpened(uv * side, footprint) / side, footprint.mip), coverThreshold(uv * side, footprint));
 }
 
 fn isOutside(point: ModelPoint, isFront: bool) -> bool {
@@ -82,17 +89,30 @@ fn shadeModel(point: ModelPoint, texel: vec4f, isFront: bool, clearness: f32, is
   let color = min(texel.rgb / max(texel.a, 1e-3), vec3f(1.0));
   var surface = meshSurface(point.position, select(-point.normal, point.normal, isOutside(point, isFront)), color * point.color.rgb);
   surface.catches.z = clearness;
-  let texelFinish = MeshFinish(finish.roughness, finish.metal, finish.glow * glowingShare(color));
-  return shadeMesh(surface, texelFinish, select(ON_MODEL, ON_HELD, IS_HELD), isBlended);
+  let receiver = select(ON_MODEL, ON_HELD, IS_HELD);
+  var reach = meshReach(surface, receiver);
+  var texelFinish = MeshFinish(finish.roughness, finish.metal, finish.glow * glowingShare(color));
+  if (MAPS & NORMAL_MAPS) != 0u {
+    let relief = reliefAt(point.smoothPosition, point.uv, surface.normal, sampleSkin(normalMap, point.uv).color.rgb);
+    surface.normal = relief.normal;
+    reach = withRelief(reach, reach, relief);
+  }
+  if (MAPS & ROUGHNESS_MAPS) != 0u {
+    texelFinish.roughness *= sampleSkin(roughnessMap, point.uv).color.r;
+  }
+  if (MAPS & GLOW_MAPS) != 0u {
+    texelFinish.glow = mappedGlow(finish.glow, sampleSkin(glowMap, point.uv).color.r);
+  }
+  return shadeMesh(surface, texelFinish, reach, receiver, isBlended);
 }
 
 @fragment
 fn opaqueModel(point: ModelPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
-  return shadeModel(point, sampleSkin(point.uv).color, isFront, 0.0, false);
+  return shadeModel(point, sampleSkin(skin, point.uv).color, isFront, 0.0, false);
 }
 
 fn shadeCutModel(point: ModelPoint, isFront: bool) -> CutFragment {
-  let texel = sampleSkin(point.uv);
+  let texel = sampleSkin(skin, point.uv);
   let samples = coveredSamples(texel.color.a, texel.threshold, u32(isFront));
   if samples == 0u {
     discard;
@@ -111,10 +131,10 @@ fn cutoutModelMasked(point: ModelPoint, @builtin(front_facing) isFront: bool) ->
 }
 
 fn shadeBlended(point: ModelPoint, isFront: bool, isHidden: bool) -> vec4f {
-  let texel = sampleSkin(point.uv).color;
+  let texel = sampleSkin(skin, point.uv).color;
   let alpha = saturate(texel.a * point.color.a);
   if isHidden || alpha == 0.0 || u32(isOutside(point, isFront)) != point.turn {
-    return vec4f();
+    discard;
   }
   return shadeModel(point, texel, isFront, 1.0 - alpha, true) * alpha;
 }
@@ -132,7 +152,7 @@ fn blendedBehindWater(point: ModelPoint, @builtin(front_facing) isFront: bool) -
 
 @fragment
 fn cutModelCaster(point: ModelPoint) {
-  let texel = sampleSkin(point.uv);
+  let texel = sampleSkin(skin, point.uv);
   if texel.color.a + texel.threshold < 1.0 {
     discard;
   }

@@ -1,7 +1,7 @@
 // Lights any mesh as the blocks are lit. This is `sceneWgsl`.
 
 import package::gpu::view::view;
-import package::renderer::mesh_shading::{MeshFinish, meshSurface, shadeMesh};
+import package::renderer::mesh_shading::{MeshFinish, meshReach, meshSurface, shadeMesh};
 import package::renderer::shading::model_boxes::ON_MODEL;
 
 struct SceneMaterial {
@@ -19,5 +19,5 @@ struct SceneMaterial {
 // Premultiplied: its alpha is below 1 only where it fades at the horizon.
 fn shadeInScene(material: SceneMaterial) -> vec4f {
   let surface = meshSurface(material.position, material.normal, material.albedo);
-  return shadeMesh(surface, MeshFinish(material.roughness, material.metal, material.glow), ON_MODEL, false);
+  return shadeMesh(surface, MeshFinish(material.roughness, material.metal, material.glow), meshReach(surface, ON_MODEL), ON_MODEL, false);
 }
