@@ -63,6 +63,7 @@ const library: ViteUserConfig = {
         /^three($|\/)/,
         /^@babylonjs\//,
         'pixi.js',
+        /^deepslate\//,
         ...Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
       ],
       output: { ...KEEP_CONST, preserveModules: true, preserveModulesRoot: 'src', entryFileNames: '[name].js' },

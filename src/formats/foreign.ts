@@ -6,7 +6,7 @@ const SIGNATURES: readonly (readonly [RegExp, string])[] = [
   // NBT whose first name has its length in little-endian order.
   [/^0a00000[1-9a-c](?!00)..00/, 'NBT of Minecraft Bedrock Edition, such as a .mcstructure'],
   [/^..000000......000a0000/, 'a level.dat of Minecraft Bedrock Edition'],
-  [/^504b0[35]/, 'a zip archive, such as a Bedrock .mcworld or a packed world folder: unpack it first'],
+  [/^504b0[35]/, 'a zip archive, such as a resource pack, a Bedrock .mcworld, or a world folder to unpack first'],
   [/^78(01|5e|9c|da)|^4c5a34426c6f636b/, 'compressed data, such as one Minecraft chunk in a .mcc file'],
   [/^c3ff13183cca9d9a/, 'a Minecraft region in the .linear format'],
   [/^0ae5bb36/, 'an Axiom blueprint'],
@@ -30,6 +30,6 @@ export function foreignFormatOf(bytes: Uint8Array): string | undefined {
 export function unreadable(found: string | undefined): FulgurError {
   return new FulgurError(
     'unsupported-format',
-    `The file is not a MagicaVoxel .vox, a Sponge .schem or an Anvil .mca file.${found ? ` It is ${found}.` : ''}`,
+    `The file is not a MagicaVoxel .vox, a Sponge .schem, a .litematic or an Anvil .mca file.${found ? ` It is ${found}.` : ''}`,
   );
 }

@@ -3,6 +3,7 @@ import { checkTimeOfDay, type TimeOfDay } from '../climate/clock.js';
 import { WEATHER_KINDS } from '../climate/weather.js';
 import { checkChoice, checkInteger } from '../core/checks.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
+import { DIMENSIONS } from '../formats/settings.js';
 import { LIGHTING_MODES } from '../renderer/lighting-modes.js';
 import { REGION_WINDOW } from '../world/content-window.js';
 import { BACKGROUNDS, renderToFile, type RenderRequest } from './render-command.js';
@@ -12,9 +13,12 @@ const MAX_FRAMES = 3600;
 
 const USAGE = `Usage: fulgur render [FILE] --out picture.png [options]
 
-Renders a MagicaVoxel .vox, a Sponge .schem or an Anvil .mca file, or without one the built-in world.
+Renders a MagicaVoxel .vox, a Sponge .schem, a .litematic, an Anvil .mca or a Minecraft world's folder,
+or without one the built-in world.
 
   --out PATH      The PNG to write
+  --pack FILE     A resource pack: a zip, a jar or a folder. Repeat it, with the game's jar first
+  --dimension D   ${DIMENSIONS.join(', ')}. Default: the first that a folder has, or as a region's biomes say
   --size WxH      Default 960x540, at most ${MAX_SIDE} a side
   --time HH:MM    Or dawn, day, dusk, night. Default 10:30, or 21:30 in a storm
   --weather KIND  ${Object.keys(WEATHER_KINDS).join(', ')}. Default clear
@@ -63,6 +67,8 @@ const ifGiven = <Value>(text: string | undefined, parse: (given: string) => Valu
 const OPTIONS = {
   help: { type: 'boolean', short: 'h' },
   out: { type: 'string', short: 'o' },
+  pack: { type: 'string', multiple: true },
+  dimension: { type: 'string' },
   size: { type: 'string', default: '960x540' },
   time: { type: 'string' },
   weather: { type: 'string', default: 'clear' },
@@ -100,8 +106,8 @@ function parseCommandLine(args: readonly string[]): RenderRequest | undefined {
   // This also keeps a slip of the hand from overwriting the input.
   if (!values.out?.toLowerCase().endsWith('.png'))
     throw invalidArgument('--out', values.out, 'a path that ends in .png');
-  if (file === undefined && (values.at ?? values.window))
-    throw invalidArgument('FILE', file, 'given for --at and --window');
+  if (file === undefined && (values.at ?? values.window ?? values.pack ?? values.dimension))
+    throw invalidArgument('FILE', file, 'given for --at, --window, --pack and --dimension');
   if (values.eye !== undefined && (values.turn ?? values.tilt) !== undefined)
     throw invalidArgument('--eye', values.eye, 'left out if --turn or --tilt places the camera');
   if (values.eye !== undefined && values.eye === values.target)
@@ -110,6 +116,8 @@ function parseCommandLine(args: readonly string[]): RenderRequest | undefined {
   const time = checkTimeOfDay('--time', (values.time ?? (weather === 'storm' ? '21:30' : '10:30')) as TimeOfDay);
   return {
     file,
+    packs: values.pack ?? [],
+    dimension: ifGiven(values.dimension, (text) => checkChoice('--dimension', text, DIMENSIONS)),
     out: values.out,
     size: parseSize(values.size),
     seed: parseIntegers('--seed', values.seed, [1], 'an integer of at most nine digits')[0],

@@ -3,6 +3,7 @@ import { boxBetween, boxCentre, boxContains, boxEnd, joinBoxes, type Box } from 
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { clamp } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
+import { MAX_FOLDER_SIDE } from '../formats/limits.js';
 import { contentWindow, REGION_WINDOW } from '../world/content-window.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 
@@ -17,6 +18,9 @@ export interface WindowRequest {
 const LARGEST_WINDOW: Vec3 = [512, 384, 512];
 /** In blocks: how much the window holds all round the eye. */
 const ROOM_AROUND_EYE = 16;
+/** In blocks: how much more than the window is read from a world's folder. */
+const SHADOW_MARGIN = 48;
+const ROOM_TO_CHOOSE = 240;
 
 export const cellAt = (point: Vec3): Box => ({ origin: point.map(Math.floor), size: [1, 1, 1] });
 
@@ -75,4 +79,17 @@ export function windowFor(world: VoxelWorld, content: Box, isRegion: boolean, re
     most,
   );
   return { origin: slid.origin.with(1, origin[1]), size: slid.size.with(1, size[1]) };
+}
+
+/** The square to read from a world's folder: the window, what shades it, and if it is not placed, room to choose. */
+export function areaFor({ centre, side = REGION_WINDOW[0], eye, target }: WindowRequest): {
+  centre?: number[];
+  side: number;
+} {
+  const points = centre ? [[centre[0], 0, centre.at(-1)!]] : [eye, target].filter((point) => point !== undefined);
+  if (points.length === 0) return { side: Math.min(side + ROOM_TO_CHOOSE, MAX_FOLDER_SIDE) };
+  const held = points.map(cellAt).reduce(joinBoxes);
+  const [x, , z] = boxCentre(held).map(Math.floor);
+  const reach = Math.max(held.size[0], held.size[2]) + side;
+  return { centre: [x, z], side: Math.min(reach + 2 * SHADOW_MARGIN, MAX_FOLDER_SIDE) };
 }

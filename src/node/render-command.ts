@@ -1,78 +1,32 @@
 import { existsSync } from 'node:fs';
-import { access, constants, readFile, stat, writeFile } from 'node:fs/promises';
+import { access, constants, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { boxContains, describeBox } from '../core/box.js';
 import { cameraFrame } from '../core/camera.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
-import { detectFormat, MAX_FILE_BYTES, readWorld } from '../formats/index.js';
-import {
-  describeAdapter,
-  frameWorld,
-  Renderer,
-  type Frame,
-  type LightingMode,
-  type Pixels,
-  type TimeOfDay,
-} from '../index.js';
-import { villageScene, type Scene } from '../terrain/index.js';
-import { isSolid } from '../world/block.js';
-import { cellAt, windowFor, type WindowRequest } from './file-window.js';
+import { describeAdapter, Renderer, type Frame, type LightingMode, type Pixels, type TimeOfDay } from '../index.js';
+import { villageScene } from '../terrain/index.js';
+import { loadScene, type LoadedScene, type Report, type SceneRequest } from './load-scene.js';
 import { budgetFor } from './ray-budget.js';
 import { stageStill } from './still.js';
 import { requestDevice } from './device.js';
 import { createPictureTarget, encodePng, readPicture } from './picture.js';
 import { createStudio, layFloor } from './studio.js';
-import { camerasFor, type Subject, type ViewRequest } from './viewpoints.js';
+import { camerasFor, type ViewRequest } from './viewpoints.js';
 
 const TOO_LARGE = 'This is large for bounced light, so the flood lights it.';
 
 export const BACKGROUNDS = ['sky', 'studio', 'transparent'] as const;
 type Background = (typeof BACKGROUNDS)[number];
 
-export interface RenderRequest extends ViewRequest, WindowRequest {
+export interface RenderRequest extends ViewRequest, SceneRequest {
   readonly file?: string;
   readonly out: string;
-  readonly size: readonly number[];
   readonly seed: number;
   readonly time: TimeOfDay;
   readonly weather: string;
   readonly lighting?: LightingMode;
   readonly exposure: number;
   readonly background?: Background;
-}
-
-type Report = (step: string) => void;
-
-/** A model is a whole file that is not a piece of a landscape. */
-interface LoadedScene extends Scene {
-  readonly isModel: boolean;
-  readonly subject: Subject;
-}
-
-async function loadScene(file: string, request: RenderRequest, report: Report): Promise<LoadedScene> {
-  const { size, eye, centre, background } = request;
-  const status = await stat(file);
-  if (status.isDirectory()) throw invalidArgument('FILE', file, 'a file, not a folder');
-  if (status.size > MAX_FILE_BYTES)
-    throw new FulgurError('limit-exceeded', `${file} is larger than ${MAX_FILE_BYTES} bytes.`);
-  const bytes = await readFile(file);
-  const world = await readWorld(bytes, { onWarning: report });
-  const content = world.contentBounds();
-  if (!content) throw new FulgurError('invalid-argument', `${file} has no visible blocks.`);
-  const isRegion = detectFormat(bytes) === 'mca';
-  const bounds = windowFor(world, content, isRegion, request);
-  if (!boxContains(bounds, content))
-    report(`Showing a part of the file, which spans ${describeBox(content)}. --at and --window choose another.`);
-  if (eye && boxContains(content, cellAt(eye))) {
-    const block = world.palette[world.getBlock(cellAt(eye).origin)];
-    if (!boxContains(bounds, cellAt(eye)))
-      report('The eye is outside the window. Without --at, the window follows it.');
-    else if (isSolid(block)) report(`The eye is inside a block of ${block.name}.`);
-  }
-  const isModel = !isRegion && boxContains(bounds, content);
-  // Land that is cut open, or stands on nothing, is wanted whole.
-  const subject = isRegion && background !== 'transparent' && centre?.length !== 3 ? 'land' : 'thing';
-  return { world, bounds, camera: frameWorld(world, bounds, size[0] / size[1]), isModel, subject };
 }
 
 /** Before the long work, not after it. */
@@ -138,8 +92,8 @@ export async function renderToFile(request: RenderRequest, report: Report): Prom
   report(file === undefined ? 'Generating the built-in world' : `Reading ${file}`);
   const scene: LoadedScene =
     file === undefined
-      ? { ...villageScene(seed), isModel: false, subject: 'place' }
-      : await loadScene(file, request, report);
+      ? { ...villageScene(seed), isModel: false, subject: 'place', surroundings: {} }
+      : await loadScene(file, { ...request, isTransparent: request.background === 'transparent' }, report);
   const background = backgroundFor(request, scene);
   const cameras = camerasFor(scene, request, size[0] / size[1], scene.subject);
   for (const camera of cameras) cameraFrame(camera);

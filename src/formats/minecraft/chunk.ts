@@ -1,9 +1,12 @@
 // One chunk of a region, in any of the layouts that the game has had since 1.13.
 import { FulgurError } from '../../core/errors.js';
 import type { Vec3 } from '../../core/vector.js';
-import { checkLimit } from '../limits.js';
-import { compound, damaged, listOf, numberOf, textOf, type Compound } from './nbt.js';
-import { stateOf, type BlockState } from './state.js';
+import { checkLimit, damaged } from '../limits.js';
+import { biomeOfNumber } from './biomes.js';
+import { unpackIndices } from './bit-array.js';
+import { compound, listOf, numberOf, textOf, type Compound } from './nbt.js';
+import { AIR } from './light.js';
+import { stateOf, withoutNamespace, type BlockState } from './state.js';
 
 const SECTION_CELLS = 4096;
 /** Before this data version, blocks are numbers and not names. */
@@ -22,10 +25,12 @@ export interface Section {
   readonly states: readonly BlockState[];
   /** Into `states`. Absent where there is only one. */
   readonly indices?: Uint16Array;
+  /** The tag, from 1.18 on. */
+  readonly biomes: unknown;
 }
 
 const unsupported = (message: string): FulgurError => new FulgurError('unsupported-format', message);
-const stageOf = (tag: unknown): string => textOf(tag).replace('minecraft:', '');
+const stageOf = (tag: unknown): string => withoutNamespace(textOf(tag));
 
 /** Before 1.18, all but the version lies in `Level`. */
 export const sectionTagsOf = (root: Compound): unknown => root.sections ?? compound(root.Level).Sections;
@@ -41,7 +46,7 @@ function isFinished(chunk: Compound): boolean {
 }
 
 /** `{ Name, Properties }`; from 26.3 a name, `{ id, properties }`, or `{ '': name }` in a list that has both. */
-function readState(what: string, tag: unknown, dataVersion: number): BlockState {
+export function readState(what: string, tag: unknown, dataVersion: number): BlockState {
   const content = compound(tag)[''] ?? tag;
   const entry = compound(content);
   const name = textOf(content) || textOf(entry.id ?? entry.Name);
@@ -55,24 +60,6 @@ function readState(what: string, tag: unknown, dataVersion: number): BlockState 
   );
 }
 
-/** Indices are packed into 64-bit words from the low end. From 1.16 on, none straddles two words. */
-function unpackIndices(what: string, data: unknown, count: number): Uint16Array {
-  const bits = Math.max(4, 32 - Math.clz32(count - 1));
-  const perWord = Math.floor(64 / bits);
-  if (!(data instanceof BigInt64Array) || ![Math.ceil(SECTION_CELLS / perWord), 64 * bits].includes(data.length))
-    throw damaged(what, 'a section does not fit its palette');
-  const padding = data.length === 64 * bits ? 0 : 64 - perWord * bits;
-  const halves = new Uint32Array(data.buffer, data.byteOffset, 2 * data.length);
-  const indices = new Uint16Array(SECTION_CELLS);
-  for (let cell = 0; cell < SECTION_CELLS; cell++) {
-    const bit = cell * bits + padding * Math.floor(cell / perWord);
-    const spill = (bit & 31) + bits > 32 ? halves[(bit >> 5) + 1] << -bit : 0;
-    indices[cell] = ((halves[bit >> 5] >>> bit) | spill) & ((1 << bits) - 1);
-    if (indices[cell] >= count) throw damaged(what, `block ${indices[cell]} is not in its palette`);
-  }
-  return indices;
-}
-
 function readSection(what: string, chunk: Compound, section: Compound, dataVersion: number): Section {
   const { palette = section.Palette, data = section.BlockStates } = compound(section.block_states);
   checkLimit('states in one section', listOf(palette).length, SECTION_CELLS);
@@ -81,7 +68,9 @@ function readSection(what: string, chunk: Compound, section: Compound, dataVersi
   const position = [chunk.xPos, section.Y, chunk.zPos].map(numberOf);
   if (!position.every((value) => Number.isInteger(value) && Math.abs(value) <= MAX_CHUNK_POSITION))
     throw damaged(what, `a section lies at ${position.join(', ')}`);
-  return { position, states, indices: states.length > 1 ? unpackIndices(what, data, states.length) : undefined };
+  if (states.length === 1) return { position, states, biomes: section.biomes };
+  const indices = unpackIndices(what, data, { length: SECTION_CELLS, choices: states.length, leastBits: 4 });
+  return { position, states, indices, biomes: section.biomes };
 }
 
 /** Undefined for a chunk that is still being generated, which the game never shows either. */
@@ -101,4 +90,22 @@ export function readSections(what: string, root: Compound): Section[] | undefine
   if (!Array.isArray(tags) || (chunk === root && sections.length > 0 && filled.length === 0))
     throw unsupported(`${what} keeps its blocks in a layout that is not known (data version ${dataVersion}).`);
   return filled.map((section) => readSection(what, chunk, section, dataVersion));
+}
+
+/** The biomes of a chunk's surface, for squares of 4×4 columns at `x + 4 * z`. Those of caves lie lower. */
+export function readBiomes(what: string, root: Compound, sections: readonly Section[]): string[] | undefined {
+  const squares = Array.from({ length: 16 }, (_, at) => at);
+  const { Biomes: numbers } = compound(root.Level);
+  if (numbers instanceof Int32Array || numbers instanceof Int8Array) {
+    // Before 1.15 there is one for each column. Until 1.18 all layers are alike.
+    const indexOf = (at: number): number => (numbers.length === 256 ? 4 * (at & 3) + 64 * (at >> 2) : at);
+    return numbers.length < 16 ? undefined : squares.map((at) => biomeOfNumber(numbers[indexOf(at)] & 255));
+  }
+  const downward = sections.toSorted((a, b) => b.position[1] - a.position[1]);
+  const top = downward.find(({ states }) => states.some(({ name }) => !AIR.test(name))) ?? downward[0];
+  const { palette, data } = compound(top.biomes);
+  const biomes = listOf(palette).map((name) => withoutNamespace(textOf(name)));
+  if (biomes.length <= 1) return biomes[0] ? squares.map(() => biomes[0]) : undefined;
+  const indices = unpackIndices(what, data, { length: 64, choices: biomes.length, leastBits: 1 });
+  return squares.map((at) => biomes[indices[48 + at]]);
 }

@@ -6,12 +6,11 @@ import type { Pixels } from '../../world/picture.js';
 import { colorOf } from './colors.js';
 import { PLANTS } from './light.js';
 import { shrub, strands, toadstool, upsideDown, web } from './painters.js';
+import { PALE } from './patterns.js';
 import { lookUp, names, type BlockState } from './state.js';
 
 type Cross = Pick<BlockDefinition, 'textures' | 'color' | 'sway'>;
 
-/** Nearly white, so that kinds share a picture and differ by `color`. */
-const PALE = 0xf0f0f0;
 const STEM = 0x4f8434;
 const CROP_STAGES = [4, 7, 10, 14].map((tallest) => stalks(PALE, 7, tallest));
 const OLDEST_CROP = 7;

@@ -7,10 +7,13 @@ import { IN_WATER, PLANTS } from './light.js';
 import { churning, flames, twinkling } from './painters.js';
 import { shapeOf } from './shapes.js';
 import { lookUp, names, type BlockState } from './state.js';
+import { surfaceOf } from './surfaces.js';
+import { biomeTintOf, tintBy } from './tints.js';
 
 export type Look = Omit<BlockDefinition, 'name' | 'opacity' | 'emission' | 'filter' | 'closedFaces'>;
 
-const WATER: Look = { shape: 'cube', material: 'water', color: colorOf('water'), alpha: 0.75 };
+/** The biome's colour is that of a bright picture, and `color` deepens it. */
+const WATER: Look = { fluid: 'water', material: 'water', color: '#5ea87c', tint: tintBy('water'), alpha: 0.75 };
 /** So small that, under water, the cell is better drawn as water than as a hole in it. */
 const SUBMERGED = names('glow_lichen sculk_vein sea_pickle *dripleaf*');
 
@@ -26,15 +29,23 @@ const metal = (share: number, roughness: number): Look => ({ ...SMOOTH, metal: s
 const polished = (roughness: number): Look => ({ ...SMOOTH, roughness });
 const fire = (...ramp: number[]): Look => ({ shape: 'cross', sway: 0, color: UNTINTED, animation: flames(ramp) });
 
-const TURF = { '+y': speckled(0x5f8f3a, 0.06), side: fringed(0x5c8738, 0x6f5a3a), '-y': speckled(0x7a5a3c, 0.08) };
+/** The greys that the biome's colour turns into the greens of grass and of leaves. */
+const [GRASS_GREY, LEAF_GREY] = ['#b4c4b4', '#a8bcc8'];
+const TURF: Look = {
+  color: UNTINTED,
+  textures: { '+y': speckled(0xa8c0a8, 0.06), side: fringed(0xa2b6a2, 0x6f5a3a), '-y': speckled(0x7a5a3c, 0.08) },
+  tint: { ...tintBy('grass'), faces: ['+y'], masks: { side: fringed(0xffffff, 0) } },
+};
+/** Their painted colour is that of their flowers or their pot. */
+const KEEPS_ITS_COLOR = names('pink_petals wildflowers potted_fern *cauldron leaf_litter');
 const LAVA = churning([0xb02c08, 0xd8480c, 0xf56a14, 0xff9424, 0xffc44c], 0.3);
 const PORTAL = churning([0x4a14a0, 0x6a24cc, 0x8c40e8, 0xb878ff], 0.12);
 
 const LOOKS: readonly (readonly [RegExp, Look])[] = [
-  [names('grass_block'), { color: UNTINTED, textures: TURF }],
+  [names('grass_block'), TURF],
   [names('*_leaves *azalea vine glow_lichen sculk_vein mangrove_roots pink_petals wildflowers leaf_litter'), LEAFY],
 
-  [names('lava'), { color: UNTINTED, animation: LAVA }],
+  [names('lava'), { fluid: 'lava', color: UNTINTED, animation: LAVA }],
   [names('fire'), fire(0xd8400c, 0xff7a1e, 0xffb838, 0xffe890)],
   [names('soul_fire'), fire(0x1880a8, 0x30b8d8, 0x6fe0ea, 0xd0fcff)],
   [names('nether_portal'), { ...glass(0.75, 1), color: UNTINTED, animation: PORTAL }],
@@ -59,9 +70,26 @@ const LOOKS: readonly (readonly [RegExp, Look])[] = [
   [names('*polished_* *_glazed_terracotta *quartz*'), polished(0.35)],
 ];
 
+/** A source stands at 8/9 of its cell, and each step from it a ninth lower. From 8 on it falls. */
+function levelOf({ name, properties }: BlockState): number {
+  const steps = name === 'water' || name === 'lava' ? Number(properties.level) : 0;
+  return (steps >= 1 && steps < 8 ? 8 - steps : 8) / 9;
+}
+
+function biomeLookOf(name: string): Look | undefined {
+  const tint = biomeTintOf(name);
+  if (!tint || name === 'grass_block' || KEEPS_ITS_COLOR.test(name)) return undefined;
+  return { color: tint === 'grass' ? GRASS_GREY : LEAF_GREY, tint: tintBy(tint) };
+}
+
 export function lookOf(state: BlockState): Look {
   const { name, properties } = state;
   if (IN_WATER.test(name) || (properties.waterlogged === 'true' && (PLANTS.test(name) || SUBMERGED.test(name))))
-    return WATER;
-  return crossOf(state) ?? { shape: shapeOf(state), color: colorOf(name), ...(lookUp(LOOKS, name) ?? GRAINY) };
+    return { ...WATER, level: levelOf(state) };
+  const cross = crossOf(state);
+  if (cross) return { ...cross, ...biomeLookOf(name) };
+  const finish = lookUp(LOOKS, name) ?? GRAINY;
+  if (finish.fluid) return { ...finish, level: levelOf(state) };
+  const surface = (finish.material ?? finish.color) ? undefined : surfaceOf(state);
+  return { shape: shapeOf(state), color: colorOf(name), ...finish, ...surface, ...biomeLookOf(name) };
 }

@@ -1,6 +1,6 @@
 // The block stream of lz4-java, in which servers can store chunks. It is not the usual LZ4 frame.
 import { ByteReader } from '../byte-reader.js';
-import { damaged, type Meter } from './nbt.js';
+import { damaged, type Meter } from '../limits.js';
 
 const STORED = 0x10;
 const CHECKSUM_SEED = 0x9747b28c;

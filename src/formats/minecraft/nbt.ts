@@ -1,7 +1,7 @@
 // Unpacks and parses NBT. The library trusts the lengths and the nesting that a file claims, so they are checked first.
 import { read } from 'nbtify';
-import { FulgurError } from '../../core/errors.js';
-import { checkLimit } from '../limits.js';
+import { foreignFormatOf, unreadable } from '../foreign.js';
+import { checkLimit, damaged, MAX_UNPACKED_BYTES, meterUpTo, type Meter } from '../limits.js';
 
 /** Minecraft's own limit. */
 const MAX_NBT_DEPTH = 512;
@@ -13,20 +13,6 @@ export type Compound = Readonly<Record<string, unknown>>;
 const NUMBER_BYTES: Record<number, number> = { 1: 1, 2: 2, 3: 4, 4: 8, 5: 4, 6: 8 };
 const ELEMENT_BYTES: Record<number, number> = { 7: 1, 11: 4, 12: 8 };
 const [BYTE_ARRAY, STRING, LIST, COMPOUND] = [7, 8, 9, 10];
-
-export const damaged = (what: string, problem: string, cause?: unknown): FulgurError =>
-  new FulgurError('corrupt-file', `${what} is truncated or damaged: ${problem}.`, { cause });
-
-/** Told the length of each piece of unpacked data before it is kept. It throws to stop the unpacking. */
-export type Meter = (length: number) => void;
-
-export function meterUpTo(what: string, limit: number): Meter {
-  let total = 0;
-  return (length) => {
-    if ((total += length) > limit)
-      throw new FulgurError('limit-exceeded', `${what} expands to more than ${limit} bytes.`);
-  };
-}
 
 export async function inflate(
   what: string,
@@ -101,6 +87,15 @@ export async function parseNbt(what: string, bytes: Uint8Array): Promise<{ root:
   } catch (cause) {
     throw damaged(what, (cause as Error).message, cause);
   }
+}
+
+/** A file of NBT, with gzip or without. */
+export async function parseNbtFile(what: string, bytes: Uint8Array): Promise<Compound> {
+  const nbt =
+    bytes[0] === 0x1f ? await inflate('The file', bytes, 'gzip', meterUpTo('The file', MAX_UNPACKED_BYTES)) : bytes;
+  const foreign = foreignFormatOf(nbt);
+  if (foreign || nbt[0] !== 10 || nbt[1] !== 0) throw unreadable(`a gzip archive of ${foreign ?? 'something else'}`);
+  return (await parseNbt(what, nbt)).root;
 }
 
 /** A tag as a compound. Any other tag, or none, gives one without the fields that are looked for. */

@@ -1,14 +1,11 @@
 // Sponge schematics, versions 2 and 3.
-import { boxVolume, tilesOf, type Box } from '../../core/box.js';
+import { boxVolume, type Box } from '../../core/box.js';
 import { MAX_COORDINATE } from '../../core/checks.js';
 import { FulgurError } from '../../core/errors.js';
-import { CHUNK_SIZE } from '../../world/chunk.js';
-import type { VoxelWorld } from '../../world/voxel-world.js';
-import { foreignFormatOf, unreadable } from '../foreign.js';
-import { checkLimit, MAX_FILE_CHUNKS, MAX_UNPACKED_BYTES } from '../limits.js';
-import { StatePalette } from './blocks.js';
-import { compound, damaged, inflate, listOf, meterUpTo, numberOf, parseNbt, type Compound } from './nbt.js';
-import { parseState } from './state.js';
+import { damaged } from '../limits.js';
+import type { Draft } from './draft.js';
+import { compound, listOf, numberOf, type Compound } from './nbt.js';
+import { parseState, withoutNamespace } from './state.js';
 
 const WHAT = 'The schematic';
 
@@ -16,7 +13,6 @@ const WHAT = 'The schematic';
 const RELATIVES = {
   Materials: 'an MCEdit .schematic, from before Minecraft 1.13',
   Blocks: 'an MCEdit .schematic, from before Minecraft 1.13',
-  Regions: 'a Litematica .litematic',
   palette: "a structure block's .nbt",
   palettes: "a structure block's .nbt",
   Data: "a world's level.dat (its blocks are in region/*.mca)",
@@ -34,7 +30,7 @@ function blocksOf(schematic: Compound): Compound {
   const relative = 'Data' in blocks ? undefined : Object.entries(RELATIVES).find(([tag]) => tag in schematic)?.[1];
   throw new FulgurError(
     'unsupported-format',
-    `The file is ${relative ?? describeSponge(version, blocks)}. Only Sponge .schem versions 2 and 3 can be read.`,
+    `The file is ${relative ?? describeSponge(version, blocks)}. Of schematics, Sponge versions 2 and 3 and .litematic can be read.`,
   );
 }
 
@@ -75,23 +71,37 @@ function decodeVarints(data: Int8Array, idsByIndex: ReadonlyMap<number, number>,
   return ids;
 }
 
-export async function readSchematic(bytes: Uint8Array, warn: (message: string) => void): Promise<VoxelWorld> {
-  const nbt =
-    bytes[0] === 0x1f ? await inflate('The file', bytes, 'gzip', meterUpTo('The file', MAX_UNPACKED_BYTES)) : bytes;
-  const foreign = foreignFormatOf(nbt);
-  if (foreign || nbt[0] !== 10 || nbt[1] !== 0) throw unreadable(`a gzip archive of ${foreign ?? 'something else'}`);
-  const { root } = await parseNbt(WHAT, nbt);
+/** Version 2 has a biome for each column, and 3 for each cell, of which the top layer counts. */
+function readBiomes(schematic: Compound, { origin, size }: Box, draft: Draft): void {
+  const { Palette = schematic.BiomePalette, Data = schematic.BiomeData } = compound(schematic.Biomes);
+  const entries = Object.entries(compound(Palette));
+  const columns = size[0] * size[2];
+  const cells = 'BiomeData' in schematic ? columns : columns * size[1];
+  if (!(Data instanceof Int8Array) || entries.length === 0 || Data.length < cells) return;
+  const places = new Map(entries.map(([, index], place) => [numberOf(index), place]));
+  const top = decodeVarints(Data, places, cells).subarray(cells - columns);
+  top.forEach((place, at) => {
+    const [x, z] = [origin[0] + (at % size[0]), origin[2] + Math.floor(at / size[0])];
+    draft.biomes.set(x, z, withoutNamespace(entries[place][0]));
+  });
+}
+
+export function readSchematic(root: Compound, draft: Draft, warn: (message: string) => void): void {
   const schematic = compound(root.Schematic ?? root);
   const [blocks, box] = [blocksOf(schematic), boxOf(schematic)];
   if (!(blocks.Data instanceof Int8Array) || blocks.Data.length < boxVolume(box))
     throw damaged(WHAT, `it has too few blocks for its size, ${box.size.join('×')}`);
-  checkLimit('chunks of 32³ cells', boxVolume(tilesOf(box, CHUNK_SIZE)), MAX_FILE_CHUNKS);
+  draft.claim(box);
 
-  const [palette, dataVersion] = [new StatePalette(), numberOf(schematic.DataVersion)];
+  const dataVersion = numberOf(schematic.DataVersion);
   const entries = Object.entries(compound(blocks.Palette)).map(
-    ([state, index]) => [numberOf(index), palette.idOf(parseState(state, dataVersion))] as const,
+    ([state, index]) => [numberOf(index), draft.idOf(parseState(state, dataVersion))] as const,
   );
-  palette.world.setBlocks(box, decodeVarints(blocks.Data, new Map(entries), boxVolume(box)));
-  palette.reportUnknown(warn);
-  return palette.world;
+  draft.place(box, decodeVarints(blocks.Data, new Map(entries), boxVolume(box)));
+  try {
+    readBiomes(schematic, box, draft);
+  } catch (error) {
+    if (!(error instanceof FulgurError)) throw error;
+    warn("The schematic's biomes are damaged, and were left out.");
+  }
 }

@@ -16,8 +16,10 @@ const RENAMES = [
   ['grass', 'short_grass', 3692],
 ] as const;
 
+export const withoutNamespace = (name: string): string => name.replace(/^minecraft:/, '');
+
 export function stateOf(fullName: string, properties: Iterable<readonly string[]>, dataVersion: number): BlockState {
-  const name = fullName.replace(/^minecraft:/, '');
+  const name = withoutNamespace(fullName);
   const renamed = RENAMES.find(([old, , version]) => old === name && !(dataVersion >= version));
   return {
     name: renamed?.[1] ?? name,
