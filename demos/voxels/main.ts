@@ -9,12 +9,12 @@ import { acceptDrops, pickFile } from '../shell/files.js';
 import { addFlashControl } from '../shell/flashes.js';
 import { History } from '../shell/history.js';
 import { Shell } from '../shell/shell.js';
-import { readPlace, village, type Place } from './places.js';
+import { addPack, readPlace, village, type Place } from './places.js';
 import { addWindowControls } from './window-controls.js';
 
 const shell = new Shell('Voxel light', {
   mouse:
-    'Drag to turn, wheel to zoom, W A S D Q E to fly. Click to place a block or call down a strike, right-click to remove, Ctrl+Z to undo. Drop a .vox, .schem or .mca file. Edits last until the page is reloaded.',
+    'Drag to turn, wheel to zoom, W A S D Q E to fly. Click to place a block or call down a strike, right-click to remove, Ctrl+Z to undo. Drop a .vox, .schem, .litematic or .mca file, after any resource packs for it. Edits last until the page is reloaded.',
   touch:
     'Drag to turn, pinch to zoom. Tap to place a block or call down a strike, touch and hold to remove. Edits last until the page is reloaded.',
 });
@@ -59,6 +59,7 @@ function goTo(next: Place, name: string): void {
 
 async function openFile(file: File): Promise<void> {
   shell.say(`Reading ${file.name}…`);
+  if (/\.(zip|jar)$/i.test(file.name)) return shell.say(await addPack(file));
   const opened = await readPlace(file, shell.size[0] / shell.size[1]);
   goTo(opened.place, `opening ${file.name}`);
   await shell.nextFrame();
@@ -90,7 +91,7 @@ const safety = addFlashControl(shell);
 const qualityOn = addQualityControl(shell);
 addCameraControls(shell, rig);
 addUndoControls(shell, (steps) => shell.say(history.travel(steps)));
-shell.button('Open a file', () => pickFile(shell, '.vox,.schem,.mca', openFile));
+shell.button('Open a file', () => pickFile(shell, '.vox,.schem,.litematic,.mca,.zip,.jar', openFile));
 shell.button('Back to the village', goHome);
 shell.button('Verify', verify);
 acceptDrops(shell, openFile);

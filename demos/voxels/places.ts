@@ -1,6 +1,6 @@
 // The worlds that the page can show, and the part of each that it does.
 import { contentWindow, frameWorld, REGION_WINDOW, type Box, type VoxelWorld } from 'fulgur';
-import { detectFormat, MAX_FILE_BYTES, readWorld } from 'fulgur/formats';
+import { detectFormat, MAX_FILE_BYTES, readPacks, readWorld } from 'fulgur/formats';
 import { villageScene, type Scene } from 'fulgur/terrain';
 
 export interface Place {
@@ -42,11 +42,25 @@ export function windowOn(world: VoxelWorld, centre: readonly number[], aspect: n
   return { world, bounds: withHeadroom(world, shown), camera: frameWorld(world, shown, aspect) };
 }
 
+const packs: ArrayBuffer[] = [];
+
+async function bytesOf(file: File): Promise<ArrayBuffer> {
+  if (file.size > MAX_FILE_BYTES) throw new Error(`${file.name} is larger than ${MAX_FILE_BYTES} bytes.`);
+  return file.arrayBuffer();
+}
+
+/** Returns what to tell the user. */
+export async function addPack(file: File): Promise<string> {
+  const bytes = await bytesOf(file);
+  const { blocks } = await readPacks([bytes]);
+  packs.push(bytes);
+  return `Took ${file.name}, a pack with ${blocks.length} blocks, for the files that you open next.`;
+}
+
 /** A file's world, and what to tell the user about it. */
 export async function readPlace(file: File, aspect: number): Promise<{ place: Place; report: string }> {
-  if (file.size > MAX_FILE_BYTES) throw new Error(`${file.name} is larger than ${MAX_FILE_BYTES} bytes.`);
-  const [bytes, warnings] = [await file.arrayBuffer(), [] as string[]];
-  const world = await readWorld(bytes, { onWarning: (warning) => warnings.push(warning) });
+  const [bytes, warnings] = [await bytesOf(file), [] as string[]];
+  const world = await readWorld(bytes, { packs, onWarning: (warning) => warnings.push(warning) });
   const content = world.contentBounds();
   if (!content) throw new Error(`${file.name} has no visible blocks.`);
   const shown = contentWindow(world, { maxSize: detectFormat(bytes) === 'mca' ? REGION_WINDOW : undefined });

@@ -7,7 +7,7 @@ import { describeAdapter, Renderer, type Frame, type LightingMode, type Pixels, 
 import { villageScene } from '../terrain/index.js';
 import { loadScene, type LoadedScene, type Report, type SceneRequest } from './load-scene.js';
 import { budgetFor } from './ray-budget.js';
-import { stageStill } from './still.js';
+import { stageSkyless, stageStill } from './still.js';
 import { requestDevice } from './device.js';
 import { createPictureTarget, encodePng, readPicture } from './picture.js';
 import { createStudio, layFloor } from './studio.js';
@@ -61,7 +61,7 @@ function withStraightAlpha({ width, height, data }: Pixels): Pixels {
   };
 }
 
-async function settle(renderer: Renderer, frame: Pick<Frame, 'clock' | 'weather'>, report: Report): Promise<void> {
+async function settle(renderer: Renderer, frame: Omit<Frame, 'target'>, report: Report): Promise<void> {
   let tenths = 0;
   await renderer.settle(frame, (share) => {
     if (Math.floor(10 * share) > tenths) report(`Bouncing light: ${10 * (tenths = Math.floor(10 * share))}%`);
@@ -97,7 +97,10 @@ export async function renderToFile(request: RenderRequest, report: Report): Prom
   const background = backgroundFor(request, scene);
   const cameras = camerasFor(scene, request, size[0] / size[1], scene.subject);
   for (const camera of cameras) cameraFrame(camera);
-  const still = stageStill({ ...scene, camera: cameras[0] }, { ...request, isHazy: background === 'sky' });
+  const still =
+    scene.surroundings.sky === false
+      ? stageSkyless(cameras[0], scene.surroundings)
+      : stageStill({ ...scene, camera: cameras[0] }, { ...request, isHazy: background === 'sky' });
   const { world } = scene;
   const bounds = background === 'studio' ? layFloor(world, scene.bounds) : scene.bounds;
   const device = await requestDevice();

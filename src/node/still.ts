@@ -1,6 +1,7 @@
 // Chooses the moment that a still picture shows.
 import { boxCentre } from '../core/box.js';
 import { add, distance, lerp, subtract } from '../core/vector.js';
+import type { Surroundings } from '../formats/index.js';
 import {
   Clock,
   flatteringHeading,
@@ -8,6 +9,7 @@ import {
   raycast,
   stormStrikes,
   Weather,
+  type Camera,
   type Frame,
   type Strike,
   type TimeOfDay,
@@ -53,4 +55,13 @@ export function stageStill(
     weather,
     strikes: strikes.map((strike) => ({ ...strike, time: weather.time - LEADER_SECONDS - 0.004 })),
   };
+}
+
+/** In distances to the target. A player stands within the fog, but this camera may look on from far outside. */
+const LEAST_FOG_DISTANCE = 4;
+
+/** The frame for the Nether or the End, which have no time and no weather. */
+export function stageSkyless(camera: Camera, { fog, ...rest }: Surroundings): Omit<Frame, 'target'> {
+  const least = LEAST_FOG_DISTANCE * distance(camera.position, camera.target);
+  return { camera, ...rest, fog: fog && { ...fog, distance: Math.max(fog.distance, least) } };
 }

@@ -13,6 +13,7 @@ import * as terrain from 'fulgur/terrain';
 import * as threeWebgl from 'fulgur/three-webgl';
 import * as THREE from 'three';
 import { expect, test } from 'vitest';
+import { blockFiles, cubeAll, GREY, packZip, PARENTS, png } from '../formats/pack-writer.js';
 import { cubeFile } from '../formats/vox-writer.js';
 import { device } from '../support/gpu.js';
 
@@ -20,6 +21,7 @@ const newWorld = (): fulgur.VoxelWorld => new fulgur.VoxelWorld({ palette: [{ na
 const world = newWorld();
 const bounds = { origin: [0, 0, 0], size: [4, 4, 4] };
 const cell = [1, 1, 1];
+const pack = packZip({ ...PARENTS, ...blockFiles('stone', cubeAll('grey')), 'textures/grey.png': png(GREY) });
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 world.setBlock(cell, 1);
 const picture = node.createPictureTarget(device, [8, 8]);
@@ -185,14 +187,18 @@ const CASES: Case[] = [
   ...methodsOf('babylonBolts', new babylon.BabylonBolts(babylonScene), { update: [[bolt]] }),
   ...methodsOf('formats', formats, {
     detectFormat: [cubeFile(1, 1)],
-    readWorld: [cubeFile(1, 1), { onWarning: () => {} }],
-    minecraftBlock: ['stone'],
+    readWorld: [cubeFile(1, 1), { onWarning: () => {}, packs: [pack], dimension: 'end', centre: [0, 0], side: 16 }],
+    minecraftBlock: ['stone', { packs: [pack], onWarning: () => {} }],
+    modelBlock: ['block/stone', { name: 'rock', packs: [pack], tint: { name: 'moss', color: '#0f0' } }],
+    readPacks: [[pack]],
+    settingOf: [world],
   }),
   ...methodsOf('terrain', terrain, { Terrain: [1] }),
   ...methodsOf('land', new terrain.Terrain(1), { generate: [bounds] }),
   ...methodsOf('node', node, {
     createPictureTarget: [device, [1, 1]],
     encodePng: [pixels],
+    openFolder: [import.meta.dirname],
     readPicture: [device, picture],
   }),
   ...methodsOf('world', newWorld(), {

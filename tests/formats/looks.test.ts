@@ -53,10 +53,35 @@ test.each(['lava', 'fire', 'soul_fire', 'nether_portal', 'end_portal'])(
 
 test('all the blocks share few pictures, and no plant is left a solid cube', async () => {
   const blocks = await blocksOf(...KNOWN_NAMES);
-  expect(new Set(blocks.flatMap(picturesOf)).size).toBeLessThan(80);
+  expect(new Set(blocks.flatMap(picturesOf)).size).toBeLessThan(150);
   const cubes = blocks.filter(
     ({ material, shape }) =>
       material === 'opaque' && shape[0]?.max.every((end, axis) => end - shape[0].min[axis] === 1),
   );
   expect(cubes.map(({ name }) => name).filter((name) => PLANTS.test(name))).toEqual([]);
+});
+
+test('no two common building blocks have the same picture and colour', async () => {
+  const names =
+    `stone cobblestone stone_bricks chiseled_stone_bricks smooth_stone andesite polished_andesite gravel furnace
+    blast_furnace piston sticky_piston dispenser dropper observer coal_ore iron_ore oak_planks oak_log stripped_oak_log
+    bookshelf crafting_table barrel chest note_block sand sandstone deepslate deepslate_bricks deepslate_tiles`.split(
+      /\s+/,
+    );
+  const looks = (await blocksOf(...names)).map(({ color, textures }) =>
+    [color, textures['-z']!.data, textures['+y']!.data].join(),
+  );
+  expect(new Set(looks).size).toBe(names.length);
+});
+
+test.each([
+  ['furnace[facing=north]', '-z', 'furnace[facing=east]', '+x'],
+  ['dispenser[facing=north]', '-z', 'dispenser[facing=down]', '-y'],
+  ['sticky_piston[facing=up]', '+y', 'sticky_piston[facing=west]', '-x'],
+  ['oak_log[axis=y]', '+y', 'oak_log[axis=z]', '+z'],
+] as const)('what %s has on %s, %s has on %s', async (state, face, turnedState, turnedFace) => {
+  const [block, turned] = await blocksOf(state, turnedState);
+  const bytesOf = (picture: Pixels | undefined): number[] => [...picture!.data].sort((a, b) => a - b);
+  expect(bytesOf(turned.textures[turnedFace])).toEqual(bytesOf(block.textures[face]));
+  expect(bytesOf(turned.textures[face])).not.toEqual(bytesOf(block.textures[face]));
 });

@@ -128,7 +128,7 @@ test('older and other formats are refused by name', async () => {
     expectRefusal(() => readWorld(file), message, 'unsupported-format');
   await refused(gzipSync(await nbt({ Materials: 'Alpha', Blocks: Data })), /MCEdit .schematic/);
   await refused(gzipSync(await nbt({ ...VERSION_2, Version: new Int32(1) })), /version 1/);
-  await refused(gzipSync(await nbt({ Version: new Int32(6), Regions: {} })), /Litematica/);
+  await refused(gzipSync(await nbt({ Version: new Int32(4), Regions: {} })), /Litematica.*version 4/);
   await refused(gzipSync('a tarball'), /gzip archive/);
   await refused(Buffer.from('PK\x03\x04'), /zip archive/);
   await refused(

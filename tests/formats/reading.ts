@@ -1,9 +1,12 @@
 import type { VoxelWorld } from 'fulgur';
-import { readWorld } from 'fulgur/formats';
+import { readWorld, type Folder, type ReadOptions } from 'fulgur/formats';
 
-export async function readWithWarnings(bytes: Uint8Array): Promise<{ world: VoxelWorld; warnings: string[] }> {
+export async function readWithWarnings(
+  input: Uint8Array | Folder,
+  options: ReadOptions = {},
+): Promise<{ world: VoxelWorld; warnings: string[] }> {
   const warnings: string[] = [];
-  return { world: await readWorld(bytes, { onWarning: (warning) => warnings.push(warning) }), warnings };
+  return { world: await readWorld(input, { ...options, onWarning: (warning) => warnings.push(warning) }), warnings };
 }
 
 export const nameAt = (world: VoxelWorld, cell: number[]): string => world.palette[world.getBlock(cell)].name;

@@ -1,10 +1,11 @@
 import { Int32, Int8, write } from 'nbtify';
 
-/** A region file of chunks, each a compression type and its data. */
-export function regionFile(chunks: readonly (readonly [number, Uint8Array])[]): Buffer {
+/** A region file of chunks, each a compression type, its data, and its slot if that is not the next. */
+export function regionFile(chunks: readonly (readonly [number, Uint8Array, number?])[]): Buffer {
   const header = Buffer.alloc(8192);
   let sector = 2;
-  const bodies = chunks.map(([compression, data], slot) => {
+  const bodies = chunks.map(([compression, data, chosen], next) => {
+    const slot = chosen ?? next;
     const body = Buffer.alloc(4096 * Math.ceil((data.length + 5) / 4096));
     body.writeUInt32BE(data.length + 1);
     body[4] = compression;
@@ -44,4 +45,20 @@ export function packIndices(indices: ArrayLike<number>, count: number, straddle 
     if (shifted >> 64n) words[(bit >> 6) + 1] |= shifted >> 64n;
   }
   return words;
+}
+
+/** A section that is all one block, in one biome. */
+export const sectionOf = (y: number, block: string, biome?: string): object => ({
+  Y: new Int8(y),
+  block_states: { palette: [{ Name: block }] },
+  ...(biome && { biomes: { palette: [`minecraft:${biome}`] } }),
+});
+
+/** A region of the chunks at some `[x, z]`, each in its slot. */
+export async function regionAt(places: number[][], sectionsAt: (x: number, z: number) => object[]): Promise<Buffer> {
+  const chunks = places.map(async ([x, z]) => {
+    const chunk = await stoneChunk(x, { zPos: new Int32(z), sections: sectionsAt(x, z) });
+    return [3, chunk, (x & 31) + 32 * (z & 31)] as const;
+  });
+  return regionFile(await Promise.all(chunks));
 }

@@ -70,6 +70,11 @@ test('the Minecraft tables load only when needed', async () => {
   const [entry, ...lazy] = await bundle(using('readWorld', './formats'));
   expect([entry, ...lazy].map(({ code }) => code.includes('sea_lantern'))).toContain(true);
   expect(entry.code).not.toContain('sea_lantern');
+  // Nor does a Minecraft file bring the code for packs.
+  const forPacks = [entry, ...lazy].filter(({ code }) => code.includes('tintindex'));
+  expect(forPacks.map(({ isDynamicEntry, code }) => [isDynamicEntry, code.includes('BlockStatePalette')])).toEqual([
+    [true, false],
+  ]);
 });
 
 test('fulgur/cpu lights a world in a worker without WebGPU', async () => {
