@@ -9,7 +9,7 @@ import { checkLimit, MAX_FILE_BYTES, MAX_FOLDER_SIDE } from './limits.js';
 import type { ModelBlockOptions } from './pack/model-block.js';
 import { stackOf, type Packs } from './packs.js';
 import { isRegion } from './region-table.js';
-import { DIMENSIONS, type Dimension } from './settings.js';
+import { DIMENSIONS, rememberDimension, type Dimension } from './settings.js';
 import { readVox } from './vox/read-vox.js';
 
 export type { Folder, LazyFile } from './folder.js';
@@ -76,7 +76,9 @@ export async function readWorld(input: Bytes | Folder, options: ReadOptions = {}
   const stack = await stackOf(packs);
   if (isVox) {
     if (stack) onWarning('Resource packs do not apply to a .vox file.');
-    return readVox(source, onWarning);
+    const world = readVox(source, onWarning);
+    rememberDimension(world, area.dimension ?? 'overworld');
+    return world;
   }
   const { readMinecraft } = await import('./minecraft/index.js');
   return readMinecraft(source, area, stack, onWarning);

@@ -116,6 +116,11 @@ test('what reaches too far is cut off with its picture, and a plane without shad
   expect([Math.min(...downs), Math.max(...downs)]).toEqual([expect.closeTo(1 / 6), expect.closeTo(5 / 6)]);
 });
 
+test("a cut-out's clear margins are left out, so that its far edge cannot wrap round", async () => {
+  const block = await bake('mod:a', blockFiles('mod:a', { parent: 'block/crop', textures: { crop: 'fringe' } }));
+  expect([spanOf(block, 1), Math.min(...Array.from(block.model![0].uvs!))]).toEqual([[0.75, 1], 1 / 64]);
+});
+
 const ARM = { 'models/arm.json': withElements(box(all('#r'), [7, 7, 0], [9, 9, 8])) };
 const [NORTH, EAST] = [
   [

@@ -23,8 +23,10 @@ export function blockOf(state: BlockState): BlockDefinition | undefined {
   return KNOWN_NAMES.has(state.name) ? { name: describeState(state), ...appearanceOf(state) } : undefined;
 }
 
-/** For a block that the game does not have: the one that its name is like, or else a plain solid. */
-export function guessBlock(state: BlockState): BlockDefinition {
+/** Without a pack. A block that the game does not have is the one that its name is like, or else a grey solid. */
+export function plainBlock(state: BlockState): BlockDefinition {
+  const known = blockOf(state);
+  if (known) return known;
   const standIn = standInFor(state.name);
   return { name: describeState(state), ...(standIn ? appearanceOf({ ...state, name: standIn }) : { color: '#999' }) };
 }

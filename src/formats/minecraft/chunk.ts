@@ -106,6 +106,12 @@ export function readBiomes(what: string, root: Compound, sections: readonly Sect
   const { palette, data } = compound(top.biomes);
   const biomes = listOf(palette).map((name) => withoutNamespace(textOf(name)));
   if (biomes.length <= 1) return biomes[0] ? squares.map(() => biomes[0]) : undefined;
-  const indices = unpackIndices(what, data, { length: 64, choices: biomes.length, leastBits: 1 });
-  return squares.map((at) => biomes[indices[48 + at]]);
+  try {
+    const indices = unpackIndices(what, data, { length: 64, choices: biomes.length, leastBits: 1 });
+    return squares.map((at) => biomes[indices[48 + at]]);
+  } catch (error) {
+    // A tint is not worth the chunk's blocks.
+    if (error instanceof FulgurError) return squares.map(() => biomes[0]);
+    throw error;
+  }
 }

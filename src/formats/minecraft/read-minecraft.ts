@@ -4,7 +4,7 @@ import { isFolder, type Folder } from '../folder.js';
 import type { PackStack } from '../pack/pack-stack.js';
 import { isRegion } from '../region-table.js';
 import { rememberDimension, type Dimension } from '../settings.js';
-import { blockOf, guessBlock, reportUnknown } from './blocks.js';
+import { plainBlock, reportUnknown } from './blocks.js';
 import { Draft } from './draft.js';
 import { readLitematic } from './litematic.js';
 import { parseNbtFile } from './nbt.js';
@@ -31,7 +31,7 @@ async function fill(draft: Draft, input: Uint8Array | Folder, area: Area, warn: 
 
 function paintedWorld({ states }: Draft, warn: Warn): VoxelWorld {
   reportUnknown(states, warn);
-  return new VoxelWorld({ palette: [{ name: 'air' }, ...states.map((state) => blockOf(state) ?? guessBlock(state))] });
+  return new VoxelWorld({ palette: [{ name: 'air' }, ...states.map(plainBlock)] });
 }
 
 export async function readMinecraft(

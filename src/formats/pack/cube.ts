@@ -21,6 +21,8 @@ const UPRIGHT = [
   [0, 1],
 ];
 const MAX_LAYERS = 4;
+/** In all of a face's frames. */
+const MAX_FACE_PIXELS = 2 ** 24;
 
 function layerAt(quad: Quad, face: number, tick: number): Layer {
   const { corners, sprite, isTinted } = quad;
@@ -113,8 +115,10 @@ export function bakeCube(
   const loops = moving.map(({ frames, ticks }) => frames.length * ticks);
   const together = loops.reduce((a, b) => (a * b) / gcd(a, b));
   const finest = moving.map(({ ticks }) => ticks).reduce(gcd);
-  const duration = together <= MAX_FRAMES * finest ? together : Math.max(...loops);
-  const step = Math.max(finest, Math.ceil(duration / MAX_FRAMES));
+  const side = Math.max(...quads.flatMap(({ sprite: { frames } }) => [frames[0].width, frames[0].height]));
+  const most = Math.min(MAX_FRAMES, MAX_FACE_PIXELS / side ** 2);
+  const duration = together <= most * finest ? together : Math.max(...loops);
+  const step = Math.max(finest, Math.ceil(duration / most));
   const frames = Array.from({ length: Math.ceil(duration / step) }, (_, frame) => texturesAt(frame * step));
   return { ...still, animation: { frames, seconds: step * TICK_SECONDS } };
 }

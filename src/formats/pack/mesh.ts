@@ -3,32 +3,48 @@ import { clamp, mix } from '../../core/scalar.js';
 import { add, lerp, scale } from '../../core/vector.js';
 import { MAX_OVERHANG, type BlockModel } from '../../world/block-model.js';
 import { MAX_LEVEL } from '../../world/block.js';
+import { alphaOf } from '../../world/picture.js';
 import { checkLimit } from '../limits.js';
 import { MAX_QUADS, normalOf, type Corner, type Quad } from './quads.js';
-import { TICK_SECONDS } from './sprites.js';
+import { extentOf, TICK_SECONDS } from './sprites.js';
 
 const MAX_PARTS = 64;
 /** In blocks. The game draws an overlay in the very plane of the face under it, where two parts would flicker. */
 const LAYER_GAP = 1 / 1024;
 const UP = [0, 1, 0];
 
-/** Sutherland and Hodgman's clipping, to the room that a model has around its cell. */
-function clip(polygon: readonly Corner[]): readonly Corner[] {
-  let kept = polygon;
-  for (let side = 0; side < 6; side++) {
-    const inside = ({ position }: Corner): number =>
-      MAX_OVERHANG + (side & 1 ? 1 - position[side >> 1] : position[side >> 1]);
-    kept = kept.flatMap((corner, at, all) => {
-      const next = all[(at + 1) % all.length];
-      const [here, there] = [inside(corner), inside(next)];
-      const own = here >= 0 ? [corner] : [];
-      if (here * there >= 0) return own;
-      const share = here / (here - there);
-      const uv = corner.uv.map((value, axis) => mix(value, next.uv[axis], share));
-      return [...own, { position: lerp(corner.position, next.position, share), uv }];
-    });
+/** In texels. Filtering wraps around, and would show a plant's foot as a line over its head. */
+const CUTOUT_MARGIN = 0.25;
+
+/** Sutherland and Hodgman's step: keeps what has a distance of 0 or more. */
+function clip(polygon: readonly Corner[], distanceOf: (corner: Corner) => number): readonly Corner[] {
+  return polygon.flatMap((corner, at) => {
+    const next = polygon[(at + 1) % polygon.length];
+    const [here, there] = [distanceOf(corner), distanceOf(next)];
+    const own = here >= 0 ? [corner] : [];
+    if (here * there >= 0) return own;
+    const share = here / (here - there);
+    const uv = corner.uv.map((value, axis) => mix(value, next.uv[axis], share));
+    return [...own, { position: lerp(corner.position, next.position, share), uv }];
+  });
+}
+
+/** The part of a quad that lies in the room of a model, without a cut-out's clear margins. */
+function trimmed({ corners, sprite }: Quad): readonly Corner[] {
+  let polygon = corners;
+  for (const axis of [0, 1, 2]) {
+    polygon = clip(polygon, ({ position }) => position[axis] + MAX_OVERHANG);
+    polygon = clip(polygon, ({ position }) => 1 + MAX_OVERHANG - position[axis]);
   }
-  return kept;
+  const repeats = corners.some(({ uv }) => uv.some((value) => value < 0 || value > 1));
+  if (repeats || alphaOf(sprite.frames[0]).kind !== 'cutout') return polygon;
+  const { min, max } = extentOf(sprite);
+  for (const axis of [0, 1]) {
+    polygon = clip(polygon, ({ uv }) => uv[axis] - min[axis]);
+    polygon = clip(polygon, ({ uv }) => max[axis] - uv[axis]);
+  }
+  const margin = CUTOUT_MARGIN / sprite.frames[0].width;
+  return polygon.map(({ position, uv }) => ({ position, uv: uv.map((value) => clamp(value, margin, 1 - margin)) }));
 }
 
 /** Lifts each quad that has the place and the side of an earlier one. */
@@ -47,7 +63,8 @@ function separated(quads: readonly Quad[]): Quad[] {
 function partOf(quads: readonly Quad[]): BlockModel {
   const [positions, normals, uvs, indices]: number[][] = [[], [], [], []];
   for (const quad of quads) {
-    const [first, polygon] = [positions.length / 3, clip(quad.corners)];
+    const [first, polygon] = [positions.length / 3, trimmed(quad)];
+    if (polygon.length < 3) continue;
     for (const [at, { position, uv }] of polygon.entries()) {
       positions.push(...position.map((value) => clamp(value, -MAX_OVERHANG, 1 + MAX_OVERHANG)));
       normals.push(...(quad.isShaded ? normalOf(quad) : UP));

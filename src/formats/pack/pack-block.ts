@@ -6,7 +6,7 @@ import { MAX_LEVEL, type BlockDefinition } from '../../world/block.js';
 import type { BlockTint } from '../../world/block-types.js';
 import { checkLimit } from '../limits.js';
 import type { ColorMaps } from '../minecraft/biomes.js';
-import { blockOf, guessBlock } from '../minecraft/blocks.js';
+import { blockOf, plainBlock } from '../minecraft/blocks.js';
 import { emissionOf } from '../minecraft/light.js';
 import { describeState, withDefaults, type BlockState } from '../minecraft/state.js';
 import { biomeTintOf, tintBy } from '../minecraft/tints.js';
@@ -46,7 +46,7 @@ function tintOfUnknown({ name }: BlockState, quads: readonly Quad[], colorMaps: 
 
 function lightOfUnknown(state: BlockState, quads: readonly Quad[]): Look {
   const { opacity, closedFaces, emission } = lightOfQuads(quads);
-  const named = guessBlock(state).emission;
+  const named = plainBlock(state).emission;
   // Whatever is lit is taken for a furnace.
   const burning = emissionOf({ ...state, name: 'furnace' });
   const lamp = [named, burning].find((levels) => Array.isArray(levels) && levels.some(Boolean));
@@ -85,9 +85,10 @@ export function bakeState(state: BlockState, baking: Baking): BlockDefinition | 
   const quads = quadsOfState(state, baking);
   if (!quads) return undefined;
 
-  const look = bakeLook(quads, known ? tintOfKnown(state, colorMaps) : tintOfUnknown(state, quads, colorMaps));
   // Code draws a block whose model is empty, and seldom as a solid.
-  if (!look) return known ?? { shape: 'cube', alpha: 1, ...guessBlock(state), opacity: 0 };
+  if (quads.length === 0) return known ?? { shape: 'cube', alpha: 1, ...plainBlock(state), opacity: 0 };
+  const tint = known ? tintOfKnown(state, colorMaps) : tintOfUnknown(state, quads, colorMaps);
+  const look = bakeLook(quads, tint) ?? { shape: 'none' };
   const { opacity, emission, closedFaces, roughness, metal } = known ?? lightOfUnknown(state, quads);
   return {
     name: describeState(state),

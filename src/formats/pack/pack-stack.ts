@@ -4,7 +4,7 @@ import type { BlockDefinition } from '../../world/block.js';
 import { MAX_TEXTURE_SIDE } from '../../world/picture.js';
 import { VoxelWorld } from '../../world/voxel-world.js';
 import { BIOME_TINTS, type ColorMaps } from '../minecraft/biomes.js';
-import { blockOf, guessBlock, listNames, reportUnknown } from '../minecraft/blocks.js';
+import { blockOf, listNames, plainBlock, reportUnknown } from '../minecraft/blocks.js';
 import { KNOWN_NAMES } from '../minecraft/known-names.js';
 import type { BlockState } from '../minecraft/state.js';
 import { Assets } from './assets.js';
@@ -15,6 +15,8 @@ type Warn = (message: string) => void;
 
 /** Pictures are shrunk to the first of these at which the palette holds them all. 256 would take the room of 512. */
 const SIDES = [MAX_TEXTURE_SIDE, 128, 64, 32, 16];
+/** Of a whole palette. Each state has its own, so a small pack could otherwise fill the memory. */
+const MAX_TRIANGLES = 2 ** 21;
 const MAX_WARNINGS = 20;
 const JAR_HINT = " Give the game's jar as the first pack.";
 
@@ -82,7 +84,14 @@ export class PackStack {
     const [maxSide, ...smaller] = sides;
     const [world, losses] = [new VoxelWorld({ palette: [{ name: 'air' }] }), new Losses()];
     try {
-      for (const state of states) world.addBlockType(this.#bake(state, maxSide, losses));
+      let triangles = 0;
+      for (const state of states) {
+        const isFull = triangles > MAX_TRIANGLES;
+        if (isFull) losses.fail(`The file's models have more than ${MAX_TRIANGLES} triangles.`, state.name);
+        const block = isFull ? plainBlock(state) : this.#bake(state, maxSide, losses);
+        world.addBlockType(block);
+        for (const { indices } of [block.model ?? []].flat()) triangles += indices.length / 3;
+      }
     } catch (error) {
       if (!(error instanceof FulgurError) || error.code !== 'limit-exceeded' || smaller.length === 0) throw error;
       return this.worldOf(states, warn, smaller);
@@ -103,6 +112,6 @@ export class PackStack {
       if (!(error instanceof FulgurError)) throw error;
       losses.fail(error.message, state.name);
     }
-    return blockOf(state) ?? guessBlock(state);
+    return plainBlock(state);
   }
 }

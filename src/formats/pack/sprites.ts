@@ -105,3 +105,24 @@ export function isGrey({ frames: [{ data }] }: Sprite): boolean {
   }
   return spread <= 12 * cover;
 }
+
+/** In uv. */
+type Extent = Readonly<Record<'min' | 'max', readonly number[]>>;
+const extents = new WeakMap<Sprite, Extent>();
+
+/** Around the texels that are not clear in some frame. */
+export function extentOf(sprite: Sprite): Extent {
+  if (extents.has(sprite)) return extents.get(sprite)!;
+  const { width, height } = sprite.frames[0];
+  let [left, top, right, bottom] = [width, height, 0, 0];
+  for (const { data } of new Set(sprite.frames)) {
+    for (let at = 0; at < width * height; at++) {
+      if (data[4 * at + 3] === 0) continue;
+      const [x, y] = [at % width, Math.floor(at / width)];
+      [left, right] = [Math.min(left, x), Math.max(right, x + 1)];
+      [top, bottom] = [Math.min(top, y), Math.max(bottom, y + 1)];
+    }
+  }
+  extents.set(sprite, { min: [left / width, top / height], max: [right / width, bottom / height] });
+  return extents.get(sprite)!;
+}

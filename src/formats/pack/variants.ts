@@ -1,9 +1,11 @@
 // Which models a block state shows.
 import { BlockDefinition } from 'deepslate/render';
 import { FulgurError } from '../../core/errors.js';
+import { checkLimit } from '../limits.js';
 import type { Properties } from '../minecraft/state.js';
 import type { BlockStatesFile, Condition, Variant } from './schemas.js';
 
+const MAX_MODELS = 256;
 /** What the game's properties are in a block's default state. */
 const USUAL_VALUES = new Set([
   'false',
@@ -56,5 +58,6 @@ export function variantsOf(what: string, { variants, multipart }: BlockStatesFil
     completed(Object.keys(variants ?? {}), properties) as Record<string, string>,
   );
   if (found.length === 0 && !multipart) throw new FulgurError('corrupt-file', `${what} has no variant for a state.`);
+  checkLimit('models in one state', found.length, MAX_MODELS, what);
   return found as Variant[];
 }
