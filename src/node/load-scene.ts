@@ -38,14 +38,14 @@ function cutOpen(world: VoxelWorld, content: Box, request: WindowRequest, cut: n
 }
 
 export async function loadScene(file: string, request: SceneRequest, report: Report): Promise<LoadedScene> {
-  const { size, eye, centre, dimension } = request;
+  const { size, eye, centre } = request;
   const input = await openInput(file);
   const packs = await Promise.all(request.packs.map(openInput));
-  const world = await readWorld(input, { ...areaFor(request), dimension, packs, onWarning: report });
+  const world = await readWorld(input, { ...areaFor(request), dimension: request.dimension, packs, onWarning: report });
   const content = world.contentBounds();
   if (!content) throw new FulgurError('invalid-argument', `${file} has no visible blocks.`);
   const isLand = isFolder(input) || detectFormat(input) === 'mca';
-  const { surroundings, cut } = settingOf(world);
+  const { surroundings, cut, dimension } = settingOf(world);
   const opens = isLand && cut !== undefined && !eye && centre?.length !== 3;
   const bounds = opens ? cutOpen(world, content, request, cut) : windowFor(world, content, isLand, request);
   if (opens) report('The Nether is cut open under its roof. --at=X,Y,Z chooses the height.');
@@ -61,6 +61,7 @@ export async function loadScene(file: string, request: SceneRequest, report: Rep
   }
   const isModel = !isLand && boxContains(bounds, content);
   // Land that is cut open, or stands on nothing, is wanted whole.
-  const subject = isLand && !request.isTransparent && centre?.length !== 3 ? 'land' : 'thing';
+  const isWantedWhole = request.isTransparent || centre?.length === 3 || dimension === 'end';
+  const subject = isLand && !isWantedWhole ? 'land' : 'thing';
   return { world, bounds, camera: frameWorld(world, bounds, size[0] / size[1]), isModel, subject, surroundings };
 }

@@ -30,10 +30,10 @@ const polished = (roughness: number): Look => ({ ...SMOOTH, roughness });
 const fire = (...ramp: number[]): Look => ({ shape: 'cross', sway: 0, color: UNTINTED, animation: flames(ramp) });
 
 /** The greys that the biome's colour turns into the greens of grass and of leaves. */
-const [GRASS_GREY, LEAF_GREY] = ['#b4c4b4', '#a8bcc8'];
+const [GRASS_GREY, LEAF_GREY] = ['#b0bab0', '#a8b8e0'];
 const TURF: Look = {
   color: UNTINTED,
-  textures: { '+y': speckled(0xa8c0a8, 0.06), side: fringed(0xa2b6a2, 0x6f5a3a), '-y': speckled(0x7a5a3c, 0.08) },
+  textures: { '+y': speckled(0xa8b4a8, 0.06), side: fringed(0xa2aca2, 0x6f5a3a), '-y': speckled(0x7a5a3c, 0.08) },
   tint: { ...tintBy('grass'), faces: ['+y'], masks: { side: fringed(0xffffff, 0) } },
 };
 /** Their painted colour is that of their flowers or their pot. */

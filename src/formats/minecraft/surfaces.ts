@@ -27,8 +27,11 @@ const BY_NAME = [
   [names('*stone_brick* *deepslate_brick* tuff_brick* quartz_bricks prismarine_brick*'), PATTERNS.ashlar],
   [names('*brick*'), PATTERNS.bricks],
   [names('*cobble* blackstone* prismarine* glowstone shroomlight magma_block bedrock raw_*_block'), PATTERNS.cobbles],
-  [names('*gravel coarse_dirt netherrack soul_sand end_stone *sponge'), PATTERNS.pebbles],
-  [names('andesite* diorite* granite* tuff* calcite* *_nylium *wart_block *_mushroom_block'), PATTERNS.blotches],
+  [names('*gravel coarse_dirt netherrack soul_sand *sponge'), PATTERNS.pebbles],
+  [
+    names('andesite* diorite* granite* tuff* calcite* end_stone *_nylium *wart_block *_mushroom_block'),
+    PATTERNS.blotches,
+  ],
   [
     names(
       '*polished_* smooth_stone* cut_* iron_block gold_block diamond_block emerald_block lapis_block redstone_block netherite_block *copper *copper_block *shulker_box sea_lantern',
