@@ -93,10 +93,10 @@ test("a pack's blocks, a Blockbench model and painted blocks look as their files
   ];
   others.forEach((block, at) => world.setBlock([6 + at, 0, 0], world.addBlockType(block!)));
   const bounds = { origin: [-1, -1, -1], size: [11, 3, 3] };
-  const { shoot } = await createStudio({ world, bounds, quality: 'high', lighting: 'flood' }, [288, 32]);
+  const studio = await createStudio({ world, bounds, quality: 'high', lighting: 'flood' }, [288, 32]);
   const camera = { position: [4.5, 0.5, 9], target: [4.5, 0.5, 0], orthographicHeight: 1 };
   const frame = { camera, clock: new Clock({ time: '12:00' }), transparent: true, shafts: 0 };
-  const [first, later] = [await shoot({ ...frame, time: 0.5 }), await shoot({ ...frame, time: 1.5 })];
+  const [first, later] = [await studio.shoot({ ...frame, time: 0.5 }), await studio.shoot({ ...frame, time: 1.5 })];
   const at = (x: number, y: number, picture = first): string => {
     const alpha = picture.data[4 * (Math.floor(32 * x) + 288 * Math.floor(32 * (1 - y))) + 3];
     return alpha < 128 ? 'nothing' : hueName(colorAt(picture, camera, [x, y, 0.5]));
@@ -106,7 +106,8 @@ test("a pack's blocks, a Blockbench model and painted blocks look as their files
 
   expect(quartersOf(0)).toBe('blue red yellow green');
   expect([at(1.5, 0.5), at(1.5, 0.5, later)]).toEqual(['blue', 'yellow']);
-  expect(at(2.5, 0.5)).toBe('green');
+  // Grey, times the foliage of the plains, #77ab2f.
+  expect(Math.abs(hueOf(colorAt(first, camera, [2.5, 0.5, 1])) - 85)).toBeLessThan(10);
   expect(quartersOf(3)).toBe('nothing red red nothing');
   expect([quartersOf(4), quartersOf(5)]).toEqual(['red nothing blue nothing', 'red green blue yellow']);
   expect(quartersOf(6)).toBe('nothing nothing blue blue');
