@@ -52,6 +52,12 @@ test('the flood gives way without a pop to a sunbeam that lights the whole room,
   await renderer.settle({ sky: false }, () => expect.fail('solved again'));
   expect(await metered()).toBeCloseTo(lit, 4);
   expect(renderer.bounce!.settled).toBe(true);
+  // A second camera gives the sun if the first has none.
+  const target = createPictureTarget(device, [8, 8]);
+  const frames = [{ sky: false }, { clock: new Clock({ time: '16:30', heading: 30 }) }];
+  for (let round = 0; round < 2; round++)
+    submit((encoder) => frames.forEach((each) => renderer.encode(encoder, { ...each, camera, target })));
+  expect(renderer.bounce!.settled).toBe(false);
   scene.world.fill(WINDOW, 1);
   await expect(renderer.settle({ clok: clock } as never)).rejects.toThrow(/no such field as "clok"/);
   const shares: number[] = [];

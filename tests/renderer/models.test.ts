@@ -4,6 +4,9 @@ import { add } from '../../src/core/vector.js';
 import { expectRefusal } from '../support/errors.js';
 import { creationsDuring, device } from '../support/gpu.js';
 import { changedShare, maxDifference, pictureOf } from '../support/pictures.js';
+// A device compiles a pipeline once, and each test file has its own device. These need the same pipelines.
+import './blended-and-held.cases.js';
+import './places.cases.js';
 import { cubeMesh } from './cube.js';
 import { colorAt, createStudio, lookingDown, placedAt, plain, shadowOf, valueAt } from './studio.js';
 
