@@ -63,8 +63,8 @@ test('the four modes switch live, look as they should, and follow edits made whi
   const place = { sky: false, ambient: [0.1, 0, 0], fog: { color: [0, 0, 0.2], distance: 20 } };
   const nether = await shootAll(place);
   for (const mode of LIGHTING_MODES.filter((each) => each !== 'face')) {
-    // The fog hides 0.62 of the floor, which shows 0.1 at an exposure of 5.5.
-    expect.soft(maxDifference(meanColor(nether[mode], OPEN), [125, 0, 97]), mode).toBeLessThan(6);
+    // The fog hides 0.59 of the floor, which shows half the ambient light at an exposure of 5.6.
+    expect.soft(maxDifference(meanColor(nether[mode], OPEN), [91, 0, 92]), mode).toBeLessThan(6);
   }
   await expectRefusal(
     () => studio.renderer.setLighting('raytraced' as never),
