@@ -1,11 +1,11 @@
 // One animal: it strolls, grazes, and watches a player who comes near.
 import type { Vec3 } from 'fulgur';
 import { mat4d, type Mat4d } from 'wgpu-matrix';
-import { approach, Body } from './body.js';
-import { TEXELS_PER_BLOCK } from './boxes.js';
-import type { Figure } from './figure.js';
-import { blockAt, isWater, solidBoxesOf, type Land } from './obstacles.js';
-import type { Random } from './random.js';
+import { approach, Body } from '../shell/walking/body.js';
+import { TEXELS_PER_BLOCK } from '../shell/walking/boxes.js';
+import type { Figure } from '../shell/walking/figure.js';
+import { blockAt, isWater, solidBoxesOf, type Land } from '../shell/walking/obstacles.js';
+import type { Random } from '../shell/walking/random.js';
 import type { Species } from './species.js';
 
 const THOUGHT_SECONDS = 0.1;

@@ -1,16 +1,27 @@
 // Everything that is played. It knows neither the device nor the page, so it outlives one and runs without the other.
 import type { FrameLight, Vec3 } from 'fulgur';
-import { aim, planBreaking, planPlacing, type Outcome, type Site } from './building.js';
-import type { Figure } from './figure.js';
+import { aim, planBreaking, planPlacing, type Outcome, type Site } from '../shell/walking/building.js';
+import type { Figure } from '../shell/walking/figure.js';
 import { Herds } from './herds.js';
 import type { Landscape } from './landscape.js';
 import { Crumbs, outline } from './marks.js';
-import { isWater, surfaceAt } from './obstacles.js';
-import { Player } from './player.js';
+import { isWater, surfaceAt } from '../shell/walking/obstacles.js';
+import { Player } from '../shell/walking/player.js';
 import { SPECIES } from './species.js';
-import type { Spell } from './steering.js';
-import { Torch } from './torch.js';
+import type { Spell } from '../shell/walking/steering.js';
+import { Torch } from '../shell/walking/torch.js';
 
+export const HOTBAR = [
+  'planks',
+  'cobbles',
+  'slab',
+  'glass',
+  'red glass',
+  'blue glass',
+  'water',
+  'oak leaves',
+  'lantern',
+];
 const HOME = { position: [0.5, 20, 19.5], yaw: 0, pitch: 0.03 };
 const HOME_HERDS = [
   [SPECIES.sheep, [-3, 13]],

@@ -1,8 +1,8 @@
 // Keeps animals around the player: those left far behind go, and others come.
 import type { Vec3 } from 'fulgur';
 import { Animal } from './animal.js';
-import { obstaclesIn, surfaceAt, type Land } from './obstacles.js';
-import { randomFrom } from './random.js';
+import { obstaclesIn, surfaceAt, type Land } from '../shell/walking/obstacles.js';
+import { randomFrom } from '../shell/walking/random.js';
 import { SPECIES, type Species } from './species.js';
 
 const MAX_ANIMALS = 18;

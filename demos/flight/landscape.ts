@@ -1,8 +1,9 @@
 // The page's side of the land: the blocks that light and bodies meet, and the meshes that the renderer draws.
 import { VoxelWorld, type Box, type MeshChanges, type MeshSource, type Vec3 } from 'fulgur';
 import { terrainPalette } from 'fulgur/terrain';
+import type { Edit } from '../shell/walking/building.js';
 import type { Courier } from './courier.js';
-import { applyBlocks, STEP, WORLD_HEIGHT, type Delivery, type Edit } from './streamer.js';
+import { applyBlocks, STEP, WORLD_HEIGHT, type Delivery } from './streamer.js';
 
 /** How far from the middle the player may stray. Over half a step, so that pacing across a border loads nothing. */
 const SLACK = STEP / 2 + 4;

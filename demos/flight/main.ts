@@ -4,9 +4,9 @@ import { element } from '../shell/dom.js';
 import { addFlashControl, reducedMotion } from '../shell/flashes.js';
 import { Shell } from '../shell/shell.js';
 import { startWorker } from './courier.js';
-import type { Look } from './figure.js';
-import { Game } from './game.js';
-import { addInput } from './input.js';
+import type { Look } from '../shell/walking/figure.js';
+import { Game, HOTBAR } from './game.js';
+import { addInput } from '../shell/walking/input.js';
 import { Landscape } from './landscape.js';
 
 const LASTING = 'What you build lasts until this page is reloaded or closed.';
@@ -19,7 +19,7 @@ const shell = new Shell('Explore', {
 const counts = element(shell.header, 'p', { id: 'counts' });
 const game = new Game(shell.say);
 const { player } = game;
-const takeSpells = addInput(shell, game);
+const takeSpells = addInput(shell, game, HOTBAR);
 const settings = { frozen: reducedMotion.matches, timed: false };
 // The sun shines up the street, from over the lake.
 const clock = new Clock({ time: '16:20', heading: 75 });

@@ -1,10 +1,10 @@
 // What shows the player's work: an outline on the block in aim, and crumbs from one that breaks.
 import type { Block, Vec3 } from 'fulgur';
 import { mat4d } from 'wgpu-matrix';
-import { meshBoxes, TEXELS_PER_BLOCK } from './boxes.js';
-import type { Figure } from './figure.js';
-import { randomFrom } from './random.js';
-import { swatchAt } from './swatch.js';
+import { meshBoxes, TEXELS_PER_BLOCK } from '../shell/walking/boxes.js';
+import type { Figure } from '../shell/walking/figure.js';
+import { randomFrom } from '../shell/walking/random.js';
+import { swatchAt } from '../shell/walking/swatch.js';
 
 const TEXEL = meshBoxes([[[-0.5, -0.5, -0.5], [1, 1, 1], 0xffffff]]);
 const CRUMB = { count: 12, seconds: 0.55, size: 0.16, gravity: 14 };

@@ -1,7 +1,7 @@
 // The kinds of animal. Each faces +z and is measured in texels. A head and a leg have their joint at the origin.
 import type { Vec3 } from 'fulgur';
-import { meshBoxes, type Paint } from './boxes.js';
-import type { Look } from './figure.js';
+import { meshBoxes, type Paint } from '../shell/walking/boxes.js';
+import type { Look } from '../shell/walking/figure.js';
 
 export interface Species {
   /** Of the box that collides, in blocks. */

@@ -2,15 +2,11 @@
 import type { Box, Vec3 } from 'fulgur';
 import { MeshSet, VoxelWorld, type MeshChanges } from 'fulgur/cpu';
 import { Terrain, TERRAIN_HEIGHT, terrainPalette } from 'fulgur/terrain';
+import type { Edit } from '../shell/walking/building.js';
 
 /** The world is loaded in columns of this side, and the bounds move by as much. */
 export const STEP = 32;
 export const WORLD_HEIGHT = STEP * Math.ceil(TERRAIN_HEIGHT / STEP);
-
-export interface Edit {
-  readonly cell: Vec3;
-  readonly id: number;
-}
 
 /** What the page asks for: the bounds to show, and the edits that it has made since it last asked. */
 export interface Order {

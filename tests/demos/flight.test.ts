@@ -2,14 +2,14 @@ import fc from 'fast-check';
 import { VoxelWorld, type Vec3 } from 'fulgur';
 import { terrainPalette } from 'fulgur/terrain';
 import { describe, expect, test } from 'vitest';
-import { aim, HOTBAR, planBreaking, planPlacing, type Site } from '../../demos/flight/building.js';
-import { Game } from '../../demos/flight/game.js';
+import { aim, planBreaking, planPlacing, type Site } from '../../demos/shell/walking/building.js';
+import { Game, HOTBAR } from '../../demos/flight/game.js';
 import { Landscape } from '../../demos/flight/landscape.js';
-import { blockAt, isWater, obstaclesIn, type Land } from '../../demos/flight/obstacles.js';
-import { Player } from '../../demos/flight/player.js';
-import { IDLE, SteeringLog, type Steering } from '../../demos/flight/steering.js';
+import { blockAt, isWater, obstaclesIn, type Land } from '../../demos/shell/walking/obstacles.js';
+import { Player } from '../../demos/shell/walking/player.js';
+import { IDLE, SteeringLog, type Steering } from '../../demos/shell/walking/steering.js';
 import { Streamer } from '../../demos/flight/streamer.js';
-import { Torch } from '../../demos/flight/torch.js';
+import { Torch } from '../../demos/shell/walking/torch.js';
 
 type Fill = readonly [name: string, origin: Vec3, size?: Vec3];
 

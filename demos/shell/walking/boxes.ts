@@ -1,6 +1,6 @@
 // Turns painted boxes into a mesh with one texture.
 import type { Face, Pixels, Vec3 } from 'fulgur';
-import { clamp } from '../shell/space.js';
+import { clamp } from '../space.js';
 import { randomFrom } from './random.js';
 
 export const TEXELS_PER_BLOCK = 16;

@@ -1,22 +1,30 @@
 // Joins keys, mouse and fingers to the game.
-import { element } from '../shell/dom.js';
-import type { Shell } from '../shell/shell.js';
+import { element } from '../dom.js';
+import type { Shell } from '../shell.js';
 import type { Actions } from './actions.js';
-import type { Game } from './game.js';
 import { Hotbar } from './hotbar.js';
 import './hud.css';
 import { watchKeyboard } from './keyboard.js';
 import { watchLooking } from './looking.js';
+import type { Player } from './player.js';
 import { SteeringLog, type Spell } from './steering.js';
+import type { Torch } from './torch.js';
 import { addTouchPad } from './touch-pad.js';
+
+interface Played {
+  readonly player: Player;
+  readonly torch: Torch;
+  breakBlock(): void;
+  placeBlock(name: string): void;
+}
 
 const now = (): number => performance.now() / 1000;
 
 /** Returns a function to call once a frame, which gives the steering since the last. */
-export function addInput(shell: Shell, game: Game): () => Spell[] {
+export function addInput(shell: Shell, game: Played, blocks: readonly string[]): () => Spell[] {
   const { player, torch } = game;
   const hud = element(shell.picture, 'div', { id: 'hud', className: 'overlay' });
-  const hotbar = new Hotbar(hud);
+  const hotbar = new Hotbar(hud, blocks);
   const log = new SteeringLog();
   const redrawn =
     <Given extends unknown[]>(act: (...given: Given) => unknown) =>

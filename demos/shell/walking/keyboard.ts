@@ -1,4 +1,4 @@
-import { onKey, watchKeys } from '../shell/keys.js';
+import { onKey, watchKeys } from '../keys.js';
 import type { Actions } from './actions.js';
 import type { Steering } from './steering.js';
 

@@ -1,8 +1,7 @@
 import { VoxelWorld } from 'fulgur';
 import { terrainPalette } from 'fulgur/terrain';
-import { element } from '../shell/dom.js';
+import { element } from '../dom.js';
 import { drawIcon } from './block-icon.js';
-import { HOTBAR } from './building.js';
 
 /** A touchpad sends many small turns where a wheel sends one of about 100. */
 const WHEEL_PER_SLOT = 50;
@@ -10,16 +9,19 @@ const LABEL_MILLISECONDS = 2500;
 
 /** The row of blocks to place. */
 export class Hotbar {
+  readonly #names: readonly string[];
   readonly #buttons: HTMLElement[];
   readonly #label: HTMLElement;
   #slot = 0;
   #wheel = 0;
 
-  constructor(parent: HTMLElement) {
+  /** `names` are of the terrain's palette. */
+  constructor(parent: HTMLElement, names: readonly string[]) {
+    this.#names = names;
     const bar = element(parent, 'div', { id: 'hotbar', role: 'toolbar', ariaLabel: 'Block to place' });
     const blocks = new VoxelWorld({ palette: terrainPalette() });
     this.#label = element(bar, 'output');
-    this.#buttons = HOTBAR.map((name, slot) => {
+    this.#buttons = names.map((name, slot) => {
       const button = element(bar, 'button', { ariaLabel: name, title: `${name} (${slot + 1})` });
       drawIcon(element(button, 'canvas'), blocks.palette[blocks.idOf(name)]);
       // A second finger makes no click, and a key makes no press.
@@ -30,11 +32,11 @@ export class Hotbar {
   }
 
   get chosen(): string {
-    return HOTBAR[this.#slot];
+    return this.#names[this.#slot];
   }
 
   choose(slot: number): void {
-    this.#slot = (slot + HOTBAR.length) % HOTBAR.length;
+    this.#slot = (slot + this.#names.length) % this.#names.length;
     this.#label.textContent = this.chosen;
     this.#label.animate({ opacity: [1, 1, 1, 0] }, LABEL_MILLISECONDS);
     this.#buttons.forEach((button, index) => (button.ariaPressed = String(index === this.#slot)));

@@ -1,5 +1,5 @@
 // What the player holds down, and for how long. Frames can be far apart, so it is timed by the input and not by them.
-import { clamp } from '../shell/space.js';
+import { clamp } from '../space.js';
 
 /** Each from -1 to 1. */
 export interface Steering {

@@ -1,5 +1,5 @@
 // A stick for the left thumb and buttons for the right.
-import { element } from '../shell/dom.js';
+import { element } from '../dom.js';
 import type { Actions } from './actions.js';
 
 /** In the stick's own reach: a thumb that slides on beyond the rim runs. */

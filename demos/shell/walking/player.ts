@@ -1,5 +1,5 @@
 import type { Camera, Ray, Vec3 } from 'fulgur';
-import { clamp, directionOf, MAX_PITCH } from '../shell/space.js';
+import { clamp, directionOf, MAX_PITCH } from '../space.js';
 import { Body } from './body.js';
 import { obstaclesIn, type Land } from './obstacles.js';
 import type { Spell } from './steering.js';

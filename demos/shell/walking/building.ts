@@ -1,21 +1,9 @@
 // The rules for placing and breaking blocks.
 import { raycast, type Ray, type RayHit, type ShapeBox, type Vec3 } from 'fulgur';
-import { DOUBLE_SLAB, slabToDouble } from '../shell/slabs.js';
-import { isInBox } from '../shell/space.js';
+import { DOUBLE_SLAB, slabToDouble } from '../slabs.js';
+import { isInBox } from '../space.js';
 import { blockAt, isWater, overlap, shifted, solidBoxesOf, type Land } from './obstacles.js';
-import type { Edit } from './streamer.js';
 
-export const HOTBAR = [
-  'planks',
-  'cobbles',
-  'slab',
-  'glass',
-  'red glass',
-  'blue glass',
-  'water',
-  'oak leaves',
-  'lantern',
-];
 const REACH = 7;
 const SIDES_AND_TOP = [
   [-1, 0, 0],
@@ -24,6 +12,11 @@ const SIDES_AND_TOP = [
   [0, 0, 1],
   [0, 1, 0],
 ];
+
+export interface Edit {
+  readonly cell: Vec3;
+  readonly id: number;
+}
 
 /** An edit, or the reason why there is none. */
 export type Outcome = Edit | string;
