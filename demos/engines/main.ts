@@ -1,83 +1,131 @@
-import { Clock } from 'fulgur';
-import GUI from 'lil-gui';
-import { cancelTypingOnEscape } from '../shell/cancelling.js';
+import { floodLevels } from 'fulgur/cpu';
 import { addTimeControl } from '../shell/controls.js';
-import { addHeading, element, messageOf } from '../shell/dom.js';
-import { reducedMotion } from '../shell/flashes.js';
-import '../shell/style.css';
-import { bounds, caveWorld, SPARE_LAMP_CELL } from './cave.js';
-import type { StartGame } from './game.js';
-import { MAX_SHIFT, queryOf, settingsFrom } from './settings.js';
+import { element, messageOf } from '../shell/dom.js';
+import { addFlashControl, reducedMotion } from '../shell/flashes.js';
+import { Shell } from '../shell/shell.js';
+import { addInput } from '../shell/walking/input.js';
+import { Game, HOTBAR } from './game.js';
+import { animate, isSoftware } from './loop.js';
+import { queryOf, settingsFrom, type Settings } from './settings.js';
+import type { StartView, View } from './view.js';
 
 /** Each loads only its own engine. */
-const ENGINES: Record<string, StartGame> = {
+const ENGINES: Record<string, StartView> = {
   'three-webgl': async (stage) => (await import('./three-webgl.js')).start(stage),
   'three-webgpu': async (stage) => (await import('./three-webgpu.js')).start(stage),
   'three-webgpu-bounced': async (stage) => (await import('./three-webgpu.js')).start(stage, true),
   'babylon-webgl': async (stage) => (await import('./babylon.js')).start(stage, false),
   'babylon-webgpu': async (stage) => (await import('./babylon.js')).start(stage, true),
 };
-/** The cave is twice as wide as it is high, and must fit any window. */
-const ASPECT = 2;
+const HOME = { x: -2.5, y: 0, z: 15, yaw: 0.06, pitch: 0.07 };
+const STORM_BLEND_SECONDS = 4;
+const USUAL: Settings = {
+  engine: 'three-webgl',
+  hours: 16,
+  dayRuns: true,
+  storm: false,
+  torch: true,
+  shadows: true,
+  frozen: reducedMotion.matches,
+  flying: false,
+  ...HOME,
+};
 
-const usual = { engine: 'three-webgl', hours: 12, hasBlueLamp: false, shift: 0, frozen: reducedMotion.matches };
-const settings = settingsFrom(location.search, Object.keys(ENGINES), usual);
-const [world, clock] = [caveWorld(), new Clock({ time: 'day' })];
-document.body.classList.add('demo');
-const picture = element(document.body, 'div', { className: 'picture' });
-const canvas = element(picture, 'canvas', { className: 'stage' });
-canvas.style.objectFit = 'contain';
-const header = element(document.body, 'header', { className: 'panel' });
-addHeading(header, 'Engines');
-element(header, 'p', {
-  textContent:
-    'A yard, a lamplit chamber and a sealed room. Their front wall is not drawn, and only the flood keeps the sun out.',
+const PLACE = 'The tunnel in the hill leads to a cave. Another engine keeps your place, but not what you have built.';
+const shell = new Shell('Engines', {
+  mouse:
+    'Click to take the mouse (Esc frees it), or drag to look. W A S D walk, Space jumps, F flies, T is the torch. ' +
+    `Click or Q breaks, right-click or E places, 1 to 8 choose. ${PLACE}`,
+  touch: `The stick walks, and a drag looks around. Break and Place work on the block under the cross. ${PLACE}`,
 });
-const status = element(header, 'p', { id: 'status', textContent: 'Loading…' });
+const readout = element(shell.header, 'p', { id: 'light' });
+const settings = settingsFrom(location.search, Object.keys(ENGINES), USUAL);
+const game = new Game(shell.say);
+const { player, torch, clock, weather } = game;
+const takeSpells = addInput(shell, game, HOTBAR);
+let view: View | undefined;
 
-function applySettings(): void {
-  clock.hours = settings.hours;
-  world.setBlock(SPARE_LAMP_CELL, settings.hasBlueLamp ? world.idOf('blue light') : 0);
+function standAt({ x, y, z, yaw, pitch }: typeof HOME): void {
+  Object.assign(player, { yaw, pitch }).standAt(game.site, [x, y, z]);
 }
 
-const gui = new GUI();
+function setWeather(seconds: number): void {
+  weather.set(settings.storm ? 'storm' : 'clear', seconds);
+}
+
+function currentQuery(engine = settings.engine): string {
+  const { yaw, pitch, body } = player;
+  const [x, y, z] = body.position;
+  const live = { engine, hours: clock.hours, torch: torch.isHeld, flying: body.isFlying, x, y, z, yaw, pitch };
+  return queryOf({ ...settings, ...live }, USUAL);
+}
+
+const remember = (): void => history.replaceState(null, '', currentQuery());
+
+Object.assign(clock, { hours: settings.hours, paused: !settings.dayRuns });
+torch.isHeld = settings.torch;
+player.body.isFlying = settings.flying;
+standAt(settings);
+setWeather(0);
+
+const { gui } = shell;
 const engineList = gui.add({ engine: settings.engine }, 'engine', Object.keys(ENGINES)).name('Engine');
 engineList.onChange((engine: string) => {
   if (engine === settings.engine) return;
   // Back may show this page again just as it was left.
   engineList.reset();
-  location.assign(queryOf({ ...settings, engine }, usual));
+  remember();
+  location.assign(currentQuery(engine));
 });
-const controls = [
-  addTimeControl(gui, settings),
-  gui.add(settings, 'hasBlueLamp').name('Blue lamp'),
-  gui.add(settings, 'shift', -MAX_SHIFT, MAX_SHIFT, 1).name('Move the bounds'),
+addTimeControl(gui, clock).onFinishChange(remember);
+const boxes = [
+  gui
+    .add(settings, 'dayRuns')
+    .name('Day runs')
+    .onChange(() => (clock.paused = !settings.dayRuns)),
+  gui
+    .add(settings, 'storm')
+    .name('Storm')
+    .onChange(() => setWeather(settings.frozen ? 0 : STORM_BLEND_SECONDS)),
+  gui.add(torch, 'isHeld').name('Torch').listen(),
+  gui
+    .add(settings, 'shadows')
+    .name('Ray shadows')
+    .onChange(() => view?.setShadows(settings.shadows)),
   gui.add(settings, 'frozen').name('Freeze'),
 ];
-for (const control of controls)
-  control.onChange(applySettings).onFinishChange(() => history.replaceState(null, '', queryOf(settings, usual)));
-cancelTypingOnEscape(gui);
-applySettings();
-if (innerWidth < 700) gui.close();
+for (const box of boxes) box.onFinishChange(remember);
+const safety = addFlashControl(shell);
+shell.button('Back to the meadow', () => standAt(HOME));
+if (matchMedia('(pointer: coarse)').matches) gui.close();
+
+function play(shown: View, elapsed: number): boolean {
+  const { frozen } = settings;
+  const { cell } = game;
+  const spells = takeSpells();
+  const light = shown.lightAt(cell);
+  game.advance(spells, light, { elapsed, frozen, ...safety });
+  const [sky, ...lamps] = floodLevels(light);
+  readout.textContent = `Light at ${cell.join(', ')}: sky ${sky}, lamps ${lamps.join(' ')}`;
+  // A flash that stood still would light a frozen picture for good.
+  const isUnfinished = shown.draw(game.show(shell.size[0] / shell.size[1], safety.flashes && !frozen));
+  const isSteered = spells.some(({ steering }) => Object.values(steering).some(Boolean));
+  return !frozen || isUnfinished || isSteered || player.body.isMoving || torch.isSwinging;
+}
 
 try {
-  const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
-  const game = await ENGINES[settings.engine]({ canvas, world, clock, worker });
-  const fit = (): void => {
-    const width = Math.min(picture.clientWidth, ASPECT * picture.clientHeight);
-    game.resize(Math.round(width), Math.round(width / ASPECT));
-  };
-  new ResizeObserver(fit).observe(picture);
-  fit();
-  let time = 0;
-  requestAnimationFrame(function draw(now) {
-    if (!settings.frozen) time = now / 1000;
-    game.moveBounds(bounds.origin.with(0, bounds.origin[0] + settings.shift));
-    game.draw(time);
-    requestAnimationFrame(draw);
+  shell.say('Loading…');
+  const isSlow = isSoftware();
+  const stage = { canvas: shell.canvas, game, antialias: !isSlow, redraw: () => shell.redraw() };
+  const started = await ENGINES[settings.engine](stage);
+  view = started;
+  started.setShadows(settings.shadows);
+  shell.say('');
+  void animate(shell, isSlow, {
+    resize: (width, height) => started.resize(width, height),
+    frame: (elapsed) => play(started, elapsed),
   });
-  status.textContent = '';
 } catch (error) {
-  status.textContent = messageOf(error);
+  shell.say(messageOf(error));
+  document.body.dataset.ready = 'true';
 }
-document.body.dataset.ready = 'true';

@@ -1,84 +1,144 @@
-// The game as it would be without Fulgur, from ordinary three.js materials.
+// The game as three.js draws it without Fulgur's light, for either renderer.
+import type { Daylight, Pixels } from 'fulgur';
 import * as THREE from 'three';
-import type { Clock, VoxelWorld } from 'fulgur';
-import type { Triangles } from '../shell/triangles.js';
-import { CAMERA, caveTriangles, ROOMS } from './cave.js';
-import { BONE_HEIGHTS, characterTriangles, leansAt } from './character.js';
-import type { Game } from './game.js';
-import { skyAt } from './sky.js';
+import type { Figure } from '../shell/walking/figure.js';
+import { FIELD_OF_VIEW } from '../shell/walking/player.js';
+import { Backdrop, FAR_PLANE } from './backdrop.js';
+import { TORCH, type Frame, type Game } from './game.js';
+import { LandMeshes, type Geometry, type Layer } from './land-meshes.js';
+import { GLOW, NEAR_PLANE } from './view.js';
 
-export interface ThreeScene {
-  readonly scene: THREE.Scene;
-  readonly camera: THREE.PerspectiveCamera;
-  readonly sun: THREE.DirectionalLight;
-  readonly cave: THREE.Object3D;
-  readonly things: THREE.Object3D;
-  readonly pose: (time: number, clock: Clock) => void;
+type Part = THREE.Mesh<THREE.BufferGeometry, THREE.MeshBasicMaterial | THREE.MeshLambertMaterial>;
+
+interface Renderer {
+  toneMapping: THREE.ToneMapping;
+  toneMappingExposure: number;
+  readonly shadowMap: { enabled: boolean };
+  setSize(width: number, height: number, styles: boolean): void;
 }
 
-const geometryOf = ({ positions, normals, colors }: Triangles): THREE.BufferGeometry =>
+const textureOf = ({ data, width, height }: Pixels, hasMipmaps = false): THREE.Texture =>
+  Object.assign(new THREE.DataTexture(data, width, height), {
+    colorSpace: THREE.SRGBColorSpace,
+    minFilter: hasMipmaps ? THREE.NearestMipmapLinearFilter : THREE.NearestFilter,
+    generateMipmaps: hasMipmaps,
+    needsUpdate: true,
+  });
+
+const geometryOf = ({ positions, normals, uvs, indices }: Geometry): THREE.BufferGeometry =>
   new THREE.BufferGeometry()
     .setAttribute('position', new THREE.Float32BufferAttribute(positions, 3))
     .setAttribute('normal', new THREE.Float32BufferAttribute(normals, 3))
-    .setAttribute('color', new THREE.Float32BufferAttribute(colors, 4));
+    .setAttribute('uv', new THREE.Float32BufferAttribute(uvs, 2))
+    .setIndex(indices);
 
-function createCharacter(material: THREE.Material): THREE.SkinnedMesh {
-  const triangles = characterTriangles();
-  const geometry = geometryOf(triangles)
-    .setAttribute('skinIndex', new THREE.Uint16BufferAttribute(triangles.joints, 4))
-    .setAttribute('skinWeight', new THREE.Float32BufferAttribute(triangles.weights, 4));
-  const mesh = new THREE.SkinnedMesh(geometry, material);
-  const bones = BONE_HEIGHTS.map((height) => new THREE.Bone().translateY(height));
-  bones.forEach((bone, at) => (bones[at - 1] ?? mesh).add(bone));
-  mesh.bind(new THREE.Skeleton(bones));
-  return mesh;
+function meshOfBackdrop({ positions, colors, indices }: Backdrop): THREE.Mesh {
+  const geometry = new THREE.BufferGeometry()
+    .setAttribute('position', new THREE.BufferAttribute(positions, 3))
+    .setAttribute('color', new THREE.BufferAttribute(colors, 4))
+    .setIndex(new THREE.BufferAttribute(indices, 1));
+  const material = new THREE.MeshBasicMaterial({
+    vertexColors: true,
+    transparent: true,
+    depthWrite: false,
+    side: THREE.DoubleSide,
+    forceSinglePass: true,
+    fog: false,
+  });
+  return Object.assign(new THREE.Mesh(geometry, material), { frustumCulled: false, renderOrder: -1 });
 }
 
-/** Instanced, with one in each room. */
-function createCrates(): THREE.InstancedMesh {
-  const crates = new THREE.InstancedMesh(
-    new THREE.BoxGeometry(),
-    new THREE.MeshPhongMaterial({ color: '#b98a55' }),
-    ROOMS.length,
-  );
-  ROOMS.forEach(([x], at) =>
-    crates.setMatrixAt(at, new THREE.Matrix4().makeRotationY(0.5).setPosition(x - 2.5, 0.5, 2)),
-  );
-  return crates;
+/** Gives a group a mesh for each figure, and hides the rest. */
+function pose(group: THREE.Group, figures: readonly Figure[], isLit: boolean): void {
+  for (const { look } of figures.slice(group.children.length)) {
+    const material = new (isLit ? THREE.MeshLambertMaterial : THREE.MeshBasicMaterial)({
+      map: textureOf(look.texture),
+    });
+    group.add(
+      Object.assign(new THREE.Mesh(geometryOf(look), material), { matrixAutoUpdate: false, castShadow: isLit }),
+    );
+  }
+  group.visible = figures.length > 0;
+  figures.forEach(({ transform, color = [1, 1, 1] }, at) => {
+    const part = group.children[at] as Part;
+    part.matrix.fromArray(transform);
+    part.material.color.fromArray(color);
+  });
 }
 
-export function createThreeScene(world: VoxelWorld): ThreeScene {
-  const cave = new THREE.Mesh(geometryOf(caveTriangles(world)), new THREE.MeshLambertMaterial({ vertexColors: true }));
-  const skin = new THREE.MeshStandardMaterial({ vertexColors: true, roughness: 0.7 });
-  const characters = ROOMS.map(([x]) => createCharacter(skin).translateX(x));
-  const things = new THREE.Group().add(...characters, createCrates());
-  for (const mesh of [cave, ...things.children]) mesh.castShadow = mesh.receiveShadow = true;
-  const sun = Object.assign(new THREE.DirectionalLight().translateY(40), { castShadow: true });
-  Object.assign(sun.shadow.camera, { left: -18, right: 18, top: 18, bottom: -18, far: 80 });
-  Object.assign(sun.shadow, { normalBias: 0.06, mapSize: new THREE.Vector2(1024, 1024) });
-  const [skyLight, background] = [new THREE.HemisphereLight('#b8d0ff', '#706858'), new THREE.Color()];
-  const scene = new THREE.Scene().add(cave, things, sun, skyLight);
-  scene.background = background;
-  const camera = new THREE.PerspectiveCamera(CAMERA.fieldOfView);
-  camera.position.fromArray(CAMERA.position);
-  camera.lookAt(new THREE.Vector3().fromArray(CAMERA.target));
-  const pose = (time: number, clock: Clock): void => {
-    const { color, light } = skyAt(clock);
-    background.setRGB(color[0], color[1], color[2], THREE.SRGBColorSpace);
-    skyLight.intensity = light;
-    for (const { skeleton } of characters)
-      leansAt(time).forEach((lean, bone) => (skeleton.bones[bone].rotation.z = lean));
-  };
-  return { scene, camera, sun, cave, things, pose };
-}
+export class ThreeScene {
+  readonly scene = new THREE.Scene();
+  readonly camera = new THREE.PerspectiveCamera(FIELD_OF_VIEW, 1, NEAR_PLANE, FAR_PLANE);
+  readonly sun = new THREE.DirectionalLight();
+  readonly villager = new THREE.Group();
+  readonly materials: Record<Layer, THREE.Material>;
+  readonly #renderer: Renderer;
+  readonly #fog = new THREE.FogExp2(0);
+  readonly #torch = new THREE.Group();
+  readonly #torchLight = new THREE.PointLight(new THREE.Color().fromArray(TORCH.color), 0, TORCH.range);
+  readonly #land: LandMeshes;
+  readonly #chunks = new Map<string, THREE.Mesh>();
+  readonly #backdrop: Backdrop;
+  readonly #backdropMesh: THREE.Mesh;
 
-export function fitToCanvas(
-  renderer: { setSize(width: number, height: number, styles: boolean): void },
-  camera: THREE.PerspectiveCamera,
-): Game['resize'] {
-  return (width, height) => {
-    renderer.setSize(width, height, false);
-    camera.aspect = width / height;
-    camera.updateProjectionMatrix();
-  };
+  constructor(renderer: Renderer, game: Game) {
+    this.#renderer = renderer;
+    renderer.toneMapping = THREE.ACESFilmicToneMapping;
+    renderer.shadowMap.enabled = true;
+    this.#land = new LandMeshes(game.world);
+    this.#backdrop = new Backdrop(game.world, game.weather);
+    this.#backdropMesh = meshOfBackdrop(this.#backdrop);
+    const map = textureOf(this.#land.atlas.colors, true);
+    const emissiveMap = textureOf(this.#land.atlas.glow);
+    this.materials = {
+      solid: new THREE.MeshLambertMaterial({
+        map,
+        alphaTest: 0.4,
+        emissiveMap,
+        emissive: 'white',
+        emissiveIntensity: GLOW,
+      }),
+      clear: new THREE.MeshLambertMaterial({ map, transparent: true, depthWrite: false }),
+    };
+    // The shadow map holds only the villager, so it can be small.
+    this.sun.castShadow = true;
+    Object.assign(this.sun.shadow.camera, { left: -2.5, right: 2.5, top: 2.5, bottom: -2.5, far: 60 });
+    pose(this.villager, game.villager.figures(), true);
+    this.scene.fog = this.#fog;
+    this.scene.add(this.sun, this.sun.target, this.villager, this.#torch, this.#torchLight, this.#backdropMesh);
+  }
+
+  resize(width: number, height: number): void {
+    this.#renderer.setSize(width, height, false);
+    this.camera.aspect = width / height;
+    this.camera.updateProjectionMatrix();
+  }
+
+  update({ camera, exposure, fogDensity, villager, torch }: Frame, daylight: Daylight): void {
+    this.camera.position.fromArray(camera.position);
+    this.camera.lookAt(new THREE.Vector3().fromArray(camera.target));
+    // three's ACES curve brightens by 1 / 0.6 on its own.
+    this.#renderer.toneMappingExposure = 0.6 * exposure;
+    this.#fog.density = fogDensity;
+    pose(this.villager, villager.figures, true);
+    this.sun.target.position.fromArray(villager.position);
+    this.sun.position.fromArray(daylight.sun.direction).multiplyScalar(5).add(this.sun.target.position);
+    pose(this.#torch, torch.figures, false);
+    this.#torchLight.position.fromArray(torch.position);
+    this.#torchLight.intensity = torch.intensity;
+    this.#backdrop.paint(daylight, camera.position);
+    for (const attribute of Object.values(this.#backdropMesh.geometry.attributes)) attribute.needsUpdate = true;
+    this.#updateLand();
+  }
+
+  #updateLand(): void {
+    for (const { key, layer, geometry } of this.#land.update()) {
+      this.#chunks.get(key)?.removeFromParent().geometry.dispose();
+      this.#chunks.delete(key);
+      if (geometry.indices.length === 0) continue;
+      const mesh = Object.assign(new THREE.Mesh(geometryOf(geometry), this.materials[layer]), { receiveShadow: true });
+      this.#chunks.set(key, mesh);
+      this.scene.add(mesh);
+    }
+  }
 }

@@ -1,25 +1,36 @@
-import { aimSun, applyFloodLight } from 'fulgur/three-webgl';
+// All that Fulgur adds in three's WebGLRenderer.
+import { applyDaylight, applyFloodLight, ThreeBolts } from 'fulgur/three-webgl';
 import { GlFloodLight } from 'fulgur/webgl';
-import { WebGLRenderer } from 'three';
-import { bounds, lamps } from './cave.js';
-import type { StartGame } from './game.js';
-import { createThreeScene, fitToCanvas } from './three-scene.js';
+import { HalfFloatType, WebGLRenderer } from 'three';
+import { ThreeScene } from './three-scene.js';
+import { bounds } from './valley.js';
+import { LAMPS, type Stage, type View } from './view.js';
 
-export const start: StartGame = async ({ canvas, world, clock, worker }) => {
-  const renderer = new WebGLRenderer({ canvas, antialias: true });
-  renderer.shadowMap.enabled = true;
-  const { scene, camera, sun, cave, things, pose } = createThreeScene(world);
+export function start({ canvas, game, antialias, redraw }: Stage): View {
+  const { world, clock, weather } = game;
+  // With this buffer, fog and glass are mixed in linear light, as in the other engines.
+  const renderer = new WebGLRenderer({ canvas, antialias, outputBufferType: HalfFloatType });
+  const three = new ThreeScene(renderer, game);
+  const { scene, camera, sun, villager, materials } = three;
+  canvas.addEventListener('webglcontextrestored', redraw);
+
+  const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
   const light = new GlFloodLight(renderer.getContext(), { world, bounds, worker });
-  applyFloodLight(cave, light, { surface: 'blocks', lamps });
-  applyFloodLight(things, light, { lamps });
+  const bolts = new ThreeBolts();
+  scene.add(bolts.mesh);
   return {
-    draw(time) {
-      pose(time, clock);
-      aimSun(sun, { clock });
+    setShadows(shadows) {
+      applyFloodLight(materials.solid, light, { lamps: LAMPS, shadows, surface: 'blocks' });
+      for (const target of [materials.clear, villager]) applyFloodLight(target, light, { lamps: LAMPS, shadows });
+    },
+    draw(frame) {
+      three.update(frame, applyDaylight(scene, { clock, weather, sun, flash: frame.flash }));
+      bolts.update(frame.bolts);
       light.update();
       renderer.render(scene, camera);
+      return light.isPending;
     },
-    moveBounds: (origin) => light.moveTo(origin),
-    resize: fitToCanvas(renderer, camera),
+    lightAt: (cell) => light.lightAt(cell),
+    resize: (width, height) => three.resize(width, height),
   };
-};
+}

@@ -1,60 +1,74 @@
-import { BouncedLight, FloodLight, sunlightOf } from 'fulgur';
-import { aimSun, applyFloodLight } from 'fulgur/three';
+// All that Fulgur adds in three's WebGPURenderer.
+import { BouncedLight, FloodLight } from 'fulgur';
+import { CpuFloodLight } from 'fulgur/cpu';
+import { applyDaylight, applyFloodLight, ThreeBolts } from 'fulgur/three';
 import { WebGPURenderer } from 'three/webgpu';
-import { bounds, lamps } from './cave.js';
-import type { Game, Stage } from './game.js';
-import { skyAt } from './sky.js';
-import { createThreeScene, fitToCanvas, type ThreeScene } from './three-scene.js';
+import { ThreeScene } from './three-scene.js';
+import { bounds } from './valley.js';
+import { LAMPS, NO_WEBGPU, type Stage, type View } from './view.js';
 
-const NOON_SKY = [0.15, 0.2, 0.32];
+/** Light bounces in and around the hut. */
+const BOUNCE_BOUNDS = { origin: [-16, -2, -8], size: [16, 12, 16] };
 
-async function onNewDevice(
-  { canvas, world, clock }: Stage,
-  three: ThreeScene,
-  isBounced: boolean,
-): Promise<Game & { device: GPUDevice }> {
-  const adapter = await navigator.gpu?.requestAdapter();
-  if (!adapter) throw new Error('This needs WebGPU. The two WebGL engines run without it.');
-  const device = await adapter.requestDevice();
-  const renderer = await new WebGPURenderer({ canvas, device, antialias: true }).init();
-  renderer.shadowMap.enabled = true;
+async function onDevice(device: GPUDevice, { canvas, game, antialias }: Stage, isBounced: boolean): Promise<View> {
+  const { world, clock, weather } = game;
+  const renderer = await new WebGPURenderer({ canvas, device, antialias }).init();
   renderer.onDeviceLost = () => {};
-  const { scene, camera, sun, cave, things, pose } = three;
+  const three = new ThreeScene(renderer, game);
+  const { scene, camera, sun, villager, materials } = three;
+
   const light = await FloodLight.create(device, { world, bounds });
-  const bounce = isBounced ? await BouncedLight.create(device, { world, bounds }) : undefined;
-  applyFloodLight(cave, light, { surface: 'blocks', lamps, bounce });
-  applyFloodLight(things, light, { lamps, bounce });
+  const bounce = isBounced ? await BouncedLight.create(device, { world, bounds: BOUNCE_BOUNDS }) : undefined;
+  // The light itself stays on the GPU.
+  const twin = new CpuFloodLight({ world, bounds });
+  const bolts = await ThreeBolts.create(device);
+  scene.add(bolts.mesh);
   return {
-    device,
-    draw(time) {
-      pose(time, clock);
-      aimSun(sun, { clock });
-      const daylight = skyAt(clock).light;
-      bounce?.set({ sky: NOON_SKY.map((channel) => channel * daylight), sun: sunlightOf({ clock }) });
+    setShadows(shadows) {
+      applyFloodLight(materials.solid, light, { lamps: LAMPS, shadows, bounce, surface: 'blocks' });
+      for (const target of [materials.clear, villager]) applyFloodLight(target, light, { lamps: LAMPS, shadows });
+    },
+    draw(frame) {
+      const daylight = applyDaylight(scene, { clock, weather, sun, flash: frame.flash });
+      three.update(frame, daylight);
+      bolts.update(renderer, camera, frame.bolts);
+      bounce?.set({ sky: daylight.above, sun: daylight.sun });
       const encoder = device.createCommandEncoder();
       for (const part of [light, bounce]) part?.encode(encoder);
       device.queue.submit([encoder.finish()]);
       renderer.render(scene, camera);
+      return bounce !== undefined && !bounce.settled;
     },
-    moveBounds: (origin) => [light, bounce].forEach((part) => part?.moveTo(origin)),
-    resize: fitToCanvas(renderer, camera),
+    lightAt: (cell) => twin.lightAt(cell),
+    resize: (width, height) => three.resize(width, height),
   };
 }
 
-/** three does not outlive its device, so a lost one starts the game again. The page sets the bounds in each frame. */
-export async function start(stage: Stage, isBounced = false): Promise<Game> {
-  let game: Game | undefined;
+/** three does not outlive its device, so a lost one starts the view again. */
+export async function start(stage: Stage, isBounced = false): Promise<View> {
+  let view: View;
+  let hasShadows = true;
+  let isLost = false;
   const restart = async (): Promise<void> => {
-    game = undefined;
-    const started = await onNewDevice(stage, createThreeScene(stage.world), isBounced);
-    started.resize(stage.canvas.width, stage.canvas.height);
-    game = started;
-    void started.device.lost.then(restart);
+    isLost = true;
+    const device = await (await navigator.gpu?.requestAdapter())?.requestDevice();
+    if (!device) throw new Error(NO_WEBGPU);
+    const { width, height } = stage.canvas;
+    view = await onDevice(device, stage, isBounced);
+    view.resize(width, height);
+    view.setShadows(hasShadows);
+    isLost = false;
+    stage.redraw();
+    void device.lost.then(restart);
   };
   await restart();
   return {
-    draw: (time) => game?.draw(time),
-    moveBounds: (origin) => game?.moveBounds(origin),
-    resize: (width, height) => game?.resize(width, height),
+    setShadows(shadows) {
+      hasShadows = shadows;
+      if (!isLost) view.setShadows(shadows);
+    },
+    draw: (frame) => isLost || view.draw(frame),
+    lightAt: (cell) => view.lightAt(cell),
+    resize: (width, height) => view.resize(width, height),
   };
 }

@@ -120,6 +120,11 @@ export class Shell {
     this.#isSharp = false;
   }
 
+  /** Whether the last input came before a frame that began at this time, and long enough ago for the picture to rest. */
+  isQuietSince(frameStart: number): boolean {
+    return this.#lastInput < frameStart && performance.now() - this.#lastInput > REST_MILLISECONDS;
+  }
+
   /** Makes the stage again, for settings that are fixed when its parts are created. */
   rebuild(): void {
     this.#stale = true;
@@ -197,11 +202,7 @@ export class Shell {
       await new Promise(requestAnimationFrame);
       if (this.#stale) continue;
       const start = performance.now();
-      const isResting =
-        !isMoving &&
-        lastFrame !== undefined &&
-        start - this.#lastInput > REST_MILLISECONDS &&
-        this.#lastInput < lastFrame;
+      const isResting = !isMoving && lastFrame !== undefined && this.isQuietSince(lastFrame);
       if (isResting && this.#isSharp) continue;
       const longest = Math.min(device.limits.maxTextureDimension2D, isSoftware ? 1600 : 3840);
       const full = this.size.map((side) =>

@@ -50,6 +50,11 @@ export class Torch {
     return this.#swingLeft > 0;
   }
 
+  /** About 1 while it is held, and else 0. */
+  get strength(): number {
+    return this.isHeld ? flicker(this.#time) : 0;
+  }
+
   swing(): void {
     this.#swingLeft = SWING_SECONDS;
   }
@@ -73,11 +78,10 @@ export class Torch {
     const hand = mat4d.translate(mat4d.rotateX(mat4d.rotateY(mat4d.translation([...eye]), -yaw), pitch), inView);
     const tilted = mat4d.rotateY(mat4d.rotateZ(mat4d.rotateX(hand, -0.2 - 0.6 * swing), 0.1), 0.25);
     const transform = mat4d.uniformScale(tilted, HELD.scale * Math.min(1, Math.sqrt(aspect)));
-    const strength = flicker(this.#time);
     const position = [...vec3d.transformMat4(LIGHT_OFFSET, transform)];
     return {
       figures: [{ look: HANDLE, transform, held: true }, ...flame(transform, this.#time)],
-      lights: [{ ...LIGHT, position, intensity: LIGHT.intensity * strength }],
+      lights: [{ ...LIGHT, position, intensity: LIGHT.intensity * this.strength }],
     };
   }
 }
