@@ -23,8 +23,8 @@ import { TORCH, type Frame, type Game } from './game.js';
 import { LandMeshes, type Geometry, type Layer } from './land-meshes.js';
 import { GLOW, NEAR_PLANE } from './view.js';
 
-/** A PBR material raises the fog's factor to this power. */
-const FOG_GAMMA = 2.2;
+/** A PBR material raises the fog's factor to the power of 2.2, and measures by distance where three measures by depth. */
+const FOG_SCALE = 0.87 / Math.sqrt(2.2);
 
 function textureOf(scene: Scene, { data, width, height }: Pixels, hasMipmaps = false): RawTexture {
   const sampling = Constants.TEXTURE_NEAREST_NEAREST_MIPLINEAR;
@@ -148,7 +148,7 @@ export class BabylonScene {
     this.#camera.position.fromArray(camera.position);
     this.#camera.setTarget(Vector3.FromArray(camera.target));
     this.scene.imageProcessingConfiguration.exposure = exposure;
-    this.scene.fogDensity = fogDensity / Math.sqrt(FOG_GAMMA);
+    this.scene.fogDensity = FOG_SCALE * fogDensity;
     pose(this.villager, villager.figures, true);
     pose(this.#torch, torch.figures, false);
     this.#torchLight.position.fromArray(torch.position);

@@ -124,7 +124,7 @@ export class Backdrop {
     for (const { position, velocity, isSplash } of fallingParticles('rain', options, fall)) {
       const [x, , z] = plus(position, eye, -1);
       const distance = Math.hypot(x, z);
-      if (isSplash || distance < 1) continue;
+      if (isSplash || distance < 2) continue;
       for (const [right, up] of CORNERS) {
         const middle = plus(position, velocity, -RAIN.shutter * up);
         const corner = plus(middle, [-z, 0, x], ((2 * right - 1) * RAIN.halfWidth) / distance);

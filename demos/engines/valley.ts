@@ -21,7 +21,7 @@ const MEADOW_TREES = [
   [14, 4, 'autumn leaves'],
   [-1, -10, 'birch leaves'],
   [-18, -10, 'oak leaves'],
-  [19, 14, 'birch leaves'],
+  [21, 9, 'birch leaves'],
   [17, -14, 'pine needles'],
   [7, -21, 'pine needles'],
 ] as const;

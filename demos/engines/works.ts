@@ -65,7 +65,6 @@ export function buildHut(world: VoxelWorld): void {
       for (const x of [-12, -4]) fill(world, `${color} pane x`, [x, y, -4 + across]);
     }
   }
-  fill(world, 'slab', [-7, 0, -5], [-5, 0, -5]);
   buildRoof(world);
   buildYard(world);
 }

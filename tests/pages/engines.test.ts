@@ -1,113 +1,88 @@
-// One cave passes the same tests in every engine.
-import type { Vec3 } from 'fulgur';
-import type { Page } from 'puppeteer';
-import { expect, test, vi } from 'vitest';
-import { CAMERA, ROOMS } from '../../demos/engines/cave.js';
-import { add } from '../../src/core/vector.js';
-import { colorAt } from '../renderer/studio.js';
-import { decodeScreenshot, useDemos, withoutWebGpu } from '../support/pages.js';
+// One valley in every engine. tests/engines/routes.test.ts has the light's values.
+import type { Pixels } from 'fulgur';
+import { expect, test } from 'vitest';
+import { useDemos, withoutWebGpu, type DemoPage } from '../support/pages.js';
+import { changedShare, meanColor, meanValue } from '../support/pictures.js';
 
 const demos = useDemos();
-const [YARD, CHAMBER, SEALED] = ROOMS;
-const [CHEST, CRATE, WALL, FLOOR] = [
-  [0, 1.6, 0.3],
-  [-2.4, 0.5, 2.5],
-  [1.8, 3.5, -4],
-  [2, 0, 2.5],
-];
+/** A software adapter takes most of its time to compile the rays, so only one test casts them. */
+const NO_RAYS = 'shadows=false';
+const PATIENCE = { timeout: 60_000 };
 
-/** In the sealed room, three cells from the chamber's lamp. */
-const BEHIND_THE_WALL = [-3.9, 0, 2.5];
-
-const SKY = [0, 10, 0];
-
-type Look = (room: Vec3, spot: Vec3) => number[];
-
-async function open(engine: string): Promise<{
-  demo: Awaited<ReturnType<typeof demos.open>>;
-  until: (check: (look: Look) => void) => Promise<void>;
-  loaded: string[];
-}> {
+async function open(engine: string, query: string): Promise<{ demo: DemoPage; loaded: string[] }> {
   const loaded: string[] = [];
-  const demo = await demos.open(`engines/?engine=${engine}`, async (page: Page) => {
+  const demo = await demos.open(`engines/?engine=${engine}&${query}`, async (page) => {
     await page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]);
-    await page.setViewport({ width: 400, height: 200 });
+    await page.setViewport({ width: 128, height: 72 });
     page.on('request', (request) => loaded.push(request.url()));
     if (engine.endsWith('webgl')) await withoutWebGpu(page);
   });
+  await demo.page.addStyleTag({ content: '.picture { position: fixed !important }' });
+  await demo.ready();
   await demo.status(/^$/);
-  await demo.page.addStyleTag({
-    content: '.panel, .lil-gui { opacity: 0 } .picture { position: fixed; pointer-events: none }',
+  return { demo, loaded };
+}
+
+const loseContext = (demo: DemoPage): Promise<void> =>
+  demo.page.evaluate(async () => {
+    const canvas = document.querySelector<HTMLCanvasElement>('canvas.stage')!;
+    const losing = canvas.getContext('webgl2')?.getExtension('WEBGL_lose_context');
+    if (!losing) return canvas.getContext('webgpu')!.getConfiguration()!.device.destroy();
+    const lost = new Promise((resolve) => canvas.addEventListener('webglcontextlost', () => setTimeout(resolve)));
+    losing.loseContext();
+    await lost;
+    losing.restoreContext();
   });
-  await demo.page.click('.lil-gui .lil-title');
-  await demo.page.waitForSelector('.lil-gui:not(.lil-closed, .lil-transition)');
-  const until = (check: (look: Look) => void): Promise<void> =>
-    vi.waitFor(
-      async () => {
-        const picture = decodeScreenshot(await demo.page.screenshot());
-        check((room, spot) => colorAt(picture, CAMERA, add(room, spot)));
-      },
-      { timeout: 60_000, interval: 200 },
-    );
-  return { demo, until, loaded };
-}
 
-function expectCave(look: Look): void {
-  for (const spot of [CHEST, CRATE, WALL, FLOOR]) {
-    const [red, , blue] = look(CHAMBER, spot);
-    expect(red, `by the lamp at ${spot.join()}`).toBeGreaterThan(Math.max(1.3 * blue, 45));
-  }
-  expect(Math.min(...look(YARD, CHEST))).toBeGreaterThan(130);
-  expect(look(YARD, [0, 0, -1.4])[1], "the engine's own shadow").toBeLessThan(0.75 * look(YARD, [2.2, 0, -1.4])[1]);
-}
-
-const expectDark = (look: Look): void =>
-  expect(Math.max(...[CHEST, CRATE, WALL, FLOOR, BEHIND_THE_WALL].flatMap((spot) => look(SEALED, spot)))).toBeLessThan(
-    4,
-  );
-
-function expectBlue(look: Look): void {
-  const [red, , blue] = look(SEALED, CHEST);
-  expect(blue).toBeGreaterThan(Math.max(1.3 * red, 60));
-}
+let firstPicture: Pixels | undefined;
 
 test.each(['three-webgl', 'three-webgpu', 'babylon-webgl', 'babylon-webgpu'])(
-  '%s: a lamp lights in its colour, a sealed room is dark at noon, and it follows an edit, a move, a resize, a lost context and the night',
+  '%s shows the same valley as the others, and again after a lost context',
   async (engine) => {
-    const { demo, until, loaded } = await open(engine);
-    await until((look) => [expectCave, expectDark].forEach((check) => check(look)));
-    await demo.press('Blue lamp');
-    await until(expectBlue);
-    // The sealed room leaves the window, where all is open sky, and comes back in another part of the texture.
-    await demo.set('Move the bounds', -48);
-    await until((look) => expect(Math.min(...look(SEALED, FLOOR))).toBeGreaterThan(130));
-    await demo.set('Move the bounds', 5);
-    await demo.page.setViewport({ width: 440, height: 220 });
-    await until((look) => [expectCave, expectBlue].forEach((check) => check(look)));
-
-    await demo.page.evaluate(async () => {
-      const canvas = document.querySelector('canvas')!;
-      const losing = canvas.getContext('webgl2')?.getExtension('WEBGL_lose_context');
-      if (!losing) return canvas.getContext('webgpu')!.getConfiguration()!.device.destroy();
-      const lost = new Promise((resolve) => canvas.addEventListener('webglcontextlost', () => setTimeout(resolve)));
-      losing.loseContext();
-      await lost;
-      losing.restoreContext();
-    });
-    await demo.press('Blue lamp');
-    await until((look) => [expectCave, expectDark].forEach((check) => check(look)));
-    await demo.set('Time of day', 0);
-    await until((look) => expect(Math.max(...look(CHAMBER, SKY))).toBeLessThan(30));
+    const { demo, loaded } = await open(engine, NO_RAYS);
+    const picture = await demo.picture();
+    const [sky, grass] = [meanColor(picture, [0, 0, 0.2, 0.2]), meanColor(picture, [0.4, 0.9, 0.55, 1])];
+    expect(sky[2]).toBeGreaterThan(1.3 * sky[0]);
+    expect(grass[1]).toBeGreaterThan(1.5 * grass[2]);
+    firstPicture ??= picture;
+    expect(changedShare(picture, firstPicture, 24)).toBeLessThan(0.03);
     expect(loaded.some((url) => /three.webgpu/.test(url.split('?')[0]))).toBe(engine === 'three-webgpu');
+
+    // Without the torch the picture differs from the last one, which a lost canvas may go on showing.
+    await loseContext(demo);
+    await demo.page.keyboard.press('t');
+    const change = async (): Promise<number> => changedShare(await demo.picture(), picture, 24);
+    await expect.poll(change, PATIENCE).toSatisfy((share: number) => share > 0.01 && share < 0.08);
+    await demo.page.keyboard.press('t');
+    await expect.poll(change, PATIENCE).toBe(0);
   },
 );
 
-test("three's WebGPU renderer takes bounced light: the grass tints the yard's wall, and the sealed room stays dark", async () => {
-  const { until } = await open('three-webgpu-bounced');
-  await until((look) => {
-    expectCave(look);
-    expectDark(look);
-    const [low, high] = [1.5, 6.3].map((y) => look(YARD, [-4.5, y, -1])).map(([, green, blue]) => green / blue);
-    expect(low).toBeGreaterThan(1.06 * high);
-  });
+test('the player walks up the tunnel, whose end is dark but for the torch, and then for a lantern', async () => {
+  const { demo } = await open('three-webgl', 'hours=0&x=14&z=-10.5&yaw=-1.5708&pitch=-0.3');
+  const { keyboard } = demo.page;
+  const light = (): Promise<string> => demo.page.$eval('#light', (readout) => readout.textContent);
+  await keyboard.down('w');
+  await expect.poll(light, PATIENCE).toMatch(/at 7, 1, -11/);
+  await keyboard.up('w');
+  expect(meanValue(await demo.picture())).toBeGreaterThan(100);
+  await keyboard.press('t');
+  expect(meanValue(await demo.picture())).toBeLessThan(30);
+  await keyboard.press('q');
+  await keyboard.press('e');
+  await expect.poll(light, PATIENCE).toMatch(/lamps 14 12 10/);
+  expect(meanValue(await demo.picture())).toBeGreaterThan(100);
+});
+
+test("three's WebGPU renderer takes bounced light: the sun's patch on the hut's floor yellows its wall", async () => {
+  const view = 'hours=15.6&torch=false&x=-5.4&z=-4.6&yaw=-1.95&pitch=-0.25';
+  const { demo } = await open('three-webgpu-bounced', `${NO_RAYS}&${view}`);
+  const [, green, blue] = meanColor(await demo.picture(), [0.64, 0.1, 0.69, 0.35]);
+  // This wall faces away from the sun. By the flood alone it is nearly grey.
+  expect(green).toBeGreaterThan(Math.max(1.8 * blue, 12));
+});
+
+test('without WebGPU, its engines say so', async () => {
+  const demo = await demos.open('engines/?engine=three-webgpu', withoutWebGpu);
+  await demo.status(/needs WebGPU/);
 });

@@ -31,28 +31,31 @@ test('the gallery has its pictures, and each of its links leads to a page that l
   }
 });
 
-test('engines: its worker floods the cave, and the settings follow a change of engine and Back', async () => {
-  const demo = await site.open('engines/?frozen=true', (page) => page.setViewport({ width: 700, height: 240 }));
+test('engines: its worker floods the cave, and the settings and the place follow a change of engine and Back', async () => {
+  const demo = await site.open('engines/?frozen=true&shadows=false&x=9.5&z=-20.5', (page) =>
+    page.setViewport({ width: 400, height: 240, deviceScaleFactor: 0.5 }),
+  );
   const { page } = demo;
-  await demo.ready();
-  await demo.press('Blue lamp');
-  await demo.set('Time of day', 0);
-  const blueness = async (): Promise<number> => {
-    const picture = decodeScreenshot(await (await page.$('canvas'))!.screenshot());
-    const [red, , blue] = meanColor(picture, [0.7, 0.45, 0.8, 0.6]);
-    return blue - red;
-  };
-  await expect.poll(blueness, { timeout: 60_000 }).toBeGreaterThan(30);
+  const light = (): Promise<string> => page.$eval('#light', (readout) => readout.textContent);
+  await expect.poll(light, { timeout: 60_000 }).toMatch(/at 9, 1, -21: sky 0, lamps 10 \d+ 12/);
   expect(page.workers()).toHaveLength(1);
+  await demo.press('Storm');
+  await demo.set('Time of day', 0);
+  await page.keyboard.press('t');
+  await demo.press('Back to the meadow');
 
   const shown = (): Promise<string[]> =>
-    Promise.all(['Engine', 'Time of day', 'Blue lamp'].map((name) => demo.shown(name)));
+    Promise.all(['Engine', 'Time of day', 'Storm', 'Torch'].map((name) => demo.shown(name)));
+  const place = (): string | null => new URL(page.url()).searchParams.get('yaw');
+  await demo.drag([40, 60], [80, 60]);
   // Without an adapter that engine compiles nothing.
   await holdLoading(page);
   await Promise.all([page.waitForNavigation(), demo.set('Engine', 'three-webgpu')]);
-  expect(await shown()).toEqual(['three-webgpu', '0.00', 'true']);
+  expect(await shown()).toEqual(['three-webgpu', '0.00', 'true', 'false']);
+  expect(place()).toBe('0.26');
   await page.evaluate(() => history.back());
-  await expect.poll(shown, { timeout: 60_000 }).toEqual(['three-webgl', '0.00', 'true']);
+  await expect.poll(shown, { timeout: 60_000 }).toEqual(['three-webgl', '0.00', 'true', 'false']);
+  expect(place()).toBe('0.26');
 });
 
 describe.skipIf(!firefoxPath)('in Firefox', () => {

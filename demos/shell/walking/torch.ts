@@ -7,7 +7,7 @@ import { FIELD_OF_VIEW, type Player } from './player.js';
 
 const HANDLE: Look = meshBoxes([
   [[-1, -14, -1], [2, 12, 2], ({ column }) => (column % 2 ? 0x6b4a2b : 0x553a22)],
-  [[-1.5, -2, -1.5], [3, 2, 3], ({ row }) => (row % 2 ? 0x4a4038 : 0x2b2622)],
+  [[-1.5, -3, -1.5], [3, 3, 3], ({ row }) => (row % 2 ? 0x4a4038 : 0x2b2622)],
 ]);
 /** As metal it takes little light from itself, which would bleach it. */
 const FIRE: Look = { ...meshBoxes([[[-0.5, -0.5, -0.5], [1, 1, 1], 0xffffff]]), glow: 1, metal: 1 };
