@@ -12,7 +12,7 @@ import {
   type Vec3,
 } from 'fulgur';
 import { floodBrightness, floodLevels } from 'fulgur/cpu';
-import { vec3d } from 'wgpu-matrix';
+import { mat4d, vec3d } from 'wgpu-matrix';
 import { clamp, directionOf } from '../shell/space.js';
 import { approach } from '../shell/walking/body.js';
 import { aim, planBreaking, planPlacing, type Outcome, type Site } from '../shell/walking/building.js';
@@ -51,6 +51,12 @@ export interface Pace {
   /** Stops all but the player. */
   readonly frozen: boolean;
   readonly flashes: boolean;
+}
+
+/** Half as far and half as large, a held thing looks the same, and stays inside the player's box and so out of walls. */
+function drawnToEye(figure: Figure, eye: Vec3): Figure {
+  const halving = mat4d.uniformScale(mat4d.translation(eye.map((value) => value / 2)), 0.5);
+  return { ...figure, transform: mat4d.multiply(halving, figure.transform) };
 }
 
 export class Game {
@@ -100,7 +106,7 @@ export class Game {
     const { player, weather } = this;
     const strikes = stormStrikes(weather, STORM_AREA);
     const { bolts, flash } = this.#lightning.update({ strikes, time: weather.time, flashes });
-    const { figures } = this.torch.show(player, aspect);
+    const figures = this.torch.show(player, aspect).figures.map((figure) => drawnToEye(figure, player.eye));
     return {
       camera: player.camera,
       exposure: this.#exposure,
