@@ -48,7 +48,7 @@ export class Atlas {
       for (let x = 0; x < CELL; x++) {
         const from = 4 * (clamp(x - BORDER, 0, TILE - 1) + TILE * clamp(y - BORDER, 0, TILE - 1));
         const to = 4 * (left + x + SIDE * (top + y));
-        const texel = [...data.slice(from, from + 4)];
+        const texel = data.slice(from, from + 4);
         this.colors.data.set(texel[3] === 0 ? hole : texel, to);
         const color = texel.slice(0, 3);
         if (!isLamp || Math.max(...color) < LEAST_GLOW) continue;

@@ -118,16 +118,16 @@ export class Game {
     };
   }
 
-  /** The eye opens where little daylight reaches it, and closes before a wall that the torch is near. */
+  /** The eye opens where little light reaches it, and closes before a wall that the torch is near. */
   #exposureFor(light: number): number {
-    const [sky] = floodBrightness(floodLevels(light));
+    const [sky, ...lamps] = floodBrightness(floodLevels(light));
     const { above, sun } = daylightOf({ clock: this.clock, weather: this.weather });
     const daylight = sky * (above[1] + sun.color[1] * Math.max(sun.direction[1], 0.3));
     const { gaze } = this.player;
     const seen = raycast(this.world, gaze, { maxDistance: TORCH.range, filter: (block) => !block.crossed });
     const distance = seen ? Math.max(vec3d.distance([...seen.point], [...gaze.origin]), 0.3) : Infinity;
     const torchlight = this.torch.isHeld ? TORCH.intensity / (Math.PI * distance ** 2) : 0;
-    return 2.1 / Math.sqrt(0.2 + daylight + torchlight);
+    return 2.1 / Math.sqrt(0.2 + daylight + torchlight + 2 * Math.max(...lamps));
   }
 
   #torchPosition(): Vec3 {

@@ -8,7 +8,7 @@ import { bounds } from './valley.js';
 import { LAMPS, NO_WEBGPU, type Stage, type View } from './view.js';
 
 /** Light bounces in and around the hut. */
-const BOUNCE_BOUNDS = { origin: [-16, -2, -8], size: [16, 12, 16] };
+const BOUNCE_BOUNDS = { origin: [-16, -2, -8], size: [16, 10, 16] };
 
 async function onDevice(device: GPUDevice, { canvas, game, antialias }: Stage, isBounced: boolean): Promise<View> {
   const { world, clock, weather } = game;

@@ -3,7 +3,7 @@ import type { Vec3 } from 'fulgur';
 import type { Frame, Game } from './game.js';
 
 /** The radiance of a white surface beside a lamp, and that of a white lamp itself. */
-export const LAMPS = 1.7;
+export const LAMPS = 1.4;
 export const GLOW = 0.6;
 export const NEAR_PLANE = 0.05;
 export const NO_WEBGPU = 'This needs WebGPU. The two WebGL engines run without it.';

@@ -31,3 +31,14 @@ test("the tunnel leads from the meadow into the cave, and the torch's light stay
   expect(y).toBeCloseTo(0);
   expect(z).toBeLessThan(-20);
 });
+
+test('nothing blocks the villager, who comes round the pond to where he began', () => {
+  const { villager, site } = new Game(() => {});
+  const eastings = Array.from({ length: 90 }, () => {
+    villager.advance(site, 0.5);
+    return villager.body.position[0];
+  });
+  const farSide = eastings.findIndex((x) => x > 11);
+  expect(farSide).toBeGreaterThan(0);
+  expect(Math.min(...eastings.slice(farSide))).toBeLessThan(-3.5);
+});

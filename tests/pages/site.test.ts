@@ -5,8 +5,8 @@ import type { Browser } from 'puppeteer';
 import { preview } from 'vite';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { firefoxPath, launchFirefox } from '../support/firefox.js';
-import { decodeScreenshot, DemoPage, holdLoading, useServed } from '../support/pages.js';
-import { meanColor, pixelsIn } from '../support/pictures.js';
+import { decodeScreenshot, DemoPage, holdLoading, useServed, withoutWebGpu } from '../support/pages.js';
+import { pixelsIn } from '../support/pictures.js';
 
 const site = useServed(async () => {
   execSync('npm run build:demos', { env: { ...process.env, NODE_ENV: 'production' }, stdio: 'pipe' });
@@ -48,9 +48,9 @@ test('engines: its worker floods the cave, and the settings and the place follow
     Promise.all(['Engine', 'Time of day', 'Storm', 'Torch'].map((name) => demo.shown(name)));
   const place = (): string | null => new URL(page.url()).searchParams.get('yaw');
   await demo.drag([40, 60], [80, 60]);
-  // Without an adapter that engine compiles nothing.
-  await holdLoading(page);
+  await withoutWebGpu(page);
   await Promise.all([page.waitForNavigation(), demo.set('Engine', 'three-webgpu')]);
+  await demo.status(/needs WebGPU/);
   expect(await shown()).toEqual(['three-webgpu', '0.00', 'true', 'false']);
   expect(place()).toBe('0.26');
   await page.evaluate(() => history.back());
