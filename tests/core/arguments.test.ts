@@ -250,7 +250,15 @@ const CASES: Case[] = [
   ...methodsOf('view', view, { setCamera: [camera, [8, 8], 'standard'] }),
   ...methodsOf('renderer', renderer, {
     createModel: [
-      { ...triangle, texture: pixels, uvs: [0, 0, 0, 0, 0, 0], colors: triangle.normals, color: '#fff', alpha: 1 },
+      {
+        ...triangle,
+        ...maps,
+        texture: pixels,
+        uvs: [0, 0, 0, 0, 0, 0],
+        colors: triangle.normals,
+        color: '#fff',
+        alpha: 1,
+      },
     ],
     setLighting: ['flood', 'flood'],
     settle: [{ clock, ...place }, () => {}],

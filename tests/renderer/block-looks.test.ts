@@ -109,7 +109,7 @@ test('a cube as a model looks and casts as a cube does, and turned pictures lie 
       const cube = await stage.with(`cube${suffix}`, CELL, { ...day, camera });
       expect(
         changedShare(cube, await stage.with(`cube model${suffix}`, CELL, { ...day, camera })),
-        suffix,
+        `for ${suffix}`,
       ).toBeLessThan(0.02);
       firsts.push(cube);
     }
@@ -151,7 +151,7 @@ test('a tint colours only its texels and its parts, by place, also after the bou
   };
   const [[red], [blue], [, white]] = [await halvesOf('red'), await halvesOf('blue'), await halvesOf('white')];
   const expectHalves = async (name: string, tinted: number[], cell?: number[]): Promise<void> =>
-    expect(maxDifference((await halvesOf(name, cell)).flat(), [...tinted, ...white]), name).toBeLessThan(5);
+    expect(maxDifference((await halvesOf(name, cell)).flat(), [...tinted, ...white]), `for ${name}`).toBeLessThan(5);
   await expectHalves('grass', red);
   setTint(stage.world, 'other', { origin: [-4, 0, -4], size: [8, 1, 8] }, '#0f0');
   setTint(stage.world, 'grass', { origin: [-1, 0, -1], size: [3, 1, 3] }, '#2040c0');
@@ -302,6 +302,6 @@ test('in every mode a model is lit about as a cube is, and one of glass lets the
         ].map((spot) => valueAt(picture, camera, spot)),
       );
     }
-    expect(maxDifference(faces[0], faces[1]), mode).toBeLessThan(mode === 'bounced' ? 12 : 3);
+    expect(maxDifference(faces[0], faces[1]), `for ${mode}`).toBeLessThan(mode === 'bounced' ? 12 : 3);
   }
 });
