@@ -23,7 +23,7 @@ export interface Setting {
 
 const SURROUNDINGS: Record<Dimension, Surroundings> = {
   overworld: {},
-  nether: { sky: false, ambient: '#b8a098', fog: { color: '#380c08', distance: 192 } },
+  nether: { sky: false, ambient: '#b8b0a8', fog: { color: '#380c08', distance: 192 } },
   end: { sky: false, ambient: '#b4b4bc', fog: { color: '#140e1c', distance: 384 } },
 };
 /** Well over the sea of lava, and under the rock of the roof. */

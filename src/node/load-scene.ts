@@ -25,7 +25,12 @@ export interface LoadedScene extends Scene {
   readonly isModel: boolean;
   readonly subject: Subject;
   readonly surroundings: Surroundings;
+  /** The camera's default, in degrees. */
+  readonly tilt?: number;
 }
+
+/** Steep enough to look into the caverns, and not at the window's sides. */
+const CUT_OPEN_TILT = 50;
 
 /** The same place, with its top layer at `cut`. */
 function cutOpen(world: VoxelWorld, content: Box, request: WindowRequest, cut: number): Box {
@@ -61,7 +66,8 @@ export async function loadScene(file: string, request: SceneRequest, report: Rep
   }
   const isModel = !isLand && boxContains(bounds, content);
   // Land that is cut open, or stands on nothing, is wanted whole.
-  const isWantedWhole = request.isTransparent || centre?.length === 3 || dimension === 'end';
+  const isWantedWhole = request.isTransparent || centre?.length === 3 || opens || dimension === 'end';
   const subject = isLand && !isWantedWhole ? 'land' : 'thing';
-  return { world, bounds, camera: frameWorld(world, bounds, size[0] / size[1]), isModel, subject, surroundings };
+  const camera = frameWorld(world, bounds, size[0] / size[1]);
+  return { world, bounds, camera, isModel, subject, surroundings, tilt: opens ? CUT_OPEN_TILT : undefined };
 }

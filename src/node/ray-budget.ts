@@ -38,10 +38,13 @@ export function budgetFor(
   device: GPUDevice,
   world: VoxelWorld,
   bounds: Box,
+  hasSky: boolean,
 ): { bounce: BounceTuning; isAffordable: boolean } {
   const [{ inAll, least, most }, faces] = [SOFTWARE_RAYS, countFaces(world, bounds)];
   const isSoftware = isSoftwareAdapter(device.adapterInfo);
   const raysPerFace = isSoftware ? 16 * Math.round(clamp(inAll / faces, least, most) / 16) : HARDWARE_RAYS_PER_FACE;
-  const isAffordable = faces <= (isSoftware ? SOFTWARE_FACES : FACE_ROOM_SHARE * maxFacesOn(device));
+  // With lamps as the only light, fewer rays show as blotches.
+  const softwareFaces = hasSky ? SOFTWARE_FACES : inAll / most;
+  const isAffordable = faces <= (isSoftware ? softwareFaces : FACE_ROOM_SHARE * maxFacesOn(device));
   return { bounce: { raysPerFace, raysPerFrame: RAYS_PER_SUBMIT }, isAffordable };
 }

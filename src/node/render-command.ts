@@ -95,7 +95,7 @@ export async function renderToFile(request: RenderRequest, report: Report): Prom
       ? { ...villageScene(seed), isModel: false, subject: 'place', surroundings: {} }
       : await loadScene(file, { ...request, isTransparent: request.background === 'transparent' }, report);
   const background = backgroundFor(request, scene);
-  const cameras = camerasFor(scene, request, size[0] / size[1], scene.subject);
+  const cameras = camerasFor(scene, { ...request, tilt: request.tilt ?? scene.tilt }, size[0] / size[1], scene.subject);
   for (const camera of cameras) cameraFrame(camera);
   const still =
     scene.surroundings.sky === false
@@ -106,7 +106,7 @@ export async function renderToFile(request: RenderRequest, report: Report): Prom
   const device = await requestDevice();
   try {
     report(`Compiling shaders for ${describeAdapter(device.adapterInfo)}`);
-    const { bounce, isAffordable } = budgetFor(device, world, bounds);
+    const { bounce, isAffordable } = budgetFor(device, world, bounds, scene.surroundings.sky !== false);
     const { lighting = isAffordable ? 'bounced' : 'flood' } = request;
     if (!request.lighting && !isAffordable) report(`${TOO_LARGE} --lighting bounced insists.`);
     const renderer = await Renderer.create(device, {

@@ -37,7 +37,6 @@ const WOODS = {
 };
 
 const RULES = Object.entries({
-  '#17506a': 'water bubble_column kelp* *seagrass',
   '#ff7a1e': 'lava fire campfire shroomlight magma_block',
   '#6fe0ea': 'soul_*torch soul_lantern soul_fire soul_campfire *diamond_block beacon conduit',
   '#ffd080': '*torch lantern *copper_lantern glowstone ochre_froglight redstone_lamp *candle cave_vines* *copper_bulb',
@@ -70,7 +69,7 @@ const RULES = Object.entries({
   '#b4602a': '*red_sand*',
   '#d8cb9c': '*sand *sandstone* end_stone* end_portal_frame horn_coral*',
   '#34202a': '*nether_brick* netherite_block ancient_debris',
-  '#70302e': 'netherrack nether_*_ore',
+  '#80423c': 'netherrack nether_*_ore',
   '#2e2a30': '*blackstone* *basalt wither_rose dried_kelp_block',
   '#4c4c52': '*deepslate* bedrock *anvil *cauldron hopper *chain iron_bars *spawner vault heavy_core mud',
   '#5c9c90': '*prismarine* nether_sprouts twisting_vines*',

@@ -170,7 +170,7 @@ const ores = new Map<string, Pixels>();
 function oreOf(name: string): BlockTextures | undefined {
   const vein = name.endsWith('_ore') && ORES.find(([metal]) => name.includes(metal))?.[1];
   if (!vein) return undefined;
-  const rock = name.startsWith('deepslate') ? SLATE : name.startsWith('nether') ? 0x70302e : STONE;
+  const rock = name.startsWith('deepslate') ? SLATE : name.startsWith('nether') ? 0x80423c : STONE;
   const ground: Ground = (x, y) => {
     const { own, depth } = cellAt(x, y, 4);
     return own < 0.6 && depth > 1.4 ? [vein, vary(0.15, x, y, 1)] : [rock, 0.94 * vary(0.05, x >> 1, y)];
