@@ -166,7 +166,7 @@ test.each([
   [['render', '-x'], /Unknown option '-x'. See fulgur --help.$/],
   [['render', '--out', join(folder, 'album.png')], /^fulgur: --out is .* not a folder. See fulgur --help.$/],
   [['render', join(folder, 'missing.vox'), '--out', out], /no such file/],
-  [['render', folder, '--out', out], /not a world of Minecraft/],
+  [['render', join(folder, 'album.png'), '--out', out], /not a world of Minecraft/],
   [['render', '--out', out, '--pack', folder], /FILE.*given for .*--pack/],
   [['render', cube, '--out', out, '--pack', cube], /Pack 1 is not a zip/],
   [['render', cube, '--out', out, '--pack', folder], /Pack 1 has no assets folder/],
