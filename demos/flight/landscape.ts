@@ -1,15 +1,15 @@
 // The page's side of the land: the blocks that light and bodies meet, and the meshes that the renderer draws.
 import { VoxelWorld, type Box, type MeshChanges, type MeshSource, type Vec3 } from 'fulgur';
-import { terrainPalette } from 'fulgur/terrain';
-import type { Edit } from '../shell/walking/building.js';
 import type { Courier } from './courier.js';
-import { applyBlocks, STEP, WORLD_HEIGHT, type Delivery } from './streamer.js';
+import type { Edit } from '../shell/walking/building.js';
+import { palette } from './palette.js';
+import { applyBlocks, applyTints, STEP, WORLD_FLOOR, WORLD_HEIGHT, type Delivery } from './streamer.js';
 
 /** How far from the middle the player may stray. Over half a step, so that pacing across a border loads nothing. */
 const SLACK = STEP / 2 + 4;
 
 export class Landscape {
-  readonly world = new VoxelWorld({ palette: terrainPalette() });
+  readonly world = new VoxelWorld({ palette: palette() });
   bounds: Box;
   columnCount = 0;
   readonly #courier: Courier;
@@ -22,7 +22,7 @@ export class Landscape {
 
   /** `side` is a multiple of two steps. */
   constructor(side: number, courier: Courier) {
-    this.bounds = { origin: [0, 0, 0], size: [side, WORLD_HEIGHT, side] };
+    this.bounds = { origin: [0, WORLD_FLOOR, 0], size: [side, WORLD_HEIGHT, side] };
     this.#courier = courier;
   }
 
@@ -50,7 +50,7 @@ export class Landscape {
       before && Math.abs(point[axis] - half - before[axis]) <= SLACK
         ? before[axis]
         : STEP * Math.round(point[axis] / STEP) - half;
-    this.#wanted = [startOn(0), 0, startOn(2)];
+    this.#wanted = [startOn(0), WORLD_FLOOR, startOn(2)];
     return this.#wanted.join() === before?.join() ? (this.#catchingUp ?? Promise.resolve()) : this.#tellWorker();
   }
 
@@ -90,6 +90,7 @@ export class Landscape {
 
   #receive(delivery: Delivery): void {
     applyBlocks(this.world, delivery);
+    applyTints(this.world, delivery);
     for (const [key, mesh] of delivery.meshes) {
       this.#undrawn.set(key, mesh);
       if (mesh) this.#meshes.set(key, mesh);

@@ -5,7 +5,7 @@ const streamer = new Streamer();
 addEventListener('message', ({ data: { bounds, edits } }: MessageEvent<Order>) => {
   const delivery = streamer.moveTo(bounds, edits);
   const arrays = [
-    ...delivery.loaded.map(({ ids }) => ids),
+    ...delivery.loaded.flatMap(({ ids, tints }) => [ids, ...tints]),
     ...[...delivery.meshes.values()].flatMap((mesh) => mesh?.quads ?? []),
   ];
   postMessage(delivery, { transfer: arrays.map(({ buffer }) => buffer) });
