@@ -30,7 +30,8 @@ export interface SuiteResult {
   readonly figures: Figure[];
 }
 
-export type Suite = (bench: Bench) => Promise<SuiteResult>;
+/** `skipped` names the checks that `verify` is to leave out. */
+export type Suite = (bench: Bench, skipped: readonly string[]) => Promise<SuiteResult>;
 
 export interface Measurement {
   /** Runs before each sample, untimed. */

@@ -39,7 +39,7 @@ export async function runSuites(
   device: GPUDevice,
   names: readonly string[],
   listener: Listener,
-  stop?: AbortSignal,
+  { stop, skipped = [] }: { stop?: AbortSignal; skipped?: readonly string[] } = {},
 ): Promise<Report> {
   const report: Report = { adapter: describeAdapter(device.adapterInfo), suites: {} };
   let running = '';
@@ -48,7 +48,7 @@ export async function runSuites(
     running = name;
     await bench.announce('starting');
     device.pushErrorScope('validation');
-    const [outcome] = await Promise.allSettled([SUITES[name](bench)]);
+    const [outcome] = await Promise.allSettled([SUITES[name](bench, skipped)]);
     const invalid = await device.popErrorScope();
     if (invalid) throw new Error(`${name}: ${invalid.message}`);
     if (outcome.status === 'rejected') throw outcome.reason;

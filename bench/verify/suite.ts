@@ -282,18 +282,19 @@ const renderer: Check = async (bench, device) => {
   return [error('Light meter, with moving lights', 100 * Math.abs(ratio - 1), 0.5, '%')];
 };
 
-export async function verifySuite(bench: Bench): Promise<SuiteResult> {
+export async function verifySuite(bench: Bench, skipped: readonly string[]): Promise<SuiteResult> {
   const shape = `, in the shape for ${bench.isHardware ? 'a software adapter' : 'a GPU'}`;
   const runsOn = (device: GPUDevice, note: string, checks: Record<string, Check>): Run[] =>
     Object.entries(checks).map(([name, check]) => ({ name, check, device, note }));
   const runs = [
     ...runsOn(bench.device, '', { flood, bolts, sky, precipitation, tracer, rays, bounce, lights2d, renderer }),
     ...runsOn(asOtherKind(bench.device), shape, { flood, rays, bounce, renderer }),
-  ];
+  ].filter(({ name }) => !skipped.includes(name));
   const figures: Figure[] = [];
   for (const [index, { name, check, device, note }] of runs.entries()) {
     await bench.announce(`check ${index + 1} of ${runs.length}, ${name}${note}`);
     for (const figure of await check(bench, device)) figures.push({ ...figure, name: figure.name + note });
   }
-  return { workload: 'the largest difference between each kernel and its CPU twin', rows: [], figures };
+  const but = skipped.length > 0 ? `, without ${skipped.join(' and ')}` : '';
+  return { workload: `the largest difference between each kernel and its CPU twin${but}`, rows: [], figures };
 }

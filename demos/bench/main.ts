@@ -1,4 +1,5 @@
-// Runs the benchmark suites on the visitor's adapter. `?run=flood,verify` starts those at once.
+// Runs the benchmark suites on the visitor's adapter. `?run=flood,verify` starts those at once, and
+// `&skip=renderer` leaves checks out of `verify`.
 import { describeAdapter } from 'fulgur';
 import { chartOf } from '../../bench/chart.js';
 import type { SuiteResult } from '../../bench/harness.js';
@@ -13,7 +14,7 @@ element(page, 'p', {
   textContent:
     'Runs on your own adapter, and nothing leaves this page. The edits and scale suites take 1.3 GB of GPU memory.',
 });
-const asked = new URLSearchParams(location.search).get('run')?.split(',');
+const [asked, skipped] = ['run', 'skip'].map((key) => new URLSearchParams(location.search).get(key)?.split(','));
 const controls = element(page, 'p', { className: 'controls' });
 const boxes = Object.keys(SUITES).map((name) => {
   const label = element(controls, 'label');
@@ -81,7 +82,7 @@ async function run(): Promise<void> {
       progress: (work) => (status.textContent = `${work}…`),
       finished: (name, result) => show(name, result, adapter),
     };
-    const report = await runSuites(device, names, listener, stopping.signal);
+    const report = await runSuites(device, names, listener, { stop: stopping.signal, skipped });
     URL.revokeObjectURL(link.href);
     link.href = URL.createObjectURL(new Blob([JSON.stringify(report, undefined, 2)], { type: 'application/json' }));
     [link.hidden, status.textContent, document.body.dataset.outcome] = [false, `Done on ${adapter}.`, 'done'];
