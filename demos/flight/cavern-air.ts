@@ -2,8 +2,8 @@ import type { Frame, Vec3 } from 'fulgur';
 import { clamp } from '../shell/space.js';
 import { CAVERN } from './cavern.js';
 
-const AMBIENT = [0.05, 0.03, 0.028];
-const FOG = { color: '#3c140c', distance: 105 };
+const AMBIENT = [0.11, 0.075, 0.07];
+const FOG = { color: '#4a1c12', distance: 105 };
 /** The air is wholly the cavern's up to its top and this far from its middle, which takes in the stairs. */
 const REACH = 44;
 /** It thins out over this many blocks beyond. */

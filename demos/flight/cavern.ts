@@ -39,7 +39,7 @@ function spanAt(x: number, z: number): [floor: number, ceiling: number] {
 
 function digColumn(plot: Plot, x: number, z: number): void {
   for (let y = CAVERN.bed - 1; y < CAVERN.top + LINING.blocks; y++)
-    plot.set([x, y, z], solid(x / 3, y / 3, z / 3) > 0.8 ? 'glowing ore' : 'basalt');
+    plot.set([x, y, z], solid(x / 3, y / 3, z / 3) > 0.77 ? 'glowing ore' : 'basalt');
   const [floor, ceiling] = spanAt(x, z);
   plot.fill([x, floor, z], [x, ceiling - 1, z], 'air');
   if (floor < LAKE_HEIGHT) plot.pour([x, floor, z], LAKE_HEIGHT, 'lava');

@@ -5,26 +5,19 @@ import type { Figure } from '../shell/walking/figure.js';
 import { Herds } from './herds.js';
 import type { Landscape } from './landscape.js';
 import { Crumbs, outline } from './marks.js';
-import { isWater, surfaceAt } from '../shell/walking/obstacles.js';
+import { blockAt, isWater, surfaceAt } from '../shell/walking/obstacles.js';
 import { Player } from '../shell/walking/player.js';
 import { SPECIES } from './species.js';
+import { STAIRS_FOOT } from './stairway.js';
 import type { Spell } from '../shell/walking/steering.js';
 import { Torch } from '../shell/walking/torch.js';
+import { planTorch, torchesOn } from './wall-torch.js';
 
-export const HOTBAR = [
-  'planks',
-  'cobbles',
-  'slab',
-  'glass',
-  'red glass',
-  'blue glass',
-  'water',
-  'oak leaves',
-  'lantern',
-];
+export const HOTBAR = ['planks', 'bricks', 'slab', 'glass', 'red glass', 'torch', 'water', 'oak leaves', 'lantern'];
 const HOME = { position: [0.5, 20, 19.5], yaw: 0, pitch: 0.03 };
+const BALCONY = { position: STAIRS_FOOT, yaw: -Math.PI / 2, pitch: -0.12 };
 const HOME_HERDS = [
-  [SPECIES.sheep, [-3, 13]],
+  [SPECIES.sheep, [-1, 12]],
   [SPECIES.hen, [1, 15]],
   [SPECIES.pig, [4, 10]],
   [SPECIES.cow, [-4, 7]],
@@ -76,13 +69,20 @@ export class Game {
     this.#travelTo(HOME.position);
   }
 
+  goToCavern(): void {
+    this.#travelTo(BALCONY.position);
+  }
+
   breakBlock(): void {
     this.#build('break', (site) => planBreaking(site, aim(site, this.player.gaze)));
   }
 
   placeBlock(name: string): void {
     const bodies = [this.player, ...this.herds.animals].map(({ body }) => body.box);
-    this.#build('place', (site) => planPlacing(site, aim(site, this.player.gaze), site.world.idOf(name), bodies));
+    this.#build('place', (site) => {
+      const hit = aim(site, this.player.gaze);
+      return name === 'torch' ? planTorch(site, hit, bodies) : planPlacing(site, hit, site.world.idOf(name), bodies);
+    });
   }
 
   advance(spells: readonly Spell[], { elapsed, frozen, flashes }: Pace): void {
@@ -92,6 +92,10 @@ export class Game {
     if (this.#destination && land.covers(this.#destination)) this.#arrive(land, this.#destination);
     if (this.#destination) return;
     for (const spell of spells) player.advance(land, spell);
+    if (blockAt(land, player.body.position).fluid === 'lava') {
+      this.#standAt(land, BALCONY);
+      this.#say('The lava is too hot. You are back at the stairs.');
+    }
     this.herds.advance(land, player.body.position, frozen ? 0 : elapsed);
     this.torch.advance(elapsed, flashes && !frozen);
     this.#crumbs.advance(elapsed);
@@ -120,15 +124,22 @@ export class Game {
     const [{ player, herds }, [x, y, z]] = [this, destination];
     this.#destination = undefined;
     if (destination === HOME.position) {
-      Object.assign(player, { yaw: HOME.yaw, pitch: HOME.pitch }).standAt(land, destination);
+      this.#standAt(land, HOME);
       herds.animals = [];
       for (const [species, spot] of HOME_HERDS) herds.settle(land, species, spot);
-      this.#say('Welcome to the village.');
+      this.#say('Welcome to the village. The stairs on your left lead down to a cavern.');
+    } else if (destination === BALCONY.position) {
+      this.#standAt(land, BALCONY);
+      this.#say('In the cavern. The stairs behind you lead up to the village.');
     } else {
       player.standAt(land, [x, Math.max(surfaceAt(land, x, z).height, player.body.isFlying ? y : 0), z]);
       herds.populate(land, player.body.position);
       this.#say('Far from the village. What you have built is kept until this page is reloaded or closed.');
     }
+  }
+
+  #standAt(land: Landscape, { position, yaw, pitch }: typeof HOME): void {
+    Object.assign(this.player, { yaw, pitch }).standAt(land, position);
   }
 
   #siteOn({ world, bounds }: Landscape): Site {
@@ -147,6 +158,7 @@ export class Game {
     if (!isRemoval && isWater(after)) this.#poured.add(cell.join());
     else this.#poured.delete(cell.join());
     if (isRemoval) this.#crumbs.scatter(before, cell);
+    for (const torch of isRemoval ? torchesOn(land, cell) : []) this.#report(land.setBlock(torch, 0));
     this.#report(land.setBlock(cell, id));
     this.#say(`${isRemoval ? `Removed ${before.name}` : `Placed ${after.name}`} at ${cell.join(', ')}.`);
   }

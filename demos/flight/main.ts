@@ -3,23 +3,29 @@ import { addQualityControl, addTimeControl, addWeatherControl } from '../shell/c
 import { element } from '../shell/dom.js';
 import { addFlashControl, reducedMotion } from '../shell/flashes.js';
 import { Shell } from '../shell/shell.js';
+import { clamp } from '../shell/space.js';
+import { airAt } from './cavern-air.js';
 import { startWorker } from './courier.js';
 import type { Look } from '../shell/walking/figure.js';
 import { Game, HOTBAR } from './game.js';
 import { addInput } from '../shell/walking/input.js';
 import { Landscape } from './landscape.js';
+import { palette } from './palette.js';
+import { STEP } from './streamer.js';
 
 const LASTING = 'What you build lasts until this page is reloaded or closed.';
+const SIGHTS =
+  'The brick stairs left of the street lead down to a cavern of lava, and a stream runs into the lake from the hill behind them.';
 const shell = new Shell('Explore', {
   mouse:
     'Click to take the mouse (Esc frees it), or drag to look. W A S D walk, Space jumps or rises, Shift runs or sinks. ' +
-    `Click or Q breaks, right-click or E places, 1 to 9 choose. F flies, T is the torch. ${LASTING}`,
-  touch: `The stick walks, or runs beyond its rim. A drag looks around. Break and Place work on the block under the cross. ${LASTING}`,
+    `Click or Q breaks, right-click or E places, 1 to 9 choose. F flies, T is the torch. ${SIGHTS} ${LASTING}`,
+  touch: `The stick walks, or runs beyond its rim. A drag looks around. Break and Place work on the block under the cross. ${SIGHTS} ${LASTING}`,
 });
 const counts = element(shell.header, 'p', { id: 'counts' });
 const game = new Game(shell.say);
 const { player } = game;
-const takeSpells = addInput(shell, game, HOTBAR);
+const takeSpells = addInput(shell, game, HOTBAR, palette());
 const settings = { frozen: reducedMotion.matches, timed: false };
 // The sun shines up the street, from over the lake.
 const clock = new Clock({ time: '16:20', heading: 75 });
@@ -32,6 +38,7 @@ shell.gui.add(game.torch, 'isHeld').name('Torch').listen();
 shell.gui.add(player.body, 'isFlying').name('Fly').listen();
 shell.gui.add(player, 'flyingSpeed', 4, 100, 1).name('Flying speed');
 shell.button('Jump a million blocks', () => game.jump(1_000_000));
+shell.button('Down to the cavern', () => game.goToCavern());
 shell.button('Back to the village', () => game.goHome());
 shell.gui.add(settings, 'frozen').name('Freeze');
 const safety = addFlashControl(shell);
@@ -43,9 +50,15 @@ shell.gui
 
 if (matchMedia('(pointer: coarse)').matches) shell.gui.close();
 
+/** `?distance=64` sets how far the land reaches each way, in blocks. */
+function landSide(isSoftware: boolean): number {
+  const distance = Number(new URLSearchParams(location.search).get('distance')) || (isSoftware ? 128 : 256);
+  return 2 * STEP * clamp(Math.round(distance / STEP), 1, 8);
+}
+
 shell.run(async ({ device, format, isSoftware }) => {
   if (!landscape) shell.say('Generating terrain…');
-  const land = (landscape ??= new Landscape(isSoftware ? 256 : 512, startWorker()));
+  const land = (landscape ??= new Landscape(landSide(isSoftware), startWorker()));
   await game.enter(land);
   const { world, bounds, horizon } = land;
   const options = { world, bounds, format, meshes: land.meshSource(), quality: qualityOn(isSoftware) };
@@ -61,7 +74,8 @@ shell.run(async ({ device, format, isSoftware }) => {
       const models = figures.map(({ look, ...placement }) => ({ model: modelOf(look), ...placement }));
       const { camera } = player;
       renderer.moveTo(land.bounds.origin);
-      renderer.encode(encoder, { target, camera, clock, weather, elapsed, horizon, models, lights, ...safety }, timer);
+      const air = { clock, weather, horizon, ...airAt(player.eye, Number(options.quality !== 'low')) };
+      renderer.encode(encoder, { target, camera, elapsed, models, lights, ...air, ...safety }, timer);
       const place = player.body.position.map((value) => Math.floor(value + 1e-4)).join(', ');
       const mebibytes = (renderer.byteLength / 2 ** 20).toFixed(1);
       counts.textContent = `At ${place}: ${land.columnCount} columns, ${mebibytes} MiB on the GPU.`;

@@ -2,7 +2,7 @@
 import type { BlockDefinition, Pixels } from 'fulgur';
 import { terrainPalette } from 'fulgur/terrain';
 import { bricks, lavaFrames, maskOfGreen, oreIn, reliefOf, streamFrames, withoutGreen } from './pictures.js';
-import { GRASS_TINT, LEAF_TINT } from './tints.js';
+import { GRASS_TINT, LAVA_TINT, LEAF_TINT } from './tints.js';
 import { wallTorches } from './wall-torch.js';
 
 /** A fluid fills its cell in this many steps. */
@@ -58,7 +58,7 @@ export function palette(): BlockDefinition[] {
   const blocks = [...terrainPalette(), { name: 'bricks', textures: { all: bricks() } }].map(dressed);
   const named = (name: string): BlockDefinition => blocks.find((block) => block.name === name)!;
   const steps: BlockDefinition = { ...named('cobbles'), name: 'steps +z', opacity: 0, closedFaces: ['-y', '+z'] };
-  const basalt = { ...named('stone'), name: 'basalt', color: '#9a9096' };
+  const basalt = { ...named('stone'), name: 'basalt', color: '#cfc4cc' };
   return [
     ...blocks,
     steps,
@@ -66,7 +66,17 @@ export function palette(): BlockDefinition[] {
     basalt,
     { ...basalt, name: 'glowing ore', emission: [5, 9, 11], ...oreIn(pictureOf(basalt)) },
     ...wallTorches(named('torch')),
-    ...levelsOf('stream', { opacity: 1, material: 'water', alpha: 1, animation: { frames: streamFrames(), seconds: 0.05 } }),
-    ...levelsOf('lava', { opacity: 1, emission: [15, 12, 10], animation: { frames: lavaFrames(), seconds: 0.3 } }),
+    ...levelsOf('stream', {
+      opacity: 1,
+      material: 'water',
+      alpha: 1,
+      animation: { frames: streamFrames(), seconds: 0.05 },
+    }),
+    ...levelsOf('lava', {
+      opacity: 1,
+      emission: [15, 12, 10],
+      tint: LAVA_TINT,
+      animation: { frames: lavaFrames(), seconds: 0.3 },
+    }),
   ];
 }

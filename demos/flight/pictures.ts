@@ -64,15 +64,16 @@ export const withoutGreen = (picture: Pixels): Pixels =>
     return isGreen(texel) ? [...grey(GREY_GAIN * texel[1]), texel[3]] : texel;
   });
 
-export const maskOfGreen = (picture: Pixels): Pixels => paint((x, y) => grey(isGreen(texelOf(picture, x, y)) ? 255 : 0));
+export const maskOfGreen = (picture: Pixels): Pixels =>
+  paint((x, y) => grey(isGreen(texelOf(picture, x, y)) ? 255 : 0));
 
 export const bricks = (): Pixels =>
   paint((x, y) => {
     const course = y >> 2;
     const along = (x + 4 * course) % SIDE;
     const speckle = 0.96 + 0.08 * grain(x, y, 1);
-    if (y % 4 === 3 || along % 8 === 0) return shaded([88, 76, 68], speckle);
-    return shaded([160, 84, 62], speckle * (0.88 + 0.22 * grain(along >> 3, course, 2)));
+    if (y % 4 === 3 || along % 8 === 0) return shaded([84, 74, 68], speckle);
+    return shaded([146, 88, 68], speckle * (0.88 + 0.22 * grain(along >> 3, course, 2)));
   });
 
 export function oreIn(rock: Pixels): Pick<BlockDefinition, 'textures' | 'glowMaps'> {
@@ -93,11 +94,11 @@ function flowing(painter: (along: number, across: number) => readonly number[]):
 export const streamFrames = (): ReturnType<typeof flowing> =>
   flowing((along, across) => {
     const streak = blotches(along, across, [4, 1], 5);
-    return streak > 0.8 ? [190, 220, 228, 252] : [...shaded([44, 118, 140], 0.85 + 0.4 * streak), 235];
+    return streak > 0.8 ? [132, 186, 200, 248] : [...shaded([48, 124, 144], 0.85 + 0.4 * streak), 235];
   });
 
 export const lavaFrames = (): ReturnType<typeof flowing> =>
   flowing((along, across) => {
     const heat = 0.6 * blotches(along, across, [4, 4], 6) + 0.4 * blotches(along, across, [2, 2], 7);
-    return [185 + 70 * heat, 35 + 135 * heat ** 2, 8 + 30 * heat ** 4];
+    return [200 + 55 * heat, 60 + 170 * heat ** 2, 8 + 60 * heat ** 4];
   });

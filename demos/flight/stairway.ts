@@ -28,20 +28,26 @@ function treads(): Tread[] {
     const [x, y] = [FOOT_X + step, BALCONY + step];
     return { first: [x, y, NORTH], last: [x, y, SOUTH], block: 'steps +x' };
   });
-  return [...upper, { first: [WEST, LANDING - 1, NORTH], last: [EAST, LANDING - 1, SOUTH], block: 'cobbles' }, ...lower];
+  return [
+    ...upper,
+    { first: [WEST, LANDING - 1, NORTH], last: [EAST, LANDING - 1, SOUTH], block: 'cobbles' },
+    ...lower,
+  ];
 }
 
 function buildGate(plot: Plot): void {
   const back = GATE_Z - HEADROOM - 1;
   plot.fill([WEST - 1, STREET, back], [EAST + 1, STREET, GATE_Z], 'bricks');
-  plot.fill([WEST - 1, STREET - 1, GATE_Z], [EAST + 1, STREET + 3, GATE_Z], 'bricks');
+  plot.fill([WEST - 1, STREET + 1, GATE_Z], [EAST + 1, STREET + 1, GATE_Z], 'bricks');
   plot.fill([WEST, STREET, back + 1], [EAST, STREET + 2, GATE_Z + 1], 'air');
-  for (const x of [WEST - 1, EAST + 1]) plot.set([x, STREET + 2, GATE_Z + 1], 'wall torch +z');
+  for (const x of [WEST - 1, EAST + 1]) plot.set([x, STREET + 1, GATE_Z + 1], 'wall torch +z');
 }
 
 function buildBalcony(plot: Plot): void {
   const [front, back] = [FOOT_X - 5, FOOT_X - 1];
-  plot.fill([front, BALCONY - 5, NORTH - 2], [back, BALCONY - 1, SOUTH + 2], 'cobbles');
+  // It steps down to the shore on both sides.
+  for (let drop = 0; drop < 5; drop++)
+    plot.fill([front, BALCONY - 8, NORTH - 2 - drop], [back, BALCONY - 1 - drop, SOUTH + 2 + drop], 'cobbles');
   plot.fill([front, BALCONY, NORTH - 2], [back, BALCONY + HEADROOM, SOUTH + 2], 'air');
   for (const z of [NORTH - 1, SOUTH + 1]) plot.set([back, BALCONY + 2, z], 'wall torch -x');
 }

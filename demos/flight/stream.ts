@@ -7,8 +7,14 @@ const LAKE_HEIGHT = 18;
 const HALF_WIDTH = 1.5;
 /** The surface follows the hill's mean height over this many blocks each way, and lies this far below it. */
 const SMOOTHING = 4;
-const SUNK = 0.7;
+const SUNK = 1;
 const LEAST_DEPTH = 0.3;
+const SIDES = [
+  [-1, 0],
+  [1, 0],
+  [0, -1],
+  [0, 1],
+];
 
 const middleAt = (x: number): number => 27 + 1.6 * Math.sin(x / 4.5);
 const isChannel = (x: number, z: number): boolean => x >= SPRING_X && Math.abs(z - middleAt(x)) < HALF_WIDTH;
@@ -29,8 +35,9 @@ export function layStream(plot: Plot, terrain: Terrain): void {
       plot.fill([x, bed, z], [x, ground + 1, z], 'air');
       plot.set([x, bed, z], 'gravel');
       plot.pour([x, bed + 1, z], surface, 'stream');
-    } else if (isChannel(x - 1, z) || isChannel(x + 1, z) || isChannel(x, z - 1) || isChannel(x, z + 1)) {
-      const brim = Math.ceil(surfaceAt(terrain, x - 1));
+    } else {
+      const wetSides = SIDES.filter(([east, south]) => isChannel(x + east, z + south));
+      const brim = Math.ceil(Math.max(...wetSides.map(([east]) => surfaceAt(terrain, x + east))));
       if (ground < brim) plot.fill([x, ground - 1, z], [x, brim - 1, z], 'grass');
     }
   }

@@ -59,7 +59,9 @@ export class Streamer {
         columns.set(columnKey(x, z), { origin: [x, WORLD_FLOOR, z], size: [STEP, WORLD_HEIGHT, STEP] });
     }
     const blocks = {
-      loaded: [...columns].flatMap(([key, box]) => (before.has(key) ? [] : { box, ids: this.#generate(key, box), tints: tintsOver(box) })),
+      loaded: [...columns].flatMap(([key, box]) =>
+        before.has(key) ? [] : { box, ids: this.#generate(key, box), tints: tintsOver(box) },
+      ),
       unloaded: [...before].flatMap(([key, box]) => (columns.has(key) ? [] : box)),
     };
     this.#columns = columns;

@@ -1,8 +1,9 @@
 // A torch that leans out from a wall: its model, its four turns, and where it can hang.
-import { turnBlock, type BlockDefinition, type BlockModel, type RayHit, type Vec3, type VoxelWorld } from 'fulgur';
+import { turnBlock, type BlockDefinition, type BlockModel, type RayHit, type Vec3, type ShapeBox } from 'fulgur';
 import { mat4d, vec3d, type Mat4d } from 'wgpu-matrix';
 import { meshBoxes, type PaintedBox } from '../shell/walking/boxes.js';
-import { blockAt, type Land } from '../shell/walking/obstacles.js';
+import { planPlacing, type Outcome, type Site } from '../shell/walking/building.js';
+import { blockAt, isLiquid, type Land } from '../shell/walking/obstacles.js';
 
 /** Each is a quarter turn from the one before, and is named after the way that it leans. */
 const LEANS = [
@@ -38,15 +39,21 @@ export function wallTorches({ opacity, emission, textures }: BlockDefinition): B
   return LEANS.map(({ name }, turns) => turnBlock({ name, opacity, emission, textures, model }, { y: 90 * turns }));
 }
 
-/** The name of the torch that leans along a normal, which is the standing one for any but a wall's. */
-export const torchAlong = (normal: Vec3): string =>
-  LEANS.find((lean) => lean.normal.every((value, axis) => value === normal[axis]))?.name ?? 'torch';
-
-/** Only the side or the top of a whole block holds a torch. */
-export function holdsTorch(world: VoxelWorld, { id, normal }: RayHit): boolean {
-  const { shape, fluid, material } = world.palette[id];
+/** A torch hangs on the side of a whole block, and stands on anything. */
+export function planTorch(site: Site, hit: RayHit | undefined, bodies: readonly ShapeBox[]): Outcome {
+  const { world } = site;
+  const plan = (name: string): Outcome => {
+    const outcome = planPlacing(site, hit, world.idOf(name), bodies);
+    return typeof outcome !== 'string' && isLiquid(blockAt(site, outcome.cell))
+      ? 'A torch needs a dry place.'
+      : outcome;
+  };
+  if (!hit) return plan('torch');
+  const { shape, crossed, model } = world.palette[hit.id];
+  if (crossed || (hit.normal[1] > 0 && !model)) return plan('torch');
+  const lean = LEANS.find(({ normal }) => normal.every((value, axis) => value === hit.normal[axis]));
   const isWhole = shape.some(({ min, max }) => Math.max(...min) === 0 && Math.min(...max) === 1);
-  return isWhole && fluid === undefined && material !== 'water' && normal[1] >= 0;
+  return lean && isWhole ? plan(lean.name) : 'A torch needs a wall or a floor.';
 }
 
 /** The cells of the torches that hang on a cell. */

@@ -73,7 +73,9 @@ export class Body {
   #accelerate(land: Land, { x, z, rise }: Intent, seconds: number): void {
     const { velocity, position } = this;
     const waist = position[1] + this.#shape.max[1] / 2;
-    this.isSwimming = !this.isFlying && isWater(blockAt(land, position.with(1, waist)));
+    const around = blockAt(land, position.with(1, waist));
+    const surface = Math.floor(waist) + (around.level ?? 1);
+    this.isSwimming = !this.isFlying && isWater(around) && waist < surface;
     const grip = GRIP[this.isFlying ? 'flight' : this.isSwimming ? 'water' : this.isGrounded ? 'ground' : 'air'];
     const share = this.isSwimming ? SWIM.share : 1;
     velocity[0] = approach(velocity[0], share * x, grip, seconds);
@@ -82,7 +84,7 @@ export class Body {
     else if (this.isSwimming) {
       // The lift fades just below the surface, where a swimmer comes to rest without bobbing.
       const isDeep = isWater(blockAt(land, position.with(1, waist + 1)));
-      const lift = isDeep ? SWIM.float : Math.min(SWIM.float, 1.5 * (Math.floor(waist) + 0.9 - waist));
+      const lift = isDeep ? SWIM.float : Math.min(SWIM.float, 1.5 * (surface - 0.1 - waist));
       velocity[1] = approach(velocity[1], rise === 0 ? lift : Math.sign(rise) * SWIM.stroke, grip, seconds);
     } else if (this.isGrounded && rise > 0) velocity[1] = JUMP_SPEED;
   }

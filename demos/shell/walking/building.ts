@@ -2,7 +2,7 @@
 import { raycast, type Ray, type RayHit, type ShapeBox, type Vec3 } from 'fulgur';
 import { DOUBLE_SLAB, slabToDouble } from '../slabs.js';
 import { isInBox } from '../space.js';
-import { blockAt, isWater, overlap, shifted, solidBoxesOf, type Land } from './obstacles.js';
+import { blockAt, isLiquid, isWater, overlap, shifted, solidBoxesOf, type Land } from './obstacles.js';
 
 const REACH = 7;
 const SIDES_AND_TOP = [
@@ -47,8 +47,10 @@ export function planBreaking(site: Site, hit: RayHit | undefined): Outcome {
   const { cell } = hit;
   if (cell[1] === site.bounds.origin[1]) return 'The floor of the world stays.';
   if (site.isPoured(cell)) return { cell, id: 0 };
+  const { fluid } = blockAt(site, cell);
+  if (fluid) return `The ${fluid} cannot be broken, only built over.`;
   // Water does not flow, so a hole in a lake is filled here. One wet side is a shore.
-  const isLake = (beside: Vec3): boolean => isWater(blockAt(site, beside)) && !site.isPoured(beside);
+  const isLake = (beside: Vec3): boolean => blockAt(site, beside).name === 'water' && !site.isPoured(beside);
   const wetSides = SIDES_AND_TOP.filter((side) => isLake(stepped(cell, side)));
   const isFlooded = wetSides.length > 1 || wetSides.some(([, up]) => up > 0);
   return { cell, id: isFlooded ? site.world.idOf('water') : 0 };
@@ -60,11 +62,11 @@ export function planPlacing(site: Site, hit: RayHit | undefined, id: number, bod
   const { world, bounds } = site;
   const [target, placed] = [world.palette[hit.id], world.palette[id]];
   const slab = slabToDouble(world, hit, placed.name);
-  const givesWay = target.crossed || (isWater(target) && !isWater(placed));
+  const givesWay = target.crossed || (isLiquid(target) && !isLiquid(placed));
   const cell = slab ?? (givesWay ? hit.cell : stepped(hit.cell, hit.normal));
   if (!isInBox(bounds, cell)) return 'That is beyond the edge of the world.';
   const present = blockAt(site, cell);
-  const isTaken = solidBoxesOf(present).length > 0 || (isWater(present) && isWater(placed));
+  const isTaken = solidBoxesOf(present).length > 0 || present.model || (isLiquid(present) && isLiquid(placed));
   if (isTaken && !slab) return `There is ${present.name} there already.`;
   const edit = { cell, id: slab ? world.idOf(DOUBLE_SLAB) : id };
   const boxes = solidBoxesOf(world.palette[edit.id]).map((box) => shifted(box, cell));

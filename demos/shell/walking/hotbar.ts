@@ -1,4 +1,4 @@
-import { VoxelWorld } from 'fulgur';
+import { VoxelWorld, type BlockDefinition } from 'fulgur';
 import { terrainPalette } from 'fulgur/terrain';
 import { element } from '../dom.js';
 import { drawIcon } from './block-icon.js';
@@ -15,11 +15,10 @@ export class Hotbar {
   #slot = 0;
   #wheel = 0;
 
-  /** `names` are of the terrain's palette. */
-  constructor(parent: HTMLElement, names: readonly string[]) {
+  constructor(parent: HTMLElement, names: readonly string[], palette: BlockDefinition[] = terrainPalette()) {
     this.#names = names;
     const bar = element(parent, 'div', { id: 'hotbar', role: 'toolbar', ariaLabel: 'Block to place' });
-    const blocks = new VoxelWorld({ palette: terrainPalette() });
+    const blocks = new VoxelWorld({ palette });
     this.#label = element(bar, 'output');
     this.#buttons = names.map((name, slot) => {
       const button = element(bar, 'button', { ariaLabel: name, title: `${name} (${slot + 1})` });

@@ -1,4 +1,5 @@
 // Joins keys, mouse and fingers to the game.
+import type { BlockDefinition } from 'fulgur';
 import { element } from '../dom.js';
 import type { Shell } from '../shell.js';
 import type { Actions } from './actions.js';
@@ -21,10 +22,15 @@ interface Played {
 const now = (): number => performance.now() / 1000;
 
 /** Returns a function to call once a frame, which gives the steering since the last. */
-export function addInput(shell: Shell, game: Played, blocks: readonly string[]): () => Spell[] {
+export function addInput(
+  shell: Shell,
+  game: Played,
+  blocks: readonly string[],
+  palette?: BlockDefinition[],
+): () => Spell[] {
   const { player, torch } = game;
   const hud = element(shell.picture, 'div', { id: 'hud', className: 'overlay' });
-  const hotbar = new Hotbar(hud, blocks);
+  const hotbar = new Hotbar(hud, blocks, palette);
   const log = new SteeringLog();
   const redrawn =
     <Given extends unknown[]>(act: (...given: Given) => unknown) =>

@@ -10,11 +10,16 @@ export interface Land {
   readonly bounds: Box;
 }
 
-export const isWater = (block: Block): boolean => block.name === 'water';
+export const isWater = (block: Block): boolean => block.material === 'water';
+
+/** Water, or any other fluid. */
+export const isLiquid = (block: Block): boolean => isWater(block) || block.fluid !== undefined;
 
 export const blockAt = ({ world }: Land, point: Vec3): Block => world.palette[world.getBlock(point.map(Math.floor))];
 
-export const solidBoxesOf = (block: Block): readonly ShapeBox[] => (block.crossed || isWater(block) ? [] : block.shape);
+/** Plants and fittings on a wall are brushed past. */
+export const solidBoxesOf = (block: Block): readonly ShapeBox[] =>
+  block.crossed || block.model || isLiquid(block) ? [] : block.shape;
 
 export const shifted = ({ min, max }: ShapeBox, offset: Vec3): ShapeBox => ({
   min: min.map((value, axis) => value + offset[axis]),
@@ -59,10 +64,10 @@ export function sweep(land: Land, box: ShapeBox, axis: number, distance: number)
   return Math.sign(distance) * reach;
 }
 
-/** The top of the highest block in a column that is solid or water. */
+/** The top of the highest block in a column that is solid or liquid. */
 export function surfaceAt(land: Land, x: number, z: number): { height: number; block: Block } {
   for (let y = land.bounds.origin[1] + land.bounds.size[1] - 1; ; y--) {
     const block = blockAt(land, [x, y, z]);
-    if (isWater(block) || solidBoxesOf(block).length > 0 || y < land.bounds.origin[1]) return { height: y + 1, block };
+    if (isLiquid(block) || solidBoxesOf(block).length > 0 || y < land.bounds.origin[1]) return { height: y + 1, block };
   }
 }
