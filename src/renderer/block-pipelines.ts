@@ -42,11 +42,13 @@ export const cellsFor = (kind: QuadKind, { kindsInCells }: PaletteNeeds): number
 
 /** Keys that would make the same pipeline are the same. What a finer mode does not light takes the flood's light. */
 export function blockKey(layer: BlockLayer, mode: BlockKey[1], terms: number, needs: PaletteNeeds): BlockKey {
-  const cells = cellsFor(layer === 'waterDepth' ? 'water' : layer === 'glassBehindWater' ? 'glass' : layer, needs);
+  const kind = layer === 'waterDepth' ? 'water' : layer === 'glassBehindWater' ? 'glass' : layer;
+  const cells = cellsFor(kind, needs);
   if (layer === 'waterDepth') return [layer, 'flood', 0, 0, cells];
   if (mode === 'levels') return [layer, mode, 0, 0, cells];
   const isLit = takesRays(layer) || (layer === 'model' && mode === 'bounced');
-  return [layer, (mode === 'rays' || mode === 'bounced') && !isLit ? 'flood' : mode, terms, needs.maps, cells];
+  const shown = (mode === 'rays' || mode === 'bounced') && !isLit ? 'flood' : mode;
+  return [layer, shown, terms, needs.maps.get(kind) ?? 0, cells];
 }
 
 /** All that a mode may need for a palette. */

@@ -16,8 +16,8 @@ export interface PaletteNeeds {
   /** The kinds of quad that it makes, and those among which are facets or slopes. */
   readonly kinds: ReadonlySet<QuadKind>;
   readonly kindsInCells: ReadonlySet<QuadKind>;
-  /** `MAPS` in maps.wgsl. */
-  readonly maps: number;
+  /** `MAPS` in maps.wgsl, for each kind of quad. Water does not pay for the maps of stone. */
+  readonly maps: ReadonlyMap<QuadKind, number>;
 }
 
 const animationsOf = (block: Block): Required<Animation<unknown>>[] =>
@@ -42,7 +42,7 @@ export class Materials implements PaletteNeeds {
   readonly sampler: GPUSampler;
   readonly kinds = new Set<QuadKind>(['opaque']);
   readonly kindsInCells = new Set<QuadKind>();
-  maps = 0;
+  readonly maps = new Map<QuadKind, number>();
   /** Whether an opaque block, a cut-out or a model mirrors anything. */
   hasSheen = false;
   readonly #queue: GPUQueue;
@@ -85,7 +85,8 @@ export class Materials implements PaletteNeeds {
     const kind = drawnAs(block);
     if (block.shape.length > 0 && !block.model) this.kinds.add(kind);
     for (const each of kindsInCellsOf(block)) for (const set of [this.kinds, this.kindsInCells]) set.add(each);
-    this.maps |= mapsOf(block);
+    for (const each of [kind, ...kindsInCellsOf(block)])
+      this.maps.set(each, mapsOf(block) | (this.maps.get(each) ?? 0));
     this.hasSheen ||= (kind === 'opaque' || kind === 'cutout' || Boolean(block.model)) && hasSheen(block);
     this.#firstFacets.push(this.#firstFacets[id] + facetsOf(block).length);
     if (animationsOf(block).length === 0) return;
