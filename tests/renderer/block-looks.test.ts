@@ -63,6 +63,8 @@ const BLOCKS = {
   'low lava': { fluid: 'lava', level: 0.125, color: '#f00' },
   'high water': { fluid: 'water', level: 0.875, material: 'water', color: '#00f', alpha: 1, roughness: 1, opacity: 0 },
   'low water': { fluid: 'water', level: 0.125, material: 'water', color: '#00f', alpha: 1, roughness: 1, opacity: 0 },
+  'full water': { fluid: 'water', material: 'water', color: '#08f', opacity: 0 },
+  'water cube': { material: 'water', color: '#08f', opacity: 0 },
 } satisfies Record<string, Omit<BlockDefinition, 'name'>>;
 
 interface Stage extends Studio {
@@ -274,6 +276,19 @@ test.each(['lava', 'water'])('%s slopes from a high cell to a low one', async (f
       [3.3, 0.4],
     ].map(([x, y]) => isFluid(x, y)),
   ).toEqual([false, false, false, false]);
+});
+
+test("the side of a fluid's top cell is no more a top than a cube's side is", async () => {
+  const stage = await createStage();
+  // From outside with far ground behind it, and from inside at a slant.
+  for (const position of [
+    [0.5, 0.9, 2],
+    [0.5, 0.5, 0.9],
+  ]) {
+    const frame = { ...day, camera: { position, target: [0.6, 0.5, 0] } };
+    const fluid = await stage.with('full water', CELL, frame);
+    expect(changedShare(fluid, await stage.with('water cube', CELL, frame))).toBeLessThan(0.01);
+  }
 });
 
 test('in every mode a model is lit about as a cube is, and one of glass lets the ground through', async () => {

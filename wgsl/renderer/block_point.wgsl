@@ -133,10 +133,10 @@ fn faceOf(point: BlockPoint) -> u32 {
   return (point.bits >> 16u) & 7u;
 }
 
-// A normal of no length counts as pointing up.
+// A normal of no length counts as pointing up. A level one stays exactly level, as water tells its sides by that.
 fn normalOf(point: BlockPoint) -> vec3f {
   if isFacet(point.bits) || isSlope(point.bits) {
-    return normalize(point.normal + vec3f(0.0, 1e-12, 0.0));
+    return normalize(select(point.normal, vec3f(0.0, 1.0, 0.0), dot(point.normal, point.normal) < 1e-24));
   }
   return faceNormal(faceOf(point));
 }
