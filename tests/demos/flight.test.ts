@@ -59,6 +59,13 @@ describe('the player', () => {
     expect(player.body.isSwimming).toBe(false);
   });
 
+  test('floats as deep in a fluid that fills only part of its top cell', () => {
+    const land = yard([POOL]);
+    const shallows = land.world.addBlockType({ name: 'shallows', material: 'water', fluid: 'water', level: 0.25 });
+    land.world.fill({ origin: [0, 4, 8], size: [16, 1, 8] }, shallows);
+    expect(hold(playerIn(land, [8.5, 9, 12.5]), land, {}, 10)[1]).toBeCloseTo(3.25, 1);
+  });
+
   test.each([3, 30, 144])('goes as far and jumps as high at %i frames a second', (rate) => {
     const land = yard();
     const [player, log] = [playerIn(land), new SteeringLog()];

@@ -1,13 +1,13 @@
 import { Renderer, VoxelWorld, type MeshChanges } from 'fulgur';
 import { CpuFloodLight } from 'fulgur/cpu';
-import { terrainPalette } from 'fulgur/terrain';
 import { expect, onTestFinished, test } from 'vitest';
+import { palette } from '../../demos/flight/palette.js';
 import { applyBlocks, STEP, Streamer } from '../../demos/flight/streamer.js';
 import { device, submit } from '../support/gpu.js';
 import { maxDifference } from '../support/pictures.js';
 
 test('memory stays flat over 5,000 blocks, a million from the origin, and the light equals a fresh solve', async () => {
-  const [streamer, world] = [new Streamer(), new VoxelWorld({ palette: terrainPalette() })];
+  const [streamer, world] = [new Streamer(), new VoxelWorld({ palette: palette() })];
   const size = [64, 96, 32];
   let meshes: MeshChanges = new Map();
   const renderer = await Renderer.create(device, {

@@ -15,8 +15,8 @@ const mebibytesOf = ({ page }: DemoPage): Promise<number> =>
 const PATIENCE = { timeout: 60_000 };
 
 test('flight: keys, mouse and fingers walk and build, also a million blocks out', async () => {
-  const demo = await demos.open('flight/', async (page) => {
-    await page.setViewport({ width: 600, height: 240, hasTouch: true });
+  const demo = await demos.open('flight/?distance=32', async (page) => {
+    await page.setViewport({ width: 600, height: 240, deviceScaleFactor: 0.5, hasTouch: true });
     // It starts frozen, so that no animal strolls into the way.
     await page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]);
   });
@@ -26,6 +26,8 @@ test('flight: keys, mouse and fingers walk and build, also a million blocks out'
   await demo.status(/^Welcome/);
   expect(await placeOf(demo)).toEqual([0, 20, 19]);
 
+  // Without the torch's light, half as many pipelines are compiled for the frames to come.
+  await keyboard.press('KeyT');
   await demo.drag([300, 80], [300, 200]);
   const before = await demo.picture();
   await keyboard.press('Digit5');
@@ -48,6 +50,7 @@ test('flight: keys, mouse and fingers walk and build, also a million blocks out'
 
   await page.click('.lil-root > .lil-title');
   await page.waitForSelector('.lil-root:not(.lil-closed, .lil-transition)');
+  expect(await demo.shown('Torch')).toBe('false');
   // The game hears a digit while a list has the focus.
   await demo.focus('Weather');
   await keyboard.press('Digit3');
@@ -68,10 +71,11 @@ test('flight: keys, mouse and fingers walk and build, also a million blocks out'
 });
 
 test(
-  'bench: every kernel equals its twin in the browser, the report can be downloaded, and a run can be stopped',
+  'bench: the kernels equal their twins in the browser, the report can be downloaded, and a run can be stopped',
   { timeout: 300_000 },
   async () => {
-    const demo = await demos.open('bench/?run=verify');
+    // Those checks compile two whole renderers. tests/renderer holds the meter to its twin, and other pages draw each mode.
+    const demo = await demos.open('bench/?run=verify&skip=renderer');
     await demo.status(/^Done on /, 280_000);
     const report = await demo.page.$eval(
       'a[download]',
