@@ -6,13 +6,13 @@ import { describe, expect, test } from 'vitest';
 import { airAt } from '../../demos/flight/cavern-air.js';
 import { Game } from '../../demos/flight/game.js';
 import { Landscape } from '../../demos/flight/landscape.js';
-import { blockAt, isLiquid, solidBoxesOf } from '../../demos/flight/obstacles.js';
+import { blockAt, isLiquid, solidBoxesOf } from '../../demos/shell/walking/obstacles.js';
 import { palette } from '../../demos/flight/palette.js';
 import { generate } from '../../demos/flight/scenery.js';
 import { STAIRS_FOOT } from '../../demos/flight/stairway.js';
-import { IDLE, type Steering } from '../../demos/flight/steering.js';
+import { IDLE, type Steering } from '../../demos/shell/walking/steering.js';
 import { Streamer } from '../../demos/flight/streamer.js';
-import { swatchAt } from '../../demos/flight/swatch.js';
+import { swatchAt } from '../../demos/shell/walking/swatch.js';
 import { torchesOn } from '../../demos/flight/wall-torch.js';
 import { forEachCell } from '../../src/core/box.js';
 

@@ -26,8 +26,8 @@ test('flight: keys, mouse and fingers walk and build, also a million blocks out'
   await demo.status(/^Welcome/);
   expect(await placeOf(demo)).toEqual([0, 20, 19]);
 
-  // Without the torch's light, half as many pipelines are compiled for the frames to come.
-  await keyboard.press('KeyT');
+  // The pipelines that are still to come are only faster, and take longer to compile than these few frames do to draw.
+  await page.evaluate(() => void (GPUDevice.prototype.createRenderPipelineAsync = () => new Promise(() => {})));
   await demo.drag([300, 80], [300, 200]);
   const before = await demo.picture();
   await keyboard.press('Digit5');
@@ -50,7 +50,6 @@ test('flight: keys, mouse and fingers walk and build, also a million blocks out'
 
   await page.click('.lil-root > .lil-title');
   await page.waitForSelector('.lil-root:not(.lil-closed, .lil-transition)');
-  expect(await demo.shown('Torch')).toBe('false');
   // The game hears a digit while a list has the focus.
   await demo.focus('Weather');
   await keyboard.press('Digit3');
