@@ -15,7 +15,7 @@ import { STEP } from './streamer.js';
 
 const LASTING = 'What you build lasts until this page is reloaded or closed.';
 const SIGHTS =
-  'The brick stairs left of the street lead down to a cavern of lava, and a stream runs into the lake from the hill behind them.';
+  'The brick stairs left of the street lead down to a cavern of lava, and farther left a stream runs down to the lake.';
 const shell = new Shell('Explore', {
   mouse:
     'Click to take the mouse (Esc frees it), or drag to look. W A S D walk, Space jumps or rises, Shift runs or sinks. ' +

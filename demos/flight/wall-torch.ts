@@ -16,8 +16,8 @@ const TILT_RADIANS = 0.4;
 
 function part(boxes: readonly PaintedBox[], transform: Mat4d, glow: number): BlockModel {
   const mesh = meshBoxes(boxes);
-  const eachVertex = (values: number[], move: (vertex: number[]) => Iterable<number>): number[] =>
-    values.flatMap((_, at) => (at % 3 === 0 ? [...move(values.slice(at, at + 3))] : []));
+  const eachVertex = (values: number[], move: (vertex: number[]) => ArrayLike<number>): number[] =>
+    values.flatMap((_, at) => (at % 3 === 0 ? Array.from(move(values.slice(at, at + 3))) : []));
   return {
     ...mesh,
     positions: eachVertex(mesh.positions, (position) => vec3d.transformMat4(position, transform)),

@@ -23,7 +23,9 @@ const scenery = { world, bounds };
 
 function cellsOf(isWanted: (block: Block) => boolean): Vec3[] {
   const cells: Vec3[] = [];
-  forEachCell(bounds, (x, y, z) => void (isWanted(blockAt(scenery, [x, y, z])) && cells.push([x, y, z])));
+  forEachCell(bounds, (x, y, z) => {
+    if (isWanted(blockAt(scenery, [x, y, z]))) cells.push([x, y, z]);
+  });
   return cells;
 }
 
