@@ -84,6 +84,12 @@ export class BabylonFlood {
     return copyBox(this.#options.bounds);
   }
 
+  /** Whether a worker still owes light for what the last `update` saw. */
+  get isPending(): boolean {
+    const light = this.#source?.light;
+    return light instanceof GlFloodLight && light.isPending;
+  }
+
   /** Slides the bounds to a new origin. */
   moveTo(origin: Vec3): void {
     this.#options = { ...this.#options, bounds: checkBox('bounds', { origin, size: this.#options.bounds.size }) };
