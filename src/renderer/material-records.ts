@@ -11,7 +11,7 @@ import { isTinted, mainPartOf } from '../world/mean-color.js';
 import { WHITE_PICTURE, type Pixels } from '../world/picture.js';
 import type { PicturePages } from './picture-pages.js';
 
-const { UNTINTED, FACET_IS_THIN } = constants;
+const { UNTINTED, FACET_IS_THIN, FACET_IS_CLAMPED } = constants;
 
 type MaterialRecord = Parameters<typeof MATERIAL.pack>[0];
 type FacetRecord = Parameters<typeof FACET.pack>[0];
@@ -88,6 +88,12 @@ function vertexColor(
   return [...multiply(multiply(color, own), [red, green, blue]), alpha * share * opacity];
 }
 
+/** An opaque picture wraps all the same, so that it meets its neighbour's as a cube's does. */
+function flagsOf(block: Block, part: ModelPart): number {
+  if (clearnessOf(block, part) !== 'cutout') return 0;
+  return FACET_IS_THIN | (part.uvs?.every((value) => value >= 0 && value <= 1) ? FACET_IS_CLAMPED : 0);
+}
+
 export function facetRecords(block: Block, pages: PicturePages, time: number): FacetRecord[] {
   const lookOf = (part: ModelPart): Omit<FacetRecord, 'positions' | 'normals' | 'colors'> => ({
     finish: [part.glow ?? glowOf(block), part.roughness ?? block.roughness, part.metal ?? block.metal],
@@ -96,7 +102,7 @@ export function facetRecords(block: Block, pages: PicturePages, time: number): F
       ...dataPlaces(pages, [part.normalMap, part.roughnessMap, part.glowMap]),
       block.tint && isTinted(block.model!, part) ? pages.placeOf(WHITE_PICTURE) : UNTINTED,
     ],
-    flags: clearnessOf(block, part) === 'cutout' ? FACET_IS_THIN : 0,
+    flags: flagsOf(block, part),
   });
   const looks = new Map(block.model?.map((part) => [part, lookOf(part)]));
   const recordOf = ({ part, vertices, isBack }: Facet): FacetRecord => {

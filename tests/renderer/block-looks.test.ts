@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { ballMesh } from '../../bench/ball.js';
 import { normalize } from '../../src/core/vector.js';
 import { expectRefusal } from '../support/errors.js';
-import { changedShare, maxDifference, pictureOf } from '../support/pictures.js';
+import { changedShare, maxDifference, pictureOf, pixelsIn } from '../support/pictures.js';
 import { boxModel, CUBE_MODEL } from '../world/meshes.js';
 import { colorAt, createStudio, lookingDown, placedAt, plain, shadowOf, valueAt, type Studio } from './studio.js';
 
@@ -142,6 +142,17 @@ test('a ball that is wider than its cell is shaded smoothly, and stops the sun a
       0.7 * valueAt(await stage.shoot({ ...frame, camera: low }), low, spot),
     );
   }
+});
+
+test("a cut-out's foot does not show at its top", async () => {
+  const stage = await createStage();
+  const texture = pictureOf([255, 0, 0], (_, y) => (y > 11 ? 255 : 0));
+  stage.world.addBlockType({ name: 'sprout', opacity: 0, model: { ...boxModel([0, 0, 0], [1, 1, 1], [5]), texture } });
+  const frame = { ...day, camera: { position: [0.4, 0.9, 2], target: [0.5, 0.6, 1], up: [0.1, 1, 0] } };
+  const picture = await stage.with('sprout', CELL, frame);
+  const isRed = ([red, green]: readonly number[]): boolean => red > green + 50;
+  expect(pixelsIn(picture, [0, 0.5, 1, 1]).filter(isRed).length).toBeGreaterThan(200);
+  expect(pixelsIn(picture, [0, 0, 1, 0.5]).filter(isRed)).toEqual([]);
 });
 
 test('a tint colours only its texels and its parts, by place, also after the bounds move far', async () => {

@@ -2,8 +2,8 @@
 
 import package::renderer::block_point::{BlockPoint, normalOf};
 import package::renderer::maps::{GLOW_MAPS, mappedGlow, MAPS, NORMAL_MAPS, ROUGHNESS_MAPS, TINT_MASKS, TINTS};
-import package::renderer::palette::{samplePicture, tintAt, UNTINTED, WHITE_PICTURE};
-import package::renderer::quads::QUAD_CROSSED;
+import package::renderer::palette::{FACET_IS_CLAMPED, samplePicture, tintAt, UNTINTED, WHITE_PICTURE};
+import package::renderer::quads::{isFacet, QUAD_CROSSED};
 import package::renderer::shading::finish::glowingShare;
 import package::renderer::shading::reach::Reach;
 import package::renderer::shading::relief::{noRelief, Relief, reliefAt, withRelief};
@@ -19,8 +19,13 @@ struct Look {
   relief: Relief,
 }
 
+fn colorCoordinates(point: BlockPoint) -> vec2f {
+  let halfTexel = vec2f(0.5 / f32(1u << (point.picture >> 24u)));
+  return select(point.uv, clamp(point.uv, halfTexel, 1.0 - halfTexel), isFacet(point.bits) && (point.bits & FACET_IS_CLAMPED) != 0u);
+}
+
 fn lookAt(point: BlockPoint) -> Look {
-  let texel = samplePicture(point.uv, point.picture);
+  let texel = samplePicture(colorCoordinates(point), point.picture);
   let color = texel.color.rgb / max(texel.color.a, 1e-3);
   var look = Look(
     min(color, vec3f(1.0)) * point.color.rgb,

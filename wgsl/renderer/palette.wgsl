@@ -35,6 +35,8 @@ struct Facet {
 
 // It has holes, so it is likely a plane, whose normals may point anywhere.
 const FACET_IS_THIN = 0x40000000u;
+// Its part's uvs stay within the picture, whose far edge must then not bleed in.
+const FACET_IS_CLAMPED = 0x20000000u;
 
 // The first picture's place. As a tint mask it lets all the tint through.
 const WHITE_PICTURE = 0u;
