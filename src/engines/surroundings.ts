@@ -5,6 +5,7 @@ import { HALO } from '../flood/layout.js';
 import { GroundMap } from '../grid/ground-map.js';
 import { gpuTexelStore, type TexelStore } from '../grid/texel-store.js';
 import { TraceTextures } from '../grid/trace-textures.js';
+import { allowanceOf } from '../grid/upload-queue.js';
 import type { GlFloodLight } from '../webgl/gl-flood-light.js';
 import { GlTexelStore } from '../webgl/texel-store.js';
 import { chunkOriginOf } from '../world/chunk.js';
@@ -19,7 +20,7 @@ export type TextureName = (typeof FLOOD_TEXTURES)[number] | (typeof SHADOW_TEXTU
 export const uniformNameOf = (name: string): string => `fulgur${name[0].toUpperCase()}${name.slice(1)}`;
 
 /** With a worker, the milliseconds of a frame after which the rest of the uploads wait for the next. */
-const FRAME_BUDGET = 0.8;
+const FRAME_BUDGET = 0.5;
 
 interface Flood<Texture> {
   readonly world: VoxelWorld;
@@ -61,10 +62,10 @@ export class Surroundings<Texture> {
 
   follow(): void {
     if (this.#isDestroyed) return;
-    const deadline = performance.now() + this.#budget;
+    const hasTime = allowanceOf(this.#budget);
     const window = growBox(this.#flood.bounds, HALO);
-    this.#blocks?.follow(window, deadline);
-    this.#ground.follow(window, deadline);
+    this.#blocks?.follow(window, hasTime);
+    this.#ground.follow(window, hasTime);
     const anchor = chunkOriginOf(window.origin);
     this.matrices.set(anchor, this.#flood.window, this.#ground.placement, this.#blocks?.placement);
   }

@@ -3,12 +3,12 @@
 import { boxEnd, type Box } from '../core/box.js';
 import { modulo } from '../core/scalar.js';
 import { isSolid, type Block } from '../world/block.js';
-import { CHUNK_SIDE, indexInChunk } from '../world/chunk.js';
+import { CHUNK_LAYER, CHUNK_SIDE, indexInChunk } from '../world/chunk.js';
 import { BOTTOMLESS, ColumnHeights, columnsOf } from '../world/column-heights.js';
 import { extendTable } from '../world/id-table.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import type { TexelStore } from './texel-store.js';
-import { UploadQueue } from './upload-queue.js';
+import { UNLIMITED, UploadQueue } from './upload-queue.js';
 
 /** How far the map reaches past each side of the window, at least. */
 const GROUND_MARGIN = 256;
@@ -54,7 +54,7 @@ export class GroundMap<Texture> {
     return { low, high, base: low.map((start, axis) => start - modulo(start, size[axis])), size };
   }
 
-  follow(window: Box, deadline = Infinity): void {
+  follow(window: Box, hasTime = UNLIMITED): void {
     this.#isOpen = extendTable(this.#isOpen, this.#world.palette, (block) => Number(!isGround(block)));
     const size = [this.#tops.width, 0, this.#tops.depth];
     const origin = window.origin.map(
@@ -62,7 +62,7 @@ export class GroundMap<Texture> {
     );
     this.#queue.follow(
       columnsOf({ origin, size }),
-      deadline,
+      hasTime,
       (part) => this.#upload(part),
       ({ origin: [x, , z] }) => this.#world.chunkFloorsAt(x, z).length === 0,
     );
@@ -87,12 +87,15 @@ export class GroundMap<Texture> {
 
   #openBelow(x: number, top: number, z: number): number {
     const isOpen = this.#isOpen;
-    let chunk = this.#world.chunkAt(x, top - 1, z);
     let bits = 0;
-    for (let depth = 1; depth < OPEN_BITS; depth++) {
+    for (let depth = 1; depth < OPEN_BITS;) {
       const y = top - 1 - depth;
-      if ((y & (CHUNK_SIDE - 1)) === CHUNK_SIDE - 1) chunk = this.#world.chunkAt(x, y, z);
-      bits |= isOpen[typeof chunk === 'number' ? chunk : chunk[indexInChunk(x, y, z)]] << depth;
+      const chunk = this.#world.chunkAt(x, y, z);
+      const end = Math.min(OPEN_BITS, depth + (y & (CHUNK_SIDE - 1)) + 1);
+      if (typeof chunk === 'number') for (; depth < end; depth++) bits |= isOpen[chunk] << depth;
+      else
+        for (let at = indexInChunk(x, y, z); depth < end; depth++, at -= CHUNK_LAYER)
+          bits |= isOpen[chunk[at]] << depth;
     }
     return bits;
   }

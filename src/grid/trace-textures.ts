@@ -1,14 +1,14 @@
 // What the tracer reads, for an engine: on WebGL too, made at once, and filled over as many frames as the caller allows.
-import { boxEnd, intersectBoxes, NOWHERE, tilesOf, wrapCell, type Box } from '../core/box.js';
+import { boxEnd, boxVolume, intersectBoxes, NOWHERE, tilesOf, wrapCell, type Box } from '../core/box.js';
 import { multiply, type Vec3 } from '../core/vector.js';
-import { CHUNK_SIDE, CHUNK_SIZE, chunkOriginOf, type Chunk } from '../world/chunk.js';
+import { CHUNK_CELLS, CHUNK_SIDE, CHUNK_SIZE, chunkOriginOf, type Chunk } from '../world/chunk.js';
 import { extendTable } from '../world/id-table.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import { BRICK_SIDE, CHUNK_BRICKS, createBrickWords, kindOf, packBricks } from './bricks.js';
 import { OpticsTexture } from './optics-texture.js';
 import { opticsIn } from './optics.js';
 import type { TexelStore } from './texel-store.js';
-import { UploadQueue } from './upload-queue.js';
+import { UNLIMITED, UploadQueue } from './upload-queue.js';
 import { baseOf, toTextureAxes } from './volume.js';
 
 /** The cells that a texel of each volume stands for. */
@@ -32,6 +32,7 @@ export class TraceTextures<Texture> {
   readonly #store: TexelStore<Texture>;
   readonly #optics: OpticsTexture<Texture>;
   readonly #queue: UploadQueue;
+  readonly #uniformChunk = new Uint16Array(CHUNK_CELLS);
   readonly #words = createBrickWords();
   /** In cells: whole chunks, enough for the window wherever it lies. */
   readonly #size: Vec3;
@@ -66,14 +67,14 @@ export class TraceTextures<Texture> {
     return { low: met.origin, high: boxEnd(met), base: baseOf(met, this.#size), size: this.#size };
   }
 
-  follow(window: Box, deadline = Infinity): void {
+  follow(window: Box, hasTime = UNLIMITED): void {
     const table = opticsIn(this.#world);
     this.#optics.update(table);
     this.#kinds = extendTable(this.#kinds, this.#world.palette, (_, id) => kindOf(table[id]));
     this.#window = window;
     this.#queue.follow(
       { origin: chunkOriginOf(window.origin), size: this.#size },
-      deadline,
+      hasTime,
       (part) => this.#upload(part),
       (chunk) => this.#chunkOf(chunk) === 0,
     );
@@ -85,7 +86,8 @@ export class TraceTextures<Texture> {
 
   #upload(part: Box): void {
     // An edit changes how far rays may leap anywhere in its chunk.
-    packBricks(this.#chunkOf(part), this.#kinds, this.#words);
+    const chunk = this.#chunkOf(part);
+    packBricks(chunk, this.#kinds, this.#words);
     const firstBrick = inTexels(wrapCell(chunkOriginOf(part.origin), this.#size), BRICK_CELLS);
     const bricks = [CHUNK_BRICKS, CHUNK_BRICKS, CHUNK_BRICKS];
     this.#store.write(this.bricks, toTextureAxes(firstBrick), bricks, new Uint32Array(this.#words.buffer));
@@ -93,7 +95,17 @@ export class TraceTextures<Texture> {
     const texels = tilesOf(part, ID_CELLS);
     const cells = { origin: multiply(texels.origin, ID_CELLS), size: multiply(texels.size, ID_CELLS) };
     const firstTexel = inTexels(wrapCell(cells.origin, this.#size), ID_CELLS);
-    const ids = new Uint32Array(this.#world.idsIn(cells).buffer);
-    this.#store.write(this.ids, toTextureAxes(firstTexel), toTextureAxes(texels.size), ids);
+    const ids = boxVolume(cells) === CHUNK_CELLS ? this.#idsOf(chunk) : this.#world.idsIn(cells);
+    this.#store.write(
+      this.ids,
+      toTextureAxes(firstTexel),
+      toTextureAxes(texels.size),
+      new Uint32Array(ids.buffer, ids.byteOffset),
+    );
+  }
+
+  #idsOf(chunk: Chunk): Uint16Array<ArrayBuffer> {
+    if (typeof chunk !== 'number') return chunk;
+    return this.#uniformChunk[0] === chunk ? this.#uniformChunk : this.#uniformChunk.fill(chunk);
   }
 }

@@ -34,12 +34,14 @@ export function withTexture(gl: WebGL2RenderingContext, texture: WebGLTexture, u
   const [boundTexture, boundBuffer] = [gl.TEXTURE_BINDING_2D_ARRAY, gl.PIXEL_UNPACK_BUFFER_BINDING].map(
     (name) => gl.getParameter(name) as WebGLTexture | null,
   );
-  for (const name of settings) gl.pixelStorei(name, name === gl.UNPACK_ALIGNMENT ? 4 : 0);
+  const wantedOf = (name: number): number => (name === gl.UNPACK_ALIGNMENT ? 4 : 0);
+  const others = settings.filter((name, at) => Number(before[at]) !== wantedOf(name));
+  for (const name of others) gl.pixelStorei(name, wantedOf(name));
   gl.bindBuffer(gl.PIXEL_UNPACK_BUFFER, null);
   gl.bindTexture(gl.TEXTURE_2D_ARRAY, texture);
   upload();
   gl.bindTexture(gl.TEXTURE_2D_ARRAY, boundTexture);
   gl.bindBuffer(gl.PIXEL_UNPACK_BUFFER, boundBuffer);
-  settings.forEach((name, at) => gl.pixelStorei(name, before[at]));
+  for (const name of others) gl.pixelStorei(name, before[settings.indexOf(name)]);
   if (!gl.isContextLost()) slowToRead.forEach((name, at) => known.set(name, before[at]));
 }

@@ -3,6 +3,7 @@ import { VoxelWorld } from 'fulgur/cpu';
 import { expect, test } from 'vitest';
 import { GroundMap } from '../../src/grid/ground-map.js';
 import type { TexelStore } from '../../src/grid/texel-store.js';
+import { allowanceOf } from '../../src/grid/upload-queue.js';
 import { BOTTOMLESS } from '../../src/world/column-heights.js';
 
 interface Texels {
@@ -77,7 +78,7 @@ test('the map has the ground of each column that it claims, and none of another 
       map.follow(window);
       expectColumns();
       if (moves) window = { origin: origin.map((value) => -value >> 1), size: SIZE };
-      map.follow(window, isHurried ? 0 : Infinity);
+      map.follow(window, isHurried ? allowanceOf(0) : undefined);
       narrowed += Number(map.isPending);
       expectColumns();
     }
