@@ -1,6 +1,6 @@
 // A block's look as the Material and the Facets of wgsl/renderer/palette.wgsl.
 import { constants as bits } from '../../wgsl/renderer/maps.wgsl';
-import { constants, type FACET, type MATERIAL } from '../../wgsl/renderer/palette.wgsl';
+import { constants, FACET, MATERIAL } from '../../wgsl/renderer/palette.wgsl';
 import { FACES } from '../core/faces.js';
 import { modulo } from '../core/scalar.js';
 import { multiply, scale } from '../core/vector.js';
@@ -43,7 +43,7 @@ export interface Places {
   readonly tintLayer: number;
 }
 
-export function materialRecord(
+function materialRecord(
   block: Block,
   pages: PicturePages,
   { firstFacet, tintLayer }: Places,
@@ -94,7 +94,7 @@ function flagsOf(block: Block, part: ModelPart): number {
   return FACET_IS_THIN | (part.uvs?.every((value) => value >= 0 && value <= 1) ? FACET_IS_CLAMPED : 0);
 }
 
-export function facetRecords(block: Block, pages: PicturePages, time: number): FacetRecord[] {
+function facetRecords(block: Block, pages: PicturePages, time: number): FacetRecord[] {
   const lookOf = (part: ModelPart): Omit<FacetRecord, 'positions' | 'normals' | 'colors'> => ({
     finish: [part.glow ?? glowOf(block), part.roughness ?? block.roughness, part.metal ?? block.metal],
     picture: pages.placeOf(part.animation ? frameAt(part.animation, time) : (part.texture ?? WHITE_PICTURE)),
@@ -116,4 +116,17 @@ export function facetRecords(block: Block, pages: PicturePages, time: number): F
     };
   };
   return facetsOf(block).map(recordOf);
+}
+
+export function packMaterials(
+  blocks: readonly Block[],
+  places: readonly Places[],
+  pages: PicturePages,
+  time: number,
+): ArrayBuffer {
+  return MATERIAL.packAll(blocks.map((block, at) => materialRecord(block, pages, places[at], time)));
+}
+
+export function packFacets(blocks: readonly Block[], pages: PicturePages, time: number): ArrayBuffer {
+  return FACET.packAll(blocks.flatMap((block) => facetRecords(block, pages, time)));
 }

@@ -7,7 +7,7 @@ import type { Block } from '../world/block.js';
 import { drawnAs } from '../world/face-table.js';
 import { facetsOf } from '../world/facets.js';
 import { QUAD_GROUPS, type QuadKind } from '../world/quads.js';
-import { facetRecords, frameAt, mapsOf, materialRecord } from './material-records.js';
+import { frameAt, mapsOf, packFacets, packMaterials } from './material-records.js';
 import { pictureSampler } from './mips.js';
 import { PicturePages } from './picture-pages.js';
 
@@ -100,13 +100,13 @@ export class Materials implements PaletteNeeds {
   }
 
   #write(firstId: number, blocks: readonly Block[], time: number): void {
-    const records = blocks.map((block, at) => {
-      const tintLayer = block.tint ? 1 + this.#tintNames.indexOf(block.tint.name) : 0;
-      return materialRecord(block, this.pictures, { firstFacet: this.#firstFacets[firstId + at], tintLayer }, time);
-    });
-    this.#queue.writeBuffer(this.records.buffer, firstId * MATERIAL.size, MATERIAL.packAll(records));
-    const facets = blocks.flatMap((block) => facetRecords(block, this.pictures, time));
-    if (facets.length > 0)
-      this.#queue.writeBuffer(this.facets.buffer, this.#firstFacets[firstId] * FACET.size, FACET.packAll(facets));
+    const places = blocks.map(({ tint }, at) => ({
+      firstFacet: this.#firstFacets[firstId + at],
+      tintLayer: tint ? 1 + this.#tintNames.indexOf(tint.name) : 0,
+    }));
+    const records = packMaterials(blocks, places, this.pictures, time);
+    this.#queue.writeBuffer(this.records.buffer, firstId * MATERIAL.size, records);
+    const facets = packFacets(blocks, this.pictures, time);
+    this.#queue.writeBuffer(this.facets.buffer, this.#firstFacets[firstId] * FACET.size, facets);
   }
 }

@@ -19,6 +19,7 @@ type Check = (red: number, green: number, blue: number) => boolean;
 const isSunlitGrass: Check = (red, green) => green > 150 && red < 60;
 const isWhite: Check = (...color) => Math.min(...color) > 110;
 const isBlue: Check = (red, _, blue) => blue > 80 && red < 0.5 * blue;
+const isInShade: Check = (red, _, blue) => red > 60 && red < 0.85 * blue && red > 0.5 * blue;
 const isBlack: Check = (...color) => Math.max(...color) <= 1;
 
 test("noa's terrain, atlas and entities are lit, through its edits, its chunks and its moving origin", async () => {
@@ -49,5 +50,7 @@ test("noa's terrain, atlas and entities are lit, through its edits, its chunks a
   await after('putCrateAt([155.5, 0, -4.5])', isWhite);
   await after('standAt([165.5, 0, 5.5]); putCrateAt([165.5, 0, 5.5])', isBlack);
   await after('noa.setBlock(3, 164, 1, 5)', isBlue);
-  await after('generateWithoutRoofs()', isWhite);
+  await after('generateWithoutRoofs()', isInShade);
+  await after('for (let at = 0; at < 25; at++) noa.setBlock(2, 163 + (at % 5), 4, 3 + Math.floor(at / 5))', isBlack);
+  await after("noa.off('addingTerrainMesh', light); flood.destroy()", isWhite);
 });

@@ -159,7 +159,8 @@ test('edits that are made while an order is under way all arrive', () => {
 });
 
 test('pending light reads as open sky, and arrives even if the page stops drawing', () => {
-  vi.useFakeTimers();
+  // Not setImmediate, by which Dawn serves the devices of other tests.
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   onTestFinished(() => void vi.useRealTimers());
   const page = pageOf(landscape());
   page.light.update();

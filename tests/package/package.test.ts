@@ -108,7 +108,9 @@ test.each([
   ['three-webgl', 'three-0.152', 'fulgur/three-webgl needs three 0.160 or later, but this is 0.152'],
 ])('fulgur/%s loads beside %s, and when called says what it needs', (adapter, three, message) => {
   const cwd = installBeside({ ...asNamed(Object.keys(manifest.dependencies)), three });
-  const script = `globalThis.self = globalThis; (await import('fulgur/${adapter}')).applyFloodLight();`;
+  // three 0.170 reads these of a browser as it loads.
+  const browser = `globalThis.self = globalThis; globalThis.navigator ??= { userAgent: '' };`;
+  const script = `${browser} (await import('fulgur/${adapter}')).applyFloodLight();`;
   const { stderr } = spawnSync(process.execPath, ['--input-type=module', '-e', script], { cwd, encoding: 'utf8' });
   expect(stderr).toContain(`FulgurError: ${message}`);
 });

@@ -2,6 +2,8 @@ import { room } from '../bounce/solved.js';
 import { Clock, Weather, type Pixels, type PointLight } from 'fulgur';
 import { CpuFloodLight, meterLight } from 'fulgur/cpu';
 import { expect, test } from 'vitest';
+import { asOtherKind } from '../../bench/verify/other-kind.js';
+import { device } from '../support/gpu.js';
 import { expectRefusal } from '../support/errors.js';
 import { changedShare, maxDifference, meanValue } from '../support/pictures.js';
 import { colorAt, createStudio, lookingDown, plain, valueAt } from './studio.js';
@@ -47,6 +49,14 @@ test('a light moves smoothly from one cell into the next, and the meter sees it 
   const expected = meterLight(flood, sky, camera, 1, lightsAt(-2.99));
   expect((await studio.renderer.readExposure()) / expected).toBeCloseTo(1, 2);
   expect(expected).toBeLessThan(0.9 * meterLight(flood, sky, camera, 1));
+});
+
+test('the meter gives the same in the shape for the other kind of adapter', async () => {
+  const scene = cave();
+  const studio = await createStudio({ ...scene, quality: 'low' }, [16, 16], asOtherKind(device));
+  studio.draw({ camera, lights: [torch] });
+  const expected = meterLight(new CpuFloodLight(scene), await studio.renderer.sky.read(), camera, 1, [torch]);
+  expect((await studio.renderer.readExposure()) / expected).toBeCloseTo(1, 2);
 });
 
 test('each of 300 lights shines, also far from the eye, and they add', async () => {

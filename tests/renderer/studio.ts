@@ -29,8 +29,9 @@ export interface Studio {
 export async function createStudio(
   options: Omit<RendererOptions, 'format'>,
   size: readonly number[] = [128, 128],
+  on: GPUDevice = device,
 ): Promise<Studio> {
-  const renderer = await Renderer.create(device, { ...options, format: 'rgba8unorm' });
+  const renderer = await Renderer.create(on, { ...options, format: 'rgba8unorm' });
   const target = createPictureTarget(device, size);
   onTestFinished(() => [renderer, target].forEach((owned) => owned.destroy()));
   const draw = (frame: Omit<Frame, 'target'>): void =>

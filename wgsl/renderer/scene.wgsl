@@ -1,6 +1,5 @@
 // Lights any mesh as the blocks are lit. This is `sceneWgsl`.
 
-import package::gpu::view::view;
 import package::renderer::mesh_shading::{MeshFinish, meshReach, meshSurface, shadeMesh};
 import package::renderer::shading::model_boxes::ON_MODEL;
 

@@ -55,6 +55,7 @@ const copy = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: tr
 Object.assign(window, {
   noa,
   flood,
+  light,
   standAt: (position) => noa.entities.setPosition(noa.playerEntity, position),
   putCrateAt: (position) => noa.entities.setPosition(entity, position),
   putTorchAt(position) {
