@@ -73,8 +73,8 @@ test(
   'bench: the kernels equal their twins in the browser, the report can be downloaded, and a run can be stopped',
   { timeout: 300_000 },
   async () => {
-    // Those checks compile two whole renderers. tests/renderer holds the meter to its twin, and other pages draw each mode.
-    const demo = await demos.open('bench/?run=verify&skip=renderer');
+    // Those take longest to compile. tests/renderer and tests/bounce hold both shapes of each to their twins.
+    const demo = await demos.open('bench/?run=verify&skip=renderer,bounce');
     await demo.status(/^Done on /, 280_000);
     const report = await demo.page.$eval(
       'a[download]',

@@ -1,11 +1,14 @@
 import { expect, test } from 'vitest';
-import { finishLoading, holdLoading, useDemos } from '../support/pages.js';
+import { atHalfResolution, finishLoading, holdLoading, useDemos } from '../support/pages.js';
 import { changedShare, pixelsIn } from '../support/pictures.js';
 
 const demos = useDemos();
 
 test('shadows: drag the lamp, the slider and the sun, edit, and see the recast texels and the atlas', async () => {
-  const demo = await demos.open('shadows/', holdLoading);
+  const demo = await demos.open('shadows/', async (page) => {
+    await atHalfResolution(page);
+    await holdLoading(page);
+  });
   await demo.set('Right', 'face');
   await finishLoading(demo.page);
   await demo.ready();
@@ -40,7 +43,8 @@ test('shadows: drag the lamp, the slider and the sun, edit, and see the recast t
   await demo.page.mouse.click(350, 400);
   await demo.status(/Placed cobbles/);
   const marked = await demo.picture();
-  const share = pixelsIn(marked).filter(([red, green]) => green > red + 10 && green > 120).length / (800 * 560);
+  const share =
+    pixelsIn(marked).filter(([red, green]) => green > red + 10 && green > 120).length / (marked.width * marked.height);
   expect([share > 0.002, share < 0.3]).toEqual([true, true]);
   expect(await demo.page.$eval('#cast', (node) => node.textContent)).toMatch(/Last cast: [\d,]+ rays/);
   await demo.press('Show the atlas');

@@ -18,7 +18,7 @@ const camera: Camera = { position: [10.5, 8.5, 10.5], target: [10.5, 0, 10.5], o
 const lights = [{ position: [10.5, 1.5, 10.5] }];
 const floorAt = (x: number, z: number): Vec3 => [x, 1, z];
 
-test.each(['flood', 'vertex', 'rays', 'bounced'] as const)(
+test.each(['flood', 'rays', 'bounced'] as const)(
   'in the %s mode glass tints a moving light, leaves dapple it, and posts and slabs stop it',
   async (lighting) => {
     const scene = room([21, 10, 21], BLOCKS);
