@@ -63,7 +63,7 @@ export class Surroundings<Texture> {
   follow(): void {
     if (this.#isDestroyed) return;
     const hasTime = allowanceOf(this.#budget);
-    const window = growBox(this.#flood.bounds, HALO);
+    const window = this.#window;
     this.#blocks?.follow(window, hasTime);
     this.#ground.follow(window, hasTime);
     const anchor = chunkOriginOf(window.origin);
@@ -73,7 +73,7 @@ export class Surroundings<Texture> {
   /** Starts anew, as after a lost context. */
   moveInto(store: TexelStore<Texture>): void {
     this.#store = store;
-    this.#ground = new GroundMap(this.#flood.world, store, growBox(this.#flood.bounds, HALO).size);
+    this.#ground = new GroundMap(this.#flood.world, store, this.#window.size);
     this.#blocks &&= this.#createBlocks();
   }
 
@@ -83,8 +83,13 @@ export class Surroundings<Texture> {
     this.matrices.clear();
   }
 
+  /** Where the flood's window is to be. Its own may lag behind a worker. */
+  get #window(): Box {
+    return growBox(this.#flood.bounds, HALO);
+  }
+
   #createBlocks(): TraceTextures<Texture> {
-    return new TraceTextures(this.#flood.world, this.#store, growBox(this.#flood.bounds, HALO).size);
+    return new TraceTextures(this.#flood.world, this.#store, this.#window.size);
   }
 }
 

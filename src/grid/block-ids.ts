@@ -1,7 +1,7 @@
 import { GRID_WINDOW_BYTES } from '../../wgsl/grid/window.wgsl';
 import { NOWHERE, splitBox, tilesOf, wrapCell, type Box } from '../core/box.js';
 import type { Vec3 } from '../core/vector.js';
-import { CHUNK_CELLS, CHUNK_SIDE, CHUNK_SIZE, indexInChunk } from '../world/chunk.js';
+import { CHUNK_CELLS, CHUNK_SIDE, CHUNK_SIZE, idsOfChunk, indexInChunk } from '../world/chunk.js';
 import { SlidingWatcher } from '../world/sliding-watcher.js';
 import type { Grid } from './grid.js';
 import { createVolume, packWindow, toTextureAxes } from './volume.js';
@@ -59,9 +59,8 @@ export class BlockIds {
     for (const part of [...entered.flatMap((slab) => splitBox(slab, CHUNK_SIZE)), ...edits]) {
       const chunk = world.chunkAt(part.origin[0], part.origin[1], part.origin[2]);
       if (chunk === 0 && isBlank) continue;
-      if (typeof chunk === 'number' && this.#uniformChunk[0] !== chunk) this.#uniformChunk.fill(chunk);
-      for (const piece of splitBox(texelsOf(part), size))
-        this.#write(piece, typeof chunk === 'number' ? this.#uniformChunk : chunk);
+      const ids = idsOfChunk(chunk, this.#uniformChunk);
+      for (const piece of splitBox(texelsOf(part), size)) this.#write(piece, ids);
     }
   }
 

@@ -1,7 +1,7 @@
 // What the tracer reads, for an engine: on WebGL too, made at once, and filled over as many frames as the caller allows.
 import { boxEnd, boxVolume, intersectBoxes, NOWHERE, tilesOf, wrapCell, type Box } from '../core/box.js';
 import { multiply, type Vec3 } from '../core/vector.js';
-import { CHUNK_CELLS, CHUNK_SIDE, CHUNK_SIZE, chunkOriginOf, type Chunk } from '../world/chunk.js';
+import { CHUNK_CELLS, CHUNK_SIDE, CHUNK_SIZE, chunkOriginOf, idsOfChunk, type Chunk } from '../world/chunk.js';
 import { extendTable } from '../world/id-table.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import { BRICK_SIDE, CHUNK_BRICKS, createBrickWords, kindOf, packBricks } from './bricks.js';
@@ -95,17 +95,12 @@ export class TraceTextures<Texture> {
     const texels = tilesOf(part, ID_CELLS);
     const cells = { origin: multiply(texels.origin, ID_CELLS), size: multiply(texels.size, ID_CELLS) };
     const firstTexel = inTexels(wrapCell(cells.origin, this.#size), ID_CELLS);
-    const ids = boxVolume(cells) === CHUNK_CELLS ? this.#idsOf(chunk) : this.#world.idsIn(cells);
+    const ids = boxVolume(cells) === CHUNK_CELLS ? idsOfChunk(chunk, this.#uniformChunk) : this.#world.idsIn(cells);
     this.#store.write(
       this.ids,
       toTextureAxes(firstTexel),
       toTextureAxes(texels.size),
       new Uint32Array(ids.buffer, ids.byteOffset),
     );
-  }
-
-  #idsOf(chunk: Chunk): Uint16Array<ArrayBuffer> {
-    if (typeof chunk !== 'number') return chunk;
-    return this.#uniformChunk[0] === chunk ? this.#uniformChunk : this.#uniformChunk.fill(chunk);
   }
 }

@@ -28,6 +28,12 @@ export function expandChunk(chunk: Chunk): Uint16Array<ArrayBuffer> {
   return chunk === 0 ? ids : ids.fill(chunk);
 }
 
+/** The chunk as an array to read. `standIn` serves for one that is stored as one id, and nothing else may write to it. */
+export function idsOfChunk(chunk: Chunk, standIn: Uint16Array<ArrayBuffer>): Uint16Array<ArrayBuffer> {
+  if (typeof chunk !== 'number') return chunk;
+  return standIn[0] === chunk ? standIn : standIn.fill(chunk);
+}
+
 /** Two ids to a word, for loops that would otherwise pay for each. */
 export const pairsOf = (ids: Uint16Array): Int32Array => new Int32Array(ids.buffer, ids.byteOffset, ids.length >> 1);
 

@@ -4,7 +4,7 @@ import { FACE_NORMALS } from '../core/faces.js';
 import { lowestBit } from '../core/scalar.js';
 import { add, subtract, type Vec3 } from '../core/vector.js';
 import { CellMesher } from './cell-mesher.js';
-import { CHUNK_CELLS, CHUNK_SIDE, chunkOriginOf } from './chunk.js';
+import { CHUNK_CELLS, CHUNK_SIDE, chunkOriginOf, idsOfChunk } from './chunk.js';
 import { BlockKind, FaceTable } from './face-table.js';
 import { MeshBuilder } from './mesh-builder.js';
 import { QUAD_CUT, SUBCELL, type Mesh } from './quads.js';
@@ -96,9 +96,7 @@ export class Mesher {
       origin[1] + CHUNK_SIDE * step[1],
       origin[2] + CHUNK_SIDE * step[2],
     );
-    if (typeof chunk !== 'number') return chunk;
-    const ids = this.#uniform[chunk === 0 ? 0 : face === undefined ? 1 : 2];
-    return ids[0] === chunk ? ids : ids.fill(chunk);
+    return idsOfChunk(chunk, this.#uniform[chunk === 0 ? 0 : face === undefined ? 1 : 2]);
   }
 
   #mergeSlice(face: number, slice: number): void {
