@@ -62,6 +62,8 @@ export interface BlockDefinition {
   readonly roughness?: number;
   /** From 0 (the default) to 1. A metal mirrors in its own colour. */
   readonly metal?: number;
+  /** The index of refraction of glass or water, from 1 (the default), which bends nothing, to 3. */
+  readonly ior?: number;
   /** Multiplies the textures, if there are any. */
   readonly color?: Color;
   readonly alpha?: number;
@@ -95,6 +97,9 @@ export interface Block {
   readonly material: BlockMaterial;
   readonly roughness: number;
   readonly metal: number;
+  readonly ior: number;
+  /** The id of the water that fills the rest of its cell. */
+  readonly standsIn?: number;
   /** Linear red, green and blue. */
   readonly color: Vec3;
   readonly alpha: number;

@@ -31,6 +31,7 @@ export const MAX_LEVEL = 15;
 /** On screen, each level is this much of the one above. */
 export const LEVEL_FALLOFF = 0.74;
 const MAX_SHAPE_BOXES = 32;
+export const MAX_IOR = 3;
 
 export type { Block, BlockAnimation, BlockDefinition, BlockMaterial, BlockTextures, ShapeBox } from './block-types.js';
 
@@ -92,6 +93,7 @@ const BLOCK_FIELDS: Fields<BlockDefinition> = {
   material: 'string',
   roughness: 'number',
   metal: 'number',
+  ior: 'number',
   animation: 'other',
   color: 'other',
   alpha: 'number',
@@ -256,7 +258,7 @@ export function resolveBlock(definition: BlockDefinition, id: number, name = `pa
   if (model) shape = [boxAround(model)];
   if (definition.shape !== undefined) shape = checkShape(`${name}.shape`, definition.shape);
   if (isFluid) shape = [{ min: CUBE.min, max: [1, checkPositive(`${name}.level`, level, 1), 1] }];
-  const { crossed = definition.shape === 'cross', sway = 1, metal = 0, radiance } = definition;
+  const { crossed = definition.shape === 'cross', sway = 1, metal = 0, ior = 1, radiance } = definition;
   const isGlassLike = definition.material
     ? isWater || (definition.material === 'glass' && !textured)
     : shape[0] === CUBE && light.opacity < MAX_LEVEL && !emits(light) && !textured;
@@ -273,6 +275,7 @@ export function resolveBlock(definition: BlockDefinition, id: number, name = `pa
     material,
     roughness: checkNumber(`${name}.roughness`, roughness, 0, 1),
     metal: checkNumber(`${name}.metal`, metal, 0, 1),
+    ior: checkNumber(`${name}.ior`, ior, 1, MAX_IOR),
     color: checkColor(
       `${name}.color`,
       definition.color ?? defaultColor(light, Boolean(textured || model || tint), isWater),
