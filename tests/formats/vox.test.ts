@@ -134,6 +134,25 @@ test.each([
   expect(palette[1]).toMatchObject({ material: kind, metal, roughness });
 });
 
+test.each([
+  [{ _type: '_glass', _ior: '0.5' }, 1.5],
+  [{ _type: '_glass', _ior: '0.3', _ri: '1.33' }, 1.33],
+  [{ _type: '_blend', _alpha: '0.5', _ri: '2.4' }, 2.4],
+  [{ _type: '_glass' }, 1],
+  [{ _type: '_glass', _ior: '9' }, 3],
+  [{ _type: '_glass', _ior: '-1', _ri: 'high' }, 1],
+  [{ _type: '_diffuse', _ior: '0.3', _ri: '1.3' }, 1],
+  [{ _type: '_media', _ior: '0.3' }, 1],
+])('%j has an index of refraction of %d', async (own, ior) => {
+  const { palette } = await readWorld(voxFile(dot(1), material(1, own)));
+  expect(palette[1].ior).toBe(ior);
+});
+
+test("an old material's index of refraction is its fourth value", async () => {
+  const { palette } = await readWorld(voxFile(dot(1), oldMaterial(1, 2, 0b1110, 1, 0.25, 0.75, 0.5)));
+  expect(palette[1]).toMatchObject({ material: 'glass', roughness: 0.25, ior: 1.5 });
+});
+
 test('an old material has its roughness after the values of lower bits', async () => {
   const materials = [
     oldMaterial(1, 1, 0b111, 0.5, 0, 0.75, 1),

@@ -60,7 +60,7 @@ function readNode(kind: string, reader: ByteReader): VoxNode {
 }
 
 /** The first of an old material's optional values, in the order of their bits. */
-const OLD_PROPERTIES = ['_plastic', '_rough'];
+const OLD_PROPERTIES = ['_plastic', '_rough', '_spec', '_ior'];
 
 /** Files from before MagicaVoxel 0.99 have a material type, a weight, and a value for each bit of a mask. */
 function readOldMaterial(reader: ByteReader): Attributes {

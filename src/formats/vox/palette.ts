@@ -2,7 +2,7 @@
 import { srgbToLinear } from '../../core/color.js';
 import { clamp, saturate } from '../../core/scalar.js';
 import { scale, type Vec3 } from '../../core/vector.js';
-import { MAX_LEVEL, radianceOfLevel, tintToLevels, type BlockDefinition } from '../../world/block.js';
+import { MAX_IOR, MAX_LEVEL, radianceOfLevel, tintToLevels, type BlockDefinition } from '../../world/block.js';
 import type { Attributes, VoxFile } from './chunks.js';
 
 /** MagicaVoxel's palette for files without one: a 6×6×6 colour cube less black, then ramps of red, green, blue and grey. */
@@ -35,6 +35,9 @@ function lampOf(color: Vec3, emit: number, flux: number): Partial<BlockDefinitio
   };
 }
 
+/** `_ior` is the index less 1. Newer files also have the index itself, as `_ri`. */
+const iorOf = (ri: number, lessOne: number): number => clamp(ri || 1 + lessOne, 1, MAX_IOR);
+
 /** Every material keeps the values of all the sliders, but its type says which of them count. */
 function applyMaterial(color: Vec3, material: Attributes): Partial<BlockDefinition> {
   const numberOf = (...keys: string[]): number => Number(keys.map((key) => material.get(key)).find(Boolean)) || 0;
@@ -54,6 +57,7 @@ function applyMaterial(color: Vec3, material: Attributes): Partial<BlockDefiniti
   return {
     ...finish,
     opacity: 0,
+    ior: iorOf(numberOf('_ri'), numberOf('_ior')),
     filter: tintToLevels(color, 4).map((level) => 5 - level),
     alpha: clamp(1 - transparency, 0.25, 0.85),
   };
