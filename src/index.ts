@@ -55,6 +55,7 @@ export type { Model } from './renderer/models.js';
 export type { ModelPlacement } from './renderer/placement.js';
 export { sceneWgsl } from './renderer/scene.js';
 export type { Frame } from './renderer/frame.js';
+export type { FrameSample, Lens } from './renderer/sample.js';
 export type { FrameLight } from './renderer/frame-lights.js';
 export type { Fog } from './renderer/place.js';
 export type { OpaqueScene } from './post/attachments.js';

@@ -4,6 +4,7 @@ import type { Resources } from '../gpu/resources.js';
 import { View } from '../gpu/view.js';
 import { TraceLayer } from '../grid/trace-layer.js';
 import type { Lines } from '../lines/lines.js';
+import { Accumulator } from '../post/accumulator.js';
 import type { Attachments } from '../post/attachments.js';
 import type { Finisher } from '../post/finisher.js';
 import { createBoltLines, StrikeLayer } from '../post/strike-layer.js';
@@ -33,6 +34,7 @@ interface SceneParts {
   readonly blocks: Blocks;
   readonly shafts: Shafts;
   readonly placed: PlacedModels;
+  readonly accumulator: Accumulator;
 }
 
 export interface CameraParts extends Output, SceneParts {
@@ -59,6 +61,7 @@ function sceneParts(resources: Resources, parts: Parts, sky: Sky): SceneParts {
     blocks: new Blocks(resources, { geometry, environment, view, lighting, pipelines: pipelines.blocks }),
     shafts: new Shafts(resources, pipelines.shafts),
     placed: new PlacedModels(resources, parts.models, view, environment),
+    accumulator: new Accumulator(resources),
   };
 }
 

@@ -15,6 +15,7 @@ import type { AtmosphereOptions } from '../sky/atmosphere.js';
 import { checkFrameLights, type FrameLight, type ShiningLight } from './frame-lights.js';
 import { checkPlace, type Place, type PlaceOptions } from './place.js';
 import type { ModelPlacement } from './placement.js';
+import { checkSample, type CheckedSample, type FrameSample } from './sample.js';
 
 export interface Frame extends PlaceOptions {
   /** The texture to draw into, in the renderer's `format`. It may change size from frame to frame. */
@@ -52,6 +53,8 @@ export interface Frame extends PlaceOptions {
   readonly transparent?: boolean;
   /** Multiplies the shafts of sunlight and the glow around lamps. Default 1, or 0 at `low` quality. */
   readonly shafts?: number;
+  /** Makes this frame one of a still's jittered samples. The target then shows the mean of those so far. */
+  readonly sample?: FrameSample;
   /** Lights that are not blocks. */
   readonly lights?: readonly FrameLight[];
   /** Where to draw models from `Renderer.createModel`. */
@@ -77,6 +80,8 @@ export interface CheckedFrame extends Frame {
   readonly place: Place;
   readonly time: number;
   readonly lights: readonly ShiningLight[];
+  /** Of at least two. */
+  readonly sample: CheckedSample | undefined;
 }
 
 export const FRAME_FIELDS: Fields<Frame> = {
@@ -100,6 +105,7 @@ export const FRAME_FIELDS: Fields<Frame> = {
   bloom: 'number',
   transparent: 'boolean',
   shafts: 'number',
+  sample: 'other',
   lights: 'other',
   models: 'other',
   split: 'number',
@@ -125,5 +131,6 @@ export function checkFrame(frame: Frame): CheckedFrame {
   checkPositive('horizon', frame.horizon ?? 1);
   const place = checkPlace(frame);
   const time = checkNumber('time', frame.time ?? weather.time);
-  return { ...frame, clock, weather: place.hasSky ? weather : new Weather(), place, lights, time };
+  const sample = checkSample(frame.sample);
+  return { ...frame, clock, weather: place.hasSky ? weather : new Weather(), place, lights, time, sample };
 }

@@ -12,8 +12,10 @@ import { ShadowMaps, type ShadowLayer } from '../shadows/shadow-maps.js';
 import { MOON_LEADS_BELOW } from '../sky/scene.js';
 import { BlockCasters, type CasterPipelines, type SeenCasters } from './block-casters.js';
 import type { Geometry } from './geometry.js';
+import { jitterSun } from './jitter.js';
 import { CASTER_MARGIN } from './outer-casters.js';
 import type { QualitySettings } from './quality.js';
+import type { CheckedSample } from './sample.js';
 
 const { CASCADES } = constants;
 /** As far as a shader can tell, for ever. */
@@ -42,6 +44,7 @@ export interface ShadowScene {
   readonly towardsKey: Vec3 | undefined;
   readonly flash: Flash | undefined;
   readonly moving: readonly MovingCasters[];
+  readonly sample: CheckedSample | undefined;
 }
 
 export interface ShadowInputs {
@@ -119,11 +122,13 @@ export class ShadowPasses {
     return this.#drawn.set(layer, { aim, casters, revision, hasCleanCopy: false }).get(layer)!;
   }
 
-  #aimOf({ frame }: ShadowLayer, { bounds, focus, towardsKey, flash }: ShadowScene): ShadowAim | undefined {
-    if (frame < CASCADES)
-      return (
-        towardsKey && this.#cascades[frame].follow({ towardsLight: towardsKey, focus, bounds, margin: CASTER_MARGIN })
-      );
+  #aimOf({ frame }: ShadowLayer, { bounds, focus, towardsKey, flash, sample }: ShadowScene): ShadowAim | undefined {
+    if (frame < CASCADES) {
+      if (!towardsKey) return undefined;
+      const towardsLight = sample ? jitterSun(towardsKey, sample) : towardsKey;
+      const isExact = sample !== undefined;
+      return this.#cascades[frame].follow({ towardsLight, focus, bounds, margin: CASTER_MARGIN, isExact });
+    }
     if (!flash) return undefined;
     const key = [flash.key, bounds.origin].join();
     if (this.#flashAim?.key !== key) {

@@ -87,6 +87,10 @@ export function cameraStages({ light: { bounds }, edge, backdrop }: Parts, camer
     { name: 'bolts', draw: (pass) => strikes.draw(pass, view) },
     placed.hasHeld && { name: 'held models', draw: (pass) => placed.drawHeld(pass) },
 
+    {
+      name: "a still's mean",
+      encode: (encoder, timer) => camera.accumulator.encode(encoder, attachments.color, shot.sample?.index, timer),
+    },
     { name: 'post', encode: (encoder, timer) => finisher.encode(encoder, attachments.color, target, finish, timer) },
   ];
 }

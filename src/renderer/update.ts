@@ -11,6 +11,7 @@ import { waterAround } from './eye-water.js';
 import { airStartOf, focusOf, rainWidthOf, skyInsetOf } from './focus.js';
 import { keepOutOfWalls } from './frame-lights.js';
 import type { CheckedFrame } from './frame.js';
+import { jitterCamera } from './jitter.js';
 import type { Parts } from './parts.js';
 import { keyDirection } from './shadow-passes.js';
 import { skyStateOf } from './sky-state.js';
@@ -98,7 +99,8 @@ export function updateCamera(parts: Parts, own: CameraParts, frame: AimedFrame, 
   });
 
   attachments.resize(target);
-  view.setMatrices(reversedMatrices(camera, target.width / target.height), [target.width, target.height]);
+  const size = [target.width, target.height];
+  view.setMatrices(jitterCamera(reversedMatrices(camera, target.width / target.height), frame.sample, size), size);
   const water = rays.isParallel ? undefined : waterAround(grid.world, rays.start, light.bounds);
   const air = { horizon, water, airStart: airStartOf(rays, focus, view) };
   const scene = { world: grid.world, window: light.bounds };

@@ -37,6 +37,8 @@ const WHOLE_BOUNDS_SHARE = 2 / 3;
 const TYPICAL_THROW = 12;
 /** A light that turns by more radians than this at once has been set, and is not moving. */
 const SUDDEN_TURN = 0.1;
+/** A turn that is no more than rounding. */
+const NO_TURN = 1e-9;
 /** Past this height a light's bearing swings too fast for its map to follow. */
 const NEAR_ZENITH = 0.98;
 
@@ -46,6 +48,8 @@ export interface CascadeScene {
   readonly bounds: Box;
   /** How far outside the bounds casters may be. */
   readonly margin: number;
+  /** Follows the least turn of the light, as the samples of a still need. */
+  readonly isExact?: boolean;
 }
 
 export interface CascadeOptions {
@@ -74,13 +78,14 @@ export class Cascade {
   }
 
   /** The same object for as long as the map can stay as it is. */
-  follow({ towardsLight, focus, bounds, margin }: CascadeScene): ShadowAim {
+  follow({ towardsLight, focus, bounds, margin, isExact }: CascadeScene): ShadowAim {
     const [radius, last, holdsBounds] = [this.#radius, this.#aim, this.reach === Infinity];
     const texel = (2 * radius) / this.#options.side;
     const turn = last ? length(add(last.axes.forward, towardsLight)) : Infinity;
     let axes = last?.axes;
-    if (!axes || turn > Math.min((this.#options.stepTexels * texel) / TYPICAL_THROW, SUDDEN_TURN)) {
-      this.#pivot = axes && turn < SUDDEN_TURN ? this.#snap(focus, axes, texel) : [0, 0, 0];
+    const step = isExact ? NO_TURN : Math.min((this.#options.stepTexels * texel) / TYPICAL_THROW, SUDDEN_TURN);
+    if (!axes || turn > step) {
+      this.#pivot = axes && !isExact && turn < SUDDEN_TURN ? this.#snap(focus, axes, texel) : [0, 0, 0];
       const up = towardsLight[1] > NEAR_ZENITH ? [1, 0, 0] : [0, 1, 0];
       axes = cameraFrame({ position: towardsLight, target: [0, 0, 0], up });
     }

@@ -1,0 +1,75 @@
+// Where one sample of a still lies in the pixel, on the lens and on the sun.
+// The count is known, so each gets a whole Fibonacci set, which is more even than the start of an endless sequence.
+import { cameraFrame, type CheckedMatrices } from '../core/camera.js';
+import { product, translation, type Matrix } from '../core/matrix.js';
+import { radians } from '../core/scalar.js';
+import { add, normalize, scale, type Vec3 } from '../core/vector.js';
+import type { CheckedSample, Lens } from './sample.js';
+
+type Point = readonly [x: number, y: number];
+/** One of `count` points that cover a shape evenly. */
+type Pattern = (place: number, count: number) => Point;
+
+const GOLDEN_SECTION = (Math.sqrt(5) - 1) / 2;
+/** As shares of the count. Each pattern is walked with a stride of its own, so that no two move together. */
+const STRIDES = { pixel: Math.SQRT2 - 1, lens: Math.sqrt(3) - 1, sun: Math.sqrt(11) - 3 };
+/** A low sun is flattened to this share of its height over the horizon, or part of it would shine from below. */
+const LOW_SUN_SHARE = 0.9;
+
+/** Fibonacci's lattice, in a square of side 1. */
+const inSquare: Pattern = (place, count) => [place / count, (place * GOLDEN_SECTION) % 1];
+
+/** Vogel's spiral, in a disc of radius 1. */
+const inDisc: Pattern = (place, count) => {
+  const radius = Math.sqrt((place + 0.5) / count);
+  const angle = 2 * Math.PI * GOLDEN_SECTION * place;
+  return [radius * Math.cos(angle), radius * Math.sin(angle)];
+};
+
+const greatestCommonDivisor = (a: number, b: number): number => (b === 0 ? a : greatestCommonDivisor(b, a % b));
+
+/** A sample's point, measured from the mean of all, so that the still lies where the plain frame does. */
+function offsetOf({ index, count }: CheckedSample, pattern: Pattern, strideShare: number): Point {
+  let stride = Math.ceil(strideShare * count);
+  while (greatestCommonDivisor(stride, count) > 1) stride++;
+  let [x, y] = pattern((index * stride) % count, count);
+  for (let place = 0; place < count; place++) {
+    const point = pattern(place, count);
+    x -= point[0] / count;
+    y -= point[1] / count;
+  }
+  return [x, y];
+}
+
+/** Moves the eye across the lens, and shears the frustum back so that the plane in focus stays in its place. */
+function throughLens(matrices: CheckedMatrices, { aperture, focus }: Lens, onLens: Point): CheckedMatrices {
+  const { view, projection } = matrices;
+  const [x, y] = onLens.map((value) => (value * aperture) / 2);
+  // An engine may look along either way of z. Clip w grows ahead or, if the rays are parallel, reversed depth falls.
+  const ahead = Math.sign(projection[11] || -projection[10]);
+  const shear: Matrix = [1, 0, 0, 0, 0, 1, 0, 0, (ahead * x) / focus, (ahead * y) / focus, 1, 0, 0, 0, 0, 1];
+  return { ...matrices, view: product(translation([-x, -y, 0]), view), projection: product(projection, shear) };
+}
+
+/** The camera of one sample, for a picture of `size` pixels. Depth is reversed. */
+export function jitterCamera(
+  matrices: CheckedMatrices,
+  sample: CheckedSample | undefined,
+  size: readonly number[],
+): CheckedMatrices {
+  if (!sample) return matrices;
+  const moved = sample.lens ? throughLens(matrices, sample.lens, offsetOf(sample, inDisc, STRIDES.lens)) : matrices;
+  const [x, y] = offsetOf(sample, inSquare, STRIDES.pixel);
+  const inClip = translation([(2 * x) / size[0], (2 * y) / size[1], 0]);
+  return { ...moved, projection: product(inClip, moved.projection) };
+}
+
+/** The direction of one sample's point on the sun or the moon. */
+export function jitterSun(towardsSun: Vec3, sample: CheckedSample): Vec3 {
+  const { right, up } = cameraFrame({ position: [0, 0, 0], target: towardsSun });
+  const radius = Math.tan(radians(sample.sunSize) / 2);
+  const overHorizon = Math.max(towardsSun[1], 0) / Math.hypot(towardsSun[0], towardsSun[2]);
+  const [x, y] = offsetOf(sample, inDisc, STRIDES.sun);
+  const offset = add(scale(right, x * radius), scale(up, y * Math.min(radius, LOW_SUN_SHARE * overHorizon)));
+  return normalize(add(towardsSun, offset));
+}

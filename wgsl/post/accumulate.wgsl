@@ -1,0 +1,24 @@
+// The running mean of a still's samples. It is kept in whole floats: in halves, a late sample's share would round away.
+
+import package::core::color::isFinite;
+import package::gpu::fullscreen::{coverScreen, ScreenPoint};
+
+@group(0) @binding(0) var<uniform> newShare: f32;
+@group(0) @binding(1) var scene: texture_2d<f32>;
+@group(0) @binding(2) var mean: texture_2d<f32>;
+
+const MAX_HALF_FLOAT = 65504.0;
+
+@fragment
+fn addSample(point: ScreenPoint) -> @location(0) vec4f {
+  let pixel = vec2u(point.pixel.xy);
+  let before = select(textureLoad(mean, pixel, 0), vec4f(), newShare == 1.0);
+  let color = min(textureLoad(scene, pixel, 0), vec4f(MAX_HALF_FLOAT));
+  // One NaN would stay for good.
+  return select(before, before + (color - before) * newShare, isFinite(color.rgb) && isFinite(color.aaa));
+}
+
+@fragment
+fn showMean(point: ScreenPoint) -> @location(0) vec4f {
+  return textureLoad(mean, vec2u(point.pixel.xy), 0);
+}
