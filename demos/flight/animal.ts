@@ -113,7 +113,7 @@ export class Animal {
     const reach = this.#species.width / 2 + 0.35;
     for (const rise of [1.5, 0.5, -0.5, -1.5]) {
       const block = blockAt(land, [x + reach * Math.sin(this.#heading), y + rise, z + reach * Math.cos(this.#heading)]);
-      if (isWater(block)) return false;
+      if (isWater(block) || block.standsIn !== undefined) return false;
       if (solidBoxesOf(block).length > 0) return rise < 1;
     }
     return false;

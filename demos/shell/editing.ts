@@ -46,8 +46,10 @@ function cellStep(name: string, world: VoxelWorld, cell: Vec3, id: number): Step
 export function removeAt(drawn: Drawn, ray: Ray, history: History): string {
   const hit = pick(drawn, ray);
   if (!hit) return NOTHING_THERE;
-  const what = `${drawn.world.palette[hit.id].name} at ${hit.cell.join(', ')}`;
-  history.take(cellStep(`removing ${what}`, drawn.world, hit.cell, 0));
+  // The ray may meet the water around a block, which goes first and leaves that water.
+  const { name, standsIn = 0 } = drawn.world.palette[drawn.world.getBlock(hit.cell)];
+  const what = `${name} at ${hit.cell.join(', ')}`;
+  history.take(cellStep(`removing ${what}`, drawn.world, hit.cell, standsIn));
   return `Removed ${what}.`;
 }
 

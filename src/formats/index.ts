@@ -27,6 +27,11 @@ export interface BlockOptions {
   readonly onWarning?: (message: string) => void;
 }
 
+export interface MinecraftBlockOptions extends BlockOptions {
+  /** The name or id of the water in your palette, for the `standsIn` of a waterlogged state. */
+  readonly water?: string | number;
+}
+
 export interface ReadOptions extends BlockOptions {
   /** Which to read from a folder, or which a file is of. Default: the first that a folder has, or as the biomes say. */
   readonly dimension?: Dimension;
@@ -85,13 +90,19 @@ export async function readWorld(input: Bytes | Folder, options: ReadOptions = {}
 }
 
 /** The palette entry for a state such as `oak_stairs[facing=east,half=top]`, if today's Minecraft or a pack has that block. */
-export async function minecraftBlock(state: string, options: BlockOptions = {}): Promise<BlockDefinition | undefined> {
+export async function minecraftBlock(
+  state: string,
+  options: MinecraftBlockOptions = {},
+): Promise<BlockDefinition | undefined> {
   if (typeof state !== 'string') throw invalidArgument('state', state, 'a string');
-  const { packs, onWarning = console.warn } = checkFields('options', options, BLOCK_FIELDS);
+  const {
+    packs,
+    water,
+    onWarning = console.warn,
+  } = checkFields('options', options, { ...BLOCK_FIELDS, water: 'other' });
   const stack = await stackOf(packs);
-  const { blockOf, parseState } = await import('./minecraft/index.js');
-  const parsed = parseState(state, Infinity);
-  return stack ? stack.blockOf(parsed, onWarning) : blockOf(parsed);
+  const { loneBlock } = await import('./minecraft/index.js');
+  return loneBlock(state, stack, water, onWarning);
 }
 
 /** The palette entry for one block model: a file as Blockbench exports it, its parsed JSON, or a model's id in the packs. */

@@ -22,12 +22,15 @@ const isWater = ({ material, shape }: Block): boolean => material === 'water' &&
 export function waterAround(world: VoxelWorld, point: Vec3, bounds: Box): EyeWater | undefined {
   const [x, y, z] = point.map(Math.floor);
   if (!boxContains(bounds, { origin: [x, y, z], size: [1, 1, 1] })) return undefined;
-  const blockAt = (height: number): Block => world.palette[world.idAt(x, height, z)];
-  const water = blockAt(y);
+  const fillingAt = (height: number): Block => {
+    const id = world.idAt(x, height, z);
+    return world.palette[world.palette[id].standsIn ?? id];
+  };
+  const water = fillingAt(y);
   if (!isWater(water)) return undefined;
   let last = y;
-  while (last < y + DEEPEST && isWater(blockAt(last + 1))) last++;
-  const top = last + Math.max(...blockAt(last).shape.map(({ max }) => max[1]));
+  while (last < y + DEEPEST && isWater(fillingAt(last + 1))) last++;
+  const top = last + Math.max(...fillingAt(last).shape.map(({ max }) => max[1]));
   const tint = water.tint && { ...water.tint, color: tintAt(world, water.tint.name, [x, y, z]) ?? water.tint.color };
   const { color, cover } = meanLookOf({ ...water, tint }, FACES.indexOf('+y'));
   return point[1] < top ? { color: [...color, cover], top } : undefined;

@@ -34,7 +34,7 @@ export interface BlockTint {
 
 export interface BlockDefinition {
   readonly name: string;
-  /** Levels lost on entering the cell, 0 to 15. Default 15, or 0 for entry 0. */
+  /** Levels lost on entering the cell, 0 to 15. Default 15, or 0 for entry 0, or that of the water it stands in. */
   readonly opacity?: number;
   /** Light given off, 0 to 15: one number for white, or red, green and blue. */
   readonly emission?: number | Vec3;
@@ -52,6 +52,8 @@ export interface BlockDefinition {
   readonly fluid?: string;
   /** How full a fluid's cell is, from above 0 to 1 (the default). */
   readonly level?: number;
+  /** The name or id of an earlier entry: the water that fills the rest of its cell. */
+  readonly standsIn?: string | number;
   /** Draws each box of the shape as two planes along its diagonals. `shape: 'cross'` sets it. */
   readonly crossed?: boolean;
   /** How far the wind bends a crossed shape, from 0 to 1 (the default). */
@@ -76,7 +78,7 @@ export interface BlockDefinition {
   readonly glowMaps?: BlockTextures;
   readonly tint?: BlockTint;
   readonly animation?: BlockAnimation;
-  /** Default: true for any shape that covers its whole cell from above. */
+  /** Default: true for any shape that covers its whole cell from above, and in water that stops it. */
   readonly stopsRain?: boolean;
 }
 

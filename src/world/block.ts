@@ -102,6 +102,7 @@ const BLOCK_FIELDS: Fields<BlockDefinition> = {
   model: 'other',
   fluid: 'string',
   level: 'number',
+  standsIn: 'other',
   normalMaps: 'other',
   roughnessMaps: 'other',
   glowMaps: 'other',
@@ -172,7 +173,7 @@ function checkShape(name: string, shape: NonNullable<BlockDefinition['shape']>):
   });
 }
 
-function resolveTextures(name: string, given: BlockTextures): BlockTextures {
+function resolveTextures(name: string, given: BlockTextures = {}): BlockTextures {
   const textures: BlockTextures = Object.fromEntries(
     Object.entries(checkFields(name, given, TEXTURE_FIELDS))
       .filter(([, pixels]) => pixels !== undefined)
@@ -192,8 +193,15 @@ function resolveTint(name: string, tint: BlockTint): Block['tint'] {
     name: checkName(name, tint),
     color: checkColor(`${name}.color`, color, 1),
     faces: checkFaces(`${name}.faces`, faces),
-    masks: resolveTextures(`${name}.masks`, masks ?? {}),
+    masks: resolveTextures(`${name}.masks`, masks),
   };
+}
+
+function resolveWater(name: string, definition: BlockDefinition, earlier: readonly Block[]): Block | undefined {
+  if (definition.standsIn === undefined) return undefined;
+  const water = earlier.find((block, id) => definition.standsIn === block.name || definition.standsIn === id);
+  if (water?.material === 'water' && definition.material !== 'water' && definition.fluid === undefined) return water;
+  throw invalidArgument(name, definition.standsIn, 'an earlier water, or left out for a fluid');
 }
 
 /** The box around a model, cut to its cell, and never flat. */
@@ -227,16 +235,22 @@ function defaultColor(light: BlockLight, textured: boolean, isWater: boolean): C
   return [0.4, 0.4, 0.4];
 }
 
-/** Checks the definition of palette entry `id` and fills in its defaults. */
-export function resolveBlock(definition: BlockDefinition, id: number, name = `palette[${id}]`): Block {
+/** Checks the definition of palette entry `id` and fills in its defaults. `earlier` are the entries before it. */
+export function resolveBlock(
+  definition: BlockDefinition,
+  id: number,
+  earlier: readonly Block[],
+  name = `palette[${id}]`,
+): Block {
   checkName(name, checkFields(name, definition, BLOCK_FIELDS));
   const { fluid, tint, level = 1 } = definition;
   const isFluid = fluid !== undefined;
   if (isFluid ? definition.model || definition.crossed : level !== 1)
     throw invalidArgument(`${name}.fluid`, fluid, 'given with a level, and with no model or crossed planes');
   const model = definition.model === undefined ? undefined : resolveModel(`${name}.model`, definition.model);
-  const light = resolveLight(name, definition, id === 0 ? 0 : MAX_LEVEL);
-  const still = resolveTextures(`${name}.textures`, definition.textures ?? {});
+  const water = resolveWater(`${name}.standsIn`, definition, earlier);
+  const light = resolveLight(name, definition, id === 0 || water ? 0 : MAX_LEVEL);
+  const still = resolveTextures(`${name}.textures`, definition.textures);
   const animation =
     definition.animation === undefined
       ? undefined
@@ -269,6 +283,13 @@ export function resolveBlock(definition: BlockDefinition, id: number, name = `pa
   const block: Block = {
     name: definition.name,
     ...light,
+    // The water's light has no say in the block's default shape and colour.
+    ...(water &&
+      definition.opacity === undefined && {
+        opacity: water.opacity,
+        filter: definition.filter ? light.filter : water.filter,
+      }),
+    ...(water && { standsIn: earlier.indexOf(water) }),
     shape,
     crossed,
     sway: checkNumber(`${name}.sway`, sway, 0, 1),
@@ -288,7 +309,7 @@ export function resolveBlock(definition: BlockDefinition, id: number, name = `pa
     ...(isFluid && { fluid, level }),
     ...(tint !== undefined && { tint: resolveTint(`${name}.tint`, tint) }),
     ...(radiance !== undefined && { radiance: checkVec3(`${name}.radiance`, radiance, 0, MAX_RADIANCE) }),
-    stopsRain: definition.stopsRain ?? (coversCell && !crossed),
+    stopsRain: definition.stopsRain ?? (water?.stopsRain || (coversCell && !crossed)),
   };
   for (const kind of MAP_KINDS)
     if (definition[kind] !== undefined)

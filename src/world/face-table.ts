@@ -29,10 +29,13 @@ export interface BlockFace {
 }
 
 /** Bits of `FaceTable.flags`. */
-export const FaceFlag = { border: 1, inner: 2, hidesNeighbour: 4, hiddenByItself: 8 } as const;
+export const FaceFlag = { border: 1, inner: 2, hidesNeighbour: 4, hiddenByItself: 8, standsInWater: 16 } as const;
 
-/** Bits of `FaceTable.kinds`. They lie a byte apart, so that eight cells add up to four masks at once. */
-export const BlockKind = { drawn: 1, opaqueCube: 1 << 8, waterCube: 1 << 16, modelOrFluid: 1 << 24 } as const;
+/**
+ * Bits of `FaceTable.kinds`. They lie a byte apart, so that eight cells add up to four masks at once.
+ * `byCell` is for what `CellMesher` has a hand in: models, fluids, and blocks that stand in water.
+ */
+export const BlockKind = { drawn: 1, opaqueCube: 1 << 8, waterCube: 1 << 16, byCell: 1 << 24 } as const;
 
 /** Crossed planes show both sides, as cut-outs do. */
 export const drawnAs = (block: Block): BlockMaterial => (block.crossed ? 'cutout' : block.material);
@@ -121,14 +124,16 @@ function flagsOf(block: Block, face: number, { rects }: BlockFace, opposite: Blo
     (border.length > 0 ? FaceFlag.border : 0) |
     (border.length < rects.length ? FaceFlag.inner : 0) |
     (hides ? FaceFlag.hidesNeighbour : 0) |
-    (meetsItself ? FaceFlag.hiddenByItself : 0)
+    (meetsItself ? FaceFlag.hiddenByItself : 0) |
+    (block.standsIn === undefined ? 0 : FaceFlag.standsInWater)
   );
 }
 
 function kindOf(block: Block): number {
-  if (block.model) return BlockKind.drawn | BlockKind.modelOrFluid;
+  if (block.model) return BlockKind.drawn | BlockKind.byCell;
   if (block.fluid !== undefined)
-    return BlockKind.drawn | BlockKind.modelOrFluid | (block.material === 'water' ? BlockKind.waterCube : 0);
+    return BlockKind.drawn | BlockKind.byCell | (block.material === 'water' ? BlockKind.waterCube : 0);
+  if (block.standsIn !== undefined) return BlockKind.drawn | BlockKind.byCell;
   if (block.shape.length === 0) return 0;
   const cube = block.shape.length === 1 && fillsCell(block) ? block.material : undefined;
   return BlockKind.drawn | (cube === 'opaque' ? BlockKind.opaqueCube : cube === 'water' ? BlockKind.waterCube : 0);
@@ -144,14 +149,21 @@ export class FaceTable {
   kinds = new Int32Array(0);
   /** By id: the first that looks just the same. No face shows between two kinds of the same water. */
   looksLike = new Uint16Array(0);
+  /** By id: the water that it stands in, or else itself. */
+  fillings = new Uint16Array(0);
   hasFluids = false;
+  hasBlocksInWater = false;
   readonly #firstIds = new Map<string, number>();
 
   /** Whether the block `next` hides the face of `id` that lies against it. */
   hides(next: number, id: number, face: number): boolean {
     const { flags, looksLike } = this;
-    if (flags[6 * next + (face ^ 1)] & FaceFlag.hidesNeighbour) return true;
-    return looksLike[next] === looksLike[id] && (flags[6 * id + face] & FaceFlag.hiddenByItself) !== 0;
+    const facing = flags[6 * next + (face ^ 1)];
+    if (facing & FaceFlag.hidesNeighbour) return true;
+    const isAlike =
+      looksLike[next] === looksLike[id] ||
+      ((facing & FaceFlag.standsInWater) !== 0 && looksLike[this.fillings[next]] === looksLike[id]);
+    return isAlike && (flags[6 * id + face] & FaceFlag.hiddenByItself) !== 0;
   }
 
   update(palette: readonly Block[]): void {
@@ -161,12 +173,14 @@ export class FaceTable {
     flags.set(this.flags);
     for (let id = this.kinds.length; id < palette.length; id++) {
       this.hasFluids ||= palette[id].fluid !== undefined;
+      this.hasBlocksInWater ||= palette[id].standsIn !== undefined;
       for (let face = 0; face < 6; face++) faces.push(faceOf(palette[id], face));
       for (let at = 6 * id; at < faces.length; at++)
         flags[at] = flagsOf(palette[id], at - 6 * id, faces[at], faces[at ^ 1]);
     }
     this.flags = flags;
     this.kinds = extendTable(this.kinds, palette, kindOf);
+    this.fillings = extendTable(this.fillings, palette, (block, id) => block.standsIn ?? id);
     this.looksLike = extendTable(this.looksLike, palette, (block, id) => {
       const look = lookOf(block, id);
       return this.#firstIds.get(look) ?? this.#firstIds.set(look, id).get(look)!;

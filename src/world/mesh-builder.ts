@@ -2,6 +2,7 @@ import { boxVolume, type Box } from '../core/box.js';
 import { withRoomFor } from '../core/room.js';
 import type { Vec3 } from '../core/vector.js';
 import { CHUNK_CELLS } from './chunk.js';
+import type { FaceRect } from './face-table.js';
 import { QuadPicker } from './quad-picker.js';
 import { QUAD_GROUPS, QUAD_WORDS, SUBCELL, type Mesh } from './quads.js';
 
@@ -22,6 +23,13 @@ export class MeshBuilder {
     words[at + 2] = third;
     words[at + 3] = id;
     this.#ends[group] = at + QUAD_WORDS;
+  }
+
+  /** One rectangle in a cell. */
+  addRect(group: number, cell: Vec3, face: number, rect: FaceRect, flags: number, id: number): void {
+    const offsets = [rect.depth, rect.u, rect.v];
+    const [x, y, z] = cell.map((start, axis) => start * SUBCELL + offsets[(axis + 3 - (face >> 1)) % 3]);
+    this.add(group, x | (y << 16), z | (face << 16) | flags, rect.width | (rect.height << 16), id);
   }
 
   /** A facet or a slope, as `QUAD_FACET` describes them. Its face is -z, which belongs to the cell that it lies in. */

@@ -1,10 +1,10 @@
 // Greedy meshing: in each slice, equal visible faces grow into the widest, then tallest, rectangle.
-import { intersectBoxes, type Box } from '../core/box.js';
+import { forEachCell, intersectBoxes, type Box } from '../core/box.js';
 import { FACE_NORMALS } from '../core/faces.js';
 import { lowestBit } from '../core/scalar.js';
 import { add, subtract, type Vec3 } from '../core/vector.js';
 import { CellMesher } from './cell-mesher.js';
-import { CHUNK_CELLS, CHUNK_SIDE, chunkOriginOf, idsOfChunk } from './chunk.js';
+import { CHUNK_CELLS, CHUNK_SIDE, chunkOriginOf, idsOfChunk, indexInChunk } from './chunk.js';
 import { BlockKind, FaceTable } from './face-table.js';
 import { MeshBuilder } from './mesh-builder.js';
 import { QUAD_CUT, SUBCELL, type Mesh } from './quads.js';
@@ -61,6 +61,7 @@ export class Mesher {
       const face = lowestBit(sides);
       const slice = this.#faces.findCut(face, this.#idsAt(origin), this.#idsAt(origin, face), local);
       if (this.#table.hasFluids) this.#cutSurfaces(origin, local, face, slice);
+      if (this.#table.hasBlocksInWater) this.#cutWaterAroundBlocks(origin, local, face, slice);
       this.#mergeSlice(face, slice);
     }
     return this.#builder.take();
@@ -74,14 +75,25 @@ export class Mesher {
     for (let v = 0, row = CHUNK_SIDE * slice; v < CHUNK_SIDE; v++, row++) {
       for (let left = rows[row]; left !== 0; left &= left - 1) {
         const u = lowestBit(left);
-        if (!(this.#table.kinds[keys[CHUNK_SIDE * row + u] & 0xffff] & BlockKind.modelOrFluid)) continue;
+        if (!(this.#table.kinds[keys[CHUNK_SIDE * row + u] & 0xffff] & BlockKind.byCell)) continue;
         const placed = [slice, slice, slice].with((axis + 1) % 3, u).with((axis + 2) % 3, v);
         const cell = add(local.origin, placed);
         if (!this.#cells.isSurface(cell)) continue;
         rows[row] &= ~(1 << u);
-        if (face !== 3) this.#cells.addCut(cell, placed, face);
+        this.#cells.addCut(cell, placed, face);
       }
     }
+  }
+
+  #cutWaterAroundBlocks(origin: Vec3, local: Box, face: number, slice: number): void {
+    const [ids, { fillings }] = [this.#idsAt(origin), this.#table];
+    const axis = face >> 1;
+    const side = { origin: local.origin.with(axis, local.origin[axis] + slice), size: local.size.with(axis, 1) };
+    this.#cells.enter(origin, ids);
+    forEachCell(side, (x, y, z) => {
+      const id = ids[indexInChunk(x, y, z)];
+      if (fillings[id] !== id) this.#cells.addWaterCut([x, y, z], subtract([x, y, z], local.origin), face);
+    });
   }
 
   #isEmpty(origin: Vec3): boolean {

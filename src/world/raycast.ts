@@ -15,6 +15,7 @@ export interface Ray {
 
 export interface RayHit {
   readonly cell: Vec3;
+  /** That of the water, where the ray meets the water that the cell's block stands in. */
   readonly id: number;
   /** Of the side that was hit: the step from `cell` to the neighbour on that side. */
   readonly normal: Vec3;
@@ -135,7 +136,9 @@ export function raycast(world: VoxelWorld, given: Ray, options: number | Raycast
     if (!filter || filter(palette[id], id)) nearest = { ...met, cell, id };
   };
   const tryCell = (cell: Vec3): void => {
-    tryBlock(cell, world.idAt(cell[0], cell[1], cell[2]));
+    const id = world.idAt(cell[0], cell[1], cell[2]);
+    tryBlock(cell, id);
+    tryBlock(cell, palette[id].standsIn ?? 0);
     if (overhanging.size === 0) return;
     forEachCell(growBox({ origin: cell, size: [1, 1, 1] }, 1), (x, y, z) => {
       if (overhanging.has(world.idAt(x, y, z))) tryBlock([x, y, z], world.idAt(x, y, z));

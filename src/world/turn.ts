@@ -1,5 +1,5 @@
 // Turns a block by quarter turns: its shape, its pictures and its closed faces.
-import { checkInteger } from '../core/checks.js';
+import { checkInteger, checkObject } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
 import { FACE_NORMALS, FACES, type Face } from '../core/faces.js';
 import { checkFields } from '../core/fields.js';
@@ -103,7 +103,10 @@ function turnPart(rotate: Rotation, part: ModelPart): ModelPart {
 
 /** The same block, turned about the middle of its cell. It keeps its name. */
 export function turnBlock(definition: BlockDefinition, turn: Turn): BlockDefinition {
-  const block = resolveBlock(definition, 1, 'block');
+  const { standsIn, opacity, filter } = checkObject('block', definition);
+  // Only a world knows the water that a block stands in, and the light that it takes from that.
+  const dry = standsIn === undefined ? definition : { ...definition, standsIn: undefined, opacity: opacity ?? 0 };
+  const block = resolveBlock(dry, 1, [], 'block');
   const rotate = rotationOf(turn);
   const staysUpright = turnFace(rotate, '+y') === '+y';
   if (!staysUpright && (block.crossed || block.fluid !== undefined))
@@ -125,5 +128,6 @@ export function turnBlock(definition: BlockDefinition, turn: Turn): BlockDefinit
     tint: tint && { ...tint, faces: turnFaces(tint.faces), masks: turnTextures(rotate, tint.masks) },
     // Its default follows the turned shape.
     stopsRain: definition.stopsRain,
+    ...(standsIn !== undefined && { standsIn, opacity, filter }),
   };
 }

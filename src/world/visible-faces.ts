@@ -25,7 +25,7 @@ export class VisibleFaces {
   readonly #drawn = new Int32Array(CHUNK_LAYER);
   readonly #opaque = new Int32Array(CHUNK_LAYER);
   readonly #water = new Int32Array(CHUNK_LAYER);
-  readonly #modelOrFluid = new Int32Array(CHUNK_LAYER);
+  readonly #byCell = new Int32Array(CHUNK_LAYER);
 
   constructor(table: FaceTable) {
     this.#table = table;
@@ -39,7 +39,7 @@ export class VisibleFaces {
       let drawn = 0;
       let opaque = 0;
       let water = 0;
-      let modelOrFluid = 0;
+      let byCell = 0;
       for (let x = 0, at = 16 * row; x < CHUNK_SIDE; x += 8, at += 4) {
         const a = pairs[at];
         const b = pairs[at + 1];
@@ -60,12 +60,12 @@ export class VisibleFaces {
         drawn |= (eight & 0xff) << x;
         opaque |= ((eight >> 8) & 0xff) << x;
         water |= ((eight >> 16) & 0xff) << x;
-        modelOrFluid |= (eight >>> 24) << x;
+        byCell |= (eight >>> 24) << x;
       }
       this.#drawn[row] = drawn;
       this.#opaque[row] = opaque;
       this.#water[row] = water;
-      this.#modelOrFluid[row] = modelOrFluid;
+      this.#byCell[row] = byCell;
       if (drawn === 0) continue;
       usedX |= drawn;
       usedY |= 1 << (row >> 5);
@@ -74,13 +74,13 @@ export class VisibleFaces {
     return boxOfBits([usedX, usedY, usedZ]);
   }
 
-  /** Offers each loaded model, and each fluid but water under water. `find` passes over those that `take` answers true for. */
+  /** Offers each loaded model, block in water, and fluid but water under water. `find` passes over those that `take` answers true for. */
   handOver(take: (cell: number) => boolean): void {
     const water = this.#water;
     for (let row = 0; row < CHUNK_LAYER; row++) {
-      if (this.#modelOrFluid[row] === 0) continue;
+      if (this.#byCell[row] === 0) continue;
       const submerged = row + CHUNK_SIDE < CHUNK_LAYER ? water[row] & water[row + CHUNK_SIDE] : 0;
-      for (let cells = this.#modelOrFluid[row] & ~submerged; cells !== 0; cells &= cells - 1)
+      for (let cells = this.#byCell[row] & ~submerged; cells !== 0; cells &= cells - 1)
         if (take(CHUNK_SIDE * row + lowestBit(cells))) this.#drawn[row] ^= cells & -cells;
     }
   }

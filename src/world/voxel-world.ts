@@ -71,7 +71,7 @@ export class VoxelWorld {
     if (id === MAX_PALETTE_SIZE) {
       throw new FulgurError('limit-exceeded', `The palette is full: it holds at most ${MAX_PALETTE_SIZE} entries.`);
     }
-    const block = resolveBlock(definition, id);
+    const block = resolveBlock(definition, id, this.#palette);
     this.#reservePictures(block);
     this.#palette.push(block);
     return id;

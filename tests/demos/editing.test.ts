@@ -69,6 +69,13 @@ test('beside a post the ground is hit, and the post is not built over', () => {
   expect(removeAt(drawn, down(2.5, 2.5), history)).toBe('Removed post at 2, 0, 2.');
 });
 
+test('a block in water is removed first, and then its water', () => {
+  const [drawn, history] = [ground(4), new History()];
+  drawn.world.setBlock([1, 0, 1], drawn.world.addBlockType({ name: 'kelp', shape: 'cross', standsIn: 'water' }));
+  const removed = ['kelp', 'water'].map(() => removeAt(drawn, down(1.05, 1.05), history));
+  expect(removed).toEqual(['Removed kelp at 1, 0, 1.', 'Removed water at 1, 0, 1.']);
+});
+
 test('edits and a whole drag of the lamp are undone and redone step by step', () => {
   const [hall, history] = [hallScene(), new History()];
   const read = (): string => hall.world.getBlocks(hall.bounds).join();

@@ -66,6 +66,14 @@ describe('the player', () => {
     expect(hold(playerIn(land, [8.5, 9, 12.5]), land, {}, 10)[1]).toBeCloseTo(3.25, 1);
   });
 
+  test('floats as deep among plants that stand in the water', () => {
+    const land = yard([POOL]);
+    const bare = hold(playerIn(land, [8.5, 9, 12.5]), land, {}, 5);
+    const kelp = land.world.addBlockType({ name: 'kelp', shape: 'cross', standsIn: 'water' });
+    land.world.fill({ origin: [0, 1, 8], size: [16, 3, 8] }, kelp);
+    expect(hold(playerIn(land, [8.5, 9, 12.5]), land, {}, 5)).toEqual(bare);
+  });
+
   test.each([3, 30, 144])('goes as far and jumps as high at %i frames a second', (rate) => {
     const land = yard();
     const [player, log] = [playerIn(land), new SteeringLog()];
@@ -146,6 +154,12 @@ describe('building', () => {
       'Someone is standing there.',
       { cell: [8, 4, 14], id: land.world.idOf('water') },
     ]);
+  });
+
+  test('a block that stands in water leaves it behind, even on land', () => {
+    const land = yard();
+    land.world.setBlock([3, 3, 3], land.world.addBlockType({ name: 'wet', closedFaces: ['-y'], standsIn: 'water' }));
+    expect(planBreaking(land, downAt(land, 3, 3))).toEqual({ cell: [3, 3, 3], id: land.world.idOf('water') });
   });
 
   test('a hole under water fills, one on land does not, and the floor of the world stays', () => {

@@ -8,8 +8,9 @@ import { KNOWN_NAMES } from '../../src/formats/minecraft/known-names.js';
 import { readWithWarnings } from './reading.js';
 import { nbt } from './region-writer.js';
 
+const START = [{ name: 'air' }, (await minecraftBlock('water'))!];
 const known = async (state: string): Promise<Block> =>
-  new VoxelWorld({ palette: [{ name: 'air' }, (await minecraftBlock(state))!] }).palette[1];
+  new VoxelWorld({ palette: [...START, (await minecraftBlock(state, { water: 'water' }))!] }).palette[2];
 const lightAndShape = ({ opacity, emission, closedFaces, shape }: Block): object => ({
   opacity,
   emission,

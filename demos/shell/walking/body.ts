@@ -1,6 +1,6 @@
 // An upright box that walks, swims or flies: the player, and each animal.
 import type { ShapeBox, Vec3 } from 'fulgur';
-import { blockAt, isWater, shifted, sweep, type Land } from './obstacles.js';
+import { fillingAt, isWater, shifted, sweep, type Land } from './obstacles.js';
 
 export interface Intent {
   /** The wanted speeds along x and z, in blocks a second. */
@@ -73,7 +73,7 @@ export class Body {
   #accelerate(land: Land, { x, z, rise }: Intent, seconds: number): void {
     const { velocity, position } = this;
     const waist = position[1] + this.#shape.max[1] / 2;
-    const around = blockAt(land, position.with(1, waist));
+    const around = fillingAt(land, position.with(1, waist));
     const surface = Math.floor(waist) + (around.level ?? 1);
     this.isSwimming = !this.isFlying && isWater(around) && waist < surface;
     const grip = GRIP[this.isFlying ? 'flight' : this.isSwimming ? 'water' : this.isGrounded ? 'ground' : 'air'];
@@ -83,7 +83,7 @@ export class Body {
     if (this.isFlying) velocity[1] = approach(velocity[1], rise, grip, seconds);
     else if (this.isSwimming) {
       // The lift fades just below the surface, where a swimmer comes to rest without bobbing.
-      const isDeep = isWater(blockAt(land, position.with(1, waist + 1)));
+      const isDeep = isWater(fillingAt(land, position.with(1, waist + 1)));
       const lift = isDeep ? SWIM.float : Math.min(SWIM.float, 1.5 * (surface - 0.1 - waist));
       velocity[1] = approach(velocity[1], rise === 0 ? lift : Math.sign(rise) * SWIM.stroke, grip, seconds);
     } else if (this.isGrounded && rise > 0) velocity[1] = JUMP_SPEED;

@@ -2,7 +2,7 @@
 import { raycast, type Ray, type RayHit, type ShapeBox, type Vec3 } from 'fulgur';
 import { DOUBLE_SLAB, slabToDouble } from '../slabs.js';
 import { isInBox } from '../space.js';
-import { blockAt, isLiquid, isWater, overlap, shifted, solidBoxesOf, type Land } from './obstacles.js';
+import { blockAt, fillingAt, isLiquid, isWater, overlap, shifted, solidBoxesOf, type Land } from './obstacles.js';
 
 const REACH = 7;
 const SIDES_AND_TOP = [
@@ -47,10 +47,11 @@ export function planBreaking(site: Site, hit: RayHit | undefined): Outcome {
   const { cell } = hit;
   if (cell[1] === site.bounds.origin[1]) return 'The floor of the world stays.';
   if (site.isPoured(cell)) return { cell, id: 0 };
-  const { fluid } = blockAt(site, cell);
+  const { fluid, standsIn } = blockAt(site, cell);
   if (fluid) return `The ${fluid} cannot be broken, only built over.`;
+  if (standsIn !== undefined) return { cell, id: standsIn };
   // Water does not flow, so a hole in a lake is filled here. One wet side is a shore.
-  const isLake = (beside: Vec3): boolean => blockAt(site, beside).name === 'water' && !site.isPoured(beside);
+  const isLake = (beside: Vec3): boolean => fillingAt(site, beside).name === 'water' && !site.isPoured(beside);
   const wetSides = SIDES_AND_TOP.filter((side) => isLake(stepped(cell, side)));
   const isFlooded = wetSides.length > 1 || wetSides.some(([, up]) => up > 0);
   return { cell, id: isFlooded ? site.world.idOf('water') : 0 };

@@ -17,6 +17,12 @@ export const isLiquid = (block: Block): boolean => isWater(block) || block.fluid
 
 export const blockAt = ({ world }: Land, point: Vec3): Block => world.palette[world.getBlock(point.map(Math.floor))];
 
+/** The water that the block at a point stands in, or else that block. */
+export function fillingAt(land: Land, point: Vec3): Block {
+  const block = blockAt(land, point);
+  return block.standsIn === undefined ? block : land.world.palette[block.standsIn];
+}
+
 /** Plants and fittings on a wall are brushed past. */
 export const solidBoxesOf = (block: Block): readonly ShapeBox[] =>
   block.crossed || block.model || isLiquid(block) ? [] : block.shape;
@@ -67,7 +73,7 @@ export function sweep(land: Land, box: ShapeBox, axis: number, distance: number)
 /** The top of the highest block in a column that is solid or liquid. */
 export function surfaceAt(land: Land, x: number, z: number): { height: number; block: Block } {
   for (let y = land.bounds.origin[1] + land.bounds.size[1] - 1; ; y--) {
-    const block = blockAt(land, [x, y, z]);
+    const block = fillingAt(land, [x, y, z]);
     if (isLiquid(block) || solidBoxesOf(block).length > 0 || y < land.bounds.origin[1]) return { height: y + 1, block };
   }
 }

@@ -66,6 +66,7 @@ const RULES = Object.entries({
   '#44c468': 'emerald_block slime_block',
   '#5c8c38': `grass_block *moss* short_grass tall_grass *fern *bush *azalea* vine *dripleaf* lily_pad cactus sugar_cane bamboo *melon* *pumpkin_stem
     carrots potatoes beetroots *_crop pitcher_plant *_sapling *_propagule sea_pickle frogspawn`,
+  '#6a8c30': 'kelp kelp_plant *seagrass',
   '#b4602a': '*red_sand*',
   '#d8cb9c': '*sand *sandstone* end_stone* end_portal_frame horn_coral*',
   '#34202a': '*nether_brick* netherite_block ancient_debris',
@@ -80,7 +81,7 @@ const RULES = Object.entries({
     '*chest barrel *bookshelf *_table loom lectern composter ladder note_block jukebox piston_head daylight_detector *rail creaking_heart',
   '#bebec0': '*diorite* smooth_stone* clay dried_ghast',
   '#84827e': `stone* *_stone* *cobblestone* *andesite* *tuff* *gravel *_ore dead_*coral* *furnace smoker dispenser dropper observer crafter *piston lever
-    repeater comparator tripwire_hook grindstone lodestone brewing_stand *_head *_eyeblossom *command_block structure_* jigsaw test_* barrier light`,
+    repeater comparator tripwire_hook grindstone lodestone brewing_stand *_head *_eyeblossom *command_block structure_* jigsaw test_* barrier light bubble_column`,
 }).map(([color, words]) => [names(words), color] as const);
 /** These would match a rule above for the wrong reason. */
 const EXCEPTIONS = [

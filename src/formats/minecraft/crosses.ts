@@ -23,7 +23,7 @@ const CANE = strands(3, 0.05);
 const FLOWERS = names(`
   *dandelion poppy blue_orchid allium azure_bluet *_tulip oxeye_daisy cornflower lily_of_the_valley wither_rose
   torchflower *_eyeblossom cactus_flower sunflower lilac rose_bush peony`);
-const TWO_BLOCKS_TALL = names('tall_grass large_fern sunflower lilac rose_bush peony pitcher_plant');
+const TWO_BLOCKS_TALL = names('tall_grass tall_seagrass large_fern sunflower lilac rose_bush peony pitcher_plant');
 const CROPS = names('wheat carrots potatoes beetroots nether_wart *_crop melon_stem pumpkin_stem');
 const SHORT_LIVED_CROPS = names('beetroots nether_wart *_crop');
 const NOT_CROSSED = names('potted_* cocoa *_wall_fan');
@@ -34,10 +34,10 @@ const pictured = (picture: Pixels, sway: number): Cross => ({ textures: { all: p
 const CROSSES = [
   [names('cobweb'), pictured(web(), 0)],
   [names('sugar_cane big_dripleaf_stem'), pictured(CANE, 0)],
-  [names('*_vines *_vines_plant pale_hanging_moss'), pictured(VINE, 0)],
+  [names('*_vines *_vines_plant pale_hanging_moss kelp kelp_plant'), pictured(VINE, 0)],
   [names('hanging_roots spore_blossom'), pictured(upsideDown(GRASS), 0)],
   [names('*_mushroom *_fungus'), pictured(toadstool(), 0)],
-  [names('*_coral *_coral_fan dead_bush'), pictured(GRASS, 0)],
+  [names('*_coral *_coral_fan dead_bush *seagrass'), pictured(GRASS, 0)],
   [names('*_sapling *_propagule *bush *_shrub'), pictured(shrub(), 0.4)],
 ] as const;
 

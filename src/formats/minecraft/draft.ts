@@ -4,8 +4,10 @@ import { CHUNK_SIZE } from '../../world/chunk.js';
 import { MAX_PALETTE_SIZE, type VoxelWorld } from '../../world/voxel-world.js';
 import { checkLimit, MAX_FILE_CHUNKS } from '../limits.js';
 import { BiomeMap } from './biome-map.js';
+import { needsWater } from './blocks.js';
 import { AIR } from './light.js';
 import { describeState, type BlockState } from './state.js';
+import { STILL_WATER } from './waterlogged.js';
 
 interface Piece {
   readonly box: Box;
@@ -26,6 +28,8 @@ export class Draft {
     if (AIR.test(state.name)) return 0;
     const key = describeState(state);
     if (!this.#ids.has(key)) {
+      // An entry can stand only in an earlier one.
+      if (state.name !== STILL_WATER.name && needsWater(state)) this.idOf(STILL_WATER);
       checkLimit('or more block states', this.states.length + 1, MAX_PALETTE_SIZE - 1);
       this.#ids.set(key, this.states.push(state));
     }

@@ -4,18 +4,16 @@ import type { Vec3 } from '../../core/vector.js';
 import { DIRECTIONS, faceOf, lookUp, names, opposite, turned, type BlockState, type Properties } from './state.js';
 
 export const AIR = names('air cave_air void_air');
-/** These stand in water whatever their properties say. */
-export const IN_WATER = names('water bubble_column kelp kelp_plant seagrass tall_seagrass');
 export const PLANTS = names(`
   *_sapling mangrove_propagule short_grass tall_grass *_dry_grass fern large_fern bush dead_bush *_berry_bush firefly_bush
   red_shrub dandelion golden_dandelion poppy blue_orchid allium azure_bluet *_tulip oxeye_daisy cornflower lily_of_the_valley wither_rose
   torchflower *_crop pitcher_plant sunflower lilac rose_bush peony *_eyeblossom cactus_flower spore_blossom
   brown_mushroom red_mushroom *_fungus crimson_roots warped_roots hanging_roots nether_sprouts nether_wart
   wheat carrots potatoes beetroots *melon_stem *pumpkin_stem sugar_cane cocoa small_dripleaf
-  *_vines *_vines_plant pale_hanging_moss *_coral *_coral_fan *_coral_wall_fan`);
+  *_vines *_vines_plant pale_hanging_moss *_coral *_coral_fan *_coral_wall_fan kelp kelp_plant *seagrass`);
 
 const DIMS = names(`
-  *_leaves lava ice frosted_ice brittle_ice cobweb spawner trial_spawner vault beacon end_gateway powder_snow *shulker_box
+  *_leaves water lava ice frosted_ice brittle_ice cobweb spawner trial_spawner vault beacon end_gateway powder_snow *shulker_box
   mangrove_roots chorus_plant chorus_flower honey_block slime_block sculk_shrieker test_instance_block`);
 const CLEAR = names(`
   *_stairs *_slab *_wall *_fence *_fence_gate *_door *_trapdoor *_button *_pressure_plate *_sign *_banner *_bed *_carpet
@@ -25,7 +23,8 @@ const CLEAR = names(`
   redstone_wire repeater comparator daylight_detector *sculk_sensor hopper bell lectern composter grindstone stonecutter
   brewing_stand enchanting_table end_portal_frame *_portal conduit heavy_core dried_ghast sea_pickle frogspawn lily_pad
   pink_petals wildflowers leaf_litter cactus bamboo *azalea big_dripleaf big_dripleaf_stem pointed_dripstone
-  sulfur_spike icicle ice_crystal shelf_mushroom snow farmland dirt_path moving_piston barrier light structure_void`);
+  sulfur_spike icicle ice_crystal shelf_mushroom snow farmland dirt_path moving_piston barrier light structure_void
+  bubble_column`);
 const CLOSED_BELOW = names(
   'snow farmland dirt_path lectern stonecutter daylight_detector enchanting_table end_portal_frame *sculk_sensor sculk_shrieker',
 );
@@ -96,16 +95,17 @@ export function emissionOf({ name, properties }: BlockState): Vec3 {
   return (lookUp(TINTS, name) ?? [0, 2, 4]).map((shortfall) => Math.max(level - shortfall, 0));
 }
 
+/** Out of water. */
 export function opacityOf({ name, properties }: BlockState): number {
   if ((name.endsWith('_slab') && properties.type === 'double') || (name === 'snow' && properties.layers === '8'))
     return 15;
-  if (IN_WATER.test(name) || DIMS.test(name)) return 1;
+  if (DIMS.test(name)) return 1;
   const isClear =
     AIR.test(name) ||
     PLANTS.test(name) ||
     CLEAR.test(name) ||
     (name.endsWith('piston') && properties.extended === 'true');
-  return isClear ? Number(properties.waterlogged === 'true') : 15;
+  return isClear ? 0 : 15;
 }
 
 export function closedFacesOf(state: BlockState): Face[] {

@@ -3,7 +3,6 @@ import type { BlockDefinition } from '../../world/block.js';
 import { foliage, fringed, speckled } from '../../world/painted-textures.js';
 import { colorOf } from './colors.js';
 import { crossOf } from './crosses.js';
-import { IN_WATER, PLANTS } from './light.js';
 import { churning, flames, twinkling } from './painters.js';
 import { shapeOf } from './shapes.js';
 import { lookUp, names, type BlockState } from './state.js';
@@ -14,8 +13,6 @@ export type Look = Omit<BlockDefinition, 'name' | 'opacity' | 'emission' | 'filt
 
 /** The biome's colour is that of a bright picture, and `color` deepens it. */
 const WATER: Look = { fluid: 'water', material: 'water', color: '#5ea87c', tint: tintBy('water'), alpha: 0.75 };
-/** So small that, under water, the cell is better drawn as water than as a hole in it. */
-const SUBMERGED = names('glow_lichen sculk_vein sea_pickle *dripleaf*');
 
 /** Nearly white pictures, so that kinds share one and differ by `color`. */
 const GRAINY: Look = { textures: { all: speckled(0xf0f0f0, 0.06) } };
@@ -45,6 +42,7 @@ const LOOKS: readonly (readonly [RegExp, Look])[] = [
   [names('grass_block'), TURF],
   [names('*_leaves *azalea vine glow_lichen sculk_vein mangrove_roots pink_petals wildflowers leaf_litter'), LEAFY],
 
+  [names('water'), WATER],
   [names('lava'), { fluid: 'lava', color: UNTINTED, animation: LAVA }],
   [names('fire'), fire(0xd8400c, 0xff7a1e, 0xffb838, 0xffe890)],
   [names('soul_fire'), fire(0x1880a8, 0x30b8d8, 0x6fe0ea, 0xd0fcff)],
@@ -71,8 +69,8 @@ const LOOKS: readonly (readonly [RegExp, Look])[] = [
 ];
 
 /** A source stands at 8/9 of its cell, and each step from it a ninth lower. From 8 on it falls. */
-function levelOf({ name, properties }: BlockState): number {
-  const steps = name === 'water' || name === 'lava' ? Number(properties.level) : 0;
+function levelOf({ properties }: BlockState): number {
+  const steps = Number(properties.level);
   return (steps >= 1 && steps < 8 ? 8 - steps : 8) / 9;
 }
 
@@ -83,9 +81,7 @@ function biomeLookOf(name: string): Look | undefined {
 }
 
 export function lookOf(state: BlockState): Look {
-  const { name, properties } = state;
-  if (IN_WATER.test(name) || (properties.waterlogged === 'true' && (PLANTS.test(name) || SUBMERGED.test(name))))
-    return { ...WATER, level: levelOf(state) };
+  const { name } = state;
   const cross = crossOf(state);
   if (cross) return { ...cross, ...biomeLookOf(name) };
   const finish = lookUp(LOOKS, name) ?? GRAINY;

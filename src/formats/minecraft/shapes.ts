@@ -50,7 +50,7 @@ function gate({ facing, open }: Properties): ShapeBox[] {
 }
 
 const SHAPES: readonly (readonly [RegExp, readonly ShapeBox[] | ((properties: Properties) => ShapeBox[])])[] = [
-  [names('barrier light structure_void moving_piston tripwire *_button'), []],
+  [names('barrier light structure_void moving_piston tripwire *_button bubble_column'), []],
   [names('*_stairs'), stairs],
   [names('*_slab'), ({ type }) => [type === 'double' ? CUBE : against(type === 'top' ? '+y' : '-y', 8)]],
   [names('snow'), ({ layers }) => [column(16, 2 * clamp(Number(layers) || 1, 1, 8))]],

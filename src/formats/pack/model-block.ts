@@ -75,6 +75,6 @@ export function bakeModelBlock(
   if (!look) throw invalidArgument('model', model, 'a block model that has faces with textures');
   const { name = typeof model === 'string' && !model.includes('{') ? model : 'model', tint } = options;
   // Checks a tint that no face uses too.
-  resolveBlock({ name, tint }, 1, 'options');
+  resolveBlock({ name, tint }, 1, [], 'options');
   return { name, ...lightOfQuads(quads), ...look };
 }

@@ -10,6 +10,7 @@ import { blockOf, plainBlock } from '../minecraft/blocks.js';
 import { emissionOf } from '../minecraft/light.js';
 import { describeState, withDefaults, type BlockState } from '../minecraft/state.js';
 import { biomeTintOf, tintBy } from '../minecraft/tints.js';
+import { inStillWater, isWaterlogged } from '../minecraft/waterlogged.js';
 import type { Assets } from './assets.js';
 import { bakeLook, lightOfQuads, type Look } from './bake.js';
 import { entityQuads } from './entities.js';
@@ -74,13 +75,11 @@ function quadsOfState(state: BlockState, { assets, maxSide }: Baking): Quad[] | 
   return quads.length === 0 || state.name === 'bell' ? [...quads, ...entityQuads(state, spriteOf)] : quads;
 }
 
-/** Undefined if the packs have no states for the block. What is wrong with its files is thrown. */
-export function bakeState(state: BlockState, baking: Baking): BlockDefinition | undefined {
+function bakeBlock(state: BlockState, baking: Baking): BlockDefinition | undefined {
   const { assets, colorMaps, maxSide } = baking;
   const known = blockOf(state);
   if (state.name === 'lava' && assets.files.has(pathOf('textures', LAVA_TEXTURE)))
     return withLavaTexture(known!, assets.sprite(LAVA_TEXTURE, maxSide));
-  // A cell holds one block, so a plant in the sea stays water.
   if (known?.fluid) return known;
   const quads = quadsOfState(state, baking);
   if (!quads) return undefined;
@@ -101,4 +100,10 @@ export function bakeState(state: BlockState, baking: Baking): BlockDefinition | 
     // The game ignores the alpha of a solid block's pictures.
     ...(opacity === MAX_LEVEL && !look.model && state.name !== 'tinted_glass' && { material: 'opaque' }),
   };
+}
+
+/** Undefined if the packs have no states for the block. What is wrong with its files is thrown. */
+export function bakeState(state: BlockState, baking: Baking): BlockDefinition | undefined {
+  const block = bakeBlock(state, baking);
+  return block && isWaterlogged(state) ? inStillWater(block) : block;
 }
