@@ -47,7 +47,10 @@ export class CellMesher {
     this.#ids = ids;
   }
 
-  /** Returns false if the block's own shape is left to mesh, as of a fluid under its own kind or a slab in water. Call `finish` after the last. */
+  /**
+   * Returns false if the block's own shape is left to mesh, as of a fluid under its own kind or a slab in water.
+   * Call `finish` after the last.
+   */
   add(cell: Vec3): boolean {
     const id = this.#idIn(cell);
     const { model, standsIn } = this.#world.palette[id];
