@@ -2,14 +2,23 @@ import { parseArgs } from 'node:util';
 import { checkTimeOfDay, type TimeOfDay } from '../climate/clock.js';
 import { WEATHER_KINDS } from '../climate/weather.js';
 import { checkChoice, checkInteger } from '../core/checks.js';
+import { checkColor } from '../core/color.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
+import type { Vec3 } from '../core/vector.js';
 import { DIMENSIONS } from '../formats/settings.js';
 import { LIGHTING_MODES } from '../renderer/lighting-modes.js';
+import { LEAST_FOCUS, MAX_APERTURE, MAX_SAMPLES, MAX_SUN_SIZE } from '../renderer/sample.js';
 import { REGION_WINDOW } from '../world/content-window.js';
-import { BACKGROUNDS, renderToFile, type RenderRequest } from './render-command.js';
+import { BACKGROUNDS } from './background.js';
+import { Progress } from './progress.js';
+import { renderToFile, type RenderRequest } from './render-command.js';
+import { DEFAULT_SAMPLES } from './sampling.js';
 
 const MAX_SIDE = 8192;
 const MAX_FRAMES = 3600;
+const MAX_FOCUS = 1_000_000;
+/** In degrees. Wider than in nature, where a model's shadow would be as hard as a plain frame's. */
+const DEFAULT_SUN_SIZE = 3;
 
 const USAGE = `Usage: fulgur render [FILE] --out picture.png [options]
 
@@ -25,6 +34,11 @@ or without one the built-in world.
   --lighting MODE ${LIGHTING_MODES.join(', ')}. Default bounced, or flood for a very large scene
   --exposure N    Multiplies the automatic exposure. Default 1
   --background B  ${BACKGROUNDS.join(', ')}. Default studio for a model, else sky
+  --backdrop RGB  The colour of the studio, or of a plain background, such as 8fb4d9 or '#fff'
+  --samples N     Jittered frames to average; 1 is a plain frame. Default ${DEFAULT_SAMPLES.hardware}, or ${DEFAULT_SAMPLES.software} without a GPU
+  --sun-size DEG  The sun's diameter, from 0 for hard shadows to ${MAX_SUN_SIZE}. Default ${DEFAULT_SUN_SIZE}
+  --aperture N    The lens's diameter in blocks, for depth of field. Default 0, which keeps all sharp
+  --focus N       The distance that is sharp, in blocks. Default: what is in the middle of the picture
   --turn=DEG      Where the camera stands, anticlockwise from +z. Default: the side that shows most
   --tilt=DEG      How far above the level, from -90 to 90
   --zoom N        Default 1, at which a model just fits, and a region fills the picture
@@ -48,6 +62,10 @@ function parseIntegers(name: string, text: string, counts: readonly number[], al
   throw invalidArgument(name, text, allowed);
 }
 
+function parseCount(name: string, text: string, min: number, max: number): number {
+  return checkInteger(name, parseIntegers(name, text, [1], `an integer from ${min} to ${max}`)[0], min, max);
+}
+
 const DECIMAL = /^ *-?(\d{1,9}\.?\d*|\.\d+) *$/;
 
 function parseNumber(name: string, text: string, min: number, max: number): number {
@@ -60,6 +78,10 @@ function parsePoint(name: string, text: string): number[] {
   if (items.length === 3 && items.every((item) => DECIMAL.test(item))) return items.map(Number);
   throw invalidArgument(name, text, 'X,Y,Z');
 }
+
+/** A shell takes a bare # for a comment, so it may be left out. */
+const parseColor = (name: string, text: string): Vec3 =>
+  checkColor(name, /^([0-9a-f]{3}){1,2}$/i.test(text) ? `#${text}` : text);
 
 const ifGiven = <Value>(text: string | undefined, parse: (given: string) => Value): Value | undefined =>
   text === undefined ? undefined : parse(text);
@@ -75,6 +97,11 @@ const OPTIONS = {
   lighting: { type: 'string' },
   exposure: { type: 'string', default: '1' },
   background: { type: 'string' },
+  backdrop: { type: 'string' },
+  samples: { type: 'string' },
+  'sun-size': { type: 'string', default: String(DEFAULT_SUN_SIZE) },
+  aperture: { type: 'string' },
+  focus: { type: 'string' },
   turn: { type: 'string' },
   tilt: { type: 'string' },
   zoom: { type: 'string', default: '1' },
@@ -112,6 +139,10 @@ function parseCommandLine(args: readonly string[]): RenderRequest | undefined {
     throw invalidArgument('--eye', values.eye, 'left out if --turn or --tilt places the camera');
   if (values.eye !== undefined && values.eye === values.target)
     throw invalidArgument('--target', values.target, 'different from --eye');
+  if (values.backdrop !== undefined && (values.background === 'sky' || values.background === 'transparent'))
+    throw invalidArgument('--backdrop', values.backdrop, `left out with --background ${values.background}`);
+  if (values.focus !== undefined && values.aperture === undefined)
+    throw invalidArgument('--focus', values.focus, 'given with --aperture, without which all is sharp');
   const weather = checkChoice('--weather', values.weather, Object.keys(WEATHER_KINDS));
   const time = checkTimeOfDay('--time', (values.time ?? (weather === 'storm' ? '21:30' : '10:30')) as TimeOfDay);
   return {
@@ -122,23 +153,24 @@ function parseCommandLine(args: readonly string[]): RenderRequest | undefined {
     size: parseSize(values.size),
     seed: parseIntegers('--seed', values.seed, [1], 'an integer of at most nine digits')[0],
     centre: ifGiven(values.at, (text) => parseIntegers('--at', text, [2, 3], 'X,Z or X,Y,Z')),
-    side: ifGiven(values.window, (text) =>
-      checkInteger('--window', parseIntegers('--window', text, [1], 'an integer')[0], 1, 768),
-    ),
+    side: ifGiven(values.window, (text) => parseCount('--window', text, 1, 768)),
     time,
     weather,
     lighting: ifGiven(values.lighting, (text) => checkChoice('--lighting', text, LIGHTING_MODES)),
     exposure: parseNumber('--exposure', values.exposure, 0.001, 1000),
     background: ifGiven(values.background, (text) => checkChoice('--background', text, BACKGROUNDS)),
+    backdrop: ifGiven(values.backdrop, (text) => parseColor('--backdrop', text)),
+    samples: ifGiven(values.samples, (text) => parseCount('--samples', text, 1, MAX_SAMPLES)),
+    sunSize: parseNumber('--sun-size', values['sun-size'], 0, MAX_SUN_SIZE),
+    aperture: parseNumber('--aperture', values.aperture ?? '0', 0, MAX_APERTURE),
+    focus: ifGiven(values.focus, (text) => parseNumber('--focus', text, LEAST_FOCUS, MAX_FOCUS)),
     turn: ifGiven(values.turn, (text) => parseNumber('--turn', text, -360, 360)),
     tilt: ifGiven(values.tilt, (text) => parseNumber('--tilt', text, -90, 90)),
     zoom: parseNumber('--zoom', values.zoom, 0.1, 100),
     eye: ifGiven(values.eye, (text) => parsePoint('--eye', text)),
     target: ifGiven(values.target, (text) => parsePoint('--target', text)),
     orthographic: values.orthographic,
-    turntable: ifGiven(values.turntable, (text) =>
-      checkInteger('--turntable', parseIntegers('--turntable', text, [1], 'an integer')[0], 2, MAX_FRAMES),
-    ),
+    turntable: ifGiven(values.turntable, (text) => parseCount('--turntable', text, 2, MAX_FRAMES)),
   };
 }
 
@@ -146,7 +178,7 @@ function parseCommandLine(args: readonly string[]): RenderRequest | undefined {
 export async function runCommandLine(args: readonly string[]): Promise<number> {
   try {
     const request = parseCommandLine(args);
-    if (request) await renderToFile(request, (step) => console.error(step));
+    if (request) await renderToFile(request, new Progress());
     else console.log(USAGE);
     return 0;
   } catch (error) {

@@ -3,10 +3,21 @@ import { access, constants, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { cameraFrame } from '../core/camera.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
-import { describeAdapter, Renderer, type Frame, type LightingMode, type Pixels, type TimeOfDay } from '../index.js';
+import {
+  describeAdapter,
+  Renderer,
+  type Frame,
+  type FrameSample,
+  type LightingMode,
+  type Pixels,
+  type TimeOfDay,
+} from '../index.js';
 import { villageScene } from '../terrain/index.js';
+import { backgroundFor, isCutOut, withBackground, type BackgroundRequest } from './background.js';
 import { loadScene, type LoadedScene, type Report, type SceneRequest } from './load-scene.js';
+import type { Progress } from './progress.js';
 import { budgetFor } from './ray-budget.js';
+import { samplingFor, type SamplingRequest } from './sampling.js';
 import { stageSkyless, stageStill } from './still.js';
 import { requestDevice } from './device.js';
 import { createPictureTarget, encodePng, readPicture } from './picture.js';
@@ -15,18 +26,13 @@ import { camerasFor, type ViewRequest } from './viewpoints.js';
 
 const TOO_LARGE = 'This is large for bounced light, so the flood lights it.';
 
-export const BACKGROUNDS = ['sky', 'studio', 'transparent'] as const;
-type Background = (typeof BACKGROUNDS)[number];
-
-export interface RenderRequest extends ViewRequest, SceneRequest {
+export interface RenderRequest extends ViewRequest, SceneRequest, BackgroundRequest, SamplingRequest {
   readonly file?: string;
   readonly out: string;
   readonly seed: number;
   readonly time: TimeOfDay;
-  readonly weather: string;
   readonly lighting?: LightingMode;
   readonly exposure: number;
-  readonly background?: Background;
 }
 
 /** Before the long work, not after it. */
@@ -46,55 +52,47 @@ function pathsFor({ out, turntable }: RenderRequest): string[] {
   );
 }
 
-function backgroundFor({ background, weather, eye, tilt = 0 }: RenderRequest, { isModel }: LoadedScene): Background {
-  if (background === 'studio' && !isModel)
-    throw invalidArgument('--background', background, 'sky or transparent, unless a whole model is shown');
-  return background ?? (isModel && weather === 'clear' && !eye && tilt >= 0 ? 'studio' : 'sky');
+/** Draws each sample, in a submit of its own, so that progress is true and no GPU's watchdog is woken. */
+async function shoot(
+  device: GPUDevice,
+  renderer: Renderer,
+  frame: Frame,
+  sampling: Omit<FrameSample, 'index'>,
+  onProgress: (share: number) => void,
+): Promise<Pixels> {
+  const { target } = frame;
+  for (let index = 0; index < sampling.count; index++) {
+    device.pushErrorScope('validation');
+    device.pushErrorScope('out-of-memory');
+    const encoder = device.createCommandEncoder();
+    renderer.encode(encoder, { ...frame, sample: { ...sampling, index } });
+    device.queue.submit([encoder.finish()]);
+    await device.queue.onSubmittedWorkDone();
+    if (await device.popErrorScope())
+      throw new FulgurError(
+        'out-of-memory',
+        `The device has no room for a picture of ${target.width}×${target.height}.`,
+      );
+    const invalid = await device.popErrorScope();
+    if (invalid) throw new Error(invalid.message);
+    onProgress((index + 1) / sampling.count);
+  }
+  return readPicture(device, target);
 }
 
-/** A PNG's colours are not premultiplied. */
-function withStraightAlpha({ width, height, data }: Pixels): Pixels {
-  return {
-    width,
-    height,
-    data: Uint8ClampedArray.from(data, (value, at) => (at % 4 === 3 ? value : (255 * value) / data[at | 3])),
-  };
-}
-
-async function settle(renderer: Renderer, frame: Omit<Frame, 'target'>, report: Report): Promise<void> {
-  let tenths = 0;
-  await renderer.settle(frame, (share) => {
-    if (Math.floor(10 * share) > tenths) report(`Bouncing light: ${10 * (tenths = Math.floor(10 * share))}%`);
-  });
-}
-
-async function shoot(device: GPUDevice, renderer: Renderer, frame: Frame): Promise<Pixels> {
-  device.pushErrorScope('validation');
-  device.pushErrorScope('out-of-memory');
-  const encoder = device.createCommandEncoder();
-  renderer.encode(encoder, frame);
-  device.queue.submit([encoder.finish()]);
-  const picture = await readPicture(device, frame.target);
-  if (await device.popErrorScope())
-    throw new FulgurError(
-      'out-of-memory',
-      `The device has no room for a picture of ${picture.width}×${picture.height}.`,
-    );
-  const invalid = await device.popErrorScope();
-  if (invalid) throw new Error(invalid.message);
-  return frame.transparent ? withStraightAlpha(picture) : picture;
-}
-
-export async function renderToFile(request: RenderRequest, report: Report): Promise<void> {
-  const { file, size, seed, exposure } = request;
+export async function renderToFile(request: RenderRequest, progress: Progress): Promise<void> {
+  const { file, size, seed, exposure, backdrop } = request;
+  const report: Report = (line) => progress.say(line);
   const paths = pathsFor(request);
   for (const path of paths) await checkWritable(path);
   report(file === undefined ? 'Generating the built-in world' : `Reading ${file}`);
+  // For land, which has no studio, a backdrop is a plain background.
+  const isTransparent = isCutOut(request.background ?? (backdrop && 'plain'));
   const scene: LoadedScene =
     file === undefined
       ? { ...villageScene(seed), isModel: false, subject: 'place', surroundings: {} }
-      : await loadScene(file, { ...request, isTransparent: request.background === 'transparent' }, report);
-  const background = backgroundFor(request, scene);
+      : await loadScene(file, { ...request, isTransparent }, report);
+  const background = backgroundFor(request, scene.isModel);
   const cameras = camerasFor(scene, { ...request, tilt: request.tilt ?? scene.tilt }, size[0] / size[1], scene.subject);
   for (const camera of cameras) cameraFrame(camera);
   const still =
@@ -102,7 +100,7 @@ export async function renderToFile(request: RenderRequest, report: Report): Prom
       ? stageSkyless(cameras[0], scene.surroundings)
       : stageStill({ ...scene, camera: cameras[0] }, { ...request, isHazy: background === 'sky' });
   const { world } = scene;
-  const bounds = background === 'studio' ? layFloor(world, scene.bounds) : scene.bounds;
+  const bounds = background === 'studio' ? layFloor(world, scene.bounds, backdrop) : scene.bounds;
   const device = await requestDevice();
   try {
     report(`Compiling shaders for ${describeAdapter(device.adapterInfo)}`);
@@ -117,9 +115,10 @@ export async function renderToFile(request: RenderRequest, report: Report): Prom
       lighting,
       bounce,
     });
-    const draw = background === 'studio' ? await createStudio(device, renderer, scene.bounds) : undefined;
+    const draw = background === 'studio' ? await createStudio(device, renderer, scene.bounds, backdrop) : undefined;
     report(`Lighting and drawing ${scene.bounds.size.join('×')} cells at [${scene.bounds.origin.join(', ')}]`);
-    await settle(renderer, still, report).catch((error: unknown) => {
+    const bouncing = renderer.settle(still, (share) => progress.show('Bouncing light', share));
+    await bouncing.catch((error: unknown) => {
       // A sparse model has more probes than its faces suggest.
       if (request.lighting || !(error instanceof FulgurError) || error.code !== 'limit-exceeded') throw error;
       report(TOO_LARGE);
@@ -130,20 +129,23 @@ export async function renderToFile(request: RenderRequest, report: Report): Prom
       target: createPictureTarget(device, size),
       exposure,
       draw,
-      transparent: background === 'transparent',
+      transparent: isCutOut(background),
       shafts: Number(background === 'sky'),
     };
+    const sampling = samplingFor(request, { ...scene, camera: cameras[0] }, device.adapterInfo);
+    if (sampling.lens) report(`Focusing at ${Number(sampling.lens.focus.toPrecision(4))} blocks`);
+    const task = `Drawing ${sampling.count} ${sampling.count === 1 ? 'sample' : 'samples'} a pixel`;
+    progress.show(task, 0);
     for (const [at, camera] of cameras.entries()) {
       // A turntable keeps its first exposure, or it would pulse.
-      const picture = await shoot(device, renderer, {
-        ...frame,
-        camera,
-        elapsed: at === 0 ? undefined : Number.MIN_VALUE,
-      });
-      await writeFile(paths[at], encodePng(picture));
+      const elapsed = at === 0 ? undefined : Number.MIN_VALUE;
+      const onProgress = (share: number): void => progress.show(task, (at + share) / cameras.length);
+      const picture = await shoot(device, renderer, { ...frame, camera, elapsed }, sampling, onProgress);
+      await writeFile(paths[at], encodePng(withBackground(picture, background, backdrop)));
       report(`Wrote ${paths[at]}`);
     }
   } finally {
+    progress.clear();
     device.destroy();
   }
 }

@@ -53,6 +53,7 @@ export interface EnvironmentState {
   readonly casters: readonly Caster[];
   readonly water: EyeWater | undefined;
   readonly towardsKey: Vec3 | undefined;
+  readonly hasPenumbra: boolean;
   readonly materials: Materials;
   readonly horizon: number;
   readonly airStart: number;
@@ -149,6 +150,7 @@ export class Environment {
     casters,
     water,
     towardsKey,
+    hasPenumbra,
     materials,
     horizon,
     airStart,
@@ -159,6 +161,7 @@ export class Environment {
     const isOn: [term: number, isOn: unknown][] = [
       [constants.KEY_TERM, towardsKey],
       [constants.TINT_TERM, towardsKey && materials.kinds.has('glass')],
+      [constants.PENUMBRA_TERM, towardsKey && hasPenumbra],
       [constants.FLASH_TERM, flash],
       [constants.WEATHERED_TERM, wetness + snowCover > 0],
       [constants.SHEEN_TERM, materials.hasSheen],

@@ -4,6 +4,7 @@ import { cameraFrame, type CheckedMatrices } from '../core/camera.js';
 import { product, translation, type Matrix } from '../core/matrix.js';
 import { radians } from '../core/scalar.js';
 import { add, normalize, scale, type Vec3 } from '../core/vector.js';
+import type { SunPatch } from '../shadows/shadow-maps.js';
 import type { CheckedSample, Lens } from './sample.js';
 
 type Point = readonly [x: number, y: number];
@@ -13,6 +14,8 @@ type Pattern = (place: number, count: number) => Point;
 const GOLDEN_SECTION = (Math.sqrt(5) - 1) / 2;
 /** As shares of the count. Each pattern is walked with a stride of its own, so that no two move together. */
 const STRIDES = { pixel: Math.SQRT2 - 1, lens: Math.sqrt(3) - 1, sun: Math.sqrt(11) - 3 };
+/** The radius of a sample's patch of the sun, over that of patches whose areas just add up to the sun's. */
+const PATCH_OVERLAP = 1.3;
 /** A low sun is flattened to this share of its height over the horizon, or part of it would shine from below. */
 const LOW_SUN_SHARE = 0.9;
 
@@ -64,10 +67,18 @@ export function jitterCamera(
   return { ...moved, projection: product(inClip, moved.projection) };
 }
 
-/** The direction of one sample's point on the sun or the moon. */
+const sunRadiusOf = ({ sunSize }: CheckedSample): number => Math.tan(radians(sunSize) / 2);
+
+export function sunPatchOf(sample: CheckedSample): SunPatch {
+  const radius = (PATCH_OVERLAP * sunRadiusOf(sample)) / Math.sqrt(sample.count);
+  return { radius, turn: (2 * Math.PI * sample.index) / sample.count };
+}
+
+/** The direction of the middle of one sample's patch of the sun or the moon. */
 export function jitterSun(towardsSun: Vec3, sample: CheckedSample): Vec3 {
   const { right, up } = cameraFrame({ position: [0, 0, 0], target: towardsSun });
-  const radius = Math.tan(radians(sample.sunSize) / 2);
+  // The patches' own blur is taken off their spread, so that the penumbra keeps its width.
+  const radius = Math.sqrt(sunRadiusOf(sample) ** 2 - sunPatchOf(sample).radius ** 2);
   const overHorizon = Math.max(towardsSun[1], 0) / Math.hypot(towardsSun[0], towardsSun[2]);
   const [x, y] = offsetOf(sample, inDisc, STRIDES.sun);
   const offset = add(scale(right, x * radius), scale(up, y * Math.min(radius, LOW_SUN_SHARE * overHorizon)));

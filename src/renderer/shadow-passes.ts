@@ -12,7 +12,7 @@ import { ShadowMaps, type ShadowLayer } from '../shadows/shadow-maps.js';
 import { MOON_LEADS_BELOW } from '../sky/scene.js';
 import { BlockCasters, type CasterPipelines, type SeenCasters } from './block-casters.js';
 import type { Geometry } from './geometry.js';
-import { jitterSun } from './jitter.js';
+import { jitterSun, sunPatchOf } from './jitter.js';
 import { CASTER_MARGIN } from './outer-casters.js';
 import type { QualitySettings } from './quality.js';
 import type { CheckedSample } from './sample.js';
@@ -97,6 +97,7 @@ export class ShadowPasses {
     this.#hasMoving = scene.moving.length > 0 && lit.length > 0;
     for (const { layer, aim } of lit) {
       const drawn = this.#drawBlocks(encoder, layer, aim, timer);
+      if (scene.sample) this.maps.setPatch(layer, sunPatchOf(scene.sample));
       if (!this.#hasMoving) continue;
       const seen = scene.moving.filter((casters) => casters.showsIn(layer.view));
       if (!drawn.hasCleanCopy) this.maps.copyStill(encoder, layer);

@@ -106,7 +106,8 @@ export function updateCamera(parts: Parts, own: CameraParts, frame: AimedFrame, 
   const scene = { world: grid.world, window: light.bounds };
   const shining = lights.map((each) => keepOutOfWalls(each, focus, scene));
   const things = { lights: shining, casters: own.placed.casting, materials: geometry.materials };
-  environment.set({ ...air, ...things, view, focus, place, weather, time, flash, towardsKey });
+  const hasPenumbra = Boolean(frame.sample?.sunSize);
+  environment.set({ ...air, ...things, view, focus, place, weather, time, flash, towardsKey, hasPenumbra });
   blocks.update(frame);
   if (blocks.showsGlass) own.placed.sortAgainstGlass(rays, scene);
   const hidesAir =

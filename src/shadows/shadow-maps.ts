@@ -26,6 +26,14 @@ export interface ShadowLayer {
   readonly frame: number;
 }
 
+/** The part of the sun's disc that one sample of a still stands for. */
+export interface SunPatch {
+  /** The tangent of its angular radius. */
+  readonly radius: number;
+  /** In radians: where the filter's taps start, so that no two samples share theirs. */
+  readonly turn: number;
+}
+
 export class ShadowMaps {
   readonly layers: readonly ShadowLayer[];
   /** A uniform array of `ShadowFrame`s. */
@@ -59,8 +67,22 @@ export class ShadowMaps {
     const matrices = { view: viewMatrix(axes, subtract(position, origin)), projection, origin };
     view.setMatrices({ ...matrices, depthDirection: 'reversed' }, [this.#side, this.#side]);
     const texelSize = (2 * halfWidth) / this.#side;
-    const values = { toClip: view.toClip, origin: view.origin, texelSize, layer: index, isTinted: 0 };
+    const values = {
+      toClip: view.toClip,
+      origin: view.origin,
+      texelSize,
+      layer: index,
+      isTinted: 0,
+      patchRadius: 0,
+      patchTurn: 0,
+    };
     this.#resources.device.queue.writeBuffer(this.frames, frame * SHADOW_FRAME.size, SHADOW_FRAME.pack(values));
+  }
+
+  /** Until the layer is aimed again. */
+  setPatch({ frame }: ShadowLayer, { radius, turn }: SunPatch): void {
+    const offset = frame * SHADOW_FRAME.size + 4 * SHADOW_FRAME_WORDS.patchRadius;
+    this.#resources.device.queue.writeBuffer(this.frames, offset, Float32Array.of(radius, turn));
   }
 
   /** Clears a layer. */

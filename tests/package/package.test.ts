@@ -136,6 +136,7 @@ test('the installed command renders, and prints nothing but its own progress', (
     'Compiling',
     'Lighting',
     'Bouncing',
+    'Drawing',
     'Wrote',
     '',
   ]);

@@ -102,6 +102,8 @@ const CONTACT_TERM = 2048u;
 const NO_SKY_TERM = 0x10000u;
 const AMBIENT_TERM = 0x20000u;
 const FOG_TERM = 0x40000u;
+// The frame is a sample of a still, and the sun has a size.
+const PENUMBRA_TERM = 0x400000u;
 // With this bit, a pipeline has the code of its other terms, and asks the frame which are on.
 const ASKS_FRAME = 0x800000u;
 const ANY_TERMS = 0xffffffu;

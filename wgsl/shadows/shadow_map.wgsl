@@ -8,6 +8,9 @@ struct ShadowFrame {
   layer: u32,
   // 1 if glass was drawn into its tints.
   isTinted: u32,
+  // Of the patch of the sun that a still's sample stands for: the tangent of its radius, and the angle of its first tap.
+  patchRadius: f32,
+  patchTurn: f32,
 }
 
 // In texels: more than the filter reaches along a diagonal.

@@ -1,13 +1,14 @@
 // All the light on a solid surface in the renderer's scene, shadows included.
 
 import package::gpu::view::view;
-import package::renderer::environment::{AMBIENT_TERM, BOUNCED_TERM, CASCADES, comparing, CONTACT_TERM, environment, FINE_DETAIL_TERM, FLASH_TERM, FOG_TERM, has, KEY_TERM, MOVING_LIGHTS_TERM, NO_SKY_TERM, presentFlash, shadowDepths, shadowFrames, shadowTints, sky, TINT_TERM, tintSampler};
+import package::renderer::environment::{AMBIENT_TERM, BOUNCED_TERM, CASCADES, comparing, CONTACT_TERM, environment, FINE_DETAIL_TERM, FLASH_TERM, FOG_TERM, has, KEY_TERM, MOVING_LIGHTS_TERM, NO_SKY_TERM, PENUMBRA_TERM, presentFlash, shadowDepths, shadowFrames, shadowTints, sky, TINT_TERM, tintSampler};
 import package::renderer::shading::fog::fogColor;
 import package::renderer::shading::model_boxes::{contactOcclusion, ON_BLOCK, ON_HELD};
 import package::renderer::shading::moving_lights::movingLightsTerm;
 import package::renderer::shading::reach::Reach;
 import package::renderer::shading::surface::Surface;
 import package::renderer::shading::terms::{ambientTerm, bouncedColor, fillTerm, flashTerm, keyTerm, LAMPLIT_SURROUNDINGS, lampTerm, Light, skyTerm};
+import package::shadows::penumbra::penumbraTap;
 import package::shadows::shadow_map::{shadowPoint, shadowTap, shadowTint, softShadowTap};
 
 // Over this share of its reach, a cascade gives way to the next.
@@ -36,7 +37,9 @@ fn cascadeVisibility(surface: Surface, cascade: u32) -> vec3f {
   let frame = shadowFrames[cascade];
   let point = shadowPoint(frame, view.origin, surface.position, liftOf(surface, sky.keyDirection));
   var visibility: vec3f;
-  if has(FINE_DETAIL_TERM) {
+  if has(PENUMBRA_TERM) {
+    visibility = vec3f(penumbraTap(shadowDepths, comparing, frame, point, surface.normal));
+  } else if has(FINE_DETAIL_TERM) {
     visibility = vec3f(softShadowTap(shadowDepths, comparing, frame.layer, point));
   } else {
     visibility = vec3f(shadowTap(shadowDepths, comparing, frame.layer, point));
