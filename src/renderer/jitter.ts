@@ -1,5 +1,5 @@
 // Where one sample of a still lies in the pixel, on the lens and on the sun.
-// The count is known, so each gets a whole Fibonacci set, which is more even than the start of an endless sequence.
+// The count is known, so each gets a whole set of low discrepancy, which is more even than the start of an endless sequence.
 import { cameraFrame, type CheckedMatrices } from '../core/camera.js';
 import { product, translation, type Matrix } from '../core/matrix.js';
 import { radians } from '../core/scalar.js';
@@ -8,7 +8,7 @@ import type { SunPatch } from '../shadows/shadow-maps.js';
 import type { CheckedSample, Lens } from './sample.js';
 
 type Point = readonly [x: number, y: number];
-/** One of `count` points that cover a shape evenly. */
+/** One of `count` points that cover a shape evenly. Their mean is 0, so a still lies where the plain frame does. */
 type Pattern = (place: number, count: number) => Point;
 
 const GOLDEN_SECTION = (Math.sqrt(5) - 1) / 2;
@@ -19,30 +19,36 @@ const PATCH_OVERLAP = 1.3;
 /** A low sun is flattened to this share of its height over the horizon, or part of it would shine from below. */
 const LOW_SUN_SHARE = 0.9;
 
-/** Fibonacci's lattice, in a square of side 1. */
-const inSquare: Pattern = (place, count) => [place / count, (place * GOLDEN_SECTION) % 1];
+const greatestCommonDivisor = (a: number, b: number): number => (b === 0 ? a : greatestCommonDivisor(b, a % b));
 
-/** Vogel's spiral, in a disc of radius 1. */
+/** About `share` of the count. Its multiples visit every place once. */
+function strideFor(count: number, share: number): number {
+  let stride = Math.round(share * count);
+  while (greatestCommonDivisor(stride, count) > 1) stride++;
+  return stride;
+}
+
+/** A lattice like Fibonacci's, with one point in each row and column of a square of side 1. */
+const inSquare: Pattern = (place, count) => {
+  const row = (place * strideFor(count, 1 - GOLDEN_SECTION)) % count;
+  return [(place + 0.5) / count - 0.5, (row + 0.5) / count - 0.5];
+};
+
+/** Rings in a disc of radius 1. Unlike a spiral's, even a few such points have the disc's spread in every direction. */
 const inDisc: Pattern = (place, count) => {
-  const radius = Math.sqrt((place + 0.5) / count);
-  const angle = 2 * Math.PI * GOLDEN_SECTION * place;
+  const rings = Math.round(Math.sqrt(count / Math.PI));
+  const firstOf = (ring: number): number => Math.round(count * (ring / rings) ** 2);
+  let ring = 0;
+  while (firstOf(ring + 1) <= place) ring++;
+  const [first, end] = [firstOf(ring), firstOf(ring + 1)];
+  // It halves the area that the ring stands for.
+  const radius = Math.sqrt((first + end) / (2 * count));
+  const angle = 2 * Math.PI * ((place - first) / (end - first) + GOLDEN_SECTION * (ring + 1));
   return [radius * Math.cos(angle), radius * Math.sin(angle)];
 };
 
-const greatestCommonDivisor = (a: number, b: number): number => (b === 0 ? a : greatestCommonDivisor(b, a % b));
-
-/** A sample's point, measured from the mean of all, so that the still lies where the plain frame does. */
-function offsetOf({ index, count }: CheckedSample, pattern: Pattern, strideShare: number): Point {
-  let stride = Math.ceil(strideShare * count);
-  while (greatestCommonDivisor(stride, count) > 1) stride++;
-  let [x, y] = pattern((index * stride) % count, count);
-  for (let place = 0; place < count; place++) {
-    const point = pattern(place, count);
-    x -= point[0] / count;
-    y -= point[1] / count;
-  }
-  return [x, y];
-}
+const offsetOf = ({ index, count }: CheckedSample, pattern: Pattern, strideShare: number): Point =>
+  pattern((index * strideFor(count, strideShare)) % count, count);
 
 /** Moves the eye across the lens, and shears the frustum back so that the plane in focus stays in its place. */
 function throughLens(matrices: CheckedMatrices, { aperture, focus }: Lens, onLens: Point): CheckedMatrices {

@@ -70,6 +70,7 @@ export class Cascade {
   readonly #options: CascadeOptions;
   #pivot: Vec3 = [0, 0, 0];
   #aim: ShadowAim | undefined;
+  #wasExact = false;
 
   constructor(radius: number, holdsBounds: boolean, options: CascadeOptions) {
     this.reach = holdsBounds ? Infinity : SERVED_SHARE * radius;
@@ -78,14 +79,17 @@ export class Cascade {
   }
 
   /** The same object for as long as the map can stay as it is. */
-  follow({ towardsLight, focus, bounds, margin, isExact }: CascadeScene): ShadowAim {
+  follow({ towardsLight, focus, bounds, margin, isExact = false }: CascadeScene): ShadowAim {
     const [radius, last, holdsBounds] = [this.#radius, this.#aim, this.reach === Infinity];
     const texel = (2 * radius) / this.#options.side;
     const turn = last ? length(add(last.axes.forward, towardsLight)) : Infinity;
     let axes = last?.axes;
-    const step = isExact ? NO_TURN : Math.min((this.#options.stepTexels * texel) / TYPICAL_THROW, SUDDEN_TURN);
+    // The frame after a still starts afresh too, and so keeps no trace of its last sample.
+    const startsAfresh = isExact || this.#wasExact;
+    this.#wasExact = isExact;
+    const step = startsAfresh ? NO_TURN : Math.min((this.#options.stepTexels * texel) / TYPICAL_THROW, SUDDEN_TURN);
     if (!axes || turn > step) {
-      this.#pivot = axes && !isExact && turn < SUDDEN_TURN ? this.#snap(focus, axes, texel) : [0, 0, 0];
+      this.#pivot = axes && !startsAfresh && turn < SUDDEN_TURN ? this.#snap(focus, axes, texel) : [0, 0, 0];
       const up = towardsLight[1] > NEAR_ZENITH ? [1, 0, 0] : [0, 1, 0];
       axes = cameraFrame({ position: towardsLight, target: [0, 0, 0], up });
     }

@@ -34,6 +34,7 @@ async function run(...args: string[]): Promise<{ status: number; said: string }>
   return { status, said };
 }
 
+const QUICK = ['--lighting', 'flood', '--samples', '2'];
 const written = (path = out): Pixels => decode(readFileSync(path)) as Pixels;
 const isRed = ([red, green]: number[]): boolean => red > 2 * green;
 const redShare = (picture: Pixels, region?: Region): number =>
@@ -43,7 +44,7 @@ beforeEach(lendDevice);
 test('renders a file in the middle of the picture, and says what it is doing', async () => {
   expect(await run('render', cube, '--out', out, '--size', '101x75')).toEqual({
     status: 0,
-    said: expect.stringMatching(/Reading.*6×6×6.*Bouncing light: 100%.*Wrote/s),
+    said: expect.stringMatching(/Reading.*6×6×6.*Bouncing light: 100%.*Drawing \d\d samples a pixel: 100%.*Wrote/s),
   });
   expect(written()).toMatchObject({ width: 101, height: 75 });
   expect(pixelsIn(written()).filter(isRed).length / (101 * 75)).toBeGreaterThan(0.3);
@@ -51,7 +52,7 @@ test('renders a file in the middle of the picture, and says what it is doing', a
 });
 
 test('a model stands on an even floor that takes its shadow, or on nothing', async () => {
-  await run('render', cube, '--out', out, '--size', '96x64', '--zoom', '0.3', '--tilt', '60');
+  await run('render', cube, '--out', out, '--size', '96x64', '--samples', '2', '--zoom', '0.3', '--tilt', '60');
   const floor = pixelsIn(written())
     .filter((pixel) => !isRed(pixel))
     .map(([, green]) => green);
@@ -76,6 +77,8 @@ test('a model stands on an even floor that takes its shadow, or on nothing', asy
     '--lighting',
     'flood',
     '--orthographic',
+    '--samples',
+    '1',
     '--turn',
     '0',
     '--tilt',
@@ -98,7 +101,7 @@ test("the edge of the studio's floor does not show", async () => {
       ),
     ),
   );
-  await run('render', pole, '--out', out, '--size', '160x90', '--lighting', 'flood', '--zoom', '0.2', '--tilt', '35');
+  await run('render', pole, '--out', out, '--size', '160x90', ...QUICK, '--zoom', '0.2', '--tilt', '35');
   const around = [pixelsIn(written(), [0, 0, 0.45, 1]), pixelsIn(written(), [0.7, 0, 1, 1])]
     .flat()
     .map(([, green]) => green);
@@ -110,7 +113,7 @@ test("a region's land fills the picture, and an eye that is buried or outside th
   const sections = [{ Y: new Int8(0), block_states: { palette: ['minecraft:red_concrete'] } }];
   const chunks = Array.from({ length: 16 }, (_, at) => stoneChunk(at % 4, { zPos: new Int32(at >> 2), sections }));
   writeFileSync(plain, regionFile((await Promise.all(chunks)).map((chunk) => [3, chunk])));
-  const common = ['render', plain, '--out', out, '--size', '48x27', '--lighting', 'flood'];
+  const common = ['render', plain, '--out', out, '--size', '48x27', ...QUICK];
   await run(...common);
   expect(redShare(written())).toBe(1);
   expect((await run(...common, '--window', '8', '--eye=60,3,60')).said).toMatch(/inside a block of red_concrete/);
@@ -120,7 +123,7 @@ test("a region's land fills the picture, and an eye that is buried or outside th
 });
 
 test('the camera can be placed and the exposure set, and a turntable is numbered and holds the model throughout', async () => {
-  const common = ['render', cube, '--out', out, '--size', '48x32', '--lighting', 'flood'];
+  const common = ['render', cube, '--out', out, '--size', '48x32', ...QUICK];
   await run(...common, '--eye=0,3,12', '--target=12,3,0');
   const [left, right] = [0, 0.5].map((start) => redShare(written(), [start, 0, start + 0.5, 1]));
   expect([left > 0.1, right]).toEqual([true, 0]);
@@ -139,15 +142,34 @@ test('the camera can be placed and the exposure set, and a turntable is numbered
 });
 
 test('the built-in world has open sky across the top, and its storm catches a strike', async () => {
-  await run('render', '--out', out, '--size', '240x135', '--lighting', 'flood', '--time', '12:00');
+  await run('render', '--out', out, '--size', '240x135', '--lighting', 'flood', '--samples', '1', '--time', '12:00');
   expect(pixelsIn(written(), [0, 0, 1, 0.25]).every(([red, green, blue]) => blue >= green - 4 && blue >= red - 8)).toBe(
     true,
   );
   const noon = meanValue(written());
-  await run('render', '--out', out, '--size', '240x135', '--lighting', 'flood', '--weather', 'storm');
+  await run('render', '--out', out, '--size', '240x135', ...QUICK, '--weather', 'storm');
   expect(pixelsIn(written(), [0, 0, 1, 0.45]).filter((rgb) => Math.min(...rgb) > 225).length).toBeGreaterThan(30);
   const [red, , blue] = meanColor(written(), [0, 0, 1, 0.3]);
   expect([meanValue(written()) < 0.75 * noon, blue > red]).toEqual([true, true]);
+});
+
+test('the backdrop paints the studio, or is the exact colour of a plain background', async () => {
+  const common = ['render', cube, '--out', out, '--size', '32x24', '--zoom', '0.5', ...QUICK];
+  await run(...common, '--backdrop', '3366cc');
+  expect(maxDifference(pixelAt(written(), 0, 23), [0x33, 0x66, 0xcc])).toBeLessThan(20);
+  await run(...common, '--backdrop', '#36c', '--tilt=-20');
+  expect([...written().data.subarray(0, 4)]).toEqual([0x33, 0x66, 0xcc, 255]);
+  expect(redShare(written())).toBeGreaterThan(0.02);
+});
+
+test('a lens focuses on the middle of the picture, or where it is told to', async () => {
+  const common = ['render', cube, '--out', out, '--size', '48x32', ...QUICK, '--background', 'transparent'];
+  const lens = [...common, '--eye=3,3,16', '--target=3,3,0', '--aperture', '2'];
+  const blurredPixels = (): number => written().data.filter((value, at) => at % 4 === 3 && value % 255 > 0).length;
+  expect((await run(...lens)).said).toMatch(/Focusing at 10 blocks/);
+  const sharp = blurredPixels();
+  await run(...lens, '--focus', '2');
+  expect(blurredPixels()).toBeGreaterThan(2 * sharp);
 });
 
 test.each([
@@ -163,6 +185,14 @@ test.each([
   [['render', '--out', out, '--eye', '1,2,3', '--turn', '5'], /--eye.*left out if --turn/],
   [['render', '--out', out, '--turntable', '1'], /--turntable/],
   [['render', '--out', out, '--background', 'studio'], /--background.*whole model/],
+  [['render', '--out', out, '--samples', '0'], /--samples is 0.*1 to 4096/],
+  [['render', '--out', out, '--samples', '2.5'], /--samples is "2.5".*integer/],
+  [['render', '--out', out, '--sun-size', '31'], /--sun-size is "31".*0 to 30/],
+  [['render', '--out', out, '--aperture', 'f/2'], /--aperture is "f\/2"/],
+  [['render', '--out', out, '--aperture', '1', '--focus', '0'], /--focus is "0"/],
+  [['render', '--out', out, '--focus', '5'], /--focus.*given with --aperture/],
+  [['render', '--out', out, '--backdrop', 'teal'], /--backdrop is "teal".*hex colour/],
+  [['render', '--out', out, '--backdrop', 'fff', '--background', 'sky'], /--backdrop.*left out with --background sky/],
   [['render', '-x'], /Unknown option '-x'. See fulgur --help.$/],
   [['render', '--out', join(folder, 'album.png')], /^fulgur: --out is .* not a folder. See fulgur --help.$/],
   [['render', join(folder, 'missing.vox'), '--out', out], /no such file/],

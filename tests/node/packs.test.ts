@@ -45,8 +45,9 @@ function save(name: string, files: Iterable<readonly [string, Uint8Array]>): str
 async function render(...args: string[]): Promise<{ picture: Pixels; said: string }> {
   lendDevice();
   const out = join(folder, 'picture.png');
+  const quick = ['--size', '64x32', '--lighting', 'flood', '--samples', '1'];
   const spy = vi.spyOn(console, 'error').mockImplementation(() => {});
-  const status = await runCommandLine(['render', ...args, '--out', out, '--size', '64x32', '--lighting', 'flood']);
+  const status = await runCommandLine(['render', ...args, ...quick, '--out', out]);
   const said = spy.mock.calls.join('\n');
   spy.mockRestore();
   expect([status, said]).toEqual([0, expect.stringContaining('Wrote')]);

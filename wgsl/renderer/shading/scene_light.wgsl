@@ -38,7 +38,7 @@ fn cascadeVisibility(surface: Surface, cascade: u32) -> vec3f {
   let point = shadowPoint(frame, view.origin, surface.position, liftOf(surface, sky.keyDirection));
   var visibility: vec3f;
   if has(PENUMBRA_TERM) {
-    visibility = vec3f(penumbraTap(shadowDepths, comparing, frame, point, surface.normal));
+    visibility = vec3f(penumbraTap(shadowDepths, comparing, frame, point, surface.position, surface.normal));
   } else if has(FINE_DETAIL_TERM) {
     visibility = vec3f(softShadowTap(shadowDepths, comparing, frame.layer, point));
   } else {
