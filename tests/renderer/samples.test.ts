@@ -40,10 +40,13 @@ function shoot(scene: Scene, sampling?: Omit<FrameSample, 'index'>): Promise<Flo
   return readFloatPicture(target);
 }
 
-const middleRow = (picture: FloatPicture, channel: number): number[] =>
-  Array.from({ length: WIDTH }, (_, x) => picture.at(x, HEIGHT / 2, channel));
-
 const sumOf = (row: number[]): number => row.reduce((sum, value) => sum + value);
+
+/** The mean green of each column, since all edges here run down the picture. */
+function profileOf(picture: FloatPicture): number[] {
+  const columnAt = (x: number): number[] => Array.from({ length: HEIGHT }, (_, y) => picture.at(x, y, 1));
+  return Array.from({ length: WIDTH }, (_, x) => sumOf(columnAt(x)) / HEIGHT);
+}
 
 const worstError = (row: number[], wanted: (x: number) => number): number =>
   Math.max(...row.map((value, x) => Math.abs(value - wanted(x + 0.5))));
@@ -74,12 +77,12 @@ function sunSeenAt(column: number, sunSize: number): number {
 
 test.each([
   // Hard copies of the shadow would be out by 1/8 at each of four steps.
-  { count: 4, sunSize: 12, tolerance: 0.07 },
+  { count: 4, sunSize: 12, tolerance: 0.06 },
   { count: 24, sunSize: 12, tolerance: 0.03 },
   { count: 24, sunSize: 5, tolerance: 0.03 },
 ])('$count samples give the penumbra of a sun of $sunSize°', async ({ count, sunSize, tolerance }) => {
-  const hard = middleRow(await shoot({ camera: onShadow }), 1);
-  const soft = middleRow(await shoot({ camera: onShadow }, { count, sunSize }), 1);
+  const hard = profileOf(await shoot({ camera: onShadow }));
+  const soft = profileOf(await shoot({ camera: onShadow }, { count, sunSize }));
   // The sky's light changes along the row, but the sun's is the step in the plain frame.
   const sunlight = hard[WIDTH / 2 + 2] - hard[WIDTH / 2 - 3];
   const shares = soft.map((value, x) => (value - hard[x]) / sunlight + Number(x >= WIDTH / 2));
@@ -92,8 +95,8 @@ test.each([
 test.each(['11:00', '17:40'] as const)('a flat roof keeps its brightness at %s, under a wide sun', async (time) => {
   const camera = { position: [-16, 21, 0], target: [-16, 17, 0], fieldOfView: 10 };
   const onRoof = { camera, clock: new Clock({ time }) };
-  const single = middleRow(await shoot(onRoof), 0);
-  const mean = middleRow(await shoot(onRoof, { count: 7, sunSize: 20, lens: { aperture: 0.2, focus: 8 } }), 0);
+  const single = profileOf(await shoot(onRoof));
+  const mean = profileOf(await shoot(onRoof, { count: 7, sunSize: 20, lens: { aperture: 0.2, focus: 8 } }));
   expect(Math.abs(sumOf(mean) / sumOf(single) - 1)).toBeLessThan(0.002);
 });
 
@@ -113,7 +116,7 @@ function leftHanded(camera: Camera): ViewMatrices {
 
 /** How much of each pixel in a row shows the pale side of the edge. */
 async function paleShares(camera: Camera | ViewMatrices, sampling: Omit<FrameSample, 'index'>): Promise<number[]> {
-  const row = middleRow(await shoot({ camera }, sampling), 1);
+  const row = profileOf(await shoot({ camera }, sampling));
   return row.map((value) => (value - row[WIDTH - 1]) / (row[0] - row[WIDTH - 1]));
 }
 
