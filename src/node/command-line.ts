@@ -35,7 +35,7 @@ or without one the built-in world.
   --exposure N    Multiplies the automatic exposure. Default 1
   --background B  ${BACKGROUNDS.join(', ')}. Default studio for a model, else sky
   --backdrop RGB  The colour of the studio, or of a plain background, such as 8fb4d9 or '#fff'
-  --samples N     Jittered frames to average; 1 is a plain frame. Default ${DEFAULT_SAMPLES.hardware}, or ${DEFAULT_SAMPLES.software} without a GPU
+  --samples N     Jittered frames to average; 1 is a plain frame. Default ${DEFAULT_SAMPLES.hardware.usual}, and fewer without a GPU
   --sun-size DEG  The sun's diameter, from 0 for hard shadows to ${MAX_SUN_SIZE}. Default ${DEFAULT_SUN_SIZE}
   --aperture N    The lens's diameter in blocks, for depth of field. Default 0, which keeps all sharp
   --focus N       The distance that is sharp, in blocks. Default: what is in the middle of the picture

@@ -5,6 +5,7 @@ import { cameraFrame } from '../core/camera.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import {
   describeAdapter,
+  isSoftwareAdapter,
   Renderer,
   type Frame,
   type FrameSample,
@@ -132,7 +133,9 @@ export async function renderToFile(request: RenderRequest, progress: Progress): 
       transparent: isCutOut(background),
       shafts: Number(background === 'sky'),
     };
-    const sampling = samplingFor(request, { ...scene, camera: cameras[0] }, device.adapterInfo);
+    const softwareCost = scene.isModel && background !== 'sky' ? 'softwareModel' : 'softwareScene';
+    const cost = isSoftwareAdapter(device.adapterInfo) ? softwareCost : 'hardware';
+    const sampling = samplingFor(request, { ...scene, camera: cameras[0] }, cost);
     if (sampling.lens) report(`Focusing at ${Number(sampling.lens.focus.toPrecision(4))} blocks`);
     const task = `Drawing ${sampling.count} ${sampling.count === 1 ? 'sample' : 'samples'} a pixel`;
     progress.show(task, 0);

@@ -1,14 +1,15 @@
 // How many samples a still gets, and through what lens.
 import { boxCentre } from '../core/box.js';
 import { cameraRays, rayAt } from '../core/camera-rays.js';
-import type { Camera } from '../core/camera.js';
+import { cameraFrame } from '../core/camera.js';
+import { clamp } from '../core/scalar.js';
 import { distance, dot, length, subtract } from '../core/vector.js';
-import { isSoftwareAdapter } from '../gpu/adapter.js';
-import { LEAST_FOCUS, type FrameSample } from '../renderer/sample.js';
+import { LEAST_FOCUS, type FrameSample, type Lens } from '../renderer/sample.js';
 import type { Scene } from '../terrain/index.js';
 import { raycast } from '../world/raycast.js';
 
 export interface SamplingRequest {
+  readonly size: readonly number[];
   readonly samples?: number;
   readonly sunSize: number;
   /** 0 for a pinhole. */
@@ -17,44 +18,64 @@ export interface SamplingRequest {
   readonly turntable?: number;
 }
 
-export const DEFAULT_SAMPLES = { hardware: 64, software: 12 };
-/** A blur needs more samples than a shadow, since no filter joins its copies. */
-const LENS_FACTOR = 4;
-/** Each picture of a turntable is seen for a moment only. */
-const TURNTABLE_SHARE = 1 / 3;
+/** What a sample costs. On a software adapter, land and sky take several times as long as a model alone. */
+export type SampleCost = 'hardware' | 'softwareModel' | 'softwareScene';
 
-const FOCUS_RAYS = 400;
+/** `most` is for the widest blur. */
+export const DEFAULT_SAMPLES: Record<SampleCost, { usual: number; most: number }> = {
+  hardware: { usual: 64, most: 1024 },
+  softwareModel: { usual: 12, most: 128 },
+  softwareScene: { usual: 6, most: 64 },
+};
+/** Each picture of a turntable is seen for a moment only. */
+const TURNTABLE = { share: 1 / 4, least: 4 };
+/** In pixels: copies of a blurred point that lie this far apart run together. */
+const COPY_SPACING = 2;
+/** Samples are counted for the blur that this share of what is seen stays within. */
+const BLUR_QUANTILE = 0.9;
+
+const SOUNDINGS = 400;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 /** As far as `raycast` goes. */
-const FARTHEST_FOCUS = 65536;
+const FARTHEST = 65536;
 
-/** The depth of the block in the middle of the picture, or of the one nearest the middle, or else of the camera's target. */
-export function autofocus({ world, bounds }: Omit<Scene, 'camera'>, camera: Camera): number {
-  const rays = cameraRays(camera, 1);
-  const maxDistance = Math.min(distance(camera.position, boxCentre(bounds)) + length(bounds.size), FARTHEST_FOCUS);
-  for (let ray = 0; ray < FOCUS_RAYS; ray++) {
-    const [radius, angle] = [ray / FOCUS_RAYS, ray * GOLDEN_ANGLE];
-    const sight = rayAt(rays, radius * Math.cos(angle), radius * Math.sin(angle));
-    const hit = raycast(world, sight, { bounds, maxDistance });
-    if (hit) return Math.max(dot(subtract(hit.point, camera.position), rays.forward), LEAST_FOCUS);
-  }
-  return Math.max(distance(camera.position, camera.target), LEAST_FOCUS);
+const quantileOf = (values: readonly number[], share: number): number =>
+  values.toSorted((a, b) => a - b)[Math.floor(share * values.length)];
+
+/** The depths of the blocks along a spiral from the picture's middle, where it is densest. A miss is undefined. */
+function soundDepths({ world, bounds, camera }: Scene, aspect: number): (number | undefined)[] {
+  const rays = cameraRays(camera, aspect);
+  const maxDistance = Math.min(distance(camera.position, boxCentre(bounds)) + length(bounds.size), FARTHEST);
+  return Array.from({ length: SOUNDINGS }, (_, place) => {
+    const [radius, angle] = [place / SOUNDINGS, place * GOLDEN_ANGLE];
+    const ray = rayAt(rays, radius * Math.cos(angle), radius * Math.sin(angle));
+    const hit = raycast(world, ray, { bounds, maxDistance });
+    return hit && Math.max(dot(subtract(hit.point, camera.position), rays.forward), LEAST_FOCUS);
+  });
 }
 
-function defaultCount({ aperture, turntable }: SamplingRequest, adapter: GPUAdapterInfo): number {
-  let count = isSoftwareAdapter(adapter) ? DEFAULT_SAMPLES.software : DEFAULT_SAMPLES.hardware;
-  if (aperture > 0) count *= LENS_FACTOR;
-  if (turntable !== undefined) count *= TURNTABLE_SHARE;
-  return Math.round(count);
+/** The diameter of the circle of confusion at a depth, in pixels. */
+function blurAt(depth: number, { aperture, focus }: Lens, { camera }: Scene, height: number): number {
+  const { isParallel, slope } = cameraFrame(camera);
+  const pixelsPerBlock = height / (2 * slope * (isParallel ? 1 : depth));
+  return (pixelsPerBlock * aperture * Math.abs(depth - focus)) / focus;
+}
+
+function defaultCount({ turntable }: SamplingRequest, cost: SampleCost, blur: number): number {
+  const { usual, most } = DEFAULT_SAMPLES[cost];
+  const count = clamp((blur / COPY_SPACING) ** 2, usual, most);
+  return Math.round(turntable === undefined ? count : Math.max(TURNTABLE.share * count, TURNTABLE.least));
 }
 
 /** What all the samples share. A turntable keeps its first camera's focus, or it would hunt. */
-export function samplingFor(
-  request: SamplingRequest,
-  scene: Scene,
-  adapter: GPUAdapterInfo,
-): Omit<FrameSample, 'index'> {
-  const { samples: count = defaultCount(request, adapter), sunSize, aperture } = request;
-  if (aperture === 0 || count === 1) return { count, sunSize };
-  return { count, sunSize, lens: { aperture, focus: request.focus ?? autofocus(scene, scene.camera) } };
+export function samplingFor(request: SamplingRequest, scene: Scene, cost: SampleCost): Omit<FrameSample, 'index'> {
+  const { size, samples, sunSize, aperture } = request;
+  if (aperture === 0 || samples === 1) return { count: samples ?? defaultCount(request, cost, 0), sunSize };
+  const soundings = soundDepths(scene, size[0] / size[1]);
+  const depths = soundings.filter((depth) => depth !== undefined);
+  if (depths.length === 0) depths.push(Math.max(distance(scene.camera.position, scene.camera.target), LEAST_FOCUS));
+  // Where the middle is empty, the nearest thing to it is often a far horizon.
+  const lens = { aperture, focus: request.focus ?? soundings[0] ?? quantileOf(depths, 0.5) };
+  const blurs = depths.map((depth) => blurAt(depth, lens, scene, size[1]));
+  return { count: samples ?? defaultCount(request, cost, quantileOf(blurs, BLUR_QUANTILE)), sunSize, lens };
 }

@@ -44,7 +44,7 @@ beforeEach(lendDevice);
 test('renders a file in the middle of the picture, and says what it is doing', async () => {
   expect(await run('render', cube, '--out', out, '--size', '101x75')).toEqual({
     status: 0,
-    said: expect.stringMatching(/Reading.*6×6×6.*Bouncing light: 100%.*Drawing \d\d samples a pixel: 100%.*Wrote/s),
+    said: expect.stringMatching(/Reading.*6×6×6.*Bouncing light: 100%.*Drawing \d+ samples a pixel: 100%.*Wrote/s),
   });
   expect(written()).toMatchObject({ width: 101, height: 75 });
   expect(pixelsIn(written()).filter(isRed).length / (101 * 75)).toBeGreaterThan(0.3);
