@@ -2,10 +2,11 @@
 import type { Pixels } from 'fulgur';
 import type { Page } from 'puppeteer';
 import { expect, test, vi } from 'vitest';
-import { decodeScreenshot, useDemos } from '../support/pages.js';
+import { decodeScreenshot } from '../support/pages.js';
 import { maxDifference, meanColor, pixelsIn } from '../support/pictures.js';
+import { usePrograms } from '../support/site.js';
 
-const demos = useDemos('tests/adapters/programs');
+const demos = usePrograms('tests/adapters/programs');
 const PATIENCE = { timeout: 60_000, interval: 300 };
 const PAGE_COLOR = [0, 255, 0];
 

@@ -1,9 +1,10 @@
 import type { Page } from 'puppeteer';
 import { expect, test, vi } from 'vitest';
-import { decodeScreenshot, useDemos, withoutWebGpu } from '../support/pages.js';
+import { decodeScreenshot, withoutWebGpu } from '../support/pages.js';
 import { meanColor } from '../support/pictures.js';
+import { usePrograms } from '../support/site.js';
 
-const demos = useDemos('tests/adapters/programs');
+const demos = usePrograms('tests/adapters/programs');
 const PATIENCE = { timeout: 60_000, interval: 200 };
 
 async function flagOf(page: Page, name: string): Promise<string> {

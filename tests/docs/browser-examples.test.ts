@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { LightMap, saveLightMap, type Pixels } from 'fulgur';
 import type { Page } from 'puppeteer';
 import { expect, test, vi } from 'vitest';
-import { decodeScreenshot, useDemos } from '../support/pages.js';
+import { decodeScreenshot, useDevServer } from '../support/pages.js';
 import { meanColor, meanValue, pixelsIn } from '../support/pictures.js';
 
 const ROOT = join(import.meta.dirname, '../..');
@@ -25,7 +25,7 @@ for (const manual of MANUALS) {
   save(manual, 'main.js', program);
   save(manual, 'index.html', `<link rel="icon" href="data:,">${html}`);
 }
-const demos = useDemos(PAGES);
+const demos = useDevServer(PAGES);
 
 const canvasOf = async (page: Page): Promise<Pixels> => decodeScreenshot(await (await page.$('canvas'))!.screenshot());
 

@@ -2,7 +2,7 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { useDemos, withoutWebGpu } from '../support/pages.js';
+import { useDevServer, withoutWebGpu } from '../support/pages.js';
 
 const ROOT = join(import.meta.dirname, '../..');
 const PAGES = '.cache/noa';
@@ -13,7 +13,7 @@ writeFileSync(
   join(ROOT, PAGES, 'index.html'),
   '<link rel="icon" href="data:,"><script type="module" src="game.js"></script>',
 );
-const demos = useDemos(PAGES, { '@babylonjs/core': 'babylon-6.49' });
+const demos = useDevServer(PAGES, { '@babylonjs/core': 'babylon-6.49' });
 
 type Check = (red: number, green: number, blue: number) => boolean;
 const isSunlitGrass: Check = (red, green) => green > 150 && red < 60;

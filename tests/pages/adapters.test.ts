@@ -1,9 +1,9 @@
 import { LightMap, saveLightMap, type Pixels } from 'fulgur';
 import { expect, test } from 'vitest';
-import { useDemos } from '../support/pages.js';
 import { changedShare, maxDifference, meanColor, meanValue, pixelsIn, type Region } from '../support/pictures.js';
+import { useSite } from '../support/site.js';
 
-const demos = useDemos();
+const demos = useSite();
 /** Where the cave's walker starts. The camera follows. */
 const WALKER_X = 0.53 * 704;
 

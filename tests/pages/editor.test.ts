@@ -4,10 +4,11 @@ import { loadLightMap, type Light2D, type LightMap } from 'fulgur';
 import type { Page } from 'puppeteer';
 import { expect, test } from 'vitest';
 import { storedWork, type StoredWork } from '../support/editor.js';
-import { DemoPage, holdLoading, useDemos } from '../support/pages.js';
+import { DemoPage, holdLoading } from '../support/pages.js';
 import { meanColor, meanValue } from '../support/pictures.js';
+import { useSite } from '../support/site.js';
 
-const demos = useDemos();
+const demos = useSite();
 const PATIENCE = { timeout: 60_000, interval: 50 };
 const RED_SVG =
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4000 2000"><path d="M0 0H4000V2000H0" fill="#c00"/></svg>';

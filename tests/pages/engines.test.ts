@@ -1,10 +1,11 @@
 // One valley in every engine. tests/engines/routes.test.ts has the light's values.
 import type { Pixels } from 'fulgur';
 import { expect, test } from 'vitest';
-import { useDemos, withoutWebGpu, type DemoPage } from '../support/pages.js';
+import { withoutWebGpu, type DemoPage } from '../support/pages.js';
 import { changedShare, meanColor, meanValue } from '../support/pictures.js';
+import { useSite } from '../support/site.js';
 
-const demos = useDemos();
+const demos = useSite();
 /** A software adapter takes most of its time to compile the rays, so only one test casts them. */
 const NO_RAYS = 'shadows=false';
 const PATIENCE = { timeout: 60_000 };
@@ -46,7 +47,11 @@ test.each(['three-webgl', 'three-webgpu', 'babylon-webgl', 'babylon-webgpu'])(
     expect(grass[1]).toBeGreaterThan(1.5 * grass[2]);
     firstPicture ??= picture;
     expect(changedShare(picture, firstPicture, 24)).toBeLessThan(0.03);
-    expect(loaded.some((url) => /three.webgpu/.test(url.split('?')[0]))).toBe(engine === 'three-webgpu');
+    const scripts = await Promise.all(
+      loaded.filter((url) => url.endsWith('.js')).map(async (url) => (await fetch(url)).text()),
+    );
+    // Only three's build for WebGPU sets this.
+    expect(scripts.some((script) => /isWebGPUBackend ?= ?(true|!0)/.test(script))).toBe(engine === 'three-webgpu');
 
     // Without the torch the picture differs from the last one, which a lost canvas may go on showing.
     await loseContext(demo);

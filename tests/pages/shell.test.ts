@@ -1,16 +1,17 @@
 // What all pages share. They are held while loading, which spares the compiling of their shaders.
 import type { Page } from 'puppeteer';
 import { expect, test } from 'vitest';
-import { holdLoading, useDemos } from '../support/pages.js';
+import { holdLoading, withoutWebGpu } from '../support/pages.js';
+import { useSite } from '../support/site.js';
 
-const demos = useDemos();
+const demos = useSite();
 const PAGES = ['voxels', 'storm', 'shadows', 'bolts', 'sky', 'editor', 'three', 'pixi', 'flight'];
 
 const boxOf = (page: Page, selector: string): Promise<DOMRect> =>
   page.$eval(selector, (node) => node.getBoundingClientRect().toJSON());
 
-test.each(PAGES)('%s: is found without a final slash, and its controls work while it loads', async (name) => {
-  const demo = await demos.open(name, holdLoading);
+test.each(PAGES)('%s: its controls work while it loads', async (name) => {
+  const demo = await demos.open(`${name}/`, holdLoading);
   const { page } = demo;
   for (const control of await page.$$('.lil-gui :is(select, .lil-number input):enabled')) {
     const read = (): Promise<string> => control.evaluate((node) => (node as HTMLInputElement).value);
@@ -65,6 +66,12 @@ test.each(PAGES)('%s: is found without a final slash, and its controls work whil
       true,
     ]);
   }
+});
+
+test('a page explains itself without WebGPU', async () => {
+  const { page } = await demos.open('voxels/', withoutWebGpu);
+  const problem = await page.waitForSelector('#problem:not([hidden])');
+  expect(await problem!.evaluate((node) => node.textContent)).toMatch(/needs WebGPU/);
 });
 
 test('a field keeps the keys that it can use, Escape cancels what was typed, and a list keeps its arrows', async () => {

@@ -1,24 +1,13 @@
 // The static site of `npm run build:demos`, served under a sub-path, in Chrome and in Firefox.
-import { execSync } from 'node:child_process';
 import { encode } from 'fast-png';
 import type { Browser } from 'puppeteer';
-import { preview } from 'vite';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { firefoxPath, launchFirefox } from '../support/firefox.js';
-import { decodeScreenshot, DemoPage, holdLoading, useServed, withoutWebGpu } from '../support/pages.js';
+import { decodeScreenshot, DemoPage, holdLoading, withoutWebGpu } from '../support/pages.js';
 import { pixelsIn } from '../support/pictures.js';
+import { useSite } from '../support/site.js';
 
-const site = useServed(async () => {
-  execSync('npm run build:demos', { env: { ...process.env, NODE_ENV: 'production' }, stdio: 'pipe' });
-  const server = await preview({
-    configFile: false,
-    base: '/some/where/',
-    appType: 'mpa',
-    build: { outDir: '.cache/site' },
-    preview: { host: '127.0.0.1', port: 0 },
-  });
-  return { server, url: `${server.resolvedUrls!.local[0]}demos/` };
-});
+const site = useSite('/some/where/');
 
 test('the gallery has its pictures, and each of its links leads to a page that loads and leads back', async () => {
   const { page } = await site.open('', holdLoading);
@@ -26,7 +15,8 @@ test('the gallery has its pictures, and each of its links leads to a page that l
   const links = await page.$$eval('li a', (anchors) => anchors.map(({ href }) => href));
   expect(links.length).toBeGreaterThan(10);
   for (const link of links) {
-    await page.goto(link);
+    // An engine on WebGL would not be held, and would compile its shaders. The next test runs that one.
+    await page.goto(link + (link.includes('/engines/') ? '?engine=three-webgpu' : ''));
     expect(await page.$eval('h1 a', ({ href }) => href)).toBe(`${site.url()}index.html`);
   }
 });

@@ -6,8 +6,17 @@ import type { Browser, ElementHandle, KeyInput, Page } from 'puppeteer';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { launchChrome } from '../../src/node/browser/launch.js';
 import { serveDemos } from '../../src/node/browser/serve-demos.js';
+import { DeviceLender, holdBackgroundCompilesIn } from './page-devices.js';
 
 const PATIENCE = { timeout: 90_000, polling: 50 };
+const CHROME_FLAGS = [
+  // For a new device after each crash.
+  '--disable-domain-blocking-for-3d-apis',
+  '--disable-gpu-process-crash-limit',
+  // Each window would load these pages of Chrome's own, and compile shaders to draw text and panels.
+  '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess',
+  '--disable-gpu-rasterization',
+];
 const FIELD = 'select, input:not([type=color])';
 
 export function decodeScreenshot(png: Uint8Array): Pixels {
@@ -164,20 +173,21 @@ export interface Demos {
   url(): string;
   /** Opens a page below demos/. Anything that it logs as an error or warning fails the test. */
   open(path: string, prepare?: (page: Page) => Promise<unknown>): Promise<DemoPage>;
+  /** The same, but the page borrows one device, with all that earlier pages of the test file have compiled on it. */
+  openOnSharedDevice(path: string, prepare?: (page: Page) => Promise<unknown>): Promise<DemoPage>;
   /** A real loss of the device. Resolves once the page has a new one. */
   crashGpuProcess(demo: DemoPage): Promise<void>;
 }
 
 /**
- * One server and one browser for the test file. `pages` is the folder of all that it opens. Vite must see them as it
- * starts: on meeting a package later it bundles them all again, and fails the requests that are under way. `packages`
- * gives a package's name to another, and `names` is a pattern for the pages that work with those.
+ * A development server and one browser for the test file. `pages` is the folder of all that it opens. Vite must see them
+ * as it starts: on meeting a package later it bundles them all again, and fails the requests that are under way.
+ * `packages` gives a package's name to another.
  */
-export function useDemos(pages = 'demos', packages: Record<string, string> = {}, names = '*'): Demos {
+export function useDevServer(pages: string, packages: Record<string, string> = {}): Demos {
   // Servers that run side by side must neither share a cache nor reload for each other's files.
-  const name = [process.env.VITEST_POOL_ID, basename(pages), ...Object.values(packages)].join('-');
-  const cacheDir = `node_modules/.vite/worker-${name}`;
-  const optimizeDeps = { entries: `${pages}/**/${names}.html` };
+  const cacheDir = `node_modules/.vite/worker-${process.env.VITEST_POOL_ID}-${basename(pages)}`;
+  const optimizeDeps = { entries: `${pages}/**/*.html` };
   const resolve = { alias: packages };
   return useServed(() => serveDemos({ cacheDir, optimizeDeps, resolve, server: { port: 0, watch: null } }));
 }
@@ -188,19 +198,39 @@ export interface Served {
   readonly url: string;
 }
 
+/** Until `close` has ended the test, any of these pages' errors and warnings fails it. */
+function forbidComplaints(pages: readonly Page[], close: () => Promise<void>): void {
+  const complaints: string[] = [];
+  for (const page of pages) {
+    page.on('pageerror', (error) => complaints.push(String(error)));
+    page.on('console', (message) => ['error', 'warn'].includes(message.type()) && complaints.push(message.text()));
+  }
+  onTestFinished(async () => {
+    await close();
+    // Chrome warns of a deliberate crash of the GPU process, and of software WebGL. Babylon warns of a lost context.
+    expect(complaints.filter((text) => !/external Instance reference|WebGL|WebGPU context/.test(text))).toEqual([]);
+  });
+}
+
 /** The same for any server. */
 export function useServed(serve: () => Promise<Served>): Demos {
   let served: Served;
   let browser: Browser;
+  let lender: DeviceLender | undefined;
   beforeAll(async () => {
     served = await serve();
-    const args = ['--disable-domain-blocking-for-3d-apis', '--disable-gpu-process-crash-limit'];
-    ({ browser } = await launchChrome({ probeUrl: served.url, headless: true, args }));
+    ({ browser } = await launchChrome({ probeUrl: served.url, headless: true, args: CHROME_FLAGS }));
   });
   afterAll(async () => {
     await browser?.close();
     await served?.server.close();
   });
+  async function load(page: Page, path: string, prepare?: (page: Page) => Promise<unknown>): Promise<DemoPage> {
+    await page.setViewport({ width: 800, height: 560 });
+    await prepare?.(page);
+    await page.goto(served.url + path);
+    return new DemoPage(page);
+  }
   return {
     url: () => served.url,
     async crashGpuProcess(demo) {
@@ -211,18 +241,16 @@ export function useServed(serve: () => Promise<Served>): Demos {
     async open(path, prepare) {
       const context = await browser.createBrowserContext({ downloadBehavior: { policy: 'deny' } });
       const page = await context.newPage();
-      const complaints: string[] = [];
-      page.on('pageerror', (error) => complaints.push(String(error)));
-      page.on('console', (message) => ['error', 'warn'].includes(message.type()) && complaints.push(message.text()));
-      onTestFinished(async () => {
-        await context.close();
-        // Chrome warns of a deliberate crash of the GPU process, and of software WebGL. Babylon warns of a lost context.
-        expect(complaints.filter((text) => !/external Instance reference|WebGL|WebGPU context/.test(text))).toEqual([]);
-      });
-      await page.setViewport({ width: 800, height: 560 });
-      await prepare?.(page);
-      await page.goto(served.url + path);
-      return new DemoPage(page);
+      forbidComplaints([page], () => context.close());
+      await holdBackgroundCompilesIn(page);
+      return load(page, path, prepare);
+    },
+    async openOnSharedDevice(path, prepare) {
+      const owner = (lender ??= await DeviceLender.create(browser, served.url));
+      const page = await owner.newBorrower();
+      // A device's errors are logged in the page that made it.
+      forbidComplaints([page, owner.page], () => owner.close(page));
+      return load(page, path, prepare);
     },
   };
 }

@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
-import { atHalfResolution, useDemos } from '../support/pages.js';
+import { atHalfResolution } from '../support/pages.js';
 import { changedShare, meanValue, pixelsIn } from '../support/pictures.js';
-
-const demos = useDemos();
+import { demos } from './renderer-site.js';
 
 test('bolts: verify, drag an end, go 2D, and go past the limit and back', async () => {
-  const demo = await demos.open('bolts/');
+  const demo = await demos.openOnSharedDevice('bolts/');
   await demo.ready();
   await demo.set('Dimensions', '2D');
   const first = await demo.picture();
@@ -48,7 +47,7 @@ test('bolts: verify, drag an end, go 2D, and go past the limit and back', async 
 });
 
 test('sky: the time of day and the wireframe change the picture', async () => {
-  const demo = await demos.open('sky/', atHalfResolution);
+  const demo = await demos.openOnSharedDevice('sky/', atHalfResolution);
   await demo.ready();
   await demo.status(/It is dusk/);
   const dusk = await demo.picture();
@@ -70,7 +69,7 @@ test('sky: the time of day and the wireframe change the picture', async () => {
 });
 
 test('storm: follows reduced motion, strikes on a click, and comes back the same after the GPU process crashes', async () => {
-  const demo = await demos.open('storm/', async (page) => {
+  const demo = await demos.openOnSharedDevice('storm/', async (page) => {
     await atHalfResolution(page);
     await page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]);
   });

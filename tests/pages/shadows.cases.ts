@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
-import { atHalfResolution, finishLoading, holdLoading, useDemos } from '../support/pages.js';
+import { atHalfResolution, finishLoading, holdLoading } from '../support/pages.js';
 import { changedShare, pixelsIn } from '../support/pictures.js';
-
-const demos = useDemos();
+import { demos } from './renderer-site.js';
 
 test('shadows: drag the lamp, the slider and the sun, edit, and see the recast texels and the atlas', async () => {
-  const demo = await demos.open('shadows/', async (page) => {
+  const demo = await demos.openOnSharedDevice('shadows/', async (page) => {
     await atHalfResolution(page);
     await holdLoading(page);
   });

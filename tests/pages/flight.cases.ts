@@ -1,9 +1,7 @@
 import { expect, test } from 'vitest';
-import type { Report } from '../../bench/report.js';
-import { useDemos, withoutWebGpu, type DemoPage } from '../support/pages.js';
+import type { DemoPage } from '../support/pages.js';
 import { meanColor } from '../support/pictures.js';
-
-const demos = useDemos();
+import { demos } from './renderer-site.js';
 
 /** The cell of the player's feet. */
 const placeOf = async ({ page }: DemoPage): Promise<number[]> =>
@@ -15,7 +13,7 @@ const mebibytesOf = ({ page }: DemoPage): Promise<number> =>
 const PATIENCE = { timeout: 60_000 };
 
 test('flight: keys, mouse and fingers walk and build, also a million blocks out', async () => {
-  const demo = await demos.open('flight/?distance=32', async (page) => {
+  const demo = await demos.openOnSharedDevice('flight/?distance=32', async (page) => {
     await page.setViewport({ width: 600, height: 240, deviceScaleFactor: 0.5, hasTouch: true });
     // It starts frozen, so that no animal strolls into the way.
     await page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]);
@@ -26,8 +24,6 @@ test('flight: keys, mouse and fingers walk and build, also a million blocks out'
   await demo.status(/^Welcome/);
   expect(await placeOf(demo)).toEqual([0, 20, 19]);
 
-  // The pipelines that are still to come are only faster, and take longer to compile than these few frames do to draw.
-  await page.evaluate(() => void (GPUDevice.prototype.createRenderPipelineAsync = () => new Promise(() => {})));
   await demo.drag([300, 80], [300, 200]);
   const before = await demo.picture();
   await keyboard.press('Digit5');
@@ -67,43 +63,4 @@ test('flight: keys, mouse and fingers walk and build, also a million blocks out'
   await page.waitForFunction(() => document.pointerLockElement);
   await mouse.down();
   await demo.status(/^Removed .* at 10000\d\d, /);
-});
-
-test(
-  'bench: the kernels equal their twins in the browser, the report can be downloaded, and a run can be stopped',
-  { timeout: 300_000 },
-  async () => {
-    // Those take longest to compile. tests/renderer and tests/bounce hold both shapes of each to their twins.
-    const demo = await demos.open('bench/?run=verify&skip=renderer,bounce');
-    await demo.status(/^Done on /, 280_000);
-    const report = await demo.page.$eval(
-      'a[download]',
-      async ({ href }) => (await fetch(href)).json() as Promise<Report>,
-    );
-    const { figures } = report.suites.verify;
-    expect(figures.length).toBeGreaterThan(15);
-    expect(figures.filter(({ value, atMost }) => !(Number.isFinite(value) && value <= atMost!))).toEqual([]);
-    expect(await demo.page.$$eval('tbody tr', (rows) => rows.length)).toBe(figures.length);
-    expect(await demo.page.$$eval('th', (cells) => cells.map((cell) => cell.textContent))).toEqual([
-      'Figure',
-      'Value',
-      'Target',
-    ]);
-
-    await demo.page.click('button');
-    await demo.status(/^verify: check \d of \d+, /);
-    await demo.page.click('[name=stop]');
-    await demo.status(/^Stopped\.$/);
-    expect(await demo.page.$$('tbody tr, a[download]:not([hidden]), [name=stop]:enabled')).toEqual([]);
-
-    await demo.page.click('input[name=verify]');
-    await demo.page.click('button');
-    await demo.status(/tick at least one suite/);
-  },
-);
-
-test('bench: without WebGPU it says so at once, and cannot be started', async () => {
-  const demo = await demos.open('bench/', withoutWebGpu);
-  await demo.status(/need WebGPU/);
-  expect(await demo.page.$$(':is(button, input):enabled')).toEqual([]);
 });

@@ -1,18 +1,11 @@
 import { expect, test } from 'vitest';
 import { cubeFile } from '../formats/vox-writer.js';
-import { atHalfResolution, useDemos, withoutWebGpu } from '../support/pages.js';
+import { atHalfResolution } from '../support/pages.js';
 import { changedShare, meanColor } from '../support/pictures.js';
+import { demos } from './renderer-site.js';
 
-const demos = useDemos();
-
-test('a page explains itself without WebGPU', async () => {
-  const { page } = await demos.open('voxels/', withoutWebGpu);
-  const problem = await page.waitForSelector('#problem:not([hidden])');
-  expect(await problem!.evaluate((node) => node.textContent)).toMatch(/needs WebGPU/);
-});
-
-test('voxels: edit, lose the device, verify, turn, and drop files', async () => {
-  const demo = await demos.open('voxels/', atHalfResolution);
+test('voxels: edit, verify, turn, and drop files', async () => {
+  const demo = await demos.openOnSharedDevice('voxels/', atHalfResolution);
   await demo.ready();
   const first = await demo.picture();
   await demo.page.mouse.click(330, 470);
@@ -26,8 +19,6 @@ test('voxels: edit, lose the device, verify, turn, and drop files', async () => 
   await demo.status(/^Removed/);
   const edited = await demo.picture();
   expect(changedShare(first, edited)).toBeGreaterThan(0.002);
-  await demos.crashGpuProcess(demo);
-  expect(changedShare(edited, await demo.picture(), 1)).toBe(0);
   await demo.press('Verify');
   await demo.status(/agree in all 5,505,024 cells/);
   expect(await demo.page.$eval('#timings', (node) => node.textContent)).toMatch(/frame, \d+×\d+ +[\d.]+ ms/);
