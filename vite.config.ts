@@ -2,8 +2,10 @@ import { readdirSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import { join } from 'node:path';
 import { defineConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
+import type { TestSpecification } from 'vitest/node';
 import { redirectToPages } from './demos/launch/redirects.js';
 import manifest from './package.json' with { type: 'json' };
+import { IN_ONE_WORKER, rankOf, sharingFiles } from './tests/support/schedule.js';
 import { declareShaders, linkShaders } from './vite.wgsl.js';
 
 const inProject = (path: string): string => join(import.meta.dirname, path);
@@ -109,28 +111,40 @@ function demos(): ViteUserConfig {
   };
 }
 
-const tests: ViteUserConfig = {
-  resolve,
-  plugins: [linkShaders],
-  test: {
-    include: ['tests/**/*.test.ts'],
-    globalSetup: 'src/node/browser/ensure-chrome.ts',
-    // Dawn is a native module, and the software adapter uses every core by itself.
-    pool: 'forks',
-    maxWorkers: 2,
-    // Compiling shaders takes longer than running them, so files share a device.
-    isolate: false,
-    setupFiles: 'tests/support/setup.ts',
-    restoreMocks: true,
-    unstubGlobals: true,
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
-  },
-};
+async function tests(): Promise<ViteUserConfig> {
+  const { BaseSequencer } = await import('vitest/node');
+  class LongestFirst extends BaseSequencer {
+    override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+      return (await super.sort(files)).toSorted((a, b) => rankOf(a.moduleId) - rankOf(b.moduleId));
+    }
+  }
+  // Any other command finds each file by its own name.
+  const usesOneWorker = /^run$|in-one-worker/.test(process.argv.slice(2).join());
+  return {
+    resolve,
+    plugins: [linkShaders],
+    test: {
+      include: ['tests/**/*.test.ts'],
+      exclude: usesOneWorker ? sharingFiles() : [IN_ONE_WORKER],
+      sequence: { sequencer: LongestFirst },
+      globalSetup: 'src/node/browser/ensure-chrome.ts',
+      // Dawn is a native module, and the software adapter uses every core by itself.
+      pool: 'forks',
+      maxWorkers: 2,
+      // Compiling shaders takes longer than running them, so files share a device.
+      isolate: false,
+      setupFiles: 'tests/support/setup.ts',
+      restoreMocks: true,
+      unstubGlobals: true,
+      testTimeout: 120_000,
+      hookTimeout: 120_000,
+    },
+  };
+}
 
 export default defineConfig(({ mode }) => {
   if (mode === 'library') return library;
   if (mode === 'bench') return program('bench', 'bench/main.ts');
   if (mode === 'start') return program('start', 'demos/launch/start.ts');
-  return mode === 'test' ? tests : demos();
+  return mode === 'test' ? tests() : demos();
 });
