@@ -125,7 +125,7 @@ function renderWith(dependencies: readonly string[]): SpawnSyncReturns<string> {
   writeFileSync(join(folder, 'cube.vox'), cubeFile(2, 216));
   // As in a shell where nothing has chosen a driver yet.
   const env = { ...process.env, VK_ICD_FILENAMES: undefined, NODEVICE_SELECT: undefined };
-  const args = [manifest.bin.fulgur, 'render', 'cube.vox', '-o', 'cube.png', '--size', '16x16'];
+  const args = [manifest.bin.fulgur, 'render', 'cube.vox', '-o', 'cube.png', '--size', '16x16', '--samples', '2'];
   return spawnSync(process.execPath, args, { cwd: folder, env, encoding: 'utf8' });
 }
 

@@ -18,6 +18,8 @@ fn penumbraTap(map: texture_depth_2d_array, comparing: sampler_comparison, frame
   const GOLDEN_TURN = mat2x2f(-0.7373689, 0.6754903, -0.6754903, -0.7373689);
 
   let side = f32(textureDimensions(map).x);
+  // Always TAPS, but no constant. Unrolled, the loops would add twice as much code to every general pipeline.
+  let taps = min(TAPS, textureDimensions(map).x);
   let width = frame.texelSize * side;
   let longestThrow = max(THROW_SHARE, THROW_BLOCKS / width);
   let rows = transpose(frame.toClip);
@@ -34,7 +36,7 @@ fn penumbraTap(map: texture_depth_2d_array, comparing: sampler_comparison, frame
   var direction = vec2f(cos(turn), sin(turn));
   var throwSum = 0.0;
   var blockers = 0.0;
-  for (var tap = 0u; tap < TAPS; tap++) {
+  for (var tap = 0u; tap < taps; tap++) {
     // The search is denser in the middle, for thin casters and short throws.
     let offset = direction * (frame.patchRadius * longestThrow * f32(tap) / f32(TAPS - 1u));
     let texel = clamp((point.uv + offset) * side, vec2f(), vec2f(side - 1.0));
@@ -48,7 +50,7 @@ fn penumbraTap(map: texture_depth_2d_array, comparing: sampler_comparison, frame
 
   let blur = max(frame.patchRadius * throwSum / max(blockers, 1.0), LEAST_BLUR / side);
   var lit = 0.0;
-  for (var tap = 0u; tap < TAPS; tap++) {
+  for (var tap = 0u; tap < taps; tap++) {
     // Vogel's spiral.
     let offset = direction * (blur * sqrt((f32(tap) + 0.5) / f32(TAPS)));
     lit += textureSampleCompareLevel(map, comparing, point.uv + offset, frame.layer, point.nearness + max(dot(slope, offset), 0.0));
