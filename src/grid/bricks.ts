@@ -1,4 +1,5 @@
 // A chunk as the bricks of wgsl/grid/cells.wgsl.
+import { constants } from '../../wgsl/grid/cells.wgsl';
 import { CHUNK_LAYER, CHUNK_SIDE, pairsOf, type Chunk } from '../world/chunk.js';
 import type { Optics } from './optics.js';
 
@@ -8,8 +9,12 @@ export const CHUNK_BRICKS = CHUNK_SIDE / BRICK_SIDE;
 const BRICK_WORDS = 4;
 const SOLID_SHIFT = 16;
 
-/** Bit 0 for matter, and bit 16 for a solid, so that the 16 cells of a brick's layer add up to both of its masks at once. */
-export const kindOf = ({ isMatter, isSolid }: Optics): number => Number(isMatter) | (Number(isSolid) << SOLID_SHIFT);
+/**
+ * Bit 0 for matter, and bit 16 for a solid or for what is only seen, so that the 16 cells of a brick's layer add up to both of
+ * its masks at once.
+ */
+export const kindOf = ({ isMatter, isSolid, isSeen }: Optics): number =>
+  Number(isMatter) | (Number(isMatter ? isSolid : isSeen) << SOLID_SHIFT);
 
 /** One layer of the brick whose first cell is pair `first`. */
 function layerAt(pairs: Int32Array, first: number, kinds: Int32Array): number {
@@ -25,22 +30,31 @@ function layerAt(pairs: Int32Array, first: number, kinds: Int32Array): number {
   return layer;
 }
 
-/** Tells each empty brick the largest empty cube that it lies in, as the number of times that a chunk is halved. */
+/** By the number of times that a chunk is halved, the bits of a brick's number that name its cube. */
+const CUBE_BITS = [0o000, 0o444, 0o666, 0o777];
+const [HOLDS_SEEN, HOLDS_MATTER] = [1, 2];
+
+function contentOf(words: Int32Array, at: number): number {
+  if ((words[at] | words[at + 1]) !== 0) return HOLDS_MATTER | HOLDS_SEEN;
+  return (words[at + 2] | words[at + 3]) === 0 ? 0 : HOLDS_SEEN;
+}
+
+/** Tells each brick without matter the largest such cube that it lies in, and the largest in which nothing is seen. */
 function markLeaps(words: Int32Array): void {
-  const isEmpty = (brick: number): boolean => (words[BRICK_WORDS * brick] | words[BRICK_WORDS * brick + 1]) === 0;
-  // By the number of halvings, the bits of a brick's number that name its cube.
-  const cubeBits = [0o000, 0o444, 0o666, 0o777];
-  const holdsMatter = cubeBits.map(() => new Uint8Array(CHUNK_BRICKS ** 3));
+  const contents = CUBE_BITS.map(() => new Uint8Array(CHUNK_BRICKS ** 3));
   for (let brick = 0; brick < CHUNK_BRICKS ** 3; brick++) {
-    if (isEmpty(brick)) continue;
-    for (let halvings = 0; halvings < cubeBits.length; halvings++)
-      holdsMatter[halvings][brick & cubeBits[halvings]] = 1;
+    const content = contentOf(words, BRICK_WORDS * brick);
+    if (content === 0) continue;
+    for (let halvings = 0; halvings < CUBE_BITS.length; halvings++)
+      contents[halvings][brick & CUBE_BITS[halvings]] |= content;
   }
   for (let brick = 0; brick < CHUNK_BRICKS ** 3; brick++) {
-    if (!isEmpty(brick)) continue;
+    if (contents[CUBE_BITS.length - 1][brick] & HOLDS_MATTER) continue;
     let halvings = 0;
-    while (holdsMatter[halvings][brick & cubeBits[halvings]]) halvings++;
+    while (contents[halvings][brick & CUBE_BITS[halvings]] & HOLDS_MATTER) halvings++;
     words[BRICK_WORDS * brick + 2] = halvings;
+    while (halvings < constants.TRACE_HOLDS_SEEN && contents[halvings][brick & CUBE_BITS[halvings]]) halvings++;
+    words[BRICK_WORDS * brick + 3] = halvings;
   }
 }
 
@@ -49,6 +63,7 @@ export function packBricks(chunk: Chunk, kinds: Int32Array, words: Int32Array): 
   if (typeof chunk === 'number') {
     const [matter, solid] = [-(kinds[chunk] & 1), -(kinds[chunk] >> SOLID_SHIFT)];
     for (let at = 0; at < words.length; at++) words[at] = at & 2 ? solid : matter;
+    if (!matter && solid) markLeaps(words);
     return;
   }
   const pairs = pairsOf(chunk);

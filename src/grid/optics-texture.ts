@@ -2,8 +2,8 @@
 import { constants } from '../../wgsl/grid/cells.wgsl';
 import { withRoomFor } from '../core/room.js';
 import type { Vec3 } from '../core/vector.js';
-import { SUBCELL } from '../world/quads.js';
-import { TINT_STEPS, type Optics, type OpticsBox } from './optics.js';
+import { SLOPE_STEPS, SUBCELL } from '../world/quads.js';
+import { TINT_STEPS, type Optics } from './optics.js';
 import type { TexelStore } from './texel-store.js';
 
 const { TRACE_TABLE_WIDTH: WIDTH, TRACE_FIRST_BOX } = constants;
@@ -12,6 +12,15 @@ const INITIAL_BOX_LINES = 8;
 
 const packTriple = (values: Vec3, steps: number): number =>
   Math.round(values[0] * steps) | (Math.round(values[1] * steps) << 10) | (Math.round(values[2] * steps) << 20);
+
+function mediumTexel({ water, isPane }: Optics): number[] {
+  if (!water) return [0, 0, 0, Number(isPane)];
+  const bytes = water.color.map((value, channel) => Math.round(255 * (channel < 3 ? Math.sqrt(value) : value)));
+  const look = bytes.reduceRight((word, byte) => (word << 8) | byte);
+  // As the mesher rounds it.
+  const level = Math.max(1, Math.round(water.level * SLOPE_STEPS)) / SLOPE_STEPS;
+  return [look || 1, level * SUBCELL, water.id, 0];
+}
 
 /** Four words a texel, which fill whole lines of the texture. */
 class Texels {
@@ -53,17 +62,19 @@ export class OpticsTexture<Texture> {
     this.#upload(this.#boxes, firstBox, TRACE_FIRST_BOX / WIDTH);
   }
 
-  #add({ tint, tintsCell, isCutout, boxes, mask }: Optics): void {
+  #add(optics: Optics): void {
+    const { tint, tintsCell, isCutout, boxes, mask } = optics;
     const flags = (Number(tintsCell) << 30) | (Number(isCutout) << 31);
-    this.#rows.push([packTriple(tint, TINT_STEPS) | flags, (this.#placeOf(boxes) << 8) | boxes.length, ...mask]);
+    this.#rows.push([packTriple(tint, TINT_STEPS) | flags, (this.#placeOf(optics) << 8) | boxes.length, ...mask]);
   }
 
-  #placeOf(boxes: readonly OpticsBox[]): number {
-    const texels = boxes.map(({ min, max, stops }) => [
+  #placeOf(optics: Optics): number {
+    const texels = optics.boxes.map(({ min, max, stops }) => [
       packTriple(min, SUBCELL),
       packTriple(max, SUBCELL),
       Number(stops),
     ]);
+    texels.push(mediumTexel(optics));
     const key = texels.join();
     if (!this.#firstBoxes.has(key)) {
       this.#firstBoxes.set(key, TRACE_FIRST_BOX + this.#boxes.count);

@@ -28,9 +28,19 @@ export interface OpticsBox extends ShapeBox {
   readonly stops: boolean;
 }
 
+/** The water in a block's cell. */
+export interface OpticsWater {
+  readonly id: number;
+  /** Linear, with alpha. */
+  readonly color: readonly number[];
+  readonly level: number;
+}
+
 export interface Optics {
   /** Whether it does anything to a ray. */
   readonly isMatter: boolean;
+  /** Whether anything is drawn in its cell. */
+  readonly isSeen: boolean;
   /** Whether its whole cell stops a ray. */
   readonly isSolid: boolean;
   readonly boxes: readonly OpticsBox[];
@@ -41,10 +51,15 @@ export interface Optics {
   readonly isCutout: boolean;
   /** 8×8 bits over a face, from its bottom row up, clear where there is a gap. */
   readonly mask: readonly [number, number];
+  readonly water?: OpticsWater;
+  /** Whether glass fills its cell. */
+  readonly isPane: boolean;
 }
 
 const CLEAR: Optics = {
   isMatter: false,
+  isSeen: false,
+  isPane: false,
   isSolid: false,
   boxes: [],
   tint: [1, 1, 1],
@@ -53,7 +68,7 @@ const CLEAR: Optics = {
   mask: [~0, ~0],
 };
 const CUBE: OpticsBox = { min: [0, 0, 0], max: [1, 1, 1], stops: true };
-const SOLID: Optics = { ...CLEAR, isMatter: true, isSolid: true, boxes: [CUBE] };
+const SOLID: Optics = { ...CLEAR, isMatter: true, isSeen: true, isSolid: true, boxes: [CUBE] };
 
 function flatBoxOn(face: number): OpticsBox {
   const [axis, place] = [face >> 1, face & 1];
@@ -126,7 +141,17 @@ export function opticsOf(block: Block): Optics {
   const closed = [...new Set(block.closedFaces)].map((face) => flatBoxOn(FACES.indexOf(face)));
   const boxes = [...body.boxes, ...closed];
   const tint = body.tint.map((value) => Math.round(TINT_STEPS * value) / TINT_STEPS);
-  return { ...body, boxes, tint, isMatter: boxes.length > 0 || body.tintsCell };
+  const isSeen = block.shape.length > 0 || block.standsIn !== undefined;
+  const isPane = block.material === 'glass' && fillsCell(block);
+  return { ...body, boxes, tint, isMatter: boxes.length > 0 || body.tintsCell, isSeen, isPane };
+}
+
+function waterOf(palette: readonly Block[], id: number): OpticsWater | undefined {
+  const { standsIn = id } = palette[id];
+  const water = palette[standsIn];
+  if (water.material !== 'water' || water.shape.length === 0) return undefined;
+  const { color, cover } = meanLookOf(water, FACES.indexOf('+y'));
+  return { id: standsIn, color: [...color, cover], level: Math.max(...water.shape.map(({ max }) => max[1])) };
 }
 
 const tables = /* @__PURE__ */ new WeakMap<VoxelWorld, Optics[]>();
@@ -136,6 +161,7 @@ export function opticsIn(world: VoxelWorld): readonly Optics[] {
   const { palette } = world;
   const table = tables.get(world) ?? [];
   if (table.length === 0) tables.set(world, table);
-  while (table.length < palette.length) table.push(opticsOf(palette[table.length]));
+  for (let id = table.length; id < palette.length; id++)
+    table.push({ ...opticsOf(palette[id]), water: waterOf(palette, id) });
   return table;
 }

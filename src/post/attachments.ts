@@ -7,10 +7,10 @@ import type { Resources } from '../gpu/resources.js';
 import type { DrawTarget } from '../gpu/target.js';
 
 export const HDR_FORMAT = 'rgba16float';
-const DEPTH_FORMAT = 'depth32float';
+export const DEPTH_FORMAT = 'depth32float';
 
 /** `samples` is drawn into in place of `color` when there are several, and resolved into it. */
-type AttachmentName = 'color' | 'samples' | 'depth' | 'opaqueColor' | 'opaqueDepth' | 'surfaceDepth' | 'bolts';
+type AttachmentName = 'color' | 'samples' | 'depth' | 'opaqueColor' | 'opaqueDepth' | 'bolts';
 
 /** The picture as the opaque things and the sky left it, with one sample a pixel. */
 export interface OpaqueScene {
@@ -18,6 +18,11 @@ export interface OpaqueScene {
   readonly color: GPUTexture;
   /** `depth32float`, reversed: 1 at the near plane, and 0 where there is only sky. */
   readonly depth: GPUTexture;
+}
+
+export interface Attachment {
+  readonly texture: GPUTexture;
+  readonly view: GPUTextureView;
 }
 
 export interface PassOptions {
@@ -32,7 +37,7 @@ export class Attachments {
   readonly #resources: Resources;
   readonly #resolveDepth: GPURenderPipeline | undefined;
   readonly #depthSamples: BindingsOf<typeof group>;
-  readonly #made = new Map<AttachmentName, { texture: GPUTexture; view: GPUTextureView }>();
+  readonly #made = new Map<string, Attachment>();
   #size = [0, 0];
 
   static async create(resources: Resources, sampleCount: number): Promise<Attachments> {
@@ -73,12 +78,7 @@ export class Attachments {
     return { color: this.#get('opaqueColor').texture, depth: this.#get('opaqueDepth').texture };
   }
 
-  /** Like the opaque depth, with the surface of water in it. */
-  get surfaceDepth(): GPUTexture {
-    return this.#get('surfaceDepth').texture;
-  }
-
-  /** Lightning alone on black, for water to mirror. */
+  /** Lightning alone on black, for mirrors. */
   get bolts(): GPUTexture {
     return this.#get('bolts').texture;
   }
@@ -117,16 +117,13 @@ export class Attachments {
   /** Fills `opaque` from what has been drawn so far. */
   keepOpaque(encoder: GPUCommandEncoder, timer?: PassTimer): void {
     encoder.copyTextureToTexture(this.#get('color'), this.#get('opaqueColor'), this.#size);
-    this.keepDepth(encoder, 'opaqueDepth', timer);
-  }
-
-  keepDepth(encoder: GPUCommandEncoder, name: 'opaqueDepth' | 'surfaceDepth', timer?: PassTimer): void {
-    if (!this.#resolveDepth) return encoder.copyTextureToTexture(this.#get('depth'), this.#get(name), this.#size);
+    if (!this.#resolveDepth)
+      return encoder.copyTextureToTexture(this.#get('depth'), this.#get('opaqueDepth'), this.#size);
     const pass = encoder.beginRenderPass({
       ...timedPass('opaque depth', timer),
       colorAttachments: [],
       depthStencilAttachment: {
-        view: this.#get(name).view,
+        view: this.#get('opaqueDepth').view,
         depthClearValue: 0,
         depthLoadOp: 'clear',
         depthStoreOp: 'store',
@@ -138,20 +135,23 @@ export class Attachments {
     pass.end();
   }
 
-  /** An attachment takes memory from its first use. */
-  #get(name: AttachmentName): { texture: GPUTexture; view: GPUTextureView } {
+  /** A texture of the picture's size. It takes memory from its first use. */
+  named(name: string, descriptor: Omit<GPUTextureDescriptor, 'size'>): Attachment {
     if (!this.#made.has(name)) {
-      const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC, COPY_DST } = GPUTextureUsage;
-      const sampleCount = name === 'samples' || name === 'depth' ? this.drawTarget.sampleCount : 1;
-      const texture = this.#resources.texture(name, {
-        size: this.#size,
-        format: /depth/i.test(name) ? DEPTH_FORMAT : HDR_FORMAT,
-        sampleCount,
-        usage:
-          RENDER_ATTACHMENT | (name === 'samples' ? 0 : TEXTURE_BINDING) | (sampleCount > 1 ? 0 : COPY_SRC | COPY_DST),
-      });
+      const texture = this.#resources.texture(name, { ...descriptor, size: this.#size });
       this.#made.set(name, { texture, view: texture.createView() });
     }
     return this.#made.get(name)!;
+  }
+
+  #get(name: AttachmentName): Attachment {
+    const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC, COPY_DST } = GPUTextureUsage;
+    const sampleCount = name === 'samples' || name === 'depth' ? this.drawTarget.sampleCount : 1;
+    return this.named(name, {
+      format: name === 'depth' || name === 'opaqueDepth' ? DEPTH_FORMAT : HDR_FORMAT,
+      sampleCount,
+      usage:
+        RENDER_ATTACHMENT | (name === 'samples' ? 0 : TEXTURE_BINDING) | (sampleCount > 1 ? 0 : COPY_SRC | COPY_DST),
+    });
   }
 }

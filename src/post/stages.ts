@@ -5,6 +5,8 @@ import type { Attachments, OpaqueScene } from './attachments.js';
 /** Records passes of its own. */
 interface EncodeStage {
   readonly name: string;
+  /** Whether it reads what `KEEP_OPAQUE` kept. */
+  readonly readsOpaque?: boolean;
   encode(encoder: GPUCommandEncoder, timer?: PassTimer): void;
 }
 
@@ -20,7 +22,7 @@ interface DrawOverStage {
   drawOver(pass: GPURenderPassEncoder, opaque: OpaqueScene): void;
 }
 
-/** Where colour and depth become readable. It costs nothing in a frame in which no stage reads them. */
+/** Where colour and depth become readable. It costs nothing in a frame in which no later stage reads them. */
 export const KEEP_OPAQUE = 'keep opaque';
 
 /** `false` or `undefined` is a stage that has nothing to do in this frame. */
@@ -32,15 +34,21 @@ export interface StageTarget {
   readonly background: readonly number[];
 }
 
+const readsOpaque = (stage: Stage): boolean =>
+  typeof stage === 'object' && ('drawOver' in stage || ('encode' in stage && stage.readsOpaque === true));
+
 export function recordStages(
   encoder: GPUCommandEncoder,
   listed: readonly Stage[],
   { attachments, background }: StageTarget,
   timer?: PassTimer,
 ): void {
-  const isRead = listed.some((stage) => typeof stage === 'object' && 'drawOver' in stage);
+  const lastRead = listed.findLastIndex(readsOpaque);
   const keep: EncodeStage = { name: KEEP_OPAQUE, encode: () => attachments.keepOpaque(encoder, timer) };
-  const stages = listed.flatMap((stage) => (stage === KEEP_OPAQUE ? (isRead ? keep : []) : stage || []));
+  const stages = listed.flatMap((stage, index) => {
+    if (stage !== KEEP_OPAQUE) return stage || [];
+    return index < lastRead ? keep : [];
+  });
   const lastDraw = stages.findLastIndex((stage) => !('encode' in stage));
   let pass: GPURenderPassEncoder | undefined;
   let hasDrawn = false;

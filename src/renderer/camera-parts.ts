@@ -14,6 +14,8 @@ import { Blocks } from './blocks.js';
 import { Environment } from './environment.js';
 import { GENERAL_TERMS } from './general-terms.js';
 import { LightMeter } from './light-meter.js';
+import { BlockMirrors, mirrorKeysFor } from './mirrors/block-mirrors.js';
+import { Mirrors } from './mirrors/mirrors.js';
 import type { RendererOptions } from './options.js';
 import type { Parts } from './parts.js';
 import { PlacedModels } from './placed-models.js';
@@ -32,6 +34,8 @@ interface SceneParts {
   readonly shadows: ShadowPasses;
   readonly environment: Environment;
   readonly blocks: Blocks;
+  readonly mirrors: Mirrors;
+  readonly blockMirrors: BlockMirrors;
   readonly shafts: Shafts;
   readonly placed: PlacedModels;
   readonly accumulator: Accumulator;
@@ -41,11 +45,11 @@ export interface CameraParts extends Output, SceneParts {
   readonly meter: LightMeter;
   readonly precipitation: Precipitation;
   readonly strikes: StrikeLayer;
-  /** Draws the strikes for water to mirror. */
+  /** Draws the strikes for mirrors. */
   readonly boltsAlone: Lines;
 }
 
-function sceneParts(resources: Resources, parts: Parts, sky: Sky): SceneParts {
+function sceneParts(resources: Resources, parts: Parts, sky: Sky, attachments: Attachments): SceneParts {
   const { grid, geometry, light, roofs, lighting, quality, pipelines } = parts;
   const view = resources.adopt(new View(resources.device));
   const { size } = light.bounds;
@@ -59,6 +63,8 @@ function sceneParts(resources: Resources, parts: Parts, sky: Sky): SceneParts {
     shadows,
     environment,
     blocks: new Blocks(resources, { geometry, environment, view, lighting, pipelines: pipelines.blocks }),
+    mirrors: new Mirrors(resources, parts, { attachments, view, environment }),
+    blockMirrors: new BlockMirrors(parts, view, environment),
     shafts: new Shafts(resources, pipelines.shafts),
     placed: new PlacedModels(resources, parts.models, view, environment),
     accumulator: new Accumulator(resources),
@@ -77,7 +83,8 @@ export async function createCameraParts(
   const sky = resources.adopt(
     await Sky.create(device, { target, dome, underlay: true, fineClouds: quality.fineDetail }),
   );
-  const scene = await resources.watchMemory(() => sceneParts(resources, parts, sky));
+  if (mirrorKeysFor(parts.geometry.materials, quality.fineDetail).length > 0) await sky.prepareMap();
+  const scene = await resources.watchMemory(() => sceneParts(resources, parts, sky, output.attachments));
   const meter = await LightMeter.create(resources, scene.environment);
   const lighting = { wgsl: particleLight.code, layout: scene.environment.layout };
   const falling = { world: grid.world, bounds: grid.bounds, target, lighting, count: quality.particles };
@@ -89,11 +96,12 @@ export async function createCameraParts(
 }
 
 export function forkCameraParts(resources: Resources, parts: Parts, main: CameraParts): CameraParts {
-  const scene = sceneParts(resources, parts, resources.adopt(main.sky.fork()));
+  const attachments = main.attachments.fork(resources);
+  const scene = sceneParts(resources, parts, resources.adopt(main.sky.fork()), attachments);
   const strikes = main.strikes.fork(resources);
   return {
     ...scene,
-    attachments: main.attachments.fork(resources),
+    attachments,
     finisher: main.finisher.fork(resources),
     meter: main.meter.fork(resources, scene.environment),
     precipitation: resources.adopt(main.precipitation.fork()),

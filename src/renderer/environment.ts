@@ -19,6 +19,7 @@ import type { EyeWater } from './eye-water.js';
 import type { ShiningLight } from './frame-lights.js';
 import type { Lighting } from './lighting.js';
 import type { Materials } from './materials.js';
+import { LAYER_TARGET } from './mirrors/groups.js';
 import { ModelBoxes } from './model-boxes.js';
 import { MovingLights } from './moving-lights.js';
 import type { Caster } from './oriented-box.js';
@@ -57,6 +58,13 @@ export interface EnvironmentState {
   readonly materials: Materials;
   readonly horizon: number;
   readonly airStart: number;
+  /** To be drawn, if the picture has water. */
+  readonly waterFront: GPUTexture | undefined;
+  /** Whether there is any water in the bounds. */
+  readonly hasWater: boolean;
+  /** Whether this frame traces what solid things mirror, and what windows do. */
+  readonly tracesSolids: boolean;
+  readonly tracesWindows: boolean;
 }
 
 export class Environment {
@@ -73,7 +81,10 @@ export class Environment {
   /** A `SkyLight` that is all black. */
   readonly #noSky: GPUBuffer;
   readonly #samplers: Record<'comparing' | 'tintSampler', GPUSampler>;
+  readonly #noWater: GPUTexture;
   readonly #bindings: Bindings<string>;
+  readonly #bindingsWithoutWater: Bindings<string>;
+  #waterFront: GPUTexture | undefined;
 
   constructor(resources: Resources, sources: EnvironmentSources) {
     const { device } = resources;
@@ -90,12 +101,18 @@ export class Environment {
       format: 'rgba32uint',
       usage: GPUTextureUsage.TEXTURE_BINDING,
     });
+    this.#noWater = resources.texture('no water', {
+      size: [1, 1],
+      format: LAYER_TARGET.colorFormat,
+      usage: GPUTextureUsage.TEXTURE_BINDING,
+    });
     this.#noSky = resources.uniform('no sky', SKY_LIGHT.size);
     this.#samplers = {
       comparing: device.createSampler({ ...linear, compare: 'greater-equal' }),
       tintSampler: device.createSampler(linear),
     };
     this.#bindings = new Bindings(device, group, 'draw');
+    this.#bindingsWithoutWater = new Bindings(device, group, 'draw');
   }
 
   /** By the names of their bindings. Some are replaced as they grow. */
@@ -121,13 +138,14 @@ export class Environment {
       ...cells.bound,
       modelBoxes: this.#boxes.records.buffer,
       contactRuns: this.#boxes.contactRuns,
+      waterFront: this.#waterFront ?? this.#noWater,
     } satisfies Record<keyof typeof group.entries, Bindable>;
   }
 
   /** The terms that something in this box needs. */
-  termsIn(box: Box): number {
+  termsIn(box: Box, mayBeUnderWater: boolean): number {
     const isLit = this.#lights.groups > 0 && intersectBoxes(box, this.#lights.reach);
-    return isLit ? this.terms : this.terms & ~constants.MOVING_LIGHTS_TERM;
+    return this.terms & ~(isLit ? 0 : constants.MOVING_LIGHTS_TERM) & ~(mayBeUnderWater ? 0 : constants.CAUSTICS_TERM);
   }
 
   get layout(): GPUBindGroupLayout {
@@ -154,6 +172,10 @@ export class Environment {
     materials,
     horizon,
     airStart,
+    waterFront,
+    hasWater,
+    tracesSolids,
+    tracesWindows,
   }: EnvironmentState): void {
     const [{ origin }, { wetness, snowCover, state }] = [view, weather];
     const seen = lights.filter(({ position, range }) => view.seesAround(position, range));
@@ -168,6 +190,10 @@ export class Environment {
       [constants.MOVING_LIGHTS_TERM, this.#lights.groups > 0],
       [constants.CONTACT_TERM, this.#boxes.hasContact],
       [constants.UNDERWATER_TERM, water],
+      [constants.WATER_TERM, waterFront],
+      [constants.CAUSTICS_TERM, towardsKey && hasWater],
+      [constants.MIRRORS_TERM, tracesSolids],
+      [constants.GLASS_MIRRORS_TERM, tracesWindows],
       [constants.HAZE_TERM, hasSky && state.haze > 0],
       [constants.NO_SKY_TERM, !hasSky],
       [constants.AMBIENT_TERM, Math.max(...ambient) > 0],
@@ -177,6 +203,7 @@ export class Environment {
       [constants.BOUNCED_TERM, this.#sources.lighting.bounce],
     ];
     this.terms = isOn.reduce((terms, [term, on]) => (on ? terms | term : terms), 0);
+    this.#waterFront = waterFront;
     const values = {
       fromClip: mat4d.inverse([...view.toClip]),
       flashTop: subtract(flash?.from ?? origin, origin),
@@ -192,7 +219,6 @@ export class Environment {
       focus: subtract(focus, origin),
       terms: this.terms,
       eyeWater: water?.color ?? [0, 0, 0, 0],
-      waterTop: (water?.top ?? 0) - origin[1],
       airStart,
       ambient,
       fog: fog?.color ?? [0, 0, 0],
@@ -204,5 +230,10 @@ export class Environment {
 
   bind(pass: GPURenderPassEncoder): void {
     pass.setBindGroup(group.index, this.bindGroup);
+  }
+
+  /** For the pass that draws the water's front, and so cannot read it. */
+  bindWithoutWater(pass: GPURenderPassEncoder): void {
+    this.#bindingsWithoutWater.set(pass, { ...this.bound, waterFront: this.#noWater });
   }
 }

@@ -1,7 +1,7 @@
 import { group as paletteGroup } from '../../wgsl/renderer/palette.wgsl';
 import { group as quadsGroup } from '../../wgsl/renderer/quads.wgsl';
 import type { Box } from '../core/box.js';
-import { Bindings, joined, type BindingGroup, type BindingsOf } from '../gpu/bindings.js';
+import { Bindings, joined, type Bindable, type BindingGroup, type BindingsOf } from '../gpu/bindings.js';
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
 import type { Grid } from '../grid/grid.js';
 import type { Vec3 } from '../core/vector.js';
@@ -14,6 +14,7 @@ import { CASTER_MARGIN, OuterCasters } from './outer-casters.js';
 import { QuadStore } from './quad-store.js';
 import { TintTexture } from './tint-texture.js';
 import { QUADS_PER_DRAW } from './visible-quads.js';
+import { WaterCover } from './water-cover.js';
 
 const GROUP = /* @__PURE__ */ joined(quadsGroup, paletteGroup);
 /** Bind group 1 of every pipeline that draws blocks. */
@@ -32,6 +33,7 @@ export class Geometry {
   /** Of the blocks outside the bounds that cast shadows into them. */
   readonly outerStore: QuadStore;
   readonly materials: Materials;
+  readonly waterCover = new WaterCover();
   readonly #world: VoxelWorld;
   readonly #tints: TintTexture;
   readonly #changes: MeshSource;
@@ -62,21 +64,27 @@ export class Geometry {
     this.materials.update(this.#world.palette, time, this.#tints.names);
     this.meshes.update(bounds);
     this.store.apply(this.#changes.update(bounds));
+    this.waterCover.update(this.store);
     this.outerStore.apply(this.#outerCasters.update(bounds, towardsKey));
   }
 
-  /** For `VisibleQuads.draw`. */
-  bind(pass: GPURenderPassEncoder, store = this.store): void {
+  /** By the names of their bindings. Some are replaced as they grow. */
+  get palette(): Record<keyof typeof paletteGroup.entries, Bindable> {
     const { records, facets, pictures, sampler } = this.materials;
-    pass.setIndexBuffer(this.#indices, 'uint16');
-    this.#bindings.get(store)!.set(pass, {
-      quads: store.quads.buffer,
-      meshOrigins: store.origins.buffer,
+    return {
       materials: records.buffer,
       pictures: pictures.texture,
       pictureSampler: sampler,
       facets: facets.buffer,
       tints: this.#tints.texture,
-    });
+    };
+  }
+
+  /** For `VisibleQuads.draw`. */
+  bind(pass: GPURenderPassEncoder, store = this.store): void {
+    pass.setIndexBuffer(this.#indices, 'uint16');
+    this.#bindings
+      .get(store)!
+      .set(pass, { ...this.palette, quads: store.quads.buffer, meshOrigins: store.origins.buffer });
   }
 }

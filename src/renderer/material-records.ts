@@ -11,7 +11,7 @@ import { isTinted, mainPartOf } from '../world/mean-color.js';
 import { WHITE_PICTURE, type Pixels } from '../world/picture.js';
 import type { PicturePages } from './picture-pages.js';
 
-const { UNTINTED, FACET_IS_THIN, FACET_IS_CLAMPED } = constants;
+const { UNTINTED, FACET_IS_THIN, FACET_IS_CLAMPED, FACET_IS_GLASS } = constants;
 
 type MaterialRecord = Parameters<typeof MATERIAL.pack>[0];
 type FacetRecord = Parameters<typeof FACET.pack>[0];
@@ -49,7 +49,7 @@ function materialRecord(
   { firstFacet, tintLayer }: Places,
   time: number,
 ): MaterialRecord {
-  const { color, alpha, animation, tint, sway, roughness, metal } = block;
+  const { color, alpha, animation, tint, sway, roughness, metal, ior } = block;
   const textures = animation ? frameAt(animation, time) : block.textures;
   // A model shows these only where the bounds cut it.
   const plain = mainPartOf(block)?.texture ?? WHITE_PICTURE;
@@ -71,6 +71,7 @@ function materialRecord(
     metal,
     firstFacet,
     tint: tintBytes.reduceRight((word, byte) => (word << 8) | byte),
+    ior,
     maps,
   };
 }
@@ -90,7 +91,8 @@ function vertexColor(
 
 /** An opaque picture wraps all the same, so that it meets its neighbour's as a cube's does. */
 function flagsOf(block: Block, part: ModelPart): number {
-  if (clearnessOf(block, part) !== 'cutout') return 0;
+  const clearness = clearnessOf(block, part);
+  if (clearness !== 'cutout') return clearness === 'glass' ? FACET_IS_GLASS : 0;
   return FACET_IS_THIN | (part.uvs?.every((value) => value >= 0 && value <= 1) ? FACET_IS_CLAMPED : 0);
 }
 

@@ -18,6 +18,9 @@ export interface PaletteNeeds {
   readonly kindsInCells: ReadonlySet<QuadKind>;
   /** `MAPS` in maps.wgsl, for each kind of quad. Water does not pay for the maps of stone. */
   readonly maps: ReadonlyMap<QuadKind, number>;
+  /** Whether an opaque block, a cut-out or a model mirrors anything, and whether any glass bends. */
+  readonly hasSheen: boolean;
+  readonly hasLenses: boolean;
 }
 
 const animationsOf = (block: Block): Required<Animation<unknown>>[] =>
@@ -43,8 +46,8 @@ export class Materials implements PaletteNeeds {
   readonly kinds = new Set<QuadKind>(['opaque']);
   readonly kindsInCells = new Set<QuadKind>();
   readonly maps = new Map<QuadKind, number>();
-  /** Whether an opaque block, a cut-out or a model mirrors anything. */
   hasSheen = false;
+  hasLenses = false;
   readonly #queue: GPUQueue;
   /** By the id of an animated block: the frames that its records show. */
   readonly #shown = new Map<number, readonly unknown[]>();
@@ -88,6 +91,7 @@ export class Materials implements PaletteNeeds {
     for (const each of [kind, ...kindsInCellsOf(block)])
       this.maps.set(each, mapsOf(block) | (this.maps.get(each) ?? 0));
     this.hasSheen ||= (kind === 'opaque' || kind === 'cutout' || Boolean(block.model)) && hasSheen(block);
+    this.hasLenses ||= kind === 'glass' && block.ior > 1;
     this.#firstFacets.push(this.#firstFacets[id] + facetsOf(block).length);
     if (animationsOf(block).length === 0) return;
     // So that no later frame has to upload one.

@@ -1,18 +1,21 @@
 // The pipelines of wgsl/renderer/models.wgsl.
 import clearing from '../../wgsl/renderer/clear_depth.wgsl';
 import shader, { group } from '../../wgsl/renderer/models.wgsl';
-import { group as opaqueGroup } from '../../wgsl/renderer/opaque_scene.wgsl';
 import { PipelineFamily } from '../gpu/pipeline-family.js';
 import { pipelineLayout } from '../gpu/pipelines.js';
-import { BLEND_OVER, describeDraw, type DrawPipelineOptions, type DrawTarget } from '../gpu/target.js';
+import { BLEND_OVER, BLEND_UNDER, describeDraw, type DrawPipelineOptions, type DrawTarget } from '../gpu/target.js';
 import { VIEW_GROUP } from '../gpu/view.js';
 import { SHADOW_DEPTH } from '../shadows/shadow-maps.js';
 import { ENVIRONMENT_GROUP } from './environment.js';
+import { IMAGE_GROUP, LAYER_TARGET, RAYS_GROUP } from './mirrors/groups.js';
 import { VERTEX_FLOATS, type ModelMaterial } from './model-data.js';
 
+/** A solid model's part in mirrors, by the names of the entry points. */
+export const MIRROR_JOBS = ['modelRays', 'markModel', 'mirrorOnModel'] as const;
+export type MirrorJob = (typeof MIRROR_JOBS)[number];
 /** Where a model is drawn. Only what is blended has a turn behind water, and only what is not is a caster. */
-export type ModelLayer = 'world' | 'behindWater' | 'held' | 'caster';
-/** The numbers are `TERMS` in environment.wgsl and `MAPS` in maps.wgsl. A caster has 0 for both. */
+export type ModelLayer = 'world' | 'behindWater' | 'held' | 'caster' | MirrorJob;
+/** The numbers are `TERMS` in environment.wgsl and `MAPS` in maps.wgsl. A caster has 0 for both, and a mirror's job for the first. */
 export type ModelKey = readonly [material: ModelMaterial, layer: ModelLayer, terms: number, maps: number];
 
 const VERTEX_LAYOUT: GPUVertexBufferLayout = {
@@ -27,6 +30,11 @@ const VERTEX_LAYOUT: GPUVertexBufferLayout = {
 
 function stateOf([material, layer, TERMS, MAPS]: ModelKey, sampleCount: number): Omit<DrawPipelineOptions, 'module'> {
   const groups = [VIEW_GROUP, group, ENVIRONMENT_GROUP];
+  const mirror = { vertex: 'placeModel', fragment: layer, fragmentConstants: { MAPS }, depthCompare: 'equal' } as const;
+  if (layer === 'modelRays')
+    return { ...mirror, groups: [...groups, RAYS_GROUP], writesDepth: true, depthCompare: 'greater-equal' };
+  if (layer === 'markModel') return { ...mirror, groups, fragmentConstants: {}, writeMask: GPUColorWrite.ALPHA };
+  if (layer === 'mirrorOnModel') return { ...mirror, groups: [...groups, IMAGE_GROUP], blend: BLEND_UNDER };
   const fragmentConstants = { TERMS, MAPS, IS_HELD: Number(layer === 'held') };
   const solid = { vertex: 'placeModel', groups, fragmentConstants, writesDepth: true };
   if (material === 'opaque') return { ...solid, fragment: 'opaqueModel' };
@@ -36,7 +44,7 @@ function stateOf([material, layer, TERMS, MAPS]: ModelKey, sampleCount: number):
   }
   const blended = { vertex: 'placeBlended', groups, fragmentConstants, blend: BLEND_OVER };
   if (layer !== 'behindWater') return { ...blended, fragment: 'blendedModel' };
-  return { ...blended, fragment: 'blendedBehindWater', groups: [...groups, opaqueGroup], depthCompare: 'less' };
+  return { ...blended, fragment: 'blendedBehindWater', groups: [...groups, RAYS_GROUP], depthCompare: 'less' };
 }
 
 export function modelPipelines(device: GPUDevice, target: Required<DrawTarget>): PipelineFamily<ModelKey> {
@@ -46,7 +54,11 @@ export function modelPipelines(device: GPUDevice, target: Required<DrawTarget>):
     const [material, layer] = key;
     const buffers = [VERTEX_LAYOUT];
     if (layer !== 'caster')
-      return describeDraw(device, target, { module, buffers, ...stateOf(key, target.sampleCount) });
+      return describeDraw(device, layer === 'modelRays' ? LAYER_TARGET : target, {
+        module,
+        buffers,
+        ...stateOf(key, target.sampleCount),
+      });
     return {
       layout: pipelineLayout(device, [VIEW_GROUP, group], 'draw'),
       vertex: { module, entryPoint: 'placeModel', buffers },

@@ -4,6 +4,7 @@ import { Resources } from '../gpu/resources.js';
 import { squareSideOf, alphaOf, WHITE_PICTURE, type Pixels } from '../world/picture.js';
 import { fitBoxes, type FittedBox } from '../world/fit-boxes.js';
 import { mipsOf, pictureSampler, type PictureKind } from './mips.js';
+import { roughnessOf, type Roughness } from './mirrors/roughness.js';
 import { VERTEX_FLOATS, type ModelData, type ModelMaterial } from './model-data.js';
 import type { Vec3 } from '../core/vector.js';
 
@@ -67,6 +68,7 @@ export class ModelMesh {
   readonly resources: Resources;
   /** `MAPS` in maps.wgsl. */
   readonly maps: number;
+  readonly roughness: Roughness;
   readonly look: { finish: GPUBuffer; skinSampler: GPUSampler } & Record<
     'skin' | 'normalMap' | 'roughnessMap' | 'glowMap',
     GPUTexture
@@ -95,6 +97,7 @@ export class ModelMesh {
     };
     const [normalMap, roughnessMap, glowMap] = data.maps.map((map) => take(map ?? WHITE_PICTURE, 'data'));
     this.maps = data.maps.reduce((bits, map, at) => (map ? bits | (1 << at) : bits), 0);
+    this.roughness = roughnessOf(finish.roughness, data.maps[1] !== undefined);
     this.look = {
       finish: resources.uniform('finish', MESH_FINISH.size),
       skin: take(texture, 'color'),

@@ -5,7 +5,7 @@ import type { Resources } from '../gpu/resources.js';
 import type { DrawTarget } from '../gpu/target.js';
 import { GENERAL_TERMS } from './general-terms.js';
 import { checkModel, type ModelOptions } from './model-data.js';
-import { clearDepthPipeline, modelPipelines, type ModelKey } from './model-pipelines.js';
+import { clearDepthPipeline, MIRROR_JOBS, modelPipelines, type ModelKey } from './model-pipelines.js';
 import { ModelMesh, Skins } from './model.js';
 
 /** A mesh that its renderer can draw any number of times in a frame. */
@@ -38,6 +38,8 @@ export class Models {
     // A game makes its models while it loads, which is the time to compile.
     for (const terms of GENERAL_TERMS) this.pipelines.get(mesh.material, 'world', terms, mesh.maps);
     if (mesh.material !== 'blended') this.pipelines.get(mesh.material, 'caster', 0, 0);
+    if (mesh.material !== 'blended' && mesh.roughness)
+      for (const job of MIRROR_JOBS) this.pipelines.get('opaque', job, 0, mesh.maps);
     const model = { destroy: (): void => this.#destroy(model) };
     this.#meshes.set(model, mesh);
     return model;

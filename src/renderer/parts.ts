@@ -18,6 +18,11 @@ import { BoundsEdge } from './bounds-edge.js';
 import { GENERAL_TERMS } from './general-terms.js';
 import { Geometry } from './geometry.js';
 import { Lighting, type PartMakers } from './lighting.js';
+import type { LightingMode } from './lighting-modes.js';
+import type { PaletteNeeds } from './materials.js';
+import { blockMirrorPipelines, mirrorKeysFor, type BlockMirrorKey } from './mirrors/block-mirrors.js';
+import { Forms } from './mirrors/forms.js';
+import { mirrorKernels, traceKey, type KernelKey, type MirrorKernels } from './mirrors/kernels.js';
 import { Models } from './models.js';
 import type { RendererOptions } from './options.js';
 import type { QualitySettings } from './quality.js';
@@ -29,6 +34,7 @@ export interface Parts {
   readonly quality: QualitySettings;
   readonly roofs: RoofMap;
   readonly geometry: Geometry;
+  readonly forms: Forms;
   readonly light: FloodLight;
   readonly tracer: Tracer;
   readonly lighting: Lighting;
@@ -38,9 +44,31 @@ export interface Parts {
   readonly backdrop: Backdrop;
   readonly pipelines: {
     readonly blocks: PipelineFamily<BlockKey>;
+    readonly blockMirrors: PipelineFamily<BlockMirrorKey>;
+    readonly mirrors: MirrorKernels;
     readonly casters: CasterPipelines;
     readonly shafts: ShaftPipelines;
   };
+}
+
+/** Compiles what a mode needs for a palette. What only moving lights need follows in the background. */
+async function prepare(
+  { blocks, blockMirrors, mirrors }: Parts['pipelines'],
+  mode: LightingMode,
+  needs: PaletteNeeds,
+  { fineDetail }: QualitySettings,
+): Promise<void> {
+  const [unlit, lit] = GENERAL_TERMS;
+  const mirrorKeys = mirrorKeysFor(needs, fineDetail);
+  const kernelsFor = (terms: number): KernelKey[] =>
+    mirrorKeys.length > 0 ? [['findTiles'], traceKey(mode, terms, needs)] : [];
+  await Promise.all([
+    mirrors.prepare(kernelsFor(unlit)),
+    blocks.prepare(keysFor(mode, needs, unlit)),
+    blockMirrors.prepare(mirrorKeys),
+  ]);
+  blocks.prepareSoon(keysFor(mode, needs, lit));
+  mirrors.prepareSoon(kernelsFor(lit));
 }
 
 export async function createParts(
@@ -59,6 +87,8 @@ export async function createParts(
   const geometry = new Geometry(grid, options.meshes);
   const pipelines = {
     blocks: blockPipelines(device, target),
+    blockMirrors: blockMirrorPipelines(device, target),
+    mirrors: mirrorKernels(device),
     casters: await casterPipelines(device, geometry),
     shafts: await shaftPipelines(device, target, quality),
   };
@@ -69,11 +99,7 @@ export async function createParts(
       return resources.adopt(await BouncedLight.create(device, settings, grid));
     },
   };
-  const lighting = new Lighting(resources, makers, async (mode) => {
-    const [unlit, lit] = GENERAL_TERMS.map((terms) => keysFor(mode, geometry.materials, terms));
-    await pipelines.blocks.prepare(unlit);
-    pipelines.blocks.prepareSoon(lit);
-  });
+  const lighting = new Lighting(resources, makers, (mode) => prepare(pipelines, mode, geometry.materials, quality));
   await lighting.show([options.lighting ?? 'flood']);
   const models = new Models(resources, target);
   const edge = await BoundsEdge.create(grid, target);
@@ -82,6 +108,7 @@ export async function createParts(
     quality,
     roofs,
     geometry,
+    forms: new Forms(resources),
     light,
     tracer,
     lighting,

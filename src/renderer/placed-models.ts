@@ -11,8 +11,9 @@ import type { TraceScene } from '../grid/cpu-trace.js';
 import { behindBlocks, farToNear } from './blend-order.js';
 import type { Environment } from './environment.js';
 import { generalTermsFor } from './general-terms.js';
+import { unite, type Roughness } from './mirrors/roughness.js';
 import type { ModelMaterial } from './model-data.js';
-import type { ModelLayer } from './model-pipelines.js';
+import type { MirrorJob, ModelLayer } from './model-pipelines.js';
 import type { ModelMesh } from './model.js';
 import type { Models } from './models.js';
 import { checkPlacement, type Instance, type ModelPlacement } from './placement.js';
@@ -67,6 +68,11 @@ export class PlacedModels {
     };
   }
 
+  /** Once the view is set. */
+  get solidInView(): Instance[] {
+    return this.#solid.instances.filter(({ centre, radius }) => this.#view.seesAround(centre, radius));
+  }
+
   get hasBlended(): boolean {
     return this.#blended.instances.length > 0;
   }
@@ -104,6 +110,18 @@ export class PlacedModels {
     this.#underGlass = behindBlocks(seen, rays, scene);
   }
 
+  /** How rough the solid ones in view are that mirror. */
+  findMirrors(): Roughness {
+    const shiny = this.#solid.instances.filter(
+      ({ mesh, centre, radius }) => mesh.roughness && this.#view.seesAround(centre, radius),
+    );
+    return shiny.map(({ mesh }) => mesh.roughness).reduce(unite, undefined);
+  }
+
+  drawMirrors(pass: GPURenderPassEncoder, job: MirrorJob): void {
+    this.#draw(pass, this.#view, this.#solid, job, ({ mesh }) => mesh.roughness !== undefined);
+  }
+
   drawSolid(pass: GPURenderPassEncoder): void {
     this.#draw(pass, this.#view, this.#solid, 'world');
   }
@@ -128,14 +146,17 @@ export class PlacedModels {
     this.#draw(pass, this.#view, this.#held, 'held');
   }
 
-  #use(pass: GPURenderPassEncoder, mesh: ModelMesh, material: ModelMaterial, layer: ModelLayer): void {
+  #pipelineFor({ maps }: ModelMesh, material: ModelMaterial, layer: ModelLayer): GPURenderPipeline {
     const { pipelines } = this.#models;
+    if (layer === 'caster') return pipelines.get(material, layer, 0, 0);
+    if (layer !== 'world' && layer !== 'behindWater' && layer !== 'held')
+      return pipelines.get('opaque', layer, 0, maps);
     const { terms } = this.#environment;
-    pass.setPipeline(
-      layer === 'caster'
-        ? pipelines.get(material, layer, 0, 0)
-        : pipelines.prefer([material, layer, terms, mesh.maps], [material, layer, generalTermsFor(terms), mesh.maps]),
-    );
+    return pipelines.prefer([material, layer, terms, maps], [material, layer, generalTermsFor(terms), maps]);
+  }
+
+  #use(pass: GPURenderPassEncoder, mesh: ModelMesh, material: ModelMaterial, layer: ModelLayer): void {
+    pass.setPipeline(this.#pipelineFor(mesh, material, layer));
     const bindings = this.#bindings.get(mesh) ?? new Bindings(this.#device, group, 'draw');
     this.#bindings.set(mesh, bindings);
     bindings.set(pass, { ...mesh.look, instances: this.#records.buffer });

@@ -8,8 +8,12 @@ export interface QualitySettings {
   readonly cascadeRadii: readonly number[];
   /** A map turns after the sun once a typical shadow has moved this many of its texels. */
   readonly shadowStepTexels: number;
-  /** Soft edges for the sun's shadow, a shadow for strikes, finer mirror images, and wisps on the clouds. */
+  /** Soft edges for the sun's shadow, a shadow for strikes, wisps on the clouds, and a mirrored ray for each pixel, in windows and wet ground too. */
   readonly fineDetail: boolean;
+  /** How many surfaces a mirrored ray may meet, one after another. */
+  readonly mirroredSurfaces: number;
+  /** With which such a ray searches the picture for a model. */
+  readonly marchSteps: number;
   readonly cloudSteps: number;
   readonly particles: number;
 }
@@ -21,6 +25,8 @@ export const QUALITY_SETTINGS: Record<Quality, QualitySettings> = {
     cascadeRadii: [20, 120, 768],
     shadowStepTexels: 2,
     fineDetail: false,
+    mirroredSurfaces: 2,
+    marchSteps: 5,
     cloudSteps: 8,
     particles: 6144,
   },
@@ -30,6 +36,8 @@ export const QUALITY_SETTINGS: Record<Quality, QualitySettings> = {
     cascadeRadii: [14, 52, 200, 768],
     shadowStepTexels: 0.25,
     fineDetail: true,
+    mirroredSurfaces: 5,
+    marchSteps: 12,
     cloudSteps: 20,
     particles: 16_384,
   },
@@ -39,6 +47,8 @@ export const QUALITY_SETTINGS: Record<Quality, QualitySettings> = {
     cascadeRadii: [14, 52, 200, 768],
     shadowStepTexels: 0.25,
     fineDetail: true,
+    mirroredSurfaces: 12,
+    marchSteps: 20,
     cloudSteps: 40,
     particles: 32_768,
   },

@@ -12,9 +12,12 @@ import { airStartOf, focusOf, rainWidthOf, skyInsetOf } from './focus.js';
 import { keepOutOfWalls } from './frame-lights.js';
 import type { CheckedFrame } from './frame.js';
 import { jitterCamera } from './jitter.js';
+import { layerTexture } from './mirrors/layer-pass.js';
+import { unite } from './mirrors/roughness.js';
 import type { Parts } from './parts.js';
 import { keyDirection } from './shadow-passes.js';
 import { skyStateOf } from './sky-state.js';
+import { VisibleQuads } from './visible-quads.js';
 
 /** The scene's value for white on screen under a storm's exposure, to which bolts are scaled. */
 const STORM_WHITE = 0.22;
@@ -67,6 +70,17 @@ export function strikesOf({ light, roofs }: Parts, storm: StormInSight, frame: C
   ];
 }
 
+/** Finds the layers of mirrors that a picture needs. */
+function updateMirrors(own: CameraParts, frame: AimedFrame, visible: VisibleQuads): void {
+  const { attachments, view, mirrors, blockMirrors, placed, strikes } = own;
+  const ofBlocks = blockMirrors.update(visible, frame.weather.wetness);
+  const found = { ...ofBlocks, solid: unite(ofBlocks.solid, placed.findMirrors()) };
+  mirrors.set(frame.showLevels ? {} : found, frame.sample);
+  if (!mirrors.isOn) return;
+  const bolts = strikes.isEmpty ? undefined : attachments.bolts;
+  mirrors.beyond.set({ models: placed.solidInView, hasOwnThings: frame.draw !== undefined, bolts }, view);
+}
+
 /** After `updateWorld`. */
 export function updateCamera(parts: Parts, own: CameraParts, frame: AimedFrame, strikes: Strike[]): Shot {
   const { grid, light, lighting, geometry, quality } = parts;
@@ -106,9 +120,18 @@ export function updateCamera(parts: Parts, own: CameraParts, frame: AimedFrame, 
   const scene = { world: grid.world, window: light.bounds };
   const shining = lights.map((each) => keepOutOfWalls(each, focus, scene));
   const things = { lights: shining, casters: own.placed.casting, materials: geometry.materials };
+  const visible = new VisibleQuads(geometry.store.meshes.values(), view);
+  updateMirrors(own, frame, visible);
+  const { layers } = own.mirrors;
+  const traced = {
+    waterFront: layers.water.isOn ? layerTexture(attachments, 'water front').texture : undefined,
+    hasWater: !geometry.waterCover.isEmpty,
+    tracesSolids: layers.solid.isOn,
+    tracesWindows: layers.windows.isOn,
+  };
   const hasPenumbra = Boolean(frame.sample?.sunSize);
-  environment.set({ ...air, ...things, view, focus, place, weather, time, flash, towardsKey, hasPenumbra });
-  blocks.update(frame);
+  environment.set({ ...air, ...things, ...traced, view, focus, place, weather, time, flash, towardsKey, hasPenumbra });
+  blocks.update(frame, visible);
   if (blocks.showsGlass) own.placed.sortAgainstGlass(rays, scene);
   const hidesAir =
     !place.hasSky ||

@@ -63,8 +63,8 @@ export class VisibleQuads {
     return meshes.length === this.meshes.length && meshes.every((mesh, at) => mesh === this.meshes[at]);
   }
 
-  has(material: QuadKind): boolean {
-    return this.meshes.some((mesh) =>
+  has(material: QuadKind, meshes = this.meshes): boolean {
+    return meshes.some((mesh) =>
       material === 'opaque' ? mesh.groupStarts[6] > 0 : quadsIn(mesh, QUAD_GROUPS[material]) > 0,
     );
   }

@@ -8,12 +8,20 @@ import { fromHalf } from '../core/half.js';
 import { modulo } from '../core/scalar.js';
 import { Bindings, type BindingsOf } from '../gpu/bindings.js';
 import { checkEncoding, checkPass, checkView } from '../gpu/call-checks.js';
-import type { PassTimer } from '../gpu/pass-timer.js';
+import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
+import { PipelineFamily } from '../gpu/pipeline-family.js';
 import { awaitAll } from '../gpu/pipelines.js';
 import { readBuffer, readTexture } from '../gpu/read-back.js';
 import { buildPart, Resources } from '../gpu/resources.js';
 import { readStruct } from '../gpu/struct.js';
-import { BLEND_UNDER, checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
+import {
+  BLEND_UNDER,
+  checkTarget,
+  describeDraw,
+  drawPipeline,
+  targetEncoding,
+  type DrawTarget,
+} from '../gpu/target.js';
 import { VIEW_GROUP, type View } from '../gpu/view.js';
 import { resolveAtmosphere, TABLE_SIZES, type Atmosphere, type TableName } from './atmosphere.js';
 import type { SkyLight } from './cpu.js';
@@ -41,13 +49,21 @@ export const SKY_FIELDS: Fields<Omit<SkyOptions, 'target'>> = {
   underlay: 'boolean',
 };
 
+export const SKY_MAP_FORMAT = 'rgba16float';
+
+interface SkyPipelines {
+  readonly dome: GPURenderPipeline;
+  /** Few skies need it. */
+  readonly map: PipelineFamily<[]>;
+}
+
 /** A skydome with a scattering atmosphere, sun, moon, stars and clouds. Draw it after opaque things. */
 export class Sky {
   /** A `SkyLight` uniform with the ambient and sun colours. See `skyLightWgsl`. */
   readonly lightBuffer: GPUBuffer;
   readonly #resources: Resources;
   readonly #tables: SkyTables;
-  readonly #pipeline: GPURenderPipeline;
+  readonly #pipelines: SkyPipelines;
   readonly #look: GPUBuffer;
   readonly #scenery: SkyScenery;
   readonly #bindings: BindingsOf<typeof group>;
@@ -57,26 +73,36 @@ export class Sky {
   static async create(device: GPUDevice, options: SkyOptions): Promise<Sky> {
     const target = checkTarget(checkFields('options', options, { target: 'other', ...SKY_FIELDS }).target);
     return buildPart(device, 'Sky', async (resources) => {
-      const { tables, pipeline } = await awaitAll({
+      const module = device.createShaderModule(shader);
+      const groups = [VIEW_GROUP, group];
+      const mapping = {
+        module,
+        groups,
+        vertex: 'coverScreen',
+        fragment: 'shadeSkyMap',
+        fragmentConstants: { FINE_CLOUDS: 0 },
+      };
+      const map = new PipelineFamily<[]>(device, () => describeDraw(device, { colorFormat: SKY_MAP_FORMAT }, mapping));
+      const { tables, dome } = await awaitAll({
         tables: SkyTables.create(resources),
-        pipeline: drawPipeline(device, target, {
-          module: device.createShaderModule(shader),
+        dome: drawPipeline(device, target, {
+          module,
           vertex: 'placeDome',
           fragment: 'shadeSky',
-          groups: [VIEW_GROUP, group],
+          groups,
           fragmentConstants: { ...targetEncoding(target), FINE_CLOUDS: Number(options.fineClouds ?? true) },
           blend: options.underlay ? BLEND_UNDER : undefined,
           primitive: { topology: 'triangle-strip', stripIndexFormat: 'uint32', cullMode: 'back' },
         }),
       });
-      return new Sky(resources, tables, pipeline, new SkyScenery(resources, options.dome ?? {}));
+      return new Sky(resources, tables, { dome, map }, new SkyScenery(resources, options.dome ?? {}));
     });
   }
 
-  private constructor(resources: Resources, tables: SkyTables, pipeline: GPURenderPipeline, scenery: SkyScenery) {
+  private constructor(resources: Resources, tables: SkyTables, pipelines: SkyPipelines, scenery: SkyScenery) {
     this.#resources = resources;
     this.#tables = tables;
-    this.#pipeline = pipeline;
+    this.#pipelines = pipelines;
     this.#scenery = scenery;
     this.lightBuffer = tables.lightBuffer;
     this.#look = resources.uniform('look', SKY_LOOK.size);
@@ -87,7 +113,7 @@ export class Sky {
   /** @internal Another with the same dome and a state of its own, which needs no compiling. */
   fork(): Sky {
     const resources = new Resources(this.#resources.device, 'Sky');
-    return new Sky(resources, this.#tables.fork(resources), this.#pipeline, this.#scenery);
+    return new Sky(resources, this.#tables.fork(resources), this.#pipelines, this.#scenery);
   }
 
   /** Replaces the whole state. */
@@ -137,22 +163,27 @@ export class Sky {
     this.#resources.checkAlive();
     checkPass(pass);
     checkView(view);
-    pass.setPipeline(this.#pipeline);
-    pass.setBindGroup(0, view.bindGroup);
-    const { noise, repeating, points, indices, indexCount } = this.#scenery;
-    this.#bindings.set(pass, {
-      ...this.#tables.textures,
-      scene: this.#tables.sceneBuffer,
-      look: this.#look,
-      sky: this.lightBuffer,
-      linear: this.#tables.sampler,
-      repeating,
-      noise,
-      domePoints: points.buffer,
-    });
+    pass.setPipeline(this.#pipelines.dome);
+    this.#bind(pass, view);
+    const { indices, indexCount } = this.#scenery;
     if (view.isParallel) return pass.draw(3);
     pass.setIndexBuffer(indices.buffer, 'uint32');
     pass.drawIndexed(indexCount);
+  }
+
+  /** @internal Compiles what `encodeMap` needs. */
+  prepareMap(): Promise<void> {
+    return this.#pipelines.map.prepare([[]]);
+  }
+
+  /** @internal Draws the whole sky as wgsl/sky/sky_map.wgsl reads it. */
+  encodeMap(encoder: GPUCommandEncoder, map: GPUTextureView, view: View, timer?: PassTimer): void {
+    const colorAttachments = [{ view: map, loadOp: 'clear', storeOp: 'store' } as const];
+    const pass = encoder.beginRenderPass({ ...timedPass('sky map', timer), colorAttachments });
+    pass.setPipeline(this.#pipelines.map.get());
+    this.#bind(pass, view);
+    pass.draw(3);
+    pass.end();
   }
 
   /** The submitted light that the sky gives the world. */
@@ -183,5 +214,20 @@ export class Sky {
 
   destroy(): void {
     this.#resources.destroy();
+  }
+
+  #bind(pass: GPURenderPassEncoder, view: View): void {
+    pass.setBindGroup(0, view.bindGroup);
+    const { noise, repeating, points } = this.#scenery;
+    this.#bindings.set(pass, {
+      ...this.#tables.textures,
+      scene: this.#tables.sceneBuffer,
+      look: this.#look,
+      sky: this.lightBuffer,
+      linear: this.#tables.sampler,
+      repeating,
+      noise,
+      domePoints: points.buffer,
+    });
   }
 }

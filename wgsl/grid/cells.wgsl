@@ -20,10 +20,21 @@ fn traceTexel(volume: texture_3d<u32>, local: vec3i, size: vec3i) -> vec4u {
 // A brick is 4³ cells, whose bits are numbered x + 4z + 16y.
 //
 //   xy   a bit for each cell that does anything to a ray
-//   zw   a bit for each cell that is solid
+//   zw   among those, a bit for each that is solid; among the others, for each that is drawn all the same, as a plant is
 //   z    instead, if xy is 0: the aligned cube of side 32 >> z around the brick is empty too
+//   w    then the same for what is drawn, or TRACE_HOLDS_SEEN
 fn traceBrick(bricks: texture_3d<u32>, window: TraceWindow, brick: vec3i) -> vec4u {
   return traceTexel(bricks, brick - window.brickBase, window.brickSize);
+}
+
+const TRACE_HOLDS_SEEN = 4u;
+
+// A brick for a line of sight, to which all that is drawn is matter.
+fn traceSeenIn(brick: vec4u) -> vec4u {
+  if (brick.x | brick.y) != 0u {
+    return vec4u(brick.xy | brick.zw, brick.xy & brick.zw);
+  }
+  return select(vec4u(0u, 0u, brick.w, 0u), vec4u(~0u, ~0u, 0u, 0u), brick.w == TRACE_HOLDS_SEEN);
 }
 
 fn traceHasCell(bits: vec2u, cell: vec3i) -> bool {
@@ -39,7 +50,7 @@ fn traceId(ids: texture_3d<u32>, window: TraceWindow, cell: vec3i) -> u32 {
   return gridIdInRow(traceTexel(ids, vec3i(cell.x >> 3u, cell.yz) - window.idBase, window.idSize), u32(cell.x & 7));
 }
 
-// The table of optics has a texel for each block id, and after those one for each box.
+// The table of optics has a texel for each block id, and after those one for each box. A block's medium follows its boxes.
 const TRACE_TABLE_WIDTH = 1024u;
 const TRACE_FIRST_BOX = 65536u;
 
@@ -85,4 +96,20 @@ fn traceBox(optics: texture_2d<u32>, at: u32) -> TraceBox {
   let low = (vec3u(texel.x) >> SHIFTS) & vec3u(1023u);
   let high = (vec3u(texel.y) >> SHIFTS) & vec3u(1023u);
   return TraceBox(vec3f(low) / 256.0, vec3f(high) / 256.0, texel.z != 0u);
+}
+
+// What a line of sight is in while it crosses a cell.
+struct TraceMedium {
+  // The same for all water of one look, and 0 for none: the roots of red, green and blue, and alpha, a byte each.
+  water: u32,
+  // How high that stands, unless there is more above it.
+  level: f32,
+  waterId: u32,
+  // The cell is full of glass, against which water has no surface of its own.
+  isPane: bool,
+}
+
+fn traceMedium(optics: texture_2d<u32>, id: u32) -> TraceMedium {
+  let texel = traceTableTexel(optics, traceOptics(optics, id).endBox);
+  return TraceMedium(texel.x, f32(texel.y) / 256.0, texel.z, texel.w != 0u);
 }

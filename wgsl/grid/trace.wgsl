@@ -1,6 +1,6 @@
 // The one way for a ray to meet the world. Pass a Tracer's three textures and its `windowBuffer`, from any stage.
 
-import package::grid::cells::{traceBox, traceBrick, traceHasCell, traceId, traceOptics, TraceOptics, TraceWindow};
+import package::grid::cells::{traceBox, traceBrick, traceHasCell, traceId, traceOptics, TraceOptics, traceSeenIn, TraceWindow};
 import package::grid::line::{TRACE_AXES, TRACE_NO_AXIS, traceEarliest, traceExits, traceFace, traceLanding, traceLastAxis, traceLatest, traceLeap, traceLine, TraceLine, TracePlace, traceStep, traceTimes};
 import package::grid::penumbra::{TRACE_LEAST_PENUMBRA, traceClearance, traceEdgeSpeeds, tracePenumbra};
 
@@ -48,6 +48,8 @@ const TRACE_SOFT = 8u;
 // Leaves pass it by their gaps, and not by their mean.
 const TRACE_DAPPLED = 16u;
 const TRACE_STOPS_AT_CUTOUTS = 32u;
+// For `traceSeek`: it also finds what is drawn but does nothing to light.
+const TRACE_SEEN = 64u;
 
 fn traceHas(options: TraceOptions, flag: u32) -> bool {
   return (options.flags & flag) != 0u;
@@ -128,6 +130,9 @@ fn traceSeek(bricks: texture_3d<u32>, window: TraceWindow, span: TraceSpan, star
   loop {
     let held = cell >> vec3u(2u);
     brick = traceBrick(bricks, window, held);
+    if traceHas(options, TRACE_SEEN) {
+      brick = traceSeenIn(brick);
+    }
     let lastEmpty = ((first + walk.place.cell) | vec3i((32 >> brick.z) - 1)) - first;
     // A soft ray steps through the last layer, beside which there may be something.
     let canLeap = !isSoft | ((walk.sides == 0u) & (brick.z < 3u) & all(walk.place.cell < lastEmpty));
@@ -235,7 +240,13 @@ fn traceThrough(run: TraceRun, block: TraceOptics, span: TraceSpan, place: Trace
   return TraceRun(run.id, exit.time, entryGap, mix(block.tint, vec3f(1.0), entryGap * gaps.y));
 }
 
-fn traceWith(bricks: texture_3d<u32>, ids: texture_3d<u32>, optics: texture_2d<u32>, window: TraceWindow, ray: TraceRay, options: TraceOptions) -> TraceHit {
+struct TraceStart {
+  span: TraceSpan,
+  walk: TraceWalk,
+}
+
+// Where a ray begins, or comes into the window.
+fn traceStart(window: TraceWindow, ray: TraceRay, options: TraceOptions) -> TraceStart {
   let line = traceLine(ray.origin, ray.start, ray.direction);
   let isForward = line.flip == vec3i();
   let entries = traceTimes(line, vec3f(select(-window.high, window.low, isForward) - line.first));
@@ -248,7 +259,14 @@ fn traceWith(bricks: texture_3d<u32>, ids: texture_3d<u32>, optics: texture_2d<u
   if entry > 0.0 {
     walk.place = traceLanding(line, entry, traceLastAxis(entries, entry));
   }
+  return TraceStart(span, walk);
+}
 
+fn traceWith(bricks: texture_3d<u32>, ids: texture_3d<u32>, optics: texture_2d<u32>, window: TraceWindow, ray: TraceRay, options: TraceOptions) -> TraceHit {
+  let start = traceStart(window, ray, options);
+  let span = start.span;
+  let line = span.line;
+  var walk = start.walk;
   var hit = TraceHit(false, vec3i(), TRACE_NO_FACE, 0u, 0.0, vec3f(1.0), 0.0);
   var stop = TracePlace(vec3i(), span.end, TRACE_NO_AXIS);
   var run = TraceRun(0u, -1.0, 0.0, vec3f(1.0));

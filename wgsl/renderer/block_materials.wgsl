@@ -1,4 +1,4 @@
-// From a point on a block to its Surface. Water is in water.wgsl.
+// From a point on a block to its Surface. Water is in water.wgsl. `sight` is the direction in which the point is seen.
 
 import package::gpu::view::sightTo;
 import package::renderer::block_look::Look;
@@ -6,8 +6,8 @@ import package::renderer::block_point::{BlockPoint, cellInFrontOf, inFrontOf, po
 import package::renderer::environment::{has, SHEEN_TERM, WEATHERED_TERM};
 import package::renderer::palette::FACET_IS_THIN;
 import package::renderer::quads::{CELLS, isFacet, ONLY_CELLS, QUAD_CROSSED, QUAD_CUT};
-import package::renderer::shading::finish::{finished, glowing, isUnderOpenSky};
-import package::renderer::shading::surface::{mattSurface, Surface, withSheen};
+import package::renderer::shading::finish::{awaitingMirror, Finish, finished, glowing, isUnderOpenSky};
+import package::renderer::shading::surface::{COMMON_IOR, mattSurface, Surface, withSheen};
 
 // Snow hangs over a block's sides in this many tongues, which end between these heights. Below them is a dusting.
 const SNOW_TONGUES = 8.0;
@@ -35,7 +35,7 @@ fn snowLine(point: BlockPoint, normal: vec3f) -> f32 {
   return select(onSide, saturate(normal.y), normal.y != 0.0 || isFacet(point.bits)) * f32(point.finish.x == 0.0);
 }
 
-fn finishedBlock(point: BlockPoint, look: Look, bare: Surface) -> Surface {
+fn finishedBlock(point: BlockPoint, look: Look, bare: Surface, sight: vec3f) -> Surface {
   if !has(WEATHERED_TERM | SHEEN_TERM) {
     return bare;
   }
@@ -43,18 +43,16 @@ fn finishedBlock(point: BlockPoint, look: Look, bare: Surface) -> Surface {
   if has(WEATHERED_TERM) {
     exposed = isUnderOpenSky(cellInFrontOf(point).xz, bare.position.y) && (point.bits & QUAD_CUT) == 0u;
   }
-  return finished(bare, look.roughness, point.finish.z, f32(exposed), snowLine(point, look.relief.bare * sign(dot(look.relief.bare, bare.normal))));
+  let snow = snowLine(point, look.relief.bare * sign(dot(look.relief.bare, bare.normal)));
+  return finished(bare, Finish(look.roughness, point.finish.z, f32(exposed), snow), sight);
 }
 
-fn opaqueMaterial(point: BlockPoint, look: Look) -> Surface {
-  return finishedBlock(point, look, bareSurface(point, look));
-}
-
-fn cutoutMaterial(point: BlockPoint, look: Look, isFront: bool) -> Surface {
+// Before it is finished.
+fn cutoutSurface(point: BlockPoint, look: Look, isFront: bool) -> Surface {
   var surface = bareSurface(point, look);
-  if CELLS == ONLY_CELLS {
+  if CELLS == ONLY_CELLS || isFacet(point.bits) {
     surface.catches = select(surface.catches, THIN_CATCHES, (point.bits & FACET_IS_THIN) != 0u);
-    return finishedBlock(point, look, surface);
+    return surface;
   }
   let isCrossed = (point.bits & QUAD_CROSSED) != 0u;
   surface.catches = select(vec3f(1.0, 0.0, LEAF_GLOW), PLANT_CATCHES, isCrossed);
@@ -62,16 +60,27 @@ fn cutoutMaterial(point: BlockPoint, look: Look, isFront: bool) -> Surface {
     surface.normal = -surface.normal;
     surface.albedo *= INSIDE_SHADE;
   }
-  return finishedBlock(point, look, surface);
+  return surface;
 }
 
-fn glassMaterial(point: BlockPoint, look: Look) -> Surface {
+// `ior` is the block's own, or as `fresnel` takes it.
+fn glassMaterial(point: BlockPoint, look: Look, sight: vec3f, ior: f32) -> Surface {
   let bare = bareSurface(point, look);
-  var surface = withSheen(bare, bare.normal, sightTo(bare.position).direction, look.roughness, point.finish.z);
+  var surface = withSheen(bare, bare.normal, sight, look.roughness, point.finish.z, select(ior, COMMON_IOR, ior == 1.0));
   surface.alpha = look.alpha;
   surface.albedo *= surface.alpha;
   surface.glow *= surface.alpha;
-  // Where there is no glass at all, nothing mirrors.
-  surface.mirrorShare *= f32(surface.alpha > 0.0);
+  // Where there is no glass at all, nothing mirrors. What bends is glass throughout.
+  surface.mirrorShare *= f32(surface.alpha > 0.0 || ior != 1.0);
   return surface;
+}
+
+// An opaque block, a cut-out or a model's facet as the eye sees it. Leaves and plants mirror no scene for being wet.
+fn solidMaterial(point: BlockPoint, look: Look, isCut: bool, isFront: bool) -> Surface {
+  var bare = bareSurface(point, look);
+  if isCut {
+    bare = cutoutSurface(point, look, isFront);
+  }
+  let isGround = (!isCut || CELLS == ONLY_CELLS) && look.relief.bare.y > 0.0;
+  return awaitingMirror(finishedBlock(point, look, bare, sightTo(bare.position).direction), look.roughness, isGround);
 }

@@ -5,13 +5,20 @@ import package::gpu::eye_plane::offEyePlane;
 import package::gpu::view::{pixelWidth, Sight, sightTo, view};
 import package::renderer::corners::{cornerOf, facetBounds, facetOf};
 import package::renderer::environment::environment;
-import package::renderer::palette::{facets, materials};
-import package::renderer::quads::{boxCoordinates, faceNormal, isFacet, isSlope, loadQuad, Quad, QUAD_CROSSED, quadCorner, quadLightPlane, quadPoint};
+import package::renderer::palette::{facets, materials, WHITE_PICTURE};
+import package::renderer::quads::{boxCoordinates, faceNormal, isFacet, isSlope, loadQuad, Quad, QUAD_CROSSED, QUAD_CUT, QUAD_FACET, quadCorner, quadLightPlane, quadPoint};
+import package::renderer::shading::finish::tracesWetGround;
+import package::renderer::shading::surface::MATT_ROUGHNESS;
 
 // Merged quads meet in T-junctions, so opaque ones grow to close the cracks.
 override CLOSES_CRACKS = false;
 // For cut-outs.
 override THINS_OUT = false;
+// Which quads a pipeline draws: all, the glass that does not bend, that which does, or the solid ones that may mirror.
+override PICKS = 0u;
+const PICKS_WINDOWS = 1u;
+const PICKS_LENSES = 2u;
+const PICKS_MIRRORS = 3u;
 // A little more than the coarsest rasterisers move an edge when they snap its ends.
 const CRACK_PIXELS = 0.07;
 // Keeps a sharp corner from growing a spike.
@@ -31,6 +38,8 @@ const QUAD_INSET = 0.001;
 const ONE_SIDED_PIXEL = 0.15;
 const STANDS_FOR_BOTH_SIDES = 1u << 31u;
 
+const ID_BITS = 0xffffu;
+
 struct BlockPoint {
   @builtin(position) @invariant pixel: vec4f,
   // From the mesh's origin.
@@ -44,7 +53,7 @@ struct BlockPoint {
   @location(5) color: vec4f,
   // Glow, roughness and metal.
   @location(6) @interpolate(flat) finish: vec3f,
-  // The quad's face and flags.
+  // The block's id, and the quad's face and flags.
   @location(7) @interpolate(flat) bits: u32,
   @location(8) @interpolate(flat) picture: u32,
   @location(9) @interpolate(flat) quad: u32,
@@ -78,6 +87,15 @@ fn windLean(cell: vec3i) -> vec3f {
   return vec3f(lean.x, 0.0, lean.y);
 }
 
+fn isPicked(point: BlockPoint) -> bool {
+  if PICKS == PICKS_MIRRORS {
+    let isWetGround = tracesWetGround() && !THINS_OUT && (point.normal.y > 0.0 || isFacet(point.bits));
+    return point.finish.y < MATT_ROUGHNESS || point.maps.y != WHITE_PICTURE || isWetGround;
+  }
+  let bends = materials[idOf(point)].ior > 1.0 && (point.bits & (QUAD_FACET | QUAD_CUT)) == 0u;
+  return PICKS == 0u || bends == (PICKS == PICKS_LENSES);
+}
+
 @vertex
 fn placeQuad(@builtin(vertex_index) vertex: u32) -> BlockPoint {
   let quad = loadQuad(vertex >> 2u);
@@ -94,7 +112,7 @@ fn placeQuad(@builtin(vertex_index) vertex: u32) -> BlockPoint {
     select(quadPoint(quad, quad.size) - QUAD_INSET, ahead, onAxis),
     placed.color,
     placed.finish,
-    quad.flags,
+    (quad.flags & ~ID_BITS) | quad.id,
     placed.picture,
     vertex >> 2u,
     dot(vec3f(quad.meshOrigin - view.origin) + quad.corner, faceNormal(quad.face)),
@@ -113,7 +131,7 @@ fn placeQuad(@builtin(vertex_index) vertex: u32) -> BlockPoint {
     let cell = floor(quadPoint(quad, 0.5 * quad.size));
     point.low = cell + QUAD_INSET;
     point.high = cell + 1.0 - QUAD_INSET;
-    point.bits = (quad.flags & ~(7u << 16u)) | (3u << 16u);
+    point.bits = (point.bits & ~(7u << 16u)) | (3u << 16u);
     position += windLean(quad.meshOrigin + vec3i(cell)) * materials[quad.id].sway * (point.local.y - cell.y);
   }
   if CLOSES_CRACKS {
@@ -125,8 +143,13 @@ fn placeQuad(@builtin(vertex_index) vertex: u32) -> BlockPoint {
     point.bits |= select(0u, STANDS_FOR_BOTH_SIDES, isFar);
     position = select(position, vec3f(), isFar && dot(sight.direction, faceNormal(quad.face)) > 0.0);
   }
+  position = select(vec3f(), position, isPicked(point));
   point.pixel = offEyePlane(view.toClip * vec4f(position, 1.0), view.isParallel);
   return point;
+}
+
+fn idOf(point: BlockPoint) -> u32 {
+  return point.bits & ID_BITS;
 }
 
 fn faceOf(point: BlockPoint) -> u32 {

@@ -1,33 +1,49 @@
 // Draws blocks: material, light terms, shade, air. There is an entry point for each material.
 
 import package::core::hash::hashPair;
-import package::gpu::view::view;
+import package::gpu::view::{sightTo, view};
 import package::renderer::block_look::{Look, lookAt, reachWithLook};
-import package::renderer::block_materials::{cutoutMaterial, glassMaterial, opaqueMaterial};
-import package::renderer::block_point::{BlockPoint, cellInFrontOf, exactPoint, faceOf, inFrontOf, placeQuad, STANDS_FOR_BOTH_SIDES};
-import package::renderer::environment::{levelsIn, metered};
+import package::renderer::block_materials::{glassMaterial, solidMaterial};
+import package::renderer::block_point::{BlockPoint, cellInFrontOf, exactPoint, faceOf, idOf, inFrontOf, placeQuad, positionOf, STANDS_FOR_BOTH_SIDES};
+import package::renderer::environment::{GLASS_MIRRORS_TERM, has, levelsIn, metered};
+import package::renderer::media::throughMedia;
+import package::renderer::mirrors::image::mirrorImageAt;
 import package::renderer::modes::{floodAt, reachOf};
 import package::renderer::opaque_scene::nearnessAt;
+import package::renderer::palette::materials;
 import package::renderer::pictures::{coveredSamples, CutFragment};
 import package::renderer::quads::QUAD_CUT;
 import package::renderer::ray_atlas::{raysReach, recastMarker};
 import package::renderer::shading::air::throughAir;
 import package::renderer::shading::model_boxes::ON_BLOCK;
-import package::renderer::shading::reach::{Reach, reachOfFace};
+import package::renderer::shading::reach::{opennessAt, Reach, reachOfFace};
 import package::renderer::shading::scene_light::sceneLight;
-import package::renderer::shading::surface::Surface;
-import package::renderer::shading::terms::shade;
-import package::renderer::water::shadeWater;
+import package::renderer::shading::surface::{Surface, tracedShare};
+import package::renderer::shading::terms::{Light, shade};
+import package::renderer::water::{isFreeSurface, tiltAt, waterBends, waterBody, waterFrontOf, waterMaterial};
+import package::renderer::water_front::isWhollyBehindWater;
 
 // For `showLevels`: the sky's grey at level 15, and the lines between cells, from this far off a cell's middle.
 const SKY_GREY = 0.55;
 const LINE_START = 0.44;
 const LINE_COLOR = vec3f(0.02);
 
-fn shadeBlock(point: BlockPoint, surface: Surface, reach: Reach, isSeeThrough: bool) -> vec4f {
+fn lightOn(point: BlockPoint, surface: Surface, reach: Reach) -> Light {
   // The world goes on past a cut, but is not drawn, and so does not shade it.
-  let light = sceneLight(surface, reach, (point.bits & QUAD_CUT) == 0u, ON_BLOCK);
-  return throughAir(shade(surface, light), surface.position, reach.isOpen, isSeeThrough);
+  return sceneLight(surface, reach, (point.bits & QUAD_CUT) == 0u, ON_BLOCK);
+}
+
+fn shadeBlock(point: BlockPoint, surface: Surface, reach: Reach) -> vec4f {
+  return throughAir(shade(surface, lightOn(point, surface, reach)), surface.position, reach.isOpen, false);
+}
+
+// `image` is as `mirrorImageAt` gives it.
+fn shadeWithImage(point: BlockPoint, bare: Surface, reach: Reach, image: vec4f) -> vec4f {
+  var surface = bare;
+  surface.mirrorKnown = image.a * tracedShare(surface.roughness);
+  var light = lightOn(point, surface, reach);
+  light[1] += image.rgb * surface.mirrorKnown;
+  return shade(surface, light);
 }
 
 fn modeReach(point: BlockPoint, look: Look) -> Reach {
@@ -47,7 +63,7 @@ fn shadeCutout(point: BlockPoint, look: Look, reach: Reach, isFront: bool) -> Cu
   if cut.samples == 0u {
     discard;
   } else {
-    cut.color = shadeBlock(point, cutoutMaterial(point, look, isFront), reach, false);
+    cut.color = shadeBlock(point, solidMaterial(point, look, true, isFront), reach);
   }
   return cut;
 }
@@ -56,14 +72,14 @@ fn shadeCutout(point: BlockPoint, look: Look, reach: Reach, isFront: bool) -> Cu
 fn opaqueBlock(rough: BlockPoint) -> @location(0) vec4f {
   let point = exactPoint(rough);
   let look = lookAt(point);
-  return shadeBlock(point, opaqueMaterial(point, look), modeReach(point, look), false);
+  return shadeBlock(point, solidMaterial(point, look, false, true), modeReach(point, look));
 }
 
 @fragment
 fn opaqueInRays(rough: BlockPoint) -> @location(0) vec4f {
   let point = exactPoint(rough);
   let look = lookAt(point);
-  return shadeBlock(point, opaqueMaterial(point, look), atlasReach(point, look), false) + vec4f(recastMarker(point), 0.0);
+  return shadeBlock(point, solidMaterial(point, look, false, true), atlasReach(point, look)) + vec4f(recastMarker(point), 0.0);
 }
 
 @fragment
@@ -90,10 +106,20 @@ fn cutoutInRaysMasked(point: BlockPoint, @builtin(front_facing) isFront: bool) -
   return shadeCutout(point, look, atlasReach(point, look), isFront);
 }
 
+fn shadeGlass(point: BlockPoint, look: Look, reach: Reach, image: vec4f) -> vec4f {
+  let surface = glassMaterial(point, look, sightTo(positionOf(point)).direction, materials[idOf(point)].ior);
+  return throughMedia(shadeWithImage(point, surface, reach, image), surface.position, point.pixel, reach.isOpen);
+}
+
 @fragment
 fn glassBlock(point: BlockPoint) -> @location(0) vec4f {
   let look = lookAt(point);
-  return shadeBlock(point, glassMaterial(point, look), modeReach(point, look), true);
+  let reach = modeReach(point, look);
+  var image = vec4f();
+  if has(GLASS_MIRRORS_TERM) {
+    image = mirrorImageAt(point.pixel.xy, positionOf(point), look.relief.bare);
+  }
+  return shadeGlass(point, look, reach, image);
 }
 
 // The depth test lets through only what lies behind the water, so the opaque things are tested here.
@@ -104,17 +130,53 @@ fn glassBehindWater(point: BlockPoint) -> @location(0) vec4f {
   if point.pixel.z < nearnessAt(point.pixel.xy / view.size) {
     return vec4f();
   }
-  return shadeBlock(point, glassMaterial(point, look), reach, true);
+  return shadeGlass(point, look, reach, vec4f());
+}
+
+fn bodyAt(point: BlockPoint, look: Look, tilt: vec3f, isFront: bool) -> vec4f {
+  return waterBody(point.pixel, waterFrontOf(point, look, isFront), tilt, opennessAt(levelsIn(cellInFrontOf(point)).x));
+}
+
+fn surfaceAt(point: BlockPoint, look: Look, reach: Reach, tilt: vec3f, isFront: bool) -> vec4f {
+  let ior = materials[idOf(point)].ior;
+  let surface = waterMaterial(point, look, sightTo(positionOf(point)).direction, tilt, ior, isFront);
+  let image = mirrorImageAt(point.pixel.xy, surface.position, select(-look.relief.bare, look.relief.bare, isFront));
+  if waterBends(ior, isFront) {
+    return image;
+  }
+  return shadeWithImage(point, surface, reach, image);
+}
+
+fn tiltOn(point: BlockPoint, look: Look) -> vec3f {
+  return tiltAt(positionOf(point), look.relief.bare, sightTo(positionOf(point)));
+}
+
+// The nearest border of the water veils all that lies behind it.
+@fragment
+fn waterBodyBlock(point: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
+  let look = lookAt(point);
+  if isWhollyBehindWater(point.pixel.xy, point.pixel.z) {
+    return vec4f();
+  }
+  return bodyAt(point, look, tiltOn(point, look), isFront);
 }
 
 @fragment
-fn waterDepth() -> @location(0) vec4f {
+fn waterDepth(point: BlockPoint) -> @location(0) vec4f {
+  if !isFreeSurface(point) {
+    discard;
+  }
   return vec4f();
 }
 
 @fragment
 fn waterBlock(point: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
-  return shadeWater(point, lookAt(point), reachOf(point), isFront);
+  let look = lookAt(point);
+  if !isFreeSurface(point) {
+    return vec4f();
+  }
+  let reach = reachOf(point);
+  return throughMedia(surfaceAt(point, look, reach, tiltOn(point, look), isFront), positionOf(point), point.pixel, reach.isOpen);
 }
 
 // The levels as they are stored, cell by cell: lamps in their colours, the sky in grey.

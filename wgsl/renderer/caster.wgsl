@@ -3,6 +3,7 @@
 import package::gpu::view::view;
 import package::renderer::corners::cornerOf;
 import package::renderer::palette::{materials, plainTint, samplePicture, UNTINTED};
+import package::renderer::pictures::stepsOf;
 import package::renderer::quads::{loadQuad, Quad, QUAD_CUT, quadCorner, quadPoint};
 
 // In blocks. No light falls through a T-junction of quads that are this much too large.
@@ -44,7 +45,7 @@ fn placePicturedCaster(@builtin(vertex_index) vertex: u32) -> CasterPoint {
 
 @fragment
 fn cutCaster(point: CasterPoint) {
-  let texel = samplePicture(point.uv, point.picture);
+  let texel = samplePicture(point.uv, stepsOf(point.uv), point.picture);
   if texel.color.a * point.color.a + texel.threshold < 1.0 {
     discard;
   }
@@ -53,7 +54,7 @@ fn cutCaster(point: CasterPoint) {
 // Multiplies the tints, and leaves the greatest nearness in alpha.
 @fragment
 fn tintLight(point: CasterPoint) -> @location(0) vec4f {
-  let texel = samplePicture(point.uv, point.picture).color;
+  let texel = samplePicture(point.uv, stepsOf(point.uv), point.picture).color;
   let color = texel.rgb * point.color.rgb + 1e-6;
   let alpha = texel.a * point.color.a;
   let hue = mix(vec3f(1.0), color / max(color.r, max(color.g, color.b)), saturate(alpha / FULL_TINT_ALPHA));

@@ -34,7 +34,6 @@ struct Environment {
   terms: u32,
   // Of the water that the eye is in.
   eyeWater: vec4f,
-  waterTop: f32,
   // How far along a line of sight the air begins.
   airStart: f32,
   // Moving lights come in groups of 128.
@@ -93,11 +92,18 @@ const MOVING_LIGHTS_TERM = 32u;
 const UNDERWATER_TERM = 64u;
 const HAZE_TERM = 128u;
 const HORIZON_TERM = 256u;
-// Soft edges on the sun's shadow, a shadow for strikes, and finer mirror images.
+// Soft edges on the sun's shadow, a shadow for strikes, and traced mirror images in wet ground.
 const FINE_DETAIL_TERM = 512u;
 const BOUNCED_TERM = 1024u;
 // Models darken the ground under them.
 const CONTACT_TERM = 2048u;
+// Water may lie before what is seen through.
+const WATER_TERM = 0x1000u;
+// The sun shines through water.
+const CAUSTICS_TERM = 0x2000u;
+// What solid things mirror is traced, and what glass does.
+const MIRRORS_TERM = 0x4000u;
+const GLASS_MIRRORS_TERM = 0x8000u;
 // `sky` is then all black.
 const NO_SKY_TERM = 0x10000u;
 const AMBIENT_TERM = 0x20000u;
@@ -136,6 +142,8 @@ override TERMS = ANY_TERMS;
 @group(2) @binding(20) var<storage, read> modelBoxes: array<ModelBox>;
 // For each square, four to an element: its run of `modelBoxes`.
 @group(2) @binding(21) var<uniform> contactRuns: array<vec4u, 1024>;
+// As water_front.wgsl reads it. All 0 in a picture without water.
+@group(2) @binding(22) var waterFront: texture_2d<u32>;
 
 fn has(terms: u32) -> bool {
   return (TERMS & terms & select(ANY_TERMS, environment.terms, (TERMS & ASKS_FRAME) != 0u)) != 0u;

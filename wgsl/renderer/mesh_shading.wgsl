@@ -2,11 +2,11 @@
 
 import package::bounce::sample::bounceInAir;
 import package::flood::sample::floodSample;
-import package::gpu::view::view;
+import package::gpu::view::{sightTo, view};
 import package::renderer::environment::{BOUNCED_TERM, bounceIndex, bounceLight, has, light, lightWindow, WEATHERED_TERM};
 import package::renderer::mesh_light::{floodOnMesh, MESH_LIFT};
 import package::renderer::shading::air::throughAir;
-import package::renderer::shading::finish::{finished, glowing, isUnderOpenSky};
+import package::renderer::shading::finish::{Finish, finished, glowing, isUnderOpenSky};
 import package::renderer::shading::model_boxes::ON_HELD;
 import package::renderer::shading::reach::{Reach, reachOfFace, reachOfLevels};
 import package::renderer::shading::scene_light::{besideEye, sceneLight};
@@ -46,14 +46,18 @@ fn meshReach(surface: Surface, receiver: u32) -> Reach {
   return reach;
 }
 
-// Premultiplied. `receiver` is ON_MODEL or ON_HELD.
-fn shadeMesh(bare: Surface, finish: MeshFinish, reach: Reach, receiver: u32, isSeeThrough: bool) -> vec4f {
+// `isWeathered` is false for what is held or blended.
+fn finishedMesh(bare: Surface, finish: MeshFinish, isWeathered: bool) -> Surface {
   var exposed = false;
-  if has(WEATHERED_TERM) && receiver != ON_HELD && !isSeeThrough {
+  if has(WEATHERED_TERM) && isWeathered {
     exposed = isUnderOpenSky(view.origin.xz + vec2i(floor(bare.position.xz)), bare.position.y);
   }
   let snowLine = saturate(bare.normal.y) * f32(finish.glow == 0.0);
-  let surface = finished(glowing(bare, finish.glow), finish.roughness, finish.metal, f32(exposed), snowLine);
+  return finished(glowing(bare, finish.glow), Finish(finish.roughness, finish.metal, f32(exposed), snowLine), sightTo(bare.position).direction);
+}
+
+// Premultiplied. `receiver` is ON_MODEL or ON_HELD.
+fn shadeMesh(surface: Surface, reach: Reach, receiver: u32, isSeeThrough: bool) -> vec4f {
   let color = shade(surface, sceneLight(surface, reach, true, receiver));
   return throughAir(color, select(surface.position, besideEye(surface.position), receiver == ON_HELD), reach.isOpen, isSeeThrough);
 }

@@ -12,7 +12,7 @@ import package::renderer::shading::model_boxes::IN_AIR;
 import package::renderer::shading::moving_lights::movingLightsTerm;
 import package::renderer::shading::reach::reachOfLevels;
 import package::renderer::shading::surface::mattSurface;
-import package::renderer::shading::terms::{bouncedColor, keyTerm, lampTerm, shade, skyTerm};
+import package::renderer::shading::terms::{bouncedColor, keyTerm, lampTerm, MOTE_BEAM_SHARE, shade, skyTerm};
 import package::sky::light::skyHorizon;
 
 // The camera's rays, as in src/core/camera-rays.ts.
@@ -42,8 +42,6 @@ const EXPOSURE_DARKEST = 0.035;
 const EXPOSURE_ADAPTING = 0.56;
 // From this level of the sky's light on, the eye is outdoors.
 const OUTDOORS_LEVEL = 8.0;
-// What a mote catches of a beam.
-const MOTE_BEAM_SHARE = 0.25;
 
 @group(0) @binding(0) var<uniform> aim: MeterAim;
 

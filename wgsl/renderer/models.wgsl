@@ -3,12 +3,19 @@
 import package::gpu::eye_plane::offEyePlane;
 import package::gpu::view::view;
 import package::renderer::maps::{GLOW_MAPS, mappedGlow, MAPS, NORMAL_MAPS, ROUGHNESS_MAPS};
-import package::renderer::mesh_shading::{MeshFinish, meshReach, meshSurface, shadeMesh};
+import package::renderer::media::throughMedia;
+import package::renderer::mesh_shading::{finishedMesh, MeshFinish, meshReach, meshSurface, shadeMesh};
+import package::renderer::mirrors::image::awaitedMirror;
+import package::renderer::mirrors::rays::{isHidden, rayFrom};
 import package::renderer::opaque_scene::nearnessAt;
-import package::renderer::pictures::{coveredSamples, coverThreshold, CutFragment, footprintOf, PictureSample, sharpened};
-import package::renderer::shading::finish::glowingShare;
+import package::renderer::pictures::{coveredSamples, coverThreshold, CutFragment, footprintOf, PictureSample, sharpened, stepsOf};
+import package::renderer::shading::finish::{awaitingMirror, glowingShare};
 import package::renderer::shading::model_boxes::{ON_HELD, ON_MODEL};
-import package::renderer::shading::relief::{reliefAt, withRelief};
+import package::renderer::shading::reach::Reach;
+import package::renderer::shading::relief::{noRelief, Relief, reliefAt, withRelief};
+import package::renderer::shading::scene_light::sceneLight;
+import package::renderer::shading::surface::Surface;
+import package::renderer::shading::terms::shade;
 
 override IS_HELD = false;
 
@@ -37,7 +44,7 @@ struct ModelVertex {
 }
 
 struct ModelPoint {
-  @builtin(position) pixel: vec4f,
+  @builtin(position) @invariant pixel: vec4f,
   // At the centroid, since a pixel's centre may lie off the triangle and behind a wall.
   @location(0) @interpolate(perspective, centroid) position: vec3f,
   @location(1) @interpolate(perspective, centroid) normal: vec3f,
@@ -76,7 +83,7 @@ fn placeBlended(@builtin(instance_index) index: u32, vertex: ModelVertex) -> Mod
 
 fn sampleSkin(picture: texture_2d<f32>, uv: vec2f) -> PictureSample {
   let side = f32(textureDimensions(picture).x);
-  let footprint = footprintOf(uv, side);
+  let footprint = footprintOf(stepsOf(uv), side);
   return PictureSample(textureSampleLevel(picture, skinSampler, sharpened(uv * side, footprint) / side, footprint.mip), coverThreshold(uv * side, footprint));
 }
 
@@ -84,18 +91,20 @@ fn isOutside(point: ModelPoint, isFront: bool) -> bool {
   return u32(isFront) == point.keepsWinding;
 }
 
-// `clearness` is the share of a beam from behind that comes through.
-fn shadeModel(point: ModelPoint, texel: vec4f, isFront: bool, clearness: f32, isBlended: bool) -> vec4f {
+struct ModelSurface {
+  surface: Surface,
+  relief: Relief,
+}
+
+// It takes derivatives, so call it before any branch.
+fn modelMaterial(point: ModelPoint, texel: vec4f, isFront: bool, isBlended: bool) -> ModelSurface {
   let color = min(texel.rgb / max(texel.a, 1e-3), vec3f(1.0));
-  var surface = meshSurface(point.position, select(-point.normal, point.normal, isOutside(point, isFront)), color * point.color.rgb);
-  surface.catches.z = clearness;
-  let receiver = select(ON_MODEL, ON_HELD, IS_HELD);
-  var reach = meshReach(surface, receiver);
+  var bare = meshSurface(point.position, select(-point.normal, point.normal, isOutside(point, isFront)), color * point.color.rgb);
+  var relief = noRelief(bare.normal);
   var texelFinish = MeshFinish(finish.roughness, finish.metal, finish.glow * glowingShare(color));
   if (MAPS & NORMAL_MAPS) != 0u {
-    let relief = reliefAt(point.smoothPosition, point.uv, surface.normal, sampleSkin(normalMap, point.uv).color.rgb);
-    surface.normal = relief.normal;
-    reach = withRelief(reach, reach, relief);
+    relief = reliefAt(point.smoothPosition, point.uv, bare.normal, sampleSkin(normalMap, point.uv).color.rgb);
+    bare.normal = relief.normal;
   }
   if (MAPS & ROUGHNESS_MAPS) != 0u {
     texelFinish.roughness *= sampleSkin(roughnessMap, point.uv).color.r;
@@ -103,12 +112,34 @@ fn shadeModel(point: ModelPoint, texel: vec4f, isFront: bool, clearness: f32, is
   if (MAPS & GLOW_MAPS) != 0u {
     texelFinish.glow = mappedGlow(finish.glow, sampleSkin(glowMap, point.uv).color.r);
   }
-  return shadeMesh(surface, texelFinish, reach, receiver, isBlended);
+  if IS_HELD || isBlended {
+    return ModelSurface(finishedMesh(bare, texelFinish, false), relief);
+  }
+  return ModelSurface(awaitingMirror(finishedMesh(bare, texelFinish, true), texelFinish.roughness, false), relief);
+}
+
+fn receiver() -> u32 {
+  return select(ON_MODEL, ON_HELD, IS_HELD);
+}
+
+fn modelReach(model: ModelSurface) -> Reach {
+  var bare = model.surface;
+  bare.normal = model.relief.bare;
+  let reach = meshReach(bare, receiver());
+  if (MAPS & NORMAL_MAPS) != 0u {
+    return withRelief(reach, reach, model.relief);
+  }
+  return reach;
+}
+
+fn shadeModel(point: ModelPoint, texel: vec4f, isFront: bool) -> vec4f {
+  let model = modelMaterial(point, texel, isFront, false);
+  return shadeMesh(model.surface, modelReach(model), receiver(), false);
 }
 
 @fragment
 fn opaqueModel(point: ModelPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
-  return shadeModel(point, sampleSkin(skin, point.uv).color, isFront, 0.0, false);
+  return shadeModel(point, sampleSkin(skin, point.uv).color, isFront);
 }
 
 fn shadeCutModel(point: ModelPoint, isFront: bool) -> CutFragment {
@@ -117,7 +148,7 @@ fn shadeCutModel(point: ModelPoint, isFront: bool) -> CutFragment {
   if samples == 0u {
     discard;
   }
-  return CutFragment(shadeModel(point, texel.color, isFront, 0.0, false), samples);
+  return CutFragment(shadeModel(point, texel.color, isFront), samples);
 }
 
 @fragment
@@ -130,13 +161,21 @@ fn cutoutModelMasked(point: ModelPoint, @builtin(front_facing) isFront: bool) ->
   return shadeCutModel(point, isFront);
 }
 
-fn shadeBlended(point: ModelPoint, isFront: bool, isHidden: bool) -> vec4f {
+fn shadeBlended(point: ModelPoint, isFront: bool, isCovered: bool) -> vec4f {
   let texel = sampleSkin(skin, point.uv).color;
   let alpha = saturate(texel.a * point.color.a);
-  if isHidden || alpha == 0.0 || u32(isOutside(point, isFront)) != point.turn {
+  if isCovered || alpha == 0.0 || u32(isOutside(point, isFront)) != point.turn {
     discard;
   }
-  return shadeModel(point, texel, isFront, 1.0 - alpha, true) * alpha;
+  var model = modelMaterial(point, texel, isFront, true);
+  // The share of a beam from behind that comes through.
+  model.surface.catches.z = 1.0 - alpha;
+  let reach = modelReach(model);
+  if IS_HELD {
+    return shadeMesh(model.surface, reach, ON_HELD, true) * alpha;
+  }
+  let color = shade(model.surface, sceneLight(model.surface, reach, true, ON_MODEL));
+  return throughMedia(color * alpha, point.position, point.pixel, reach.isOpen);
 }
 
 @fragment
@@ -148,6 +187,28 @@ fn blendedModel(point: ModelPoint, @builtin(front_facing) isFront: bool) -> @loc
 @fragment
 fn blendedBehindWater(point: ModelPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
   return shadeBlended(point, isFront, point.pixel.z < nearnessAt(point.pixel.xy / view.size));
+}
+
+@fragment
+fn modelRays(point: ModelPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec2u {
+  let texel = sampleSkin(skin, point.uv);
+  let model = modelMaterial(point, texel.color, isFront, false);
+  if isHidden(point.pixel) || model.surface.mirrorKnown == 0.0 || texel.color.a + texel.threshold < 1.0 {
+    discard;
+  }
+  return rayFrom(model.surface, model.relief.bare, false);
+}
+
+// As `markBlock`.
+@fragment
+fn markModel() -> @location(0) vec4f {
+  return vec4f();
+}
+
+@fragment
+fn mirrorOnModel(point: ModelPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
+  let model = modelMaterial(point, sampleSkin(skin, point.uv).color, isFront, false);
+  return awaitedMirror(point.pixel.xy, model.surface, model.relief.bare);
 }
 
 @fragment

@@ -14,6 +14,8 @@ struct Material {
   firstFacet: u32,
   // Red, green and blue for where its map has none, a byte each as square roots, then that map's layer.
   tint: u32,
+  // Above 1, glass or water bends what is seen through it.
+  ior: f32,
   // By face: where its normal map, roughness map, glow map and tint mask lie. WHITE_PICTURE stands for no map.
   maps: array<vec4u, 6>,
 }
@@ -38,6 +40,9 @@ const FACET_IS_THIN = 0x40000000u;
 // Its part's uvs stay within the picture, whose far edge must then not bleed in.
 const FACET_IS_CLAMPED = 0x20000000u;
 
+// It is drawn as glass.
+const FACET_IS_GLASS = 0x10000000u;
+
 // The first picture's place. As a tint mask it lets all the tint through.
 const WHITE_PICTURE = 0u;
 const UNTINTED = 0xffffffffu;
@@ -51,10 +56,10 @@ const UNTINTED = 0xffffffffu;
 
 // `place` holds half the x and y of the picture's tile, its page and its last mip, a byte each. The tile holds it
 // 2×2 times, and the middle is read.
-fn samplePicture(uv: vec2f, place: u32) -> PictureSample {
+fn samplePicture(uv: vec2f, steps: mat2x2f, place: u32) -> PictureSample {
   let tile = (vec4u(place) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u);
   let side = f32(1u << tile.w);
-  let footprint = footprintOf(uv, side);
+  let footprint = footprintOf(steps, side);
   let sharp = sharpened((fract(uv + 0.5) + 0.5) * side, footprint);
   let color = textureSampleLevel(pictures, pictureSampler, (vec2f(2u * tile.xy) + sharp) / vec2f(textureDimensions(pictures)), tile.z, min(footprint.mip, f32(tile.w)));
   return PictureSample(color, coverThreshold(uv * side, footprint));

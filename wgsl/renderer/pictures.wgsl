@@ -17,9 +17,14 @@ struct Footprint {
   mip: f32,
 }
 
-fn footprintOf(uv: vec2f, side: f32) -> Footprint {
-  let dx = dpdxCoarse(uv) * side;
-  let dy = dpdyCoarse(uv) * side;
+// How a picture's coordinates change from one pixel to the next, across and down. Take them before any branch.
+fn stepsOf(uv: vec2f) -> mat2x2f {
+  return mat2x2f(dpdxCoarse(uv), dpdyCoarse(uv));
+}
+
+fn footprintOf(steps: mat2x2f, side: f32) -> Footprint {
+  let dx = steps[0] * side;
+  let dy = steps[1] * side;
   return Footprint(abs(dx) + abs(dy), 0.5 * log2(max(max(dot(dx, dx), dot(dy, dy)), 1.0)));
 }
 

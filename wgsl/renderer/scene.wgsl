@@ -1,6 +1,6 @@
 // Lights any mesh as the blocks are lit. This is `sceneWgsl`.
 
-import package::renderer::mesh_shading::{MeshFinish, meshReach, meshSurface, shadeMesh};
+import package::renderer::mesh_shading::{finishedMesh, MeshFinish, meshReach, meshSurface, shadeMesh};
 import package::renderer::shading::model_boxes::ON_MODEL;
 
 struct SceneMaterial {
@@ -18,5 +18,6 @@ struct SceneMaterial {
 // Premultiplied: its alpha is below 1 only where it fades at the horizon.
 fn shadeInScene(material: SceneMaterial) -> vec4f {
   let surface = meshSurface(material.position, material.normal, material.albedo);
-  return shadeMesh(surface, MeshFinish(material.roughness, material.metal, material.glow), meshReach(surface, ON_MODEL), ON_MODEL, false);
+  let finish = MeshFinish(material.roughness, material.metal, material.glow);
+  return shadeMesh(finishedMesh(surface, finish, true), meshReach(surface, ON_MODEL), ON_MODEL, false);
 }

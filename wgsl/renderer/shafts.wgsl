@@ -11,6 +11,7 @@ import package::renderer::shading::moving_lights::movingLightsTerm;
 import package::renderer::shading::reach::opennessAt;
 import package::renderer::shading::surface::mattSurface;
 import package::renderer::shading::terms::LAMP_LIGHT;
+import package::renderer::water_front::waterNearness;
 import package::shadows::shadow_map::{shadowPoint, shadowTap, shadowTint};
 
 override GLOWS = true;
@@ -49,7 +50,9 @@ const DEPTH_TOLERANCE = 0.04;
 fn positionSeen(pixel: vec2u) -> vec3f {
   let at = min(pixel, textureDimensions(sceneDepth) - 1u);
   let across = ((vec2f(at) + 0.5) / view.size - 0.5) * vec2f(2.0, -2.0);
-  let point = environment.fromClip * vec4f(across, max(textureLoad(sceneDepth, at, 0), 1e-6), 1.0);
+  // Air ends at water.
+  let nearness = max(textureLoad(sceneDepth, at, 0), waterNearness(vec2f(at)));
+  let point = environment.fromClip * vec4f(across, max(nearness, 1e-6), 1.0);
   return point.xyz / point.w;
 }
 

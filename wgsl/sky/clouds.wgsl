@@ -1,6 +1,6 @@
 // A layer of cloud, marched through tiling noise.
 
-import package::sky::look::{look, noise, pixelsPerRadian, repeating, scene, sky};
+import package::sky::look::{look, noise, repeating, scene, sky};
 import package::sky::scene::CLOUD_BASE_KM;
 
 override FINE_CLOUDS = true;
@@ -48,7 +48,7 @@ fn meanFirmness(a: f32, b: f32) -> f32 {
 // The light of the clouds in a direction, and in alpha the share of the sky behind that still shows. Jittered steps
 // would show as a pattern and even ones as slices. So the density is integrated between steps, and noise that is too
 // fine for them is drawn out along the line of sight, which the eye cannot see.
-fn marchClouds(direction: vec3f) -> vec4f {
+fn marchClouds(direction: vec3f, pixelsPerRadian: f32) -> vec4f {
   let rise = max(direction.y, 0.0);
   let nearKm = distanceToLayerKm(rise, CLOUD_BASE_KM);
   let spanKm = distanceToLayerKm(rise, CLOUD_BASE_KM + CLOUD_DEPTH_KM) - nearKm;
@@ -65,7 +65,7 @@ fn marchClouds(direction: vec3f) -> vec4f {
   let follows = min(CLOUD_LONGEST_STEPS_KM / length(stepKm), vec3f(1.0));
   let baseKm = vec3f(direction.x * nearKm - look.cloudDriftKm.x, 0.0, direction.z * nearKm - look.cloudDriftKm.y);
   // Far off, what is finer than a pixel would sparkle.
-  let pixelKm = nearKm / (pixelsPerRadian() * (rise + 0.05));
+  let pixelKm = nearKm / (pixelsPerRadian * (rise + 0.05));
   let shows = 1.0 - smoothstep(0.6 * CLOUD_LONGEST_STEPS_KM, 3.0 * CLOUD_LONGEST_STEPS_KM, vec3f(pixelKm));
 
   var light = vec3f();

@@ -2,12 +2,13 @@
 
 import package::core::color::encodeForTarget;
 import package::core::hash::{hash, hashToUnit};
+import package::gpu::fullscreen::{coverScreen, ScreenPoint};
 import package::gpu::view::view;
 import package::sky::atmosphere::lightReaching;
 import package::sky::clouds::marchClouds;
-import package::sky::light::skyHorizon;
 import package::sky::look::{directionAt, domePoints, linear, look, noise, pixelsPerRadian, repeating, scene, sky, skyView, transmittance};
 import package::sky::scene::clearSky;
+import package::sky::sky_map::{groundShare, groundUnder, skyMapDirection};
 
 // Both are drawn larger than life, or they would be a few pixels.
 const SUN_RADIUS = 0.012;
@@ -75,18 +76,27 @@ fn beyondTheAir(direction: vec3f) -> vec3f {
   return far + sun;
 }
 
-@fragment
-fn shadeSky(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-  let direction = directionAt(pixel.xy);
-  let far = beyondTheAir(direction) * lightReaching(transmittance, linear, scene.altitudeKm, max(direction.y, 0.0)) * smoothstep(0.0, 0.012, direction.y);
+// `far` is what reaches the air from beyond it. `resolution` is in pixels a radian.
+fn skyColor(direction: vec3f, far: vec3f, resolution: f32) -> vec3f {
   let flashOnAir = look.flash * 0.03 * (1.6 + dot(direction, look.flashDirection));
   let air = mix(clearSky(skyView, linear, scene, direction) + far, sky.cloudAmbient, sky.overcast * sky.overcast) + flashOnAir;
   var clouds = vec4f(0.0, 0.0, 0.0, 1.0);
   if direction.y > 0.0 && look.cloudSteps > 0u {
-    clouds = marchClouds(direction);
+    clouds = marchClouds(direction, resolution);
   }
-  // Below the horizon, the haze thins out over the ground.
-  let ground = mix(sky.below, skyHorizon(sky, direction), 0.3) + flashOnAir;
-  let color = mix(clouds.rgb + air * clouds.a, ground, 1.0 - exp(min(direction.y, 0.0) * 5.0));
-  return vec4f(encodeForTarget(color * look.exposure, pixel.xy), 1.0);
+  return mix(clouds.rgb + air * clouds.a, groundUnder(sky, direction) + flashOnAir, groundShare(direction));
+}
+
+@fragment
+fn shadeSky(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+  let direction = directionAt(pixel.xy);
+  let far = beyondTheAir(direction) * lightReaching(transmittance, linear, scene.altitudeKm, max(direction.y, 0.0)) * smoothstep(0.0, 0.012, direction.y);
+  return vec4f(encodeForTarget(skyColor(direction, far, pixelsPerRadian()) * look.exposure, pixel.xy), 1.0);
+}
+
+// The sun, the moon and the stars are too small for it.
+@fragment
+fn shadeSkyMap(point: ScreenPoint) -> @location(0) vec4f {
+  let texelsPerRadian = 0.5 / dpdx(point.uv.x);
+  return vec4f(skyColor(skyMapDirection(point.uv), vec3f(), texelsPerRadian), 1.0);
 }

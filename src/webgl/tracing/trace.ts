@@ -157,7 +157,9 @@ TraceRun traceThrough(TraceRun run, TraceOptics block, TraceSpan span, TracePlac
 `;
 
 const TRACE = `
-TraceHit traceWith(highp usampler2DArray bricks, highp usampler2DArray ids, highp usampler2DArray optics, TraceWindow window, TraceRay ray, TraceOptions options) {
+struct TraceStart { TraceSpan span; TraceWalk walk; };
+
+TraceStart traceStart(TraceWindow window, TraceRay ray, TraceOptions options) {
   TraceLine line = traceLine(ray.origin, ray.start, ray.direction);
   vec3 entries = traceTimes(line, vec3(((window.low & ~line.flip) | (-window.high & line.flip)) - line.first));
   vec3 exits = traceTimes(line, vec3(((window.high & ~line.flip) | (-window.low & line.flip)) - line.first));
@@ -168,7 +170,14 @@ TraceHit traceWith(highp usampler2DArray bricks, highp usampler2DArray ids, high
   TraceWalk walk = TraceWalk(TracePlace(ivec3(0), 0.0, TRACE_NO_AXIS), 0u, 3 * (size.x + size.y + size.z));
   float entry = traceLatest(entries);
   if (entry > 0.0) walk.place = traceLanding(line, entry, traceLastAxis(entries, entry));
+  return TraceStart(span, walk);
+}
 
+TraceHit traceWith(highp usampler2DArray bricks, highp usampler2DArray ids, highp usampler2DArray optics, TraceWindow window, TraceRay ray, TraceOptions options) {
+  TraceStart start = traceStart(window, ray, options);
+  TraceSpan span = start.span;
+  TraceLine line = span.line;
+  TraceWalk walk = start.walk;
   TraceHit hit = TraceHit(false, ivec3(0), TRACE_NO_FACE, 0u, 0.0, vec3(1.0), 0.0);
   TracePlace stop = TracePlace(ivec3(0), span.end, TRACE_NO_AXIS);
   TraceRun run = TraceRun(0u, -1.0, 0.0, vec3(1.0));

@@ -1,9 +1,9 @@
 // What blocks and models have alike besides a colour: glow, sheen, and the weather on them.
 
-import package::gpu::view::{sightTo, view};
+import package::gpu::view::view;
 import package::grid::roofs::roofHeight;
-import package::renderer::environment::{environment, metered, roofs, roofWindow};
-import package::renderer::shading::surface::{Surface, withSheen};
+import package::renderer::environment::{environment, FINE_DETAIL_TERM, has, metered, MIRRORS_TERM, roofs, roofWindow};
+import package::renderer::shading::surface::{COMMON_IOR, MATT_ROUGHNESS, Surface, tracedShare, withSheen};
 import package::renderer::shading::terms::LAMP_LIGHT;
 
 // An emitter's own brightness, relative to the light that it gives.
@@ -17,7 +17,7 @@ const GLOWING_TEXELS = vec2f(0.2, 0.7);
 
 // Water fills a surface's pores, and leaves a broken film on its top.
 const WET_DARKENING = 0.3;
-const WET_ROUGHNESS = 0.4;
+const WET_ROUGHNESS = 0.24;
 // In blocks below its column's roof: a little less than one, which takes in the sides of the topmost block.
 const EXPOSED_DEPTH = 0.91;
 // A little blue, and darker than real snow, which would burn out at noon.
@@ -42,15 +42,38 @@ fn isUnderOpenSky(column: vec2i, height: f32) -> bool {
   return height + EXPOSED_DEPTH > roofHeight(roofs, roofWindow, column, view.origin.y);
 }
 
-// Adds sheen and weather. `exposed` is 1 under the open sky, and `snowLine` how much snow can settle there.
-fn finished(bare: Surface, roughness: f32, metal: f32, exposed: f32, snowLine: f32) -> Surface {
-  let wetness = environment.wetness * exposed;
-  let snow = environment.snowCover * exposed * snowLine;
+struct Finish {
+  roughness: f32,
+  metal: f32,
+  // 1 under the open sky.
+  exposed: f32,
+  // How much snow can settle there.
+  snowLine: f32,
+}
+
+// Adds sheen and weather. `sight` is the direction from the eye.
+fn finished(bare: Surface, finish: Finish, sight: vec3f) -> Surface {
+  let wetness = environment.wetness * finish.exposed;
+  let snow = environment.snowCover * finish.exposed * finish.snowLine;
   var surface = bare;
   surface.albedo = mix(bare.albedo * (1.0 - WET_DARKENING * wetness), SNOW_ALBEDO, snow);
-  let wetted = mix(roughness, min(roughness, WET_ROUGHNESS), wetness * saturate(bare.normal.y));
-  if wetted < 1.0 || metal > 0.0 {
-    return withSheen(surface, bare.normal, sightTo(bare.position).direction, mix(wetted, 1.0, snow), metal * (1.0 - snow));
+  let wetted = mix(finish.roughness, min(finish.roughness, WET_ROUGHNESS), wetness * saturate(bare.normal.y));
+  if wetted < 1.0 || finish.metal > 0.0 {
+    return withSheen(surface, bare.normal, sight, mix(wetted, 1.0, snow), finish.metal * (1.0 - snow), COMMON_IOR);
   }
   return surface;
+}
+
+// Whether this frame traces what wet ground mirrors.
+fn tracesWetGround() -> bool {
+  return has(FINE_DETAIL_TERM) && environment.wetness > 0.0;
+}
+
+// Leaves the mirror image of a solid surface to be traced and added later, if this frame does so. `roughness` is its own, when dry.
+fn awaitingMirror(surface: Surface, roughness: f32, isGround: bool) -> Surface {
+  var awaiting = surface;
+  if has(MIRRORS_TERM) && (roughness < MATT_ROUGHNESS || (isGround && tracesWetGround())) {
+    awaiting.mirrorKnown = tracedShare(surface.roughness);
+  }
+  return awaiting;
 }

@@ -2,6 +2,7 @@
 
 import package::gpu::view::view;
 import package::renderer::environment::{AMBIENT_TERM, BOUNCED_TERM, CASCADES, comparing, CONTACT_TERM, environment, FINE_DETAIL_TERM, FLASH_TERM, FOG_TERM, has, KEY_TERM, MOVING_LIGHTS_TERM, NO_SKY_TERM, PENUMBRA_TERM, presentFlash, shadowDepths, shadowFrames, shadowTints, sky, TINT_TERM, tintSampler};
+import package::renderer::environment::{AMBIENT_TERM, BOUNCED_TERM, CASCADES, CAUSTICS_TERM, comparing, CONTACT_TERM, environment, FINE_DETAIL_TERM, FLASH_TERM, FOG_TERM, has, KEY_TERM, MOVING_LIGHTS_TERM, NO_SKY_TERM, presentFlash, shadowDepths, shadowFrames, shadowTints, sky, TINT_TERM, tintSampler};
 import package::renderer::shading::fog::fogColor;
 import package::renderer::shading::model_boxes::{contactOcclusion, ON_BLOCK, ON_HELD};
 import package::renderer::shading::moving_lights::movingLightsTerm;
@@ -9,6 +10,7 @@ import package::renderer::shading::reach::Reach;
 import package::renderer::shading::surface::Surface;
 import package::renderer::shading::terms::{ambientTerm, bouncedColor, fillTerm, flashTerm, keyTerm, LAMPLIT_SURROUNDINGS, lampTerm, Light, skyTerm};
 import package::shadows::penumbra::penumbraTap;
+import package::renderer::shading::water_light::sunThroughWater;
 import package::shadows::shadow_map::{shadowPoint, shadowTap, shadowTint, softShadowTap};
 
 // Over this share of its reach, a cascade gives way to the next.
@@ -118,7 +120,11 @@ fn sceneLight(surface: Surface, reach: Reach, takesShadows: bool, receiver: u32)
   light[1] *= 1.0 - surface.mirrorKnown;
   let isSunlit = dot(surface.normal, sky.keyDirection) > 0.0 || surface.catches.z > 0.0;
   if has(KEY_TERM) && sunlitShare(reach) > 0.0 && isSunlit {
-    light += keyTerm(surface, sky, select(vec3f(1.0), keyVisibility(shadowed), takesShadows) * sunlitShare(reach));
+    var visibility = select(vec3f(1.0), keyVisibility(shadowed), takesShadows) * sunlitShare(reach);
+    if has(CAUSTICS_TERM) && any(visibility > vec3f()) {
+      visibility *= sunThroughWater(shadowed.position, surface.normal);
+    }
+    light += keyTerm(surface, sky, visibility);
   }
   if has(MOVING_LIGHTS_TERM) && reach.movingShare > 0.0 {
     light += movingLightsTerm(surface, view.origin, receiver) * reach.movingShare;

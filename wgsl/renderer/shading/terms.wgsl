@@ -28,6 +28,8 @@ const POINT_LIGHT = 1.035;
 const LAMPLIT_SURROUNDINGS = 0.5;
 // What neighbouring surfaces pass on, as a share of the sky's light.
 const SKY_BOUNCE = 0.7;
+// What a mote catches of a beam.
+const MOTE_BEAM_SHARE = 0.25;
 // Keeps a place without any light from being a hole in the picture.
 const LEAST_LIGHT = 0.0006;
 

@@ -1,0 +1,39 @@
+// What a rough surface does to a ray: in a still it scatters it, and otherwise it blurs what the ray finds.
+
+import package::core::hash::{hashPair, hashToUnit};
+import package::gpu::view::{pixelWidth, Sight, view};
+import package::renderer::mirrors::texels::layer;
+import package::renderer::screen::onScreen;
+
+// A roughness of 1 tilts normals by this much, as a standard deviation along each axis. It matches the median of GGX.
+const ROUGH_SLOPE = 0.85;
+
+// In a still, a normal that a rough surface may have: the next of a sequence that covers them evenly (Roberts's R2).
+fn scattered(normal: vec3f, roughness: f32, seed: u32) -> vec3f {
+  if layer.sampleCount == 1u {
+    return normal;
+  }
+  let shift = vec2f(hashToUnit(hashPair(seed, 0u)), hashToUnit(hashPair(seed, 1u)));
+  let even = fract(shift + f32(layer.sampleIndex) * vec2f(0.7548777, 0.5698403));
+  let slope = ROUGH_SLOPE * roughness * roughness * sqrt(-2.0 * log(max(even.x, 1e-4)));
+  let across = normalize(cross(normal, select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), abs(normal.y) > 0.9)));
+  let turn = radians(360.0) * even.y;
+  return normalize(normal + slope * (cos(turn) * across + sin(turn) * cross(normal, across)));
+}
+
+// Mirrored about `normal`, but never into the surface whose own normal is `outward`.
+fn mirrored(direction: vec3f, normal: vec3f, outward: vec3f) -> vec3f {
+  let bounced = reflect(direction, normal);
+  return bounced - 2.0 * outward * min(dot(bounced, outward), 0.0);
+}
+
+// How a rough mirror spreads what is `distance` from it, in texels across and down. It draws things out towards its normal.
+fn blurOf(position: vec3f, sight: Sight, normal: vec3f, roughness: f32, distance: f32) -> vec2f {
+  let spread = 2.0 * ROUGH_SLOPE * roughness * roughness * distance / pixelWidth(Sight(sight.direction, sight.away + distance));
+  let leaning = (onScreen(position + normal * pixelWidth(sight), 1.0).xy - onScreen(position, 1.0).xy) * view.size;
+  let along = leaning * leaning / max(dot(leaning, leaning), 1e-9);
+  let facing = dot(sight.direction, normal);
+  // A still's samples leave less and less for the blur to do.
+  let left = layer.size.y / view.size.y / sqrt(f32(layer.sampleCount));
+  return spread * left * sqrt(mix(vec2f(facing * facing), vec2f(1.0), along));
+}

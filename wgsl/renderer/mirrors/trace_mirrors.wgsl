@@ -1,0 +1,40 @@
+// Traces a layer's rays.
+
+import package::bounce::index::bouncePack;
+import package::gpu::view::{pixelWidth, sightTo, view};
+import package::renderer::environment::environment;
+import package::renderer::media::BORDER_STEP;
+import package::renderer::mirrors::follow::{follow, Path};
+import package::renderer::mirrors::forms::Gaze;
+import package::renderer::mirrors::scatter::{blurOf, mirrored, scattered};
+import package::renderer::mirrors::texels::{CURVED, layer, MIRROR_TILE, mirrorKey, mirrorTexels, packBlur, unpackMirrorRay};
+import package::renderer::mirrors::tiles::{texelOf, written};
+import package::renderer::quads::faceNormal;
+import package::renderer::screen::positionAt;
+
+@compute @workgroup_size(MIRROR_TILE, MIRROR_TILE)
+fn traceMirrors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
+  // For each block of distance: a position is known only so well from its depth.
+  const LIFT_PER_BLOCK = 1e-4;
+  let texel = texelOf(group, thread);
+  let ray = unpackMirrorRay(textureLoad(mirrorTexels, texel, 0).xy);
+  if any(texel >= vec2u(layer.size)) || ray.nearness == 0.0 {
+    return;
+  }
+  let position = positionAt((vec2f(texel) + 0.5) / layer.size, ray.nearness);
+  let sight = sightTo(position);
+  let seed = texel.x | (texel.y << 16u);
+  let outward = select(faceNormal(ray.face), ray.normal, ray.face == CURVED);
+  let lift = BORDER_STEP + LIFT_PER_BLOCK * min(abs(sight.away), 100.0);
+  let shrink = view.size.y / layer.size.y;
+  var gaze = Gaze(position + outward * lift, sight.direction, pixelWidth(sight) * shrink, shrink * f32(view.isParallel == 0u) / view.pixelsPerUnit);
+  if ray.bends {
+    gaze.start = position - sight.direction * lift / max(-dot(sight.direction, outward), 0.1);
+  } else {
+    gaze.direction = mirrored(sight.direction, scattered(ray.normal, ray.roughness, seed), outward);
+  }
+  let first = Path(gaze, vec3f(1.0), max(sight.away - environment.airStart, 0.0), layer.mostSurfaces + 2u * u32(ray.bends), false, false);
+  let followed = follow(first, ray.bends, seed);
+  let blur = blurOf(position, sight, outward, ray.roughness, followed.distance);
+  textureStore(written, texel, vec4u(bouncePack(followed.color), mirrorKey(position, ray.face) | packBlur(blur), 0u, 0u));
+}
