@@ -1,6 +1,6 @@
 // The pipelines of wgsl/renderer/blocks.wgsl.
 import shader from '../../wgsl/renderer/blocks.wgsl';
-import { constants as picks } from '../../wgsl/renderer/block_point.wgsl';
+import { constants as placing } from '../../wgsl/renderer/block_point.wgsl';
 import { constants as termBits } from '../../wgsl/renderer/environment.wgsl';
 import { constants } from '../../wgsl/renderer/quads.wgsl';
 import type { BindingGroup } from '../gpu/bindings.js';
@@ -29,10 +29,10 @@ export type BlockKey = readonly [
 const BACKS_CULLED = { cullMode: 'back' } as const;
 /** How the quads of each kind are placed, whatever is drawn on them. */
 export const PLACING: Record<QuadKind, Pick<DrawPipelineOptions, 'primitive' | 'vertexConstants'>> = {
-  opaque: { primitive: BACKS_CULLED, vertexConstants: { CLOSES_CRACKS: 1 } },
+  opaque: { primitive: BACKS_CULLED, vertexConstants: { CLOSES_CRACKS: placing.ON_FRONTS } },
   cutout: { vertexConstants: { THINS_OUT: 1 } },
   model: { primitive: BACKS_CULLED },
-  water: {},
+  water: { vertexConstants: { CLOSES_CRACKS: placing.ON_BACKS } },
   glass: { primitive: BACKS_CULLED },
 };
 const STATES: Record<BlockLayer, Partial<DrawPipelineOptions>> = {
@@ -133,7 +133,7 @@ export function blockPipelines(device: GPUDevice, target: Required<DrawTarget>):
     const [layer, mode, , , CELLS] = key;
     const kind = kindOfLayer(layer);
     const { primitive, vertexConstants } = PLACING[kind];
-    const PICKS = kind === 'glass' && mode !== 'levels' ? picks.PICKS_WINDOWS : 0;
+    const PICKS = kind === 'glass' && mode !== 'levels' ? placing.PICKS_WINDOWS : 0;
     const vertex = { primitive, vertex: 'placeQuad', vertexConstants: { ...vertexConstants, CELLS, PICKS } };
     return describeDraw(device, target, { module, ...STATES[layer], ...vertex, ...fragmentStage(key, target) });
   });

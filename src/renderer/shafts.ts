@@ -82,7 +82,8 @@ export class Shafts {
     this.#bindings = PASSES.map(() => new Bindings(device, group, 'draw'));
   }
 
-  set(strength: number, { state: { haze, rain, snow } }: Weather, towardsKey: Vec3 | undefined): void {
+  /** `dust` is the share of the usual that hangs under cover. */
+  set(strength: number, dust: number, { state: { haze, rain, snow } }: Weather, towardsKey: Vec3 | undefined): void {
     const thickness = Math.max(haze - CLEAR_HAZE, 0) + 0.5 * (rain + snow);
     this.#glows = thickness > 0;
     this.isOn = strength > 0 && (this.#glows || towardsKey !== undefined);
@@ -90,7 +91,7 @@ export class Shafts {
     const openDensity = strength * (CLEAR_DENSITY + HAZE_DENSITY * haze);
     const air = {
       openDensity,
-      coveredDensity: openDensity + strength * DUST_DENSITY,
+      coveredDensity: openDensity + strength * dust * DUST_DENSITY,
       glowDensity: strength * GLOW_DENSITY * thickness,
     };
     this.#resources.device.queue.writeBuffer(this.#air, 0, AIR.pack(air));

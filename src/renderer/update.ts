@@ -7,7 +7,7 @@ import type { Flash } from '../core/flash.js';
 import type { Strike } from '../core/strike.js';
 import type { Vec3 } from '../core/vector.js';
 import type { CameraParts } from './camera-parts.js';
-import { waterAround } from './eye-water.js';
+import { waterAround, waterOverhead } from './eye-water.js';
 import { airStartOf, focusOf, rainWidthOf, skyInsetOf } from './focus.js';
 import { keepOutOfWalls } from './frame-lights.js';
 import type { CheckedFrame } from './frame.js';
@@ -140,6 +140,8 @@ export function updateCamera(parts: Parts, own: CameraParts, frame: AimedFrame, 
     frame.transparent ||
     frame.showLevels ||
     lighting.shown.includes('face');
-  shafts.set(hidesAir ? 0 : (frame.shafts ?? Number(quality.fineDetail)), weather, towardsKey);
+  // Under a lake the sun fills a glass room, which dust would turn milky.
+  const dust = 1 - waterOverhead(grid.world, parts.roofs, focus);
+  shafts.set(hidesAir ? 0 : (frame.shafts ?? Number(quality.fineDetail)), dust, weather, towardsKey);
   return { ...frame, flash };
 }

@@ -10,8 +10,10 @@ import package::renderer::quads::{boxCoordinates, faceNormal, isFacet, isSlope, 
 import package::renderer::shading::finish::tracesWetGround;
 import package::renderer::shading::surface::MATT_ROUGHNESS;
 
-// Merged quads meet in T-junctions, so opaque ones grow to close the cracks.
-override CLOSES_CRACKS = false;
+// Merged quads meet in T-junctions, so opaque ones grow to close the cracks. Water does from below, where it hides all.
+override CLOSES_CRACKS = 0u;
+const ON_FRONTS = 1u;
+const ON_BACKS = 2u;
 // For cut-outs.
 override THINS_OUT = false;
 // Which quads a pipeline draws: all, the glass that does not bend, that which does, or the solid ones that may mirror.
@@ -74,7 +76,7 @@ fn crackGrowth(quad: Quad, corner: vec2f, sight: Sight) -> vec3f {
   let outward = corner * 2.0 - 1.0;
   let across = (u * outward.x + v * outward.y) * (CRACK_PIXELS * pixelWidth(sight) / max(length(cross(u, v)), LEAST_CORNER_SINE));
   // Then along that line, back into the plane, or a floor would come up through a rug.
-  let normal = faceNormal(quad.face);
+  let normal = faceNormal(quad.face) * select(1.0, -1.0, CLOSES_CRACKS == ON_BACKS);
   return across + sight.direction * dot(across, normal) / max(-dot(sight.direction, normal), LEAST_FACING);
 }
 
@@ -134,7 +136,8 @@ fn placeQuad(@builtin(vertex_index) vertex: u32) -> BlockPoint {
     point.bits = (point.bits & ~(7u << 16u)) | (3u << 16u);
     position += windLean(quad.meshOrigin + vec3i(cell)) * materials[quad.id].sway * (point.local.y - cell.y);
   }
-  if CLOSES_CRACKS {
+  let showsBack = dot(sightTo(position).direction, point.normal) > 0.0;
+  if CLOSES_CRACKS == ON_FRONTS || (CLOSES_CRACKS == ON_BACKS && showsBack) {
     position += crackGrowth(quad, corner, sightTo(position));
   }
   if THINS_OUT && (quad.flags & QUAD_CROSSED) == 0u {

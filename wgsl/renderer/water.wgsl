@@ -13,7 +13,7 @@ import package::renderer::screen::{onScreen, positionAt};
 import package::renderer::shading::air::throughAirOrWater;
 import package::renderer::shading::surface::{Surface, withSheen};
 import package::renderer::shading::water_light::mediumIn;
-import package::renderer::water_front::WaterFront;
+import package::renderer::water_front::{isWhollyBehindWater, WaterFront};
 
 // Of water that is given none.
 const WATER_IOR = 1.333;
@@ -73,6 +73,10 @@ fn waterBody(pixel: vec4f, front: WaterFront, tilt: vec3f, isOpen: f32) -> vec4f
   let veil = veilBehind(front, distance(positionAt(bentUv, nearnessAt(bentUv)), front.position));
   let least = min(veil.through.r, min(veil.through.g, veil.through.b));
   if has(UNDERWATER_TERM) {
+    // On the border's outline, things have veiled themselves.
+    if nearnessAt(uv) > 0.0 && !isWhollyBehindWater(pixel.xy, nearnessAt(uv)) {
+      return vec4f();
+    }
     let seen = vec4f(veil.glow + veil.through * colorAt(bentUv), 1.0);
     return throughAirOrWater(seen, front.position, isOpen, true, true);
   }

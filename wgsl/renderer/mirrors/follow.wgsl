@@ -15,14 +15,17 @@ import package::renderer::shading::air::{hazeColor, hazeShare, presenceAt};
 import package::renderer::shading::fog::{fogColor, fogShare};
 import package::renderer::shading::model_boxes::ON_BLOCK;
 import package::renderer::shading::reach::opennessAt;
-import package::renderer::shading::scene_light::sceneLight;
-import package::renderer::shading::surface::{mirrorWeight, tracedShare};
+import package::renderer::shading::scene_light::{quickLight, sceneLight};
+import package::renderer::shading::surface::{mirrorWeight, Surface, tracedShare};
 import package::renderer::shading::terms::shade;
 import package::renderer::shading::water_light::{DIVERS_SIGHT, waterTransmittance};
 import package::renderer::water_runs::ENDLESS;
 
-// A ray that would add less than this share of its colour is left to the light terms' guess.
-const LEAST_WEIGHT = 0.03;
+// A branch that would add less than the first share of its colour is left to the light terms' guess. Past the second, none of it is.
+const LEAST_WEIGHTS = vec2f(0.02, 0.04);
+// A surface that mirrors this share is a mirror, in which a path goes on without splitting.
+const MIRROR_SHARE = 0.9;
+const MOST_BRANCH_SURFACES = 3u;
 // Outside a still, only the first surface can be blurred. A later one that is rougher than this is left to that guess too.
 const SHARP_ROUGHNESS = 0.3;
 // As in bounds_edge.wgsl: the sky levels between which a side of the bounds opens.
@@ -42,6 +45,10 @@ struct Path {
   // It last came into water from the open air; it was last bent.
   hasPlunged: bool,
   isBent: bool,
+  // It has split off the main path, in the mirror image of a surface that shows more than that.
+  isBranch: bool,
+  // How much of the next surface's mirror image a branch has added already.
+  mirrored: f32,
 }
 
 // What the water and the air along a leg add to a path. It returns that, and dims the path.
@@ -79,79 +86,103 @@ fn onward(path: Path, landing: Landing, distance: f32, direction: vec3f, weight:
   let start = path.gaze.start + path.gaze.direction * distance + landing.outward * side;
   var next = path;
   next.gaze = Gaze(start, direction, path.gaze.width + path.gaze.spread * distance, path.gaze.spread);
-  next.weight = select(vec3f(), weight, path.surfacesLeft > 1u);
+  next.weight = weight;
   next.surfacesLeft--;
+  next.mirrored = 0.0;
   return next;
 }
 
-struct Followed {
-  color: vec3f,
-  // To the first surface, or past the first if that bends the path.
-  distance: f32,
+// Takes a path along a leg: through its media, and past what it meets that is no block. Returns what those add, and in alpha
+// how far off that is.
+fn travel(path: ptr<function, Path>, leg: Leg) -> vec4f {
+  let gaze = (*path).gaze;
+  let end = gaze.start + gaze.direction * leg.met.distance;
+  let skyLevel = levelsIn(view.origin + vec3i(floor(end - gaze.direction * BORDER_STEP))).x;
+  let thing = thingAlong(gaze.start, gaze.direction, leg.met.distance);
+  let isSky = leg.met.id == 0u && thing.trust < 1.0;
+  let length = select(leg.met.distance, thing.distance, thing.trust == 1.0);
+  var color = (*path).weight * boltsAlong(gaze.start, gaze.direction, select(length, ENDLESS, isSky));
+  // The sky has its own haze.
+  color += crossMedia(path, leg, select(length, leg.wetLength, isSky), opennessAt(skyLevel));
+  color += (*path).weight * thing.trust * thing.color;
+  (*path).weight *= 1.0 - thing.trust;
+
+  var presence = f32(leg.met.id != 0u);
+  if has(HORIZON_TERM) {
+    presence *= presenceAt(end);
+  }
+  if presence < 1.0 {
+    let sun = sky.key * SEEN_SUN.y * pow(max(dot(gaze.direction, sky.keyDirection), 1e-3), SEEN_SUN.x) * f32((*path).isBent);
+    let seesSky = select(smoothstep(OPENS_TO_AIR.x, OPENS_TO_AIR.y, skyLevel), 1.0, has(NO_SKY_TERM));
+    color += (*path).weight * (1.0 - presence) * mix(fogColor(), skyAlong(gaze.direction) + sun, seesSky);
+  }
+  (*path).weight *= presence;
+  return vec4f(color, select(length, SKY_DISTANCE, isSky));
 }
 
-// A path splits at water and glass. One branch may wait while the other is followed; any further one is guessed.
-fn follow(first: Path, startsAtSurface: bool, seed: u32) -> Followed {
-  var followed = Followed(vec3f(), 0.0);
+// How much of a surface's mirror image is worth following.
+fn followedShare(path: Path, surface: Surface, mayBeRough: bool) -> f32 {
+  let isSharp = surface.roughness < SHARP_ROUGHNESS || layer.sampleCount > 1u || mayBeRough;
+  let weight = luminance(path.weight * surface.mirrorTint) * surface.mirrorShare;
+  return tracedShare(surface.roughness) * smoothstep(LEAST_WEIGHTS.x, LEAST_WEIGHTS.y, weight) * f32(isSharp && path.surfacesLeft > 1u);
+}
+
+// The colour at a path's start, and in alpha the distance to its first surface, or its second if it `startsAtSurface`.
+//
+// The surface at which the main path ends is lit in full, after the loop. Those that it goes through or is mirrored in, and
+// all that a branch meets, take `quickLight`: with all the light terms in its loop, a software adapter cannot compile this.
+fn follow(first: Path, startsAtSurface: bool, seed: u32) -> vec4f {
+  var color = vec3f();
+  var distance = 0.0;
   var path = first;
+  // The main path, while a branch is followed.
   var waiting = Path();
+  var landing: Landing;
+  var hasLanded = false;
   var legs = 0u;
   loop {
-    let gaze = path.gaze;
-    let leg = nextLeg(gaze);
-    let isSky = leg.met.id == 0u;
-    let end = gaze.start + gaze.direction * leg.met.distance;
-    let skyLevel = levelsIn(view.origin + vec3i(floor(end - gaze.direction * BORDER_STEP))).x;
-    let isOpen = opennessAt(skyLevel);
-    followed.color += path.weight * boltsAlong(gaze.start, gaze.direction, select(leg.met.distance, ENDLESS, isSky));
-
-    let thing = thingAlong(gaze.start, gaze.direction, leg.met.distance);
-    let isThing = thing.trust == 1.0;
-    let length = select(leg.met.distance, thing.distance, isThing);
-    if legs <= u32(startsAtSurface) {
-      followed.distance = select(length, SKY_DISTANCE, isSky && !isThing);
+    let leg = nextLeg(path.gaze);
+    let travelled = travel(&path, leg);
+    color += travelled.rgb;
+    if !path.isBranch && first.surfacesLeft - path.surfacesLeft == u32(startsAtSurface) && path.mirrored == 0.0 {
+      distance = travelled.a;
     }
-    // The sky has its own haze.
-    followed.color += crossMedia(&path, leg, select(length, leg.wetLength, isSky && !isThing), isOpen);
-    followed.color += path.weight * thing.trust * thing.color;
-    path.weight *= 1.0 - thing.trust;
-
-    var presence = f32(!isSky);
-    if has(HORIZON_TERM) {
-      presence *= presenceAt(end);
-    }
-    if presence < 1.0 {
-      let sun = sky.key * SEEN_SUN.y * pow(max(dot(gaze.direction, sky.keyDirection), 1e-3), SEEN_SUN.x) * f32(path.isBent);
-      let seesSky = select(smoothstep(OPENS_TO_AIR.x, OPENS_TO_AIR.y, skyLevel), 1.0, has(NO_SKY_TERM) || leg.wetLength > 0.0);
-      followed.color += path.weight * (1.0 - presence) * mix(fogColor(), skyAlong(gaze.direction) + sun, seesSky);
-    }
-    path.weight *= presence;
-
     if any(path.weight > vec3f()) {
-      let landing = land(gaze, leg);
-      var surface = landing.surface;
-      let normal = scattered(normalize(surface.mirrorDirection - gaze.direction), surface.roughness, hashPair(seed, legs));
-      let refracted = select(refract(gaze.direction, normal, 1.0 / landing.ior), gaze.direction, landing.ior == 1.0);
+      landing = land(path.gaze, leg);
+      let sight = path.gaze.direction;
+      let normal = scattered(normalize(landing.surface.mirrorDirection - sight), landing.surface.roughness, hashPair(seed, legs));
+      let refracted = select(refract(sight, normal, 1.0 / landing.ior), sight, landing.ior == 1.0);
       // Past the critical angle even a rough surface mirrors all.
-      surface.mirrorShare = select(surface.mirrorShare, 1.0, all(refracted == vec3f()));
-      let passed = path.weight * (1.0 - surface.alpha) * (1.0 - surface.mirrorShare);
-      let passes = any(passed > vec3f());
-      let isSharp = surface.roughness < SHARP_ROUGHNESS || layer.sampleCount > 1u || (startsAtSurface && legs == 0u);
-      let isStrong = luminance(path.weight * surface.mirrorTint) * surface.mirrorShare > LEAST_WEIGHT;
-      let mirrors = isSharp && isStrong && path.surfacesLeft > 1u && !(passes && any(waiting.weight > vec3f()));
-      surface.mirrorKnown = tracedShare(surface.roughness) * f32(mirrors);
-      let light = sceneLight(surface, reachOf(landing.point), true, ON_BLOCK);
-      followed.color += path.weight * shade(surface, light).rgb + passed * light[1] * f32(path.surfacesLeft == 1u);
-
-      var bounce = onward(path, landing, leg.met.distance, mirrored(gaze.direction, normal, landing.outward), path.weight * mirrorWeight(surface));
+      landing.surface.mirrorShare = select(landing.surface.mirrorShare, 1.0, all(refracted == vec3f()));
+      let clear = (1.0 - landing.surface.alpha) * (1.0 - landing.surface.mirrorShare);
+      let passes = clear > 0.0 && path.surfacesLeft > 1u;
+      let isMirror = !passes && landing.surface.mirrorShare > MIRROR_SHARE;
+      let mayBranch = !path.isBranch && path.mirrored == 0.0 && legs < first.surfacesLeft;
+      let followed = followedShare(path, landing.surface, startsAtSurface && legs == 0u) * f32(isMirror || mayBranch);
+      landing.surface.mirrorKnown = max(followed, path.mirrored);
+      var bounce = onward(path, landing, leg.met.distance, mirrored(sight, normal, landing.outward), path.weight * mirrorWeight(landing.surface));
       bounce.isBent = false;
-      path = onward(path, landing, leg.met.distance, refracted, passed);
-      path.hasPlunged = leg.endsAtWater && leg.met.isFront;
-      path.isBent |= landing.ior != 1.0;
-      if !passes {
+
+      let goesOn = passes || (isMirror && followed > 0.0);
+      hasLanded = !goesOn && followed == 0.0 && !path.isBranch;
+      if goesOn || path.isBranch {
+        color += path.weight * shade(landing.surface, quickLight(landing.surface, landing.outward)).rgb;
+        path = onward(path, landing, leg.met.distance, refracted, path.weight * clear * f32(passes));
+        path.hasPlunged = leg.endsAtWater && leg.met.isFront;
+        path.isBent |= landing.ior != 1.0;
+      } else if !hasLanded {
+        // It will land here again, after the branch.
+        let short = max(leg.met.distance - BORDER_STEP, 0.0);
+        path.gaze = Gaze(path.gaze.start + sight * short, sight, bounce.gaze.width, path.gaze.spread);
+        path.mirrored = followed;
+      }
+      if followed > 0.0 && !isMirror {
+        waiting = path;
+        bounce.isBranch = true;
+        bounce.surfacesLeft = min(bounce.surfacesLeft, MOST_BRANCH_SURFACES);
+      }
+      if followed > 0.0 {
         path = bounce;
-      } else if mirrors {
-        waiting = bounce;
       }
     }
     if all(path.weight == vec3f()) {
@@ -160,8 +191,14 @@ fn follow(first: Path, startsAtSurface: bool, seed: u32) -> Followed {
     }
     legs++;
     continuing {
-      break if all(path.weight == vec3f()) || legs == 2u * first.surfacesLeft;
+      break if hasLanded || all(path.weight == vec3f()) || legs > 2u * first.surfacesLeft + MOST_BRANCH_SURFACES;
     }
   }
-  return followed;
+  if hasLanded {
+    let surface = landing.surface;
+    let light = sceneLight(surface, reachOf(landing.point), true, ON_BLOCK);
+    // What would be seen through the last surface is guessed as its mirror image is.
+    color += path.weight * (shade(surface, light).rgb + (1.0 - surface.alpha) * (1.0 - surface.mirrorShare) * light[1]);
+  }
+  return vec4f(color, distance);
 }

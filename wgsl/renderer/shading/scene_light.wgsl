@@ -1,16 +1,16 @@
 // All the light on a solid surface in the renderer's scene, shadows included.
 
+import package::flood::sample::floodSample;
 import package::gpu::view::view;
-import package::renderer::environment::{AMBIENT_TERM, BOUNCED_TERM, CASCADES, comparing, CONTACT_TERM, environment, FINE_DETAIL_TERM, FLASH_TERM, FOG_TERM, has, KEY_TERM, MOVING_LIGHTS_TERM, NO_SKY_TERM, PENUMBRA_TERM, presentFlash, shadowDepths, shadowFrames, shadowTints, sky, TINT_TERM, tintSampler};
-import package::renderer::environment::{AMBIENT_TERM, BOUNCED_TERM, CASCADES, CAUSTICS_TERM, comparing, CONTACT_TERM, environment, FINE_DETAIL_TERM, FLASH_TERM, FOG_TERM, has, KEY_TERM, MOVING_LIGHTS_TERM, NO_SKY_TERM, presentFlash, shadowDepths, shadowFrames, shadowTints, sky, TINT_TERM, tintSampler};
+import package::renderer::environment::{AMBIENT_TERM, BOUNCED_TERM, CASCADES, CAUSTICS_TERM, comparing, CONTACT_TERM, environment, FINE_DETAIL_TERM, FLASH_TERM, FOG_TERM, has, KEY_TERM, light, lightWindow, MOVING_LIGHTS_TERM, NO_SKY_TERM, PENUMBRA_TERM, presentFlash, shadowDepths, shadowFrames, shadowTints, sky, TINT_TERM, tintSampler};
 import package::renderer::shading::fog::fogColor;
 import package::renderer::shading::model_boxes::{contactOcclusion, ON_BLOCK, ON_HELD};
 import package::renderer::shading::moving_lights::movingLightsTerm;
-import package::renderer::shading::reach::Reach;
+import package::renderer::shading::reach::{Reach, reachOfLevels};
 import package::renderer::shading::surface::Surface;
 import package::renderer::shading::terms::{ambientTerm, bouncedColor, fillTerm, flashTerm, keyTerm, LAMPLIT_SURROUNDINGS, lampTerm, Light, skyTerm};
-import package::shadows::penumbra::penumbraTap;
 import package::renderer::shading::water_light::sunThroughWater;
+import package::shadows::penumbra::penumbraTap;
 import package::shadows::shadow_map::{shadowPoint, shadowTap, shadowTint, softShadowTap};
 
 // Over this share of its reach, a cascade gives way to the next.
@@ -130,4 +130,20 @@ fn sceneLight(surface: Surface, reach: Reach, takesShadows: bool, receiver: u32)
     light += movingLightsTerm(surface, view.origin, receiver) * reach.movingShare;
   }
   return light;
+}
+
+// The same at a fraction of the cost, for what is only glimpsed: without occlusion, bounced light, caustics or moving lights.
+fn quickLight(surface: Surface, outward: vec3f) -> Light {
+  const LIFT = 0.01;
+  let reach = reachOfLevels(floodSample(light, lightWindow, view.origin, surface.position + outward * LIFT));
+  let skyShare = select(reach.sky, 0.0, has(NO_SKY_TERM));
+  var sum = skyTerm(surface, sky, skyShare) + fillTerm(surface, sky, skyShare) + lampTerm(reach.lamps) + ambientTerm(surface, environment.ambient);
+  if has(FLASH_TERM) {
+    sum += flashTerm(surface, presentFlash(), reach.sky, reach.sky);
+  }
+  sum[1] *= 1.0 - surface.mirrorKnown;
+  if has(KEY_TERM) {
+    sum += keyTerm(surface, sky, keyVisibility(surface) * reach.isOpen);
+  }
+  return sum;
 }
