@@ -60,15 +60,13 @@ async function prepare(
 ): Promise<void> {
   const [unlit, lit] = GENERAL_TERMS;
   const mirrorKeys = mirrorKeysFor(needs, fineDetail);
-  const kernelsFor = (terms: number): KernelKey[] =>
-    mirrorKeys.length > 0 ? [['findTiles'], traceKey(mode, terms, needs)] : [];
+  const kernels: KernelKey[] = mirrorKeys.length > 0 ? [['findTiles'], traceKey(mode, lit, needs)] : [];
   await Promise.all([
-    mirrors.prepare(kernelsFor(unlit)),
+    mirrors.prepare(kernels),
     blocks.prepare(keysFor(mode, needs, unlit)),
     blockMirrors.prepare(mirrorKeys),
   ]);
   blocks.prepareSoon(keysFor(mode, needs, lit));
-  mirrors.prepareSoon(kernelsFor(lit));
 }
 
 export async function createParts(

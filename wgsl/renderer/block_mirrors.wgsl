@@ -3,7 +3,7 @@
 import package::gpu::view::sightTo;
 import package::renderer::block_look::{Look, lookAt};
 import package::renderer::block_materials::{glassMaterial, solidMaterial};
-import package::renderer::block_point::{BlockPoint, cellInFrontOf, exactPoint, idOf, normalOf, placeQuad, positionOf};
+import package::renderer::block_point::{BlockPoint, cellInFrontOf, exactPoint, idOf, normalOf, placeQuad, positionOf, seenAt};
 import package::renderer::environment::levelsIn;
 import package::renderer::mirrors::image::{awaitedMirror, mirrorImageAt};
 import package::renderer::mirrors::rays::{isHidden, rayFrom};
@@ -41,7 +41,7 @@ fn solidRays(rough: BlockPoint, @builtin(front_facing) isFront: bool) -> @locati
   if isHidden(rough.pixel) || surface.mirrorKnown == 0.0 || (IS_CUT && look.alpha + look.threshold < 1.0) {
     discard;
   }
-  return rayFrom(surface, facingNormal(look, isFront), false);
+  return rayFrom(seenAt(point), surface, facingNormal(look, isFront), false);
 }
 
 @fragment
@@ -51,24 +51,26 @@ fn glassRays(point: BlockPoint) -> @location(0) vec2u {
   if isHidden(point.pixel) || (!BENDS && surface.mirrorShare * tracedShare(surface.roughness) == 0.0) {
     discard;
   }
-  return rayFrom(surface, look.relief.bare, BENDS);
+  return rayFrom(seenAt(point), surface, look.relief.bare, BENDS);
 }
 
 @fragment
-fn waterRays(point: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec2u {
+fn waterRays(rough: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec2u {
+  let point = placed(rough, pixelOfTexel(rough.pixel.xy));
   let look = lookAt(point);
-  if isHidden(point.pixel) || !isFreeSurface(point) {
+  if isHidden(rough.pixel) || !isFreeSurface(point) {
     discard;
   }
   let sight = sightTo(positionOf(point));
   let ior = materials[idOf(point)].ior;
   let surface = waterMaterial(point, look, sight.direction, tiltAt(positionOf(point), look.relief.bare, sight), ior, isFront);
-  return rayFrom(surface, facingNormal(look, isFront), waterBends(ior, isFront));
+  return rayFrom(seenAt(point), surface, facingNormal(look, isFront), waterBends(ior, isFront));
 }
 
 @fragment
-fn waterFrontBlock(point: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec2u {
-  return packWaterFront(point.pixel.z, waterFrontOf(point, lookAt(point), isFront));
+fn waterFrontBlock(rough: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec2u {
+  let point = exactPoint(rough);
+  return packWaterFront(waterFrontOf(point, lookAt(point), isFront));
 }
 
 // An alpha of 0 marks the samples that await an image. Adding it restores that, so faces that overlap add it only once.

@@ -167,7 +167,7 @@ fn normalOf(point: BlockPoint) -> vec3f {
   return faceNormal(faceOf(point));
 }
 
-// Where the pixel's ray meets an opaque quad's plane. What is interpolated is off by the growth that closes cracks, and differs
+// Where the pixel's ray meets an upright quad's plane. What is interpolated is off by the growth that closes cracks, and differs
 // between the quad's two triangles.
 fn exactPoint(rough: BlockPoint) -> BlockPoint {
   let normal = faceNormal(faceOf(rough));
@@ -179,7 +179,7 @@ fn exactPoint(rough: BlockPoint) -> BlockPoint {
   let met = far * dot(plane, near) - near * dot(plane, far);
   let position = select(met.xyz / met.w, rough.plane * normal, normal != vec3f());
   // Parallel rays start too far off. A pixel's centre may lie past a plane's horizon.
-  let isMet = view.isParallel == 0u && dot(plane, near) * met.w > 0.0;
+  let isMet = view.isParallel == 0u && dot(plane, near) * met.w > 0.0 && !isFacet(rough.bits) && !isSlope(rough.bits);
   var point = rough;
   point.local = select(rough.local, position - vec3f(rough.meshOrigin - view.origin), isMet);
   point.uv = select(rough.uv, boxCoordinates(point.local, normal), isMet);
@@ -199,6 +199,11 @@ fn cellInFrontOf(point: BlockPoint) -> vec3i {
 fn alongQuad(point: BlockPoint, vector: vec3f) -> vec2f {
   let axis = faceOf(point) >> 1u;
   return select(select(vector.xy, vector.zx, axis == 1u), vector.yz, axis == 0u);
+}
+
+// From the view's origin, on the pixel's ray.
+fn seenAt(point: BlockPoint) -> vec3f {
+  return vec3f(point.meshOrigin - view.origin) + point.local;
 }
 
 // From the view's origin. It is held on the quad, like `inFrontOf`.

@@ -16,11 +16,11 @@ import package::renderer::quads::QUAD_CUT;
 import package::renderer::ray_atlas::{raysReach, recastMarker};
 import package::renderer::shading::air::throughAir;
 import package::renderer::shading::model_boxes::ON_BLOCK;
-import package::renderer::shading::reach::{opennessAt, Reach, reachOfFace};
+import package::renderer::shading::reach::{Reach, reachOfFace};
 import package::renderer::shading::scene_light::sceneLight;
 import package::renderer::shading::surface::{Surface, tracedShare};
 import package::renderer::shading::terms::{Light, shade};
-import package::renderer::water::{isFreeSurface, tiltAt, waterBends, waterBody, waterFrontOf, waterMaterial};
+import package::renderer::water::{isFreeSurface, tiltAt, waterBends, waterBody, waterMaterial};
 import package::renderer::water_front::isWhollyBehindWater;
 
 // For `showLevels`: the sky's grey at level 15, and the lines between cells, from this far off a cell's middle.
@@ -133,10 +133,6 @@ fn glassBehindWater(point: BlockPoint) -> @location(0) vec4f {
   return shadeGlass(point, look, reach, vec4f());
 }
 
-fn bodyAt(point: BlockPoint, look: Look, tilt: vec3f, isFront: bool) -> vec4f {
-  return waterBody(point.pixel, waterFrontOf(point, look, isFront), tilt, opennessAt(levelsIn(cellInFrontOf(point)).x));
-}
-
 fn surfaceAt(point: BlockPoint, look: Look, reach: Reach, tilt: vec3f, isFront: bool) -> vec4f {
   let ior = materials[idOf(point)].ior;
   let surface = waterMaterial(point, look, sightTo(positionOf(point)).direction, tilt, ior, isFront);
@@ -153,12 +149,13 @@ fn tiltOn(point: BlockPoint, look: Look) -> vec3f {
 
 // The nearest border of the water veils all that lies behind it.
 @fragment
-fn waterBodyBlock(point: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
+fn waterBodyBlock(rough: BlockPoint) -> @location(0) vec4f {
+  let point = exactPoint(rough);
   let look = lookAt(point);
   if isWhollyBehindWater(point.pixel.xy, point.pixel.z) {
     return vec4f();
   }
-  return bodyAt(point, look, tiltOn(point, look), isFront);
+  return waterBody(point, look, tiltOn(point, look));
 }
 
 @fragment
@@ -170,7 +167,8 @@ fn waterDepth(point: BlockPoint) -> @location(0) vec4f {
 }
 
 @fragment
-fn waterBlock(point: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
+fn waterBlock(rough: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
+  let point = exactPoint(rough);
   let look = lookAt(point);
   if !isFreeSurface(point) {
     return vec4f();

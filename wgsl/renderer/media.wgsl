@@ -1,6 +1,7 @@
 // The water along a line of sight, however often that enters and leaves it.
 
-import package::flood::sample::floodSample;
+import package::flood::sample::{floodSample, floodTexel};
+import package::flood::texel::FLOOD_SOLID;
 import package::gpu::view::{sightTo, view};
 import package::renderer::environment::{environment, FLASH_TERM, has, KEY_TERM, light, lightWindow, presentFlash, sky, UNDERWATER_TERM, WATER_TERM};
 import package::renderer::screen::positionAt;
@@ -9,15 +10,15 @@ import package::renderer::shading::reach::reachOfLevels;
 import package::renderer::shading::scene_light::keyVisibility;
 import package::renderer::shading::surface::mattSurface;
 import package::renderer::shading::terms::{fillTerm, flashTerm, keyTerm, lampTerm, MOTE_BEAM_SHARE, skyTerm};
-import package::renderer::shading::water_light::{DIVERS_SIGHT, WATER_SCATTERING, waterTransmittance};
-import package::renderer::water_front::{unpackWater, WaterFront, waterFrontAt, waterNearness};
+import package::renderer::shading::water_light::{DIVERS_SIGHT, unpackWater, WATER_SCATTERING, waterTransmittance};
+import package::renderer::water_front::{WaterFront, waterFrontAt};
 import package::renderer::water_runs::{nextWaterRun, startSeeing};
 
 // Past so many bodies of water, the rest are left out.
 const MOST_WATER_RUNS = 8;
 // In blocks: a step over a border, and how far into the water a diver's glow takes its light.
 const BORDER_STEP = 0.002;
-const DIVERS_GLOW_REACH = 3.0;
+const DIVERS_GLOW_REACH = 1.5;
 
 // What water makes of a colour behind it: `through` times that, and `glow`.
 struct Veil {
@@ -25,10 +26,12 @@ struct Veil {
   glow: vec3f,
 }
 
-// The light that water scatters back along a line of sight that enters it at `entry`, and stays in it for `length`.
-fn lightInWater(entry: vec3f, direction: vec3f, length: f32, isDiving: bool) -> vec3f {
-  let position = entry + direction * select(-BORDER_STEP, min(0.5 * length, DIVERS_GLOW_REACH), isDiving);
-  let reach = reachOfLevels(floodSample(light, lightWindow, view.origin, position));
+// The light that water scatters back along a line of sight that enters it at `entry`.
+fn lightInWater(entry: vec3f, direction: vec3f, isDiving: bool) -> vec3f {
+  let position = entry + direction * select(-BORDER_STEP, DIVERS_GLOW_REACH, isDiving);
+  // Where the water is thinner than that, the point may lie in a block.
+  let isOpen = (floodTexel(light, lightWindow, view.origin + vec3i(floor(position))) & FLOOD_SOLID) == 0u;
+  let reach = reachOfLevels(floodSample(light, lightWindow, view.origin, select(entry, position, isOpen)));
   var white = mattSurface(position, vec3f(0.0, 1.0, 0.0), vec3f(1.0));
   // As the light meter takes it for a swimmer.
   var sunlit = vec3f(reach.sky);
@@ -48,35 +51,29 @@ fn lightInWater(entry: vec3f, direction: vec3f, length: f32, isDiving: bool) -> 
   return (caught[0] + environment.ambient) * select(1.0, WATER_SCATTERING, isDiving);
 }
 
-// From water's first border to a point that is `farthest` past it.
-fn veilBehind(front: WaterFront, farthest: f32) -> Veil {
-  let direction = sightTo(front.position).direction;
-  let start = startSeeing(front.position + direction * BORDER_STEP, direction, max(farthest - BORDER_STEP, 0.0));
+// From water's first border, at `entry`, to a point that is `farthest` past it. `shown` is that water's picture and tint there,
+// which the table of optics does not have, or 0 if those are not known.
+fn veilBehind(front: WaterFront, entry: vec3f, farthest: f32, shown: vec4f) -> Veil {
+  let direction = sightTo(entry).direction;
+  let start = startSeeing(entry + direction * BORDER_STEP, direction, max(farthest - BORDER_STEP, 0.0));
   let sight = select(1.0, DIVERS_SIGHT, front.isDiving);
   var veil = Veil(vec3f(1.0), vec3f());
   var walk = start.walk;
   var first = 0u;
-  var firstStretch = vec2f();
   var runs = 0;
   loop {
     let run = nextWaterRun(start.span, walk);
-    let stretch = run.stretch.times / start.span.line.timeScale;
-    if runs == 0 {
-      first = run.medium.water;
-      firstStretch = stretch;
-    }
-    // The border has the water's picture and its tint there, which the table of optics does not.
-    let water = select(unpackWater(run.medium.water), front.water, run.medium.water == first);
-    let through = waterTransmittance(water, sight * max(stretch.y - stretch.x, 0.0));
-    veil = Veil(veil.through * through, veil.glow + veil.through * (1.0 - through) * water.rgb);
+    first = select(first, run.medium.water, runs == 0);
+    let water = unpackWater(run.medium.water);
+    let length = max(run.stretch.times.y - run.stretch.times.x, 0.0) / start.span.line.timeScale;
+    let through = waterTransmittance(select(water, shown, run.medium.water == first && shown.a > 0.0), sight * length);
+    veil = Veil(veil.through * through, veil.glow + veil.through * (1.0 - through) * water.rgb * front.light);
     walk = run.walk;
     runs++;
     continuing {
       break if run.stretch.times.y >= start.span.end || runs == MOST_WATER_RUNS;
     }
   }
-  let entry = front.position + direction * firstStretch.x;
-  veil.glow *= lightInWater(entry, direction, firstStretch.y - firstStretch.x, front.isDiving);
   return veil;
 }
 
@@ -84,9 +81,10 @@ fn veilBehind(front: WaterFront, farthest: f32) -> Veil {
 fn throughMedia(color: vec4f, position: vec3f, pixel: vec4f, isOpen: f32) -> vec4f {
   var seen = color;
   var first = position;
-  if has(WATER_TERM) && waterNearness(pixel.xy) > pixel.z {
-    first = positionAt(pixel.xy / view.size, waterNearness(pixel.xy));
-    let veil = veilBehind(waterFrontAt(pixel.xy, first), distance(first, position));
+  let front = waterFrontAt(pixel.xy);
+  if has(WATER_TERM) && front.nearness > pixel.z {
+    first = positionAt(pixel.xy / view.size, front.nearness);
+    let veil = veilBehind(front, first, distance(first, position), vec4f());
     seen = vec4f(color.rgb * veil.through + veil.glow * color.a, color.a);
   }
   return throughAirOrWater(seen, first, isOpen, true, has(UNDERWATER_TERM));

@@ -196,7 +196,7 @@ fn modelRays(point: ModelPoint, @builtin(front_facing) isFront: bool) -> @locati
   if isHidden(point.pixel) || model.surface.mirrorKnown == 0.0 || texel.color.a + texel.threshold < 1.0 {
     discard;
   }
-  return rayFrom(model.surface, model.relief.bare, false);
+  return rayFrom(point.position, model.surface, model.relief.bare, false);
 }
 
 // As `markBlock`.

@@ -1,19 +1,21 @@
 // Water: its body, which veils what lies behind, and its surface, which mirrors.
 
-import package::gpu::view::{Sight, view};
+import package::gpu::view::{Sight, sightTo, view};
+import package::grid::cells::traceMedium;
 import package::renderer::block_look::Look;
 import package::renderer::block_materials::bareSurface;
-import package::renderer::block_point::{BlockPoint, cellInFrontOf, positionOf};
-import package::renderer::environment::{has, UNDERWATER_TERM};
-import package::renderer::media::veilBehind;
+import package::renderer::block_point::{BlockPoint, cellInFrontOf, idOf, positionOf};
+import package::renderer::environment::{has, levelsIn, optics, UNDERWATER_TERM};
+import package::renderer::media::{lightInWater, veilBehind};
 import package::renderer::opaque_scene::{colorAt, nearnessAt};
 import package::renderer::quads::QUAD_CUT;
 import package::renderer::ripples::ripples;
 import package::renderer::screen::{onScreen, positionAt};
 import package::renderer::shading::air::throughAirOrWater;
+import package::renderer::shading::reach::opennessAt;
 import package::renderer::shading::surface::{Surface, withSheen};
-import package::renderer::shading::water_light::mediumIn;
-import package::renderer::water_front::{isWhollyBehindWater, WaterFront};
+import package::renderer::shading::water_light::{mediumIn, unpackWater};
+import package::renderer::water_front::{isWhollyBehindWater, WaterFront, waterFrontNear};
 
 // Of water that is given none.
 const WATER_IOR = 1.333;
@@ -31,7 +33,10 @@ fn isFreeSurface(point: BlockPoint) -> bool {
 }
 
 fn waterFrontOf(point: BlockPoint, look: Look, isFront: bool) -> WaterFront {
-  return WaterFront(positionOf(point), vec4f(look.color, look.alpha), !isFront || mediumIn(cellInFrontOf(point)).isPane);
+  let isDiving = !isFront || mediumIn(cellInFrontOf(point)).isPane;
+  let position = positionOf(point);
+  let mean = unpackWater(traceMedium(optics, idOf(point)).water).rgb;
+  return WaterFront(point.pixel.z, isDiving, lightInWater(position, sightTo(position).direction, isDiving) * look.color / max(mean, vec3f(1e-4)));
 }
 
 // Whether the eye's ray bends at this surface. From below it always does, or there would be no window on the sky.
@@ -64,13 +69,17 @@ fn waterMaterial(point: BlockPoint, look: Look, sight: vec3f, tilt: vec3f, ior: 
 
 // Lays all the water of a line of sight over the opaque picture. One alpha cannot dim each colour by its own share, nor bend,
 // so the colour makes up the difference from that picture.
-fn waterBody(pixel: vec4f, front: WaterFront, tilt: vec3f, isOpen: f32) -> vec4f {
+fn waterBody(point: BlockPoint, look: Look, tilt: vec3f) -> vec4f {
+  let pixel = point.pixel;
+  let position = positionOf(point);
+  let isOpen = opennessAt(levelsIn(cellInFrontOf(point)).x);
   let uv = pixel.xy / view.size;
-  let behind = distance(positionAt(uv, nearnessAt(uv)), front.position);
-  let shifted = onScreen(front.position + tilt * REFRACTION * min(behind, DEEPEST_REFRACTION), 1.0).xy;
+  let behind = distance(positionAt(uv, nearnessAt(uv)), position);
+  let shifted = onScreen(position + tilt * REFRACTION * min(behind, DEEPEST_REFRACTION), 1.0).xy;
   // What stands before the water must not show in it.
   let bentUv = select(uv, shifted, nearnessAt(shifted) < pixel.z);
-  let veil = veilBehind(front, distance(positionAt(bentUv, nearnessAt(bentUv)), front.position));
+  let farthest = distance(positionAt(bentUv, nearnessAt(bentUv)), position);
+  let veil = veilBehind(waterFrontNear(pixel.xy), position, farthest, vec4f(look.color, look.alpha));
   let least = min(veil.through.r, min(veil.through.g, veil.through.b));
   if has(UNDERWATER_TERM) {
     // On the border's outline, things have veiled themselves.
@@ -78,8 +87,8 @@ fn waterBody(pixel: vec4f, front: WaterFront, tilt: vec3f, isOpen: f32) -> vec4f
       return vec4f();
     }
     let seen = vec4f(veil.glow + veil.through * colorAt(bentUv), 1.0);
-    return throughAirOrWater(seen, front.position, isOpen, true, true);
+    return throughAirOrWater(seen, position, isOpen, true, true);
   }
   let color = vec4f(veil.glow + veil.through * colorAt(bentUv) - least * colorAt(uv), 1.0 - least);
-  return throughAirOrWater(color, front.position, isOpen, true, false);
+  return throughAirOrWater(color, position, isOpen, true, false);
 }

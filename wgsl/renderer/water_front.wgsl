@@ -1,38 +1,40 @@
 // For each pixel, where its line of sight first enters or leaves water. It is drawn before all else, so nothing hides it.
 
+import package::bounce::index::{bouncePack, bounceUnpack};
 import package::renderer::environment::waterFront;
 import package::renderer::screen::heldInPicture;
 
 struct WaterFront {
-  position: vec3f,
-  // Not premultiplied.
-  water: vec4f,
+  nearness: f32,
   // The water is seen as a diver sees it: from inside, or through glass.
   isDiving: bool,
+  // What that water scatters back, over its colour in the table of optics.
+  light: vec3f,
 }
 
-const DIVING_BIT = 1u << 24u;
-
-// The roots of red, green and blue, and alpha, a byte each.
-fn unpackWater(word: u32) -> vec4f {
-  let bytes = unpack4x8unorm(word);
-  return vec4f(bytes.rgb * bytes.rgb, bytes.a);
+//   x   the nearness, or 0 for no water, with `isDiving` in place of its lowest bit
+//   y   the light
+fn packWaterFront(front: WaterFront) -> vec2u {
+  return vec2u((bitcast<u32>(front.nearness) & ~1u) | u32(front.isDiving), bouncePack(front.light));
 }
 
-//   x   the nearness, or 0 for no water
-//   y   the water's colour, with DIVING_BIT in place of its alpha's lowest
-fn packWaterFront(nearness: f32, front: WaterFront) -> vec2u {
-  let color = pack4x8unorm(vec4f(sqrt(front.water.rgb), front.water.a));
-  return vec2u(bitcast<u32>(nearness), (color & ~DIVING_BIT) | select(0u, DIVING_BIT, front.isDiving));
+fn waterFrontAt(pixel: vec2f) -> WaterFront {
+  let words = textureLoad(waterFront, heldInPicture(pixel), 0).xy;
+  return WaterFront(bitcast<f32>(words.x), (words.x & 1u) != 0u, bounceUnpack(words.y));
 }
 
-fn waterFrontAt(pixel: vec2f, position: vec3f) -> WaterFront {
-  let word = textureLoad(waterFront, heldInPicture(pixel), 0).y;
-  return WaterFront(position, unpackWater(word), (word & DIVING_BIT) != 0u);
+// For a fragment of water, which may cover some of its pixel's samples but not the middle.
+fn waterFrontNear(pixel: vec2f) -> WaterFront {
+  var front = waterFrontAt(pixel);
+  for (var side = 0u; side < 4u && front.nearness == 0.0; side++) {
+    let step = f32(side & 1u) * 2.0 - 1.0;
+    front = waterFrontAt(pixel + select(vec2f(0.0, step), vec2f(step, 0.0), side >= 2u));
+  }
+  return front;
 }
 
 fn waterNearness(pixel: vec2f) -> f32 {
-  return bitcast<f32>(textureLoad(waterFront, heldInPicture(pixel), 0).x);
+  return waterFrontAt(pixel).nearness;
 }
 
 // Whether water's border hides a point in every sample of its pixel. On the border's outline, some samples are not covered.

@@ -1,10 +1,10 @@
 // The stretches of a ray that lie in water.
 
 import package::gpu::view::view;
-import package::grid::cells::{traceId, TraceMedium};
+import package::grid::cells::{traceId, TraceMedium, traceMedium};
 import package::grid::line::{TRACE_NO_AXIS, TracePlace, traceStep};
 import package::grid::trace::{TRACE_SEEN, traceGoesOn, TraceOptions, TraceRay, traceSeek, TraceSpan, traceStart, TraceStart, TraceWalk, traceWorldCell};
-import package::renderer::environment::{blockIds, bricks, HALO, lightWindow, traceWindow};
+import package::renderer::environment::{blockIds, bricks, HALO, lightWindow, optics, traceWindow};
 import package::renderer::shading::water_light::mediumIn;
 
 const SEEING = TraceOptions(TRACE_SEEN, 0u, 0.0);
@@ -34,25 +34,8 @@ fn levelTime(span: TraceSpan, place: TracePlace, level: f32) -> f32 {
   return (f32(place.cell.y) + mirrored - span.line.fraction.y) * span.line.rates.y;
 }
 
-// The part of a wet cell that lies under its surface. It ends before it starts if the ray passes over that.
-fn wetStretch(span: TraceSpan, walk: TraceWalk, level: f32) -> Stretch {
-  let exit = traceStep(span.line, walk.place);
-  var wet = Stretch(vec2f(walk.place.time, exit.time), vec2u(walk.place.axis, exit.axis));
-  let isRising = span.line.flip.y == 0;
-  let crossing = levelTime(span, walk.place, level);
-  let getsAbove = level < 1.0 && select(crossing > wet.times.x, crossing < wet.times.y, isRising);
-  if getsAbove && mediumIn(traceWorldCell(span, walk) + vec3i(0, 1, 0)).water == 0u {
-    let isCrossed = vec2(!isRising, isRising);
-    wet = Stretch(select(wet.times, vec2f(crossing), isCrossed), select(wet.axes, vec2u(1u), isCrossed));
-  }
-  return wet;
-}
-
-// On from a wet cell to the last of those that have its id, short of any in which the ray may rise out of the water.
-fn lastAlike(span: TraceSpan, start: TraceWalk, level: f32) -> TraceWalk {
-  let id = traceId(blockIds, traceWindow, traceWorldCell(span, start));
-  let maySurface = level < 1.0 && span.line.flip.y == 0;
-  let end = min(span.end, select(span.end, levelTime(span, start.place, level), maySurface));
+// On from a cell to the last of those that follow it with the same id, and are entered before the time `end`.
+fn lastAlike(span: TraceSpan, start: TraceWalk, id: u32, end: f32) -> TraceWalk {
   var walk = start;
   loop {
     let next = stepped(span, walk);
@@ -65,6 +48,31 @@ fn lastAlike(span: TraceSpan, start: TraceWalk, level: f32) -> TraceWalk {
     }
   }
   return walk;
+}
+
+struct WetCells {
+  last: TraceWalk,
+  // The part that lies under the surface. It ends before it starts if the ray passes over that.
+  stretch: Stretch,
+}
+
+// The cell that a ray is at, and those like it that follow, as far as the ray cannot cross the surface on the way.
+fn wetCells(span: TraceSpan, first: TraceWalk, id: u32, level: f32) -> WetCells {
+  let isRising = span.line.flip.y == 0;
+  let crossing = levelTime(span, first.place, level);
+  let isPartFull = level < 1.0;
+  let staysUnder = select(crossing < traceStep(span.line, first.place).time, true, isRising || !isPartFull);
+  let end = select(span.end, min(span.end, crossing), isRising && isPartFull);
+  let last = lastAlike(span, first, id, select(0.0, end, staysUnder && level > 0.0));
+  let exit = traceStep(span.line, last.place);
+  var wet = Stretch(vec2f(first.place.time, exit.time), vec2u(first.place.axis, exit.axis));
+  let getsAbove = isPartFull && level > 0.0 && select(crossing > wet.times.x, crossing < wet.times.y, isRising);
+  let cell = select(traceWorldCell(span, first), traceWorldCell(span, last), isRising);
+  if getsAbove && mediumIn(cell + vec3i(0, 1, 0)).water == 0u {
+    let isCrossed = vec2(!isRising, isRising);
+    wet = Stretch(select(wet.times, vec2f(crossing), isCrossed), select(wet.axes, vec2u(1u), isCrossed));
+  }
+  return WetCells(last, wet);
 }
 
 struct WaterRun {
@@ -87,8 +95,10 @@ fn nextWaterRun(span: TraceSpan, start: TraceWalk) -> WaterRun {
     if !isIn {
       run.walk = traceSeek(bricks, traceWindow, span, run.walk, SEEING).walk;
     }
-    let medium = mediumIn(traceWorldCell(span, run.walk));
-    let wet = wetStretch(span, run.walk, medium.level);
+    let id = traceId(blockIds, traceWindow, traceWorldCell(span, run.walk));
+    let medium = traceMedium(optics, id);
+    let cells = wetCells(span, run.walk, id, medium.level);
+    let wet = cells.stretch;
     let isWet = traceGoesOn(span, run.walk) && medium.water != 0u && wet.times.x <= min(wet.times.y, span.end);
     let joins = isWet && (!isIn || (medium.water == run.medium.water && wet.times.x == run.stretch.times.y));
     isOver = !traceGoesOn(span, run.walk) || (isIn && !joins);
@@ -96,17 +106,16 @@ fn nextWaterRun(span: TraceSpan, start: TraceWalk) -> WaterRun {
       if !isIn {
         run = WaterRun(run.walk, medium, wet, wet.times.x == paneEnd);
       }
-      run.walk = lastAlike(span, run.walk, medium.level);
-      let last = wetStretch(span, run.walk, medium.level);
-      run.stretch.times.y = min(last.times.y, span.end);
-      run.stretch.axes.y = last.axes.y;
+      run.walk = cells.last;
+      run.stretch.times.y = min(wet.times.y, span.end);
+      run.stretch.axes.y = wet.axes.y;
     }
     if !isOver {
       run.walk = stepped(span, run.walk);
       paneEnd = select(-1.0, run.walk.place.time, medium.isPane);
     }
     continuing {
-      break if isOver;
+      break if isOver || !traceGoesOn(span, run.walk);
     }
   }
   return run;

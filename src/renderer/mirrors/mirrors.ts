@@ -1,4 +1,5 @@
 // A camera's traced mirror images. The layers take turns in one pair of textures: each is traced, and then shown.
+import { constants as termBits } from '../../../wgsl/renderer/environment.wgsl';
 import { constants } from '../../../wgsl/renderer/mirrors/texels.wgsl';
 import { Bindings, UNIFORM_STRIDE, type Bindable, type BindingGroup } from '../../gpu/bindings.js';
 import { timedPass, type PassTimer } from '../../gpu/pass-timer.js';
@@ -6,7 +7,6 @@ import type { Resources } from '../../gpu/resources.js';
 import type { View } from '../../gpu/view.js';
 import type { Attachments } from '../../post/attachments.js';
 import type { Environment } from '../environment.js';
-import { generalTermsFor } from '../general-terms.js';
 import type { Parts } from '../parts.js';
 import type { CheckedSample } from '../sample.js';
 import { Beyond } from './beyond.js';
@@ -151,7 +151,7 @@ export class Mirrors {
 
     const keyFor = (terms: number): ReturnType<typeof traceKey> =>
       traceKey(lighting.shown[0], terms, geometry.materials);
-    pass.setPipeline(pipelines.mirrors.prefer(keyFor(environment.terms), keyFor(generalTermsFor(environment.terms))));
+    pass.setPipeline(pipelines.mirrors.prefer(keyFor(environment.terms), keyFor(termBits.ANY_TERMS)));
     bind('traceMirrors', 0);
     pass.dispatchWorkgroupsIndirect(tiles, 0);
 

@@ -60,7 +60,7 @@ fn crossMedia(path: ptr<function, Path>, leg: Leg, length: f32, isOpen: f32) -> 
   if wet > 0.0 {
     let isDiving = !(*path).hasPlunged;
     through = waterTransmittance(leg.water, wet * select(1.0, DIVERS_SIGHT, isDiving));
-    added = leg.water.rgb * (1.0 - through) * lightInWater(gaze.start, gaze.direction, wet, isDiving);
+    added = leg.water.rgb * (1.0 - through) * lightInWater(gaze.start, gaze.direction, isDiving);
   }
   let dry = length - wet;
   if has(HAZE_TERM) {

@@ -13,8 +13,8 @@ import package::renderer::mirrors::forms::{firstBlock, FORM_FILLS_CELL, FormBox,
 import package::renderer::palette::{materials, plainTint, tintAt, UNTINTED};
 import package::renderer::quads::{faceNormal, isFacet, QUAD_CROSSED};
 import package::renderer::shading::surface::Surface;
+import package::renderer::shading::water_light::unpackWater;
 import package::renderer::water::{tiltAt, waterBends, waterIor, waterMaterial};
-import package::renderer::water_front::unpackWater;
 import package::renderer::water_runs::{nextWaterRun, startSeeing};
 
 // Up to the next surface.

@@ -13,7 +13,7 @@ fn isHidden(texel: vec4f) -> bool {
 }
 
 // `normal` is the surface's own, without relief or ripples.
-fn rayFrom(surface: Surface, normal: vec3f, bends: bool) -> vec2u {
+fn rayFrom(position: vec3f, surface: Surface, normal: vec3f, bends: bool) -> vec2u {
   let halfway = normalize(surface.mirrorDirection - sightTo(surface.position).direction + 1e-6 * normal);
-  return packMirrorRay(MirrorRay(onScreen(surface.position, 1.0).z, halfway, faceAlong(normal), surface.roughness, bends));
+  return packMirrorRay(MirrorRay(onScreen(position, 1.0).z, halfway, faceAlong(normal), surface.roughness, bends));
 }

@@ -4,7 +4,6 @@ import package::gpu::view::{pixelWidth, sightTo, view};
 import package::grid::cells::{traceId, TraceMedium, traceMedium};
 import package::grid::roofs::roofHeight;
 import package::renderer::environment::{blockIds, environment, optics, roofs, roofWindow, sky, traceWindow};
-import package::renderer::water_front::unpackWater;
 
 // A water's alpha is the share that this many blocks of it hide of its own colour. Other colours go up to this much faster.
 const WATER_ALPHA_DEPTH = 6.0;
@@ -35,6 +34,12 @@ const CAUSTIC_DEPTHS = vec2f(1.5, 24.0);
 fn waterTransmittance(water: vec4f, blocks: f32) -> vec3f {
   let hue = water.rgb / max(max(water.r, water.g), max(water.b, 1e-6));
   return exp2(log2(max(1.0 - water.a, 1e-4)) * blocks / WATER_ALPHA_DEPTH * (1.0 + WATER_TINTING * (1.0 - hue)));
+}
+
+// The roots of red, green and blue, and alpha, a byte each.
+fn unpackWater(word: u32) -> vec4f {
+  let bytes = unpack4x8unorm(word);
+  return vec4f(bytes.rgb * bytes.rgb, bytes.a);
 }
 
 fn mediumIn(cell: vec3i) -> TraceMedium {
