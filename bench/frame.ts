@@ -1,4 +1,4 @@
-// Whole frames over the built-in world, pass by pass: a storm, and all that a game has in view.
+// Whole frames over the built-in world, pass by pass: a storm, all that a game has in view, and the lake.
 import {
   Clock,
   flatteringHeading,
@@ -14,7 +14,7 @@ import { ballMesh } from './ball.js';
 import { type Bench, type Figure, type Row, type SuiteResult } from './harness.js';
 
 /** Given the renderer once, it makes each frame. */
-type Script = (renderer: Renderer, scene: Scene) => (seed: number) => Omit<Frame, 'target' | 'camera'>;
+type Script = (renderer: Renderer, scene: Scene) => (seed: number) => Omit<Frame, 'target' | 'camera'> & Partial<Frame>;
 
 const MODELS = 200;
 const LIGHTS = 64;
@@ -62,6 +62,13 @@ const village: Script = (_, { camera }) => {
   return (seed) => ({ clock, time: seed / 60, elapsed: 1 / 60 });
 };
 
+/** From the shore, with water in the lower half of the picture. */
+const lake: Script = (_, { camera }) => {
+  const clock = new Clock({ time: '16:00', heading: flatteringHeading(camera) });
+  const onShore = { position: [-14, 21, 62], target: [0, 18, 20], fieldOfView: 56 };
+  return (seed) => ({ camera: onShore, clock, time: seed / 60, elapsed: 1 / 60 });
+};
+
 async function timeFrames(
   bench: Bench,
   name: string,
@@ -93,6 +100,8 @@ export async function frameSuite(bench: Bench): Promise<SuiteResult> {
     await timeFrames(bench, 'storm', storm, 'medium', large),
     await timeFrames(bench, 'game', game, 'low', small),
     await timeFrames(bench, 'game', game, 'medium', large),
+    await timeFrames(bench, 'lake', lake, 'low', small),
+    await timeFrames(bench, 'lake', lake, 'medium', large),
   ];
   const figures: Figure[] = [
     { name: 'The storm at lowest quality', value: 1000 / rows[0].milliseconds, unit: 'frames/s', atLeast: 5 },
@@ -103,6 +112,6 @@ export async function frameSuite(bench: Bench): Promise<SuiteResult> {
     rows.push(await timeFrames(bench, 'bounced village', village, 'medium', large, 'bounced'));
     figures.push(...bench.hardwareTarget('The village with bounced light, shafts and water at 1080p', rows.at(-1)!, 6));
   }
-  const workload = `the night storm at a return stroke; a game's afternoon with ${MODELS} models and ${LIGHTS} moving lights`;
+  const workload = `the night storm at a return stroke; a game's afternoon with ${MODELS} models and ${LIGHTS} moving lights; the lake from its shore`;
   return { workload, rows, figures };
 }

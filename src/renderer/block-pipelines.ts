@@ -53,11 +53,11 @@ export function kindOfLayer(layer: BlockLayer): QuadKind {
 
 /** The terms that a layer has no code for. A change in those then needs no other pipeline. */
 function idleTermsOf(layer: BlockLayer, { kinds }: PaletteNeeds): number {
-  const { WATER_TERM, MIRRORS_TERM, GLASS_MIRRORS_TERM, CAUSTICS_TERM, MOVING_LIGHTS_TERM } = termBits;
+  const { WATER_TERM, MIRRORS_TERM, GLASS_MIRRORS_TERM, CAUSTICS_TERM, MOVING_LIGHTS_TERM, PENUMBRA_TERM } = termBits;
   const onWater = MIRRORS_TERM | GLASS_MIRRORS_TERM | CAUSTICS_TERM;
   // Only from behind glass can a surface of water have other water before it.
   if (layer === 'water') return onWater | (kinds.has('glass') ? 0 : WATER_TERM);
-  if (layer === 'waterBody') return onWater | MOVING_LIGHTS_TERM;
+  if (layer === 'waterBody') return onWater | MOVING_LIGHTS_TERM | PENUMBRA_TERM;
   if (layer === 'glassBehindWater') return MIRRORS_TERM | GLASS_MIRRORS_TERM;
   return layer === 'glass' ? MIRRORS_TERM : WATER_TERM | GLASS_MIRRORS_TERM;
 }

@@ -15,7 +15,6 @@ import type { View } from '../gpu/view.js';
 import type { RoofMap } from '../grid/roof-map.js';
 import type { TraceLayer } from '../grid/trace-layer.js';
 import type { Sky } from '../sky/sky.js';
-import type { EyeWater } from './eye-water.js';
 import type { ShiningLight } from './frame-lights.js';
 import type { Lighting } from './lighting.js';
 import type { Materials } from './materials.js';
@@ -52,7 +51,8 @@ export interface EnvironmentState {
   readonly flash: Flash | undefined;
   readonly lights: readonly ShiningLight[];
   readonly casters: readonly Caster[];
-  readonly water: EyeWater | undefined;
+  /** As `waterAround` gives it for the eye. */
+  readonly water: readonly number[] | undefined;
   readonly towardsKey: Vec3 | undefined;
   readonly hasPenumbra: boolean;
   readonly materials: Materials;
@@ -218,7 +218,7 @@ export class Environment {
       cascadeReaches: this.#sources.shadows.reaches,
       focus: subtract(focus, origin),
       terms: this.terms,
-      eyeWater: water?.color ?? [0, 0, 0, 0],
+      eyeWater: water ?? [0, 0, 0, 0],
       airStart,
       ambient,
       fog: fog?.color ?? [0, 0, 0],

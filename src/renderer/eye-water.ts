@@ -8,20 +8,10 @@ import { meanLookOf } from '../world/mean-color.js';
 import { tintAt } from '../world/tints.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 
-export interface EyeWater {
-  /** Linear, with alpha. */
-  readonly color: readonly number[];
-  /** The height of its surface. */
-  readonly top: number;
-}
-
-/** In cells. No light gets down this far, so it does not matter where the surface is. */
-const DEEPEST = 256;
-
 const isWater = ({ material, shape }: Block): boolean => material === 'water' && shape.length > 0;
 
-/** The drawn water that a point is in, if any. */
-export function waterAround(world: VoxelWorld, point: Vec3, bounds: Box): EyeWater | undefined {
+/** The linear colour and the alpha of the drawn water that a point is in, if any. */
+export function waterAround(world: VoxelWorld, point: Vec3, bounds: Box): number[] | undefined {
   const [x, y, z] = point.map(Math.floor);
   if (!boxContains(bounds, { origin: [x, y, z], size: [1, 1, 1] })) return undefined;
   const fillingAt = (height: number): Block => {
@@ -30,12 +20,11 @@ export function waterAround(world: VoxelWorld, point: Vec3, bounds: Box): EyeWat
   };
   const water = fillingAt(y);
   if (!isWater(water)) return undefined;
-  let last = y;
-  while (last < y + DEEPEST && isWater(fillingAt(last + 1))) last++;
-  const top = last + Math.max(...fillingAt(last).shape.map(({ max }) => max[1]));
+  const level = isWater(fillingAt(y + 1)) ? 1 : Math.max(...water.shape.map(({ max }) => max[1]));
+  if (point[1] >= y + level) return undefined;
   const tint = water.tint && { ...water.tint, color: tintAt(world, water.tint.name, [x, y, z]) ?? water.tint.color };
   const { color, cover } = meanLookOf({ ...water, tint }, FACES.indexOf('+y'));
-  return point[1] < top ? { color: [...color, cover], top } : undefined;
+  return [...color, cover];
 }
 
 /** In cells. */
@@ -49,7 +38,8 @@ export function waterOverhead(world: VoxelWorld, roofs: RoofMap, [x, y, z]: Vec3
   for (let cellZ = Math.floor(z) - OVERHEAD_REACH; cellZ <= z + OVERHEAD_REACH; cellZ++) {
     for (let cellX = Math.floor(x) - OVERHEAD_REACH; cellX <= x + OVERHEAD_REACH; cellX++) {
       const roof = roofs.heightAt(cellX, cellZ) ?? y;
-      if (roof > y && opticsIn(world)[world.idAt(cellX, roof - 1, cellZ)].water) share += shareAt(cellX, x) * shareAt(cellZ, z);
+      if (roof > y && opticsIn(world)[world.idAt(cellX, roof - 1, cellZ)].water)
+        share += shareAt(cellX, x) * shareAt(cellZ, z);
     }
   }
   return share;

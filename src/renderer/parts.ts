@@ -22,7 +22,7 @@ import type { LightingMode } from './lighting-modes.js';
 import type { PaletteNeeds } from './materials.js';
 import { blockMirrorPipelines, mirrorKeysFor, type BlockMirrorKey } from './mirrors/block-mirrors.js';
 import { Forms } from './mirrors/forms.js';
-import { mirrorKernels, traceKey, type KernelKey, type MirrorKernels } from './mirrors/kernels.js';
+import { generalTraceKey, mirrorKernels, type KernelKey, type MirrorKernels } from './mirrors/kernels.js';
 import { Models } from './models.js';
 import type { RendererOptions } from './options.js';
 import type { QualitySettings } from './quality.js';
@@ -60,7 +60,7 @@ async function prepare(
 ): Promise<void> {
   const [unlit, lit] = GENERAL_TERMS;
   const mirrorKeys = mirrorKeysFor(needs, fineDetail);
-  const kernels: KernelKey[] = mirrorKeys.length > 0 ? [['findTiles'], traceKey(mode, lit, needs)] : [];
+  const kernels: KernelKey[] = mirrorKeys.length > 0 ? [['findTiles'], generalTraceKey(mode)] : [];
   await Promise.all([
     mirrors.prepare(kernels),
     blocks.prepare(keysFor(mode, needs, unlit)),

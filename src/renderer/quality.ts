@@ -1,3 +1,5 @@
+import type { LayerName } from './mirrors/layer-names.js';
+
 export const QUALITIES = /* @__PURE__ */ Object.freeze(['low', 'medium', 'high'] as const);
 export type Quality = (typeof QUALITIES)[number];
 
@@ -8,8 +10,10 @@ export interface QualitySettings {
   readonly cascadeRadii: readonly number[];
   /** A map turns after the sun once a typical shadow has moved this many of its texels. */
   readonly shadowStepTexels: number;
-  /** Soft edges for the sun's shadow, a shadow for strikes, wisps on the clouds, and a mirrored ray for each pixel, in windows and wet ground too. */
+  /** Soft edges for the sun's shadow, a shadow for strikes, wisps on the clouds, and traced mirror images in windows and wet ground. */
   readonly fineDetail: boolean;
+  /** The layers of mirrors that cast a ray for each pixel, and not one for four. */
+  readonly sharpMirrors: readonly LayerName[];
   /** How many surfaces a mirrored ray may meet, one after another. */
   readonly mirroredSurfaces: number;
   /** With which such a ray searches the picture for a model. */
@@ -25,6 +29,7 @@ export const QUALITY_SETTINGS: Record<Quality, QualitySettings> = {
     cascadeRadii: [20, 120, 768],
     shadowStepTexels: 2,
     fineDetail: false,
+    sharpMirrors: [],
     mirroredSurfaces: 2,
     marchSteps: 5,
     cloudSteps: 8,
@@ -36,6 +41,7 @@ export const QUALITY_SETTINGS: Record<Quality, QualitySettings> = {
     cascadeRadii: [14, 52, 200, 768],
     shadowStepTexels: 0.25,
     fineDetail: true,
+    sharpMirrors: ['solid', 'windows'],
     mirroredSurfaces: 5,
     marchSteps: 12,
     cloudSteps: 20,
@@ -47,6 +53,7 @@ export const QUALITY_SETTINGS: Record<Quality, QualitySettings> = {
     cascadeRadii: [14, 52, 200, 768],
     shadowStepTexels: 0.25,
     fineDetail: true,
+    sharpMirrors: ['solid', 'water', 'windows'],
     mirroredSurfaces: 12,
     marchSteps: 20,
     cloudSteps: 40,

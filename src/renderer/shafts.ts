@@ -11,7 +11,7 @@ import { BLEND_OVER, describeDraw, type DrawTarget } from '../gpu/target.js';
 import { VIEW_GROUP, type View } from '../gpu/view.js';
 import { HDR_FORMAT } from '../post/attachments.js';
 import { ENVIRONMENT_GROUP, type Environment } from './environment.js';
-import { GENERAL_TERMS, generalTermsFor } from './general-terms.js';
+import { GENERAL_TERMS, generalKindOf } from './general-terms.js';
 import type { QualitySettings } from './quality.js';
 
 /** As `Air` in the shader: on a clear day, and what a haze of 1 or rain of 1 adds. */
@@ -28,7 +28,7 @@ type ShaftKey = readonly [pass: (typeof PASSES)[number], glows: boolean, terms: 
 const generalKey = (pass: ShaftKey[0], terms: number): ShaftKey => [
   pass,
   true,
-  pass === 'marchAir' ? generalTermsFor(terms) : 0,
+  pass === 'marchAir' ? GENERAL_TERMS[generalKindOf(terms)] : 0,
 ];
 const MARCH_TERMS = constants.KEY_TERM | constants.TINT_TERM | constants.MOVING_LIGHTS_TERM | constants.FOG_TERM;
 

@@ -4,7 +4,7 @@ import { KEEP_OPAQUE, type Stage } from '../post/stages.js';
 import type { CameraParts } from './camera-parts.js';
 import { generalKindOf } from './general-terms.js';
 import { beginLayerPass } from './mirrors/layer-pass.js';
-import type { LayerName } from './mirrors/mirrors.js';
+import type { LayerName } from './mirrors/layer-names.js';
 import type { Parts } from './parts.js';
 import type { ShaftScene } from './shafts.js';
 import type { Shot } from './update.js';

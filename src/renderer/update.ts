@@ -73,7 +73,7 @@ export function strikesOf({ light, roofs }: Parts, storm: StormInSight, frame: C
 /** Finds the layers of mirrors that a picture needs. */
 function updateMirrors(own: CameraParts, frame: AimedFrame, visible: VisibleQuads): void {
   const { attachments, view, mirrors, blockMirrors, placed, strikes } = own;
-  const ofBlocks = blockMirrors.update(visible, frame.weather.wetness);
+  const ofBlocks = blockMirrors.update(visible, frame.weather.wetness, frame.focus);
   const found = { ...ofBlocks, solid: unite(ofBlocks.solid, placed.findMirrors()) };
   mirrors.set(frame.showLevels ? {} : found, frame.sample);
   if (!mirrors.isOn) return;

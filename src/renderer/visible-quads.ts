@@ -7,6 +7,7 @@ import { QUAD_CUT, QUAD_GROUPS, QUAD_WORDS, type QuadKind } from '../world/quads
 import type { StoredMesh } from './quad-store.js';
 
 export const QUADS_PER_DRAW = 16384;
+const TOP = 3;
 /** So far that its lines of sight are as good as parallel. */
 const PARALLEL_DISTANCE = 2 ** 24;
 
@@ -76,6 +77,11 @@ export class VisibleQuads {
       else if (withBacks) drawGroups(pass, mesh, 0, 6);
       else this.#drawFronts(pass, mesh);
     }
+  }
+
+  /** The opaque faces that point up. */
+  drawTops(pass: GPURenderPassEncoder, meshes: readonly StoredMesh[]): void {
+    for (const mesh of meshes) if (seesFace(this.eye, mesh.box, TOP)) drawGroups(pass, mesh, TOP, TOP + 1);
   }
 
   /** The opaque faces that close a cut and are turned to the eye, with the others of their groups. */

@@ -59,13 +59,13 @@ export function isDense({ material, alpha, textures }: Block): boolean {
 
 /** Blocks with the same look show no face between them: two kinds of water, or of leaves. */
 function lookOf(block: Block, id: number): string {
-  const { material, color, alpha, textures, model, fluid } = block;
+  const { material, color, alpha, textures, model, fluid, ior } = block;
   const shape = boxesOf(block);
   if (model) return String(id);
   if (fluid !== undefined && material !== 'water') return JSON.stringify([fluid]);
   if (material === 'water' || (material === 'cutout' && isDense(block))) return JSON.stringify([material, shape]);
   return material === 'glass' && Object.keys(textures).length === 0
-    ? JSON.stringify([shape, color, alpha])
+    ? JSON.stringify([shape, color, alpha, ior])
     : String(id);
 }
 

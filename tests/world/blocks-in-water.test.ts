@@ -253,5 +253,6 @@ test('a ray and an eye find the water around a block', () => {
 
   const bounds = { origin: [0, 0, 0], size: [4, 4, 4] };
   const [under, beside, above] = [0.5, 1.5, 1.9].map((y) => waterAround(world, [1.1, y, 0.1], bounds));
-  expect([under?.top, beside, above]).toEqual([1.875, under, undefined]);
+  expect(under).toHaveLength(4);
+  expect([beside, above]).toEqual([under, undefined]);
 });

@@ -7,7 +7,7 @@ import package::renderer::environment::{environment, FLASH_TERM, has, KEY_TERM, 
 import package::renderer::screen::positionAt;
 import package::renderer::shading::air::throughAirOrWater;
 import package::renderer::shading::reach::reachOfLevels;
-import package::renderer::shading::scene_light::keyVisibility;
+import package::renderer::shading::scene_light::quickKeyVisibility;
 import package::renderer::shading::surface::mattSurface;
 import package::renderer::shading::terms::{fillTerm, flashTerm, keyTerm, lampTerm, MOTE_BEAM_SHARE, skyTerm};
 import package::renderer::shading::water_light::{DIVERS_SIGHT, unpackWater, WATER_SCATTERING, waterTransmittance};
@@ -41,7 +41,7 @@ fn lightInWater(entry: vec3f, direction: vec3f, isDiving: bool) -> vec3f {
   } else {
     caught += fillTerm(white, sky, reach.sky);
     if has(KEY_TERM) {
-      sunlit = keyVisibility(white) * reach.isOpen;
+      sunlit = quickKeyVisibility(position, white.normal) * reach.isOpen;
     }
   }
   caught += keyTerm(white, sky, sunlit);

@@ -4,15 +4,15 @@
 import package::flood::sample::{floodBrightness, floodSample};
 import package::gpu::fullscreen::{coverScreen, ScreenPoint};
 import package::gpu::view::{sightTo, view};
-import package::renderer::environment::{CASCADES, comparing, environment, FOG_TERM, has, KEY_TERM, levelsIn, light, lightWindow, MOVING_LIGHTS_TERM, shadowDepths, shadowFrames, shadowTints, sky, TINT_TERM, tintSampler};
+import package::renderer::environment::{environment, FOG_TERM, has, KEY_TERM, levelsIn, light, lightWindow, MOVING_LIGHTS_TERM, sky};
 import package::renderer::shading::fog::fogShare;
 import package::renderer::shading::model_boxes::IN_AIR;
 import package::renderer::shading::moving_lights::movingLightsTerm;
 import package::renderer::shading::reach::opennessAt;
+import package::renderer::shading::scene_light::quickKeyVisibility;
 import package::renderer::shading::surface::mattSurface;
 import package::renderer::shading::terms::LAMP_LIGHT;
 import package::renderer::water_front::waterNearness;
-import package::shadows::shadow_map::{shadowPoint, shadowTap, shadowTint};
 
 override GLOWS = true;
 
@@ -56,24 +56,13 @@ fn positionSeen(pixel: vec2u) -> vec3f {
   return point.xyz / point.w;
 }
 
-fn sunInAir(position: vec3f) -> vec3f {
-  let passed = vec4f(distance(position, environment.focus)) > environment.cascadeReaches;
-  let frame = shadowFrames[min(dot(vec4u(passed), vec4u(1u)), CASCADES - 1u)];
-  let point = shadowPoint(frame, view.origin, position, vec3f());
-  var visibility = vec3f(shadowTap(shadowDepths, comparing, frame.layer, point));
-  if has(TINT_TERM) && frame.isTinted == 1u {
-    visibility *= shadowTint(shadowTints, tintSampler, frame.layer, point);
-  }
-  return mix(vec3f(1.0), visibility, point.inside);
-}
-
 // The share of the sun's light that a block of air scatters here.
 fn sunlitDensity(position: vec3f, skyLevel: f32) -> vec3f {
   if skyLevel == 0.0 {
     return vec3f();
   }
   let openness = saturate((skyLevel - COVER_LEVELS.x) / (COVER_LEVELS.y - COVER_LEVELS.x));
-  return sunInAir(position) * mix(air.coveredDensity, air.openDensity, openness);
+  return quickKeyVisibility(position, vec3f()) * mix(air.coveredDensity, air.openDensity, openness);
 }
 
 fn lampsInAir(position: vec3f) -> vec3f {

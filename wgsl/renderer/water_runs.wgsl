@@ -1,7 +1,7 @@
 // The stretches of a ray that lie in water.
 
 import package::gpu::view::view;
-import package::grid::cells::{traceId, TraceMedium, traceMedium};
+import package::grid::cells::{traceId, traceMedium, TraceMedium};
 import package::grid::line::{TRACE_NO_AXIS, TracePlace, traceStep};
 import package::grid::trace::{TRACE_SEEN, traceGoesOn, TraceOptions, TraceRay, traceSeek, TraceSpan, traceStart, TraceStart, TraceWalk, traceWorldCell};
 import package::renderer::environment::{blockIds, bricks, HALO, lightWindow, optics, traceWindow};

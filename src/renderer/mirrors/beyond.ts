@@ -13,7 +13,7 @@ import type { QualitySettings } from '../quality.js';
 /** As many as `Things` holds. */
 const MOST_BALLS = 256;
 /** The side of the sky's map, as a share of the picture's height, and its limits. */
-const SKY_MAP_SHARE = 0.5;
+const SKY_MAP_SHARE = 0.4;
 const SKY_MAP_SIDES = [32, 512];
 
 export interface BeyondState {

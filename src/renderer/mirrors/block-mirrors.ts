@@ -2,6 +2,9 @@
 import shader from '../../../wgsl/renderer/block_mirrors.wgsl';
 import { constants as picks } from '../../../wgsl/renderer/block_point.wgsl';
 import { constants as finish } from '../../../wgsl/renderer/shading/finish.wgsl';
+import type { Box } from '../../core/box.js';
+import { clamp } from '../../core/scalar.js';
+import { distance, type Vec3 } from '../../core/vector.js';
 import { PipelineFamily } from '../../gpu/pipeline-family.js';
 import { BLEND_OVER, BLEND_UNDER, describeDraw, type DrawPipelineOptions, type DrawTarget } from '../../gpu/target.js';
 import { VIEW_GROUP, type View } from '../../gpu/view.js';
@@ -12,9 +15,9 @@ import { GEOMETRY_GROUP } from '../geometry.js';
 import type { PaletteNeeds } from '../materials.js';
 import type { Parts } from '../parts.js';
 import type { StoredMesh } from '../quad-store.js';
-import type { VisibleQuads } from '../visible-quads.js';
+import { drawnBoxOf, type VisibleQuads } from '../visible-quads.js';
 import { IMAGE_GROUP, LAYER_TARGET, RAYS_GROUP } from './groups.js';
-import type { LayerName } from './mirrors.js';
+import type { LayerName } from './layer-names.js';
 import { mirrorsIn, unite, type MeshMirrors, type Roughness } from './roughness.js';
 
 type Job =
@@ -31,6 +34,12 @@ export type BlockMirrorKey = readonly [job: Job, kind: QuadKind, maps: number, c
 
 const SOLID_KINDS = ['opaque', 'model', 'cutout'] as const;
 const WET_GROUND: Roughness = [finish.WET_ROUGHNESS, finish.WET_ROUGHNESS];
+
+const distanceTo = ({ origin, size }: Box, point: Vec3): number =>
+  distance(
+    point,
+    point.map((value, axis) => clamp(value, origin[axis], origin[axis] + size[axis])),
+  );
 
 const keyOf = (job: Job, kind: QuadKind, needs: PaletteNeeds): BlockMirrorKey => [
   job,
@@ -121,6 +130,8 @@ export class BlockMirrors {
   readonly #environment: Environment;
   #visible!: VisibleQuads;
   #meshes!: Record<keyof MeshMirrors, readonly StoredMesh[]>;
+  /** Those that mirror only where it has rained on them. */
+  #onlyWet: readonly StoredMesh[] = [];
 
   constructor(parts: Parts, view: View, environment: Environment) {
     this.#parts = parts;
@@ -129,10 +140,14 @@ export class BlockMirrors {
   }
 
   /** Finds what mirrors in a picture, and returns how rough each layer of it is. */
-  update(visible: VisibleQuads, wetness: number): Record<LayerName, Roughness> {
+  update(visible: VisibleQuads, wetness: number, focus: Vec3): Record<LayerName, Roughness> {
     const { grid, geometry, quality } = this.#parts;
     const { hasSheen } = geometry.materials;
-    const wet = quality.fineDetail && wetness > 0 && visible.meshes.length > 0 ? WET_GROUND : undefined;
+    const isRaining = quality.fineDetail && wetness > 0;
+    const near = isRaining
+      ? visible.meshes.filter((mesh) => distanceTo(drawnBoxOf(mesh), focus) < finish.WET_TRACED_FAR)
+      : [];
+    const wet = near.length > 0 ? WET_GROUND : undefined;
     const meshes: Record<keyof MeshMirrors, StoredMesh[]> = { solid: [], lenses: [], windows: [], water: [] };
     const found: Record<keyof MeshMirrors, Roughness> = {
       solid: wet,
@@ -149,7 +164,8 @@ export class BlockMirrors {
       }
     }
     this.#visible = visible;
-    this.#meshes = { ...meshes, solid: wet ? visible.meshes : meshes.solid };
+    this.#meshes = meshes;
+    this.#onlyWet = near.filter((mesh) => !mirrorsIn(mesh, grid.world.palette, hasSheen).solid);
     // At low quality a window only guesses at what it mirrors.
     return {
       solid: unite(found.solid, found.lenses),
@@ -183,18 +199,25 @@ export class BlockMirrors {
   }
 
   #drawSolid(pass: GPURenderPassEncoder, job: Job): void {
-    const { hasSheen } = this.#parts.geometry.materials;
-    for (const kind of SOLID_KINDS) if (kind !== 'cutout' || hasSheen) this.#draw(pass, job, kind, this.#meshes.solid);
+    for (const kind of SOLID_KINDS) this.#draw(pass, job, kind, this.#meshes.solid);
+    this.#draw(pass, job, 'model', this.#onlyWet);
+    if (this.#onlyWet.length === 0) return;
+    this.#use(pass, job, 'opaque');
+    this.#visible.drawTops(pass, this.#onlyWet);
   }
 
   #draw(pass: GPURenderPassEncoder, job: Job, kind: QuadKind, meshes: readonly StoredMesh[]): void {
     if (!this.#visible.has(kind, meshes)) return;
+    this.#use(pass, job, kind);
+    this.#visible.draw(pass, kind, false, meshes);
+  }
+
+  #use(pass: GPURenderPassEncoder, job: Job, kind: QuadKind): void {
     const { geometry, pipelines } = this.#parts;
     pass.setPipeline(pipelines.blockMirrors.get(...keyOf(job, kind, geometry.materials)));
     pass.setBindGroup(0, this.#view.bindGroup);
     geometry.bind(pass);
     if (job === 'waterFrontBlock') this.#environment.bindWithoutWater(pass);
     else this.#environment.bind(pass);
-    this.#visible.draw(pass, kind, false, meshes);
   }
 }

@@ -17,6 +17,7 @@ function flagsOf(block: Block): number {
     [constants.FORM_MODEL, block.model],
     [constants.FORM_FILLS_CELL, fillsCell(block) && (kind === 'opaque' || kind === 'glass')],
     [constants.FORM_FLUID, block.fluid !== undefined],
+    [constants.FORM_WET, block.material === 'water' || block.standsIn !== undefined],
     [constants.FORM_SOLID, isSolid(block)],
   ];
   return flags.reduce((all, [flag, isSet]) => (isSet ? all | flag : all), 0);

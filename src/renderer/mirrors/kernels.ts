@@ -12,6 +12,7 @@ import { group as paletteGroup } from '../../../wgsl/renderer/palette.wgsl';
 import { joined, only, withRowOf, type BindingGroup } from '../../gpu/bindings.js';
 import { PipelineFamily } from '../../gpu/pipeline-family.js';
 import { pipelineLayout, type Shader } from '../../gpu/pipelines.js';
+import { GENERAL_TERMS, generalKindOf } from '../general-terms.js';
 import { LIGHTING_MODES, type LightingMode } from '../lighting-modes.js';
 import type { PaletteNeeds } from '../materials.js';
 import { IMAGE_GROUP, IMAGE_OVER_OPAQUE_GROUP } from './groups.js';
@@ -34,16 +35,39 @@ export const ownGroups = (): Record<KernelName, BindingGroup> => ({
   blurImage: joined(joined(IMAGE_GROUP, tilesGroup), withRowOf(blurGroup, 'stride')),
 });
 
-/** A ray's hit has no place in the atlas of the `rays` mode, and no derivatives for a normal map. */
-export function traceKey(mode: LightingMode, frameTerms: number, needs: PaletteNeeds): TraceKey {
-  const unused = terms.UNDERWATER_TERM | terms.WATER_TERM | terms.MIRRORS_TERM | terms.GLASS_MIRRORS_TERM;
-  const allMaps = [...needs.maps.values()].reduce((all, bits) => all | bits, 0);
+/** A ray's hit has no vertices, and no place in the atlas of the `rays` mode. */
+const modeOfHits = (mode: LightingMode): number =>
+  LIGHTING_MODES.indexOf(mode === 'rays' || mode === 'vertex' ? 'flood' : mode);
+
+const termsFor = (mode: LightingMode, kind: number): number =>
+  GENERAL_TERMS[kind] & ~(mode === 'bounced' ? 0 : terms.BOUNCED_TERM);
+
+/** Nor has it derivatives for a normal map. */
+const FLAT_MAPS = /* @__PURE__ */ (() => maps.ROUGHNESS_MAPS | maps.GLOW_MAPS | maps.TINTS | maps.TINT_MASKS)();
+
+/** The kernel that serves any frame and any palette. */
+export const generalTraceKey = (mode: LightingMode): TraceKey => [
+  'traceMirrors',
+  modeOfHits(mode),
+  termsFor(mode, 1),
+  FLAT_MAPS,
+  1,
+];
+
+/** It is too large to compile for each set of terms, so of those it minds only moving lights. */
+export function specialTraceKey(
+  mode: LightingMode,
+  frameTerms: number,
+  { maps: byKind, kindsInCells }: PaletteNeeds,
+): TraceKey {
+  const used = [...byKind.values()].reduce((all, bits) => all | bits, 0);
+  const hasFacets = kindsInCells.has('model') || kindsInCells.has('glass');
   return [
     'traceMirrors',
-    LIGHTING_MODES.indexOf(mode === 'rays' ? 'flood' : mode),
-    frameTerms & ~unused,
-    allMaps & ~maps.NORMAL_MAPS,
-    Number(needs.kindsInCells.has('model') || needs.kindsInCells.has('glass')),
+    modeOfHits(mode),
+    termsFor(mode, generalKindOf(frameTerms)),
+    used & FLAT_MAPS,
+    Number(hasFacets),
   ];
 }
 

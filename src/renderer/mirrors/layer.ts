@@ -5,6 +5,7 @@ import type { Resources } from '../../gpu/resources.js';
 import type { View } from '../../gpu/view.js';
 import type { QualitySettings } from '../quality.js';
 import type { CheckedSample } from '../sample.js';
+import type { LayerName } from './layer-names.js';
 import type { Roughness } from './roughness.js';
 
 export const MOST_BLUR_PASSES = 8;
@@ -26,12 +27,14 @@ export class MirrorLayer {
   blurPasses = 0;
   readonly uniforms: GPUBuffer;
   readonly #queue: GPUQueue;
-  readonly #quality: QualitySettings;
+  readonly #isSharp: boolean;
+  readonly #mostSurfaces: number;
 
-  constructor(resources: Resources, quality: QualitySettings) {
+  constructor(resources: Resources, name: LayerName, quality: QualitySettings) {
     this.uniforms = resources.uniform('mirror layer', MIRROR_LAYER.size);
     this.#queue = resources.device.queue;
-    this.#quality = quality;
+    this.#isSharp = quality.sharpMirrors.includes(name);
+    this.#mostSurfaces = quality.mirroredSurfaces;
   }
 
   set(roughness: Roughness, view: View, sample: CheckedSample | undefined): void {
@@ -39,7 +42,7 @@ export class MirrorLayer {
     if (!roughness) return;
     const [least, most] = roughness;
     const { index: sampleIndex = 0, count: sampleCount = 1 } = sample ?? {};
-    const isCoarse = !sample && (!this.#quality.fineDetail || least >= COARSE_ROUGHNESS);
+    const isCoarse = !sample && (!this.#isSharp || least >= COARSE_ROUGHNESS);
     this.size = view.size.map((side) => (isCoarse ? Math.ceil(side / 2) : side));
     const height = this.size[1];
     // In radians. The usual camera sees about one from top to bottom, and a longer lens only reaches the limit sooner.
@@ -48,7 +51,7 @@ export class MirrorLayer {
     this.blurPasses = mostBlur < LEAST_BLUR ? 0 : Math.min(passesFor(mostBlur), MOST_BLUR_PASSES);
     const values = {
       size: this.size,
-      mostSurfaces: this.#quality.mirroredSurfaces,
+      mostSurfaces: this.#mostSurfaces,
       mostBlur,
       sampleIndex,
       sampleCount,

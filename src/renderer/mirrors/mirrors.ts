@@ -1,5 +1,4 @@
 // A camera's traced mirror images. The layers take turns in one pair of textures: each is traced, and then shown.
-import { constants as termBits } from '../../../wgsl/renderer/environment.wgsl';
 import { constants } from '../../../wgsl/renderer/mirrors/texels.wgsl';
 import { Bindings, UNIFORM_STRIDE, type Bindable, type BindingGroup } from '../../gpu/bindings.js';
 import { timedPass, type PassTimer } from '../../gpu/pass-timer.js';
@@ -11,7 +10,8 @@ import type { Parts } from '../parts.js';
 import type { CheckedSample } from '../sample.js';
 import { Beyond } from './beyond.js';
 import { IMAGE_GROUP, IMAGE_OVER_OPAQUE_GROUP, LAYER_TARGET, RAYS_GROUP } from './groups.js';
-import { ownGroups, sceneGroups, traceKey, type KernelName } from './kernels.js';
+import { generalTraceKey, ownGroups, sceneGroups, specialTraceKey, type KernelName } from './kernels.js';
+import { LAYER_NAMES, type LayerName } from './layer-names.js';
 import { beginLayerPass, clearing, layerTexture } from './layer-pass.js';
 import { MirrorLayer, MOST_BLUR_PASSES } from './layer.js';
 import type { Roughness } from './roughness.js';
@@ -21,10 +21,6 @@ const { MIRROR_TILE } = constants;
 const TILE_COUNTS_BYTES = 16;
 /** Along each side of a workgroup of `findTiles`. */
 const FINDER_TILES = 8;
-
-/** `solid` also has the glass that bends. */
-export type LayerName = 'solid' | 'water' | 'windows';
-const LAYER_NAMES: readonly LayerName[] = ['solid', 'water', 'windows'];
 
 export interface MirrorScene {
   readonly attachments: Attachments;
@@ -49,8 +45,8 @@ export class Mirrors {
 
   constructor(resources: Resources, parts: Parts, scene: MirrorScene) {
     const { device } = resources;
-    const layer = (): MirrorLayer => new MirrorLayer(resources, parts.quality);
-    this.layers = { solid: layer(), water: layer(), windows: layer() };
+    const layer = (name: LayerName): MirrorLayer => new MirrorLayer(resources, name, parts.quality);
+    this.layers = { solid: layer('solid'), water: layer('water'), windows: layer('windows') };
     this.beyond = new Beyond(resources, parts.quality);
     this.#resources = resources;
     this.#parts = parts;
@@ -149,9 +145,9 @@ export class Mirrors {
     const [across, down] = size.map((side) => Math.ceil(side / (MIRROR_TILE * FINDER_TILES)));
     pass.dispatchWorkgroups(across, down);
 
-    const keyFor = (terms: number): ReturnType<typeof traceKey> =>
-      traceKey(lighting.shown[0], terms, geometry.materials);
-    pass.setPipeline(pipelines.mirrors.prefer(keyFor(environment.terms), keyFor(termBits.ANY_TERMS)));
+    const [mode] = lighting.shown;
+    const best = specialTraceKey(mode, environment.terms, geometry.materials);
+    pass.setPipeline(pipelines.mirrors.prefer(best, generalTraceKey(mode)));
     bind('traceMirrors', 0);
     pass.dispatchWorkgroupsIndirect(tiles, 0);
 

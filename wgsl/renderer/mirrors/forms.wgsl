@@ -29,6 +29,8 @@ const FORM_FILLS_CELL = 16u;
 const FORM_FLUID = 32u;
 // No light gets into its cell, so its inner faces take that of the next.
 const FORM_SOLID = 64u;
+// Its cell has water in it.
+const FORM_WET = 128u;
 
 struct FormBox {
   low: vec3f,
@@ -237,7 +239,8 @@ fn isGap(met: Met, point: BlockPoint, width: f32) -> bool {
     return false;
   }
   let texel = samplePicture(colorCoordinates(point), mat2x2f(width, 0.0, 0.0, width), point.picture);
-  return texel.color.a * point.color.a + texel.threshold < 1.0;
+  // One ray cannot average fine holes in dense leaves, which would twinkle.
+  return texel.color.a * point.color.a + max(texel.threshold, 0.5) < 1.0;
 }
 
 // A line of sight. It stands for a cone, which is `width` wide at its start and gains `spread` with each block.
@@ -248,13 +251,20 @@ struct Gaze {
   spread: f32,
 }
 
-// With an id of 0, its distance is that at which it leaves the bounds.
-fn firstBlock(gaze: Gaze) -> Met {
+struct FirstBlock {
+  // With an id of 0, its distance is that at which the line leaves the bounds.
+  met: Met,
+  // There is no water past this distance.
+  wetReach: f32,
+}
+
+fn firstBlock(gaze: Gaze) -> FirstBlock {
   let start = startSeeing(gaze.start, gaze.direction, ENDLESS);
   let span = start.span;
   var walk = start.walk;
   var met = Met();
   var after = 0.0;
+  var wetEnd = 0.0;
   var isOver = false;
   loop {
     let found = traceSeek(bricks, traceWindow, span, walk, SEEING);
@@ -262,6 +272,7 @@ fn firstBlock(gaze: Gaze) -> Met {
     let cell = traceWorldCell(span, walk);
     let id = select(0u, traceId(blockIds, traceWindow, cell), found.isMatter);
     met = meetInCell(cell, id, Local(gaze.start - vec3f(cell - view.origin), gaze.direction, after));
+    wetEnd = select(wetEnd, stepped(span, walk).place.time, (forms[id].flags & FORM_WET) != 0u);
     isOver = !found.isMatter || met.distance < ENDLESS;
     let mayHaveGap = met.distance < ENDLESS && (forms[id].flags & (FORM_CUTOUT | FORM_GLASS | FORM_MODEL)) != 0u;
     if mayHaveGap && isGap(met, pointOf(met, gaze.start + gaze.direction * met.distance), gaze.width + gaze.spread * met.distance) {
@@ -279,5 +290,5 @@ fn firstBlock(gaze: Gaze) -> Met {
   if met.id == 0u {
     met.distance = max(span.end, 0.0) / span.line.timeScale;
   }
-  return met;
+  return FirstBlock(met, wetEnd / span.line.timeScale);
 }

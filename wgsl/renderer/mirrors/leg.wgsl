@@ -11,7 +11,7 @@ import package::renderer::maps::{MAPS, TINTS};
 import package::renderer::media::BORDER_STEP;
 import package::renderer::mirrors::forms::{firstBlock, FORM_FILLS_CELL, FormBox, forms, Gaze, isCutout, isGlass, Met, pointOf, pointOnBox};
 import package::renderer::palette::{materials, plainTint, tintAt, UNTINTED};
-import package::renderer::quads::{faceNormal, isFacet, QUAD_CROSSED};
+import package::renderer::quads::{boxCoordinates, faceNormal, isFacet, QUAD_CROSSED};
 import package::renderer::shading::surface::Surface;
 import package::renderer::shading::water_light::unpackWater;
 import package::renderer::water::{tiltAt, waterBends, waterIor, waterMaterial};
@@ -39,8 +39,9 @@ fn waterAt(word: u32, id: u32, position: vec3f) -> vec4f {
 fn nextLeg(gaze: Gaze) -> Leg {
   // Water ends at a block's face without a surface of its own.
   const SHORT_OF_BLOCK = 0.004;
-  let block = firstBlock(gaze);
-  let start = startSeeing(gaze.start, gaze.direction, max(block.distance - SHORT_OF_BLOCK, 0.0));
+  let first = firstBlock(gaze);
+  let block = first.met;
+  let start = startSeeing(gaze.start, gaze.direction, clamp(block.distance - SHORT_OF_BLOCK, 0.0, first.wetReach + SHORT_OF_BLOCK));
   let run = nextWaterRun(start.span, start.walk);
   if run.medium.water == 0u {
     return Leg(block, false, 0.0, vec4f());
@@ -74,6 +75,15 @@ fn iorAround(met: Met, point: BlockPoint) -> f32 {
   return select(1.0, materials[id].ior, id != met.id && fills);
 }
 
+// As `stepsOf` gives them for a pixel: a cone's footprint on a face is drawn out along the line of sight.
+fn stepsOfCone(point: BlockPoint, direction: vec3f, width: f32) -> mat2x2f {
+  const LEAST_FACING = 0.05;
+  let normal = normalOf(point);
+  let slanted = width / select(max(abs(dot(normal, direction)), LEAST_FACING), 1.0, (point.bits & QUAD_CROSSED) != 0u);
+  let along = normalize(boxCoordinates(direction, normal) + vec2f(1e-6, 0.0));
+  return mat2x2f(along * slanted, vec2f(-along.y, along.x) * width);
+}
+
 fn land(gaze: Gaze, leg: Leg) -> Landing {
   let met = leg.met;
   let position = gaze.start + gaze.direction * met.distance;
@@ -83,8 +93,7 @@ fn land(gaze: Gaze, leg: Leg) -> Landing {
   }
   let normal = normalOf(point);
   let width = gaze.width + gaze.spread * met.distance;
-  let slanted = width / select(max(abs(dot(normal, gaze.direction)), 0.05), 1.0, (point.bits & QUAD_CROSSED) != 0u);
-  var look = flatLookAt(point, mat2x2f(slanted, 0.0, 0.0, width));
+  var look = flatLookAt(point, stepsOfCone(point, gaze.direction, width));
   let ior = materials[met.id].ior;
   var landing = Landing(point, Surface(), select(-normal, normal, met.isFront), 1.0);
   if leg.endsAtWater {

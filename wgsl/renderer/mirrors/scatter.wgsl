@@ -8,17 +8,31 @@ import package::renderer::screen::onScreen;
 // A roughness of 1 tilts normals by this much, as a standard deviation along each axis. It matches the median of GGX.
 const ROUGH_SLOPE = 0.85;
 
-// In a still, a normal that a rough surface may have: the next of a sequence that covers them evenly (Roberts's R2).
+// Of Roberts's sequence, which covers a square evenly.
+const R2_STEPS = vec2f(0.7548777, 0.5698403);
+
+fn tilted(direction: vec3f, slopes: vec2f) -> vec3f {
+  let across = normalize(cross(direction, select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), abs(direction.y) > 0.9)));
+  return normalize(direction + slopes.x * across + slopes.y * cross(direction, across));
+}
+
+// In a still, a normal that a rough surface may have.
 fn scattered(normal: vec3f, roughness: f32, seed: u32) -> vec3f {
   if layer.sampleCount == 1u {
     return normal;
   }
   let shift = vec2f(hashToUnit(hashPair(seed, 0u)), hashToUnit(hashPair(seed, 1u)));
-  let even = fract(shift + f32(layer.sampleIndex) * vec2f(0.7548777, 0.5698403));
+  let even = fract(shift + f32(layer.sampleIndex) * R2_STEPS);
   let slope = ROUGH_SLOPE * roughness * roughness * sqrt(-2.0 * log(max(even.x, 1e-4)));
-  let across = normalize(cross(normal, select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), abs(normal.y) > 0.9)));
   let turn = radians(360.0) * even.y;
-  return normalize(normal + slope * (cos(turn) * across + sin(turn) * cross(normal, across)));
+  return tilted(normal, slope * vec2f(cos(turn), sin(turn)));
+}
+
+// Turns a ray by up to half the angle `spread` between texels, by a pattern that is fixed on the screen, if a blur will hide that.
+// Otherwise a whole row of rays would cross a lamp's edge at once, and the lamp would pulse as the eye moves.
+fn dithered(direction: vec3f, texel: vec2u, spread: f32, roughness: f32) -> vec3f {
+  let shift = fract(vec2f(dot(vec2f(texel), R2_STEPS), dot(vec2f(texel.yx), R2_STEPS))) - 0.5;
+  return tilted(direction, shift * min(spread, ROUGH_SLOPE * roughness * roughness));
 }
 
 // Mirrored about `normal`, but never into the surface whose own normal is `outward`.

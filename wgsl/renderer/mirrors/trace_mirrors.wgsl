@@ -6,7 +6,7 @@ import package::renderer::environment::environment;
 import package::renderer::media::BORDER_STEP;
 import package::renderer::mirrors::follow::{follow, Path};
 import package::renderer::mirrors::forms::Gaze;
-import package::renderer::mirrors::scatter::{blurOf, mirrored, scattered};
+import package::renderer::mirrors::scatter::{blurOf, dithered, mirrored, scattered};
 import package::renderer::mirrors::texels::{CURVED, layer, MIRROR_TILE, mirrorKey, mirrorTexels, packBlur, unpackMirrorRay};
 import package::renderer::mirrors::tiles::{texelOf, written};
 import package::renderer::quads::faceNormal;
@@ -31,7 +31,7 @@ fn traceMirrors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
   if ray.bends {
     gaze.start = position - sight.direction * lift / max(-dot(sight.direction, outward), 0.1);
   } else {
-    gaze.direction = mirrored(sight.direction, scattered(ray.normal, ray.roughness, seed), outward);
+    gaze.direction = mirrored(dithered(sight.direction, texel, gaze.spread, ray.roughness), scattered(ray.normal, ray.roughness, seed), outward);
   }
   let first = Path(gaze, vec3f(1.0), max(sight.away - environment.airStart, 0.0), layer.mostSurfaces + 2u * u32(ray.bends), false, false, false, 0.0);
   let followed = follow(first, ray.bends, seed);

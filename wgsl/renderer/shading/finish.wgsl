@@ -18,6 +18,9 @@ const GLOWING_TEXELS = vec2f(0.2, 0.7);
 // Water fills a surface's pores, and leaves a broken film on its top.
 const WET_DARKENING = 0.3;
 const WET_ROUGHNESS = 0.24;
+// In blocks: what wet ground mirrors is traced up to the first distance, and guessed past the second.
+const WET_TRACED_NEAR = 28.0;
+const WET_TRACED_FAR = 40.0;
 // In blocks below its column's roof: a little less than one, which takes in the sides of the topmost block.
 const EXPOSED_DEPTH = 0.91;
 // A little blue, and darker than real snow, which would burn out at noon.
@@ -72,8 +75,10 @@ fn tracesWetGround() -> bool {
 // Leaves the mirror image of a solid surface to be traced and added later, if this frame does so. `roughness` is its own, when dry.
 fn awaitingMirror(surface: Surface, roughness: f32, isGround: bool) -> Surface {
   var awaiting = surface;
-  if has(MIRRORS_TERM) && (roughness < MATT_ROUGHNESS || (isGround && tracesWetGround())) {
-    awaiting.mirrorKnown = tracedShare(surface.roughness);
+  if has(MIRRORS_TERM) {
+    let nearness = 1.0 - smoothstep(WET_TRACED_NEAR, WET_TRACED_FAR, distance(surface.position, environment.focus));
+    let asGround = nearness * f32(isGround && tracesWetGround());
+    awaiting.mirrorKnown = tracedShare(surface.roughness) * select(asGround, 1.0, roughness < MATT_ROUGHNESS);
   }
   return awaiting;
 }

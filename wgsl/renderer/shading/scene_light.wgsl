@@ -64,6 +64,18 @@ fn keyVisibility(surface: Surface) -> vec3f {
   return visibility;
 }
 
+// By one tap of one cascade. `lift` is as for `shadowPoint`.
+fn quickKeyVisibility(position: vec3f, lift: vec3f) -> vec3f {
+  let passed = vec4f(distance(position, environment.focus)) > environment.cascadeReaches;
+  let frame = shadowFrames[min(dot(vec4u(passed), vec4u(1u)), CASCADES - 1u)];
+  let point = shadowPoint(frame, view.origin, position, lift);
+  var visibility = vec3f(shadowTap(shadowDepths, comparing, frame.layer, point));
+  if has(TINT_TERM) && frame.isTinted == 1u {
+    visibility *= shadowTint(shadowTints, tintSampler, frame.layer, point);
+  }
+  return mix(vec3f(1.0), visibility, point.inside);
+}
+
 fn flashVisibility(surface: Surface, reach: Reach) -> f32 {
   if !has(FINE_DETAIL_TERM) {
     return reach.sky;
@@ -143,7 +155,7 @@ fn quickLight(surface: Surface, outward: vec3f) -> Light {
   }
   sum[1] *= 1.0 - surface.mirrorKnown;
   if has(KEY_TERM) {
-    sum += keyTerm(surface, sky, keyVisibility(surface) * reach.isOpen);
+    sum += keyTerm(surface, sky, quickKeyVisibility(surface.position, liftOf(surface, sky.keyDirection)) * reach.isOpen);
   }
   return sum;
 }

@@ -1,9 +1,10 @@
 // What water does to light: it dims each colour by the length that it goes, and its ripples gather the sun into caustics.
 
-import package::gpu::view::{pixelWidth, sightTo, view};
-import package::grid::cells::{traceId, TraceMedium, traceMedium};
+import package::gpu::view::view;
+import package::grid::cells::{traceId, traceMedium, TraceMedium};
 import package::grid::roofs::roofHeight;
-import package::renderer::environment::{blockIds, environment, optics, roofs, roofWindow, sky, traceWindow};
+import package::renderer::environment::{blockIds, optics, roofs, roofWindow, traceWindow};
+import package::renderer::shading::caustics::caustics;
 
 // A water's alpha is the share that this many blocks of it hide of its own colour. Other colours go up to this much faster.
 const WATER_ALPHA_DEPTH = 6.0;
@@ -16,19 +17,6 @@ const DIVERS_SIGHT = 0.6;
 const WATER_SCATTERING = 2.5;
 // How far up the surface is looked for, where something else is above it.
 const MOST_SOUNDED_CELLS = 24;
-
-// Caustics are three sets of bright lines, each bent by the waves of the others. A wave has whole numbers of crests in
-// this many blocks along x and z, and of swings in a TIME_PERIOD, so it is exact anywhere and at any time.
-const CAUSTIC_TILE = 64;
-const CAUSTIC_LINES = mat2x3f(71.0, -29.0, -43.0, 9.0, 67.0, -56.0);
-const CAUSTIC_WAVES = mat2x3f(-13.0, 47.0, -31.0, 53.0, -19.0, -37.0);
-const CAUSTIC_SWELL = mat2x3f(17.0, -7.0, -12.0, 5.0, -19.0, 16.0);
-const CAUSTIC_HERTZ = mat3x3f(0.125, -0.09375, 0.15625, 0.40625, -0.34375, 0.28125, -0.1875, 0.21875, 0.15625);
-// In radians: how far the waves and the swell move a line.
-const CAUSTIC_BENDS = vec2f(1.0, 2.2);
-// From 0 for even light towards 1 for lines of no width. They come into focus by the first depth, and blur past the second.
-const CAUSTIC_SHARPNESS = 0.62;
-const CAUSTIC_DEPTHS = vec2f(1.5, 24.0);
 
 // What is left of each colour after `blocks` of water. `water` is not premultiplied.
 fn waterTransmittance(water: vec4f, blocks: f32) -> vec3f {
@@ -45,30 +33,6 @@ fn unpackWater(word: u32) -> vec4f {
 fn mediumIn(cell: vec3i) -> TraceMedium {
   let isKnown = all((cell >= traceWindow.low) & (cell < traceWindow.high));
   return traceMedium(optics, select(0u, traceId(blockIds, traceWindow, cell), isKnown));
-}
-
-// The Poisson kernel: a ridge at each turn of `phases`, whose mean is 1 however sharp it is.
-fn ridges(phases: vec3f, sharpness: f32) -> vec3f {
-  return (1.0 - sharpness * sharpness) / (1.0 + sharpness * sharpness - 2.0 * sharpness * cos(phases));
-}
-
-fn wavePhases(crests: mat2x3f, hertz: vec3f, place: vec2f) -> vec3f {
-  return radians(360.0) * fract(crests * place / f32(CAUSTIC_TILE) + fract(hertz * environment.time));
-}
-
-// What the sun's light is multiplied by. Its mean is 1.
-fn caustics(position: vec3f, depth: f32) -> f32 {
-  // One pattern all along a sunbeam, which water has bent to be at least this steep.
-  const LEAST_RISE = 0.66;
-  let slant = sky.keyDirection.xz / max(sky.keyDirection.y, LEAST_RISE);
-  let place = vec2f(view.origin.xz & vec2i(CAUSTIC_TILE - 1)) + position.xz + slant * depth;
-  let waves = sin(wavePhases(CAUSTIC_WAVES, CAUSTIC_HERTZ[1], place));
-  let swell = sin(wavePhases(CAUSTIC_SWELL, CAUSTIC_HERTZ[2], place));
-  let phases = wavePhases(CAUSTIC_LINES, CAUSTIC_HERTZ[0], place) + CAUSTIC_BENDS.x * (waves - waves.yzx) + CAUSTIC_BENDS.y * (swell - swell.zxy);
-  // A blur multiplies the kernel's sharpness, so lines that are finer than a pixel fade and do not sparkle.
-  const FADE_PER_BLOCK = 9.0;
-  let blur = exp2(-FADE_PER_BLOCK * pixelWidth(sightTo(position)) - depth / CAUSTIC_DEPTHS.y);
-  return dot(ridges(phases, CAUSTIC_SHARPNESS * saturate(depth / CAUSTIC_DEPTHS.x) * blur), vec3f(1.0 / 3.0));
 }
 
 // The share of the sun's light that any water overhead leaves on a surface. The floor of a dry room under a lake has it too.
