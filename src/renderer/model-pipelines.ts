@@ -28,12 +28,17 @@ const VERTEX_LAYOUT: GPUVertexBufferLayout = {
   ],
 };
 
+const ADD_AND_MARK: GPUBlendState = {
+  color: { srcFactor: 'one', dstFactor: 'one' },
+  alpha: { srcFactor: 'zero', dstFactor: 'zero' },
+};
+
 function stateOf([material, layer, TERMS, MAPS]: ModelKey, sampleCount: number): Omit<DrawPipelineOptions, 'module'> {
   const groups = [VIEW_GROUP, group, ENVIRONMENT_GROUP];
   const mirror = { vertex: 'placeModel', fragment: layer, fragmentConstants: { MAPS }, depthCompare: 'equal' } as const;
   if (layer === 'modelRays')
     return { ...mirror, groups: [...groups, RAYS_GROUP], writesDepth: true, depthCompare: 'greater-equal' };
-  if (layer === 'markModel') return { ...mirror, groups, fragmentConstants: {}, writeMask: GPUColorWrite.ALPHA };
+  if (layer === 'markModel') return { ...mirror, groups, blend: ADD_AND_MARK };
   if (layer === 'mirrorOnModel') return { ...mirror, groups: [...groups, IMAGE_GROUP], blend: BLEND_UNDER };
   const fragmentConstants = { TERMS, MAPS, IS_HELD: Number(layer === 'held') };
   const solid = { vertex: 'placeModel', groups, fragmentConstants, writesDepth: true };

@@ -55,16 +55,17 @@ test('blended models lie over each other from far to near, in any order, and on 
 });
 
 test('water dims what is blended behind it, and not what is before it', async () => {
-  world.fill({ origin: [-3, 0, -3], size: [7, 6, 4] }, WATER);
-  world.fill({ origin: [-3, 0, -4], size: [7, 6, 1] }, WHITE);
+  world.fill({ origin: [-3, 0, -4], size: [7, 6, 3] }, WHITE);
+  world.fill({ origin: [-3, 0, -1], size: [7, 6, 2] }, WATER);
   const without = (await see(dim)).at(ahead.target);
+  world.fill({ origin: [-3, 0, -3], size: [7, 6, 2] }, WATER);
   const [red, green, blue] = (
     await see({
       ...dim,
-      models: [sheet(2.5, [1, 0, 0], 0.5), sheet(-1.5, [0, 1, 0], 0.99), sheet(-6, [0, 0, 1], 0.99)],
+      models: [sheet(2.5, [1, 0, 0], 0.5), sheet(-1, [0, 1, 0], 0.99), sheet(-6, [0, 0, 1], 0.99)],
     })
   ).at(ahead.target);
-  // The green sheet takes the place of the white wall, and the blue one is hidden by that wall.
+  // The green sheet stands where the white wall did, and the blue one is hidden by what is left of that.
   expectLight([red, green, blue], [ON_SHEET / 2, without[1] / 2, 0], 0.015 * AMBIENT);
   expect(without[1]).toSatisfy((light: number) => light > 0.05 * ON_SHEET && light < 0.5 * ON_SHEET);
 });

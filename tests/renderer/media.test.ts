@@ -53,7 +53,7 @@ test('glass and a blended model in a lake are veiled by their own depth, and not
 test('a lamp is dimmed by the length of water before it, in any order of air, glass and water', async () => {
   const layers = { a: 'air', g: 'clearGlass', w: 'blackWater' } as const;
   const through = async (order: string): Promise<number> => {
-    const row = [...order].map((letter, at): Piece => [layers[letter as 'a'], [-3, -3, -at], [6, 6, 1]]);
+    const row = order.split('').map((letter, at): Piece => [layers[letter as 'a'], [-3, -3, -at], [6, 6, 1]]);
     build(['black', [-4, -4, -20], [8, 8, 22]], ...row, ['lamp', [-3, -3, -order.length], [6, 6, 1]]);
     const camera = { position: [0, 0, 0.5], target: [0, 0, -1], fieldOfView: 10 };
     return meanOf((await see({ ...DARK, camera, elapsed: order === 'a' ? 0 : 1e-9 })).greens);

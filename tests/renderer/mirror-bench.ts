@@ -53,7 +53,7 @@ const names = Object.keys(BLOCKS) as BlockName[];
 const world = new VoxelWorld({ palette: names.map((name) => ({ name, ...BLOCKS[name] })) });
 const bounds = { origin: [-24, -16, -24], size: [48, 40, 48] };
 export const renderer = await Renderer.create(device, { world, bounds, format: 'rgba16float', encoding: 'linear' });
-export const SIDE = 64;
+export const SIDE = 128;
 const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
 export const target = device.createTexture({ size: [SIDE, SIDE], format: 'rgba16float', usage });
 

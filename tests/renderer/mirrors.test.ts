@@ -77,8 +77,8 @@ test.each([
   build(...furniture, wallOf('mirror'));
   const [got, gotStill] = await frameAndStill();
   // A frame has one ray for a pixel in the mirror, and four samples outside it, so only its larger squares compare.
-  expect(pictureError(got, wanted, 16)).toBeLessThan(0.03);
-  expect(pictureError(gotStill, wantedStill, 4)).toBeLessThan(0.03);
+  expect(pictureError(got, wanted, 32)).toBeLessThan(0.03);
+  expect(pictureError(gotStill, wantedStill, 8)).toBeLessThan(0.03);
 });
 
 test('a mirror shows a mirror, and its overlapping faces show their image once', async () => {

@@ -11,9 +11,13 @@ const SIDE = 32;
 const bounds = { origin: [-8, -8, -12], size: [16, 16, 16] };
 const frame = { camera: { position: [0, 0, 0], target: [0, 0, -1], near: 0.5 }, bloom: 0, shafts: 0 };
 
-/** A red wall 10 blocks ahead fills the left half, and blue glass stands before all of the picture. */
+/** A red wall 10 blocks ahead fills the left half, and blue glass, too rough to mirror, stands before all of the picture. */
 const world = new VoxelWorld({
-  palette: [{ name: 'air' }, { name: 'wall', color: '#f00' }, { name: 'glass', color: '#00f', alpha: 0.7, opacity: 0 }],
+  palette: [
+    { name: 'air' },
+    { name: 'wall', color: '#f00' },
+    { name: 'glass', color: '#00f', alpha: 0.7, opacity: 0, roughness: 1 },
+  ],
 });
 world.fill({ origin: [-8, -8, -11], size: [8, 16, 1] }, 1);
 world.fill({ origin: [-8, -8, -4], size: [16, 16, 1] }, 2);

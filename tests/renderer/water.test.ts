@@ -75,7 +75,7 @@ test('water darkens with depth, bends its bed as it ripples, and does not repeat
 test('water mirrors the shore, a lamp and lightning', async () => {
   const scene = lake();
   const studio = await createStudio(scene);
-  const camera: Camera = { position: [0, 2, 14], target: [0, 0, -10] };
+  const camera: Camera = { position: [0, 1.2, 14], target: [0, 0, -10] };
   const shoot = (clock: Clock, extra = {}): ReturnType<typeof studio.shoot> =>
     studio.shoot({ camera, clock, weather: calm, ...extra });
   const [day, dark] = [await shoot(noon), await shoot(night)];

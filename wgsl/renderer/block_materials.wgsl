@@ -44,7 +44,9 @@ fn finishedBlock(point: BlockPoint, look: Look, bare: Surface, sight: vec3f) -> 
     exposed = isUnderOpenSky(cellInFrontOf(point).xz, bare.position.y) && (point.bits & QUAD_CUT) == 0u;
   }
   let snow = snowLine(point, look.relief.bare * sign(dot(look.relief.bare, bare.normal)));
-  return finished(bare, Finish(look.roughness, point.finish.z, f32(exposed), snow), sight);
+  // A plant's normal points up only so that it is lit as the ground is.
+  let film = saturate(bare.normal.y) * f32((point.bits & QUAD_CROSSED) == 0u);
+  return finished(bare, Finish(look.roughness, point.finish.z, f32(exposed), film, snow), sight);
 }
 
 // Before it is finished.

@@ -9,7 +9,7 @@ import package::renderer::mirrors::image::{awaitedMirror, mirrorImageAt};
 import package::renderer::mirrors::rays::{isHidden, rayFrom};
 import package::renderer::mirrors::texels::pixelOfTexel;
 import package::renderer::palette::materials;
-import package::renderer::shading::air::throughAir;
+import package::renderer::shading::air::{presenceAt, throughAir};
 import package::renderer::shading::reach::opennessAt;
 import package::renderer::shading::surface::tracedShare;
 import package::renderer::water::{isFreeSurface, tiltAt, waterBends, waterFrontOf, waterMaterial};
@@ -83,7 +83,10 @@ fn markBlock() -> @location(0) vec4f {
 fn mirrorOnBlock(rough: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
   let point = placed(rough, rough.pixel.xy);
   let look = lookAt(point);
-  return awaitedMirror(point.pixel.xy, solidMaterial(point, look, IS_CUT, isFront), facingNormal(look, isFront));
+  let surface = solidMaterial(point, look, IS_CUT, isFront);
+  let normal = facingNormal(look, isFront);
+  let added = awaitedMirror(mirrorImageAt(point.pixel.xy, surface.position, normal), surface, normal);
+  return vec4f(added[0] + added[1], presenceAt(surface.position));
 }
 
 // Glass that bends shows nothing but its traced image.

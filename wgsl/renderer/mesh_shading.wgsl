@@ -53,7 +53,7 @@ fn finishedMesh(bare: Surface, finish: MeshFinish, isWeathered: bool) -> Surface
     exposed = isUnderOpenSky(view.origin.xz + vec2i(floor(bare.position.xz)), bare.position.y);
   }
   let snowLine = saturate(bare.normal.y) * f32(finish.glow == 0.0);
-  return finished(glowing(bare, finish.glow), Finish(finish.roughness, finish.metal, f32(exposed), snowLine), sightTo(bare.position).direction);
+  return finished(glowing(bare, finish.glow), Finish(finish.roughness, finish.metal, f32(exposed), saturate(bare.normal.y), snowLine), sightTo(bare.position).direction);
 }
 
 // Premultiplied. `receiver` is ON_MODEL or ON_HELD.

@@ -5,10 +5,11 @@ import package::gpu::view::view;
 import package::renderer::maps::{GLOW_MAPS, mappedGlow, MAPS, NORMAL_MAPS, ROUGHNESS_MAPS};
 import package::renderer::media::throughMedia;
 import package::renderer::mesh_shading::{finishedMesh, MeshFinish, meshReach, meshSurface, shadeMesh};
-import package::renderer::mirrors::image::awaitedMirror;
+import package::renderer::mirrors::image::{awaitedMirror, mirrorImageAt};
 import package::renderer::mirrors::rays::{isHidden, rayFrom};
 import package::renderer::opaque_scene::nearnessAt;
 import package::renderer::pictures::{coveredSamples, coverThreshold, CutFragment, footprintOf, PictureSample, sharpened, stepsOf};
+import package::renderer::shading::air::presenceAt;
 import package::renderer::shading::finish::{awaitingMirror, glowingShare};
 import package::renderer::shading::model_boxes::{ON_HELD, ON_MODEL};
 import package::renderer::shading::reach::Reach;
@@ -199,16 +200,18 @@ fn modelRays(point: ModelPoint, @builtin(front_facing) isFront: bool) -> @locati
   return rayFrom(point.position, model.surface, model.relief.bare, false);
 }
 
-// As `markBlock`.
+// As `markBlock`. Other mirrors take a model from the picture, where a metal one would be black, so it gets its guess now.
 @fragment
-fn markModel() -> @location(0) vec4f {
-  return vec4f();
+fn markModel(point: ModelPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
+  let model = modelMaterial(point, sampleSkin(skin, point.uv).color, isFront, false);
+  return vec4f(awaitedMirror(vec4f(), model.surface, model.relief.bare)[0], 0.0);
 }
 
 @fragment
 fn mirrorOnModel(point: ModelPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
   let model = modelMaterial(point, sampleSkin(skin, point.uv).color, isFront, false);
-  return awaitedMirror(point.pixel.xy, model.surface, model.relief.bare);
+  let image = mirrorImageAt(point.pixel.xy, point.position, model.relief.bare);
+  return vec4f(awaitedMirror(image, model.surface, model.relief.bare)[1], presenceAt(point.position));
 }
 
 @fragment

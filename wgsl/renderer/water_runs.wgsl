@@ -23,7 +23,7 @@ fn stepped(span: TraceSpan, walk: TraceWalk) -> TraceWalk {
 }
 
 // Between two times of a ray's line, with the axis across which each end lies.
-struct Stretch {
+struct WetStretch {
   times: vec2f,
   axes: vec2u,
 }
@@ -53,7 +53,7 @@ fn lastAlike(span: TraceSpan, start: TraceWalk, id: u32, end: f32) -> TraceWalk 
 struct WetCells {
   last: TraceWalk,
   // The part that lies under the surface. It ends before it starts if the ray passes over that.
-  stretch: Stretch,
+  stretch: WetStretch,
 }
 
 // The cell that a ray is at, and those like it that follow, as far as the ray cannot cross the surface on the way.
@@ -65,12 +65,12 @@ fn wetCells(span: TraceSpan, first: TraceWalk, id: u32, level: f32) -> WetCells 
   let end = select(span.end, min(span.end, crossing), isRising && isPartFull);
   let last = lastAlike(span, first, id, select(0.0, end, staysUnder && level > 0.0));
   let exit = traceStep(span.line, last.place);
-  var wet = Stretch(vec2f(first.place.time, exit.time), vec2u(first.place.axis, exit.axis));
+  var wet = WetStretch(vec2f(first.place.time, exit.time), vec2u(first.place.axis, exit.axis));
   let getsAbove = isPartFull && level > 0.0 && select(crossing > wet.times.x, crossing < wet.times.y, isRising);
   let cell = select(traceWorldCell(span, first), traceWorldCell(span, last), isRising);
   if getsAbove && mediumIn(cell + vec3i(0, 1, 0)).water == 0u {
     let isCrossed = vec2(!isRising, isRising);
-    wet = Stretch(select(wet.times, vec2f(crossing), isCrossed), select(wet.axes, vec2u(1u), isCrossed));
+    wet = WetStretch(select(wet.times, vec2f(crossing), isCrossed), select(wet.axes, vec2u(1u), isCrossed));
   }
   return WetCells(last, wet);
 }
@@ -80,14 +80,14 @@ struct WaterRun {
   walk: TraceWalk,
   // Its `water` is 0 if the ray has no more runs.
   medium: TraceMedium,
-  stretch: Stretch,
+  stretch: WetStretch,
   // It begins at glass, and so has no surface there.
   followsPane: bool,
 }
 
 // The next unbroken stretch of one kind of water.
 fn nextWaterRun(span: TraceSpan, start: TraceWalk) -> WaterRun {
-  var run = WaterRun(start, TraceMedium(), Stretch(vec2f(span.end), vec2u(TRACE_NO_AXIS)), false);
+  var run = WaterRun(start, TraceMedium(), WetStretch(vec2f(span.end), vec2u(TRACE_NO_AXIS)), false);
   var paneEnd = -1.0;
   var isOver = false;
   loop {

@@ -3,7 +3,7 @@
 import package::gpu::view::{pixelWidth, sightTo, view};
 import package::grid::cells::{traceBrick, traceHasCell, traceSeenIn};
 import package::renderer::environment::{bricks, environment, FLASH_TERM, FOG_TERM, has, NO_SKY_TERM, sky, traceWindow};
-import package::renderer::opaque_scene::{colorAt, nearnessAt, opaqueSampler, pictureAt};
+import package::renderer::opaque_scene::{nearnessAt, opaqueSampler, pictureAt};
 import package::renderer::screen::{onScreen, positionAt};
 import package::renderer::shading::fog::{fogColor, fogShareOfSky};
 import package::sky::sky_map::{groundShare, groundUnder, skyMapCoordinates};
@@ -32,8 +32,8 @@ const BRIGHTEST_SKY = 6.0;
 const BLIND_MARCH = vec2f(0.3, 128.0);
 const MOST_BALLS_TRIED = 3;
 const REFINEMENTS = 4;
-// In blocks: how deep a thing is taken to be behind what the picture shows of it.
-const THING_DEPTH = 0.6;
+// In blocks: the least that a thing is taken to reach behind what the picture shows of it.
+const THING_DEPTH = 0.25;
 
 fn borderShare(screen: vec4f) -> f32 {
   let margins = min(screen.xy, 1.0 - screen.xy) / PICTURE_BORDER;
@@ -68,23 +68,37 @@ fn boltsAlong(start: vec3f, direction: vec3f, farthest: f32) -> vec3f {
   return textureSampleLevel(bolts, opaqueSampler, screen.xy, 0.0).rgb * borderShare(screen);
 }
 
-// Where a ray enters and leaves the first ball that it enters past `after`. Both are `farthest` if there is none.
-fn nextBall(start: vec3f, direction: vec3f, after: f32, farthest: f32) -> vec2f {
+// A stretch of a ray in which to search the picture.
+struct Search {
+  ends: vec2f,
+  // Of the model that lies there: how far its middle is from the eye, and its radius. 0 for a blind search.
+  away: f32,
+  radius: f32,
+}
+
+// Within the first ball that a ray leaves past `after`. Both ends are `farthest` if there is none.
+fn nextBall(start: vec3f, direction: vec3f, after: f32, farthest: f32) -> Search {
   var next = vec2f(farthest);
+  var ball = 0u;
   for (var at = 0u; at < things.ballCount; at++) {
     let toMiddle = things.balls[at].xyz - start;
     let along = dot(toMiddle, direction);
     let square = things.balls[at].w * things.balls[at].w - dot(toMiddle, toMiddle) + along * along;
     let ends = along + vec2f(-1.0, 1.0) * sqrt(max(square, 0.0));
-    next = select(next, ends, square > 0.0 && ends.y > after && ends.x < next.x);
+    let isNext = square > 0.0 && ends.y > after && ends.x < next.x;
+    next = select(next, ends, isNext);
+    ball = select(ball, at, isNext);
   }
-  return clamp(next, vec2f(after), vec2f(farthest));
+  return Search(clamp(next, vec2f(after), vec2f(farthest)), sightTo(things.balls[ball].xyz).away, things.balls[ball].w);
 }
 
-// How far a point lies behind what the picture shows there.
-fn depthBehind(point: vec3f) -> f32 {
+// Whether a point lies in what the picture shows there, or within `slack` behind it. The picture has no far side of a model, so
+// that is taken to lie as far behind the model's middle as the near side lies before it.
+fn isInThing(point: vec3f, search: Search, slack: f32) -> bool {
   let screen = onScreen(point, 1.0);
-  return sightTo(point).away - sightTo(positionAt(screen.xy, nearnessAt(screen.xy))).away;
+  let front = sightTo(positionAt(screen.xy, nearnessAt(screen.xy))).away;
+  let depth = sightTo(point).away - front;
+  return depth > 0.0 && depth < max(min(2.0 * (search.away - front), search.radius), max(THING_DEPTH, slack));
 }
 
 // Blocks are traced, and never taken from the picture.
@@ -103,50 +117,55 @@ struct Thing {
   trust: f32,
 }
 
-// Between two distances, in steps that grow by a constant factor.
-fn marchPicture(start: vec3f, direction: vec3f, ends: vec2f, steps: u32) -> Thing {
-  let growth = pow((ends.y + BLIND_MARCH.x) / (ends.x + BLIND_MARCH.x), 1.0 / f32(steps));
-  var before = ends.x;
-  var after = ends.x;
-  var isBehind = false;
+// In steps that grow by a constant factor. A ray that starts on a thing must leave it before it can meet one.
+fn marchPicture(start: vec3f, direction: vec3f, search: Search, steps: u32) -> Thing {
+  let growth = pow((search.ends.y + BLIND_MARCH.x) / (search.ends.x + BLIND_MARCH.x), 1.0 / f32(steps));
+  var before = search.ends.x;
+  var after = before;
+  var wasOutside = before > 0.0;
+  // Once it has come to a thing, the later rounds halve the step that did so.
+  var halvings = -1;
+  var slack = 0.0;
   var step = 0u;
   loop {
-    before = after;
-    after = (after + BLIND_MARCH.x) * growth - BLIND_MARCH.x;
-    let depth = depthBehind(start + direction * after);
-    isBehind = depth > 0.0 && depth < THING_DEPTH + after - before;
+    let isHalving = halvings >= 0;
+    let next = select((before + BLIND_MARCH.x) * growth - BLIND_MARCH.x, 0.5 * (before + after), isHalving);
+    slack = select(next - before, slack, isHalving);
+    let isInside = isInThing(start + direction * next, search, slack);
+    let isMet = isInside && wasOutside;
+    wasOutside |= !isInside;
+    after = select(after, next, isMet);
+    before = select(next, before, isMet);
+    halvings += i32(isHalving || isMet);
     step++;
     continuing {
-      break if isBehind || step >= steps || ends.y <= ends.x;
+      break if halvings == REFINEMENTS || (halvings < 0 && (step >= steps || search.ends.y <= search.ends.x));
     }
   }
-  for (var round = 0; round < REFINEMENTS && isBehind; round++) {
-    let middle = 0.5 * (before + after);
-    let depth = depthBehind(start + direction * middle);
-    let isPast = depth > 0.0 && depth < THING_DEPTH + after - before;
-    before = select(middle, before, isPast);
-    after = select(after, middle, isPast);
-  }
-  if !isBehind || ends.y <= ends.x {
+  let screen = onScreen(start + direction * after, 1.0);
+  // A ray that has only passed behind something, such as a jetty, has not met it.
+  if halvings < 0 || !isInThing(start + direction * after, search, 0.25 * slack) || showsBlock(screen.xy) {
     return Thing();
   }
-  let screen = onScreen(start + direction * after, 1.0);
-  let isMet = depthBehind(start + direction * after) < THING_DEPTH + 2.0 * (after - before) && !showsBlock(screen.xy);
-  return Thing(after, colorAt((floor(screen.xy * view.size) + 0.5) / view.size), borderShare(screen) * f32(isMet));
+  let shown = pictureAt((floor(screen.xy * view.size) + 0.5) / view.size);
+  // A block that still awaits its own mirror image has an alpha of 0.
+  return Thing(after, shown.rgb, borderShare(screen) * select(saturate(shown.a), 1.0, search.radius > 0.0));
 }
 
 fn thingAlong(start: vec3f, direction: vec3f, farthest: f32) -> Thing {
   var thing = Thing();
   var after = 0.0;
-  let tries = select(0, MOST_BALLS_TRIED, things.ballCount > 0u) + i32(things.areAnywhere);
-  for (var tried = 0; tried < tries && thing.trust == 0.0 && after < farthest; tried++) {
-    let isBlind = tried == 0 && things.areAnywhere == 1u;
-    var ends = vec2f(0.0, min(farthest, BLIND_MARCH.y));
+  let ballTries = select(0, MOST_BALLS_TRIED, things.ballCount > 0u);
+  for (var tried = 0; tried < ballTries + i32(things.areAnywhere) && thing.trust == 0.0; tried++) {
+    let isBlind = tried == ballTries;
+    var search = Search(vec2f(0.0, min(farthest, BLIND_MARCH.y)), 0.0, 0.0);
     if !isBlind {
-      ends = nextBall(start, direction, after, farthest);
-      after = ends.y + 1e-3;
+      search = nextBall(start, direction, after, farthest);
+      after = search.ends.y + 1e-3;
     }
-    thing = marchPicture(start, direction, ends, things.steps * select(1u, 2u, isBlind));
+    thing = marchPicture(start, direction, search, things.steps * select(1u, 2u, isBlind));
+    // With no ball left, on to the blind search.
+    tried = select(tried, max(tried, ballTries - 1), after >= farthest);
   }
   return thing;
 }

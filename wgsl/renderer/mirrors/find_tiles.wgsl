@@ -3,13 +3,13 @@
 import package::renderer::mirrors::texels::{layer, MIRROR_TILE, mirrorTexels};
 import package::renderer::mirrors::tiles::TILES_ACROSS;
 
-struct TileList {
+struct FoundTiles {
   // The arguments of a dispatch, and then the number of tiles.
   counts: array<atomic<u32>, 4>,
   places: array<u32>,
 }
 
-@group(3) @binding(12) var<storage, read_write> found: TileList;
+@group(3) @binding(12) var<storage, read_write> found: FoundTiles;
 
 @compute @workgroup_size(8, 8)
 fn findTiles(@builtin(global_invocation_id) tile: vec3u) {

@@ -7,7 +7,7 @@ import package::renderer::environment::{FOG_TERM, has, HAZE_TERM, HORIZON_TERM, 
 import package::renderer::media::{BORDER_STEP, lightInWater};
 import package::renderer::mirrors::beyond::{boltsAlong, skyAlong, thingAlong};
 import package::renderer::mirrors::forms::Gaze;
-import package::renderer::mirrors::leg::{land, Landing, Leg, nextLeg};
+import package::renderer::mirrors::leg::{land, Landing, nextLeg, PathLeg};
 import package::renderer::mirrors::scatter::{mirrored, scattered};
 import package::renderer::mirrors::texels::layer;
 import package::renderer::modes::reachOf;
@@ -52,7 +52,7 @@ struct Path {
 }
 
 // What the water and the air along a leg add to a path. It returns that, and dims the path.
-fn crossMedia(path: ptr<function, Path>, leg: Leg, length: f32, isOpen: f32) -> vec3f {
+fn crossMedia(path: ptr<function, Path>, leg: PathLeg, length: f32, isOpen: f32) -> vec3f {
   let gaze = (*path).gaze;
   let wet = min(leg.wetLength, length);
   var added = vec3f();
@@ -94,7 +94,7 @@ fn onward(path: Path, landing: Landing, distance: f32, direction: vec3f, weight:
 
 // Takes a path along a leg: through its media, and past what it meets that is no block. Returns what those add, and in alpha
 // how far off that is.
-fn travel(path: ptr<function, Path>, leg: Leg) -> vec4f {
+fn travel(path: ptr<function, Path>, leg: PathLeg) -> vec4f {
   let gaze = (*path).gaze;
   let end = gaze.start + gaze.direction * leg.met.distance;
   let skyLevel = levelsIn(view.origin + vec3i(floor(end - gaze.direction * BORDER_STEP))).x;

@@ -4,7 +4,7 @@ import package::bounce::index::bounceUnpack;
 import package::gpu::view::{pixelWidth, sightTo, view};
 import package::renderer::environment::{environment, levelsIn, sky};
 import package::renderer::mirrors::texels::{faceAlong, isSameMirror, layer, mirrorKey, mirrorTexels};
-import package::renderer::shading::air::{presenceAt, throughAir};
+import package::renderer::shading::air::throughAir;
 import package::renderer::shading::reach::reachOfLevels;
 import package::renderer::shading::surface::{mirrorWeight, Surface};
 import package::renderer::shading::terms::{ambientTerm, lampTerm, skyTerm};
@@ -36,13 +36,12 @@ fn mirrorImageAt(pixel: vec2f, position: vec3f, normal: vec3f) -> vec4f {
   return sum / max(sum.a, 1e-9);
 }
 
-// What to add to a solid surface that was drawn while it awaited its mirror image.
-fn awaitedMirror(pixel: vec2f, surface: Surface, normal: vec3f) -> vec4f {
+// What to add to a solid surface that was drawn while it awaited its mirror image: a guess, and what the traced image changes
+// in that. The guess stands where a surface is thinner than a texel.
+fn awaitedMirror(image: vec4f, surface: Surface, normal: vec3f) -> mat2x3f {
   const LIFT = 0.01;
-  let image = mirrorImageAt(pixel, surface.position, normal);
   let reach = reachOfLevels(levelsIn(view.origin + vec3i(floor(surface.position + LIFT * normal))));
-  // For what is thinner than a texel.
-  let guess = skyTerm(surface, sky, reach.sky) + lampTerm(reach.lamps) + ambientTerm(surface, environment.ambient);
-  let color = mirrorWeight(surface) * mix(guess[1], image.rgb, image.a);
-  return vec4f(throughAir(vec4f(color, 0.0), surface.position, reach.isOpen, false).rgb, presenceAt(surface.position));
+  let guess = (skyTerm(surface, sky, reach.sky) + lampTerm(reach.lamps) + ambientTerm(surface, environment.ambient))[1];
+  let weight = throughAir(vec4f(mirrorWeight(surface), 0.0), surface.position, reach.isOpen, false).rgb;
+  return mat2x3f(weight * guess, weight * (image.rgb - guess) * image.a);
 }

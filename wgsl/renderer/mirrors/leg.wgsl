@@ -18,7 +18,7 @@ import package::renderer::water::{tiltAt, waterBends, waterIor, waterMaterial};
 import package::renderer::water_runs::{nextWaterRun, startSeeing};
 
 // Up to the next surface.
-struct Leg {
+struct PathLeg {
   // With an id of 0 it leaves the bounds.
   met: Met,
   endsAtWater: bool,
@@ -36,7 +36,7 @@ fn waterAt(word: u32, id: u32, position: vec3f) -> vec4f {
   return water;
 }
 
-fn nextLeg(gaze: Gaze) -> Leg {
+fn nextLeg(gaze: Gaze) -> PathLeg {
   // Water ends at a block's face without a surface of its own.
   const SHORT_OF_BLOCK = 0.004;
   let first = firstBlock(gaze);
@@ -44,11 +44,11 @@ fn nextLeg(gaze: Gaze) -> Leg {
   let start = startSeeing(gaze.start, gaze.direction, clamp(block.distance - SHORT_OF_BLOCK, 0.0, first.wetReach + SHORT_OF_BLOCK));
   let run = nextWaterRun(start.span, start.walk);
   if run.medium.water == 0u {
-    return Leg(block, false, 0.0, vec4f());
+    return PathLeg(block, false, 0.0, vec4f());
   }
   let distances = run.stretch.times / start.span.line.timeScale;
   let enters = distances.x > 0.0 && !run.followsPane;
-  var leg = Leg(block, enters || run.stretch.times.y < start.span.end, select(distances.y - distances.x, 0.0, enters), waterAt(run.medium.water, run.medium.waterId, gaze.start));
+  var leg = PathLeg(block, enters || run.stretch.times.y < start.span.end, select(distances.y - distances.x, 0.0, enters), waterAt(run.medium.water, run.medium.waterId, gaze.start));
   if leg.endsAtWater {
     let distance = select(distances.y, distances.x, enters);
     let face = traceFace(start.span.line, select(run.stretch.axes.y, run.stretch.axes.x, enters)) ^ u32(!enters);
@@ -84,7 +84,7 @@ fn stepsOfCone(point: BlockPoint, direction: vec3f, width: f32) -> mat2x2f {
   return mat2x2f(along * slanted, vec2f(-along.y, along.x) * width);
 }
 
-fn land(gaze: Gaze, leg: Leg) -> Landing {
+fn land(gaze: Gaze, leg: PathLeg) -> Landing {
   let met = leg.met;
   let position = gaze.start + gaze.direction * met.distance;
   var point = pointOf(met, position);

@@ -50,7 +50,8 @@ struct Finish {
   metal: f32,
   // 1 under the open sky.
   exposed: f32,
-  // How much snow can settle there.
+  // How much of a film of water can lie there, and how much snow can settle.
+  film: f32,
   snowLine: f32,
 }
 
@@ -60,7 +61,7 @@ fn finished(bare: Surface, finish: Finish, sight: vec3f) -> Surface {
   let snow = environment.snowCover * finish.exposed * finish.snowLine;
   var surface = bare;
   surface.albedo = mix(bare.albedo * (1.0 - WET_DARKENING * wetness), SNOW_ALBEDO, snow);
-  let wetted = mix(finish.roughness, min(finish.roughness, WET_ROUGHNESS), wetness * saturate(bare.normal.y));
+  let wetted = mix(finish.roughness, min(finish.roughness, WET_ROUGHNESS), wetness * finish.film);
   if wetted < 1.0 || finish.metal > 0.0 {
     return withSheen(surface, bare.normal, sight, mix(wetted, 1.0, snow), finish.metal * (1.0 - snow), COMMON_IOR);
   }
