@@ -14,6 +14,7 @@ export class PipelineFamily<
   readonly #device: GPUDevice;
   readonly #describe: (...key: Key) => Descriptor;
   readonly #made = new Map<string, GPURenderPipeline | GPUComputePipeline>();
+  readonly #asked = new Set<string>();
   readonly #timesWanted = new Map<string, number>();
 
   constructor(device: GPUDevice, describe: (...key: Key) => Kind) {
@@ -27,9 +28,11 @@ export class PipelineFamily<
     await Promise.all([...missing].map(async ([name, key]) => this.#made.set(name, await this.#compileLater(key))));
   }
 
-  /** In the background. If one cannot be made, `get` will say why. */
+  /** In the background, and once however often it is asked. If one cannot be made, `get` will say why. */
   prepareSoon(keys: readonly Key[]): void {
-    this.prepare(keys).catch(() => {});
+    const unasked = keys.filter((key) => !this.#asked.has(key.join()));
+    for (const key of unasked) this.#asked.add(key.join());
+    if (unasked.length > 0) this.prepare(unasked).catch(() => {});
   }
 
   get(...key: Key): PipelineOf<Kind> {

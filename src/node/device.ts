@@ -43,8 +43,7 @@ async function createInstance(): Promise<GPU> {
 }
 
 /** Dawn polls in a tight loop while a promise is pending, which takes a core from a software adapter. */
-function sleepWhileWaiting(queue: GPUQueue): void {
-  const workDone = queue.onSubmittedWorkDone.bind(queue);
+function sleepWhileWaiting(device: GPUDevice): void {
   const neverSet = new Int32Array(new SharedArrayBuffer(4));
   let [waiting, napping] = [0, false];
   const nap = (): void => {
@@ -53,12 +52,19 @@ function sleepWhileWaiting(queue: GPUQueue): void {
     Atomics.wait(neverSet, 0, 0, 0.2);
     setImmediate(nap);
   };
-  queue.onSubmittedWorkDone = () => {
+  const napUntil = <Result>(pending: Promise<Result>): Promise<Result> => {
     waiting++;
     if (!napping) setImmediate(nap);
     napping = true;
-    return workDone().finally(() => waiting--);
+    return pending.finally(() => waiting--);
   };
+  const { queue } = device;
+  const workDone = queue.onSubmittedWorkDone.bind(queue);
+  const compileCompute = device.createComputePipelineAsync.bind(device);
+  const compileRender = device.createRenderPipelineAsync.bind(device);
+  queue.onSubmittedWorkDone = () => napUntil(workDone());
+  device.createComputePipelineAsync = (descriptor) => napUntil(compileCompute(descriptor));
+  device.createRenderPipelineAsync = (descriptor) => napUntil(compileRender(descriptor));
 }
 
 /**
@@ -76,6 +82,6 @@ export async function requestDevice(): Promise<GPUDevice> {
     );
   }
   const device = await requestTimedDevice(adapter);
-  if (isSoftwareAdapter(adapter.info)) sleepWhileWaiting(device.queue);
+  if (isSoftwareAdapter(adapter.info)) sleepWhileWaiting(device);
   return device;
 }

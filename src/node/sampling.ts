@@ -1,11 +1,13 @@
 // How many samples a still gets, and through what lens.
-import { boxCentre } from '../core/box.js';
+import { boxCentre, splitBox } from '../core/box.js';
 import { cameraRays, rayAt } from '../core/camera-rays.js';
 import { cameraFrame } from '../core/camera.js';
 import { clamp } from '../core/scalar.js';
 import { distance, dot, length, subtract } from '../core/vector.js';
+import { roughnessOfBlock } from '../renderer/mirrors/roughness.js';
 import { LEAST_FOCUS, type FrameSample, type Lens } from '../renderer/sample.js';
 import type { Scene } from '../terrain/index.js';
+import { CHUNK_SIZE } from '../world/chunk.js';
 import { raycast } from '../world/raycast.js';
 
 export interface SamplingRequest {
@@ -18,7 +20,7 @@ export interface SamplingRequest {
   readonly turntable?: number;
 }
 
-/** What a sample costs. On a software adapter, land and sky take several times as long as a model alone. */
+/** What a sample costs. On a software adapter, land, sky and what mirrors take several times as long as a matt model alone. */
 export type SampleCost = 'hardware' | 'softwareModel' | 'softwareScene';
 
 /** `most` is for the widest blur. */
@@ -38,6 +40,14 @@ const SOUNDINGS = 400;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 /** As far as `raycast` goes. */
 const FARTHEST = 65536;
+
+/** Whether any block in the bounds casts rays. A file's palette may hold many that it does not use. */
+export function hasMirrors({ world, bounds }: Scene): boolean {
+  const mirrors = world.palette.map((block) => block.ior > 1 || roughnessOfBlock(block) !== undefined);
+  return (
+    mirrors.includes(true) && splitBox(bounds, CHUNK_SIZE).some((box) => world.idsIn(box).some((id) => mirrors[id]))
+  );
+}
 
 const quantileOf = (values: readonly number[], share: number): number =>
   values.toSorted((a, b) => a - b)[Math.floor(share * values.length)];

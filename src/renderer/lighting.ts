@@ -20,6 +20,7 @@ export class Lighting {
   readonly #prepare: (mode: LightingMode) => Promise<void>;
   readonly #kept: Partial<ModeParts> = {};
   readonly #coming = new Map<keyof ModeParts, Promise<void>>();
+  readonly #compiling = new Map<LightingMode, Promise<void>>();
   #requests = 0;
 
   /** `prepare` compiles what a mode is drawn with. */
@@ -39,10 +40,15 @@ export class Lighting {
     return this.shown.includes('bounced') ? this.#kept.bounced : undefined;
   }
 
+  /** Begins to compile for a mode, while other things are set up. If that fails, `show` says why. */
+  expect(mode: LightingMode): void {
+    this.#compile(mode).catch(() => {});
+  }
+
   async show(modes: readonly LightingMode[]): Promise<void> {
     for (const mode of modes) checkChoice('lighting', mode, LIGHTING_MODES);
     const request = ++this.#requests;
-    await Promise.all([...new Set(modes)].map(this.#prepare));
+    await Promise.all([...new Set(modes)].map((mode) => this.#compile(mode)));
     for (const mode of modes) {
       this.#resources.checkAlive();
       if (mode === 'rays' || mode === 'bounced') await this.#setUp(mode);
@@ -54,6 +60,15 @@ export class Lighting {
   invalidate(): void {
     this.#kept.rays?.light.invalidate();
     this.#kept.bounced?.invalidate();
+  }
+
+  #compile(mode: LightingMode): Promise<void> {
+    if (!this.#compiling.has(mode))
+      this.#compiling.set(
+        mode,
+        this.#prepare(mode).finally(() => this.#compiling.delete(mode)),
+      );
+    return this.#compiling.get(mode)!;
   }
 
   #setUp(mode: keyof ModeParts): Promise<void> {

@@ -22,7 +22,7 @@ import type { LightingMode } from './lighting-modes.js';
 import type { PaletteNeeds } from './materials.js';
 import { blockMirrorPipelines, mirrorKeysFor, type BlockMirrorKey } from './mirrors/block-mirrors.js';
 import { Forms } from './mirrors/forms.js';
-import { generalTraceKey, mirrorKernels, type KernelKey, type MirrorKernels } from './mirrors/kernels.js';
+import { mirrorKernels, specialTraceKey, type KernelKey, type MirrorKernels } from './mirrors/kernels.js';
 import { Models } from './models.js';
 import type { RendererOptions } from './options.js';
 import type { QualitySettings } from './quality.js';
@@ -53,14 +53,14 @@ export interface Parts {
 
 /** Compiles what a mode needs for a palette. What only moving lights need follows in the background. */
 async function prepare(
-  { blocks, blockMirrors, mirrors }: Parts['pipelines'],
+  { blocks, blockMirrors, mirrors }: Pick<Parts['pipelines'], 'blocks' | 'blockMirrors' | 'mirrors'>,
   mode: LightingMode,
   needs: PaletteNeeds,
   { fineDetail }: QualitySettings,
 ): Promise<void> {
   const [unlit, lit] = GENERAL_TERMS;
   const mirrorKeys = mirrorKeysFor(needs, fineDetail);
-  const kernels: KernelKey[] = mirrorKeys.length > 0 ? [['findTiles'], generalTraceKey(mode)] : [];
+  const kernels: KernelKey[] = mirrorKeys.length > 0 ? [['findTiles'], specialTraceKey(mode, unlit, needs)] : [];
   await Promise.all([
     mirrors.prepare(kernels),
     blocks.prepare(keysFor(mode, needs, unlit)),
@@ -69,6 +69,7 @@ async function prepare(
   blocks.prepareSoon(keysFor(mode, needs, lit));
 }
 
+/** Their lighting shows no mode yet. */
 export async function createParts(
   resources: Resources,
   options: RendererOptions,
@@ -78,17 +79,11 @@ export async function createParts(
   const { device } = resources;
   const window = checkFloodOptions({ world: options.world, bounds: options.bounds });
   const grid = new Grid(resources, window);
-  const light = resources.adopt(await FloodLight.create(device, window, grid));
-  await grid.layer(TraceLayer).widen(HALO);
-  const tracer = resources.adopt(await Tracer.create(device, window, grid));
-  const roofs = await resources.watchMemory(() => grid.layer(RoofMap));
   const geometry = new Geometry(grid, options.meshes);
-  const pipelines = {
+  const families = {
     blocks: blockPipelines(device, target),
     blockMirrors: blockMirrorPipelines(device, target),
     mirrors: mirrorKernels(device),
-    casters: await casterPipelines(device, geometry),
-    shafts: await shaftPipelines(device, target, quality),
   };
   const makers: PartMakers = {
     rays: () => RayAtlas.create(grid, geometry, light.bounds, options.rays),
@@ -97,8 +92,18 @@ export async function createParts(
       return resources.adopt(await BouncedLight.create(device, settings, grid));
     },
   };
-  const lighting = new Lighting(resources, makers, (mode) => prepare(pipelines, mode, geometry.materials, quality));
-  await lighting.show([options.lighting ?? 'flood']);
+  const lighting = new Lighting(resources, makers, (mode) => prepare(families, mode, geometry.materials, quality));
+  // These take longest.
+  lighting.expect(options.lighting ?? 'flood');
+  const light = resources.adopt(await FloodLight.create(device, window, grid));
+  await grid.layer(TraceLayer).widen(HALO);
+  const tracer = resources.adopt(await Tracer.create(device, window, grid));
+  const roofs = await resources.watchMemory(() => grid.layer(RoofMap));
+  const pipelines = {
+    ...families,
+    casters: await casterPipelines(device, geometry),
+    shafts: await shaftPipelines(device, target, quality),
+  };
   const models = new Models(resources, target);
   const edge = await BoundsEdge.create(grid, target);
   return {

@@ -59,11 +59,9 @@ export class Renderer {
       const finisher = await Finisher.create(resources, options);
       const attachments = await Attachments.create(resources, quality.sampleCount);
       const parts = await createParts(resources, options, quality, attachments.drawTarget);
-      return new Renderer(
-        resources,
-        parts,
-        await createCameraParts(resources, parts, { attachments, finisher }, options),
-      );
+      const main = await createCameraParts(resources, parts, { attachments, finisher }, options);
+      await parts.lighting.show([options.lighting ?? 'flood']);
+      return new Renderer(resources, parts, main);
     });
   }
 

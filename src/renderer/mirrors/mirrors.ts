@@ -42,6 +42,7 @@ export class Mirrors {
   readonly #sceneGroups = sceneGroups();
   readonly #ownGroups = ownGroups();
   #tiles: GPUBuffer | undefined;
+  #isStill = false;
 
   constructor(resources: Resources, parts: Parts, scene: MirrorScene) {
     const { device } = resources;
@@ -66,6 +67,7 @@ export class Mirrors {
 
   /** Once the view is set. */
   set(roughness: Partial<Record<LayerName, Roughness>>, sample: CheckedSample | undefined): void {
+    this.#isStill = sample !== undefined;
     for (const name of LAYER_NAMES) this.layers[name].set(roughness[name], this.#scene.view, sample);
   }
 
@@ -148,6 +150,8 @@ export class Mirrors {
     const [mode] = lighting.shown;
     const best = specialTraceKey(mode, environment.terms, geometry.materials);
     pass.setPipeline(pipelines.mirrors.prefer(best, generalTraceKey(mode)));
+    // A game may soon add a moving light or a block type. A still would only be slowed down.
+    if (!this.#isStill) pipelines.mirrors.prepareSoon([generalTraceKey(mode)]);
     bind('traceMirrors', 0);
     pass.dispatchWorkgroupsIndirect(tiles, 0);
 

@@ -16,7 +16,7 @@ export function roughnessOf(roughness: number, isMapped: boolean): Roughness {
   return roughness < constants.MATT_ROUGHNESS ? [roughness, roughness] : undefined;
 }
 
-function roughnessOfBlock({ model, roughness, roughnessMaps }: Block): Roughness {
+export function roughnessOfBlock({ model, roughness, roughnessMaps }: Block): Roughness {
   if (!model) return roughnessOf(roughness, roughnessMaps !== undefined);
   return model.map((part) => roughnessOf(part.roughness ?? roughness, part.roughnessMap !== undefined)).reduce(unite);
 }

@@ -127,7 +127,7 @@ fn followedShare(path: Path, surface: Surface, mayBeRough: bool) -> f32 {
   return tracedShare(surface.roughness) * smoothstep(LEAST_WEIGHTS.x, LEAST_WEIGHTS.y, weight) * f32(isSharp && path.surfacesLeft > 1u);
 }
 
-// The colour at a path's start, and in alpha the distance to its first surface, or its second if it `startsAtSurface`.
+// The colour at a path's start, and in alpha the distance to its first surface, or to its last if it `startsAtSurface`.
 //
 // The surface at which the main path ends is lit in full, after the loop. Those that it goes through or is mirrored in, and
 // all that a branch meets, take `quickLight`: with all the light terms in its loop, a software adapter cannot compile this.
@@ -144,9 +144,7 @@ fn follow(first: Path, startsAtSurface: bool, seed: u32) -> vec4f {
     let leg = nextLeg(path.gaze);
     let travelled = travel(&path, leg);
     color += travelled.rgb;
-    if !path.isBranch && first.surfacesLeft - path.surfacesLeft == u32(startsAtSurface) && path.mirrored == 0.0 {
-      distance = travelled.a;
-    }
+    distance += travelled.a * f32(legs == 0u || (startsAtSurface && !path.isBranch));
     if any(path.weight > vec3f()) {
       landing = land(path.gaze, leg);
       let sight = path.gaze.direction;

@@ -41,13 +41,16 @@ fn mirrored(direction: vec3f, normal: vec3f, outward: vec3f) -> vec3f {
   return bounced - 2.0 * outward * min(dot(bounced, outward), 0.0);
 }
 
+// What is seen through a rough surface is spread by about this share of what it mirrors.
+const BENT_SPREAD = 0.35;
+
 // How a rough mirror spreads what is `distance` from it, in texels across and down. It draws things out towards its normal.
-fn blurOf(position: vec3f, sight: Sight, normal: vec3f, roughness: f32, distance: f32) -> vec2f {
+fn blurOf(position: vec3f, sight: Sight, normal: vec3f, roughness: f32, bends: bool, distance: f32) -> vec2f {
   let spread = 2.0 * ROUGH_SLOPE * roughness * roughness * distance / pixelWidth(Sight(sight.direction, sight.away + distance));
   let leaning = (onScreen(position + normal * pixelWidth(sight), 1.0).xy - onScreen(position, 1.0).xy) * view.size;
   let along = leaning * leaning / max(dot(leaning, leaning), 1e-9);
-  let facing = dot(sight.direction, normal);
+  let facing = select(dot(sight.direction, normal), 1.0, bends);
   // A still's samples leave less and less for the blur to do.
   let left = layer.size.y / view.size.y / sqrt(f32(layer.sampleCount));
-  return spread * left * sqrt(mix(vec2f(facing * facing), vec2f(1.0), along));
+  return spread * left * select(1.0, BENT_SPREAD, bends) * sqrt(mix(vec2f(facing * facing), vec2f(1.0), along));
 }

@@ -35,6 +35,6 @@ fn traceMirrors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
   }
   let first = Path(gaze, vec3f(1.0), max(sight.away - environment.airStart, 0.0), layer.mostSurfaces + 2u * u32(ray.bends), false, false, false, 0.0);
   let followed = follow(first, ray.bends, seed);
-  let blur = blurOf(position, sight, outward, ray.roughness, followed.a);
+  let blur = blurOf(position, sight, outward, ray.roughness, ray.bends, followed.a);
   textureStore(written, texel, vec4u(bouncePack(followed.rgb), mirrorKey(position, ray.face) | packBlur(blur), 0u, 0u));
 }
