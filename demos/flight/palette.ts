@@ -65,6 +65,8 @@ export function palette(): BlockDefinition[] {
     { ...steps, name: 'steps +x', closedFaces: ['-y', '+x'] },
     basalt,
     { ...basalt, name: 'glowing ore', emission: [5, 9, 11], ...oreIn(pictureOf(basalt)) },
+    { name: 'mirror', color: '#f4f8f6', metal: 1, roughness: 0 },
+    { name: 'crystal', opacity: 0, material: 'glass', color: '#bfe8ff', alpha: 0.12, ior: 1.5 },
     ...wallTorches(named('torch')),
     ...levelsOf('stream', {
       opacity: 1,

@@ -9,6 +9,7 @@ import { MAP_KINDS, MAX_LEVEL, type Block } from '../world/block.js';
 import { clearnessOf, facetsOf, vertexOf, type Facet } from '../world/facets.js';
 import { isTinted, mainPartOf } from '../world/mean-color.js';
 import { WHITE_PICTURE, type Pixels } from '../world/picture.js';
+import { roughnessOfBlock } from './mirrors/roughness.js';
 import type { PicturePages } from './picture-pages.js';
 
 const { UNTINTED, FACET_IS_THIN, FACET_IS_CLAMPED, FACET_IS_GLASS } = constants;
@@ -72,6 +73,7 @@ function materialRecord(
     firstFacet,
     tint: tintBytes.reduceRight((word, byte) => (word << 8) | byte),
     ior,
+    mirrors: Number(roughnessOfBlock(block) !== undefined),
     maps,
   };
 }

@@ -8,6 +8,7 @@ import { drawnAs } from '../world/face-table.js';
 import { facetsOf } from '../world/facets.js';
 import { QUAD_GROUPS, type QuadKind } from '../world/quads.js';
 import { frameAt, mapsOf, packFacets, packMaterials } from './material-records.js';
+import { roughnessOfBlock } from './mirrors/roughness.js';
 import { pictureSampler } from './mips.js';
 import { PicturePages } from './picture-pages.js';
 
@@ -18,8 +19,8 @@ export interface PaletteNeeds {
   readonly kindsInCells: ReadonlySet<QuadKind>;
   /** `MAPS` in maps.wgsl, for each kind of quad. Water does not pay for the maps of stone. */
   readonly maps: ReadonlyMap<QuadKind, number>;
-  /** Whether an opaque block, a cut-out or a model mirrors anything, and whether any glass bends. */
-  readonly hasSheen: boolean;
+  /** Whether an opaque block, a cut-out or a model is smooth enough to be traced, and whether any glass bends. */
+  readonly hasMirrors: boolean;
   readonly hasLenses: boolean;
 }
 
@@ -46,7 +47,9 @@ export class Materials implements PaletteNeeds {
   readonly kinds = new Set<QuadKind>(['opaque']);
   readonly kindsInCells = new Set<QuadKind>();
   readonly maps = new Map<QuadKind, number>();
+  /** Whether any of those has a sheen, however rough. */
   hasSheen = false;
+  hasMirrors = false;
   hasLenses = false;
   readonly #queue: GPUQueue;
   /** By the id of an animated block: the frames that its records show. */
@@ -62,6 +65,11 @@ export class Materials implements PaletteNeeds {
     this.sampler = pictureSampler(resources.device);
     this.records = new GrowingBuffer(resources, 'materials', 'storage', 256 * MATERIAL.size);
     this.facets = new GrowingBuffer(resources, 'facets of models', 'storage', FACET.size);
+  }
+
+  /** Of the entries that it has taken in. */
+  get count(): number {
+    return this.#writtenCount;
   }
 
   /** Takes in the entries added to a palette, and shows each animation as it is at `time`. `tintNames` are a `TintTexture`'s. */
@@ -90,7 +98,9 @@ export class Materials implements PaletteNeeds {
     for (const each of kindsInCellsOf(block)) for (const set of [this.kinds, this.kindsInCells]) set.add(each);
     for (const each of [kind, ...kindsInCellsOf(block)])
       this.maps.set(each, mapsOf(block) | (this.maps.get(each) ?? 0));
-    this.hasSheen ||= (kind === 'opaque' || kind === 'cutout' || Boolean(block.model)) && hasSheen(block);
+    const isSolid = kind === 'opaque' || kind === 'cutout' || Boolean(block.model);
+    this.hasSheen ||= isSolid && hasSheen(block);
+    this.hasMirrors ||= isSolid && roughnessOfBlock(block) !== undefined;
     this.hasLenses ||= kind === 'glass' && block.ior > 1;
     this.#firstFacets.push(this.#firstFacets[id] + facetsOf(block).length);
     if (animationsOf(block).length === 0) return;

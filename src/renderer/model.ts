@@ -97,7 +97,7 @@ export class ModelMesh {
     };
     const [normalMap, roughnessMap, glowMap] = data.maps.map((map) => take(map ?? WHITE_PICTURE, 'data'));
     this.maps = data.maps.reduce((bits, map, at) => (map ? bits | (1 << at) : bits), 0);
-    this.roughness = roughnessOf(finish.roughness, data.maps[1] !== undefined);
+    this.roughness = roughnessOf(finish.roughness, data.maps[1]);
     this.look = {
       finish: resources.uniform('finish', MESH_FINISH.size),
       skin: take(texture, 'color'),

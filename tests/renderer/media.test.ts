@@ -112,7 +112,7 @@ test('caustics ripple on a sunlit bed, and keep its mean brightness', async () =
   build(...lake(3, 'air'));
   const dry = (await see({ camera })).greens;
   build(...lake(3, 'clearWater'));
-  const wet = [];
+  const wet: number[][] = [];
   for (let time = 0; time < 16; time++) wet.push((await see({ camera, time: 1.7 * time })).greens);
   expect(Math.abs(meanOf(wet.flat()) / meanOf(dry) / (1 - fresnelReflectance(0.3, 1.333)) - 1)).toBeLessThan(0.03);
   expect(Math.max(...wet[0])).toBeGreaterThan(1.5 * Math.max(...dry));

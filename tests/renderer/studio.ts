@@ -44,7 +44,11 @@ export async function createStudio(
 }
 
 /** Where a point of the world lies in a picture, in pixels. */
-export function projected({ width, height }: Omit<Pixels, 'data'>, camera: Camera, point: Vec3): number[] {
+export function projected(
+  { width, height }: Pick<Pixels, 'width' | 'height'> & Partial<Pixels>,
+  camera: Camera,
+  point: Vec3,
+): number[] {
   const { view, projection, origin } = cameraMatrices(camera, width / height, 'standard');
   const [x, y] = vec3d.transformMat4([...subtract(point, origin)], mat4d.multiply([...projection], [...view]));
   return [(width * (1 + x)) / 2, (height * (1 - y)) / 2];

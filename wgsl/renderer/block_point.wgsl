@@ -5,10 +5,9 @@ import package::gpu::eye_plane::offEyePlane;
 import package::gpu::view::{pixelWidth, Sight, sightTo, view};
 import package::renderer::corners::{cornerOf, facetBounds, facetOf};
 import package::renderer::environment::environment;
-import package::renderer::palette::{facets, materials, WHITE_PICTURE};
+import package::renderer::palette::{facets, materials};
 import package::renderer::quads::{boxCoordinates, faceNormal, isFacet, isSlope, loadQuad, Quad, QUAD_CROSSED, QUAD_CUT, QUAD_FACET, quadCorner, quadLightPlane, quadPoint};
 import package::renderer::shading::finish::tracesWetGround;
-import package::renderer::shading::surface::MATT_ROUGHNESS;
 
 // Merged quads meet in T-junctions, so opaque ones grow to close the cracks. Water does from below, where it hides all.
 override CLOSES_CRACKS = 0u;
@@ -92,7 +91,7 @@ fn windLean(cell: vec3i) -> vec3f {
 fn isPicked(point: BlockPoint) -> bool {
   if PICKS == PICKS_MIRRORS {
     let isWetGround = tracesWetGround() && !THINS_OUT && (point.normal.y > 0.0 || isFacet(point.bits));
-    return point.finish.y < MATT_ROUGHNESS || point.maps.y != WHITE_PICTURE || isWetGround;
+    return materials[idOf(point)].mirrors == 1u || isWetGround;
   }
   let bends = materials[idOf(point)].ior > 1.0 && (point.bits & (QUAD_FACET | QUAD_CUT)) == 0u;
   return PICKS == 0u || bends == (PICKS == PICKS_LENSES);

@@ -16,6 +16,8 @@ struct Material {
   tint: u32,
   // Above 1, glass or water bends what is seen through it.
   ior: f32,
+  // 1 if any of it is smooth enough for its mirror image to be traced.
+  mirrors: u32,
   // By face: where its normal map, roughness map, glow map and tint mask lie. WHITE_PICTURE stands for no map.
   maps: array<vec4u, 6>,
 }

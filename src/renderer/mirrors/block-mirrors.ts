@@ -50,11 +50,11 @@ const keyOf = (job: Job, kind: QuadKind, needs: PaletteNeeds): BlockMirrorKey =>
 
 /** All that a palette needs in dry weather. */
 export function mirrorKeysFor(needs: PaletteNeeds, fineDetail: boolean): BlockMirrorKey[] {
-  const { kinds, hasSheen, hasLenses } = needs;
+  const { kinds, hasMirrors, hasLenses } = needs;
   const keysOf = (isNeeded: boolean, kind: QuadKind, jobs: readonly Job[]): BlockMirrorKey[] =>
     isNeeded && kinds.has(kind) ? jobs.map((job) => keyOf(job, kind, needs)) : [];
   return [
-    ...SOLID_KINDS.flatMap((kind) => keysOf(hasSheen, kind, ['solidRays', 'markBlock', 'mirrorOnBlock'])),
+    ...SOLID_KINDS.flatMap((kind) => keysOf(hasMirrors, kind, ['solidRays', 'markBlock', 'mirrorOnBlock'])),
     ...keysOf(hasLenses, 'glass', ['lensRays', 'lensBlock']),
     ...keysOf(fineDetail, 'glass', ['windowRays']),
     ...keysOf(true, 'water', ['waterRays', 'waterFrontBlock']),
@@ -142,7 +142,7 @@ export class BlockMirrors {
   /** Finds what mirrors in a picture, and returns how rough each layer of it is. */
   update(visible: VisibleQuads, wetness: number, focus: Vec3): Record<LayerName, Roughness> {
     const { grid, geometry, quality } = this.#parts;
-    const { hasSheen } = geometry.materials;
+    const { hasMirrors } = geometry.materials;
     const isRaining = quality.fineDetail && wetness > 0;
     const near = isRaining
       ? visible.meshes.filter((mesh) => distanceTo(drawnBoxOf(mesh), focus) < finish.WET_TRACED_FAR)
@@ -156,7 +156,7 @@ export class BlockMirrors {
       water: undefined,
     };
     for (const mesh of visible.meshes) {
-      const own = mirrorsIn(mesh, grid.world.palette, hasSheen);
+      const own = mirrorsIn(mesh, grid.world.palette, hasMirrors);
       for (const name of ['solid', 'lenses', 'windows', 'water'] as const) {
         if (!own[name]) continue;
         meshes[name].push(mesh);
@@ -165,7 +165,7 @@ export class BlockMirrors {
     }
     this.#visible = visible;
     this.#meshes = meshes;
-    this.#onlyWet = near.filter((mesh) => !mirrorsIn(mesh, grid.world.palette, hasSheen).solid);
+    this.#onlyWet = near.filter((mesh) => !mirrorsIn(mesh, grid.world.palette, hasMirrors).solid);
     // At low quality a window only guesses at what it mirrors.
     return {
       solid: unite(found.solid, found.lenses),

@@ -38,11 +38,11 @@ export class Forms {
     this.#boxRecords = new GrowingBuffer(resources, 'boxes of forms', 'storage', 64 * FORM_BOX.size);
   }
 
-  /** Takes in the entries added to a palette, and returns the tables by the names of their bindings. */
-  of(palette: readonly Block[]): Record<'forms' | 'formBoxes', GPUBuffer> {
-    if (palette.length > this.#forms.length) {
+  /** Takes in a palette's first `count` entries, and returns the tables by the names of their bindings. */
+  of(palette: readonly Block[], count: number): Record<'forms' | 'formBoxes', GPUBuffer> {
+    if (count > this.#forms.length) {
       this.#table.update(palette);
-      for (let id = this.#forms.length; id < palette.length; id++) this.#forms.push(this.#formOf(palette[id], id));
+      for (let id = this.#forms.length; id < count; id++) this.#forms.push(this.#formOf(palette[id], id));
       this.#records.write(FORM.packAll(this.#forms));
       this.#boxRecords.write(FORM_BOX.packAll(this.#boxes.map(({ min, max }) => ({ low: min, high: max }))));
     }

@@ -126,7 +126,9 @@ export class Mirrors {
     const tiles = this.#tilesFor(view.size);
     encoder.clearBuffer(tiles, 0, TILE_COUNTS_BYTES);
     const pass = encoder.beginComputePass(timedPass('mirrors', timer));
-    const scene = { view: view.buffer, ...geometry.palette, ...forms.of(grid.world.palette), ...environment.bound };
+    // No more than the materials have, which hold still from an encoder's first camera to its last.
+    const tables = forms.of(grid.world.palette, geometry.materials.count);
+    const scene = { view: view.buffer, ...geometry.palette, ...tables, ...environment.bound };
     for (const group of this.#sceneGroups) this.#bindingsFor(`group ${group.index}`, group, 'compute').set(pass, scene);
     const shared = {
       ...this.#opaque,

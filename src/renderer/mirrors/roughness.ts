@@ -1,6 +1,8 @@
 // How rough the things are that mirror, which says whether a frame needs a layer of mirrors, how fine, and how blurred.
 import { constants } from '../../../wgsl/renderer/shading/surface.wgsl';
+import { FACES } from '../../core/faces.js';
 import type { Block } from '../../world/block.js';
+import { WHITE_PICTURE, type Pixels } from '../../world/picture.js';
 import { QUAD_GROUPS, QUAD_WORDS } from '../../world/quads.js';
 import type { StoredMesh } from '../quad-store.js';
 
@@ -10,15 +12,31 @@ export type Roughness = readonly [least: number, most: number] | undefined;
 export const unite = (a: Roughness, b: Roughness): Roughness =>
   a && b ? [Math.min(a[0], b[0]), Math.max(a[1], b[1])] : (a ?? b);
 
-/** A map may make it as smooth as it likes. */
-export function roughnessOf(roughness: number, isMapped: boolean): Roughness {
-  if (isMapped) return [0, Math.min(roughness, constants.MATT_ROUGHNESS)];
-  return roughness < constants.MATT_ROUGHNESS ? [roughness, roughness] : undefined;
+const overAll = (each: readonly Roughness[]): Roughness => each.reduce(unite, undefined);
+
+/** Thousands of blocks may share one map. */
+const redRanges = /* @__PURE__ */ new WeakMap<Pixels, readonly number[]>();
+
+function redRangeOf(map: Pixels): readonly number[] {
+  if (!redRanges.has(map)) {
+    let [least, most] = [255, 0];
+    for (let at = 0; at < map.data.length; at += 4) {
+      least = Math.min(least, map.data[at]);
+      most = Math.max(most, map.data[at]);
+    }
+    redRanges.set(map, [least / 255, most / 255]);
+  }
+  return redRanges.get(map)!;
+}
+
+export function roughnessOf(roughness: number, map: Pixels = WHITE_PICTURE): Roughness {
+  const [least, most] = redRangeOf(map).map((share) => share * roughness);
+  return least < constants.MATT_ROUGHNESS ? [least, Math.min(most, constants.MATT_ROUGHNESS)] : undefined;
 }
 
 export function roughnessOfBlock({ model, roughness, roughnessMaps }: Block): Roughness {
-  if (!model) return roughnessOf(roughness, roughnessMaps !== undefined);
-  return model.map((part) => roughnessOf(part.roughness ?? roughness, part.roughnessMap !== undefined)).reduce(unite);
+  if (model) return overAll(model.map((part) => roughnessOf(part.roughness ?? roughness, part.roughnessMap)));
+  return overAll(FACES.map((face) => roughnessOf(roughness, roughnessMaps?.[face])));
 }
 
 /** `lenses` is the glass that bends, and `windows` the rest. */
@@ -33,17 +51,16 @@ function blocksIn({ quads, groupStarts }: StoredMesh, palette: readonly Block[],
 }
 
 const bends = ({ ior, model }: Block): boolean => ior > 1 && !model;
-const overAll = (each: readonly Roughness[]): Roughness => each.reduce(unite, undefined);
 /** What bends is traced however rough it is. */
 const alwaysTraced = (block: Block): Roughness => roughnessOfBlock(block) ?? [block.roughness, block.roughness];
 
 const known = /* @__PURE__ */ new WeakMap<StoredMesh, MeshMirrors>();
 
-/** Without `hasSheen`, the solid quads are not looked at. */
-export function mirrorsIn(mesh: StoredMesh, palette: readonly Block[], hasSheen: boolean): MeshMirrors {
+/** Without `hasMirrors`, the solid quads are not looked at. */
+export function mirrorsIn(mesh: StoredMesh, palette: readonly Block[], hasMirrors: boolean): MeshMirrors {
   if (!known.has(mesh)) {
     const { cutout, model, glass, water } = QUAD_GROUPS;
-    const solids = hasSheen ? [...blocksIn(mesh, palette, 0, cutout), ...blocksIn(mesh, palette, model)] : [];
+    const solids = hasMirrors ? [...blocksIn(mesh, palette, 0, cutout), ...blocksIn(mesh, palette, model)] : [];
     const glasses = blocksIn(mesh, palette, glass);
     known.set(mesh, {
       solid: overAll(solids.map(roughnessOfBlock)),

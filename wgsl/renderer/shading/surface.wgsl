@@ -22,8 +22,8 @@ struct Surface {
 // Of glass that is given none, and of any polish.
 const COMMON_IOR = 1.5;
 // Between these, a traced mirror image gives way to the light terms' guess. It would be too blurred to tell from that.
-const BLURRED_ROUGHNESS = 0.45;
-const MATT_ROUGHNESS = 0.65;
+const BLURRED_ROUGHNESS = 0.35;
+const MATT_ROUGHNESS = 0.5;
 
 fn mattSurface(position: vec3f, normal: vec3f, albedo: vec3f) -> Surface {
   return Surface(position, normal, albedo, 1.0, vec3f(), vec3f(1.0, 0.0, 0.0), 1.0, normal, 0.0, vec3f(1.0), 0.0);
