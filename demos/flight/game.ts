@@ -13,7 +13,7 @@ import type { Spell } from '../shell/walking/steering.js';
 import { Torch } from '../shell/walking/torch.js';
 import { planTorch, torchesOn } from './wall-torch.js';
 
-export const HOTBAR = ['planks', 'bricks', 'slab', 'glass', 'crystal', 'torch', 'water', 'mirror', 'lantern'];
+export const HOTBAR = ['planks', 'mirror', 'slab', 'glass', 'red glass', 'torch', 'water', 'crystal', 'lantern'];
 const HOME = { position: [0.5, 20, 19.5], yaw: 0, pitch: 0.03 };
 const BALCONY = { position: STAIRS_FOOT, yaw: -Math.PI / 2, pitch: -0.12 };
 const HOME_HERDS = [

@@ -2,7 +2,7 @@
 import { constants } from '../../wgsl/grid/cells.wgsl';
 import { withRoomFor } from '../core/room.js';
 import type { Vec3 } from '../core/vector.js';
-import { SLOPE_STEPS, SUBCELL } from '../world/quads.js';
+import { SUBCELL } from '../world/quads.js';
 import { TINT_STEPS, type Optics } from './optics.js';
 import type { TexelStore } from './texel-store.js';
 
@@ -17,9 +17,7 @@ function mediumTexel({ water, isPane }: Optics): number[] {
   if (!water) return [0, 0, 0, Number(isPane)];
   const bytes = water.color.map((value, channel) => Math.round(255 * (channel < 3 ? Math.sqrt(value) : value)));
   const look = bytes.reduceRight((word, byte) => (word << 8) | byte);
-  // As the mesher rounds it.
-  const level = Math.max(1, Math.round(water.level * SLOPE_STEPS)) / SLOPE_STEPS;
-  return [look || 1, level * SUBCELL, water.id, 0];
+  return [look || 1, water.level * SUBCELL, water.id, 0];
 }
 
 /** Four words a texel, which fill whole lines of the texture. */

@@ -7,7 +7,7 @@ import { emits, isSolid, LEVEL_FALLOFF, type Block, type ShapeBox } from '../wor
 import { fillsCell, isDense } from '../world/face-table.js';
 import { meanLookOf } from '../world/mean-color.js';
 import { WHITE_PICTURE, type Pixels } from '../world/picture.js';
-import { SUBCELL } from '../world/quads.js';
+import { SLOPE_STEPS, SUBCELL } from '../world/quads.js';
 import { standInOf } from '../world/stand-in-boxes.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 
@@ -33,6 +33,7 @@ export interface OpticsWater {
   readonly id: number;
   /** Linear, with alpha. */
   readonly color: readonly number[];
+  /** Rounded as meshes are. */
   readonly level: number;
 }
 
@@ -151,7 +152,9 @@ function waterOf(palette: readonly Block[], id: number): OpticsWater | undefined
   const water = palette[standsIn];
   if (water.material !== 'water' || water.shape.length === 0) return undefined;
   const { color, cover } = meanLookOf(water, FACES.indexOf('+y'));
-  return { id: standsIn, color: [...color, cover], level: Math.max(...water.shape.map(({ max }) => max[1])) };
+  const steps = water.fluid === undefined ? SUBCELL : SLOPE_STEPS;
+  const top = Math.max(...water.shape.map(({ max }) => max[1]));
+  return { id: standsIn, color: [...color, cover], level: Math.max(1, Math.round(top * steps)) / steps };
 }
 
 const tables = /* @__PURE__ */ new WeakMap<VoxelWorld, Optics[]>();

@@ -18,7 +18,7 @@ import { backgroundFor, isCutOut, withBackground, type BackgroundRequest } from 
 import { loadScene, type LoadedScene, type Report, type SceneRequest } from './load-scene.js';
 import type { Progress } from './progress.js';
 import { budgetFor } from './ray-budget.js';
-import { hasMirrors, samplingFor, type SamplingRequest } from './sampling.js';
+import { castsRays, samplingFor, type SamplingRequest } from './sampling.js';
 import { stageSkyless, stageStill } from './still.js';
 import { requestDevice } from './device.js';
 import { createPictureTarget, encodePng, readPicture } from './picture.js';
@@ -133,8 +133,7 @@ export async function renderToFile(request: RenderRequest, progress: Progress): 
       transparent: isCutOut(background),
       shafts: Number(background === 'sky'),
     };
-    const softwareCost =
-      scene.isModel && background !== 'sky' && !hasMirrors(scene) ? 'softwareModel' : 'softwareScene';
+    const softwareCost = scene.isModel && background !== 'sky' && !castsRays(scene) ? 'softwareModel' : 'softwareScene';
     const cost = isSoftwareAdapter(device.adapterInfo) ? softwareCost : 'hardware';
     const sampling = samplingFor(request, { ...scene, camera: cameras[0] }, cost);
     if (sampling.lens) report(`Focusing at ${Number(sampling.lens.focus.toPrecision(4))} blocks`);

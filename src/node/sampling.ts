@@ -42,7 +42,7 @@ const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const FARTHEST = 65536;
 
 /** Whether any block in the bounds casts rays. A file's palette may hold many that it does not use. */
-export function hasMirrors({ world, bounds }: Scene): boolean {
+export function castsRays({ world, bounds }: Scene): boolean {
   const mirrors = world.palette.map((block) => block.ior > 1 || roughnessOfBlock(block) !== undefined);
   return (
     mirrors.includes(true) && splitBox(bounds, CHUNK_SIZE).some((box) => world.idsIn(box).some((id) => mirrors[id]))

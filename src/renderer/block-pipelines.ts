@@ -32,6 +32,7 @@ export const PLACING: Record<QuadKind, Pick<DrawPipelineOptions, 'primitive' | '
   opaque: { primitive: BACKS_CULLED, vertexConstants: { CLOSES_CRACKS: placing.ON_FRONTS } },
   cutout: { vertexConstants: { THINS_OUT: 1 } },
   model: { primitive: BACKS_CULLED },
+  // From below it hides all that is behind it.
   water: { vertexConstants: { CLOSES_CRACKS: placing.ON_BACKS } },
   glass: { primitive: BACKS_CULLED },
 };
@@ -52,11 +53,10 @@ export function kindOfLayer(layer: BlockLayer): QuadKind {
 }
 
 /** The terms that a layer has no code for. A change in those then needs no other pipeline. */
-function idleTermsOf(layer: BlockLayer, { kinds }: PaletteNeeds): number {
+function idleTermsOf(layer: BlockLayer): number {
   const { WATER_TERM, MIRRORS_TERM, GLASS_MIRRORS_TERM, CAUSTICS_TERM, MOVING_LIGHTS_TERM, PENUMBRA_TERM } = termBits;
   const onWater = MIRRORS_TERM | GLASS_MIRRORS_TERM | CAUSTICS_TERM;
-  // Only from behind glass can a surface of water have other water before it.
-  if (layer === 'water') return onWater | (kinds.has('glass') ? 0 : WATER_TERM);
+  if (layer === 'water') return onWater;
   if (layer === 'waterBody') return onWater | MOVING_LIGHTS_TERM | PENUMBRA_TERM;
   if (layer === 'glassBehindWater') return MIRRORS_TERM | GLASS_MIRRORS_TERM;
   return layer === 'glass' ? MIRRORS_TERM : WATER_TERM | GLASS_MIRRORS_TERM;
@@ -79,7 +79,7 @@ export function blockKey(layer: BlockLayer, mode: BlockKey[1], terms: number, ne
   return [
     layer,
     layer === 'waterBody' ? 'flood' : shown,
-    terms & ~idleTermsOf(layer, needs),
+    terms & ~idleTermsOf(layer),
     needs.maps.get(kind) ?? 0,
     cells,
   ];

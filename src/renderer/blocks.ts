@@ -45,7 +45,7 @@ export class Blocks {
     this.#glassOrder.update(geometry.store, this.#visible);
     this.#byTerms.clear();
     for (const mesh of this.#visible.meshes) {
-      const terms = environment.termsIn(drawnBoxOf(mesh), geometry.waterCover.covers(mesh.box));
+      const terms = environment.termsIn(drawnBoxOf(mesh), geometry.sunkenChunks.holds(mesh.box));
       if (!this.#byTerms.has(terms)) this.#byTerms.set(terms, []);
       this.#byTerms.get(terms)!.push(mesh);
     }

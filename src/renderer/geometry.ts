@@ -14,7 +14,7 @@ import { CASTER_MARGIN, OuterCasters } from './outer-casters.js';
 import { QuadStore } from './quad-store.js';
 import { TintTexture } from './tint-texture.js';
 import { QUADS_PER_DRAW } from './visible-quads.js';
-import { WaterCover } from './water-cover.js';
+import { SunkenChunks } from './sunken-chunks.js';
 
 const GROUP = /* @__PURE__ */ joined(quadsGroup, paletteGroup);
 /** Bind group 1 of every pipeline that draws blocks. */
@@ -33,7 +33,7 @@ export class Geometry {
   /** Of the blocks outside the bounds that cast shadows into them. */
   readonly outerStore: QuadStore;
   readonly materials: Materials;
-  readonly waterCover = new WaterCover();
+  readonly sunkenChunks = new SunkenChunks();
   readonly #world: VoxelWorld;
   readonly #tints: TintTexture;
   readonly #changes: MeshSource;
@@ -64,7 +64,7 @@ export class Geometry {
     this.materials.update(this.#world.palette, time, this.#tints.names);
     this.meshes.update(bounds);
     this.store.apply(this.#changes.update(bounds));
-    this.waterCover.update(this.store);
+    this.sunkenChunks.update(this.store);
     this.outerStore.apply(this.#outerCasters.update(bounds, towardsKey));
   }
 

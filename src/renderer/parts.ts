@@ -60,7 +60,8 @@ async function prepare(
 ): Promise<void> {
   const [unlit, lit] = GENERAL_TERMS;
   const mirrorKeys = mirrorKeysFor(needs, fineDetail);
-  const kernels: KernelKey[] = mirrorKeys.length > 0 ? [['findTiles'], specialTraceKey(mode, unlit, needs)] : [];
+  const kernels: KernelKey[] =
+    mirrorKeys.length > 0 ? [['findTiles'], ['blurImage'], specialTraceKey(mode, unlit, needs)] : [];
   await Promise.all([
     mirrors.prepare(kernels),
     blocks.prepare(keysFor(mode, needs, unlit)),

@@ -125,7 +125,7 @@ export function updateCamera(parts: Parts, own: CameraParts, frame: AimedFrame, 
   const { layers } = own.mirrors;
   const traced = {
     waterFront: layers.water.isOn ? layerTexture(attachments, 'water front').texture : undefined,
-    hasWater: !geometry.waterCover.isEmpty,
+    hasWater: !geometry.sunkenChunks.isEmpty,
     tracesSolids: layers.solid.isOn,
     tracesWindows: layers.windows.isOn,
   };

@@ -1,5 +1,5 @@
 // What a line of sight passes through, and what the sun does in water.
-import type { Camera } from 'fulgur';
+import { Clock, type Camera } from 'fulgur';
 import { expect, test } from 'vitest';
 import { radians } from '../../src/core/scalar.js';
 import { cubeMesh } from './cube.js';
@@ -121,4 +121,37 @@ test('caustics ripple on a sunlit bed, and keep its mean brightness', async () =
   add(['white', [-8, 2, -8], [16, 1, 16]]);
   const [shaded, later] = [(await see({ camera })).greens, (await see({ camera, time: 1.7 })).greens];
   expect(meanOf(shaded.map((value, at) => Math.abs(value - later[at])))).toBeLessThan(0.05 * meanOf(shaded));
+});
+
+test('sloping water mirrors what is above it, and a sheet of water in a mirror bends nothing', async () => {
+  const ceiling: Piece = ['lamp', [-24, 3, -24], [48, 1, 48]];
+  const steps = Array.from({ length: 8 }, (_, x): Piece => [
+    x % 2 ? 'lowerWater' : 'lowWater',
+    [x - 4, -1, -24],
+    [1, 1, 48],
+  ]);
+  build(['black', [-24, -2, -24], [48, 1, 48]], ...steps, ceiling);
+  const { greens } = await see({ ...DARK, camera: { position: [0, 1.5, 10], target: [0, 0, 3], fieldOfView: 12 } });
+  expect(Math.min(...greens)).toBeGreaterThan(0.5 * meanOf(greens));
+
+  // The ray crosses the sheet at 63°, past the critical angle.
+  build(
+    ['mirror', [-24, -4, -1], [48, 8, 1]],
+    ['clearWater', [-2, -4, 4], [20, 8, 1]],
+    ['lamp', [13, -1, 7], [2, 2, 1]],
+  );
+  const camera = { position: [-4, 0, 2], target: [14, 0, -7], fieldOfView: 20 };
+  const through = (await see({ ...DARK, camera })).around(camera.target);
+  add(['air', [-2, -4, 4], [20, 8, 1]]);
+  const bare = (await see({ ...DARK, camera, elapsed: 1e-9 })).around(camera.target);
+  expect(through[1] / bare[1]).toBeCloseTo((1 - fresnelReflectance(Math.atan(2), 1.333)) ** 2, 1);
+});
+
+test('the sun that shines past an aqueduct is not dimmed by it', async () => {
+  const camera = { position: [0.5, 3, 0.51], target: [0.5, 0, 0.5], fieldOfView: 10 };
+  const clock = new Clock({ time: '09:00' });
+  build(['white', [-20, -1, -20], [40, 1, 40]], ['white', [0, 14, 0], [1, 2, 1]]);
+  const wanted = (await see({ camera, clock })).around(camera.target, 8);
+  add(['water', [0, 15, 0]]);
+  expect(colorError((await see({ camera, clock })).around(camera.target, 8), wanted)).toBeLessThan(0.01);
 });

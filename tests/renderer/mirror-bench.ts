@@ -44,6 +44,7 @@ const BLOCKS = {
   clearWater: { opacity: 0, material: 'water', alpha: 0 },
   blackWater: { opacity: 0, material: 'water', color: '#000', alpha: 0.5 },
   lowWater: { opacity: 1, material: 'water', fluid: 'water', level: 0.875 },
+  lowerWater: { opacity: 1, material: 'water', fluid: 'water', level: 0.75 },
   wetSlab: { standsIn: 'lowWater', closedFaces: ['-y'], color: '#ccc' },
   wetPost: { standsIn: 'lowWater', color: '#ccc', shape: [{ min: [0.4, 0, 0.4], max: [0.6, 1, 0.6] }] },
 } as const satisfies Record<string, Omit<BlockDefinition, 'name'>>;

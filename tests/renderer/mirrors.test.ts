@@ -184,10 +184,10 @@ test('a mirror shows a model, and a model mirrors the blocks', async () => {
     renderer.createModel({ ...cubeMesh(), ...look }),
   );
   build(['white', [-12, -1, 0], [24, 1, 16]], wallOf('mirror'));
-  const camera = { position: [5, 2, 7], target: [0, 1, 0] };
-  const seen = await see({ camera, models: [{ model: red, transform: placedAt([0, 0.5, 2]) }] });
-  expect(redness(seen.around([1, 1, -2.5]))).toBeGreaterThan(3);
-  expect(redness(seen.around([3, 1, -2.5]))).toBeLessThan(1);
+  const camera = { position: [6, 2, 8], target: [0, 1, 1] };
+  const seen = await see({ camera, models: [{ model: red, transform: placedAt([0, 0, 3.5]) }] });
+  expect(redness(seen.around([1, 0.5, -4.1]))).toBeGreaterThan(3);
+  expect(redness(seen.around([3, 0.5, -4.1]))).toBeLessThan(1);
 
   build(['red', [-8, -8, 9], [16, 16, 1]]);
   const ahead = { position: [0.5, 0.5, 4], target: [0.5, 0.5, 0] };

@@ -12,7 +12,7 @@ import package::renderer::palette::materials;
 import package::renderer::shading::air::{presenceAt, throughAir};
 import package::renderer::shading::reach::opennessAt;
 import package::renderer::shading::surface::tracedShare;
-import package::renderer::water::{isFreeSurface, tiltAt, waterBends, waterFrontOf, waterMaterial};
+import package::renderer::water::{isFreeSurface, tiltAt, waterBends, waterFrontOf, waterIor, waterMaterial};
 import package::renderer::water_front::packWaterFront;
 
 // For cut-outs and models. The others are opaque.
@@ -63,7 +63,7 @@ fn waterRays(rough: BlockPoint, @builtin(front_facing) isFront: bool) -> @locati
   }
   let sight = sightTo(positionOf(point));
   let ior = materials[idOf(point)].ior;
-  let surface = waterMaterial(point, look, sight.direction, tiltAt(positionOf(point), look.relief.bare, sight), ior, isFront);
+  let surface = waterMaterial(point, look, sight.direction, tiltAt(positionOf(point), look.relief.bare, sight), waterIor(ior, isFront), isFront);
   return rayFrom(seenAt(point), surface, facingNormal(look, isFront), waterBends(ior, isFront));
 }
 

@@ -9,10 +9,11 @@ import package::renderer::palette::{facets, materials};
 import package::renderer::quads::{boxCoordinates, faceNormal, isFacet, isSlope, loadQuad, Quad, QUAD_CROSSED, QUAD_CUT, QUAD_FACET, quadCorner, quadLightPlane, quadPoint};
 import package::renderer::shading::finish::tracesWetGround;
 
-// Merged quads meet in T-junctions, so opaque ones grow to close the cracks. Water does from below, where it hides all.
+// Merged quads meet in T-junctions, so they grow to close the cracks. Not where they are blended, since they then overlap.
 override CLOSES_CRACKS = 0u;
 const ON_FRONTS = 1u;
 const ON_BACKS = 2u;
+const ON_BOTH_SIDES = 3u;
 // For cut-outs.
 override THINS_OUT = false;
 // Which quads a pipeline draws: all, the glass that does not bend, that which does, or the solid ones that may mirror.
@@ -69,13 +70,13 @@ struct BlockPoint {
 
 // Moves a corner across the line of sight, so that both its edges move outward by the same width on the screen.
 // Growth within the quad's plane would shrink to nothing at a grazing angle.
-fn crackGrowth(quad: Quad, corner: vec2f, sight: Sight) -> vec3f {
+fn crackGrowth(quad: Quad, corner: vec2f, sight: Sight, showsBack: bool) -> vec3f {
   let u = normalize(quad.u - sight.direction * dot(quad.u, sight.direction) + 1e-9);
   let v = normalize(quad.v - sight.direction * dot(quad.v, sight.direction) + 1e-9);
   let outward = corner * 2.0 - 1.0;
   let across = (u * outward.x + v * outward.y) * (CRACK_PIXELS * pixelWidth(sight) / max(length(cross(u, v)), LEAST_CORNER_SINE));
   // Then along that line, back into the plane, or a floor would come up through a rug.
-  let normal = faceNormal(quad.face) * select(1.0, -1.0, CLOSES_CRACKS == ON_BACKS);
+  let normal = faceNormal(quad.face) * select(1.0, -1.0, showsBack);
   return across + sight.direction * dot(across, normal) / max(-dot(sight.direction, normal), LEAST_FACING);
 }
 
@@ -135,9 +136,9 @@ fn placeQuad(@builtin(vertex_index) vertex: u32) -> BlockPoint {
     point.bits = (point.bits & ~(7u << 16u)) | (3u << 16u);
     position += windLean(quad.meshOrigin + vec3i(cell)) * materials[quad.id].sway * (point.local.y - cell.y);
   }
-  let showsBack = dot(sightTo(position).direction, point.normal) > 0.0;
-  if CLOSES_CRACKS == ON_FRONTS || (CLOSES_CRACKS == ON_BACKS && showsBack) {
-    position += crackGrowth(quad, corner, sightTo(position));
+  let showsBack = (CLOSES_CRACKS & ON_BACKS) != 0u && dot(sightTo(position).direction, point.normal) > 0.0;
+  if (CLOSES_CRACKS & ON_FRONTS) != 0u || showsBack {
+    position += crackGrowth(quad, corner, sightTo(position), showsBack);
   }
   if THINS_OUT && (quad.flags & QUAD_CROSSED) == 0u {
     let sight = sightTo(vec3f(quad.meshOrigin - view.origin) + quad.corner);

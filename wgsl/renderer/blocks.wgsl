@@ -20,7 +20,7 @@ import package::renderer::shading::reach::{Reach, reachOfFace};
 import package::renderer::shading::scene_light::sceneLight;
 import package::renderer::shading::surface::{Surface, tracedShare};
 import package::renderer::shading::terms::{Light, shade};
-import package::renderer::water::{isFreeSurface, tiltAt, waterBends, waterBody, waterMaterial};
+import package::renderer::water::{isFreeSurface, tiltAt, waterBends, waterBody, waterIor, waterMaterial};
 import package::renderer::water_front::isWhollyBehindWater;
 
 // For `showLevels`: the sky's grey at level 15, and the lines between cells, from this far off a cell's middle.
@@ -135,7 +135,7 @@ fn glassBehindWater(point: BlockPoint) -> @location(0) vec4f {
 
 fn surfaceAt(point: BlockPoint, look: Look, reach: Reach, tilt: vec3f, isFront: bool) -> vec4f {
   let ior = materials[idOf(point)].ior;
-  let surface = waterMaterial(point, look, sightTo(positionOf(point)).direction, tilt, ior, isFront);
+  let surface = waterMaterial(point, look, sightTo(positionOf(point)).direction, tilt, waterIor(ior, isFront), isFront);
   let image = mirrorImageAt(point.pixel.xy, surface.position, select(-look.relief.bare, look.relief.bare, isFront));
   if waterBends(ior, isFront) {
     return image;

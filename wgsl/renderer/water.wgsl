@@ -54,14 +54,14 @@ fn tiltAt(position: vec3f, normal: vec3f, sight: Sight) -> vec3f {
   return ripples(position, sight) * saturate(normal.y);
 }
 
-// The surface alone, which only mirrors and glows. `tilt` is that of its ripples.
+// The surface alone, which only mirrors and glows. `tilt` is that of its ripples, and `ior` as `fresnel` takes it.
 fn waterMaterial(point: BlockPoint, look: Look, sight: vec3f, tilt: vec3f, ior: f32, isFront: bool) -> Surface {
   var bare = bareSurface(point, look);
   let rippled = select(-bare.normal - UNDERSIDE_STEEPNESS * tilt, bare.normal + tilt, isFront);
   bare.normal = select(-bare.normal, bare.normal, isFront);
   bare.albedo = vec3f();
   bare.alpha = 0.0;
-  var surface = withSheen(bare, normalize(rippled), sight, look.roughness, 0.0, waterIor(ior, isFront));
+  var surface = withSheen(bare, normalize(rippled), sight, look.roughness, 0.0, ior);
   let lack = max(LEAST_MIRROR_RISE - dot(surface.mirrorDirection, bare.normal), 0.0);
   surface.mirrorDirection = normalize(surface.mirrorDirection + bare.normal * lack);
   return surface;

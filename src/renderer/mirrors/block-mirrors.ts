@@ -115,10 +115,11 @@ export function blockMirrorPipelines(device: GPUDevice, target: DrawTarget): Pip
     module ??= device.createShaderModule(shader);
     const [[, kind, , CELLS], options] = [key, optionsOf(key)];
     const { primitive, vertexConstants } = PLACING[kind];
+    const closing = kind === 'water' && { CLOSES_CRACKS: picks.ON_BOTH_SIDES };
     const placing = {
       primitive,
       vertex: 'placeQuad',
-      vertexConstants: { ...vertexConstants, CELLS, PICKS: options.picks },
+      vertexConstants: { ...vertexConstants, ...closing, CELLS, PICKS: options.picks },
     };
     return describeDraw(device, options.isLayer ? LAYER_TARGET : target, { module, ...options, ...placing });
   });

@@ -27,12 +27,14 @@ export class MirrorLayer {
   blurPasses = 0;
   readonly uniforms: GPUBuffer;
   readonly #queue: GPUQueue;
+  readonly #isWater: boolean;
   readonly #isSharp: boolean;
   readonly #mostSurfaces: number;
 
   constructor(resources: Resources, name: LayerName, quality: QualitySettings) {
     this.uniforms = resources.uniform('mirror layer', MIRROR_LAYER.size);
     this.#queue = resources.device.queue;
+    this.#isWater = name === 'water';
     this.#isSharp = quality.sharpMirrors.includes(name);
     this.#mostSurfaces = quality.mirroredSurfaces;
   }
@@ -55,6 +57,7 @@ export class MirrorLayer {
       mostBlur,
       sampleIndex,
       sampleCount,
+      isWater: Number(this.#isWater),
     };
     this.#queue.writeBuffer(this.uniforms, 0, MIRROR_LAYER.pack(values));
   }

@@ -44,9 +44,12 @@ export type MeshMirrors = Readonly<Record<'solid' | 'lenses' | 'windows' | 'wate
 
 function blocksIn({ quads, groupStarts }: StoredMesh, palette: readonly Block[], first: number, last = first): Block[] {
   const ids = new Set<number>();
-  for (let quad = groupStarts[first]; quad < groupStarts[last + 1]; quad++)
-    ids.add(quads[QUAD_WORDS * quad + 3] & 0xffff);
-  // A game's meshes may be ahead of its palette.
+  // Most quads repeat the block before them.
+  for (let quad = groupStarts[first], before = -1; quad < groupStarts[last + 1]; quad++) {
+    const id = quads[QUAD_WORDS * quad + 3] & 0xffff;
+    if (id !== before) ids.add(id);
+    before = id;
+  }
   return [...ids].flatMap((id) => palette[id] ?? []);
 }
 
@@ -54,20 +57,30 @@ const bends = ({ ior, model }: Block): boolean => ior > 1 && !model;
 /** What bends is traced however rough it is. */
 const alwaysTraced = (block: Block): Roughness => roughnessOfBlock(block) ?? [block.roughness, block.roughness];
 
+function findMirrors(mesh: StoredMesh, palette: readonly Block[], hasMirrors: boolean): MeshMirrors {
+  const { cutout, model, glass, water } = QUAD_GROUPS;
+  const solids = hasMirrors ? [...blocksIn(mesh, palette, 0, cutout), ...blocksIn(mesh, palette, model)] : [];
+  const glasses = blocksIn(mesh, palette, glass);
+  return {
+    solid: overAll(solids.map(roughnessOfBlock)),
+    lenses: overAll(glasses.filter(bends).map(alwaysTraced)),
+    windows: overAll(glasses.filter((block) => !bends(block)).map(roughnessOfBlock)),
+    water: overAll(blocksIn(mesh, palette, water).map(alwaysTraced)),
+  };
+}
+
+function highestIdIn({ quads }: StoredMesh): number {
+  let highest = 0;
+  for (let at = QUAD_WORDS - 1; at < quads.length; at += QUAD_WORDS) highest = Math.max(highest, quads[at] & 0xffff);
+  return highest;
+}
+
 const known = /* @__PURE__ */ new WeakMap<StoredMesh, MeshMirrors>();
 
 /** Without `hasMirrors`, the solid quads are not looked at. */
 export function mirrorsIn(mesh: StoredMesh, palette: readonly Block[], hasMirrors: boolean): MeshMirrors {
-  if (!known.has(mesh)) {
-    const { cutout, model, glass, water } = QUAD_GROUPS;
-    const solids = hasMirrors ? [...blocksIn(mesh, palette, 0, cutout), ...blocksIn(mesh, palette, model)] : [];
-    const glasses = blocksIn(mesh, palette, glass);
-    known.set(mesh, {
-      solid: overAll(solids.map(roughnessOfBlock)),
-      lenses: overAll(glasses.filter(bends).map(alwaysTraced)),
-      windows: overAll(glasses.filter((block) => !bends(block)).map(roughnessOfBlock)),
-      water: overAll(blocksIn(mesh, palette, water).map(alwaysTraced)),
-    });
-  }
-  return known.get(mesh)!;
+  const found = known.get(mesh) ?? findMirrors(mesh, palette, hasMirrors);
+  // A game's meshes may be ahead of its palette.
+  if (!known.has(mesh) && highestIdIn(mesh) < palette.length) known.set(mesh, found);
+  return found;
 }

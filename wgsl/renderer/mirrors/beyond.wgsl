@@ -1,7 +1,7 @@
 // What a line of sight meets that is no block: the sky, and from the picture, models, a game's own things and bolts.
 
 import package::gpu::view::{pixelWidth, sightTo, view};
-import package::grid::cells::{traceBrick, traceHasCell, traceSeenIn};
+import package::grid::cells::{traceBrick, traceHasCell};
 import package::renderer::environment::{bricks, environment, FLASH_TERM, FOG_TERM, has, NO_SKY_TERM, sky, traceWindow};
 import package::renderer::opaque_scene::{nearnessAt, opaqueSampler, pictureAt};
 import package::renderer::screen::{onScreen, positionAt};
@@ -107,7 +107,8 @@ fn showsBlock(uv: vec2f) -> bool {
   let shown = positionAt((floor(uv * view.size) + 0.5) / view.size, nearnessAt(uv));
   let sight = sightTo(shown);
   let cell = view.origin + vec3i(floor(shown + sight.direction * (STEP_IN + 4.0 * pixelWidth(sight))));
-  return traceHasCell(traceSeenIn(traceBrick(bricks, traceWindow, cell >> vec3u(2u))).zw, cell);
+  let brick = traceBrick(bricks, traceWindow, cell >> vec3u(2u));
+  return traceHasCell(brick.xy & brick.zw, cell);
 }
 
 struct Thing {

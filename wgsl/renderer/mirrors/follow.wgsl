@@ -42,13 +42,14 @@ struct Path {
   // Through air, for the fog.
   travelled: f32,
   surfacesLeft: u32,
-  // It last came into water from the open air; it was last bent.
+  // It is in water that it came into from the open air.
   hasPlunged: bool,
+  // It has been bent since it was last mirrored, so no glint stands for the sun.
   isBent: bool,
   // It has split off the main path, in the mirror image of a surface that shows more than that.
   isBranch: bool,
   // How much of the next surface's mirror image a branch has added already.
-  mirrored: f32,
+  imageAdded: f32,
 }
 
 // What the water and the air along a leg add to a path. It returns that, and dims the path.
@@ -88,7 +89,7 @@ fn onward(path: Path, landing: Landing, distance: f32, direction: vec3f, weight:
   next.gaze = Gaze(start, direction, path.gaze.width + path.gaze.spread * distance, path.gaze.spread);
   next.weight = weight;
   next.surfacesLeft--;
-  next.mirrored = 0.0;
+  next.imageAdded = 0.0;
   return next;
 }
 
@@ -142,11 +143,11 @@ fn follow(first: Path, startsAtSurface: bool, seed: u32) -> vec4f {
   var legs = 0u;
   loop {
     let leg = nextLeg(path.gaze);
-    let travelled = travel(&path, leg);
-    color += travelled.rgb;
-    distance += travelled.a * f32(legs == 0u || (startsAtSurface && !path.isBranch));
+    let onTheWay = travel(&path, leg);
+    color += onTheWay.rgb;
+    distance += onTheWay.a * f32(legs == 0u || (startsAtSurface && !path.isBranch));
     if any(path.weight > vec3f()) {
-      landing = land(path.gaze, leg);
+      landing = land(path.gaze, leg, path.hasPlunged);
       let sight = path.gaze.direction;
       let normal = scattered(normalize(landing.surface.mirrorDirection - sight), landing.surface.roughness, hashPair(seed, legs));
       let refracted = select(refract(sight, normal, 1.0 / landing.ior), sight, landing.ior == 1.0);
@@ -155,9 +156,9 @@ fn follow(first: Path, startsAtSurface: bool, seed: u32) -> vec4f {
       let clear = (1.0 - landing.surface.alpha) * (1.0 - landing.surface.mirrorShare);
       let passes = clear > 0.0 && path.surfacesLeft > 1u;
       let isMirror = !passes && landing.surface.mirrorShare > MIRROR_SHARE;
-      let mayBranch = !path.isBranch && path.mirrored == 0.0 && legs < first.surfacesLeft;
+      let mayBranch = !path.isBranch && path.imageAdded == 0.0 && legs < first.surfacesLeft;
       let followed = followedShare(path, landing.surface, startsAtSurface && legs == 0u) * f32(isMirror || mayBranch);
-      landing.surface.mirrorKnown = max(followed, path.mirrored);
+      landing.surface.mirrorKnown = max(followed, path.imageAdded);
       var bounce = onward(path, landing, leg.met.distance, mirrored(sight, normal, landing.outward), path.weight * mirrorWeight(landing.surface));
       bounce.isBent = false;
 
@@ -166,13 +167,13 @@ fn follow(first: Path, startsAtSurface: bool, seed: u32) -> vec4f {
       if goesOn || path.isBranch {
         color += path.weight * shade(landing.surface, quickLight(landing.surface, landing.outward)).rgb;
         path = onward(path, landing, leg.met.distance, refracted, path.weight * clear * f32(passes));
-        path.hasPlunged = leg.endsAtWater && leg.met.isFront;
+        path.hasPlunged = select(path.hasPlunged, leg.met.isFront, leg.endsAtWater);
         path.isBent |= landing.ior != 1.0;
       } else if !hasLanded {
         // It will land here again, after the branch.
         let short = max(leg.met.distance - BORDER_STEP, 0.0);
         path.gaze = Gaze(path.gaze.start + sight * short, sight, bounce.gaze.width, path.gaze.spread);
-        path.mirrored = followed;
+        path.imageAdded = followed;
       }
       if followed > 0.0 && !isMirror {
         waiting = path;

@@ -84,7 +84,8 @@ fn stepsOfCone(point: BlockPoint, direction: vec3f, width: f32) -> mat2x2f {
   return mat2x2f(along * slanted, vec2f(-along.y, along.x) * width);
 }
 
-fn land(gaze: Gaze, leg: PathLeg) -> Landing {
+// `hasPlunged` is as in a Path.
+fn land(gaze: Gaze, leg: PathLeg, hasPlunged: bool) -> Landing {
   let met = leg.met;
   let position = gaze.start + gaze.direction * met.distance;
   var point = pointOf(met, position);
@@ -98,8 +99,10 @@ fn land(gaze: Gaze, leg: PathLeg) -> Landing {
   var landing = Landing(point, Surface(), select(-normal, normal, met.isFront), 1.0);
   if leg.endsAtWater {
     let tilt = tiltAt(position, normal, Sight(gaze.direction, width * view.pixelsPerUnit));
-    landing.surface = waterMaterial(point, look, gaze.direction, tilt, ior, met.isFront);
-    landing.ior = select(1.0, waterIor(ior, met.isFront), waterBends(ior, met.isFront));
+    // What went in straight comes out straight, as behind a waterfall that is seen directly.
+    let isLikeFront = met.isFront || (hasPlunged && ior == 1.0);
+    landing.surface = waterMaterial(point, look, gaze.direction, tilt, waterIor(ior, isLikeFront), met.isFront);
+    landing.ior = select(1.0, waterIor(ior, isLikeFront), waterBends(ior, isLikeFront));
   } else if isGlass(point) {
     let inward = select(ior / iorAround(met, point), 1.0, isFacet(point.bits));
     landing.ior = select(1.0 / inward, inward, met.isFront);

@@ -13,6 +13,7 @@ struct MirrorLayer {
   // Of a still, whose samples scatter their rays in place of a blur.
   sampleIndex: u32,
   sampleCount: u32,
+  isWater: u32,
 }
 
 @group(3) @binding(4) var<uniform> layer: MirrorLayer;

@@ -11,11 +11,22 @@ import package::renderer::mirrors::texels::{CURVED, layer, MIRROR_TILE, mirrorKe
 import package::renderer::mirrors::tiles::{texelOf, written};
 import package::renderer::quads::faceNormal;
 import package::renderer::screen::positionAt;
+import package::renderer::shading::water_light::mediumIn;
+
+// A fluid is drawn sloping, but rays meet it level in each cell. This moves a point of its top to where they do.
+fn onTracedSurface(position: vec3f) -> vec3f {
+  const STEP_DOWN = 0.008;
+  let cell = vec3i(floor(position - vec3f(0.0, STEP_DOWN, 0.0)));
+  let medium = mediumIn(view.origin + cell);
+  return vec3f(position.x, select(position.y, f32(cell.y) + medium.level, medium.water != 0u), position.z);
+}
 
 @compute @workgroup_size(MIRROR_TILE, MIRROR_TILE)
 fn traceMirrors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
   // For each block of distance: a position is known only so well from its depth.
   const LIFT_PER_BLOCK = 1e-4;
+  // The least y of a top's normal.
+  const STEEPEST_TOP = 0.3;
   let texel = texelOf(group, thread);
   let ray = unpackMirrorRay(textureLoad(mirrorTexels, texel, 0).xy);
   if any(texel >= vec2u(layer.size)) || ray.nearness == 0.0 {
@@ -27,9 +38,13 @@ fn traceMirrors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
   let outward = select(faceNormal(ray.face), ray.normal, ray.face == CURVED);
   let lift = BORDER_STEP + LIFT_PER_BLOCK * min(abs(sight.away), 100.0);
   let shrink = view.size.y / layer.size.y;
-  var gaze = Gaze(position + outward * lift, sight.direction, pixelWidth(sight) * shrink, shrink * f32(view.isParallel == 0u) / view.pixelsPerUnit);
+  var start = position;
+  if layer.isWater == 1u && abs(outward.y) > STEEPEST_TOP {
+    start = onTracedSurface(position);
+  }
+  var gaze = Gaze(start + outward * lift, sight.direction, pixelWidth(sight) * shrink, shrink * f32(view.isParallel == 0u) / view.pixelsPerUnit);
   if ray.bends {
-    gaze.start = position - sight.direction * lift / max(-dot(sight.direction, outward), 0.1);
+    gaze.start = start - sight.direction * lift / max(-dot(sight.direction, outward), 0.1);
   } else {
     gaze.direction = mirrored(dithered(sight.direction, texel, gaze.spread, ray.roughness), scattered(ray.normal, ray.roughness, seed), outward);
   }

@@ -45,12 +45,16 @@ fn causticNet(point: vec2f, width: f32) -> f32 {
   return line * line * (0.61 + 2.14 * width) / width;
 }
 
+// How far a sunbeam goes along x and z for each block that it sinks. Water has bent it to be at least this steep.
+fn slantInWater() -> vec2f {
+  const LEAST_RISE = 0.66;
+  return sky.keyDirection.xz / max(sky.keyDirection.y, LEAST_RISE);
+}
+
 // What the sun's light is multiplied by, `depth` blocks under the surface. Its mean is 1.
 fn caustics(position: vec3f, depth: f32) -> f32 {
-  // One pattern all along a sunbeam, which water has bent to be at least this steep.
-  const LEAST_RISE = 0.66;
-  let slant = sky.keyDirection.xz / max(sky.keyDirection.y, LEAST_RISE);
-  let place = vec2f(view.origin.xz & vec2i(CAUSTIC_TILE - 1)) + position.xz + slant * depth;
+  // One pattern all along a sunbeam.
+  let place = vec2f(view.origin.xz & vec2i(CAUSTIC_TILE - 1)) + position.xz + slantInWater() * depth;
   let turns = fract(CAUSTIC_CRESTS * place / f32(CAUSTIC_TILE) + fract(CAUSTIC_HERTZ * environment.time));
   let bends = CAUSTIC_BENDS * sin(radians(360.0) * (turns - 0.5));
   // Lines that are finer than a pixel would sparkle, so they widen, and then fade.

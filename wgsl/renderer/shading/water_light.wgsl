@@ -4,7 +4,7 @@ import package::gpu::view::view;
 import package::grid::cells::{traceId, traceMedium, TraceMedium};
 import package::grid::roofs::roofHeight;
 import package::renderer::environment::{blockIds, optics, roofs, roofWindow, traceWindow};
-import package::renderer::shading::caustics::caustics;
+import package::renderer::shading::caustics::{caustics, slantInWater};
 
 // A water's alpha is the share that this many blocks of it hide of its own colour. Other colours go up to this much faster.
 const WATER_ALPHA_DEPTH = 6.0;
@@ -38,7 +38,8 @@ fn mediumIn(cell: vec3i) -> TraceMedium {
 // The share of the sun's light that any water overhead leaves on a surface. The floor of a dry room under a lake has it too.
 fn sunThroughWater(position: vec3f, normal: vec3f) -> vec3f {
   const LIFT = 0.01;
-  var cell = view.origin + vec3i(floor(position + LIFT * normal));
+  let own = view.origin + vec3i(floor(position + LIFT * normal));
+  var cell = own;
   let roof = vec3i(cell.x, view.origin.y + i32(roofHeight(roofs, roofWindow, cell.xz, view.origin.y)) - 1, cell.z);
   var top = TraceMedium();
   var next = select(cell, roof, roof.y > cell.y);
@@ -60,6 +61,13 @@ fn sunThroughWater(position: vec3f, normal: vec3f) -> vec3f {
   let depth = f32(cell.y - view.origin.y) + top.level - position.y;
   if top.water == 0u || depth <= 0.0 {
     return vec3f(1.0);
+  }
+  // The sun may shine past an aqueduct, on to the dry ground under it.
+  if isRoof && mediumIn(own).water == 0u {
+    let entry = view.origin.xz + vec2i(floor(position.xz + slantInWater() * depth));
+    if mediumIn(vec3i(entry.x, cell.y, entry.y)).water == 0u {
+      return vec3f(1.0);
+    }
   }
   return waterTransmittance(unpackWater(top.water), WATER_DESCENT * depth) * caustics(position, depth);
 }

@@ -19,7 +19,7 @@ function columnsOf({ quads, groupStarts, box }: StoredMesh): string[] {
   return xs.flatMap((x) => zs.map((z) => columnAt(x, z)));
 }
 
-export class WaterCover {
+export class SunkenChunks {
   readonly #columns = new WeakMap<StoredMesh, string[]>();
   /** By column of chunks: a height that no water in it is above. */
   readonly #tops = new Map<string, number>();
@@ -43,7 +43,7 @@ export class WaterCover {
   }
 
   /** For a box within one chunk. */
-  covers({ origin: [x, y, z] }: Box): boolean {
+  holds({ origin: [x, y, z] }: Box): boolean {
     return !this.isEmpty && y < (this.#tops.get(columnAt(x, z)) ?? y);
   }
 }
