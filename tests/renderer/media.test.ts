@@ -131,7 +131,7 @@ test('sloping water mirrors what is above it, and a sheet of water in a mirror b
     [1, 1, 48],
   ]);
   build(['black', [-24, -2, -24], [48, 1, 48]], ...steps, ceiling);
-  const { greens } = await see({ ...DARK, camera: { position: [0, 1.5, 10], target: [0, 0, 3], fieldOfView: 12 } });
+  const { greens } = await see({ ...DARK, camera: { position: [0, 1.5, 10], target: [0, 0, 6], fieldOfView: 12 } });
   expect(Math.min(...greens)).toBeGreaterThan(0.5 * meanOf(greens));
 
   // The ray crosses the sheet at 63°, past the critical angle.

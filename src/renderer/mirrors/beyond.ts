@@ -1,17 +1,19 @@
-// What a camera's mirrors show besides blocks: the bindings of wgsl/renderer/mirrors/beyond.wgsl.
-import { THINGS } from '../../../wgsl/renderer/mirrors/beyond.wgsl';
+// What a camera's mirrors show besides blocks: the bindings of beyond.wgsl and things.wgsl in wgsl/renderer/mirrors.
+import { THINGS } from '../../../wgsl/renderer/mirrors/things.wgsl';
 import { clamp } from '../../core/scalar.js';
-import { distance, subtract } from '../../core/vector.js';
+import { distance } from '../../core/vector.js';
 import type { PassTimer } from '../../gpu/pass-timer.js';
 import type { Resources } from '../../gpu/resources.js';
 import type { View } from '../../gpu/view.js';
 import { HDR_FORMAT, type Attachment } from '../../post/attachments.js';
 import { SKY_MAP_FORMAT, type Sky } from '../../sky/sky.js';
+import { orientedBoxes } from '../oriented-box.js';
 import type { Instance } from '../placement.js';
 import type { QualitySettings } from '../quality.js';
 
 /** As many as `Things` holds. */
-const MOST_BALLS = 256;
+const MOST_BOXES = 256;
+const BOX_FLOATS = 16;
 /** The side of the sky's map, as a share of the picture's height, and its limits. */
 const SKY_MAP_SHARE = 0.4;
 const SKY_MAP_SIDES = [32, 512];
@@ -29,6 +31,7 @@ export class Beyond {
   readonly #quality: QualitySettings;
   readonly #things: GPUBuffer;
   readonly #black: GPUTexture;
+  readonly #boxes = new Float32Array(BOX_FLOATS * MOST_BOXES);
   #bolts: GPUTexture | undefined;
   #skyMap: Attachment | undefined;
 
@@ -48,18 +51,21 @@ export class Beyond {
   }
 
   set({ models, hasOwnThings, bolts }: BeyondState, view: View): void {
-    const nearest = models
-      .map(({ centre, radius }) => ({ centre, radius, away: distance(centre, view.position) - radius }))
+    const boxes = models
+      .map((model) => ({ model, away: distance(model.centre, view.position) - model.radius }))
       .sort((a, b) => a.away - b.away)
-      .slice(0, MOST_BALLS);
-    const balls = new Float32Array(4 * MOST_BALLS);
-    nearest.forEach(({ centre, radius }, at) => balls.set([...subtract(centre, view.origin), radius], 4 * at));
+      .slice(0, MOST_BOXES)
+      .flatMap(({ model }) => orientedBoxes(model, view.origin))
+      .slice(0, MOST_BOXES);
+    boxes.forEach(({ centre, radius, x, y, half }, at) => {
+      [centre, x, y, half].forEach((column, place) => this.#boxes.set(column, BOX_FLOATS * at + 4 * place));
+      this.#boxes[BOX_FLOATS * at + 3] = radius;
+    });
     const values = {
-      balls,
-      ballCount: nearest.length,
+      boxes: this.#boxes,
+      boxCount: boxes.length,
       areAnywhere: Number(hasOwnThings),
       steps: this.#quality.marchSteps,
-      hasBolts: Number(bolts !== undefined),
     };
     this.#resources.device.queue.writeBuffer(this.#things, 0, THINGS.pack(values));
     this.#bolts = bolts;

@@ -6,6 +6,7 @@ import { group as beyondGroup } from '../../../wgsl/renderer/mirrors/beyond.wgsl
 import blurring, { group as blurGroup } from '../../../wgsl/renderer/mirrors/blur.wgsl';
 import finding, { group as findGroup } from '../../../wgsl/renderer/mirrors/find_tiles.wgsl';
 import { group as formsGroup } from '../../../wgsl/renderer/mirrors/forms.wgsl';
+import { group as thingsGroup } from '../../../wgsl/renderer/mirrors/things.wgsl';
 import { group as tilesGroup } from '../../../wgsl/renderer/mirrors/tiles.wgsl';
 import tracing from '../../../wgsl/renderer/mirrors/trace_mirrors.wgsl';
 import { group as paletteGroup } from '../../../wgsl/renderer/palette.wgsl';
@@ -31,7 +32,7 @@ export function sceneGroups(): BindingGroup[] {
 
 export const ownGroups = (): Record<KernelName, BindingGroup> => ({
   findTiles: joined(IMAGE_GROUP, findGroup),
-  traceMirrors: joined(joined(IMAGE_OVER_OPAQUE_GROUP, tilesGroup), beyondGroup),
+  traceMirrors: joined(joined(IMAGE_OVER_OPAQUE_GROUP, tilesGroup), joined(beyondGroup, thingsGroup)),
   blurImage: joined(joined(IMAGE_GROUP, tilesGroup), withRowOf(blurGroup, 'stride')),
 });
 

@@ -5,11 +5,12 @@ import package::core::hash::hashPair;
 import package::gpu::view::view;
 import package::renderer::environment::{FOG_TERM, has, HAZE_TERM, HORIZON_TERM, levelsIn, NO_SKY_TERM, sky};
 import package::renderer::media::{BORDER_STEP, lightInWater};
-import package::renderer::mirrors::beyond::{boltsAlong, skyAlong, thingAlong};
+import package::renderer::mirrors::beyond::{boltsAlong, skyAlong};
 import package::renderer::mirrors::forms::Gaze;
 import package::renderer::mirrors::leg::{land, Landing, nextLeg, PathLeg};
 import package::renderer::mirrors::scatter::{mirrored, scattered};
 import package::renderer::mirrors::texels::layer;
+import package::renderer::mirrors::things::thingAlong;
 import package::renderer::modes::reachOf;
 import package::renderer::shading::air::{hazeColor, hazeShare, presenceAt};
 import package::renderer::shading::fog::{fogColor, fogShare};
@@ -26,8 +27,10 @@ const LEAST_WEIGHTS = vec2f(0.02, 0.04);
 // A surface that mirrors this share is a mirror, in which a path goes on without splitting.
 const MIRROR_SHARE = 0.9;
 const MOST_BRANCH_SURFACES = 3u;
-// Outside a still, only the first surface can be blurred. A later one that is rougher than this is left to that guess too.
+// Only the first surface can be blurred. A later one is taken as smooth, or if it is rougher than this is left to that guess too.
 const SHARP_ROUGHNESS = 0.3;
+// With fewer samples than this, the rays that a later one scattered would show as grain.
+const GRAINLESS_SAMPLES = 48u;
 // As in bounds_edge.wgsl: the sky levels between which a side of the bounds opens.
 const OPENS_TO_AIR = vec2f(7.0, 11.0);
 // The sun as it is seen through water or glass: the exponent and the peak of its disc.
@@ -123,7 +126,7 @@ fn travel(path: ptr<function, Path>, leg: PathLeg) -> vec4f {
 
 // How much of a surface's mirror image is worth following.
 fn followedShare(path: Path, surface: Surface, mayBeRough: bool) -> f32 {
-  let isSharp = surface.roughness < SHARP_ROUGHNESS || layer.sampleCount > 1u || mayBeRough;
+  let isSharp = surface.roughness < SHARP_ROUGHNESS || mayBeRough;
   let weight = luminance(path.weight * surface.mirrorTint) * surface.mirrorShare;
   return tracedShare(surface.roughness) * smoothstep(LEAST_WEIGHTS.x, LEAST_WEIGHTS.y, weight) * f32(isSharp && path.surfacesLeft > 1u);
 }
@@ -149,7 +152,8 @@ fn follow(first: Path, startsAtSurface: bool, seed: u32) -> vec4f {
     if any(path.weight > vec3f()) {
       landing = land(path.gaze, leg, path.hasPlunged);
       let sight = path.gaze.direction;
-      let normal = scattered(normalize(landing.surface.mirrorDirection - sight), landing.surface.roughness, hashPair(seed, legs));
+      let mayBeRough = (startsAtSurface && legs == 0u) || layer.sampleCount >= GRAINLESS_SAMPLES;
+      let normal = scattered(normalize(landing.surface.mirrorDirection - sight), landing.surface.roughness * f32(mayBeRough), hashPair(seed, legs));
       let refracted = select(refract(sight, normal, 1.0 / landing.ior), sight, landing.ior == 1.0);
       // Past the critical angle even a rough surface mirrors all.
       landing.surface.mirrorShare = select(landing.surface.mirrorShare, 1.0, all(refracted == vec3f()));
@@ -157,7 +161,7 @@ fn follow(first: Path, startsAtSurface: bool, seed: u32) -> vec4f {
       let passes = clear > 0.0 && path.surfacesLeft > 1u;
       let isMirror = !passes && landing.surface.mirrorShare > MIRROR_SHARE;
       let mayBranch = !path.isBranch && path.imageAdded == 0.0 && legs < first.surfacesLeft;
-      let followed = followedShare(path, landing.surface, startsAtSurface && legs == 0u) * f32(isMirror || mayBranch);
+      let followed = followedShare(path, landing.surface, mayBeRough) * f32(isMirror || mayBranch);
       landing.surface.mirrorKnown = max(followed, path.imageAdded);
       var bounce = onward(path, landing, leg.met.distance, mirrored(sight, normal, landing.outward), path.weight * mirrorWeight(landing.surface));
       bounce.isBent = false;

@@ -2,10 +2,10 @@
 
 import package::bounce::index::bouncePack;
 import package::gpu::view::{pixelWidth, sightTo, view};
-import package::renderer::environment::environment;
+import package::renderer::environment::{environment, HALO, lightWindow};
 import package::renderer::media::BORDER_STEP;
 import package::renderer::mirrors::follow::{follow, Path};
-import package::renderer::mirrors::forms::Gaze;
+import package::renderer::mirrors::forms::{FORM_FILLS_CELL, FORM_GLASS, formIn, Gaze};
 import package::renderer::mirrors::scatter::{blurOf, dithered, mirrored, scattered};
 import package::renderer::mirrors::texels::{CURVED, layer, MIRROR_TILE, mirrorKey, mirrorTexels, packBlur, unpackMirrorRay};
 import package::renderer::mirrors::tiles::{texelOf, written};
@@ -19,6 +19,11 @@ fn onTracedSurface(position: vec3f) -> vec3f {
   let cell = vec3i(floor(position - vec3f(0.0, STEP_DOWN, 0.0)));
   let medium = mediumIn(view.origin + cell);
   return vec3f(position.x, select(position.y, f32(cell.y) + medium.level, medium.water != 0u), position.z);
+}
+
+fn isInDrawnBlock(cell: vec3i) -> bool {
+  let isInBounds = all(vec3u(cell - lightWindow.origin - HALO) < vec3u(lightWindow.size - 2 * HALO));
+  return isInBounds && (formIn(cell).flags & (FORM_FILLS_CELL | FORM_GLASS)) == FORM_FILLS_CELL;
 }
 
 @compute @workgroup_size(MIRROR_TILE, MIRROR_TILE)
@@ -47,6 +52,10 @@ fn traceMirrors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
     gaze.start = start - sight.direction * lift / max(-dot(sight.direction, outward), 0.1);
   } else {
     gaze.direction = mirrored(dithered(sight.direction, texel, gaze.spread, ray.roughness), scattered(ray.normal, ray.roughness, seed), outward);
+  }
+  // At a mirror's foot a texel's middle may lie in the floor. Its pixel then takes a neighbour's image.
+  if isInDrawnBlock(view.origin + vec3i(floor(gaze.start))) {
+    return;
   }
   let first = Path(gaze, vec3f(1.0), max(sight.away - environment.airStart, 0.0), layer.mostSurfaces + 2u * u32(ray.bends), false, false, false, 0.0);
   let followed = follow(first, ray.bends, seed);
