@@ -20,7 +20,7 @@ import { Geometry } from './geometry.js';
 import { Lighting, type PartMakers } from './lighting.js';
 import type { LightingMode } from './lighting-modes.js';
 import type { PaletteNeeds } from './materials.js';
-import { blockMirrorPipelines, mirrorKeysFor, type BlockMirrorKey } from './mirrors/block-mirrors.js';
+import { blockMirrorPipelines, mirrorKeysFor, type BlockMirrorKey } from './mirrors/block-mirror-pipelines.js';
 import { Forms } from './mirrors/forms.js';
 import { mirrorKernels, specialTraceKey, type KernelKey, type MirrorKernels } from './mirrors/kernels.js';
 import { Models } from './models.js';

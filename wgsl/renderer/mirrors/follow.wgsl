@@ -28,7 +28,7 @@ const LEAST_WEIGHTS = vec2f(0.02, 0.04);
 const MIRROR_SHARE = 0.9;
 const MOST_BRANCH_SURFACES = 3u;
 // Only the first surface can be blurred. A later one is taken as smooth, or if it is rougher than this is left to that guess too.
-const SHARP_ROUGHNESS = 0.3;
+const SHARP_ROUGHNESS = 0.15;
 // With fewer samples than this, the rays that a later one scattered would show as grain.
 const GRAINLESS_SAMPLES = 48u;
 // As in bounds_edge.wgsl: the sky levels between which a side of the bounds opens.

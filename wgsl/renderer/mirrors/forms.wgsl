@@ -164,7 +164,7 @@ fn meetInCell(cell: vec3i, id: u32, ray: Local) -> Met {
   return met;
 }
 
-// A point that lies on the plane `normal`, within the box from `low` to `high` of its cell, as `placeQuad` would make it.
+// A point on a face of a box, as `placeQuad` would make it.
 fn pointOnBox(cell: vec3i, id: u32, local: vec3f, face: u32, box: FormBox) -> BlockPoint {
   let normal = faceNormal(face);
   let onAxis = normal != vec3f();

@@ -1,4 +1,4 @@
-// What water does to light: it dims each colour by the length that it goes, and its ripples gather the sun into caustics.
+// What water does to light: it dims each colour by the length that it goes, the sun's too.
 
 import package::gpu::view::view;
 import package::grid::cells::{traceId, traceMedium, TraceMedium};
