@@ -69,7 +69,7 @@ export class Geometry {
   }
 
   /** By the names of their bindings. Some are replaced as they grow. */
-  get palette(): Record<keyof typeof paletteGroup.entries, Bindable> {
+  get palette(): Record<'materials' | 'pictures' | 'pictureSampler' | 'facets' | 'tints', Bindable> {
     const { records, facets, pictures, sampler } = this.materials;
     return {
       materials: records.buffer,
