@@ -121,6 +121,8 @@ export class Materials implements PaletteNeeds {
     const records = packMaterials(blocks, places, this.pictures, time);
     this.#queue.writeBuffer(this.records.buffer, firstId * MATERIAL.size, records);
     const facets = packFacets(blocks, this.pictures, time);
-    this.#queue.writeBuffer(this.facets.buffer, this.#firstFacets[firstId] * FACET.size, facets);
+    // Deno crashes on an empty write.
+    if (facets.byteLength > 0)
+      this.#queue.writeBuffer(this.facets.buffer, this.#firstFacets[firstId] * FACET.size, facets);
   }
 }

@@ -5,10 +5,12 @@ import { QUAD_GROUPS, unpackQuad } from '../world/quads.js';
 import type { QuadStore, StoredMesh } from './quad-store.js';
 import { quadsIn } from './visible-quads.js';
 
-const columnAt = (x: number, z: number): string => `${Math.floor(x / CHUNK_SIDE)},${Math.floor(z / CHUNK_SIDE)}`;
+/** It wraps round, far past the width of any bounds. */
+const columnAt = (x: number, z: number): number =>
+  (Math.floor(x / CHUNK_SIDE) & 0x7fff) | ((Math.floor(z / CHUNK_SIDE) & 0x7fff) << 15);
 
 /** The columns of chunks that a mesh's water lies in or against. */
-function columnsOf({ quads, groupStarts, box }: StoredMesh): string[] {
+function columnsOf({ quads, groupStarts, box }: StoredMesh): number[] {
   const [low, high] = [[...box.size], [0, 0, 0]];
   for (let index = groupStarts[QUAD_GROUPS.water]; index < groupStarts[QUAD_GROUPS.water + 1]; index++) {
     const { min, max } = unpackQuad(quads, index);
@@ -20,9 +22,9 @@ function columnsOf({ quads, groupStarts, box }: StoredMesh): string[] {
 }
 
 export class SunkenChunks {
-  readonly #columns = new WeakMap<StoredMesh, string[]>();
+  readonly #columns = new WeakMap<StoredMesh, number[]>();
   /** By column of chunks: a height that no water in it is above. */
-  readonly #tops = new Map<string, number>();
+  readonly #tops = new Map<number, number>();
   #revision = 0;
 
   get isEmpty(): boolean {

@@ -1,5 +1,5 @@
 // What a camera's mirrors show besides blocks: the bindings of beyond.wgsl and things.wgsl in wgsl/renderer/mirrors.
-import { THINGS } from '../../../wgsl/renderer/mirrors/things.wgsl';
+import { THINGS_BYTES, THINGS_WORDS } from '../../../wgsl/renderer/mirrors/things.wgsl';
 import { clamp } from '../../core/scalar.js';
 import { distance } from '../../core/vector.js';
 import type { PassTimer } from '../../gpu/pass-timer.js';
@@ -38,7 +38,7 @@ export class Beyond {
   constructor(resources: Resources, quality: QualitySettings) {
     this.#resources = resources;
     this.#quality = quality;
-    this.#things = resources.uniform('things in mirrors', THINGS.size);
+    this.#things = resources.uniform('things in mirrors', THINGS_BYTES);
     this.#black = resources.texture('black', {
       size: [1, 1],
       format: HDR_FORMAT,
@@ -61,13 +61,10 @@ export class Beyond {
       [centre, x, y, half].forEach((column, place) => this.#boxes.set(column, BOX_FLOATS * at + 4 * place));
       this.#boxes[BOX_FLOATS * at + 3] = radius;
     });
-    const values = {
-      boxes: this.#boxes,
-      boxCount: boxes.length,
-      areAnywhere: Number(hasOwnThings),
-      steps: this.#quality.marchSteps,
-    };
-    this.#resources.device.queue.writeBuffer(this.#things, 0, THINGS.pack(values));
+    const { queue } = this.#resources.device;
+    const counts = Uint32Array.of(boxes.length, Number(hasOwnThings), this.#quality.marchSteps);
+    queue.writeBuffer(this.#things, 4 * THINGS_WORDS.boxCount, counts);
+    if (boxes.length > 0) queue.writeBuffer(this.#things, 0, this.#boxes, 0, BOX_FLOATS * boxes.length);
     this.#bolts = bolts;
   }
 
