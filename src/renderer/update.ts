@@ -140,8 +140,9 @@ export function updateCamera(parts: Parts, own: CameraParts, frame: AimedFrame, 
     frame.transparent ||
     frame.showLevels ||
     lighting.shown.includes('face');
+  const strength = hidesAir ? 0 : (frame.shafts ?? Number(quality.fineDetail));
   // Under a lake the sun fills a glass room, which dust would turn milky.
-  const dust = 1 - waterOverhead(grid.world, parts.roofs, focus);
-  shafts.set(hidesAir ? 0 : (frame.shafts ?? Number(quality.fineDetail)), dust, weather, towardsKey);
+  const dust = strength > 0 ? 1 - waterOverhead(grid.world, parts.roofs, focus) : 0;
+  shafts.set(strength, dust, weather, towardsKey);
   return { ...frame, flash };
 }

@@ -7,15 +7,13 @@ import package::gpu::eye_plane::offEyePlane;
 import package::gpu::view::{view, zigzagCorner};
 import package::renderer::environment::{environment, HALO, levelsIn, light, lightWindow, metered, sky};
 import package::renderer::shading::air::throughAir;
-import package::renderer::shading::reach::reachOfLevels;
+import package::renderer::shading::reach::{OPENS_TO_AIR, reachOfLevels};
 import package::renderer::shading::surface::mattSurface;
 import package::renderer::shading::terms::{ambientTerm, shade, skyTerm};
 
 // What is not drawn is taken for dark rock.
 const UNSEEN_ALBEDO = 0.12;
-// The sky levels between which a side opens. Shade under trees still counts as open, but a hill just outside gives way
-// to the sky only if that lights it fully.
-const OPENS_TO_AIR = vec2f(7.0, 11.0);
+// As OPENS_TO_AIR. A hill just outside gives way to the sky only if that lights it fully.
 const OPENS_TO_ROCK = vec2f(13.0, 15.0);
 
 // 1 if the world has no block just below the bounds.

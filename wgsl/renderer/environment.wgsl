@@ -157,3 +157,8 @@ fn presentFlash() -> Flash {
 fn levelsIn(cell: vec3i) -> vec4f {
   return vec4f(floodLevels(floodTexel(light, lightWindow, cell)));
 }
+
+// Whether a cell is among those that are drawn.
+fn isInBounds(cell: vec3i) -> bool {
+  return all(vec3u(cell - lightWindow.origin - HALO) < vec3u(lightWindow.size - 2 * HALO));
+}

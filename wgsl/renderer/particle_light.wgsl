@@ -1,7 +1,7 @@
 // The renderer's `lighting` for rain and snow.
 
 import package::bounce::sample::bounceInAir;
-import package::renderer::environment::{BOUNCED_TERM, bounceIndex, bounceLight, environment, FLASH_TERM, FOG_TERM, HALO, has, levelsIn, lightWindow, metered, MOVING_LIGHTS_TERM, presentFlash, sky};
+import package::renderer::environment::{BOUNCED_TERM, bounceIndex, bounceLight, environment, FLASH_TERM, FOG_TERM, has, isInBounds, levelsIn, metered, MOVING_LIGHTS_TERM, presentFlash, sky};
 import package::renderer::shading::fog::{fogColor, fogShare};
 import package::renderer::shading::model_boxes::IN_AIR;
 import package::renderer::shading::moving_lights::movingLightsTerm;
@@ -33,11 +33,10 @@ fn particleLight(origin: vec3i, position: vec3f) -> vec3f {
   if has(FLASH_TERM) {
     caught += flashTerm(drop, presentFlash(), reach.sky, reach.sky);
   }
-  // Beyond the bounds no wall is drawn to hide a particle, so it shows only if the eye is in the open.
-  let isInBounds = all(vec3u(cell - lightWindow.origin - HALO) < vec3u(lightWindow.size - 2 * HALO));
   var color = shade(drop, caught).rgb;
   if has(FOG_TERM) {
     color = mix(color, fogColor(), fogShare(distance(position, environment.focus), 0.0));
   }
-  return color * select(metered.eyeSky, 1.0, isInBounds);
+  // Beyond the bounds no wall is drawn to hide a particle, so it shows only if the eye is in the open.
+  return color * select(metered.eyeSky, 1.0, isInBounds(cell));
 }

@@ -103,11 +103,14 @@ fn boxCoordinates(local: vec3f, normal: vec3f) -> vec2f {
   return select(vec2f(local.x * normal.z - local.z * normal.x, -local.y), local.xz * vec2f(1.0, normal.y), normal.y != 0.0);
 }
 
-// A crossed plane shows the whole of its picture.
+// A crossed plane shows the whole of its picture, but stays just inside it, so that its foot does not wrap round to its top.
+fn crossedCoordinates(onPlane: vec2f) -> vec2f {
+  const MARGIN = 1.0 / 64.0;
+  return mix(vec2f(MARGIN), vec2f(1.0 - MARGIN), onPlane);
+}
+
 fn textureCoordinates(quad: Quad, corner: vec2f) -> vec2f {
   let onBox = boxCoordinates(quadPoint(quad, corner * quad.size), faceNormal(quad.face));
-  // Just inside the picture, so that its foot does not wrap round to its top.
-  const MARGIN = 1.0 / 64.0;
   let onPlane = select(corner, corner.yx, quad.face == 1u) * vec2f(1.0, -1.0) + vec2f(0.0, 1.0);
-  return select(onBox, mix(vec2f(MARGIN), vec2f(1.0 - MARGIN), onPlane), (quad.flags & QUAD_CROSSED) != 0u);
+  return select(onBox, crossedCoordinates(onPlane), (quad.flags & QUAD_CROSSED) != 0u);
 }

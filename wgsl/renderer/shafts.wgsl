@@ -11,7 +11,7 @@ import package::renderer::shading::moving_lights::movingLightsTerm;
 import package::renderer::shading::reach::opennessAt;
 import package::renderer::shading::scene_light::quickKeyVisibility;
 import package::renderer::shading::surface::mattSurface;
-import package::renderer::shading::terms::LAMP_LIGHT;
+import package::renderer::shading::terms::{LAMP_LIGHT, MOTE_BEAM_SHARE};
 import package::renderer::water_front::waterNearness;
 
 override GLOWS = true;
@@ -43,7 +43,6 @@ const FORWARD_BIAS = 0.6;
 const COVER_LEVELS = vec2f(11.0, 15.0);
 // The flood falls off more slowly than a halo should, so its brightness is squared, and this makes up for that.
 const HALO_GAIN = 3.0;
-const MOTE_SHARE = 0.25;
 // A neighbour counts half if its distance differs by this share, beyond what the surface's slope explains.
 const DEPTH_TOLERANCE = 0.04;
 
@@ -73,13 +72,13 @@ fn lampsInAir(position: vec3f) -> vec3f {
   if has(MOVING_LIGHTS_TERM) {
     sum += movingLightsTerm(mote, view.origin, IN_AIR)[0];
   }
-  return sum * MOTE_SHARE;
+  return sum * MOTE_BEAM_SHARE;
 }
 
 // Its mean over all directions is a quarter, as for a mote.
 fn phaseOf(cosine: f32) -> f32 {
   let base = 1.0 + FORWARD_BIAS * (FORWARD_BIAS - 2.0 * cosine);
-  return MOTE_SHARE * mix(1.0, (1.0 - FORWARD_BIAS * FORWARD_BIAS) / (base * sqrt(base)), FORWARD_SHARE);
+  return MOTE_BEAM_SHARE * mix(1.0, (1.0 - FORWARD_BIAS * FORWARD_BIAS) / (base * sqrt(base)), FORWARD_SHARE);
 }
 
 // From 0 to 15. Numbers that follow each other lie far apart in the tile.

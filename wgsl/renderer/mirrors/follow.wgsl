@@ -15,7 +15,7 @@ import package::renderer::modes::reachOf;
 import package::renderer::shading::air::{hazeColor, hazeShare, presenceAt};
 import package::renderer::shading::fog::{fogColor, fogShare};
 import package::renderer::shading::model_boxes::ON_BLOCK;
-import package::renderer::shading::reach::opennessAt;
+import package::renderer::shading::reach::{opennessAt, OPENS_TO_AIR};
 import package::renderer::shading::scene_light::{quickLight, sceneLight};
 import package::renderer::shading::surface::{mirrorWeight, Surface, tracedShare};
 import package::renderer::shading::terms::shade;
@@ -31,8 +31,6 @@ const MOST_BRANCH_SURFACES = 3u;
 const SHARP_ROUGHNESS = 0.15;
 // With fewer samples than this, the rays that a later one scattered would show as grain.
 const GRAINLESS_SAMPLES = 48u;
-// As in bounds_edge.wgsl: the sky levels between which a side of the bounds opens.
-const OPENS_TO_AIR = vec2f(7.0, 11.0);
 // The sun as it is seen through water or glass: the exponent and the peak of its disc.
 const SEEN_SUN = vec2f(4000.0, 120.0);
 // In blocks: the sky is taken to be this far off, for its blur.

@@ -3,12 +3,12 @@
 import package::gpu::view::view;
 import package::grid::cells::traceId;
 import package::grid::line::{traceEarliest, traceFirstAxis, traceLastAxis, traceLatest};
-import package::grid::trace::{traceSeek, traceWorldCell};
+import package::grid::trace::{TRACE_NO_FACE, traceSeek, traceWorldCell};
 import package::renderer::block_look::colorCoordinates;
 import package::renderer::block_point::{BlockPoint, idOf, QUAD_INSET};
 import package::renderer::environment::{blockIds, bricks, traceWindow};
 import package::renderer::palette::{FACET_IS_GLASS, facets, materials, pictureOn, samplePicture};
-import package::renderer::quads::{boxCoordinates, CELLS, faceNormal, NO_CELLS, QUAD_CROSSED, QUAD_FACET};
+import package::renderer::quads::{boxCoordinates, CELLS, crossedCoordinates, faceNormal, NO_CELLS, QUAD_CROSSED, QUAD_FACET};
 import package::renderer::water_runs::{ENDLESS, SEEING, startSeeing, stepped};
 
 struct Form {
@@ -43,7 +43,6 @@ struct FormBox {
 
 // In blocks. A ray that starts this little way inside something solid still meets it.
 const FORM_SKIN = 0.02;
-const NO_FACE = 6u;
 
 // A place on a block.
 struct Met {
@@ -139,12 +138,12 @@ fn meetFacet(before: Met, at: u32, ray: Local) -> Met {
   let second = meetTriangle(corners[3].xyz, corners[2].xyz, corners[1].xyz, ray);
   let isFirst = first.x <= second.x;
   let shares = select(vec3f(second.zy, second.y + second.z - 1.0), vec3f(first.yz, 1.0 - first.y - first.z), isFirst);
-  return nearer(before, Met(min(first.x, second.x), before.cell, before.id, at, NO_FACE, true, shares), true);
+  return nearer(before, Met(min(first.x, second.x), before.cell, before.id, at, TRACE_NO_FACE, true, shares), true);
 }
 
 fn meetInCell(cell: vec3i, id: u32, ray: Local) -> Met {
   let form = forms[id];
-  var met = Met(ENDLESS, cell, id, 0u, NO_FACE, true, vec3f());
+  var met = Met(ENDLESS, cell, id, 0u, TRACE_NO_FACE, true, vec3f());
   var at = form.first;
   loop {
     if at < form.end {
@@ -193,10 +192,8 @@ fn pointOf(met: Met, position: vec3f) -> BlockPoint {
   let isCrossed = (flags & FORM_CROSSED) != 0u;
   var point = pointOnBox(met.cell, met.id, local, select(min(met.face, 5u), 3u, isCrossed), box);
   if isCrossed {
-    // Just inside the picture, so that its foot does not wrap round to its top.
-    const MARGIN = 1.0 / 64.0;
     let along = (local - box.low) / (box.high - box.low);
-    point.uv = mix(vec2f(MARGIN), vec2f(1.0 - MARGIN), vec2f(select(along.z, along.x, met.face == 1u), 1.0 - along.y));
+    point.uv = crossedCoordinates(vec2f(select(along.z, along.x, met.face == 1u), 1.0 - along.y));
     point.low = vec3f(QUAD_INSET);
     point.high = vec3f(1.0 - QUAD_INSET);
     point.bits |= QUAD_CROSSED;

@@ -2,7 +2,7 @@
 
 import package::bounce::index::bouncePack;
 import package::gpu::view::{pixelWidth, sightTo, view};
-import package::renderer::environment::{environment, HALO, lightWindow};
+import package::renderer::environment::{environment, isInBounds};
 import package::renderer::media::BORDER_STEP;
 import package::renderer::mirrors::follow::{follow, Path};
 import package::renderer::mirrors::forms::{FORM_FILLS_CELL, FORM_GLASS, formIn, Gaze};
@@ -22,8 +22,7 @@ fn onTracedSurface(position: vec3f) -> vec3f {
 }
 
 fn isInDrawnBlock(cell: vec3i) -> bool {
-  let isInBounds = all(vec3u(cell - lightWindow.origin - HALO) < vec3u(lightWindow.size - 2 * HALO));
-  return isInBounds && (formIn(cell).flags & (FORM_FILLS_CELL | FORM_GLASS)) == FORM_FILLS_CELL;
+  return isInBounds(cell) && (formIn(cell).flags & (FORM_FILLS_CELL | FORM_GLASS)) == FORM_FILLS_CELL;
 }
 
 @compute @workgroup_size(MIRROR_TILE, MIRROR_TILE)

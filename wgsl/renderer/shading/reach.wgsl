@@ -20,6 +20,8 @@ struct Reach {
 
 // From this level of the sky's light on, a place is as open to sun and haze as any.
 const OPEN_SKY_LEVEL = 5.0;
+// The sky levels between which a side of the bounds opens to the sky. Shade under trees still counts as open.
+const OPENS_TO_AIR = vec2f(7.0, 11.0);
 
 fn opennessAt(skyLevel: f32) -> f32 {
   return smoothstep(0.0, OPEN_SKY_LEVEL, skyLevel);
