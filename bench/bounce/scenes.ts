@@ -63,3 +63,12 @@ export const errorOf = (got: ArrayLike<number>, wanted: ArrayLike<number>): numb
 /** The error that this share of the values keeps within. */
 export const errorPercentileOf = (got: ArrayLike<number>, wanted: ArrayLike<number>, share: number): number =>
   errorsOf(got, wanted).sort((a, b) => a - b)[Math.floor(share * (wanted.length - 1))];
+
+/** Each face's error: the mean of its three colours'. */
+export function faceErrorsOf(got: ArrayLike<number>, wanted: ArrayLike<number>): number[] {
+  const errors = errorsOf(got, wanted);
+  return Array.from(
+    { length: errors.length / 3 },
+    (_, at) => (errors[3 * at] + errors[3 * at + 1] + errors[3 * at + 2]) / 3,
+  );
+}

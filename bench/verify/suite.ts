@@ -216,7 +216,11 @@ const rays: Check = async (bench, device) => {
 /** Floats send a few rays of thousands past the other side of an edge, so this takes the mean. */
 const bounce: Check = async (bench, device) => {
   const options = { ...jumble([10, 7, 9], 0.1), raysPerFace: 32 };
-  const state = { sky: [0.2, 0.3, 0.4], sun: { direction: [3, 5, -2], color: '#fed' } };
+  const state = {
+    sky: [0.2, 0.3, 0.4],
+    sun: { direction: [3, 5, -2], color: '#fed' },
+    lights: [{ position: [0.3, 0.6, 0.2] }],
+  };
   const [twin, faces] = [new cpu.CpuBouncedLight(options), exposedFaces(options.world, options.bounds)];
   twin.set(state);
   const part = await gpu.BouncedLight.create(device, options);

@@ -14,14 +14,25 @@ import { numbersOf, totalsOf, type BlockFace } from './face-values.js';
 import {
   BRICK_SIDE,
   checkBounceOptions,
+  checkState,
   type BouncedLightOptions,
   type BounceColors,
+  type BounceSettings,
   type BounceState,
+  type ShiningPoint,
 } from './options.js';
 import { BouncePlanner } from './planner.js';
-import { countRays } from './solve.js';
+import { PaceTimer, RayPace } from './ray-pace.js';
 import { BounceSolver, createBouncePipelines, LANES } from './solver.js';
 import { maxFacesOn } from './storage.js';
+
+const LABEL = 'bounced light';
+
+/** What the renderer adds to a state: colours that are dear to work out, and lights that it has checked. */
+interface RendererState {
+  readonly colors: () => BounceColors;
+  readonly lights: readonly ShiningPoint[];
+}
 
 /** WGSL to put before your own: `bounceOnFace`, `bounceInAir` and their `BounceSample`. It declares no bindings. */
 export const bounceSamplingWgsl: string = sampling.code;
@@ -29,9 +40,10 @@ export const bounceSamplingWgsl: string = sampling.code;
 /** The light of the sun, the sky and emissive blocks over many bounces, on every exposed face and in the air near it. */
 export class BouncedLight {
   readonly #resources: Resources;
-  readonly #planner: BouncePlanner;
+  readonly #settings: BounceSettings;
   readonly #solver: BounceSolver;
-  /** Replaces the state's colours by ones that are dear to work out. */
+  readonly #timer: PaceTimer | undefined;
+  #planner: BouncePlanner;
   #lateColors: (() => BounceColors) | undefined;
 
   static async create(
@@ -47,14 +59,20 @@ export class BouncedLight {
       const cells = (grid ?? new Grid(resources, settings)).layer(TraceLayer);
       await cells.widen(BRICK_SIDE);
       const solver = new BounceSolver(resources, { pipelines, cells });
-      return new BouncedLight(resources, new BouncePlanner(settings, maxFacesOn(device)), solver);
+      return new BouncedLight(resources, settings, solver);
     });
   }
 
-  private constructor(resources: Resources, planner: BouncePlanner, solver: BounceSolver) {
+  private constructor(resources: Resources, settings: BounceSettings, solver: BounceSolver) {
+    const [{ device }, { raysPerFrame, millisecondsPerFrame }] = [resources, settings];
     this.#resources = resources;
-    this.#planner = planner;
+    this.#settings = settings;
     this.#solver = solver;
+    this.#planner = new BouncePlanner(settings, maxFacesOn(device));
+    if (millisecondsPerFrame < Infinity && device.features.has('timestamp-query'))
+      this.#timer = new PaceTimer(resources, new RayPace(raysPerFrame, millisecondsPerFrame));
+    // Here, so that the first frame has only its own work.
+    solver.follow(this.#planner);
   }
 
   get bounds(): Box {
@@ -69,6 +87,17 @@ export class BouncedLight {
   /** From 0 to 1: how far it is from the last change to being settled. */
   get progress(): number {
     return this.#planner.progress;
+  }
+
+  /** In cells from the viewer: how far the faces are held. `Infinity` while all of the bounds fit the memory. */
+  get reach(): number {
+    const { isFull, heldRadius } = this.#planner.window;
+    return isFull ? heldRadius : Infinity;
+  }
+
+  /** @internal Whether any lamp is small enough to be traced for each pixel. */
+  get hasSmallLamps(): boolean {
+    return this.#planner.window.held.emitters.smallCount > 0;
   }
 
   /** The linear colours of the last `set`, by which a shader multiplies its samples. */
@@ -87,11 +116,11 @@ export class BouncedLight {
     return this.#solver.storage.byFace.lightOut;
   }
 
-  /** A field that is left out takes its default. Only a new direction of the sun costs any rays. */
-  set(state: BounceState, /** @internal */ lateColors?: () => BounceColors): void {
+  /** A field that is left out takes its default. New colours cast no rays, but for lamps that were too faint to follow by day. */
+  set(state: BounceState, /** @internal */ ofRenderer?: RendererState): void {
     this.#resources.checkAlive();
-    this.#planner.set(state);
-    this.#lateColors = lateColors;
+    this.#planner.state = { ...checkState(state), ...(ofRenderer && { lights: ofRenderer.lights }) };
+    this.#lateColors = ofRenderer?.colors;
   }
 
   /** Slides the bounds to a new origin. */
@@ -99,19 +128,31 @@ export class BouncedLight {
     this.#planner.moveTo(origin);
   }
 
+  /** @internal For a still: the next encodes make one solve of everything, as fast as they may. */
+  solveAfresh(): void {
+    this.#planner.solveAfresh();
+  }
+
   /** Records up to `raysPerFrame` rays, or nothing once it has settled. */
   encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
     this.#resources.checkAlive();
     checkEncoding(encoder, timer);
     recordOrUndo(this, () => {
-      const plan = this.#planner.plan();
-      if (plan) this.#solver.encode(encoder, this.#planner, plan, timer);
+      const pacer = this.#planner.isForStill ? undefined : this.#timer;
+      const plan = this.#planner.plan(pacer?.pace.rays ?? this.#settings.raysPerFrame);
+      if (!plan) return;
+      this.#solver.upload(this.#planner, plan);
+      if (plan.steps.length === 0) return;
+      const timestampWrites = pacer ? pacer.writesFor(LABEL, plan.rays, timer) : timer?.pass(LABEL);
+      this.#solver.encode(encoder, plan, { label: LABEL, timestampWrites });
     });
   }
 
   /** Makes it start afresh, for when an encoder was never submitted. */
   invalidate(): void {
-    this.#planner.invalidate();
+    const { bounds, state } = this.#planner;
+    this.#planner = new BouncePlanner({ ...this.#settings, bounds }, maxFacesOn(this.#resources.device));
+    this.#planner.state = state;
   }
 
   /** Red, green and blue for each face as submitted, direct and bounced together. One that is not exposed is black. */
@@ -122,12 +163,12 @@ export class BouncedLight {
     return totalsOf(words, numbers, colors);
   }
 
-  /** The faces and sides of probes that there are, and the least number of rays that a solve of them all casts. */
+  /** The faces and sides of probes that are held, and the rays that the GPU has cast in all that was submitted so far. */
   async readCounts(): Promise<{ faces: number; rays: number }> {
     this.#resources.checkAlive();
-    const bricks = [...this.#planner.window.bricks.values()].map((brick) => ({ ...brick }));
-    const words = new Uint32Array(await readBuffer(this.#resources.device, this.#solver.storage.byFace.faces));
-    return countRays(bricks, words, this.#planner.raysPerFace);
+    const faces = [...this.#planner.window.held.lit].reduce((sum, { faceCount }) => sum + faceCount, 0);
+    const [rays] = new BigUint64Array(await readBuffer(this.#resources.device, this.#solver.rayCount));
+    return { faces, rays: Number(rays) };
   }
 
   /** GPU memory held. */

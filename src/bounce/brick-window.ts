@@ -1,167 +1,300 @@
-// Keeps the bricks of a moving window scanned, a bounded number at a time, and knows what lies just outside it.
-import { boxEnd, forEachCell, growBox, intersectBoxes, tilesOf, type Box } from '../core/box.js';
-import { add, distance, subtract, type Vec3 } from '../core/vector.js';
+// Follows the world and the window, and holds the chunks around the viewer that fit the memory, for as long as there is time.
+import {
+  boxCentre,
+  boxContains,
+  boxEnd,
+  boxVolume,
+  forEachCell,
+  growBox,
+  intersectBoxes,
+  isSameBox,
+  NOWHERE,
+  splitBox,
+  tilesOf,
+  type Box,
+} from '../core/box.js';
+import { distance, type Vec3 } from '../core/vector.js';
+import type { Allowance } from '../grid/upload-queue.js';
 import { isSolid, type Block } from '../world/block.js';
-import { ColumnHeights, type FallStop } from '../world/column-heights.js';
+import { CHUNK_SIDE, CHUNK_SIZE, chunkKey } from '../world/chunk.js';
+import { ColumnHeights, columnsOf, type FallStop } from '../world/column-heights.js';
 import { hasFloor } from '../world/floor.js';
 import { SlidingWatcher } from '../world/sliding-watcher.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
-import { EmitterTree } from './emitter-tree.js';
-import { FaceIndex, type Brick, type Move } from './face-index.js';
-import { BRICK_SIDE, BRICK_SIZE, mostBricks, windowOf } from './options.js';
-import { scanBrick } from './scan.js';
-import { SurfaceTable } from './surfaces.js';
+import type { Brick } from './brick.js';
+import { changeAtEdge, changeWithin, joinChanges, type Change } from './change.js';
+import { HeldBricks } from './held-bricks.js';
+import { BRICK_SIDE, BRICK_SIZE, mostBricks, windowOf, type BounceSettings } from './options.js';
 
-/** After the first update, which scans all. This many take some milliseconds. */
-const SCANS_PER_UPDATE = 96;
+/** However short the time, an edit of one block is taken in whole. */
+const LEAST_RESCANS = 8;
+/** In bricks. */
+const SMALL_EDIT = 16;
+/** In cells: how far the viewer goes before other chunks are held, and how much nearer one must be to take another's room. */
+const ANCHOR_SLACK = 8;
 
 const stopsDaylight = (block: Block): FallStop =>
   isSolid(block) || block.closedFaces.some((face) => face[1] === 'y') ? 'top' : undefined;
 
-export interface WindowChanges {
-  /** Bricks that an edit touched, and bricks that have come into the window. */
-  readonly edited: Brick[];
-  readonly entered: Brick[];
+interface HeldChunk {
+  /** Its part of the window. */
+  box: Box;
+  bricks: Brick[];
+  /** From the anchor to its nearest point. */
+  away: number;
+  /** What has come into it since it was last whole. */
+  entered?: Change;
+}
+
+const isWhole = ({ box: { size }, bricks }: HeldChunk): boolean =>
+  bricks.length * BRICK_SIDE ** 3 === size[0] * size[1] * size[2];
+
+function awayFrom({ origin, size }: Box, point: Vec3): number {
+  const gapAlong = (axis: number): number =>
+    Math.max(origin[axis] - point[axis], point[axis] - origin[axis] - size[axis], 0);
+  return Math.hypot(gapAlong(0), gapAlong(1), gapAlong(2));
 }
 
 export class BrickWindow {
-  readonly index: FaceIndex;
+  readonly held: HeldBricks;
   /** Over the window and one column more all round. */
   readonly heights: ColumnHeights;
-  readonly bricks = new Map<string, Brick>();
-  /** What the GPU has yet to be told. Its reader empties these. */
-  readonly moves: Move[] = [];
+  /** Their readers empty these. */
   readonly changedColumns: Box[] = [];
+  readonly changes: Change[] = [];
   /** Whole bricks. */
-  box: Box;
-  /** Rises whenever anything changes that light depends on. */
-  revision = 0;
+  box = NOWHERE;
+  /** Where the viewer was when the chunks were last ranked. */
+  anchor: Vec3;
   /** As `Field` in wgsl/bounce/field.wgsl has them. */
   top = 0;
   hangsFree = false;
-  readonly #surfaces = new SurfaceTable();
   readonly #world: VoxelWorld;
   readonly #watcher: SlidingWatcher;
-  readonly #edited = new Set<Brick>();
-  #entered = new Set<Brick>();
-  #hasNewBricks = false;
-  #tree: EmitterTree | undefined;
+  readonly #chunks = new Map<string, HeldChunk>();
+  /** Those that are not whole, the nearest last. */
+  #waiting: HeldChunk[] = [];
+  #isFull = false;
+  #hasViewer = false;
+  /** Those of small edits are read ahead of the chunks that a game has loaded. */
+  readonly #edited = { small: new Set<Brick>(), large: new Set<Brick>() };
+  readonly #leaving: Brick[] = [];
 
-  constructor(world: VoxelWorld, bounds: Box, maxFaces: number) {
+  constructor(settings: BounceSettings, deviceFaces: number) {
+    const { world, bounds } = settings;
     const [width, , depth] = mostBricks(bounds).map((bricks) => BRICK_SIDE * bricks + 2);
-    this.index = new FaceIndex(bounds, maxFaces);
     this.heights = new ColumnHeights(world, width, depth, stopsDaylight);
-    this.box = windowOf(bounds);
+    this.held = new HeldBricks(settings, this.heights, deviceFaces);
+    this.anchor = boxCentre(bounds);
     this.#world = world;
     this.#watcher = new SlidingWatcher(world);
+    this.held.prepare();
+    this.follow(bounds);
   }
 
   get isScanned(): boolean {
-    return this.revision > 0 && this.#edited.size + this.#entered.size === 0;
+    const { small, large } = this.#edited;
+    return small.size + large.size + this.#leaving.length === 0 && (this.#isFull || this.#waiting.length === 0);
   }
 
-  get emitters(): EmitterTree {
-    if (this.#tree) return this.#tree;
-    const placed = [...this.bricks.values()].flatMap(({ origin, contents }) => {
-      const shift = contents?.emitters.length ? subtract(origin, this.box.origin) : origin;
-      return (contents?.emitters ?? []).map((each) => ({
-        ...each,
-        low: add(each.low, shift),
-        high: add(each.high, shift),
-      }));
-    });
-    return (this.#tree = new EmitterTree(placed));
+  /** From the anchor to the nearest chunk that is not held whole. */
+  get heldRadius(): number {
+    return this.#waiting.at(-1)?.away ?? Infinity;
   }
 
-  /** Takes note of edits and of where the bounds are, and scans nothing. */
-  follow(bounds: Box): void {
+  /** Whether chunks are left out for want of memory. */
+  get isFull(): boolean {
+    return this.#isFull;
+  }
+
+  /** Takes note of edits, and of where the bounds and the viewer are. It scans nothing. */
+  follow(bounds: Box, focus?: Vec3): void {
     const box = windowOf(bounds);
-    const hasMoved = this.revision === 0 || [box.origin, box.size].join() !== [this.box.origin, this.box.size].join();
+    const hasMoved = !isSameBox(box, this.box);
+    this.#hasViewer ||= focus !== undefined;
+    const viewer = this.#hasViewer ? (focus ?? this.anchor) : boxCentre(box);
+    const hasWalked = distance(viewer, this.anchor) > ANCHOR_SLACK;
     if (hasMoved) this.#moveTo(box);
+    if (hasMoved || hasWalked) this.#rank(viewer);
+
     const around = growBox(box, 1);
     const { entered, moved } = this.heights.slideTo(around);
     this.changedColumns.push(...entered, ...moved);
-    const near = this.#watcher.take(around).edits;
-    for (const edit of near)
-      forEachCell(
-        tilesOf(intersectBoxes(growBox(edit, 1), box) ?? { ...box, size: [0, 0, 0] }, BRICK_SIZE),
-        (...brick) => this.#edited.add(this.bricks.get(brick.join())!),
-      );
-    if (!hasMoved && near.length + moved.length === 0) return;
-    if (hasMoved || near.some(({ origin }) => origin[1] < box.origin[1])) this.hangsFree = !hasFloor(this.#world, box);
-    this.revision++;
+    const { edits } = this.#watcher.take(columnsOf(around));
+    for (const edit of edits) this.#takeEdit(edit, moved);
+    // Their cells have come under a roof, or into the open.
+    for (const columns of moved) this.#rescanWithin(growBox(columns, 1));
+    if (hasMoved || edits.some((edit) => boxEnd(edit)[1] > box.origin[1] + this.top)) this.#measureTop();
+    if (hasMoved || edits.some(({ origin }) => origin[1] < box.origin[1])) this.hangsFree = !hasFloor(this.#world, box);
   }
 
-  /** Scans some of what has changed, near `focus` first. At the limit of faces it throws, and goes on from there next time. */
-  scan(changes: WindowChanges, focus?: Vec3): void {
-    if (this.isScanned) return;
-    this.#surfaces.update(this.#world);
-    this.index.freeRetired();
-    let left = this.top === 0 ? Infinity : SCANS_PER_UPDATE;
-    const away = ({ origin }: Brick): number => distance(origin, focus!);
-    if (focus && this.#hasNewBricks) this.#entered = new Set([...this.#entered].toSorted((a, b) => away(a) - away(b)));
-    this.#hasNewBricks = false;
-    this.revision++;
-    try {
-      for (const [waiting, done] of [
-        [this.#edited, changes.edited],
-        [this.#entered, changes.entered],
-      ] as const) {
-        for (const brick of waiting) {
-          if (left <= 0) return;
-          left -= this.#rescan(brick) ? 1 : 0.25;
-          done.push(brick);
-          for (const set of [this.#edited, this.#entered]) set.delete(brick);
-        }
-      }
-    } finally {
-      this.#measureTop();
+  /** The bricks of edits. Their new faces are in the index's `moves`. */
+  scanEdits(hasTime: Allowance): void {
+    const { held } = this;
+    held.prepare();
+    held.index.freeRetired();
+    for (let count = 0; this.#leaving.length > 0 && (count < LEAST_RESCANS || hasTime()); count++)
+      held.release(this.#leaving.pop()!, false);
+    held.emitters.refit();
+    const byChunk = new Map<string, Change>();
+    for (const bricks of [this.#edited.small, this.#edited.large]) {
+      const least = bricks === this.#edited.small ? LEAST_RESCANS : 1;
+      if (!this.#rescan(bricks, least, hasTime, byChunk)) break;
     }
+    this.changes.push(...byChunk.values());
   }
 
-  #rescan(brick: Brick): boolean {
-    const contents = this.#isAmidNothing(brick.origin)
-      ? undefined
-      : scanBrick(this.#world, brick.origin, this.#surfaces);
-    if (contents?.emitters.length || brick.contents?.emitters.length) this.#tree = undefined;
-    const move = this.index.replace(brick, contents);
-    if (move) this.moves.push(move);
-    return contents !== undefined;
-  }
-
-  #isAmidNothing([x, y, z]: Vec3): boolean {
-    for (let corner = 0; corner < 8; corner++) {
-      const [dx, dy, dz] = [1, 2, 4].map((bit) => (corner & bit ? BRICK_SIDE : -1));
-      if (this.#world.chunkAt(x + dx, y + dy, z + dz) !== 0) return false;
+  /** Takes bricks out of a set, at least so many. Returns false if the room has run out. */
+  #rescan(bricks: Set<Brick>, least: number, hasTime: Allowance, byChunk: Map<string, Change>): boolean {
+    let count = 0;
+    for (const brick of bricks) {
+      if (count >= least && !hasTime()) break;
+      const change = brick.ids === undefined ? undefined : this.held.rescan(brick);
+      if (change === false) {
+        this.#evict(this.#farthest()!);
+        return false;
+      }
+      count++;
+      bricks.delete(brick);
+      if (change) byChunk.set(chunkKey(brick.origin), joinChanges(byChunk.get(chunkKey(brick.origin)), change));
     }
     return true;
   }
 
+  /** The bricks that are not held yet, the nearest first. */
+  scanEntered(hasTime: Allowance): void {
+    // An emitter that leaves may have the key of one that comes.
+    if (this.#leaving.length > 0) return;
+    let goesOn = true;
+    while (goesOn && !this.#isFull && this.#waiting.length > 0) {
+      const chunk = this.#waiting.at(-1)!;
+      goesOn = this.#scanChunk(chunk, hasTime);
+      if (!isWhole(chunk)) continue;
+      this.#waiting.pop();
+      if (chunk.entered) this.changes.push(chunk.entered);
+      chunk.entered = undefined;
+    }
+  }
+
+  /** Returns false once the time or the room has run out. */
+  #scanChunk(chunk: HeldChunk, hasTime: Allowance): boolean {
+    const [[left, bottom, back], [right, top, front]] = [chunk.box.origin, boxEnd(chunk.box)];
+    for (let y = bottom; y < top; y += BRICK_SIDE) {
+      for (let z = back; z < front; z += BRICK_SIDE) {
+        for (let x = left; x < right; x += BRICK_SIDE) {
+          if (this.held.at(x, y, z)) continue;
+          const brick = this.held.add([x, y, z]);
+          if (!brick) return this.#makeRoomFor(chunk);
+          chunk.bricks.push(brick);
+          if (brick.contents) chunk.entered = joinChanges(chunk.entered, changeAtEdge(brick, this.heights));
+          if (!hasTime()) return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /** The room is free in the next frame. */
+  #makeRoomFor(chunk: HeldChunk): false {
+    const farthest = this.#farthest();
+    if (farthest && farthest.away > chunk.away + ANCHOR_SLACK) this.#evict(farthest);
+    else this.#isFull = true;
+    return false;
+  }
+
+  /** Of those that hold any face. */
+  #farthest(): HeldChunk | undefined {
+    let farthest: HeldChunk | undefined;
+    for (const chunk of this.#chunks.values())
+      if (chunk.away > (farthest?.away ?? -1) && chunk.bricks.some(({ faceCount }) => faceCount > 0)) farthest = chunk;
+    return farthest;
+  }
+
+  #evict(chunk: HeldChunk): void {
+    for (const brick of chunk.bricks.splice(0)) {
+      this.held.forget(brick);
+      this.held.release(brick, true);
+    }
+    this.#listWaiting();
+  }
+
+  #takeEdit(edit: Box, moved: readonly Box[]): void {
+    this.#rescanWithin(growBox(edit, 1));
+    const within = intersectBoxes(edit, this.box);
+    // What is not held has no faces to change, but casts its shadow.
+    if (within && this.#isFull && !this.held.at(within.origin[0], within.origin[1], within.origin[2]))
+      this.changes.push({ ...changeWithin(within), isEdit: false });
+    if (boxContains(this.box, edit)) return;
+    // Outside the window, blocks count as a roof over the rays that leave it.
+    for (const columns of moved) {
+      const shaded = intersectBoxes(columns, columnsOf(edit));
+      const box = shaded && intersectBoxes(growBox(shaded, 1), this.box);
+      if (box) this.changes.push(changeWithin(box, edit));
+    }
+  }
+
+  #rescanWithin(cells: Box): void {
+    const within = intersectBoxes(cells, this.box);
+    if (!within) return;
+    const bricks = tilesOf(within, BRICK_SIZE);
+    const edited = boxVolume(bricks) <= SMALL_EDIT ? this.#edited.small : this.#edited.large;
+    forEachCell(bricks, (x, y, z) => {
+      const brick = this.held.at(BRICK_SIDE * x, BRICK_SIDE * y, BRICK_SIDE * z);
+      if (brick) edited.add(brick);
+    });
+  }
+
   #measureTop(): void {
-    let top = this.box.origin[1] + BRICK_SIDE;
-    for (const { origin, contents, isScanned } of this.bricks.values())
-      if (!isScanned || contents) top = Math.max(top, origin[1] + BRICK_SIDE);
-    this.top = top - this.box.origin[1];
+    const { origin } = this.box;
+    this.top = BRICK_SIDE;
+    for (const { box } of this.#chunks.values()) {
+      const end = box.origin[1] + box.size[1] - origin[1];
+      if (end > this.top && this.#world.chunkAt(box.origin[0], box.origin[1], box.origin[2]) !== 0) this.top = end;
+    }
   }
 
   #moveTo(box: Box): void {
-    const end = boxEnd(box);
-    for (const [key, brick] of this.bricks) {
-      if (brick.origin.every((start, axis) => start >= box.origin[axis] && start < end[axis])) continue;
-      this.index.release(brick);
-      for (const set of [this.#edited, this.#entered]) set.delete(brick);
-      this.bricks.delete(key);
+    for (const [key, chunk] of this.#chunks) {
+      if (boxContains(box, chunk.box)) continue;
+      this.#cut(chunk, box);
+      if (!intersectBoxes(chunk.box, box)) this.#chunks.delete(key);
     }
-    forEachCell(tilesOf(box, BRICK_SIZE), (...place) => {
-      if (this.bricks.has(place.join())) return;
-      const brick = { origin: place.map((value) => value * BRICK_SIDE), isScanned: false, firstFace: 0, record: 0 };
-      this.bricks.set(place.join(), brick);
-      this.#entered.add(brick);
-    });
+    for (const part of splitBox(box, CHUNK_SIZE)) {
+      const key = chunkKey(part.origin);
+      const chunk = this.#chunks.get(key);
+      if (chunk) chunk.box = part;
+      else this.#chunks.set(key, { box: part, bricks: [], away: 0, entered: undefined });
+    }
     this.box = box;
-    this.#hasNewBricks = true;
-    this.#tree = undefined;
-    this.index.layOut(box, this.bricks.values());
-    if (this.top > 0) this.#measureTop();
+    this.held.layOut(box);
+  }
+
+  /** Lets go of what a chunk has outside the window. */
+  #cut(chunk: HeldChunk, window: Box): void {
+    let left: Change | undefined;
+    const kept: Brick[] = [];
+    for (const brick of chunk.bricks) {
+      if (boxContains(window, { origin: brick.origin, size: BRICK_SIZE })) {
+        kept.push(brick);
+        continue;
+      }
+      const isAtEdge = brick.squaredGapTo(window) < CHUNK_SIDE ** 2;
+      if (brick.contents && isAtEdge) left = joinChanges(left, changeAtEdge(brick, this.heights));
+      this.held.forget(brick);
+      if (brick.contents) this.#leaving.push(brick);
+    }
+    chunk.bricks = kept;
+    if (left) this.changes.push(left);
+  }
+
+  #rank(anchor: Vec3): void {
+    this.anchor = anchor;
+    for (const chunk of this.#chunks.values()) chunk.away = awayFrom(chunk.box, anchor);
+    this.#isFull = false;
+    this.#listWaiting();
+  }
+
+  #listWaiting(): void {
+    this.#waiting = [...this.#chunks.values()].filter((chunk) => !isWhole(chunk)).sort((a, b) => b.away - a.away);
   }
 }

@@ -1,144 +1,148 @@
 // The twin of wgsl/bounce/solve.wgsl.
 import { constants as layout } from '../../wgsl/bounce/field.wgsl';
 import { constants as index } from '../../wgsl/bounce/index.wgsl';
+import { constants as casting } from '../../wgsl/bounce/rays.wgsl';
 import { constants } from '../../wgsl/bounce/solve.wgsl';
-import { hashPair } from '../core/hash.js';
-import { mix } from '../core/scalar.js';
+import { constants as spots } from '../../wgsl/bounce/spots.wgsl';
+import { clamp } from '../core/scalar.js';
 import { add, dot, multiply, scale, subtract, type Vec3 } from '../core/vector.js';
 import { traceLight } from '../grid/cpu-trace.js';
 import { opticsIn } from '../grid/optics.js';
-import { axesOf, evenPoint, pointOn, shiftsOf, type Colors, type CpuField, type Face } from './cpu-field.js';
-import { lampsOnQuarter } from './cpu-lamps.js';
-import { gatherFaces, gatherSky, NOTHING, type Gathered, type Takes } from './cpu-rays.js';
-import type { EmitterRecord } from './emitter-tree.js';
+import { LAMPS, SUN } from './brick.js';
 import {
-  FACE_WORDS,
-  FIRST_BOUNCE,
-  GATHERED,
-  MARKS,
-  OUTGOING,
-  pilotsOf,
-  QUARTERS,
-  SHOWN,
-  DIRECT,
-} from './face-values.js';
-import type { Step } from './planner.js';
-import type { Kernel } from './solve.js';
+  axesOf,
+  isProbe,
+  type Colors,
+  type CpuDispatch,
+  type CpuField,
+  type CpuKernel,
+  type Face,
+  type Job,
+} from './cpu-field.js';
+import { lampsOnQuarter } from './cpu-lamps.js';
+import { blurLights, bounceLights, castAtLights } from './cpu-moving.js';
+import { BLACK, castRays, daylightOf, evenPoints, gatherSky, meanOf, pointWithin } from './cpu-rays.js';
+import { blur, ease, moveFaces } from './cpu-show.js';
+import { ballOf, type Ball } from './cpu-spots.js';
+import { AT } from './face-values.js';
+import type { Kernel } from './plan.js';
 
-const BLUR_FALLOFFS = [constants.SKY_BLUR_FALLOFF, constants.SUN_BLUR_FALLOFF, constants.LAMP_BLUR_FALLOFF];
+const { PILOTS_MASK, IS_GATHERED, IS_SPOTLIT, SOLVE_SHIFT } = layout;
+/** The second half of `outgoing`. */
+const WITHIN_SOLVE = AT.outgoing + 3;
 
-export interface Dispatch extends Step {
-  readonly field: CpuField;
-  readonly tick: number;
-  readonly clusters: readonly EmitterRecord[];
-}
-
-const isProbe = ({ low, high }: Face): boolean => low[0] === high[0] && low[1] === high[1];
-const spotOn = (face: Face, u: number, v: number): Vec3 =>
-  pointOn(face, [mix(face.low[0], face.high[0], u), mix(face.low[1], face.high[1], v)]);
-
-/** The mean of `count` rays. */
-function meanOf(face: Face, count: number, seed: number, cast: (even: number[]) => Gathered): Gathered {
-  const shifts = shiftsOf(hashPair(face.seed, seed));
-  let { transmittance, light, counts } = NOTHING;
-  for (let ray = 0; ray < count; ray++) {
-    const gathered = cast(evenPoint(ray, count, shifts));
-    [transmittance, light, counts] = [
-      add(transmittance, gathered.transmittance),
-      light.map((sum, source) => add(sum, gathered.light[source])),
-      counts + gathered.counts,
-    ];
-  }
-  const perRay = 1 / Math.max(counts, 1);
-  return { transmittance: scale(transmittance, perRay), light: light.map((sum) => scale(sum, perRay)), counts };
-}
-
-function castRays(field: CpuField, face: Face, count: number, seed: number, takes?: Takes): Gathered {
-  const [axis, u, v] = axesOf(face.side);
-  return meanOf(face, count, seed, ([out, turn, ...spot]) => {
-    const [around, direction] = [2 * Math.PI * (turn - 0.5), [0, 0, 0]];
-    [direction[u], direction[v]] = [Math.cos(around) * Math.sqrt(out), Math.sin(around) * Math.sqrt(out)];
-    direction[axis] = face.normal[axis] * Math.sqrt(1 - out);
-    const start = spotOn(face, spot[0], spot[1]);
-    return takes
-      ? gatherFaces(field, face.cell, start, direction, takes)
-      : gatherSky(field, face.cell, start, direction);
-  });
-}
-
-const isOpen = (field: CpuField, at: number): boolean => pilotsOf(field.faces, at) >= constants.OPEN_PILOTS;
-const isGathered = (field: CpuField, at: number): boolean => field.word(at, MARKS) >= layout.IS_GATHERED;
-const raysFor = ({ field, rays }: Dispatch, at: number): number =>
+const sumOf = (color: Vec3): number => dot(color, [1, 1, 1]);
+const isOpen = (field: CpuField, at: number): boolean => field.marks(at, PILOTS_MASK) >= constants.OPEN_PILOTS;
+const raysFor = ({ field, rays }: CpuDispatch, at: number): number =>
   Math.max(Math.floor(rays / (isOpen(field, at) ? constants.OPEN_SAVING : 1)), 1);
 const reflected = (field: CpuField, at: number, colors: Colors): Colors =>
   colors.map((color) => multiply(color, field.faceAt(at).albedo));
 
-/** The first bounce, and the later ones that rays find. */
-function bouncedOn(dispatch: Dispatch, at: number, seed: number): Colors {
-  const { field, slot } = dispatch;
-  const { light } = castRays(field, field.faceAt(at), raysFor(dispatch, at), seed, (face) =>
-    field.colors(face, OUTGOING + 3 * slot),
-  );
-  return field.colors(at, FIRST_BOUNCE).map((first, source) => add(first, light[source]));
+function bounceRaysFor(dispatch: CpuDispatch, { at, sources }: Job): number {
+  const sky = add(dispatch.field.color(at, AT.direct), dispatch.field.color(at, AT.bounced));
+  return sources === SUN && Math.max(...sky) < constants.LEAST_DAYLIGHT ? 0 : raysFor(dispatch, at);
 }
 
-function faceBeside(field: CpuField, { cell, side, depth }: Face, u: number, v: number): number | undefined {
-  const [, axisU, axisV] = axesOf(side);
-  const other = field.faceNumberAt(cell.with(axisU, cell[axisU] + u).with(axisV, cell[axisV] + v), side);
-  return other !== undefined && field.faceAt(other).depth === depth ? other : undefined;
-}
-
-function blurred(field: CpuField, at: number): Colors {
+function marksAround(field: CpuField, at: number, mask: number): number {
   const face = field.faceAt(at);
-  const neighbourOf = (u: number, v: number): number | undefined => {
-    const other = faceBeside(field, face, u, v);
-    return other !== undefined && isGathered(field, other) ? other : undefined;
-  };
-  const offsets = (isThere: (offset: number) => number | undefined): number[] => {
-    const [before, after] = [-1, 1].map((sign) => {
-      let count = 0;
-      while (count < constants.BLUR_REACH && isThere(sign * (count + 1)) !== undefined) count++;
-      return count;
-    });
-    const [first, last] = [-Math.min(before, after + 1), Math.min(after, before + 1)];
-    return Array.from({ length: last - first + 1 }, (_, step) => first + step);
-  };
-  if (isProbe(face)) return field.colors(at, GATHERED);
-  const taps = offsets((u) => neighbourOf(u, 0)).flatMap((u) =>
-    offsets((v) => neighbourOf(u, v)).map((v) => ({
-      squared: u * u + v * v,
-      colors: field.colors(u || v ? neighbourOf(u, v)! : at, GATHERED),
-    })),
-  );
-  return BLUR_FALLOFFS.map((falloff, source) => {
-    const weights = taps.map(({ squared }) => 2 ** (-falloff * squared));
-    const sum = taps.map(({ colors }, tap) => scale(colors[source], weights[tap])).reduce(add);
-    return scale(sum, 1 / weights.reduce((total, weight) => total + weight));
-  });
+  const [firstU, firstV] = axesOf(face.side)
+    .slice(1)
+    .map((axis) => clamp((face.cell[axis] & 7) - 2, 0, 4) - (face.cell[axis] & 7));
+  let sum = 0;
+  for (let tap = 0; tap < 16; tap++)
+    sum += field.marks(field.faceBeside(face, firstU + (tap & 3), firstV + (tap >> 2)) ?? at, mask);
+  return sum;
 }
 
-/** `extra` is the second word of a face's work, for the two kernels that have one. */
-export const CPU_KERNELS: Record<Kernel, (dispatch: Dispatch, at: number, extra: number) => void> = {
-  moveFaces({ field: { faces } }, at, before) {
-    if (before === index.BOUNCE_NO_FACE) faces.fill(0, FACE_WORDS * at, FACE_WORDS * (at + 1));
-    else faces.copyWithin(FACE_WORDS * at, FACE_WORDS * before, FACE_WORDS * (before + 1));
+function spotAround(field: CpuField, face: Face): number {
+  let spot = 0;
+  for (let tap = 0; tap < 64; tap++) {
+    const beside = field.faceBeside(face, (tap & 7) - 4, (tap >> 3) - 4);
+    if (beside !== undefined) spot = Math.max(spot, field.word(beside, AT.foundSpot));
+  }
+  return spot;
+}
+
+/** One, or none. */
+function holeOf(field: CpuField, { at, isSheltered }: Job): Ball[] {
+  const ball = isSheltered && ballOf(field, field.word(at, AT.skySpot), spots.SKY_SPOT_RADIUS, field.faceAt(at));
+  return ball ? [ball] : [];
+}
+
+function seekingRays(rays: number, pilots: number, hasHole: boolean): number {
+  if (hasHole) return pilots > 0 ? Math.floor((rays * constants.GLIMPSE_EFFORT * 2) / 3) : rays;
+  return pilots > 0 ? rays * constants.GLIMPSE_EFFORT : Math.floor(rays / constants.DARK_SAVING);
+}
+
+function passOn(field: CpuField, { at, sources }: Job, light: Colors): void {
+  field.setSources(at, WITHIN_SOLVE, reflected(field, at, light), sources, AT.outgoing);
+}
+
+/** The first bounce, and the later ones that rays find. */
+function bouncedOn(dispatch: CpuDispatch, job: Job, seed: number): Colors {
+  const { field, solve } = dispatch;
+  const volley = { count: bounceRaysFor(dispatch, job), seed, balls: holeOf(field, job) };
+  const { light } = castRays(field, field.faceAt(job.at), volley, (face) =>
+    field.colors(face, field.word(face, AT.marks) >>> SOLVE_SHIFT === solve ? WITHIN_SOLVE : AT.outgoing),
+  );
+  return field.colors(job.at, AT.firstBounce).map((first, source) => add(first, light[source]));
+}
+
+export const CPU_KERNELS: Record<Kernel, CpuKernel> = {
+  moveFaces,
+  castAtLamps({ field, plan }, { at, extras: [run] }) {
+    const { nodes } = field.window.held.emitters;
+    const clusters = plan.clusters.slice(run >>> 6, (run >>> 6) + (run & 63)).map((number) => nodes[number]!);
+    const face = field.faceAt(at);
+    const quarters = (isProbe(face) ? [0] : [0, 1, 2, 3]).map((each) => lampsOnQuarter(field, face, each, clusters));
+    field.setColors(at, AT.quarters, quarters);
+    field.setColors(at, AT.direct + 2, [scale(quarters.reduce(add), 1 / quarters.length)]);
+    const [a, b = 0, c = 0, d = 0] = quarters.map(sumOf);
+    field.setLean(at, face, 2, [(b + d - a - c) / 4, (c + d - a - b) / 4], a + b + c + d);
   },
-  castPilots({ field }, at) {
-    const { transmittance, counts } = castRays(field, field.faceAt(at), constants.PILOT_RAYS, constants.PILOT_SEED);
-    field.setWords(at, MARKS, [
-      (field.word(at, MARKS) & layout.IS_GATHERED) | ((dot(transmittance, [1, 1, 1]) / 3) * counts + 0.99),
+  castPilots({ field }, { at }) {
+    const { transmittance, counts } = castRays(field, field.faceAt(at), {
+      count: constants.PILOT_RAYS,
+      seed: constants.PILOT_SEED,
+    });
+    field.setMarks(at, PILOTS_MASK, Math.floor((sumOf(transmittance) / 3) * counts + 0.99));
+  },
+  castScouts({ field, rays }, { at, isSheltered }) {
+    const count = isSheltered && field.marks(at, PILOTS_MASK) < constants.SCOUTING_PILOTS ? rays : 0;
+    const takes = (face: number): Colors => {
+      const pilots = field.marks(face, PILOTS_MASK);
+      return [BLACK, scale([1, 1, 1], pilots >= casting.LEAST_SPOT_PILOTS ? pilots : 0), BLACK];
+    };
+    field.setWords(at, AT.foundSpot, [
+      castRays(field, field.faceAt(at), { count, seed: constants.SCOUT_SEED }, takes).spot,
     ]);
   },
-  castAtSky(dispatch, at) {
-    const [{ field, rays }, face] = [dispatch, dispatch.field.faceAt(at)];
-    let pilots = 0;
-    for (let tap = 0; tap < 16; tap++)
-      pilots += pilotsOf(field.faces, faceBeside(field, face, (tap & 3) - 2, (tap >> 2) - 2) ?? at);
-    const seeking = pilots === 0 ? Math.floor(rays / constants.DARK_SAVING) : rays * constants.GLIMPSE_EFFORT;
-    const count = pilots < constants.GLIMPSING_PILOTS && !isProbe(face) ? seeking : raysFor(dispatch, at);
-    field.setColors(at, DIRECT, [castRays(field, face, count, constants.SKY_SEED).transmittance]);
+  castAtSun({ field, plan: { towardsSun } }, { at }) {
+    const face = field.faceAt(at);
+    const facing = dot(face.normal, towardsSun);
+    const rays = facing <= 0 ? 0 : isOpen(field, at) ? constants.OPEN_SUN_RAYS : constants.SUN_RAYS;
+    const { transmittance, moment } = meanOf(
+      evenPoints(face, rays, constants.SUN_SEED).map((along) => ({
+        ...gatherSky(field, face.cell, pointWithin(face, along[0], along[1]), towardsSun),
+        along,
+      })),
+    );
+    field.setLean(at, face, 1, moment, sumOf(transmittance));
+    field.setColors(at, AT.direct + 1, [scale(transmittance, facing)]);
   },
-  lookFromProbes({ field }, at) {
+  castAtSky(dispatch, job) {
+    const [{ field, rays }, { at }] = [dispatch, job];
+    const [face, pilots] = [field.faceAt(at), marksAround(field, at, PILOTS_MASK)];
+    const isSeeking = job.isSheltered && pilots < constants.GLIMPSING_PILOTS;
+    field.setWords(at, AT.skySpot, [isSeeking ? spotAround(field, face) : 0]);
+    const balls = holeOf(field, job);
+    const count = isSeeking ? seekingRays(rays, pilots, balls.length > 0) : raysFor(dispatch, at);
+    const volley = { count, seed: constants.SKY_SEED, balls };
+    const { transmittance, moment } = castRays(field, face, volley);
+    field.setColors(at, AT.direct, [transmittance]);
+    field.setLean(at, face, 0, moment, sumOf(transmittance));
+  },
+  lookFromProbes({ field }, { at }) {
     const { cell: probe, side } = field.faceAt(at);
     const first = probe.map((value) => (value & -4) - index.BOUNCE_PROBE_MARGIN);
     const optics = opticsIn(field.world);
@@ -151,61 +155,47 @@ export const CPU_KERNELS: Record<Kernel, (dispatch: Dispatch, at: number, extra:
       const left = traceLight(field.trace(probe, [0.5, 0.5, 0.5], subtract(cell, probe), 1));
       if (Math.min(...left) === 1) sights[(bit - firstBit) >> 5] |= 1 << bit;
     }
-    field.setWords(at, QUARTERS + 1, sights);
+    field.setWords(at, AT.quarters + 1, sights);
   },
-  castAtLamps({ field, clusters }, at, run) {
-    const first = (run >>> 6) - field.window.emitters.emitters.length;
-    const [own, face] = [clusters.slice(first, first + (run & 63)), field.faceAt(at)];
-    const quarters = isProbe(face) ? [0] : [0, 1, 2, 3];
-    field.setColors(
-      at,
-      QUARTERS,
-      quarters.map((quarter) => lampsOnQuarter(field, face, quarter, own)),
-    );
+  // It only writes texels.
+  showDirect() {},
+  bounceOnce(dispatch, job) {
+    const [{ field, seed, solve }, { at, sources }] = [dispatch, job];
+    const isAgain = seed === constants.SPOTLIT_SEED;
+    if (isAgain && marksAround(field, at, IS_SPOTLIT) / IS_SPOTLIT < constants.SPOTLIT_FACES) return;
+    const balls = holeOf(field, job);
+    if (isAgain) {
+      const patch = ballOf(field, spotAround(field, field.faceAt(at)), spots.SUN_SPOT_RADIUS, field.faceAt(at));
+      if (!patch || !job.isSheltered) return;
+      balls.push(patch);
+    }
+    const takes = (face: number, point: Vec3): Colors => {
+      const leaned = field.leanedAt(face, point);
+      return reflected(field, face, field.colors(face, AT.direct)).map((color, source) => scale(color, leaned[source]));
+    };
+    const volley = { count: bounceRaysFor(dispatch, job), seed, balls };
+    const { light, squares, spot } = castRays(field, field.faceAt(at), volley, takes);
+    field.setSources(at, AT.firstBounce, light, isAgain ? sources & ~LAMPS : sources);
+    passOn(field, job, field.colors(at, AT.firstBounce));
+    if (isAgain) return;
+    const allowed = constants.SPOTLIT_NOISE * (daylightOf(light) + daylightOf(field.colors(at, AT.direct)));
+    const isSpotlit = squares > allowed ** 2 && !isOpen(field, at);
+    field.setWords(at, AT.foundSpot, [isSpotlit ? spot : 0]);
+    field.setMarks(at, ~(PILOTS_MASK | IS_GATHERED), (isSpotlit ? IS_SPOTLIT : 0) | (solve << SOLVE_SHIFT));
   },
-  castAtSun(dispatch, at) {
-    const [{ field, towardsSun: direction }, face] = [dispatch, dispatch.field.faceAt(at)];
-    const facing = dot(face.normal, direction);
-    const rays = facing <= 0 ? 0 : isOpen(field, at) ? constants.OPEN_SUN_RAYS : constants.SUN_RAYS;
-    const { transmittance } = meanOf(face, rays, constants.SUN_SEED, ([u, v]) =>
-      gatherSky(field, face.cell, spotOn(face, u, v), direction),
-    );
-    field.setColors(at, DIRECT + 1, [
-      scale(transmittance, facing),
-      scale(field.colors(at, QUARTERS, 4).reduce(add), 0.25),
-    ]);
+  sweep(dispatch, job) {
+    passOn(dispatch.field, job, bouncedOn(dispatch, job, dispatch.seed));
   },
-  bounceOnce(dispatch, at) {
-    const { field, slot } = dispatch;
-    const takes = (face: number): Colors => reflected(field, face, field.colors(face, DIRECT));
-    field.setColors(
-      at,
-      FIRST_BOUNCE,
-      castRays(field, field.faceAt(at), raysFor(dispatch, at), constants.FIRST_BOUNCE_SEED, takes).light,
-    );
-    field.setColors(at, OUTGOING + 3 * slot, reflected(field, at, field.colors(at, FIRST_BOUNCE)));
+  gather(dispatch, job) {
+    const [{ field }, { at, sources }] = [dispatch, job];
+    const light = bouncedOn(dispatch, job, constants.GATHER_SEED);
+    field.setSources(at, AT.bounced, light, sources);
+    field.setSources(at, AT.outgoing, reflected(field, at, light), sources);
+    field.setMarks(at, IS_GATHERED, IS_GATHERED);
   },
-  sweep(dispatch, at) {
-    const { field, seed, slot } = dispatch;
-    field.setColors(at, OUTGOING + 3 * slot, reflected(field, at, bouncedOn(dispatch, at, seed)));
-  },
-  gather(dispatch, at) {
-    const [{ field, slot }, light] = [dispatch, bouncedOn(dispatch, at, constants.GATHER_SEED)];
-    field.setColors(at, GATHERED, light.with(0, add(light[0], field.colors(at, DIRECT, 1)[0])));
-    field.setWords(at, MARKS, [field.word(at, MARKS) | layout.IS_GATHERED]);
-    if (slot === 0)
-      field.setWords(
-        at,
-        OUTGOING + 3,
-        [0, 1, 2].map((source) => field.word(at, OUTGOING + source)),
-      );
-  },
-  blur({ field, tick }, at) {
-    const before = field.word(at, SHOWN + 3);
-    const age = before === 0 ? 0 : Math.min((tick - (before >>> 8)) & 0xffffff, index.BOUNCE_FADE);
-    field.setColors(at, SHOWN, blurred(field, at));
-    field.setWords(at, SHOWN + 3, [
-      (((tick - age) << 8) | (1 + (field.faceAt(at).depth >> 1))) * Number(isGathered(field, at)),
-    ]);
-  },
+  blur,
+  ease,
+  castAtLights,
+  bounceLights,
+  blurLights,
 };

@@ -1,16 +1,17 @@
-// The twin of wgsl/bounce/lamps.wgsl.
+// The twin of wgsl/bounce/lamps.wgsl and box_light.wgsl. The twin draws no pixels, so it sets no sharp lamps apart.
+import { constants as boxes } from '../../wgsl/bounce/box_light.wgsl';
 import { constants } from '../../wgsl/bounce/lamps.wgsl';
 import { hash, hashPair, hashToUnit } from '../core/hash.js';
 import { saturate } from '../core/scalar.js';
 import { add, cross, dot, length, multiply, scale, subtract, type Vec3 } from '../core/vector.js';
 import { traceLight } from '../grid/cpu-trace.js';
 import { evenPoint, pointOn, type CpuField, type Face } from './cpu-field.js';
-import type { EmitterRecord } from './emitter-tree.js';
+import type { Emitter, LampNode } from './emitter-tree.js';
 
 const MIDDLE = [2 ** 31, 2 ** 31, 2 ** 31, 2 ** 31];
 const along = (axis: number, value: number): Vec3 => [0, 0, 0].with(axis % 3, value);
 
-function importanceOf({ low, high, power }: EmitterRecord, point: Vec3, normal: Vec3): number {
+function importanceOf({ low, high, power }: LampNode, point: Vec3, normal: Vec3): number {
   const half = scale(subtract(high, low), 0.5);
   const toMiddle = subtract(add(low, half), point);
   const squared = Math.max(dot(toMiddle, toMiddle), dot(half, half));
@@ -20,7 +21,7 @@ function importanceOf({ low, high, power }: EmitterRecord, point: Vec3, normal: 
 function formFactor(corner: Vec3, u: Vec3, v: Vec3, normal: Vec3): number {
   const middle = add(corner, scale(add(u, v), 0.5));
   const squared = dot(middle, middle);
-  if (squared > constants.POINT_LIKE * dot(add(u, v), add(u, v)))
+  if (squared > boxes.POINT_LIKE * dot(add(u, v), add(u, v)))
     return (Math.abs(dot(cross(u, v), middle)) * dot(normal, middle)) / (Math.PI * squared ** 2);
   const corners = [corner, add(corner, u), add(corner, add(u, v)), add(corner, v)];
   const terms = corners.map((start, at) => {
@@ -31,8 +32,10 @@ function formFactor(corner: Vec3, u: Vec3, v: Vec3, normal: Vec3): number {
   return Math.abs(terms.reduce((sum, term) => sum + term)) / (2 * Math.PI);
 }
 
-function lightFrom(field: CpuField, emitter: EmitterRecord, { cell, normal }: Face, point: Vec3, random: Vec3): Vec3 {
-  const [low, high] = [emitter.low, emitter.high].map((corner) => subtract(subtract(corner, cell), point));
+function lightFrom(field: CpuField, emitter: Emitter, { cell, normal }: Face, point: Vec3, random: Vec3): Vec3 {
+  const [low, high] = [emitter.low, emitter.high].map((corner) =>
+    subtract(subtract(corner, add(field.window.box.origin, cell)), point),
+  );
   const first = low.map((value, axis) => (normal[axis] > 0 ? Math.max(value, 0) : value));
   const size = high.map((value, axis) => Math.max((normal[axis] < 0 ? Math.min(value, 0) : value) - first[axis], 0));
   const planes = high.map((value, axis) => (value < 0 ? value : low[axis]));
@@ -51,28 +54,34 @@ function lightFrom(field: CpuField, emitter: EmitterRecord, { cell, normal }: Fa
   return multiply(scale(emitter.radiance, total), traceLight(hit));
 }
 
-function emitterIn(emitters: readonly EmitterRecord[], cluster: EmitterRecord, random: number): EmitterRecord {
-  const wanted = cluster.powerBefore + random * cluster.power;
-  let first = cluster.sides;
-  for (let count = cluster.count; count > 1; count -= count >> 1)
-    if (emitters[first + (count >> 1)].powerBefore <= wanted) first += count >> 1;
-  return emitters[first];
+function emitterIn(cluster: LampNode, random: number): LampNode {
+  let [node, wanted] = [cluster, random * cluster.power];
+  while (!node.emitter) {
+    const [left, right] = node.halves;
+    const isRight = wanted >= left.power;
+    wanted -= isRight ? left.power : 0;
+    node = isRight ? right : left;
+  }
+  return node;
 }
 
-export function lampsOnQuarter(field: CpuField, face: Face, quarter: number, clusters: readonly EmitterRecord[]): Vec3 {
+export function lampsOnQuarter(field: CpuField, face: Face, quarter: number, clusters: readonly LampNode[]): Vec3 {
   const within = (u: number, v: number): Vec3 => pointOn(face, [((quarter & 1) + u) / 2, ((quarter >> 1) + v) / 2]);
-  const importances = clusters.map((cluster) => importanceOf(cluster, add(face.cell, within(0.5, 0.5)), face.normal));
+  const middle = add(add(field.window.box.origin, face.cell), within(0.5, 0.5));
+  const importances = clusters.map((cluster) => importanceOf(cluster, middle, face.normal));
   const total = importances.reduce((sum, importance) => sum + importance, 1e-30);
   let sum: Vec3 = [0, 0, 0];
   clusters.forEach((cluster, at) => {
-    const [due, seed] = [(constants.LAMP_RAYS * importances[at]) / total, hashPair(hashPair(face.seed, quarter), at)];
+    const due = (constants.LAMP_RAYS * importances[at]) / total;
+    const [x, y, z] = cluster.low.map((value) => Math.floor(value) & 1023);
+    const seed = hashPair(hashPair(face.seed, quarter), x | (y << 10) | (z << 20));
     const chance = Math.min(due / constants.LEAST_LAMP_RAYS, 1);
     const rays = hashToUnit(seed) < chance ? Math.max(Math.round(due), 1) : 0;
     for (let ray = 0; ray < rays; ray++) {
       const [a, b, c, d] = evenPoint(ray, rays, MIDDLE);
-      const emitter = emitterIn(field.window.emitters.emitters, cluster, (ray + hashToUnit(hash(seed))) / rays);
-      const light = lightFrom(field, emitter, face, rays < 4 ? within(0.5, 0.5) : within(c, d), [(c + d) % 1, a, b]);
-      sum = add(sum, scale(light, cluster.power / (chance * rays * emitter.power)));
+      const { emitter, power } = emitterIn(cluster, (ray + hashToUnit(hash(seed))) / rays);
+      const light = lightFrom(field, emitter!, face, rays < 4 ? within(0.5, 0.5) : within(c, d), [(c + d) % 1, a, b]);
+      sum = add(sum, scale(light, cluster.power / (chance * rays * power)));
     }
   });
   return sum;

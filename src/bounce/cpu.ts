@@ -1,9 +1,12 @@
+import { constants } from '../../wgsl/bounce/field.wgsl';
 import type { Box } from '../core/box.js';
 import type { Vec3 } from '../core/vector.js';
+import { ALL_SOURCES } from './brick.js';
 import { CpuField } from './cpu-field.js';
 import { CPU_KERNELS } from './cpu-kernels.js';
-import { numbersOf, SHOWN, totalsOf, type BlockFace } from './face-values.js';
-import { checkBounceOptions, type BouncedLightOptions, type BounceState } from './options.js';
+import { numbersOf, totalsOf, type BlockFace } from './face-values.js';
+import { checkBounceOptions, checkState, type BouncedLightOptions, type BounceState } from './options.js';
+import { strideOf, type Plan } from './plan.js';
 import { BouncePlanner } from './planner.js';
 import { KEY_WORDS } from './scan.js';
 
@@ -13,11 +16,13 @@ const MAX_FACES = 2 ** 22;
 export class CpuBouncedLight {
   readonly #planner: BouncePlanner;
   readonly #field: CpuField;
+  readonly #raysPerFrame: number;
 
   constructor(options: BouncedLightOptions) {
     const settings = checkBounceOptions(options, false);
     this.#planner = new BouncePlanner(settings, MAX_FACES);
     this.#field = new CpuField(settings.world, this.#planner.window);
+    this.#raysPerFrame = settings.raysPerFrame;
   }
 
   get bounds(): Box {
@@ -25,7 +30,7 @@ export class CpuBouncedLight {
   }
 
   set(state: BounceState): void {
-    this.#planner.set(state);
+    this.#planner.state = checkState(state);
   }
 
   moveTo(origin: Vec3): void {
@@ -34,19 +39,7 @@ export class CpuBouncedLight {
 
   /** Solves until the light has settled. */
   update(): void {
-    const field = this.#field;
-    for (let plan = this.#planner.plan(); plan; plan = this.#planner.plan()) {
-      const { moves, steps, work, clusters } = plan;
-      field.reserve();
-      field.window.changedColumns.length = 0;
-      for (const { firstFace, keys } of moves) field.keys.set(keys, KEY_WORDS * firstFace);
-      for (const step of steps) {
-        const dispatch = { ...step, field, clusters, tick: this.#planner.tick };
-        const stride = step.kernel === 'moveFaces' || step.kernel === 'castAtLamps' ? 2 : 1;
-        for (let at = step.first; at < step.first + stride * step.count; at += stride)
-          CPU_KERNELS[step.kernel](dispatch, work[at], work[at + 1]);
-      }
-    }
+    while (!this.#planner.settled) this.#carryOut(this.#planner.plan(this.#raysPerFrame)!);
   }
 
   /** Settles first. */
@@ -58,6 +51,25 @@ export class CpuBouncedLight {
   /** What `bounceOnFace` gives in the middle of each face, smoothed and without the sun's direct light. Settles first. */
   sampleFaces(faces: readonly BlockFace[]): Float32Array {
     this.update();
-    return totalsOf(this.#field.faces, numbersOf(faces, this.#planner), this.#planner.state, SHOWN);
+    return totalsOf(this.#field.faces, numbersOf(faces, this.#planner), this.#planner.state, true);
+  }
+
+  #carryOut(plan: Plan): void {
+    const [field, { moves, steps, work }] = [this.#field, plan];
+    field.reserve();
+    field.window.changedColumns.length = 0;
+    for (const { firstFace, keys } of moves) field.keys.set(keys, KEY_WORDS * firstFace);
+    for (const step of steps) {
+      const [dispatch, stride] = [{ ...step, field, plan, tick: this.#planner.tick }, strideOf(step.kernel)];
+      for (let place = step.first; place < step.first + stride * step.count; place += stride) {
+        const word = work[place];
+        CPU_KERNELS[step.kernel](dispatch, {
+          at: word % 2 ** constants.SOURCES_SHIFT,
+          sources: (word >>> constants.SOURCES_SHIFT) & ALL_SOURCES,
+          isSheltered: word >= constants.IS_SHELTERED,
+          extras: work.subarray(place + 1, place + stride),
+        });
+      }
+    }
   }
 }

@@ -1,275 +1,229 @@
-// Decides what each frame casts, for the GPU and for its twin.
+// Decides what each frame casts, for the GPU and for its twin:
 //
-// After any change everything is solved afresh, so the settled light owes nothing to the past. In a large window that
-// takes many frames, so solves of what is near the change, or near the viewer, go ahead of it.
+//   BrickWindow   finds what has changed in the world, and holds the bricks near the viewer
+//   Spread        finds the bricks to which that can matter
+//   Doubts        queues them once it does
+//   BrickQueue    ranks them
+//   Solves        solves them, the urgent ones ahead
+//   Showing       eases the new light in
 import { constants } from '../../wgsl/bounce/index.wgsl';
-import { boxCentre, checkBox, copyBox, type Box } from '../core/box.js';
-import { distance, subtract, type Vec3 } from '../core/vector.js';
+import { checkBox, copyBox, cornersOf, type Box } from '../core/box.js';
+import { luminance } from '../core/color.js';
+import { distance, type Vec3 } from '../core/vector.js';
+import { allowanceOf, type Allowance } from '../grid/upload-queue.js';
+import { Backlog } from './backlog.js';
 import { BrickWindow } from './brick-window.js';
-import type { EmitterRecord } from './emitter-tree.js';
-import { faceCountOf, type Brick, type Move } from './face-index.js';
-import { BRICK_SIDE, checkState, type BounceSettings, type BounceState, type CheckedState } from './options.js';
-import { Solve, type Kernel, type Stage } from './solve.js';
+import { ALL_SOURCES, LAMPS, SUN, type Brick } from './brick.js';
+import { Doubts } from './doubt.js';
+import { MovingBounce } from './moving-bounce.js';
+import { checkState, type BounceSettings, type CheckedState } from './options.js';
+import { Plan } from './plan.js';
+import { BrickQueue } from './queue.js';
+import { Showing } from './showing.js';
+import { Solves } from './solves.js';
+import { Spread } from './spread.js';
 
-/** In cells: what is solved ahead around an edit, and around the viewer. */
-const EDIT_REACH = 17;
-const FOCUS_REACH = 48;
-/** A solve that goes ahead holds as many faces as this many frames' rays can light. */
-const AHEAD_FRAMES = 12;
-/** What a face costs in all, for each of its `raysPerFace`. */
-const COST_PER_RAY = 5;
-/** While there is work ahead, the solve of everything still gets one frame in this many. */
-const WHOLE_SOLVE_TURN = 6;
-/** A sun that turns by more radians than this at once is solved ahead around the viewer. */
-const SUDDEN_TURN = 0.03;
-/** Keeps every dispatch within the 65,535 workgroups that any device allows. */
-const MOST_FACES_PER_STEP = 2 ** 17;
+/** Of the main thread, for scanning bricks and following changes. */
+const PLANNING_MILLISECONDS = { inPlay: 1.25, forStill: 20 };
+/** Of what has no light, or that of another sun. It is hurried within about 50 cells of the viewer. */
+const UNLIT_URGENCY = 0.07;
+/** By how much of itself the light may change as the sun turns by a radian, and the elevation's sine below which that grows no more. */
+const TURN_GAIN = 0.8;
+const LOW_SUN = 0.2;
+/** A sun that has turned within this many frames will turn again, so far bricks follow it with this share of the rays. */
+const SUN_MOVES_FOR = 120;
+const MOVING_SUN_SHARE = 0.25;
+/** With more changes than this to follow, everything is solved again. */
+const MOST_BACKLOG = 400;
+/** Even then this many of the smallest edits are followed, so that they are hurried. */
+const LEAST_FOLLOWED = 4;
 
-export interface Step {
-  readonly kernel: Kernel;
-  /** Its part of the plan's `work`. */
-  readonly first: number;
-  count: number;
-  readonly slot: number;
-  readonly rays: number;
-  readonly seed: number;
-  readonly towardsSun: Vec3;
-}
-
-export interface Plan {
-  readonly moves: readonly Move[];
-  readonly steps: Step[];
-  readonly work: number[];
-  /** They follow the emitters. */
-  readonly clusters: EmitterRecord[];
-}
-
-const middleOf = ({ origin }: Brick): Vec3 => origin.map((start) => start + BRICK_SIDE / 2);
-const turnBetween = (a: Vec3 | undefined, b: Vec3 | undefined): number => (a && b ? distance(a, b) : Number(a !== b));
-
-function nearestFirst(bricks: Iterable<Brick>, point: Vec3): Brick[] {
-  return [...bricks]
-    .filter((brick) => faceCountOf(brick) > 0)
-    .map((brick) => ({ brick, away: distance(middleOf(brick), point) }))
-    .sort((a, b) => a.away - b.away)
-    .map(({ brick }) => brick);
-}
-
-/** At least one. */
-function firstThatFit(bricks: readonly Brick[], faces: number): Brick[] {
-  const taken: Brick[] = [];
-  let left = faces;
-  for (const brick of bricks) {
-    left -= faceCountOf(brick);
-    if (left < 0 && taken.length > 0) break;
-    taken.push(brick);
-  }
-  return taken;
+function isAnyShown(bricks: Iterable<Brick>): boolean {
+  for (const brick of bricks) if (brick.isShown) return true;
+  return false;
 }
 
 export class BouncePlanner {
-  window: BrickWindow;
+  readonly window: BrickWindow;
+  readonly showing: Showing;
   state: CheckedState = checkState({});
-  /** Counts the plans that did anything. */
+  /** From `solveAfresh` until it has settled: nothing is hurried, and frames may take long. */
+  isForStill = false;
+  /** Counts the plans. */
   tick = 0;
-  readonly #settings: BounceSettings;
-  readonly #maxFaces: number;
+  readonly #queue = new BrickQueue();
+  readonly #doubts = new Doubts(this.#queue);
+  readonly #backlog: Backlog;
+  readonly #solves: Solves;
+  readonly #moving: MovingBounce;
   #bounds: Box;
-  #whole: Solve | undefined;
-  #ahead: Solve | undefined;
-  /** What the last solve of everything began with. */
-  #solvedFor: { revision: number; towardsSun: Vec3 | undefined } | undefined;
-  /** Bricks to solve ahead: those that were edited, and then those around them or the viewer. */
-  readonly #urgent = new Set<Brick>();
-  readonly #wanted = new Set<Brick>();
-  /** Bricks whose light is missing or far off. They are wanted once the viewer is near. */
-  readonly #unlit = new Set<Brick>();
-  #wasUrgent = false;
-  #wasViewers = false;
-  #lastEdit: Vec3 | undefined;
-  #sunShown: Vec3 | undefined;
-  #fadesUntil = 0;
+  #sunTurnedAt = -Infinity;
+  #hangsFree: boolean;
+  /** The sources for which every brick is to be queued, once all are scanned. At first, bricks may be lit before all lamps are known. */
+  #awaited = LAMPS;
+  /** The sources whose light has followed changes since it was last queued for every brick. */
+  #followed = 0;
+  #isFirstScan = true;
 
-  constructor(settings: BounceSettings, maxFaces: number) {
-    this.#settings = settings;
-    this.#maxFaces = maxFaces;
+  /** `deviceFaces` is the most that the device has room for. */
+  constructor(settings: BounceSettings, deviceFaces: number) {
     this.#bounds = settings.bounds;
-    this.window = new BrickWindow(settings.world, settings.bounds, maxFaces);
+    this.window = new BrickWindow(settings, deviceFaces);
+    const { held, anchor, hangsFree } = this.window;
+    this.showing = new Showing(anchor);
+    this.#backlog = new Backlog((change) => new Spread(change, held, this.#doubts).steps());
+    this.#moving = new MovingBounce(held, settings.raysPerFace);
+    this.#solves = new Solves(this.#queue, held.emitters, settings.raysPerFace, ({ brick, bounced }) => {
+      if (!brick.isShown) this.#moving.notice(brick);
+      brick.isShown ||= bounced !== 0;
+      this.showing.show(brick);
+    });
+    this.#hangsFree = hangsFree;
   }
 
   get bounds(): Box {
     return copyBox(this.#bounds);
   }
 
-  get raysPerFace(): number {
-    return this.#settings.raysPerFace;
-  }
-
   get settled(): boolean {
-    this.window.follow(this.#bounds);
-    return this.window.isScanned && !this.#isOutdated && !this.#whole && !this.#ahead && this.tick >= this.#fadesUntil;
+    this.#follow();
+    const isSolved = this.#isQuiet && !this.#awaited && this.#queue.isEmpty && this.#solves.isIdle;
+    const isSettled = isSolved && this.#moving.isSettled && this.showing.isSettled;
+    this.isForStill &&= !isSettled;
+    return isSettled;
   }
 
-  /** From 0 to 1, of the solve of everything. */
+  /** From 0 to 1, of the longest solve that is under way. */
   get progress(): number {
     if (this.settled) return 1;
-    return this.#isOutdated ? 0 : ((this.#whole ?? this.#ahead)?.progress ?? 1);
+    return this.#solves.progress ?? Number(this.#isQuiet && !this.#awaited && this.#queue.isEmpty);
   }
 
-  get #isOutdated(): boolean {
-    const solved = this.#solvedFor;
-    return solved?.revision !== this.window.revision || turnBetween(solved.towardsSun, this.state.towardsSun) > 0;
-  }
-
-  set(state: BounceState): void {
-    this.state = checkState(state);
+  get #isQuiet(): boolean {
+    return this.window.isScanned && this.window.changes.length + this.#backlog.length === 0;
   }
 
   moveTo(origin: Vec3): void {
     this.#bounds = checkBox('bounds', { origin, size: this.#bounds.size });
   }
 
-  invalidate(): void {
-    this.window = new BrickWindow(this.#settings.world, this.#bounds, this.#maxFaces);
-    [this.#whole, this.#ahead, this.#solvedFor] = [undefined, undefined, undefined];
-    for (const bricks of [this.#urgent, this.#wanted, this.#unlit]) bricks.clear();
+  /** For a still: one solve of everything, which owes nothing to the past. */
+  solveAfresh(): void {
+    if (this.settled && !this.#followed) return;
+    this.#solves.cancel();
+    this.#awaited |= this.#followed;
+    this.isForStill = true;
+    for (const brick of this.#queue.bricks) brick.urgency = 0;
   }
 
   /** Undefined once all is settled. */
-  plan(): Plan | undefined {
+  plan(budget: number): Plan | undefined {
+    const hasTime = allowanceOf(PLANNING_MILLISECONDS[this.isForStill ? 'forStill' : 'inPlay']);
+    hasTime();
     if (this.settled) return undefined;
-    this.#takeInChanges();
+    const { window } = this;
+    const plan = new Plan(budget, window.held.emitters);
+    plan.towardsSun = this.state.towardsSun ?? [0, 0, 0];
     this.tick++;
-    this.window.index.tick = this.tick;
-    const plan: Plan = { moves: this.window.moves.splice(0), steps: [], work: [], clusters: [] };
-    for (const { firstFace, sources } of plan.moves) {
-      const step = this.#stepFor(plan, { kernel: 'moveFaces', rays: 0, seed: 0 }, undefined, plan.work.length === 0);
-      step.count += sources.length;
-      sources.forEach((source, at) => plan.work.push(firstFace + at, source));
-    }
-    this.#startSolves();
-    const order = this.tick % WHOLE_SOLVE_TURN === 0 ? [this.#whole, this.#ahead] : [this.#ahead, this.#whole];
-    let budget = this.#settings.raysPerFrame;
-    for (const solve of order) if (solve) budget = this.#advance(plan, solve, budget);
-    if (this.#ahead?.isDone) this.#ahead = undefined;
-    if (this.#whole?.isDone) this.#whole = undefined;
+    this.#takeInChanges(plan, hasTime);
+    this.#moving.advance(plan, window.box);
+    this.#solves.advance(plan, {
+      tick: this.tick,
+      isSpreading: this.#backlog.length > 0,
+      isQuiet: this.#isQuiet,
+      awaitsAll: this.#awaited !== 0,
+      sunShare: !this.isForStill && this.tick - this.#sunTurnedAt < SUN_MOVES_FOR ? MOVING_SUN_SHARE : 1,
+    });
+    this.#aimBall();
+    this.showing.advance(plan);
+    plan.end();
+    window.held.emitters.refit();
+    window.held.index.writeHeader(this.tick, this.showing.centre, this.showing.radius);
     return plan;
   }
 
-  #takeInChanges(): void {
+  #follow(): void {
     const { window, state } = this;
-    const changes = { edited: [] as Brick[], entered: [] as Brick[] };
-    window.scan(changes, state.focus);
-    for (const brick of changes.entered) if (faceCountOf(brick) > 0) this.#unlit.add(brick);
-    for (const brick of changes.edited) this.#urgent.add(brick);
-    if (changes.edited.length > 0) this.#lastEdit = middleOf(changes.edited[0]);
-    if (turnBetween(this.#sunShown, state.towardsSun) <= SUDDEN_TURN) return;
-    this.#sunShown = state.towardsSun;
-    for (const brick of window.bricks.values()) if (faceCountOf(brick) > 0) this.#unlit.add(brick);
+    window.follow(this.#bounds, state.focus);
+    this.#queue.focus = state.focus;
+    this.#doubts.setSkyLight(luminance(state.sky), window.held.lit);
+    this.#moving.set(state.lights, state.focus);
+    if (window.hangsFree !== this.#hangsFree) this.#awaited = ALL_SOURCES;
+    this.#hangsFree = window.hangsFree;
+    this.#turnSun(state.towardsSun);
   }
 
-  #startSolves(): void {
-    const { focus, towardsSun } = this.state;
-    const { raysPerFace, raysPerFrame } = this.#settings;
-    const { bricks, revision, isScanned } = this.window;
-    const room = (AHEAD_FRAMES * raysPerFrame) / (COST_PER_RAY * raysPerFace);
-    const centre = focus ?? this.#lastEdit ?? boxCentre(this.#bounds);
-    const start = (solved: Brick[], slot: number): Solve =>
-      new Solve({
-        bricks: solved,
-        slot,
-        towardsSun,
-        revision,
-        raysPerFace,
-        hasEmitters: this.window.emitters.emitters.length > 0,
-      });
-    if (!this.#whole && isScanned && this.#isOutdated) {
-      this.#whole = start(nearestFirst(bricks.values(), centre), 0);
-      this.#solvedFor = { revision, towardsSun };
-      this.#sunShown = towardsSun;
-    }
-    const whole = this.#whole;
-    // All of a small window is as soon done as a part of it.
-    if (
-      whole &&
-      whole.inputs.bricks.reduce((sum, brick) => sum + faceCountOf(brick), 0) <= room &&
-      this.window.index.faceEnd <= 2 * room
-    ) {
-      for (const set of [this.#urgent, this.#wanted, this.#unlit]) set.clear();
-      return;
-    }
-    if (this.#ahead) return;
-    const next = this.#nextAhead(room);
-    if (next.length === 0) return;
-    this.#ahead = start(next, 1);
-    if (this.#isOutdated) for (const brick of next) whole?.overtaken.add(brick);
-  }
-
-  /** The edited bricks, their surroundings and the viewer's take turns, so that digging on and on starves none. */
-  #nextAhead(room: number): Brick[] {
-    const { focus } = this.state;
-    const isUrgent = this.#urgent.size > 0 && (!this.#wasUrgent || this.#wanted.size === 0);
-    this.#wasUrgent = isUrgent;
-    // What has left the window has no faces.
-    for (const brick of this.#unlit) if (faceCountOf(brick) === 0) this.#unlit.delete(brick);
-    const near =
-      focus && !isUrgent ? [...this.#unlit].filter((brick) => distance(middleOf(brick), focus) < FOCUS_REACH) : [];
-    const isViewers = near.length > 0 && (!this.#wasViewers || this.#wanted.size === 0);
-    if (!isUrgent) this.#wasViewers = isViewers;
-    const waiting = isUrgent ? this.#urgent : isViewers ? new Set(near) : this.#wanted;
-    if (waiting.size === 0) return [];
-    const sorted = nearestFirst(waiting, (isUrgent || isViewers ? focus : undefined) ?? this.#lastEdit!);
-    const next = firstThatFit(sorted, room);
-    // What an edit leaves over is too far off to hurry.
-    if (isUrgent) this.#wantAround([...waiting].slice(0, 8));
-    if (isUrgent) for (const brick of sorted.slice(next.length)) this.#unlit.add(brick);
-    waiting.clear();
-    for (const brick of next) this.#unlit.delete(brick);
-    return next;
-  }
-
-  #wantAround(edited: readonly Brick[]): void {
-    const middles = edited.map(middleOf);
-    for (const brick of this.window.bricks.values()) {
-      if (faceCountOf(brick) > 0 && middles.some((middle) => distance(middleOf(brick), middle) < EDIT_REACH))
-        this.#wanted.add(brick);
+  #turnSun(after: Vec3 | undefined): void {
+    const before = this.#doubts.towardsSun;
+    const turn = before && after ? distance(before, after) : Number(before !== after);
+    if (turn === 0) return;
+    this.#doubts.towardsSun = after;
+    if (this.tick === 0) return;
+    this.#sunTurnedAt = this.tick;
+    this.#followed |= SUN;
+    const gain = this.state.focus ? (TURN_GAIN * turn) / Math.max(Math.abs(after?.[1] ?? 0), LOW_SUN) : 0;
+    for (const brick of this.window.held.lit) {
+      const urgency = Math.max(brick.urgency, brick.task?.urgency ?? 0) + gain;
+      this.#queue.add(brick, SUN, Math.min(urgency, UNLIT_URGENCY));
     }
   }
 
-  #advance(plan: Plan, solve: Solve, budget: number): number {
-    let current: Stage | undefined;
-    return solve.advance(budget, (stage, brick, first, count) => {
-      this.#stepFor(plan, stage, solve, stage !== current).count += count;
-      current = stage;
-      const clusters = stage.kernel === 'castAtLamps' ? this.#addClusters(plan, brick) : undefined;
-      for (let face = first; face < first + count; face++) {
-        plan.work.push(face);
-        if (clusters !== undefined) plan.work.push(clusters);
-      }
-      if (stage.kernel !== 'blur') return;
-      this.#fadesUntil = this.tick + constants.BOUNCE_FADE;
-      if (solve === this.#whole && !this.#isOutdated) this.#unlit.delete(brick);
-    });
+  #takeInChanges(plan: Plan, hasTime: Allowance): void {
+    const { window } = this;
+    window.scanEdits(hasTime);
+    const edited = [...window.held.index.moves];
+    this.#spread(hasTime);
+    window.scanEntered(hasTime);
+
+    plan.begin({ kernel: 'moveFaces', solve: 0, rays: 0, seed: 0 });
+    for (const move of window.held.index.moves.splice(0)) {
+      if (move.brick.ids === undefined) continue;
+      plan.addMove(move);
+      this.#queue.add(move.brick, ALL_SOURCES, this.state.focus && !this.isForStill ? UNLIT_URGENCY : 0);
+      this.#moving.notice(move.brick);
+    }
+    this.#solves.lightNewFaces(
+      plan,
+      edited.filter(({ brick }) => brick.ids !== undefined),
+    );
+    if (this.#awaited && window.isScanned) this.#queueAll();
   }
 
-  /** Returns the word that `castAtLamps` takes: bits 0-5 are their number, and the rest where they start. */
-  #addClusters(plan: Plan, { origin }: Brick): number {
-    const { emitters, box } = this.window;
-    const clusters = emitters.clustersAt(subtract(origin, box.origin));
-    const first = emitters.emitters.length + plan.clusters.length;
-    plan.clusters.push(...clusters);
-    return 64 * first + clusters.length;
+  #queueAll(): void {
+    const { window } = this;
+    for (const brick of window.held.lit) this.#queue.add(brick, this.#awaited, 0);
+    if (this.#isFirstScan || this.#awaited === ALL_SOURCES) window.changes.length = 0;
+    this.#followed &= ~this.#awaited;
+    this.#awaited = 0;
+    this.#isFirstScan = false;
   }
 
-  #stepFor(
-    plan: Plan,
-    { kernel, rays, seed }: Pick<Stage, 'kernel' | 'rays' | 'seed'>,
-    solve: Solve | undefined,
-    isNew: boolean,
-  ): Step {
-    const { slot = 0, towardsSun = [0, 0, 0] } = solve?.inputs ?? {};
-    if (isNew || plan.steps.at(-1)!.count > MOST_FACES_PER_STEP)
-      plan.steps.push({ kernel, first: plan.work.length, count: 0, slot, rays, seed, towardsSun });
-    return plan.steps.at(-1)!;
+  #spread(hasTime: Allowance): void {
+    // What enters during the first scan has not been lit yet.
+    const changes = this.window.changes.splice(0).filter(({ isEdit }) => isEdit || !this.#isFirstScan);
+    if (changes.length > 0) this.#followed = ALL_SOURCES;
+    this.#backlog.add(changes);
+    if (this.#backlog.length > (this.isForStill ? 0 : MOST_BACKLOG)) this.#awaited = ALL_SOURCES;
+    if (this.#awaited === ALL_SOURCES) this.#backlog.keepOnly(this.isForStill ? 0 : LEAST_FOLLOWED);
+    this.#backlog.advance(hasTime);
+  }
+
+  #nearestUnshown(): number {
+    let nearest = Infinity;
+    for (const brick of this.#queue.bricks)
+      if (!brick.isShown) nearest = Math.min(nearest, brick.awayFrom(this.window.anchor));
+    return nearest;
+  }
+
+  /** The ball grows as bricks get their first light, and shrinks only to what the memory holds. */
+  #aimBall(): void {
+    const { anchor, heldRadius, isFull, box, held } = this.window;
+    // After a jump it starts again from nothing.
+    const kept = isAnyShown(held.lit) ? this.showing.wantedRadius : 0;
+    if (kept === Infinity && !isFull) return;
+    const grown = kept < heldRadius ? Math.max(kept, this.#nearestUnshown()) : kept;
+    const radius = Math.min(grown, isFull ? heldRadius : Math.max(heldRadius, kept));
+    const extent = Math.max(...cornersOf(box).map((corner) => distance(corner, anchor))) + constants.BOUNCE_RIM;
+    this.showing.aim(anchor, radius, extent);
   }
 }

@@ -1,20 +1,18 @@
 // Carries out a plan on the GPU.
 import { FIELD, group as fieldGroup, STEP } from '../../wgsl/bounce/field.wgsl';
 import { constants } from '../../wgsl/bounce/index.wgsl';
-import { LAMP_CLUSTER, group as lampsGroup } from '../../wgsl/bounce/lamps.wgsl';
+import { group as lampsGroup } from '../../wgsl/bounce/lamps.wgsl';
 import shader from '../../wgsl/bounce/solve.wgsl';
-import { scale } from '../core/vector.js';
+import { scale, subtract } from '../core/vector.js';
 import { Bindings, UNIFORM_STRIDE, withRowOf, type BindingsOf } from '../gpu/bindings.js';
 import { GrowingBuffer } from '../gpu/growing-buffer.js';
-import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { computePipeline } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
 import { HeightMap } from '../grid/height-map.js';
 import type { TraceLayer } from '../grid/trace-layer.js';
-import type { EmitterTree } from './emitter-tree.js';
 import { BRICK_SIDE } from './options.js';
-import type { BouncePlanner, Plan } from './planner.js';
-import { KERNELS, type Kernel } from './solve.js';
+import { KERNELS, type Kernel, type Plan } from './plan.js';
+import type { BouncePlanner } from './planner.js';
 import { BounceStorage } from './storage.js';
 
 const GROUP = /* @__PURE__ */ withRowOf(fieldGroup, 'step');
@@ -24,6 +22,7 @@ export const LANES = { software: 1, hardware: 16 };
 const THREADS_PER_FACE: Partial<Record<Kernel, number>> = {
   lookFromProbes: constants.BOUNCE_SIGHT_WORDS,
   castAtLamps: 4,
+  ease: 64,
 };
 
 export interface BouncePipeline {
@@ -51,16 +50,17 @@ export interface SolverInputs {
 
 export class BounceSolver {
   readonly storage: BounceStorage;
+  /** Two words: see `rayCount` in wgsl/bounce/field.wgsl. */
+  readonly rayCount: GPUBuffer;
   readonly #resources: Resources;
   readonly #inputs: SolverInputs;
   readonly #field: GPUBuffer;
   readonly #steps: GrowingBuffer;
   readonly #work: GrowingBuffer;
-  readonly #emitters: GrowingBuffer;
+  readonly #clusters: GrowingBuffer;
   readonly #bindings: BindingsOf<typeof GROUP>;
   readonly #lampBindings: BindingsOf<typeof lampsGroup>;
   #heights: HeightMap | undefined;
-  #uploadedTree: EmitterTree | undefined;
 
   constructor(resources: Resources, inputs: SolverInputs) {
     this.storage = new BounceStorage(resources);
@@ -69,15 +69,15 @@ export class BounceSolver {
     this.#field = resources.uniform('field', FIELD.size);
     this.#steps = new GrowingBuffer(resources, 'steps', 'uniform', 128 * UNIFORM_STRIDE);
     this.#work = new GrowingBuffer(resources, 'work', 'storage', 2 ** 16);
-    this.#emitters = new GrowingBuffer(resources, 'emitters', 'storage', 1024 * LAMP_CLUSTER.size);
+    this.#clusters = new GrowingBuffer(resources, 'clusters', 'storage', 2 ** 14);
+    this.rayCount = resources.buffer('ray count', 8, GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC);
     this.#bindings = new Bindings(resources.device, GROUP, 'compute');
     this.#lampBindings = new Bindings(resources.device, lampsGroup, 'compute');
   }
 
-  encode(encoder: GPUCommandEncoder, planner: BouncePlanner, plan: Plan, timer?: PassTimer): void {
+  /** After `upload`. */
+  encode(encoder: GPUCommandEncoder, plan: Plan, descriptor: GPUComputePassDescriptor): void {
     const [{ storage }, { pipelines, cells }] = [this, this.#inputs];
-    this.#upload(planner, plan);
-    if (plan.steps.length === 0) return;
     const bound = {
       ...storage.byFace,
       field: this.#field,
@@ -85,11 +85,12 @@ export class BounceSolver {
       ...cells.bound,
       heights: this.#heights!.texture,
       heightsWindow: this.#heights!.windowBuffer,
-      index: storage.index.buffer,
+      index: storage.index,
+      rayCount: this.rayCount,
       work: this.#work.buffer,
     };
-    const pass = encoder.beginComputePass(timedPass('bounced light', timer));
-    this.#lampBindings.set(pass, { emitters: this.#emitters.buffer });
+    const pass = encoder.beginComputePass(descriptor);
+    this.#lampBindings.set(pass, { lampNodes: storage.lampNodes, clusters: this.#clusters.buffer });
     plan.steps.forEach(({ kernel, count }, place) => {
       const { pipeline, threadsPerFace } = pipelines[KERNELS.indexOf(kernel)];
       pass.setPipeline(pipeline);
@@ -99,32 +100,34 @@ export class BounceSolver {
     pass.end();
   }
 
-  #upload({ window, tick, bounds }: BouncePlanner, { moves, steps, work, clusters }: Plan): void {
-    const { queue } = this.#resources.device;
-    const { index, heights, box, top } = window;
+  /** Uploads the blocks and the roofs that have changed. */
+  follow({ window: { heights, changedColumns }, bounds }: BouncePlanner): void {
     this.#inputs.cells.follow(bounds.origin);
-    this.storage.uploadKeys(moves, index.faceEnd);
-    this.storage.uploadIndex(index);
     if (this.#heights?.heights !== heights) {
       for (const owned of [this.#heights?.texture, this.#heights?.windowBuffer]) this.#resources.release(owned);
       this.#heights = new HeightMap(this.#resources, heights);
     }
-    this.#heights.upload(window.changedColumns.splice(0));
-    const field = {
-      origin: box.origin,
-      tick,
-      bricks: scale(box.size, 1 / BRICK_SIDE),
-      top,
-      hangsFree: Number(window.hangsFree),
-    };
-    queue.writeBuffer(this.#field, 0, FIELD.pack(field));
+    this.#heights.upload(changedColumns.splice(0));
+  }
+
+  upload(planner: BouncePlanner, { moves, steps, work, clusters, lights, towardsSun }: Plan): void {
+    this.follow(planner);
+    const { window, tick } = planner;
+    const { held, box, top } = window;
+    this.storage.uploadKeys(moves, held.index.faceEnd, held.mostFaces);
+    this.storage.uploadIndex(held.index.pages);
+    this.storage.uploadEmitters(held.emitters.pages);
+    const [lightPlaces, lightColors] = [new Float32Array(16), new Float32Array(16)];
+    lights.forEach(({ position, range, color }, at) => {
+      lightPlaces.set([...subtract(position, box.origin), range], 4 * at);
+      lightColors.set(color, 4 * at);
+    });
+    const bricks = scale(box.size, 1 / BRICK_SIDE);
+    const hangsFree = Number(window.hangsFree);
+    const field = { origin: box.origin, tick, bricks, top, lightPlaces, lightColors, towardsSun, hangsFree };
+    this.#resources.device.queue.writeBuffer(this.#field, 0, FIELD.pack(field));
     this.#steps.write(STEP.packAll(steps, UNIFORM_STRIDE));
-    this.#work.write(Uint32Array.from(work));
-    if (clusters.length === 0) return;
-    const tree = window.emitters;
-    const isReplaced = this.#emitters.reserve((tree.emitters.length + clusters.length) * LAMP_CLUSTER.size);
-    if (isReplaced || tree !== this.#uploadedTree) this.#emitters.write(LAMP_CLUSTER.packAll(tree.emitters));
-    this.#uploadedTree = tree;
-    queue.writeBuffer(this.#emitters.buffer, tree.emitters.length * LAMP_CLUSTER.size, LAMP_CLUSTER.packAll(clusters));
+    this.#work.write(work);
+    this.#clusters.write(Uint32Array.from(clusters));
   }
 }

@@ -1,20 +1,18 @@
-// A BouncedLight's index and faces on the GPU. They grow with the number of faces, and keep what they hold.
-import { FACE_LIGHT } from '../../wgsl/bounce/field.wgsl';
+// A BouncedLight's index, emitters and faces on the GPU. They grow with the number of faces, and keep what they hold.
+import { FACE_LIGHT_BYTES } from '../../wgsl/bounce/field.wgsl';
 import { constants } from '../../wgsl/bounce/index.wgsl';
-import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import type { Resources } from '../gpu/resources.js';
-import { ROW_WORDS, type FaceIndex, type Move } from './face-index.js';
+import type { Move } from './face-index.js';
+import { PAGE_WORDS, type PagedWords } from './paged-words.js';
 import { KEY_WORDS } from './scan.js';
 
 const WIDTH = constants.BOUNCE_TEXTURE_WIDTH;
-const FACES_PER_ROW = WIDTH / 2;
+const FACES_PER_ROW = /* @__PURE__ */ (() => WIDTH / constants.BOUNCE_FACE_TEXELS)();
 const GROWTH = 1.25;
 
 export function maxFacesOn({ limits }: GPUDevice): number {
-  const rows = Math.floor(
-    Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize) / FACE_LIGHT.size / FACES_PER_ROW,
-  );
-  return FACES_PER_ROW * Math.min(rows, limits.maxTextureDimension2D);
+  const bytes = Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
+  return FACES_PER_ROW * Math.min(Math.floor(bytes / FACE_LIGHT_BYTES / FACES_PER_ROW), limits.maxTextureDimension2D);
 }
 
 interface FaceStorage {
@@ -25,69 +23,91 @@ interface FaceStorage {
 
 export class BounceStorage {
   /** The index is kept twice: kernels read a buffer faster, and other engines can only be given a texture. */
-  readonly index: GrowingBuffer;
+  index: GPUBuffer;
   indexTexture: GPUTexture;
+  lampNodes: GPUBuffer;
   byFace: FaceStorage;
   readonly #resources: Resources;
 
   constructor(resources: Resources) {
     this.#resources = resources;
-    this.index = new GrowingBuffer(resources, 'index', 'storage', 4 * ROW_WORDS);
+    this.index = this.#createBuffer('index', 4 * PAGE_WORDS);
     this.indexTexture = this.#createTexture('index', 1);
+    this.lampNodes = this.#createBuffer('emitters', 4 * PAGE_WORDS);
     this.byFace = this.#createFaces(1);
   }
 
-  uploadIndex({ words, changedRows }: FaceIndex): void {
+  uploadIndex(pages: PagedWords): void {
+    const { words } = pages;
+    if (words.byteLength > this.index.size) {
+      this.index = this.#grown(this.index, this.#createBuffer('index', words.byteLength));
+      this.indexTexture = this.#grown(this.indexTexture, this.#createTexture('index', words.length / PAGE_WORDS));
+    }
     const { queue } = this.#resources.device;
-    const rows = words.length / ROW_WORDS;
-    const hasGrown = rows > this.indexTexture.height;
-    if (hasGrown) {
-      this.#resources.release(this.indexTexture);
-      this.indexTexture = this.#createTexture('index', rows);
-      this.index.reserve(words.byteLength);
+    for (const [first, count] of pages.takeChanges()) {
+      const part = words.subarray(first * PAGE_WORDS, (first + count) * PAGE_WORDS);
+      queue.writeBuffer(this.index, 4 * first * PAGE_WORDS, part);
+      const layout = { bytesPerRow: 4 * PAGE_WORDS };
+      queue.writeTexture({ texture: this.indexTexture, origin: [0, first] }, part, layout, [WIDTH, count]);
     }
-    for (const row of hasGrown ? Array(rows).keys() : changedRows) {
-      const part = words.subarray(row * ROW_WORDS, (row + 1) * ROW_WORDS);
-      queue.writeBuffer(this.index.buffer, 4 * row * ROW_WORDS, part);
-      queue.writeTexture({ texture: this.indexTexture, origin: [0, row] }, part, {}, [WIDTH]);
-    }
-    changedRows.clear();
   }
 
-  uploadKeys(moves: readonly Move[], faceEnd: number): void {
-    const { device } = this.#resources;
-    const before = this.byFace;
-    if (faceEnd > before.lightOut.height * FACES_PER_ROW) {
-      this.byFace = this.#createFaces(Math.ceil(Math.min(GROWTH * faceEnd, maxFacesOn(device)) / FACES_PER_ROW));
-      // At once, since the old ones may only be destroyed after their last submit.
-      const encoder = device.createCommandEncoder();
-      for (const name of ['keys', 'faces'] as const)
-        encoder.copyBufferToBuffer(before[name], 0, this.byFace[name], 0, before[name].size);
-      encoder.copyTextureToTexture({ texture: before.lightOut }, { texture: this.byFace.lightOut }, [
-        WIDTH,
-        before.lightOut.height,
-      ]);
-      device.queue.submit([encoder.finish()]);
-      for (const owned of [before.keys, before.faces, before.lightOut]) this.#resources.release(owned);
+  uploadEmitters(pages: PagedWords): void {
+    const { words } = pages;
+    if (words.byteLength > this.lampNodes.size)
+      this.lampNodes = this.#grown(this.lampNodes, this.#createBuffer('emitters', words.byteLength));
+    const { queue } = this.#resources.device;
+    for (const [first, count] of pages.takeChanges())
+      queue.writeBuffer(this.lampNodes, 4 * first * PAGE_WORDS, words, first * PAGE_WORDS, count * PAGE_WORDS);
+  }
+
+  uploadKeys(moves: readonly Move[], faceEnd: number, mostFaces: number): void {
+    const { keys, faces, lightOut } = this.byFace;
+    if (faceEnd > lightOut.height * FACES_PER_ROW) {
+      const wanted = Math.max(Math.min(GROWTH * faceEnd, mostFaces), faceEnd);
+      const larger = this.#createFaces(Math.ceil(wanted / FACES_PER_ROW));
+      this.byFace = {
+        keys: this.#grown(keys, larger.keys),
+        faces: this.#grown(faces, larger.faces),
+        lightOut: this.#grown(lightOut, larger.lightOut),
+      };
     }
-    for (const { firstFace, keys } of moves)
-      device.queue.writeBuffer(this.byFace.keys, 4 * KEY_WORDS * firstFace, keys);
+    const { queue } = this.#resources.device;
+    for (const move of moves) queue.writeBuffer(this.byFace.keys, 4 * KEY_WORDS * move.firstFace, move.keys);
+  }
+
+  /** It is copied at once, since the old one may only be destroyed after its last submit. */
+  #grown<Owned extends GPUBuffer | GPUTexture>(before: Owned, after: Owned): Owned {
+    const { device } = this.#resources;
+    const encoder = device.createCommandEncoder();
+    if ('size' in before) encoder.copyBufferToBuffer(before, 0, after as GPUBuffer, 0, before.size);
+    else encoder.copyTextureToTexture({ texture: before }, { texture: after as GPUTexture }, [WIDTH, before.height]);
+    device.queue.submit([encoder.finish()]);
+    this.#resources.release(before);
+    return after;
+  }
+
+  #createBuffer(name: string, size: number): GPUBuffer {
+    return this.#resources.buffer(
+      name,
+      size,
+      GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST,
+    );
   }
 
   #createTexture(name: string, rows: number, usage = 0): GPUTexture {
     return this.#resources.texture(name, {
       size: [WIDTH, rows],
       format: 'rgba32uint',
-      usage: usage | GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
+      usage: usage | GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_SRC | GPUTextureUsage.COPY_DST,
     });
   }
 
   #createFaces(rows: number): FaceStorage {
-    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
     return {
-      keys: this.#resources.buffer('keys', 4 * KEY_WORDS * FACES_PER_ROW * rows, usage),
-      faces: this.#resources.buffer('faces', FACE_LIGHT.size * FACES_PER_ROW * rows, usage),
-      lightOut: this.#createTexture('light', rows, GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.COPY_SRC),
+      keys: this.#createBuffer('keys', 4 * KEY_WORDS * FACES_PER_ROW * rows),
+      faces: this.#createBuffer('faces', FACE_LIGHT_BYTES * FACES_PER_ROW * rows),
+      lightOut: this.#createTexture('light', rows, GPUTextureUsage.STORAGE_BINDING),
     };
   }
 }

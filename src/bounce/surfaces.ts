@@ -1,4 +1,5 @@
 // What each block's faces reflect and give off in bounced light. What it does to a ray is in grid/optics.ts.
+import { constants } from '../../wgsl/bounce/small_lamp.wgsl';
 import { FACES } from '../core/faces.js';
 import { mix } from '../core/scalar.js';
 import { scale, subtract, type Vec3 } from '../core/vector.js';
@@ -8,15 +9,17 @@ import { FaceTable, type FaceRect } from '../world/face-table.js';
 import { meanLookOf } from '../world/mean-color.js';
 import { SUBCELL } from '../world/quads.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
+import { brightnessOf } from './emitter-tree.js';
 
 /** Whiter walls than this would keep a lamp's light in a room for ever. */
 const MAX_ALBEDO = 0.95;
-/** A lamp that does not fill its cell shines from a cube of this side, with all its power. */
-const BULB_SIDE = 0.375;
+const { BULB_SIDE } = constants;
 
 export interface Surfaces {
   /** Whether it does anything to a ray. */
   readonly isMatter: boolean;
+  /** Whether a brick that lies amid it has no face and no emitter. */
+  readonly isPlain: boolean;
   /** A bit for each face that no light crosses. */
   readonly closedFaces: number;
   /** By side, for a block whose faces are lit: the last two words of a face's key. */
@@ -25,6 +28,8 @@ export interface Surfaces {
   /** For an emitter. Without a `bulb` its whole faces shine. */
   readonly radiance?: Vec3;
   readonly bulb?: ShapeBox;
+  /** The sum of its light over all faces, if nothing covers it. */
+  readonly flux: number;
 }
 
 /** As `faceAt` in wgsl/bounce/field.wgsl reads it. */
@@ -43,19 +48,21 @@ function packOutermost(rects: readonly FaceRect[], side: number, isOnBorder: boo
   return packRect(side, isOnBorder ? (side & 1) * SUBCELL : rect.depth, [...lows, ...highs]);
 }
 
-function emissionOf(block: Block, isWhole: boolean): Pick<Surfaces, 'radiance' | 'bulb'> {
+function emissionOf(block: Block, isWhole: boolean): Pick<Surfaces, 'radiance' | 'bulb' | 'flux'> {
   const radiance = block.radiance ?? block.emission.map(radianceOfLevel);
-  if (Math.max(...radiance) === 0) return {};
-  if (isWhole) return { radiance };
+  if (Math.max(...radiance) === 0) return { radiance: undefined, bulb: undefined, flux: 0 };
+  const flux = 6 * brightnessOf(radiance);
+  if (isWhole) return { radiance, bulb: undefined, flux };
   const shape = block.shape.length > 0 ? block.shape : [{ min: [0, 0, 0], max: [1, 1, 1] }];
   const low = [0, 1, 2].map((axis) => Math.min(...shape.map(({ min }) => min[axis])));
   const high = [0, 1, 2].map((axis) => Math.max(...shape.map(({ max }) => max[axis])));
   const [x, y, z] = subtract(high, low);
   const area = block.radiance ? (x * y + y * z + z * x) / 3 : 1;
   // High in its shape, as a flame is, and clear of the cell's walls, which it would otherwise only graze.
-  const middle = low.map((start, axis) => mix(0.3, 0.7, mix(start, high[axis], axis === 1 ? 1 : 0.5)));
+  const place = low.map((start, axis) => mix(0.3, 0.7, mix(start, high[axis], axis === 1 ? 1 : 0.5)));
+  const middle = place.map((value) => Math.round(16 * value) / 16);
   const bulb = { min: middle.map((value) => value - BULB_SIDE / 2), max: middle.map((value) => value + BULB_SIDE / 2) };
-  return { radiance: scale(radiance, area / BULB_SIDE ** 2), bulb };
+  return { radiance: scale(radiance, area / BULB_SIDE ** 2), bulb, flux: area * flux };
 }
 
 function surfacesOf(block: Block, { isMatter, isSolid }: Optics, id: number, table: FaceTable): Surfaces {
@@ -79,12 +86,15 @@ function surfacesOf(block: Block, { isMatter, isSolid }: Optics, id: number, tab
       albedo: albedo.reduceRight((word, value) => (word << 10) | Math.round(1023 * value), 0),
     };
   });
+  const emission = emissionOf(block, isSolid);
+  const showsFaces = isLit && faces.some(({ border, inner }, side) => inner || (border && !table.hides(id, id, side)));
   return {
     isMatter,
+    isPlain: !showsFaces && !emission.bulb,
     closedFaces: isSolid ? 2 ** FACES.length - 1 : closed,
     faces: isLit ? faces : undefined,
     albedo: isLit ? Math.max(...albedos.flat()) : 0,
-    ...emissionOf(block, isSolid),
+    ...emission,
   };
 }
 

@@ -9,7 +9,7 @@ export class PassTimer {
   readonly #resources: Resources;
   readonly #queries: GPUQuerySet;
   readonly #resolved: GPUBuffer;
-  #labels: string[] = [];
+  #passes: { label: string; onRead?: (milliseconds: number) => void }[] = [];
 
   constructor(device: GPUDevice) {
     if (!checkDevice(device).features.has('timestamp-query')) {
@@ -25,11 +25,11 @@ export class PassTimer {
   }
 
   /** The `timestampWrites` for one pass. Passes with the same label add up. */
-  pass(label: string): GPUComputePassTimestampWrites {
-    if (this.#labels.length === MAX_PASSES) {
+  pass(label: string, /** @internal */ onRead?: (milliseconds: number) => void): GPUComputePassTimestampWrites {
+    if (this.#passes.length === MAX_PASSES) {
       throw new FulgurError('limit-exceeded', `A PassTimer holds ${MAX_PASSES} passes between reads.`);
     }
-    const first = 2 * (this.#labels.push(label) - 1);
+    const first = 2 * (this.#passes.push({ label, onRead }) - 1);
     return { querySet: this.#queries, beginningOfPassWriteIndex: first, endOfPassWriteIndex: first + 1 };
   }
 
@@ -37,17 +37,18 @@ export class PassTimer {
   async read(): Promise<Map<string, number>> {
     this.#resources.checkAlive();
     const { device } = this.#resources;
-    const labels = this.#labels;
-    if (labels.length === 0) return new Map();
-    this.#labels = [];
+    const passes = this.#passes;
+    if (passes.length === 0) return new Map();
+    this.#passes = [];
     const encoder = device.createCommandEncoder();
-    encoder.resolveQuerySet(this.#queries, 0, 2 * labels.length, this.#resolved, 0);
+    encoder.resolveQuerySet(this.#queries, 0, 2 * passes.length, this.#resolved, 0);
     device.queue.submit([encoder.finish()]);
     const stamps = new BigInt64Array(await readBuffer(device, this.#resolved));
     const times = new Map<string, number>();
-    labels.forEach((label, index) => {
+    passes.forEach(({ label, onRead }, index) => {
       const nanoseconds = Math.max(0, Number(stamps[2 * index + 1] - stamps[2 * index]));
       times.set(label, (times.get(label) ?? 0) + nanoseconds / 1e6);
+      onRead?.(nanoseconds / 1e6);
     });
     return times;
   }

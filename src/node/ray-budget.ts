@@ -13,8 +13,10 @@ const SOFTWARE_RAYS = { inAll: 3e7, least: 64, most: 768 };
 const SOFTWARE_FACES = 150_000;
 const HARDWARE_RAYS_PER_FACE = 1024;
 /** Probes take room too, and the count is rough. */
-const FACE_ROOM_SHARE = 0.5;
+const FACE_ROOM_SHARE = 0.7;
 const RAYS_PER_SUBMIT = 2 ** 22;
+/** More than the device's own limit comes to. */
+const MOST_BYTES = 2 ** 30;
 
 /** About: it counts where a block meets air along x, y and z. */
 function countFaces(world: VoxelWorld, bounds: Box): number {
@@ -46,5 +48,5 @@ export function budgetFor(
   // With lamps as the only light, fewer rays show as blotches.
   const softwareFaces = hasSky ? SOFTWARE_FACES : inAll / most;
   const isAffordable = faces <= (isSoftware ? softwareFaces : FACE_ROOM_SHARE * maxFacesOn(device));
-  return { bounce: { raysPerFace, raysPerFrame: RAYS_PER_SUBMIT }, isAffordable };
+  return { bounce: { raysPerFace, raysPerFrame: RAYS_PER_SUBMIT, maxByteLength: MOST_BYTES }, isAffordable };
 }

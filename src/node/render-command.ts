@@ -118,13 +118,12 @@ export async function renderToFile(request: RenderRequest, progress: Progress): 
     });
     const draw = background === 'studio' ? await createStudio(device, renderer, scene.bounds, backdrop) : undefined;
     report(`Lighting and drawing ${scene.bounds.size.join('×')} cells at [${scene.bounds.origin.join(', ')}]`);
-    const bouncing = renderer.settle(still, (share) => progress.show('Bouncing light', share));
-    await bouncing.catch((error: unknown) => {
-      // A sparse model has more probes than its faces suggest.
-      if (request.lighting || !(error instanceof FulgurError) || error.code !== 'limit-exceeded') throw error;
+    await renderer.settle(still, (share) => progress.show('Bouncing light', share));
+    // A sparse model has more probes than its faces suggest.
+    if (!request.lighting && (renderer.bounce?.reach ?? Infinity) < Infinity) {
       report(TOO_LARGE);
-      return renderer.setLighting('flood');
-    });
+      await renderer.setLighting('flood');
+    }
     const frame = {
       ...still,
       target: createPictureTarget(device, size),

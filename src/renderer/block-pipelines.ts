@@ -68,18 +68,17 @@ export const takesRays = (layer: BlockLayer): boolean => layer === 'opaque' || l
 export const cellsFor = (kind: QuadKind, { kindsInCells }: PaletteNeeds): number =>
   kind === 'model' ? constants.ONLY_CELLS : Number(kindsInCells.has(kind));
 
-/** Keys that would make the same pipeline are the same. What a finer mode does not light takes the flood's light. */
+/** Keys that would make the same pipeline are the same. What `rays` does not light takes the flood's light. */
 export function blockKey(layer: BlockLayer, mode: BlockKey[1], terms: number, needs: PaletteNeeds): BlockKey {
   const kind = kindOfLayer(layer);
   const cells = cellsFor(kind, needs);
   if (layer === 'waterDepth') return [layer, 'flood', 0, 0, cells];
   if (mode === 'levels') return [layer, mode, 0, 0, cells];
-  const isLit = takesRays(layer) || (layer === 'model' && mode === 'bounced');
-  const shown = (mode === 'rays' || mode === 'bounced') && !isLit ? 'flood' : mode;
+  const shown = mode === 'rays' && !takesRays(layer) ? 'flood' : mode;
   return [
     layer,
     layer === 'waterBody' ? 'flood' : shown,
-    terms & ~idleTermsOf(layer),
+    terms & ~idleTermsOf(layer) & ~(takesRays(layer) && shown === 'bounced' ? 0 : termBits.SHARP_LAMPS_TERM),
     needs.maps.get(kind) ?? 0,
     cells,
   ];

@@ -1,6 +1,8 @@
 // What the renderer tells its bounced light.
 import type { BouncedLight } from '../bounce/bounced-light.js';
 import type { BounceColors, BounceState } from '../bounce/options.js';
+import type { CheckedLight } from '../core/point-light.js';
+import { smoothstep } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
 import { CpuSky } from '../sky/cpu.js';
 import type { SkyConditions } from '../sky/scene.js';
@@ -15,11 +17,21 @@ const ALTITUDE_STEP = 16;
 
 const NO_DAYLIGHT: BounceColors = { sky: [0, 0, 0], sun: [0, 0, 0] };
 
+/** The sky is at least this bright once the sun has risen to this sine, but for dark clouds. */
+const LEAST_DAY_SKY = 0.09;
+const RISEN = 0.3;
+
 type PlaceFrame = SkyFrame & { readonly place: Place };
 
 function sunOf({ clock, weather }: SkyFrame): BounceState['sun'] {
   const direction = keyDirection(clock.heavens, weather.state.cloudCover);
   return direction && { direction: direction.map((value) => Math.round(value * SUN_STEPS)), color: [1, 1, 1] };
+}
+
+/** Bounced light only needs this to judge how far a lamp shows. */
+function leastSkyOf({ clock, weather }: SkyFrame): Vec3 {
+  const least = LEAST_DAY_SKY * smoothstep(0, RISEN, clock.heavens.sun[1]) * (1 - weather.state.cloudDarkness);
+  return [least, least, least];
 }
 
 const inSteps = (_: string, value: unknown): unknown =>
@@ -33,15 +45,16 @@ export class BounceDaylight {
   #known: { key: string; colors: BounceColors } | undefined;
 
   /** The picture takes its colours from the sky on the GPU, so they are worked out here only if someone asks. */
-  apply(bounce: BouncedLight, frame: PlaceFrame, focus?: Vec3): void {
+  apply(bounce: BouncedLight, frame: PlaceFrame, focus: Vec3 | undefined, shining: readonly CheckedLight[]): void {
     const { clock, weather, atmosphere, place } = frame;
     this.#hasSky = place.hasSky;
-    if (!place.hasSky) return bounce.set({ sun: this.#sun, focus }, () => NO_DAYLIGHT);
+    if (!place.hasSky) return bounce.set({ sun: this.#sun, focus }, { colors: () => NO_DAYLIGHT, lights: shining });
     const { cloudCover, cloudDarkness } = weather.state;
     const altitude = ALTITUDE_STEP * Math.round((focus?.[1] ?? 0) / ALTITUDE_STEP);
     const conditions = { heavens: clock.heavens, atmosphere, altitude, cloudCover, cloudDarkness };
     this.#sun = sunOf(frame);
-    bounce.set({ sun: this.#sun, focus }, () => this.#colorsUnder(conditions));
+    const colors = (): BounceColors => this.#colorsUnder(conditions);
+    bounce.set({ sky: leastSkyOf(frame), sun: this.#sun, focus }, { colors, lights: shining });
   }
 
   /** If an encoder's first camera has no sky, a later one that has gives the sun, from the next encoder on. */

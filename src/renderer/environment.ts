@@ -137,7 +137,7 @@ export class Environment {
       bounceLight: lighting.bounce?.lightTexture ?? this.#noBounce,
       ...cells.bound,
       modelBoxes: this.#boxes.records.buffer,
-      contactRuns: this.#boxes.contactRuns,
+      boxRuns: this.#boxes.runs,
       waterFront: this.#waterFront ?? this.#noWater,
     } satisfies Record<keyof typeof group.entries, Bindable>;
   }
@@ -179,7 +179,9 @@ export class Environment {
   }: EnvironmentState): void {
     const [{ origin }, { wetness, snowCover, state }] = [view, weather];
     const seen = lights.filter(({ position, range }) => view.seesAround(position, range));
-    this.#lights.set(seen, this.#boxes.set(casters, seen, view, focus), view);
+    const { fineDetail, lighting } = this.#sources;
+    const hasSharpLamps = fineDetail && lighting.bounce?.hasSmallLamps === true;
+    this.#lights.set(seen, this.#boxes.set(casters, seen, view, focus, hasSharpLamps), view);
     const isOn: [term: number, isOn: unknown][] = [
       [constants.KEY_TERM, towardsKey],
       [constants.TINT_TERM, towardsKey && materials.kinds.has('glass')],
@@ -199,8 +201,9 @@ export class Environment {
       [constants.AMBIENT_TERM, Math.max(...ambient) > 0],
       [constants.FOG_TERM, fog],
       [constants.HORIZON_TERM, horizon < Infinity],
-      [constants.FINE_DETAIL_TERM, this.#sources.fineDetail],
-      [constants.BOUNCED_TERM, this.#sources.lighting.bounce],
+      [constants.FINE_DETAIL_TERM, fineDetail],
+      [constants.BOUNCED_TERM, lighting.bounce],
+      [constants.SHARP_LAMPS_TERM, hasSharpLamps],
     ];
     this.terms = isOn.reduce((terms, [term, on]) => (on ? terms | term : terms), 0);
     this.#waterFront = waterFront;

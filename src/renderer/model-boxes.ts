@@ -1,4 +1,5 @@
-// A frame's models as oriented boxes, listed for each moving light and for each square of the ground near the eye.
+// A frame's models as oriented boxes, listed for each moving light, and for squares near the eye: of the ground, and of lamps.
+import { constants as lamps } from '../../wgsl/bounce/small_lamp.wgsl';
 import { constants, MODEL_BOX_BYTES, MODEL_BOX_WORDS as AT } from '../../wgsl/renderer/environment.wgsl';
 import type { CheckedLight } from '../core/point-light.js';
 import { withRoomFor } from '../core/room.js';
@@ -9,7 +10,7 @@ import type { Resources } from '../gpu/resources.js';
 import type { View } from '../gpu/view.js';
 import { gapTo, orientedBoxes, type Caster, type OrientedBox } from './oriented-box.js';
 
-const { CONTACT_SIDE, CONTACT_SQUARE } = constants;
+const { CONTACT_SIDE, CONTACT_SQUARE, LAMP_SIDE, LAMP_SQUARE } = constants;
 const BOX_WORDS = /* @__PURE__ */ (() => MODEL_BOX_BYTES / 4)();
 
 /** Past these counts, the nearest to the eye or to the light are kept. */
@@ -17,6 +18,8 @@ const MOST_CASTERS = 2048;
 const MOST_SHADOWING_LIGHTS = 256;
 const MOST_BOXES_PER_LIGHT = 64;
 const MOST_BOXES_PER_SQUARE = 16;
+const MOST_BOXES_UNDER_LAMPS = 96;
+const MOST_BOXES_PER_LAMP = 32;
 
 /** In blocks. A box whose second longest side is shorter than this may be something that a hand holds. */
 const SLIM = 0.6;
@@ -30,6 +33,34 @@ const CONTACT_REACHES = [0.25, 0.9];
 /** The dark fades out between these distances from the eye, within the squares. */
 const CONTACT_FADE = [40, 56];
 
+/** In blocks: the shadows of lamps fade out between these distances from the eye, so that their lamps are within the squares. */
+const LAMP_FADE = [36, 48];
+
+const awayOf = ({ centre }: OrientedBox): number => Math.sqrt(centre[0] ** 2 + centre[2] ** 2);
+
+/** For each square of a grid around the view's origin, the first `most` boxes that come within their reach of it. */
+function listBySquare(
+  boxes: readonly OrientedBox[],
+  { side, width, most }: { side: number; width: number; most: number },
+  reachOf: (box: OrientedBox) => number,
+): Map<number, OrientedBox[]> {
+  const squares = new Map<number, OrientedBox[]>();
+  const squareOf = (value: number): number => clamp(Math.floor(value / width) + side / 2, 0, side - 1);
+  for (const box of boxes) {
+    const x = box.centre[0];
+    const z = box.centre[2];
+    const reach = box.radius + reachOf(box);
+    for (let row = squareOf(z - reach); row <= squareOf(z + reach); row++) {
+      for (let column = squareOf(x - reach); column <= squareOf(x + reach); column++) {
+        const listed = squares.get(column + side * row) ?? [];
+        if (listed.length < most) listed.push(box);
+        squares.set(column + side * row, listed);
+      }
+    }
+  }
+  return squares;
+}
+
 /** Each box's centre and radius, side by side, since every light is tried against all of them. */
 function ballsOf(boxes: readonly OrientedBox[]): Float64Array {
   const balls = new Float64Array(4 * boxes.length);
@@ -40,26 +71,27 @@ function ballsOf(boxes: readonly OrientedBox[]): Float64Array {
   return balls;
 }
 
-function nearest<Item>(items: readonly Item[], most: number, awayOf: (item: Item) => number): readonly Item[] {
+function nearest<Item>(items: readonly Item[], most: number, distanceOf: (item: Item) => number): readonly Item[] {
   if (items.length <= most) return items;
-  const aways = Float64Array.from(items, awayOf);
+  const aways = Float64Array.from(items, distanceOf);
   const farthest = aways.toSorted()[most - 1];
   return items.filter((_, at) => aways[at] <= farthest).slice(0, most);
 }
 
 export class ModelBoxes {
   readonly records: GrowingBuffer;
-  readonly contactRuns: GPUBuffer;
+  readonly runs: GPUBuffer;
   /** Whether any box is near enough to darken the ground. */
   hasContact = false;
   readonly #queue: GPUQueue;
-  readonly #runs = new Uint32Array(CONTACT_SIDE ** 2);
+  readonly #runs = new Uint32Array(CONTACT_SIDE ** 2 + LAMP_SIDE ** 2);
+  #hasRuns = false;
   #words = new Float32Array(0);
   #count = 0;
 
   constructor(resources: Resources) {
     this.records = new GrowingBuffer(resources, 'model boxes', 'storage', 1024 * MODEL_BOX_BYTES);
-    this.contactRuns = resources.uniform('contact runs', this.#runs.byteLength);
+    this.runs = resources.uniform('runs of model boxes', this.#runs.byteLength);
     this.#queue = resources.device.queue;
   }
 
@@ -69,6 +101,7 @@ export class ModelBoxes {
     lights: readonly CheckedLight[],
     view: View,
     focus: Vec3,
+    hasSharpLamps: boolean,
   ): Map<CheckedLight, number[]> {
     const kept = nearest(casters, MOST_CASTERS, ({ centre }) => distance(centre, focus));
     const boxes = kept.flatMap((caster) => orientedBoxes(caster, view.origin));
@@ -81,7 +114,12 @@ export class ModelBoxes {
       this.#addAround(subtract(light.position, view.origin), light.range, boxes, balls);
       runs.set(light, [first, this.#count]);
     }
+    const [afterLights, hadRuns] = [this.#count, this.#hasRuns];
+    if (hadRuns) this.#runs.fill(0);
     this.#addContacts(boxes);
+    if (hasSharpLamps) this.#addUnderLamps(boxes);
+    this.#hasRuns = this.#count > afterLights;
+    if (hadRuns || this.#hasRuns) this.#queue.writeBuffer(this.runs, 0, this.#runs);
     this.records.write(this.#words.subarray(0, this.#count * BOX_WORDS));
     return runs;
   }
@@ -101,32 +139,25 @@ export class ModelBoxes {
   }
 
   #addContacts(boxes: readonly OrientedBox[]): void {
-    const squares = new Map<number, OrientedBox[]>();
     const reachOf = ({ width }: OrientedBox): number => clamp(width, CONTACT_REACHES[0], CONTACT_REACHES[1]);
-    const awayOf = ({ centre }: OrientedBox): number => Math.sqrt(centre[0] ** 2 + centre[2] ** 2);
-    const squareOf = (value: number): number =>
-      clamp(Math.floor(value / CONTACT_SQUARE) + CONTACT_SIDE / 2, 0, CONTACT_SIDE - 1);
-    for (const box of boxes.filter((each) => awayOf(each) < CONTACT_FADE[1])) {
-      const x = box.centre[0];
-      const z = box.centre[2];
-      const reach = box.radius + reachOf(box);
-      for (let row = squareOf(z - reach); row <= squareOf(z + reach); row++) {
-        for (let column = squareOf(x - reach); column <= squareOf(x + reach); column++) {
-          const listed = squares.get(column + CONTACT_SIDE * row) ?? [];
-          if (listed.length < MOST_BOXES_PER_SQUARE) listed.push(box);
-          squares.set(column + CONTACT_SIDE * row, listed);
-        }
-      }
-    }
-    this.hasContact = squares.size > 0;
-    if (!this.hasContact) return;
-    this.#runs.fill(0);
-    for (const [square, listed] of squares) {
+    const near = boxes.filter((box) => awayOf(box) < CONTACT_FADE[1]);
+    const grid = { side: CONTACT_SIDE, width: CONTACT_SQUARE, most: MOST_BOXES_PER_SQUARE };
+    this.hasContact = near.length > 0;
+    for (const [square, listed] of listBySquare(near, grid, reachOf)) {
       this.#runs[square] = (this.#count << 8) | listed.length;
       for (const box of listed)
         this.#add(box, box.opacity * (1 - smoothstep(CONTACT_FADE[0], CONTACT_FADE[1], awayOf(box))), reachOf(box), 0);
     }
-    this.#queue.writeBuffer(this.contactRuns, 0, this.#runs);
+  }
+
+  #addUnderLamps(boxes: readonly OrientedBox[]): void {
+    const near = boxes.filter((box) => awayOf(box) < LAMP_FADE[1]).sort((a, b) => awayOf(a) - awayOf(b));
+    const grid = { side: LAMP_SIDE, width: LAMP_SQUARE, most: MOST_BOXES_PER_LAMP };
+    for (const [square, listed] of listBySquare(near.slice(0, MOST_BOXES_UNDER_LAMPS), grid, () => lamps.SHARP_FAR)) {
+      this.#runs[CONTACT_SIDE ** 2 + square] = (this.#count << 8) | listed.length;
+      for (const box of listed)
+        this.#add(box, box.opacity * (1 - smoothstep(LAMP_FADE[0], LAMP_FADE[1], awayOf(box))), box.radius, 0);
+    }
   }
 
   #add({ centre, x, y, half }: OrientedBox, opacity: number, reach: number, gap: number): void {

@@ -10,7 +10,7 @@ export interface QualitySettings {
   readonly cascadeRadii: readonly number[];
   /** A map turns after the sun once a typical shadow has moved this many of its texels. */
   readonly shadowStepTexels: number;
-  /** Soft edges for the sun's shadow, a shadow for strikes, wisps on the clouds, and traced mirror images in windows and wet ground. */
+  /** Soft edges for the sun's shadow, a shadow for strikes, wisps on the clouds, sharp lamps in bounced light, and traced mirror images in windows and wet ground. */
   readonly fineDetail: boolean;
   /** The layers of mirrors that cast a ray for each pixel, and not one for four. */
   readonly sharpMirrors: readonly LayerName[];

@@ -1,8 +1,11 @@
 import type { BouncedLight } from '../bounce/bounced-light.js';
+import { focusOf } from './focus.js';
+import { checkFrameLights } from './frame-lights.js';
 import { checkClimate } from '../climate/checks.js';
 import { StormInSight } from '../climate/storm.js';
 import { isSameBox, type Box } from '../core/box.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
+import { cameraRays } from '../core/camera-rays.js';
 import { checkFields } from '../core/fields.js';
 import type { Vec3 } from '../core/vector.js';
 import type { FloodLight } from '../flood/flood-light.js';
@@ -111,9 +114,9 @@ export class Renderer {
     return this.#parts.lighting.show([mode, rightOfSplit]);
   }
 
-  /** For a still: solves the `bounced` mode's light for a time and a weather, in submits of its own and without drawing. */
+  /** For a still: solves all of the `bounced` mode's light afresh, in submits of its own and without drawing. */
   async settle(
-    climate: Pick<Frame, 'clock' | 'weather' | 'sky' | 'ambient' | 'fog'> = {},
+    climate: Partial<Pick<Frame, 'clock' | 'weather' | 'sky' | 'ambient' | 'fog' | 'camera' | 'lights'>> = {},
     onProgress?: (share: number) => void,
   ): Promise<void> {
     this.#resources.checkAlive();
@@ -124,7 +127,10 @@ export class Renderer {
     if (onProgress !== undefined && typeof onProgress !== 'function')
       throw invalidArgument('onProgress', onProgress, 'a function');
     bounce?.moveTo(this.bounds.origin);
-    if (bounce) this.#parts.daylight.apply(bounce, { ...climate, clock, weather, place });
+    const focus = climate.camera && focusOf(cameraRays(climate.camera, 1), this.bounds);
+    const lights = checkFrameLights(climate.lights ?? []);
+    if (bounce) this.#parts.daylight.apply(bounce, { ...climate, clock, weather, place }, focus, lights);
+    bounce?.solveAfresh();
     while (bounce?.settled === false) {
       const encoder = device.createCommandEncoder();
       bounce.encode(encoder);

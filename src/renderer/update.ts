@@ -9,7 +9,7 @@ import type { Vec3 } from '../core/vector.js';
 import type { CameraParts } from './camera-parts.js';
 import { waterAround, waterOverhead } from './eye-water.js';
 import { airStartOf, focusOf, rainWidthOf, skyInsetOf } from './focus.js';
-import { keepOutOfWalls } from './frame-lights.js';
+import { keepOutOfWalls, type ShiningLight } from './frame-lights.js';
 import type { CheckedFrame } from './frame.js';
 import { jitterCamera } from './jitter.js';
 import { layerTexture } from './mirrors/layer-pass.js';
@@ -28,17 +28,21 @@ export interface AimedFrame extends CheckedFrame {
   /** Where rain, shadows and thunder are centred. */
   readonly focus: Vec3;
   readonly towardsKey: Vec3 | undefined;
+  /** Its lights, with those that are held kept out of walls. */
+  readonly shining: readonly ShiningLight[];
 }
 
 export interface Shot extends AimedFrame {
   readonly flash: Flash | undefined;
 }
 
-export function aimFrame({ light }: Parts, frame: CheckedFrame): AimedFrame {
+export function aimFrame({ grid, light }: Parts, frame: CheckedFrame): AimedFrame {
   const { camera, target, clock, weather, place } = frame;
   const rays = cameraRays(camera, target.width / target.height);
   const towardsKey = place.hasSky ? keyDirection(clock.heavens, weather.state.cloudCover) : undefined;
-  return { ...frame, rays, focus: focusOf(rays, light.bounds), towardsKey };
+  const focus = focusOf(rays, light.bounds);
+  const shining = frame.lights.map((each) => keepOutOfWalls(each, focus, { world: grid.world, window: light.bounds }));
+  return { ...frame, rays, focus, towardsKey, shining };
 }
 
 export function updateWorld(
@@ -49,7 +53,7 @@ export function updateWorld(
   const { time, towardsKey, focus } = frame;
   tracer.moveTo(bounds.origin);
   lighting.bounce?.moveTo(bounds.origin);
-  if (lighting.bounce) daylight.apply(lighting.bounce, frame, focus);
+  if (lighting.bounce) daylight.apply(lighting.bounce, frame, focus, frame.shining);
   geometry.update(bounds, time, towardsKey);
   edge.update(bounds);
   roofs.moveTo(bounds.origin);
@@ -96,7 +100,7 @@ export function updateCamera(parts: Parts, own: CameraParts, frame: AimedFrame, 
     time,
     elapsed,
     flashes,
-    lights,
+    shining,
     horizon = Infinity,
   } = frame;
   const flash = own.strikes.update({ strikes, time, elapsed, flashes, listener: focus }, target.height, STORM_WHITE);
@@ -118,7 +122,6 @@ export function updateCamera(parts: Parts, own: CameraParts, frame: AimedFrame, 
   const water = rays.isParallel ? undefined : waterAround(grid.world, rays.start, light.bounds);
   const air = { horizon, water, airStart: airStartOf(rays, focus, view) };
   const scene = { world: grid.world, window: light.bounds };
-  const shining = lights.map((each) => keepOutOfWalls(each, focus, scene));
   const things = { lights: shining, casters: own.placed.casting, materials: geometry.materials };
   const visible = new VisibleQuads(geometry.store.meshes.values(), view);
   updateMirrors(own, frame, visible);

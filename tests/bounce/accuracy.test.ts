@@ -5,10 +5,13 @@ import { createPathTracer, exposedFaces } from '../../bench/bounce/path-tracer.j
 import { errorOf, errorPercentileOf, loadScene, SCENE_NAMES, type LitScene } from '../../bench/bounce/scenes.js';
 import { asOtherKind } from '../../bench/verify/other-kind.js';
 import { forEachCell } from '../../src/core/box.js';
+import { FACE_NORMALS, FACES } from '../../src/core/faces.js';
+import { pointFacing, pointFalloff } from '../../src/core/falloff.js';
 import { hashPair } from '../../src/core/hash.js';
+import { constants as falloff } from '../../wgsl/core/falloff.wgsl';
 import { device, encode } from '../support/gpu.js';
 import { pictureOf } from '../support/pictures.js';
-import { DAY, meanOf, room, solved } from './solved.js';
+import { DAY, meanOf, room, settle, solved } from './solved.js';
 
 test.each(SCENE_NAMES)('%s is within 5% of Cycles on the mean, and few faces are far off', async (name) => {
   const { world, bounds, state, faces, light } = await loadScene(name);
@@ -55,6 +58,35 @@ test.each(Object.keys(OTHER_SCENES))('%s is within 5% of a path tracer', async (
   const wanted = await tracer.trace(name.includes('window') ? 16_384 : 4096);
   tracer.destroy();
   expect(errorOf(await (await solved({ world, bounds }, state)).readFaces(faces), wanted)).toBeLessThanOrEqual(0.05);
+});
+
+test('a room that has all its light through a hole of one block is within 8% of a path tracer', async () => {
+  const { world, bounds } = room([8, 5, 7]);
+  world.setBlock([0, 3, 3], 0);
+  const faces = exposedFaces(world, bounds).filter((_, at) => at % 8 === 0);
+  const tracer = await createPathTracer(device, { world, bounds, state: DAY, faces });
+  const wanted = await tracer.trace(2 ** 16);
+  tracer.destroy();
+  expect(errorOf(await (await solved({ world, bounds })).readFaces(faces), wanted)).toBeLessThanOrEqual(0.08);
+});
+
+test('in a closed room a moving light bounces as much as the walls reflect, not past a wall, and not once it is gone', async () => {
+  const [albedo, position] = [0.6, [4.2, 3.1, 3.7]];
+  const { world, bounds } = room([16, 7, 8], [], albedo);
+  world.fill({ origin: [8, 0, 0], size: [1, 7, 8] }, 1);
+  const [lit, beyond] = [0, 8].map((x) => exposedFaces(world, { origin: [x, 0, 0], size: [9 - x / 8, 7, 8] }));
+  const bounce = await solved({ world, bounds }, { lights: [{ position, range: 24 }] });
+  const direct = lit.map(({ cell, face }) => {
+    const normal = FACE_NORMALS[FACES.indexOf(face)];
+    const toLight = position.map((value, axis) => value - cell[axis] - 0.5 - 0.5 * normal[axis]);
+    return falloff.POINT_LIGHT * pointFalloff(toLight, 24) * pointFacing(normal, toLight);
+  });
+  // Nothing escapes, so the bounces sum as a series.
+  expect(meanOf(await bounce.readFaces(lit)) / meanOf(direct) / (albedo / (1 - albedo))).toBeCloseTo(1, 1.2);
+  expect(new Set(await bounce.readFaces(beyond))).toEqual(new Set([0]));
+  bounce.set({});
+  expect(settle(bounce)).toBe(1);
+  expect(new Set(await bounce.readFaces(lit))).toEqual(new Set([0]));
 });
 
 test('open ground reads the sky and the sun by its cosine, in whatever colours are set later', async () => {
@@ -118,10 +150,11 @@ test('every kind of block gives the same light in the twin, and in both shapes o
   });
   const options = { ...scene, raysPerFace: 32 };
   const twin = new CpuBouncedLight(options);
-  twin.set(DAY);
+  const state = { ...DAY, lights: [{ position: [4.3, 3.2, 4.1], color: '#fc8' }] };
+  twin.set(state);
   const faces = exposedFaces(scene.world, scene.bounds);
   const wanted = twin.readFaces(faces);
   expect(meanOf(wanted)).toBeGreaterThan(0.1);
   for (const each of [device, asOtherKind(device)])
-    expect(errorOf(await (await solved(options, DAY, each)).readFaces(faces), wanted)).toBeLessThan(0.005);
+    expect(errorOf(await (await solved(options, state, each)).readFaces(faces), wanted)).toBeLessThan(0.005);
 });

@@ -1,28 +1,12 @@
-import { bounceSamplingWgsl, type BouncedLight } from 'fulgur';
 import { CpuBouncedLight } from 'fulgur/cpu';
 import { expect, test } from 'vitest';
 import { exposedFaces } from '../../bench/bounce/path-tracer.js';
 import { errorOf } from '../../bench/bounce/scenes.js';
-import { evaluateWgsl } from '../../bench/verify/evaluate.js';
 import { FACES } from '../../src/core/faces.js';
-import { device } from '../support/gpu.js';
+import { IN_AIR, ON_FACE, sample } from './sample.js';
 import { room, solved } from './solved.js';
 
-const SOURCE = `${bounceSamplingWgsl}
-  @group(0) @binding(0) var index: texture_2d<u32>;
-  @group(0) @binding(1) var light: texture_2d<u32>;
-  fn sum(sample: BounceSample) -> vec4f { return vec4f(sample.sky + sample.sun + sample.lamps, sample.known); }
-  fn normalOf(side: f32) -> vec3f { return vec3f(vec3u(0u, 1u, 2u) == vec3u(u32(side) >> 1u)) * (side % 2.0 * 2.0 - 1.0); }`;
-const ON_FACE = 'sum(bounceOnFace(index, light, vec3i(floor(input.xyz)), fract(input.xyz), u32(input.w)))';
-const IN_AIR = 'sum(bounceInAir(index, light, vec3i(), input.xyz, normalOf(input.w)))';
 const WHITE_DAY = { sky: [1, 1, 1], sun: { direction: [-3, 4, 1], color: [1, 1, 1] } };
-
-/** Red, green, blue and `known` for each point and side. */
-async function sample(bounce: BouncedLight, expression: string, inputs: number[][]): Promise<number[][]> {
-  const views = [bounce.indexTexture, bounce.lightTexture].map((texture) => texture.createView());
-  const values = await evaluateWgsl(device, SOURCE, expression, inputs, views);
-  return inputs.map((_, at) => [...values.subarray(4 * at, 4 * at + 4)]);
-}
 
 /** Left of a wall at x = 9 are a lamp, a red wall and a window. Right of it is a sealed room. */
 function twoRooms(): ReturnType<typeof room> {

@@ -1,6 +1,8 @@
-import { Clock, Weather, type BlockFace, type Camera, type Pixels } from 'fulgur';
+import { Clock, Weather, type BlockDefinition, type BlockFace, type Camera, type Frame, type Pixels } from 'fulgur';
 import { createPictureTarget } from 'fulgur/node';
 import { expect, test } from 'vitest';
+import { exposedFaces } from '../../bench/bounce/path-tracer.js';
+import { errorOf } from '../../bench/bounce/scenes.js';
 import { room } from '../bounce/solved.js';
 import { readFloatPicture } from '../support/float-target.js';
 import { device, submit } from '../support/gpu.js';
@@ -76,7 +78,7 @@ test('the picture shows the light that was solved, in the colours that the part 
     ...scene,
     lighting: 'bounced',
     quality: 'low',
-    bounce: { raysPerFace: 2048 },
+    bounce: { raysPerFace: 4096 },
   });
   const eye: Camera = { position: [4, 5, 6], target: [-2, 1, -1] };
   const frame = {
@@ -111,6 +113,108 @@ test('the picture shows the light that was solved, in the colours that the part 
   // The picture blurs each face's value with its neighbours'.
   expect(errors.reduce((sum, error) => sum + error) / errors.length).toBeLessThan(0.03);
   expect(Math.max(...errors)).toBeLessThan(0.06);
+});
+
+test('a torch throws sharp shadows of a post and of a model, and its light still adds up to what was solved', async () => {
+  const post = { name: 'post', opacity: 0, shape: [{ min: [0.4, 0, 0.4], max: [0.6, 1, 0.6] }] };
+  const scene = room(
+    [14, 6, 12],
+    [{ name: 'torch', opacity: 0, emission: 14 }, { name: 'lamp', emission: 13 }, post],
+    0.3,
+  );
+  scene.world.setBlock([2, 2, 5], 2);
+  scene.world.setBlock([11, 5, 9], 3);
+  scene.world.setBlock([12, 3, 1], 2);
+  scene.world.setBlock([4, 1, 5], 4);
+  const { renderer } = await createStudio({ ...scene, lighting: 'bounced' });
+  const eye: Camera = { position: [7, 4.9, 6.01], target: [7, 0, 6], fieldOfView: 115 };
+  const target = createPictureTarget(device, [160, 160]);
+  const floorOf = async (models: Frame['models']): Promise<(x: number, z: number) => number> => {
+    let opaque!: GPUTexture;
+    const frame: Frame = {
+      target,
+      camera: eye,
+      sky: false,
+      models,
+      drawTranslucent: (_pass, _view, { color }) => void (opaque = color),
+    };
+    submit((encoder) => renderer.encode(encoder, frame));
+    const picture = await readFloatPicture(opaque);
+    return (x, z) => {
+      const [column, row] = projected({ width: 160, height: 160 }, eye, [x, 1, z]);
+      return picture.at(column, row, 1) / 0.3;
+    };
+  };
+  await renderer.settle({ sky: false });
+  const bare = await floorOf([]);
+  const faces = exposedFaces(scene.world, scene.bounds).filter(
+    ({ cell: [x, y, z] }) => y === 0 && x > 5 && Math.abs(z - 5) > 1,
+  );
+  const solved = (await renderer.bounce!.readFaces(faces)).filter((_, at) => at % 3 === 1);
+  expect(
+    errorOf(
+      faces.map(({ cell: [x, , z] }) => bare(x + 0.5, z + 0.5)),
+      solved,
+    ),
+  ).toBeLessThan(0.03);
+  // The post's shadow is narrower than the half of a face that a quarter is.
+  expect(bare(5.2, 5.5)).toBeLessThan(0.45 * bare(5.2, 5.95));
+
+  const shaded = await floorOf([{ model: renderer.createModel(cubeMesh()), transform: placedAt([3, 1, 2]) }]);
+  expect(shaded(4.2, 1.4)).toBeLessThan(0.6 * bare(4.2, 1.4));
+  expect(shaded(5, 8)).toBeCloseTo(bare(5, 8), 3);
+});
+
+/** A wall at x = 4 hides the left end of a room from the rest of its back wall. */
+function screenedRoom(blocks: readonly BlockDefinition[] = []): ReturnType<typeof room> {
+  const scene = room([14, 7, 10], blocks, 0.8);
+  scene.world.fill({ origin: [4, 1, 1], size: [1, 5, 6] }, 1);
+  return scene;
+}
+
+const LOW = { lighting: 'bounced', quality: 'low', bounce: { raysPerFace: 128 } } as const;
+const BEHIND_SCREEN = {
+  camera: { position: [9, 5.5, 8.5], target: [9, 2, 2], fieldOfView: 70 },
+  sky: false,
+  exposure: 8,
+  bloom: 0,
+} as const;
+
+test('what bounces of a carried torch lights its shadows from the first frame, and goes with it', async () => {
+  const studio = await createStudio({ ...screenedRoom(), ...LOW }, SIZE);
+  await studio.renderer.settle(BEHIND_SCREEN);
+  const shade = async (lights: Frame['lights']): Promise<number> =>
+    valueAt(await studio.shoot({ ...BEHIND_SCREEN, lights }), BEHIND_SCREEN.camera, [7, 3, 1]);
+  expect(await shade([{ position: [2, 4, 5.5], intensity: 2 }])).toBeGreaterThan(40);
+  expect(await shade([])).toBe(0);
+});
+
+test('glass and water take bounced light where the flood has none', async () => {
+  const scene = screenedRoom([
+    { name: 'glass', opacity: 0, color: '#fff', alpha: 0.99 },
+    { name: 'water', material: 'water', color: '#8ad', alpha: 0.99 },
+    { name: 'lamp', emission: 1, radiance: [20, 20, 20] },
+  ]);
+  scene.world.fill({ origin: [7, 2, 1], size: [2, 2, 1] }, 2);
+  scene.world.fill({ origin: [1, 0, 1], size: [12, 2, 8] }, 1);
+  scene.world.fill({ origin: [9, 1, 2], size: [3, 1, 2] }, 3);
+  // Nothing that lies behind them shows any light.
+  const black = scene.world.addBlockType({ name: 'black', color: [0, 0, 0] });
+  scene.world.fill({ origin: [7, 1, 0], size: [2, 3, 1] }, black);
+  scene.world.fill({ origin: [7, 1, 1], size: [2, 1, 1] }, black);
+  scene.world.fill({ origin: [9, 0, 2], size: [3, 1, 2] }, black);
+  scene.world.setBlock([2, 4, 3], 4);
+  const studio = await createStudio({ ...scene, ...LOW }, SIZE);
+  await studio.renderer.settle(BEHIND_SCREEN);
+  const picture = await studio.shoot(BEHIND_SCREEN);
+  const [glass, water, wall] = [
+    [8, 3, 2],
+    [10.5, 2, 3.6],
+    [6, 3, 1],
+  ].map((point) => valueAt(picture, BEHIND_SCREEN.camera, point));
+  expect(wall).toBeGreaterThan(60);
+  expect(glass).toBeGreaterThan(0.7 * wall);
+  expect(water).toBeGreaterThan(0.4 * wall);
 });
 
 test('a veil in a long dark cave is even, with no outline of the far walls in it', async () => {

@@ -2,7 +2,8 @@
 //
 //   0-3        the window's origin, and the count of encodes
 //   4-6        the window's size in bricks of 8³ cells
-//   from 8     for each brick, where its record starts, or 0
+//   8-11       as floats, the ball in which its light is shown: the centre from the window's origin, and the radius
+//   from 12    for each brick, where its record starts, or 0
 //
 // A record:
 //
@@ -10,8 +11,9 @@
 //   192        the brick's first face
 //   193-200    a probe for each eighth, or 0. Bits 0-8: its cell's bit; 9: set; 16-31: its first face within the brick
 
-const BOUNCE_TABLE = 8u;
-const BOUNCE_RECORD_WORDS = 256u;
+const BOUNCE_REACH = 8u;
+const BOUNCE_TABLE = 12u;
+const BOUNCE_RECORD_WORDS = 204u;
 const BOUNCE_FIRST_FACE = 192u;
 const BOUNCE_PROBES = 193u;
 // A probe serves the 8³ cells from this many before its eighth. Each of its sides holds three words of their bits.
@@ -20,8 +22,15 @@ const BOUNCE_SIGHT_WORDS = 3u;
 const BOUNCE_NO_FACE = 0xffffffffu;
 // Of the index and of the light, in texels.
 const BOUNCE_TEXTURE_WIDTH = 1024u;
-// Encodes over which a face's first light fades in.
+// A face's texels of the light, in order: see `FaceLight` for `shown`, `quarters`, `softQuarters` and `sharpLamps`.
+const BOUNCE_FACE_TEXELS = 4u;
+const BOUNCE_QUARTERS = 1u;
+const BOUNCE_SOFT_QUARTERS = 2u;
+const BOUNCE_SHARP_LAMPS = 3u;
+// Encodes over which a face's light fades in, or into a new one.
 const BOUNCE_FADE = 12u;
+// In cells: how far within the ball's rim the light begins to fade out.
+const BOUNCE_RIM = 24.0;
 
 // Here and below a cell is counted from the window's origin, and `bricks` is the window's size.
 fn bounceEntryAt(bricks: vec3i, cell: vec3i) -> u32 {

@@ -1,7 +1,7 @@
 // Reads a BouncedLight from any shader. Pass its `indexTexture` as `index` and its `lightTexture` as `light`.
 // A face blends only with its neighbours in the same plane, and a point in the air only with probes that it can see.
 
-import package::bounce::index::{BOUNCE_FADE, BOUNCE_FIRST_FACE, BOUNCE_NO_FACE, BOUNCE_PROBE_MARGIN, BOUNCE_PROBES, BOUNCE_SIGHT_WORDS, BOUNCE_TEXTURE_WIDTH, bounceBitOf, bounceEighthOf, bounceEntryAt, bounceFaceIn, bounceHolds, bounceUnpack};
+import package::bounce::index::{BOUNCE_FACE_TEXELS, BOUNCE_FADE, BOUNCE_FIRST_FACE, BOUNCE_NO_FACE, BOUNCE_PROBE_MARGIN, BOUNCE_PROBES, BOUNCE_QUARTERS, BOUNCE_REACH, BOUNCE_RIM, BOUNCE_SIGHT_WORDS, BOUNCE_TEXTURE_WIDTH, bounceBitOf, bounceEighthOf, bounceEntryAt, bounceFaceIn, bounceHolds, bounceUnpack};
 
 // What a white matt surface shows is `sky` × the sky's colour + `sun` × the sun's + `lamps`.
 struct BounceSample {
@@ -37,12 +37,18 @@ fn bounceWindow(index: texture_2d<u32>) -> BounceWindow {
   return BounceWindow(bitcast<vec3i>(first.xyz), first.w, vec3i(bounceTexel(index, 1u).xyz));
 }
 
+// From 1 down to 0 at the rim of the faces that are held. `point` is from the window's origin.
+fn bounceWithinReach(index: texture_2d<u32>, point: vec3f) -> f32 {
+  let ball = bitcast<vec4f>(bounceTexel(index, BOUNCE_REACH / 4u));
+  return smoothstep(0.0, BOUNCE_RIM, ball.w - distance(point, ball.xyz));
+}
+
 fn bounceRecordAt(index: texture_2d<u32>, window: BounceWindow, cell: vec3i) -> u32 {
   return select(0u, bounceWord(index, bounceEntryAt(window.bricks, cell)), bounceHolds(window.bricks, cell));
 }
 
-// A face's two texels.
 struct BounceFace {
+  number: u32,
   // The sky, the sun and the lamps, and then its stamp. Bits 0-7: 1 + half its depth; 8-31: the tick of its first light.
   light: vec4u,
   // The lamps' direct light on each quarter.
@@ -50,35 +56,42 @@ struct BounceFace {
   known: f32,
 }
 
-fn bounceFace(light: texture_2d<u32>, window: BounceWindow, face: u32) -> BounceFace {
-  let texel = select(bounceTexel(light, 2u * face), vec4u(), face == BOUNCE_NO_FACE);
+// `quarters` is the texel to read those from.
+fn bounceFace(light: texture_2d<u32>, window: BounceWindow, face: u32, quarters: u32) -> BounceFace {
+  let texel = select(bounceTexel(light, BOUNCE_FACE_TEXELS * face), vec4u(), face == BOUNCE_NO_FACE);
   let age = (window.tick - (texel.w >> 8u)) & 0xffffffu;
-  return BounceFace(texel, bounceTexel(light, 2u * face + 1u), saturate(f32(age) / f32(BOUNCE_FADE)) * f32(texel.w != 0u));
+  let known = saturate(f32(age) / f32(BOUNCE_FADE)) * f32(texel.w != 0u);
+  return BounceFace(face, texel, bounceTexel(light, BOUNCE_FACE_TEXELS * face + quarters), known);
 }
 
-fn bounceFaceAt(index: texture_2d<u32>, light: texture_2d<u32>, window: BounceWindow, cell: vec3i, side: u32) -> BounceFace {
+fn bounceFaceAt(index: texture_2d<u32>, light: texture_2d<u32>, window: BounceWindow, cell: vec3i, side: u32, quarters: u32) -> BounceFace {
   let record = bounceRecordAt(index, window, cell);
   let bit = 512u * side + bounceBitOf(cell);
   let word = select(bounceWord(index, record + (bit >> 4u)), 0u, record == 0u);
-  return bounceFace(light, window, bounceFaceIn(word, bit, bounceWord(index, record + BOUNCE_FIRST_FACE)));
+  return bounceFace(light, window, bounceFaceIn(word, bit, bounceWord(index, record + BOUNCE_FIRST_FACE)), quarters);
 }
 
 fn bounceColors(face: BounceFace) -> mat3x3f {
   return mat3x3f(bounceUnpack(face.light.x), bounceUnpack(face.light.y), bounceUnpack(face.light.z));
 }
 
-// Smooth light on a block. `cell` is the block's own, `offset` the point within that cell from 0 to 1, and `side` the
-// face: 0 to 5 for -x +x -y +y -z +z.
-fn bounceOnFace(index: texture_2d<u32>, light: texture_2d<u32>, cell: vec3i, offset: vec3f, side: u32) -> BounceSample {
+struct BounceBlend {
+  sample: BounceSample,
+  // The faces of the four nearest quarters, and their shares of the lamps' direct light.
+  faces: vec4u,
+  shares: vec4f,
+}
+
+fn bounceBlend(index: texture_2d<u32>, light: texture_2d<u32>, cell: vec3i, offset: vec3f, side: u32, quarters: u32) -> BounceBlend {
   let window = bounceWindow(index);
   let normal = vec3i(vec3u(0u, 1u, 2u) == vec3u(side >> 1u));
   let along = vec2f(dot(offset, vec3f(normal.zxy)), dot(offset, vec3f(normal.yzx))) - 0.5;
   let steps = select(vec2i(-1), vec2i(1), along > vec2f());
   let own = cell - window.origin;
-  let a = bounceFaceAt(index, light, window, own, side);
-  let b = bounceFaceAt(index, light, window, own + normal.zxy * steps.x, side);
-  let c = bounceFaceAt(index, light, window, own + normal.yzx * steps.y, side);
-  let d = bounceFaceAt(index, light, window, own + normal.zxy * steps.x + normal.yzx * steps.y, side);
+  let a = bounceFaceAt(index, light, window, own, side, quarters);
+  let b = bounceFaceAt(index, light, window, own + normal.zxy * steps.x, side, quarters);
+  let c = bounceFaceAt(index, light, window, own + normal.yzx * steps.y, side, quarters);
+  let d = bounceFaceAt(index, light, window, own + normal.zxy * steps.x + normal.yzx * steps.y, side, quarters);
   let planes = vec4u(a.light.w, b.light.w, c.light.w, d.light.w) & vec4u(255u);
   var joins = (planes == planes.xxxx) & (planes != vec4u());
   joins.w &= joins.y | joins.z;
@@ -103,15 +116,27 @@ fn bounceOnFace(index: texture_2d<u32>, light: texture_2d<u32>, cell: vec3i, off
   let row = select(counts.xz, counts.yw, isPast.x);
   let shares = vec4f(1.0 - other.x, other.x, 1.0 - other.x, other.x) * vec4f(1.0 - other.yy, other.yy)
     * vec4f(counts.x, row.x, select(vec2f(counts.x, row.x), vec2f(counts.z, row.y), isPast.y));
-  let lamps = colors[2] + direct * shares / max(dot(shares, vec4f(1.0)), 1e-9);
-  return BounceSample(colors[0], colors[1], lamps, dot(weights, vec4f(1.0)) / max(dot(bilinear, vec4f(joins)), 1e-9));
+  let perShare = 1.0 / max(dot(shares, vec4f(1.0)), 1e-9);
+  let known = dot(weights, vec4f(1.0)) / max(dot(bilinear, vec4f(joins)), 1e-9) * bounceWithinReach(index, vec3f(own) + offset);
+  let nearRow = vec2u(a.number, select(a.number, b.number, isPast.x));
+  let farRow = vec2u(c.number, select(c.number, d.number, isPast.x));
+  return BounceBlend(
+    BounceSample(colors[0], colors[1], colors[2] + direct * shares * perShare, known),
+    vec4u(nearRow, select(nearRow, farRow, isPast.y)),
+    shares * perShare);
+}
+
+// Smooth light on a block. `cell` is the block's own, `offset` the point within that cell from 0 to 1, and `side` the
+// face: 0 to 5 for -x +x -y +y -z +z.
+fn bounceOnFace(index: texture_2d<u32>, light: texture_2d<u32>, cell: vec3i, offset: vec3f, side: u32) -> BounceSample {
+  return bounceBlend(index, light, cell, offset, side, BOUNCE_QUARTERS).sample;
 }
 
 // `served` is a cell among the 8³ that the probe with this first face serves.
 fn bounceSees(light: texture_2d<u32>, firstFace: u32, served: vec3i) -> bool {
   let bit = bounceBitOf(served);
   let word = bit >> 5u;
-  let sights = bounceTexel(light, 2u * (firstFace + word / BOUNCE_SIGHT_WORDS) + 1u);
+  let sights = bounceTexel(light, BOUNCE_FACE_TEXELS * (firstFace + word / BOUNCE_SIGHT_WORDS) + BOUNCE_QUARTERS);
   return ((sights[1u + word % BOUNCE_SIGHT_WORDS] >> (bit & 31u)) & 1u) != 0u;
 }
 
@@ -135,7 +160,7 @@ fn bounceInAir(index: texture_2d<u32>, light: texture_2d<u32>, origin: vec3i, po
     if probe != 0u && bounceSees(light, firstFace, cell - eighth + BOUNCE_PROBE_MARGIN) {
       let shares = select(1.0 - far, far, isFar);
       for (var axis = 0u; axis < 3u; axis++) {
-        let face = bounceFace(light, window, firstFace + 2u * axis + u32(normal[axis] > 0.0));
+        let face = bounceFace(light, window, firstFace + 2u * axis + u32(normal[axis] > 0.0), BOUNCE_QUARTERS);
         let weight = (shares.x * shares.y * shares.z + 0.01) * normal[axis] * normal[axis] * face.known;
         colors += (bounceColors(face) + mat3x3f(vec3f(), vec3f(), bounceUnpack(face.quarters.x))) * weight;
         total += weight;
@@ -143,5 +168,6 @@ fn bounceInAir(index: texture_2d<u32>, light: texture_2d<u32>, origin: vec3i, po
     }
   }
   colors *= 1.0 / max(total, 1e-9);
-  return BounceSample(colors[0], colors[1], colors[2], saturate(total / LEAST_WEIGHT));
+  let known = saturate(total / LEAST_WEIGHT) * bounceWithinReach(index, vec3f(cell) + fract(position));
+  return BounceSample(colors[0], colors[1], colors[2], known);
 }

@@ -2,10 +2,13 @@
 // rays. What bounces on from there is smooth, so sweeps of a few rays pass it from face to face. A last gather adds
 // it all up, and that is blurred and shown.
 
-import package::bounce::field::{albedoAt, bricks, colorsOf, evenPoint, Face, faceAt, FaceLight, faces, field, IS_GATHERED, keys, lightOut, pointOn, shiftsOf, step, tinted, traceWindow, wordsOf, work};
-import package::bounce::index::{BOUNCE_FADE, BOUNCE_NO_FACE, BOUNCE_PROBE_MARGIN, BOUNCE_SIGHT_WORDS, BOUNCE_TEXTURE_WIDTH, bounceHolds, bouncePack, bounceUnpack};
-import package::bounce::lamps::lampsOnQuarter;
-import package::bounce::rays::{BOUNCED_LIGHT, DIRECT_LIGHT, faceNumberAt, gatherAlong, Gathered, gatherSky, NO_LIGHT, transmittanceAlong};
+import package::bounce::field::{albedoAt, bricks, colorsOf, evenPoint, Face, faceAt, faces, field, IS_GATHERED, IS_SPOTLIT, isProbe, Job, jobAt, LAMPS, outgoingOf, PILOTS_MASK, pointOn, setLean, setOutgoing, shiftsOf, SOLVE_SHIFT, step, SUN, tinted, traceWindow, withSources, work};
+import package::bounce::index::{BOUNCE_NO_FACE, BOUNCE_PROBE_MARGIN, BOUNCE_SIGHT_WORDS, bounceHolds, bouncePack, bounceUnpack};
+import package::bounce::lamps::{lampsOnQuarter, sharpLampsOn, sharpWordsOf, softLightOf};
+import package::bounce::moving::{blurLights, bounceLights, castAtLights};
+import package::bounce::rays::{BOUNCED_LIGHT, castRays, countRays, daylightOf, DIRECT_LIGHT, faceBeside, Gathered, gatherSky, meanOf, NO_LIGHT, plainVolley, SKY_SEEN, sumOf, transmittanceAlong, Volley};
+import package::bounce::show::{blur, ease, moveFaces, showLamps};
+import package::bounce::spots::{ballOf, SKY_SPOT_RADIUS, SUN_SPOT_RADIUS};
 import package::core::hash::hashPair;
 import package::grid::cells::traceIsMatter;
 
@@ -21,6 +24,14 @@ const OPEN_SAVING = 4u;
 const GLIMPSING_PILOTS = 24u;
 const GLIMPSE_EFFORT = 4u;
 const DARK_SAVING = 4u;
+// A face with fewer pilots than this sends out scouts, which look for faces that see more of the sky.
+const SCOUTING_PILOTS = 2u;
+// A face is spotlit if its first bounce's noise is over this share of its daylight. Where this many of the 4×4 faces around
+// are, that bounce is gathered again, with rays aimed at their brightest spots.
+const SPOTLIT_NOISE = 0.18;
+const SPOTLIT_FACES = 6u;
+// Where less of the sky's light than this arrives, the sun's does not either, and its motion costs no rays.
+const LEAST_DAYLIGHT = 1e-6;
 const SUN_RAYS = 32u;
 const OPEN_SUN_RAYS = 16u;
 // Sweeps take the seeds from 0 up.
@@ -29,33 +40,13 @@ const SKY_SEED = 1001u;
 const SUN_SEED = 1002u;
 const FIRST_BOUNCE_SEED = 1003u;
 const GATHER_SEED = 1004u;
-
-// The blur reaches this many faces each way. Its weights fall by these powers of two with the square of the distance: the
-// sky's shadows must stay sharper than what has bounced, where a bright spot makes noise.
-const BLUR_REACH = 2;
-const SKY_BLUR_FALLOFF = 1.6;
-const SUN_BLUR_FALLOFF = 0.7;
-const LAMP_BLUR_FALLOFF = 0.45;
+const SPOTLIT_SEED = 1006u;
+const SCOUT_SEED = 1007u;
 
 var<workgroup> lanes: array<Gathered, 64>;
-var<workgroup> pilotsAround: array<atomic<u32>, 4>;
-
-fn sumOf(a: Gathered, b: Gathered) -> Gathered {
-  return Gathered(a.transmittance + b.transmittance, a.light + b.light, a.counts + b.counts);
-}
-
-// The sum of every `stride`th of `count` rays, which are spread over the face and by the cosine over its sky.
-fn castRays(face: Face, first: u32, stride: u32, count: u32, seed: u32, takes: u32) -> Gathered {
-  let shifts = shiftsOf(hashPair(face.seed, seed));
-  var sum = Gathered();
-  for (var ray = first; ray < count; ray += stride) {
-    let even = evenPoint(ray, count, shifts);
-    let around = radians(360.0) * (even.y - 0.5);
-    let direction = (face.u * cos(around) + face.v * sin(around)) * sqrt(even.x) + face.normal * sqrt(saturate(1.0 - even.x));
-    sum = sumOf(sum, gatherAlong(face.cell, pointOn(face, mix(face.low, face.high, even.zw)), direction, takes));
-  }
-  return sum;
-}
+var<workgroup> sumsAround: array<atomic<u32>, 4>;
+var<workgroup> spotsAround: array<atomic<u32>, 4>;
+var<workgroup> quarterLight: array<vec3f, 64>;
 
 // Over the lanes of a thread's face. All threads of the group must call it.
 fn joinLanes(own: Gathered, local: u32) -> Gathered {
@@ -71,100 +62,173 @@ fn joinLanes(own: Gathered, local: u32) -> Gathered {
   return sum;
 }
 
-fn isProbe(face: Face) -> bool {
-  return all(face.low == face.high);
+// The sum of some bits of the marks of the 4×4 faces around, within the brick, so that a brick is solved alike whenever its
+// turn comes. All threads of the group must call it.
+fn marksAround(at: u32, face: Face, mask: u32, local: u32) -> u32 {
+  let inBrick = vec2i(dot(face.cell, vec3i(face.u)), dot(face.cell, vec3i(face.v))) & vec2i(7);
+  let first = clamp(inBrick - 2, vec2i(), vec2i(4)) - inBrick;
+  var sum = 0u;
+  for (var tap = local % LANES; tap < 16u; tap += LANES) {
+    let beside = faceBeside(face, first.x + i32(tap % 4u), first.y + i32(tap / 4u));
+    sum += faces[select(beside, at, beside == BOUNCE_NO_FACE)].marks & mask;
+  }
+  if LANES == 1u {
+    return sum;
+  }
+  atomicAdd(&sumsAround[local / LANES], sum);
+  workgroupBarrier();
+  return atomicLoad(&sumsAround[local / LANES]);
 }
 
-fn pilotsOf(at: u32) -> u32 {
-  return faces[at].marks & (IS_GATHERED - 1u);
+// The brightest spot that the 8×8 faces around have found. All threads of the group must call it.
+fn spotAround(face: Face, isWanted: bool, local: u32) -> u32 {
+  var spot = 0u;
+  for (var tap = local % LANES; tap < 64u && isWanted; tap += LANES) {
+    let beside = faceBeside(face, i32(tap % 8u) - 4, i32(tap / 8u) - 4);
+    if beside != BOUNCE_NO_FACE {
+      spot = max(spot, faces[beside].foundSpot);
+    }
+  }
+  if LANES == 1u {
+    return spot;
+  }
+  atomicMax(&spotsAround[local / LANES], spot);
+  workgroupBarrier();
+  return atomicLoad(&spotsAround[local / LANES]);
+}
+
+// The sides of a hole are bright with every bounce.
+fn volleyAtHole(job: Job, face: Face, seed: u32) -> Volley {
+  return Volley(bounceRaysFor(job), seed, mat2x4f(ballOf(select(0u, faces[job.at].skySpot, job.isSheltered), SKY_SPOT_RADIUS, face), vec4f()));
+}
+
+fn isOpen(at: u32) -> bool {
+  return (faces[at].marks & PILOTS_MASK) >= OPEN_PILOTS;
 }
 
 fn raysFor(at: u32) -> u32 {
-  return max(step.rays / select(1u, OPEN_SAVING, pilotsOf(at) >= OPEN_PILOTS), 1u);
+  return max(step.rays / select(1u, OPEN_SAVING, isOpen(at)), 1u);
 }
 
-// `pilots` are those of the faces around that saw the sky.
-fn skyRaysFor(at: u32, face: Face, pilots: u32) -> u32 {
-  if pilots >= GLIMPSING_PILOTS || isProbe(face) {
-    return raysFor(at);
+fn bounceRaysFor(job: Job) -> u32 {
+  let sky = bounceUnpack(faces[job.at].direct[0]) + bounceUnpack(faces[job.at].bounced[0]);
+  return select(raysFor(job.at), 0u, job.sources == SUN && all(sky < vec3f(LEAST_DAYLIGHT)));
+}
+
+// For a face that glimpses the sky at most. `pilots` are those of the faces around that saw it.
+fn seekingRays(pilots: u32, hasHole: bool) -> u32 {
+  if hasHole {
+    // The hole's own rays come on top.
+    return select(step.rays, step.rays * GLIMPSE_EFFORT * 2u / 3u, pilots > 0u);
   }
-  if pilots == 0u {
-    return step.rays / DARK_SAVING;
-  }
-  return step.rays * GLIMPSE_EFFORT;
+  return select(step.rays / DARK_SAVING, step.rays * GLIMPSE_EFFORT, pilots > 0u);
 }
 
-fn meanOf(sum: Gathered) -> Gathered {
-  let perRay = 1.0 / max(sum.counts, 1.0);
-  return Gathered(sum.transmittance * perRay, sum.light * perRay, 1.0);
+// Within the solve.
+fn passOn(job: Job, later: mat3x3f) {
+  let reflected = tinted(colorsOf(faces[job.at].firstBounce) + later, albedoAt(job.at));
+  setOutgoing(job.at, 1u, withSources(outgoingOf(job.at, 0u), reflected, job.sources));
 }
 
-fn passOn(at: u32, later: mat3x3f) {
-  let words = wordsOf(tinted(colorsOf(faces[at].firstBounce) + later, albedoAt(at)));
-  for (var source = 0u; source < 3u; source++) {
-    faces[at].outgoing[3u * step.slot + source] = words[source];
-  }
-}
-
-// The face this many cells along, if there is one in the same plane.
-fn faceBeside(face: Face, u: i32, v: i32) -> u32 {
-  let cell = face.cell + vec3i(face.u) * u + vec3i(face.v) * v;
-  let at = faceNumberAt(cell, face.side);
-  return select(BOUNCE_NO_FACE, at, bounceHolds(field.bricks, cell) && at != BOUNCE_NO_FACE && ((keys[at].z >> 3u) & 511u) == face.depth);
-}
-
-fn show(at: u32) {
-  let texel = vec2u(2u * at % BOUNCE_TEXTURE_WIDTH, 2u * at / BOUNCE_TEXTURE_WIDTH);
-  let shown = faces[at].shown;
-  let quarters = faces[at].quarters;
-  textureStore(lightOut, texel, vec4u(shown[0], shown[1], shown[2], shown[3]));
-  textureStore(lightOut, texel + vec2u(1u, 0u), vec4u(quarters[0], quarters[1], quarters[2], quarters[3]));
-}
-
-// When a brick's faces change, each takes over the light that it had. `work` has pairs: where to, and where from.
+// A thread for each quarter. `work` has pairs: the face, and then bits 0-5 the number of its brick's clusters, 6-31 the first.
 @compute @workgroup_size(64)
-fn moveFaces(@builtin(global_invocation_id) thread: vec3u) {
+fn castAtLamps(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) local: u32) {
+  let place = 2u * min(thread.x / 4u, step.count - 1u);
+  let at = jobAt(place).at;
+  let face = faceAt(at);
+  let quarter = thread.x % 4u;
+  let isCast = thread.x / 4u < step.count && (quarter == 0u || !isProbe(face));
+  let first = work[step.first + place + 1u] >> 6u;
+  let count = select(0u, work[step.first + place + 1u] & 63u, isCast);
+  let light = lampsOnQuarter(face, quarter, first, count, local);
+  quarterLight[local] = light;
+  countRays();
+  workgroupBarrier();
+  if !isCast {
+    return;
+  }
+  faces[at].quarters[quarter] = bouncePack(light);
+  let sharp = sharpLampsOn(face, first, select(count, 0u, isProbe(face)), local - quarter);
+  faces[at].softQuarters[quarter] = bouncePack(softLightOf(sharp, count, local));
+  if quarter == 0u {
+    let stronger = sharpWordsOf(first, sharp.places.x, sharp.shares.x);
+    let weaker = sharpWordsOf(first, sharp.places.y, sharp.shares.y);
+    faces[at].sharpLamps = array(stronger.x, stronger.y, weaker.x, weaker.y);
+    let quarters = mat4x3f(light, quarterLight[local + 1u], quarterLight[local + 2u], quarterLight[local + 3u]);
+    faces[at].direct[2] = bouncePack(select(quarters * vec4f(0.25), light, isProbe(face)));
+    let sums = vec3f(1.0) * quarters;
+    setLean(at, face, 2u, 0.25 * vec2f(dot(sums, vec4f(-1.0, 1.0, -1.0, 1.0)), dot(sums, vec4f(-1.0, -1.0, 1.0, 1.0))), dot(sums, vec4f(1.0)));
+  }
+}
+
+@compute @workgroup_size(64)
+fn showDirect(@builtin(global_invocation_id) thread: vec3u) {
   if thread.x < step.count {
-    let at = work[step.first + 2u * thread.x];
-    let before = work[step.first + 2u * thread.x + 1u];
-    var light = FaceLight();
-    if before != BOUNCE_NO_FACE {
-      light = faces[before];
-    }
-    faces[at] = light;
-    show(at);
+    showLamps(jobAt(thread.x).at);
   }
 }
 
 @compute @workgroup_size(64)
 fn castPilots(@builtin(global_invocation_id) thread: vec3u) {
   if thread.x < step.count {
-    let at = work[step.first + thread.x];
-    let through = castRays(faceAt(at), 0u, 1u, PILOT_RAYS, PILOT_SEED, NO_LIGHT).transmittance;
+    let at = jobAt(thread.x).at;
+    let through = castRays(faceAt(at), 0u, 1u, plainVolley(PILOT_RAYS, PILOT_SEED), NO_LIGHT).transmittance;
     // Rounded up, but for the error of a sum, so that sky behind dark glass counts.
-    faces[at].marks = (faces[at].marks & IS_GATHERED) | u32(dot(through, vec3f(1.0 / 3.0)) + 0.99);
+    faces[at].marks = (faces[at].marks & ~PILOTS_MASK) | u32(dot(through, vec3f(1.0 / 3.0)) + 0.99);
+    countRays();
   }
 }
 
 @compute @workgroup_size(64)
-fn castAtSky(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) local: u32) {
-  let at = work[step.first + min(thread.x / LANES, step.count - 1u)];
+fn castScouts(@builtin(global_invocation_id) thread: vec3u) {
+  if thread.x < step.count {
+    let at = jobAt(thread.x).at;
+    let rays = select(0u, step.rays, jobAt(thread.x).isSheltered && (faces[at].marks & PILOTS_MASK) < SCOUTING_PILOTS);
+    faces[at].foundSpot = castRays(faceAt(at), 0u, 1u, plainVolley(rays, SCOUT_SEED), SKY_SEEN).spot;
+    countRays();
+  }
+}
+
+@compute @workgroup_size(64)
+fn castAtSun(@builtin(global_invocation_id) thread: vec3u) {
+  if thread.x >= step.count {
+    return;
+  }
+  let at = jobAt(thread.x).at;
   let face = faceAt(at);
-  var pilots = 0u;
-  for (var tap = local % LANES; tap < 16u; tap += LANES) {
-    let beside = faceBeside(face, i32(tap % 4u) - 2, i32(tap / 4u) - 2);
-    pilots += pilotsOf(select(beside, at, beside == BOUNCE_NO_FACE));
+  let facing = dot(face.normal, field.towardsSun);
+  let rays = select(SUN_RAYS, OPEN_SUN_RAYS, isOpen(at)) * u32(facing > 0.0);
+  let shifts = shiftsOf(hashPair(face.seed, SUN_SEED));
+  var sum = Gathered();
+  for (var ray = 0u; ray < rays; ray++) {
+    let even = evenPoint(ray, rays, shifts).xy;
+    var gathered = gatherSky(face.cell, pointOn(face, mix(face.low, face.high, even)), field.towardsSun);
+    gathered.moment = dot(gathered.transmittance, vec3f(1.0)) * (even - 0.5);
+    sum = sumOf(sum, gathered);
   }
-  if LANES > 1u {
-    atomicAdd(&pilotsAround[local / LANES], pilots);
-    workgroupBarrier();
-    pilots = atomicLoad(&pilotsAround[local / LANES]);
-  }
-  let rays = skyRaysFor(at, face, pilots);
-  let sum = joinLanes(castRays(face, local % LANES, LANES, rays, SKY_SEED, NO_LIGHT), local);
-  if local % LANES == 0u && thread.x / LANES < step.count {
+  setLean(at, face, 1u, sum.moment, dot(sum.transmittance, vec3f(1.0)));
+  faces[at].direct[1] = bouncePack(meanOf(sum).transmittance * facing);
+  countRays();
+}
+
+@compute @workgroup_size(64)
+fn castAtSky(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) local: u32) {
+  let job = jobAt(min(thread.x / LANES, step.count - 1u));
+  let at = job.at;
+  let face = faceAt(at);
+  let isCast = thread.x / LANES < step.count;
+  let pilots = marksAround(at, face, PILOTS_MASK, local);
+  let isSeeking = job.isSheltered && pilots < GLIMPSING_PILOTS;
+  let spot = spotAround(face, isSeeking, local);
+  let hole = ballOf(spot, SKY_SPOT_RADIUS, face);
+  let rays = select(raysFor(at), seekingRays(pilots, hole.w > 0.0), isSeeking) * u32(isCast);
+  let sum = joinLanes(castRays(face, local % LANES, LANES, Volley(rays, SKY_SEED, mat2x4f(hole, vec4f())), NO_LIGHT), local);
+  if local % LANES == 0u && isCast {
     faces[at].direct[0] = bouncePack(meanOf(sum).transmittance);
+    faces[at].skySpot = spot;
+    setLean(at, face, 0u, sum.moment, dot(sum.transmittance, vec3f(1.0)));
   }
+  countRays();
 }
 
 // Which cells see a probe, from their middles. A thread for each word of a side. In a cell of a slab, a stair or a door it
@@ -175,7 +239,7 @@ fn lookFromProbes(@builtin(global_invocation_id) thread: vec3u) {
   if thread.x / BOUNCE_SIGHT_WORDS >= step.count {
     return;
   }
-  let at = work[step.first + thread.x / BOUNCE_SIGHT_WORDS];
+  let at = jobAt(thread.x / BOUNCE_SIGHT_WORDS).at;
   let probe = faceAt(at);
   let word = thread.x % BOUNCE_SIGHT_WORDS;
   let firstBit = 32u * (BOUNCE_SIGHT_WORDS * probe.side + word);
@@ -189,54 +253,40 @@ fn lookFromProbes(@builtin(global_invocation_id) thread: vec3u) {
     }
   }
   faces[at].quarters[1u + word] = sights;
+  countRays();
 }
 
-// A thread for each quarter. `work` has pairs: the face, and then bits 0-5 the number of its brick's clusters, 6-31 the first.
-@compute @workgroup_size(64)
-fn castAtLamps(@builtin(global_invocation_id) thread: vec3u) {
-  if thread.x / 4u >= step.count {
-    return;
-  }
-  let at = work[step.first + 2u * (thread.x / 4u)];
-  let clusters = work[step.first + 2u * (thread.x / 4u) + 1u];
-  let face = faceAt(at);
-  let quarter = thread.x % 4u;
-  if quarter == 0u || !isProbe(face) {
-    let first = clusters >> 6u;
-    faces[at].quarters[quarter] = bouncePack(lampsOnQuarter(face, quarter, first, first + (clusters & 63u)));
-  }
-}
-
-// Also takes the mean of the lamps' quarters.
-@compute @workgroup_size(64)
-fn castAtSun(@builtin(global_invocation_id) thread: vec3u) {
-  if thread.x >= step.count {
-    return;
-  }
-  let at = work[step.first + thread.x];
-  let face = faceAt(at);
-  let facing = dot(face.normal, step.towardsSun);
-  let isOpen = pilotsOf(at) >= OPEN_PILOTS;
-  let rays = select(SUN_RAYS, OPEN_SUN_RAYS, isOpen) * u32(facing > 0.0);
-  let shifts = shiftsOf(hashPair(face.seed, SUN_SEED));
-  var sum = Gathered();
-  for (var ray = 0u; ray < rays; ray++) {
-    let along = mix(face.low, face.high, evenPoint(ray, rays, shifts).xy);
-    sum = sumOf(sum, gatherSky(face.cell, pointOn(face, along), step.towardsSun));
-  }
-  let quarters = faces[at].quarters;
-  faces[at].direct[1] = bouncePack(meanOf(sum).transmittance * facing);
-  faces[at].direct[2] = bouncePack(0.25 * (bounceUnpack(quarters[0]) + bounceUnpack(quarters[1]) + bounceUnpack(quarters[2]) + bounceUnpack(quarters[3])));
-}
-
-// Also starts the sweeps afresh, so that their result owes nothing to what came before.
+// Also takes the face into the solve, and starts its sweeps afresh, so that no old light is left in what they find.
+// With SPOTLIT_SEED it gathers the daylight again, where the first try was noisy.
 @compute @workgroup_size(64)
 fn bounceOnce(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) local: u32) {
-  let at = work[step.first + min(thread.x / LANES, step.count - 1u)];
-  let sum = joinLanes(castRays(faceAt(at), local % LANES, LANES, raysFor(at), FIRST_BOUNCE_SEED, DIRECT_LIGHT), local);
-  if local % LANES == 0u && thread.x / LANES < step.count {
-    faces[at].firstBounce = wordsOf(meanOf(sum).light);
-    passOn(at, mat3x3f());
+  let job = jobAt(min(thread.x / LANES, step.count - 1u));
+  let face = faceAt(job.at);
+  let isAgain = step.seed == SPOTLIT_SEED;
+  var isCast = thread.x / LANES < step.count;
+  var volley = volleyAtHole(job, face, step.seed);
+  if isAgain {
+    let spotlit = marksAround(job.at, face, IS_SPOTLIT, local) / IS_SPOTLIT;
+    isCast &= job.isSheltered && spotlit >= SPOTLIT_FACES;
+    volley.balls[1] = ballOf(spotAround(face, isCast, local), SUN_SPOT_RADIUS, face);
+    isCast &= volley.balls[1].w > 0.0;
+  }
+  volley.count *= u32(isCast);
+  let sum = joinLanes(castRays(face, local % LANES, LANES, volley, DIRECT_LIGHT), local);
+  countRays();
+  if local % LANES != 0u || !isCast {
+    return;
+  }
+  let mean = meanOf(sum);
+  faces[job.at].firstBounce = withSources(faces[job.at].firstBounce, mean.light, job.sources & ~select(0u, LAMPS, isAgain));
+  passOn(job, mat3x3f());
+  if !isAgain {
+    let direct = colorsOf(faces[job.at].direct);
+    let allowed = SPOTLIT_NOISE * daylightOf(mean.light + direct);
+    let isSpotlit = mean.squares > allowed * allowed && !isOpen(job.at);
+    faces[job.at].foundSpot = select(0u, mean.spot, isSpotlit);
+    let kept = faces[job.at].marks & (PILOTS_MASK | IS_GATHERED);
+    faces[job.at].marks = kept | select(0u, IS_SPOTLIT, isSpotlit) | (step.solve << SOLVE_SHIFT);
   }
 }
 
@@ -244,8 +294,10 @@ fn bounceOnce(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invoc
 @compute @workgroup_size(64)
 fn sweep(@builtin(global_invocation_id) thread: vec3u) {
   if thread.x < step.count {
-    let at = work[step.first + thread.x];
-    passOn(at, meanOf(castRays(faceAt(at), 0u, 1u, raysFor(at), step.seed, BOUNCED_LIGHT)).light);
+    let job = jobAt(thread.x);
+    let face = faceAt(job.at);
+    passOn(job, meanOf(castRays(face, 0u, 1u, volleyAtHole(job, face, step.seed), BOUNCED_LIGHT)).light);
+    countRays();
   }
 }
 
@@ -254,54 +306,12 @@ fn gather(@builtin(global_invocation_id) thread: vec3u) {
   if thread.x >= step.count {
     return;
   }
-  let at = work[step.first + thread.x];
-  var light = colorsOf(faces[at].firstBounce) + meanOf(castRays(faceAt(at), 0u, 1u, raysFor(at), GATHER_SEED, BOUNCED_LIGHT)).light;
-  light[0] += bounceUnpack(faces[at].direct[0]);
-  faces[at].gathered = wordsOf(light);
-  faces[at].marks |= IS_GATHERED;
-  // A later solve of a part finds the rest as the solve of everything left it.
-  for (var word = 0u; word < 3u && step.slot == 0u; word++) {
-    faces[at].outgoing[3u + word] = faces[at].outgoing[word];
-  }
-}
-
-fn neighbourOf(face: Face, u: i32, v: i32) -> u32 {
-  let at = faceBeside(face, u, v);
-  return select(BOUNCE_NO_FACE, at, at != BOUNCE_NO_FACE && faces[at].marks >= IS_GATHERED);
-}
-
-// How many faces follow without a gap, up to BLUR_REACH. A blur stops at a wall, and so cannot leak.
-fn runFrom(face: Face, start: vec2i, along: vec2i) -> i32 {
-  var count = 0;
-  while count < BLUR_REACH && neighbourOf(face, start.x + along.x * (count + 1), start.y + along.y * (count + 1)) != BOUNCE_NO_FACE {
-    count++;
-  }
-  return count;
-}
-
-@compute @workgroup_size(64)
-fn blur(@builtin(global_invocation_id) thread: vec3u) {
-  if thread.x >= step.count {
-    return;
-  }
-  let at = work[step.first + thread.x];
-  let face = faceAt(at);
-  var light = colorsOf(faces[at].gathered);
-  var total = vec3f(1.0);
-  // Beside a wall it reaches only one face farther on the open side, or the dark of the corner would be washed out.
-  let across = vec2i(runFrom(face, vec2i(), vec2i(-1, 0)), runFrom(face, vec2i(), vec2i(1, 0)));
-  for (var u = -min(across.x, across.y + 1); u <= min(across.y, across.x + 1) && !isProbe(face); u++) {
-    let along = vec2i(runFrom(face, vec2i(u, 0), vec2i(0, -1)), runFrom(face, vec2i(u, 0), vec2i(0, 1)));
-    for (var v = -min(along.x, along.y + 1); v <= min(along.y, along.x + 1); v++) {
-      let weights = exp2(-vec3f(SKY_BLUR_FALLOFF, SUN_BLUR_FALLOFF, LAMP_BLUR_FALLOFF) * f32(u * u + v * v)) * f32(u != 0 || v != 0);
-      let other = colorsOf(faces[select(at, neighbourOf(face, u, v), u != 0 || v != 0)].gathered);
-      light += mat3x3f(other[0] * weights.x, other[1] * weights.y, other[2] * weights.z);
-      total += weights;
-    }
-  }
-  let before = faces[at].shown[3];
-  let age = select(min((field.tick - (before >> 8u)) & 0xffffffu, BOUNCE_FADE), 0u, before == 0u);
-  let stamp = (((field.tick - age) << 8u) | (1u + face.depth / 2u)) * u32(faces[at].marks >= IS_GATHERED);
-  faces[at].shown = array(bouncePack(light[0] / total.x), bouncePack(light[1] / total.y), bouncePack(light[2] / total.z), stamp);
-  show(at);
+  let job = jobAt(thread.x);
+  let face = faceAt(job.at);
+  let later = meanOf(castRays(face, 0u, 1u, volleyAtHole(job, face, GATHER_SEED), BOUNCED_LIGHT)).light;
+  let light = colorsOf(faces[job.at].firstBounce) + later;
+  faces[job.at].bounced = withSources(faces[job.at].bounced, light, job.sources);
+  setOutgoing(job.at, 0u, withSources(outgoingOf(job.at, 0u), tinted(light, albedoAt(job.at)), job.sources));
+  faces[job.at].marks |= IS_GATHERED;
+  countRays();
 }

@@ -2,6 +2,8 @@
 
 // Halves the light at 3⅓ blocks. A true inverse square would burn out what lies beside a torch.
 const POINT_SOFTENING = 0.09;
+// Makes a light of intensity 1 about as bright as a block of level 15.
+const POINT_LIGHT = 1.035;
 
 // A softened inverse square, with a window that brings it to 0 at the range (Karis, 2013).
 fn pointFalloff(toLight: vec3f, range: f32) -> f32 {

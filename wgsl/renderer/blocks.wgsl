@@ -8,7 +8,7 @@ import package::renderer::block_point::{BlockPoint, cellInFrontOf, exactPoint, f
 import package::renderer::environment::{GLASS_MIRRORS_TERM, has, levelsIn, metered};
 import package::renderer::media::throughMedia;
 import package::renderer::mirrors::image::mirrorImageAt;
-import package::renderer::modes::{floodAt, reachOf};
+import package::renderer::modes::{floodAt, FROM_AIR, reachOf, WITH_SHARP_LAMPS};
 import package::renderer::opaque_scene::nearnessAt;
 import package::renderer::palette::materials;
 import package::renderer::pictures::{coveredSamples, CutFragment};
@@ -46,8 +46,8 @@ fn shadeWithImage(point: BlockPoint, bare: Surface, reach: Reach, image: vec4f) 
   return shade(surface, light);
 }
 
-fn modeReach(point: BlockPoint, look: Look) -> Reach {
-  let reach = reachOf(point);
+fn modeReach(point: BlockPoint, look: Look, way: u32) -> Reach {
+  let reach = reachOf(point, way);
   return reachWithLook(reach, reach, look);
 }
 
@@ -72,7 +72,7 @@ fn shadeCutout(point: BlockPoint, look: Look, reach: Reach, isFront: bool) -> Cu
 fn opaqueBlock(rough: BlockPoint) -> @location(0) vec4f {
   let point = exactPoint(rough);
   let look = lookAt(point);
-  return shadeBlock(point, solidMaterial(point, look, false, true), modeReach(point, look));
+  return shadeBlock(point, solidMaterial(point, look, false, true), modeReach(point, look, WITH_SHARP_LAMPS));
 }
 
 @fragment
@@ -85,13 +85,13 @@ fn opaqueInRays(rough: BlockPoint) -> @location(0) vec4f {
 @fragment
 fn cutoutBlock(point: BlockPoint, @builtin(front_facing) isFront: bool) -> @location(0) vec4f {
   let look = lookAt(point);
-  return shadeCutout(point, look, modeReach(point, look), isFront).color;
+  return shadeCutout(point, look, modeReach(point, look, WITH_SHARP_LAMPS), isFront).color;
 }
 
 @fragment
 fn cutoutBlockMasked(point: BlockPoint, @builtin(front_facing) isFront: bool) -> CutFragment {
   let look = lookAt(point);
-  return shadeCutout(point, look, modeReach(point, look), isFront);
+  return shadeCutout(point, look, modeReach(point, look, WITH_SHARP_LAMPS), isFront);
 }
 
 @fragment
@@ -114,7 +114,7 @@ fn shadeGlass(point: BlockPoint, look: Look, reach: Reach, image: vec4f) -> vec4
 @fragment
 fn glassBlock(point: BlockPoint) -> @location(0) vec4f {
   let look = lookAt(point);
-  let reach = modeReach(point, look);
+  let reach = modeReach(point, look, FROM_AIR);
   var image = vec4f();
   if has(GLASS_MIRRORS_TERM) {
     image = mirrorImageAt(point.pixel.xy, positionOf(point), look.relief.bare);
@@ -126,7 +126,7 @@ fn glassBlock(point: BlockPoint) -> @location(0) vec4f {
 @fragment
 fn glassBehindWater(point: BlockPoint) -> @location(0) vec4f {
   let look = lookAt(point);
-  let reach = modeReach(point, look);
+  let reach = modeReach(point, look, FROM_AIR);
   if point.pixel.z < nearnessAt(point.pixel.xy / view.size) {
     return vec4f();
   }
@@ -173,7 +173,7 @@ fn waterBlock(rough: BlockPoint, @builtin(front_facing) isFront: bool) -> @locat
   if !isFreeSurface(point) {
     return vec4f();
   }
-  let reach = reachOf(point);
+  let reach = reachOf(point, FROM_AIR);
   return throughMedia(surfaceAt(point, look, reach, tiltOn(point, look), isFront), positionOf(point), point.pixel, reach.isOpen);
 }
 

@@ -72,6 +72,9 @@ struct ModelBox {
 // The ground around the view's origin is cut into this many squares each way, of this many blocks.
 const CONTACT_SIDE = 64u;
 const CONTACT_SQUARE = 2.0;
+// The same for the models that may shade a lamp.
+const LAMP_SIDE = 8u;
+const LAMP_SQUARE = 16.0;
 
 // All that moves by itself repeats after this many seconds.
 const TIME_PERIOD = 4096.0;
@@ -108,6 +111,8 @@ const GLASS_MIRRORS_TERM = 0x8000u;
 const NO_SKY_TERM = 0x10000u;
 const AMBIENT_TERM = 0x20000u;
 const FOG_TERM = 0x40000u;
+// In bounced light, small lamps are traced for each pixel.
+const SHARP_LAMPS_TERM = 0x80000u;
 // The frame is a sample of a still, and the sun has a size.
 const PENUMBRA_TERM = 0x400000u;
 // With this bit, a pipeline has the code of its other terms, and asks the frame which are on.
@@ -140,8 +145,8 @@ override TERMS = ANY_TERMS;
 @group(2) @binding(18) var blockIds: texture_3d<u32>;
 @group(2) @binding(19) var optics: texture_2d<u32>;
 @group(2) @binding(20) var<storage, read> modelBoxes: array<ModelBox>;
-// For each square, four to an element: its run of `modelBoxes`.
-@group(2) @binding(21) var<uniform> contactRuns: array<vec4u, 1024>;
+// For each square of contact and then for each of lamps, four to an element: its run of `modelBoxes`.
+@group(2) @binding(21) var<uniform> boxRuns: array<vec4u, 1040>;
 // As water_front.wgsl reads it. All 0 in a picture without water.
 @group(2) @binding(22) var waterFront: texture_2d<u32>;
 

@@ -1,15 +1,16 @@
 // The water along a line of sight, however often that enters and leaves it.
 
+import package::bounce::sample::bounceInAir;
 import package::flood::sample::{floodSample, floodTexel};
 import package::flood::texel::FLOOD_SOLID;
 import package::gpu::view::{sightTo, view};
-import package::renderer::environment::{environment, FLASH_TERM, has, KEY_TERM, light, lightWindow, presentFlash, sky, UNDERWATER_TERM, WATER_TERM};
+import package::renderer::environment::{BOUNCED_TERM, bounceIndex, bounceLight, environment, FLASH_TERM, has, KEY_TERM, light, lightWindow, presentFlash, sky, UNDERWATER_TERM, WATER_TERM};
 import package::renderer::screen::positionAt;
 import package::renderer::shading::air::throughAirOrWater;
 import package::renderer::shading::reach::reachOfLevels;
 import package::renderer::shading::scene_light::quickKeyVisibility;
 import package::renderer::shading::surface::mattSurface;
-import package::renderer::shading::terms::{fillTerm, flashTerm, keyTerm, lampTerm, MOTE_BEAM_SHARE, skyTerm};
+import package::renderer::shading::terms::{bouncedColor, fillTerm, flashTerm, keyTerm, lampTerm, MOTE_BEAM_SHARE, skyTerm};
 import package::renderer::shading::water_light::{DIVERS_SIGHT, unpackWater, WATER_SCATTERING, waterTransmittance};
 import package::renderer::water_front::{WaterFront, waterFrontAt};
 import package::renderer::water_runs::{nextWaterRun, startSeeing};
@@ -19,6 +20,8 @@ const MOST_WATER_RUNS = 8;
 // In blocks: a step over a border, and how far into the water a diver's glow takes its light.
 const BORDER_STEP = 0.002;
 const DIVERS_GLOW_REACH = 1.5;
+// And from its surface into the air, where bounced light is known.
+const ABOVE_WATER = 0.55;
 
 // What water makes of a colour behind it: `through` times that, and `glow`.
 struct Veil {
@@ -40,6 +43,10 @@ fn lightInWater(entry: vec3f, direction: vec3f, isDiving: bool) -> vec3f {
     white.catches = vec3f(0.0, MOTE_BEAM_SHARE, 0.0);
   } else {
     caught += fillTerm(white, sky, reach.sky);
+    if has(BOUNCED_TERM) {
+      let sample = bounceInAir(bounceIndex, bounceLight, view.origin, position + white.normal * ABOVE_WATER, white.normal);
+      caught[0] = mix(caught[0], bouncedColor(sample, sky), sample.known);
+    }
     if has(KEY_TERM) {
       sunlit = quickKeyVisibility(position, white.normal) * reach.isOpen;
     }

@@ -1,13 +1,15 @@
 // What reaches a block in every mode but `rays`.
 
-import package::bounce::sample::{bounceInAir, bounceOnFace, BounceSample};
+import package::bounce::index::{BOUNCE_QUARTERS, BOUNCE_SOFT_QUARTERS};
+import package::bounce::sample::{bounceBlend, bounceInAir, BounceSample};
 import package::flood::sample::{floodBetween, floodFaceCorners, FloodSample};
 import package::gpu::view::view;
 import package::renderer::block_point::{alongQuad, BlockPoint, cellInFrontOf, faceOf, inFrontOf, normalOf, positionOf};
-import package::renderer::environment::{bounceIndex, bounceLight, light, lightWindow, metered};
+import package::renderer::environment::{bounceIndex, bounceLight, has, light, lightWindow, metered, SHARP_LAMPS_TERM};
 import package::renderer::mesh_light::{floodOnMesh, MESH_LIFT};
 import package::renderer::quads::{CELLS, faceNormal, isFacet, ONLY_CELLS, QUAD_CROSSED, QUAD_CUT};
 import package::renderer::shading::reach::{Reach, reachOfFace};
+import package::renderer::shading::sharp_lamps::sharpLampsAt;
 import package::renderer::shading::terms::LAMP_LIGHT;
 
 // The place in LIGHTING_MODES: face, vertex, flood, or after rays bounced.
@@ -17,6 +19,8 @@ override MODE = 2u;
 const FACE_BRIGHTNESS = mat2x3f(0.42, 0.25, 0.6, 0.5, 1.0, 0.7);
 // What a white top face shows in the face mode, whatever the exposure.
 const FACE_WHITE = 0.8;
+// In blocks: from glass or water into the cell beside it, wherever in its own cell the surface lies.
+const AIR_LIFT = 0.55;
 // A cut through the ground is lit as if it stood in the open.
 const CUT_SAMPLE = FloodSample(vec4f(14.0, 0.0, 0.0, 0.0), 1.0);
 
@@ -63,14 +67,30 @@ fn vertexReach(point: BlockPoint) -> Reach {
     BounceSample());
 }
 
-fn bouncedReach(point: BlockPoint) -> Reach {
+// How a point takes bounced light. A caller gives a constant, so that the code of the others is left out.
+const WITH_SHARP_LAMPS = 0u;
+const ON_FACES = 1u;
+// For glass and water, which have no faces in it.
+const FROM_AIR = 2u;
+
+fn bouncedReach(point: BlockPoint, way: u32) -> Reach {
   var reach = reachOfFace(floodAt(point));
-  let normal = faceNormal(faceOf(point));
-  // A plant takes the light of the ground under it.
-  let depth = select(point.local - normal / 512.0, point.low - normal, (point.bits & QUAD_CROSSED) != 0u);
-  let within = select(inFrontOf(point), depth, normal != vec3f());
-  reach.bounced = bounceOnFace(bounceIndex, bounceLight, point.meshOrigin + vec3i(floor(within)), fract(within), faceOf(point));
   reach.fill = 0.0;
+  let normal = faceNormal(faceOf(point));
+  if way == FROM_AIR {
+    reach.bounced = bounceInAir(bounceIndex, bounceLight, view.origin, positionOf(point) + normal * AIR_LIFT, normal);
+    return reach;
+  }
+  // A plant takes the light of the ground under it.
+  let depth = select(point.local - normal / 512.0, floor(point.low) + vec3f(0.5, -1.0 / 512.0, 0.5), (point.bits & QUAD_CROSSED) != 0u);
+  let within = select(inFrontOf(point), depth, normal != vec3f());
+  let cell = point.meshOrigin + vec3i(floor(within));
+  let isSharp = way == WITH_SHARP_LAMPS && has(SHARP_LAMPS_TERM);
+  let blend = bounceBlend(bounceIndex, bounceLight, cell, fract(within), faceOf(point), select(BOUNCE_QUARTERS, BOUNCE_SOFT_QUARTERS, isSharp));
+  reach.bounced = blend.sample;
+  if isSharp && blend.sample.known > 0.0 {
+    reach.bounced.lamps += sharpLampsAt(blend, cell, fract(within), normal);
+  }
   return reach;
 }
 
@@ -86,7 +106,7 @@ fn meshReach(point: BlockPoint) -> Reach {
   return reach;
 }
 
-fn reachOf(point: BlockPoint) -> Reach {
+fn reachOf(point: BlockPoint, way: u32) -> Reach {
   if MODE == 0u {
     return faceReach(point);
   }
@@ -97,7 +117,7 @@ fn reachOf(point: BlockPoint) -> Reach {
     return vertexReach(point);
   }
   if MODE == 4u {
-    return bouncedReach(point);
+    return bouncedReach(point, way);
   }
   return reachOfFace(floodAt(point));
 }

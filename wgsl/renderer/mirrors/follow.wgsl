@@ -11,7 +11,7 @@ import package::renderer::mirrors::leg::{land, Landing, nextLeg, PathLeg};
 import package::renderer::mirrors::scatter::{mirrored, scattered};
 import package::renderer::mirrors::texels::layer;
 import package::renderer::mirrors::things::thingAlong;
-import package::renderer::modes::reachOf;
+import package::renderer::modes::{ON_FACES, reachOf};
 import package::renderer::shading::air::{hazeColor, hazeShare, presenceAt};
 import package::renderer::shading::fog::{fogColor, fogShare};
 import package::renderer::shading::model_boxes::ON_BLOCK;
@@ -197,7 +197,7 @@ fn follow(first: Path, startsAtSurface: bool, seed: u32) -> vec4f {
   }
   if hasLanded {
     let surface = landing.surface;
-    let light = sceneLight(surface, reachOf(landing.point), true, ON_BLOCK);
+    let light = sceneLight(surface, reachOf(landing.point, ON_FACES), true, ON_BLOCK);
     // What would be seen through the last surface is guessed as its mirror image is.
     color += path.weight * (shade(surface, light).rgb + (1.0 - surface.alpha) * (1.0 - surface.mirrorShare) * light[1]);
   }

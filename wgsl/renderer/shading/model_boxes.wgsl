@@ -1,7 +1,7 @@
 // Models as oriented boxes: their shadows from moving lights, and the dark just under them.
 
 import package::grid::penumbra::{traceClearance, tracePenumbra};
-import package::renderer::environment::{CONTACT_SIDE, CONTACT_SQUARE, contactRuns, ModelBox, modelBoxes};
+import package::renderer::environment::{boxRuns, CONTACT_SIDE, CONTACT_SQUARE, LAMP_SIDE, LAMP_SQUARE, ModelBox, modelBoxes};
 
 // What a moving light falls on.
 const ON_BLOCK = 0u;
@@ -66,14 +66,24 @@ fn visibilityPastModels(start: vec3f, toLight: vec3f, radius: f32, run: vec2u, i
   return visibility;
 }
 
-// The share of the ambient light that models leave on a block. Positions are from the view's origin.
+// The first of a square's boxes, and the one after its last. Positions here are from the view's origin.
+fn boxesInSquare(position: vec3f, side: u32, width: f32, firstPlace: u32) -> vec2u {
+  let square = vec2u(vec2i(floor(position.xz / width)) + i32(side / 2u));
+  let place = firstPlace + square.x + side * square.y;
+  // Bits 0-7: their number; 8-31: the first.
+  let run = select(0u, boxRuns[place / 4u][place % 4u], all(square < vec2u(side)));
+  return vec2u(run >> 8u, (run >> 8u) + (run & 255u));
+}
+
+fn boxesNearLamp(position: vec3f) -> vec2u {
+  return boxesInSquare(position, LAMP_SIDE, LAMP_SQUARE, CONTACT_SIDE * CONTACT_SIDE);
+}
+
+// The share of the ambient light that models leave on a block.
 fn contactOcclusion(position: vec3f, normal: vec3f) -> f32 {
-  let square = vec2u(vec2i(floor(position.xz / CONTACT_SQUARE)) + i32(CONTACT_SIDE / 2u));
-  let place = square.x + CONTACT_SIDE * square.y;
-  // Bits 0-7: the number of the square's boxes; 8-31: the first.
-  let run = select(0u, contactRuns[place / 4u][place % 4u], all(square < vec2u(CONTACT_SIDE)) && normal.y > 0.0);
+  let run = select(vec2u(), boxesInSquare(position, CONTACT_SIDE, CONTACT_SQUARE, 0u), normal.y > 0.0);
   var light = 1.0;
-  for (var at = run >> 8u; at < (run >> 8u) + (run & 255u); at++) {
+  for (var at = run.x; at < run.y; at++) {
     let box = modelBoxes[at];
     let gap = length(max(abs(inBoxAxes(box, position - box.centre)) - box.half, vec3f()));
     let nearness = saturate(1.0 - gap / box.reach);

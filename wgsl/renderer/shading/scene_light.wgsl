@@ -1,5 +1,6 @@
 // All the light on a solid surface in the renderer's scene, shadows included.
 
+import package::core::color::luminance;
 import package::flood::sample::floodSample;
 import package::gpu::view::view;
 import package::renderer::environment::{AMBIENT_TERM, BOUNCED_TERM, CASCADES, CAUSTICS_TERM, comparing, CONTACT_TERM, environment, FINE_DETAIL_TERM, FLASH_TERM, FOG_TERM, has, KEY_TERM, light, lightWindow, MOVING_LIGHTS_TERM, NO_SKY_TERM, PENUMBRA_TERM, presentFlash, shadowDepths, shadowFrames, shadowTints, sky, TINT_TERM, tintSampler};
@@ -114,6 +115,11 @@ fn sunlitShare(reach: Reach) -> f32 {
   return max(reach.isOpen, saturate(reach.bounced.sky.g / LEAST_SUNLIT_SKY) * reach.bounced.known);
 }
 
+// What the clouds spread of a flash comes in as the sky's own light does, bounces included.
+fn flashSpreadOf(reach: Reach) -> f32 {
+  return mix(reach.sky, luminance(reach.bounced.sky), reach.bounced.known);
+}
+
 // Without `takesShadows`, nothing stands between the surface and the sun. `receiver` is ON_BLOCK, ON_MODEL or ON_HELD.
 fn sceneLight(surface: Surface, reach: Reach, takesShadows: bool, receiver: u32) -> Light {
   var shadowed = surface;
@@ -126,7 +132,7 @@ fn sceneLight(surface: Surface, reach: Reach, takesShadows: bool, receiver: u32)
   }
   var light = ambientLight(surface, reach) * contact;
   if has(FLASH_TERM) {
-    light += flashTerm(surface, presentFlash(), reach.sky, select(1.0, flashVisibility(shadowed, reach), takesShadows));
+    light += flashTerm(surface, presentFlash(), flashSpreadOf(reach), select(1.0, flashVisibility(shadowed, reach), takesShadows));
   }
   // No picture holds the sun or a moving light at its true brightness, so their glints stay.
   light[1] *= 1.0 - surface.mirrorKnown;

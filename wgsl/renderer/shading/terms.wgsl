@@ -1,7 +1,7 @@
 // The light terms, and `shade`. Blocks, particles, the meter and the three.js nodes each add up the terms they take.
 
 import package::bounce::sample::BounceSample;
-import package::core::falloff::pointFacing;
+import package::core::falloff::{POINT_LIGHT, pointFacing};
 import package::renderer::shading::surface::Surface;
 import package::sky::light::{skyAmbient, skyHorizon, SkyLight};
 
@@ -22,8 +22,6 @@ struct Flash {
 
 // The radiance of a white surface at lamp level 15.
 const LAMP_LIGHT = 0.9;
-// Makes a light of intensity 1 about as bright as that.
-const POINT_LIGHT = 1.035;
 // What a mirror shows of a lamplit room, beside a white surface there.
 const LAMPLIT_SURROUNDINGS = 0.5;
 // What neighbouring surfaces pass on, as a share of the sky's light.
