@@ -1,7 +1,8 @@
-import { Clock, Renderer, Weather, type Model } from 'fulgur';
+import { Clock, Renderer, Weather, type LightingMode, type Model } from 'fulgur';
 import { addQualityControl, addTimeControl, addWeatherControl } from '../shell/controls.js';
 import { element } from '../shell/dom.js';
 import { addFlashControl, reducedMotion } from '../shell/flashes.js';
+import { LightingSwitch } from '../shell/lighting-switch.js';
 import { Shell } from '../shell/shell.js';
 import { clamp } from '../shell/space.js';
 import { airAt } from './cavern-air.js';
@@ -26,14 +27,21 @@ const counts = element(shell.header, 'p', { id: 'counts' });
 const game = new Game(shell.say);
 const { player } = game;
 const takeSpells = addInput(shell, game, HOTBAR, palette());
-const settings = { frozen: reducedMotion.matches, timed: false };
+const settings = {
+  frozen: reducedMotion.matches,
+  timed: false,
+  isDayPassing: false,
+  lighting: 'flood' as LightingMode,
+};
 // The sun shines up the street, from over the lake.
 const clock = new Clock({ time: '16:20', heading: 75 });
 const weather = new Weather();
 let landscape: Landscape | undefined;
 
 addTimeControl(shell.gui, clock);
+shell.gui.add(settings, 'isDayPassing').name('The day passes');
 addWeatherControl(shell.gui, weather, settings);
+shell.gui.add(settings, 'lighting', ['flood', 'bounced']).name('Lighting');
 shell.gui.add(game.torch, 'isHeld').name('Torch').listen();
 shell.gui.add(player.body, 'isFlying').name('Fly').listen();
 shell.gui.add(player, 'flyingSpeed', 4, 100, 1).name('Flying speed');
@@ -62,13 +70,18 @@ shell.run(async ({ device, format, isSoftware }) => {
   await game.enter(land);
   const { world, bounds, horizon } = land;
   const options = { world, bounds, format, meshes: land.meshSource(), quality: qualityOn(isSoftware) };
-  const renderer = await Renderer.create(device, options);
+  // A software adapter takes as long to draw a frame as to cast a million rays.
+  const bounce = isSoftware ? { raysPerFace: 96, raysPerFrame: 2 ** 21 } : {};
+  const renderer = await Renderer.create(device, { ...options, lighting: settings.lighting, bounce });
+  const lighting = new LightingSwitch(shell, renderer, [settings.lighting]);
   const made = new Map<Look, Model>();
   const modelOf = (look: Look): Model => made.get(look) ?? made.set(look, renderer.createModel(look)).get(look)!;
   return {
     frame({ encoder, target, timer, elapsed }) {
       const spells = takeSpells();
+      lighting.follow([settings.lighting]);
       game.advance(spells, { elapsed, frozen: settings.frozen, ...safety });
+      clock.advance(settings.frozen || !settings.isDayPassing ? 0 : elapsed);
       weather.advance(settings.frozen ? 0 : elapsed);
       const { figures, lights } = game.show(target.width, target.height);
       const models = figures.map(({ look, ...placement }) => ({ model: modelOf(look), ...placement }));
@@ -80,8 +93,11 @@ shell.run(async ({ device, format, isSoftware }) => {
       const mebibytes = (renderer.byteLength / 2 ** 20).toFixed(1);
       counts.textContent = `At ${place}: ${land.columnCount} columns, ${mebibytes} MiB on the GPU.`;
       const isSteered = spells.some(({ steering }) => Object.values(steering).some(Boolean));
-      return !settings.frozen || game.isMoving || isSteered;
+      return !settings.frozen || game.isMoving || isSteered || lighting.isBusy;
     },
-    destroy: () => renderer.destroy(),
+    destroy() {
+      lighting.stop();
+      renderer.destroy();
+    },
   };
 });

@@ -1,9 +1,10 @@
 import { Clock, LIGHTING_MODES, Renderer, type LightingMode, type RayLight } from 'fulgur';
 import { CameraRig } from '../shell/camera-rig.js';
 import { addCameraControls, addQualityControl, addUndoControls } from '../shell/controls.js';
-import { element, messageOf } from '../shell/dom.js';
+import { element } from '../shell/dom.js';
 import { PLACEABLE, placeAt, removeAt } from '../shell/editing.js';
 import { History } from '../shell/history.js';
+import { LightingSwitch } from '../shell/lighting-switch.js';
 import { Shell } from '../shell/shell.js';
 import { createAtlasView } from './atlas-view.js';
 import { hallScene } from './hall.js';
@@ -112,7 +113,7 @@ shell.run(async ({ device, format, isSoftware }) => {
     softSamples: isSoftware ? 6 : 16,
     atlasSize: 272 * Math.ceil(0.8 + settings.texelsPerBlock / 2),
   };
-  let modes = [settings.left, settings.right];
+  const modes = [settings.left, settings.right];
   const quality = qualityOn(isSoftware);
   // A software adapter takes as long to draw a frame as to cast millions of rays.
   const bounce = isSoftware ? { raysPerFace: 128, raysPerFrame: 2 ** 21 } : {};
@@ -120,23 +121,12 @@ shell.run(async ({ device, format, isSoftware }) => {
   const renderer = await Renderer.create(device, { world, bounds, format, quality, lighting: modes[0], rays, bounce });
   await renderer.setLighting(modes[0], modes[1]);
   const drawAtlas = await createAtlasView(device, format);
-  let isDestroyed = false;
-  let switchesUnderWay = 0;
-  // Called by the frame and not by the lists, which can be used while there is no renderer.
-  const followModes = (): void => {
-    if (modes[0] === settings.left && modes[1] === settings.right) return;
-    modes = [settings.left, settings.right];
-    switchesUnderWay++;
-    renderer
-      .setLighting(modes[0], modes[1])
-      .catch((error: unknown) => isDestroyed || shell.say(messageOf(error)))
-      .finally(() => switchesUnderWay--);
-  };
+  const lighting = new LightingSwitch(shell, renderer, modes);
   return {
     frame({ encoder, target, timer, elapsed }) {
       const isFlying = rig.update(elapsed);
       const [{ markRecast, showAtlas, left, right }, split] = [settings, slider.valueAsNumber];
-      followModes();
+      lighting.follow([left, right]);
       clock.hours = sun.valueAsNumber;
       renderer.encode(encoder, { target, camera: rig.camera, clock, elapsed, split, markRecast, shafts: 1 }, timer);
       const light = renderer.rays;
@@ -146,10 +136,10 @@ shell.run(async ({ device, format, isSoftware }) => {
       cast.hidden = !light;
       slider.hidden = divider.hidden = left === right || showAtlas;
       divider.style.left = `${100 * split}%`;
-      return isFlying || switchesUnderWay > 0 || renderer.bounce?.settled === false;
+      return isFlying || lighting.isBusy;
     },
     destroy() {
-      isDestroyed = true;
+      lighting.stop();
       renderer.destroy();
     },
   };
