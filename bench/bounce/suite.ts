@@ -1,7 +1,8 @@
-// Bounced light: the village until it has settled, and the race to an error of 5% against a path tracer.
+// Bounced light: the race to an error of 5% against a path tracer, and what it costs to follow a world that changes.
 import { BouncedLight } from 'fulgur';
-import { villageScene } from 'fulgur/terrain';
 import type { Bench, Figure, Row, SuiteResult } from '../harness.js';
+import { encodeFigures } from './encodes.js';
+import { followingFigures } from './following.js';
 import { createPathTracer } from './path-tracer.js';
 import { errorOf, loadScene, SCENE_NAMES, type TracedScene } from './scenes.js';
 
@@ -10,14 +11,12 @@ const WANTED_ERROR = 0.05;
 const STEP = 1.2;
 const MOST_SAMPLES = 4096;
 
-function settle(device: GPUDevice, bounce: BouncedLight): number {
-  let frames = 0;
-  for (; !bounce.settled; frames++) {
+function settle(device: GPUDevice, bounce: BouncedLight): void {
+  while (!bounce.settled) {
     const encoder = device.createCommandEncoder();
     bounce.encode(encoder);
     device.queue.submit([encoder.finish()]);
   }
-  return frames;
 }
 
 async function leastSamples(
@@ -59,34 +58,9 @@ async function race(bench: Bench, name: string): Promise<{ rows: Row[]; error: n
   return { rows, error };
 }
 
-async function settleVillage(bench: Bench): Promise<{ row: Row; figures: Figure[] }> {
-  const bounce = await BouncedLight.create(bench.device, villageScene());
-  bounce.set({ sky: [0.18, 0.25, 0.4], sun: { direction: [0.5, 0.6, 0.3], color: [1, 0.92, 0.8] } });
-  let frames = 0;
-  const work = async (): Promise<void> => {
-    bounce.invalidate();
-    frames = settle(bench.device, bounce);
-    await bench.device.queue.onSubmittedWorkDone();
-  };
-  const row = await bench.cpu('The village, until it has settled', work, {
-    isPeer: false,
-    samples: 1,
-    warmUps: Number(bench.isHardware),
-  });
-  const [{ faces, rays }, { byteLength }] = [await bounce.readCounts(), bounce];
-  bounce.destroy();
-  return {
-    row,
-    figures: [
-      { name: 'Village: faces and sides of probes', value: faces, unit: '' },
-      { name: 'Village: rays a second, at least', value: rays / row.milliseconds / 1000, unit: 'million' },
-      { name: 'Village: frames to settle', value: frames, unit: '' },
-      { name: 'Village: GPU memory, its grid included', value: byteLength / 2 ** 20, unit: 'MiB' },
-    ],
-  };
-}
-
 export async function bounceSuite(bench: Bench): Promise<SuiteResult> {
+  // First, so that no code is warm.
+  const encodes = await encodeFigures(bench);
   const [rows, figures]: [Row[], Figure[]] = [[], []];
   for (const name of SCENE_NAMES) {
     const raced = await race(bench, name);
@@ -101,10 +75,9 @@ export async function bounceSuite(bench: Bench): Promise<SuiteResult> {
     unit: '×',
     atLeast: 10,
   });
-  const village = await settleVillage(bench);
   return {
-    workload: 'four path-traced scenes, and the village',
-    rows: [...rows, village.row],
-    figures: [...figures, ...village.figures],
+    workload: 'four path-traced scenes, the village and the caves',
+    rows,
+    figures: [...figures, ...(await followingFigures(bench)), ...encodes],
   };
 }
