@@ -18,6 +18,8 @@ const SPARE_BYTES = 3 * 2 ** 20;
 const SPARE_SHARE = 0.02;
 /** More than any one brick has. */
 const LEAST_FACES = 4096;
+/** Of the faces: what is kept free, so that an edit need not wait for a chunk to be let go. */
+const EDIT_ROOM = { share: 1 / 8, most: 4096 };
 const PADDED_CELLS = 1000;
 
 /** No window is 256 bricks wide. */
@@ -83,7 +85,9 @@ export class HeldBricks {
   /** Undefined if there is no room for it. */
   add(origin: Vec3): Brick | undefined {
     const brick = new Brick(origin);
-    if (!this.#fill(brick, readBrick(this.#world, origin))) return undefined;
+    const { mostFaces } = this;
+    const forEdits = Math.min(EDIT_ROOM.share * mostFaces, EDIT_ROOM.most);
+    if (!this.#fill(brick, readBrick(this.#world, origin), mostFaces - forEdits)) return undefined;
     this.#all.set(keyOf(origin[0], origin[1], origin[2]), brick);
     return brick;
   }
@@ -95,7 +99,7 @@ export class HeldBricks {
       this.#measureOpenness(brick);
       return undefined;
     }
-    return this.#fill(brick, ids) && changeBetween(before, ids, brick.origin, this.#surfaces.blocks);
+    return this.#fill(brick, ids, this.mostFaces) && changeBetween(before, ids, brick.origin, this.#surfaces.blocks);
   }
 
   /** It is found no more, and keeps its room until it is released. */
@@ -117,13 +121,13 @@ export class HeldBricks {
     this.index.layOut(window, this.lit);
   }
 
-  #fill(brick: Brick, ids: Uint16Array | number): boolean {
+  #fill(brick: Brick, ids: Uint16Array | number, mostFaces: number): boolean {
     const { blocks } = this.#surfaces;
     const before = brick.contents;
     let padded = typeof ids === 'number' ? undefined : ids;
     if (typeof ids === 'number' && !blocks[ids].isPlain) padded = new Uint16Array(PADDED_CELLS).fill(ids);
     const scan = padded && scanBrick(padded, brick.origin, this.#surfaces);
-    if ((scan || before) && !this.index.replace(brick, scan, this.mostFaces)) return false;
+    if ((scan || before) && !this.index.replace(brick, scan, mostFaces)) return false;
     for (const emitter of before?.emitters ?? []) this.emitters.remove(emitter);
     for (const emitter of scan?.contents.emitters ?? []) this.emitters.add(emitter);
     if (brick.faceCount > 0) this.lit.add(brick);

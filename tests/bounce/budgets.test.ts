@@ -90,6 +90,11 @@ test('a window with too many faces is held around the viewer, fades out at the r
   }
   grid.destroy();
 
+  world.setBlock([505, 1, 40], 4);
+  encode(bounce);
+  expect(meanOf(await bounce.readFaces([{ cell: [506, 0, 40], face: '+y' }])), 'the next frame').toBeGreaterThan(1.05);
+  world.setBlock([505, 1, 40], 0);
+
   // Where the memory is full, what is built takes the room of what is farthest.
   forEachCell({ origin: [480, 1, 16], size: [16, 6, 32] }, (x, y, z) => world.setBlock([x, y, z], (x + y + z) & 1));
   const built = exposedFaces(world, { origin: [480, 5, 16], size: [16, 3, 32] }).filter(({ face }) => face === '+y');
