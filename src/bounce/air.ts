@@ -1,15 +1,14 @@
 // How the cells of a brick that let any light through hang together. A change of the light can only travel along these.
-import { countBits } from '../core/scalar.js';
+import { clamp, countBits } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
 import type { ColumnHeights } from '../world/column-heights.js';
 import { AXIS_SHIFTS, BIT_STEPS, CELLS, ID_STEPS, paddedAt } from './cells.js';
 import { BRICK_SIDE } from './options.js';
-import type { Surfaces } from './surfaces.js';
+import { ALL_CLOSED, type Surfaces } from './surfaces.js';
 
 /** Any more in one brick count as the last. */
 const MOST_REGIONS = 16;
 export const NO_REGION = 255;
-const ALL_CLOSED = 63;
 
 export interface AirRegion {
   /** Two words for each side of the brick: the cells by which it goes on into the next one. */
@@ -108,7 +107,7 @@ export function openSharesOf({ regions, labels }: BrickAir, origin: Vec3, height
     const roof = heights.at(origin[0] + (column & 7), origin[2] + (column >> 3)) - origin[1];
     if (!labels) {
       all[0] += BRICK_SIDE;
-      open[0] += BRICK_SIDE - Math.min(Math.max(roof, 0), BRICK_SIDE);
+      open[0] += BRICK_SIDE - clamp(roof, 0, BRICK_SIDE);
       continue;
     }
     for (let y = 0; y < BRICK_SIDE; y++) {

@@ -26,7 +26,7 @@ const PADDED_CELLS = 1000;
 const keyOf = (x: number, y: number, z: number): number =>
   ((x >> 3) & 255) | (((y >> 3) & 255) << 8) | (((z >> 3) & 255) << 16);
 
-function isSame(a: Uint16Array | number | undefined, b: Uint16Array | number): boolean {
+function isSame(a: Uint16Array | number, b: Uint16Array | number): boolean {
   if (typeof a !== 'object' || typeof b !== 'object') return a === b;
   for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
   return true;

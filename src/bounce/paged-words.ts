@@ -8,8 +8,7 @@ const GROWTH = 1.25;
 export class PagedWords {
   words = new Uint32Array(PAGE_WORDS);
   floats = new Float32Array(this.words.buffer);
-  /** Its reader empties this. */
-  readonly changedPages = new Set<number>();
+  readonly #changedPages = new Set<number>();
 
   /** To be called before some words are written. It may replace the arrays. */
   touch(first: number, count: number): void {
@@ -20,18 +19,18 @@ export class PagedWords {
       this.words.set(before);
       this.floats = new Float32Array(this.words.buffer);
     }
-    for (let page = Math.floor(first / PAGE_WORDS); page * PAGE_WORDS < end; page++) this.changedPages.add(page);
+    for (let page = Math.floor(first / PAGE_WORDS); page * PAGE_WORDS < end; page++) this.#changedPages.add(page);
   }
 
   /** The changed pages as runs of a first page and a count. They then count as sent. */
   takeChanges(): [first: number, count: number][] {
     const runs: [number, number][] = [];
-    for (const page of Int32Array.from(this.changedPages).sort()) {
+    for (const page of Int32Array.from(this.#changedPages).sort()) {
       const last = runs.at(-1);
       if (last && last[0] + last[1] === page) last[1]++;
       else runs.push([page, 1]);
     }
-    this.changedPages.clear();
+    this.#changedPages.clear();
     return runs;
   }
 }

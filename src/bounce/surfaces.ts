@@ -15,6 +15,9 @@ import { brightnessOf } from './emitter-tree.js';
 const MAX_ALBEDO = 0.95;
 const { BULB_SIDE } = constants;
 
+/** The `closedFaces` of a solid block. */
+export const ALL_CLOSED = 0b111111;
+
 export interface Surfaces {
   /** Whether it does anything to a ray. */
   readonly isMatter: boolean;
@@ -91,7 +94,7 @@ function surfacesOf(block: Block, { isMatter, isSolid }: Optics, id: number, tab
   return {
     isMatter,
     isPlain: !showsFaces && !emission.bulb,
-    closedFaces: isSolid ? 2 ** FACES.length - 1 : closed,
+    closedFaces: isSolid ? ALL_CLOSED : closed,
     faces: isLit ? faces : undefined,
     albedo: isLit ? Math.max(...albedos.flat()) : 0,
     ...emission,
