@@ -7,6 +7,8 @@ import { median, type Bench, type Figure } from '../harness.js';
 import { caves } from './caves.js';
 
 const REPEATS = 5;
+/** An event counts as the longest of this many encodes, since its work may be spread over them. */
+const FIRST_FRAMES = 16;
 
 export async function encodeFigures(bench: Bench): Promise<Figure[]> {
   await bench.announce('The main thread, in the caves');
@@ -17,12 +19,14 @@ export async function encodeFigures(bench: Bench): Promise<Figure[]> {
   const timesAfter = async (event: () => void): Promise<number[]> => {
     const times: number[] = [];
     event();
-    do {
+    for (let isSettled = false; !isSettled;) {
       await bench.submit(() => {});
       const [encoder, start] = [bench.device.createCommandEncoder(), performance.now()];
       bounce.encode(encoder);
+      // It takes note of changes too.
+      isSettled = bounce.settled;
       times.push(performance.now() - start);
-    } while (!bounce.settled);
+    }
     return times;
   };
   const first = await timesAfter(() => bounce.set(state));
@@ -34,11 +38,11 @@ export async function encodeFigures(bench: Bench): Promise<Figure[]> {
   bounce.destroy();
 
   const all = [first, ...torches, ...moves].flat().sort((a, b) => a - b);
-  const firstOf = (runs: number[][]): number => median(runs.map(([time]) => time));
+  const startOf = (runs: number[][]): number => median(runs.map((times) => Math.max(...times.slice(0, FIRST_FRAMES))));
   return Object.entries({
     'the first frame': first[0],
-    'a torch among 8,000 lamps': firstOf(torches),
-    'a move by 32': firstOf(moves),
+    'a torch among 8,000 lamps': startOf(torches),
+    'a move by 32': startOf(moves),
     [`99 in 100 of all ${all.length.toLocaleString('en')}`]: all[Math.floor(0.99 * all.length)],
     'the longest': all.at(-1)!,
   }).map(([name, value]) => ({ name: `An encode: ${name}`, value, unit: 'ms', atMost: 4 }));

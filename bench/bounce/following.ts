@@ -208,43 +208,44 @@ async function inCaves(bench: Bench): Promise<Figure[]> {
   return figures;
 }
 
-/** A software adapter plays the morning's first minutes, in which the light changes fastest, and in the middle of the village. */
+/** A software adapter plays only these stretches, by the sun's angle at their start. The light changes fastest at both ends. */
+const STRETCHES = {
+  hardware: [{ angle: 0.15, seconds: 540 }],
+  software: [0.15, 1.55, 2.95].map((angle) => ({ angle, seconds: 8 })),
+};
+
+/** In the middle of the village. */
 async function throughADay(bench: Bench): Promise<Figure[]> {
   await bench.announce('A day of building');
   const bounds = { origin: [-48, 8, -32], size: [96, 56, 96] };
   const [world, pick, focus] = [landOf(bounds), picker(25), add(STREET, [0, 2, 0])];
-  const [seconds, checks] = bench.isHardware ? [540, 18] : [24, 3];
-  const stateAt = (frame: number): BounceState => {
-    const angle = 0.15 + SUN_SPEED * frame;
-    return {
-      ...DAY,
-      focus,
-      sun: { ...DAY.sun, direction: [Math.cos(angle), 0.8 * Math.sin(angle), 0.6 * Math.sin(angle)] },
-    };
-  };
-  const run = await Run.create(bench, world, bounds, stateAt(0));
-  await run.settle();
   const kinds = ['planks', 'planks', 'stone', 'glass', 'torch', 'air'].map((name) => world.idOf(name));
-  let worst = 0;
-  for (let second = 1; second <= seconds; second++) {
-    world.setBlock(add(STREET, [pick(9) - 4, pick(4), pick(9) - 4]), kinds[pick(kinds.length)]);
-    const isChecked = second % (seconds / checks) === 0;
-    // It is read a sixth of a second after an edit.
-    const frames = isChecked ? 10 : 60;
-    for (let frame = 60 * second; frame < 60 * second + frames; frame++) {
-      run.bounce.set(stateAt(frame));
-      await run.frames(1);
-    }
-    if (!isChecked) continue;
+  const stateAt = (angle: number): BounceState => ({
+    ...DAY,
+    focus,
+    sun: { ...DAY.sun, direction: [Math.cos(angle), 0.8 * Math.sin(angle), 0.6 * Math.sin(angle)] },
+  });
+  const run = await Run.create(bench, world, bounds, {});
+  const errorAt = async (angle: number): Promise<number> => {
     const faces = facesAround(world, bounds, focus, NEAR).filter(({ cell }) => distance(cell, focus) < NEAR);
-    const got = await run.bounce.readFaces(faces);
-    worst = Math.max(
-      worst,
-      errorOf(got, await freshLight(bench, world, bounds, stateAt(60 * second + frames - 1), faces)),
-    );
+    return errorOf(await run.bounce.readFaces(faces), await freshLight(bench, world, bounds, stateAt(angle), faces));
+  };
+  let [worst, played] = [0, 0];
+  for (const { angle, seconds } of STRETCHES[bench.isHardware ? 'hardware' : 'software']) {
+    run.bounce.set(stateAt(angle));
+    await run.settle();
+    for (let frame = 0; frame < 60 * seconds; frame++) {
+      if (frame % 60 === 0) world.setBlock(add(STREET, [pick(9) - 4, pick(4), pick(9) - 4]), kinds[pick(kinds.length)]);
+      run.bounce.set(stateAt(angle + SUN_SPEED * frame));
+      await run.frames(1);
+      // A sixth of a second after an edit.
+      const isChecked = frame % (60 * Math.min(seconds, 30)) === 60 * 7 + 9;
+      if (isChecked) worst = Math.max(worst, await errorAt(angle + SUN_SPEED * frame));
+    }
+    played += seconds;
   }
   run.bounce.destroy();
-  return [percent(`A day with an edit each second, for ${seconds} s: the worst error within ${NEAR} cells`, worst, 5)];
+  return [percent(`A day with an edit each second, ${played} s of it: the worst error within ${NEAR} cells`, worst, 5)];
 }
 
 export async function followingFigures(bench: Bench): Promise<Figure[]> {

@@ -9,6 +9,7 @@ import { recordOrUndo } from '../gpu/recording.js';
 import { buildPart, checkDevice, type Resources } from '../gpu/resources.js';
 import { TraceLayer } from '../grid/trace-layer.js';
 import { Grid } from '../grid/grid.js';
+import { UNLIMITED } from '../grid/upload-queue.js';
 import { checkVolumeFits } from '../grid/volume.js';
 import { numbersOf, totalsOf, type BlockFace } from './face-values.js';
 import {
@@ -23,6 +24,7 @@ import {
 } from './options.js';
 import { BouncePlanner } from './planner.js';
 import { PaceTimer, RayPace } from './ray-pace.js';
+import { rehearse } from './rehearsal.js';
 import { BounceSolver, createBouncePipelines, LANES } from './solver.js';
 import { maxFacesOn } from './storage.js';
 
@@ -55,7 +57,9 @@ export class BouncedLight {
     const settings = checkBounceOptions(options, isSoftware);
     return buildPart(device, 'BouncedLight', async (resources) => {
       checkVolumeFits(device, settings.bounds, BRICK_SIDE);
-      const pipelines = await createBouncePipelines(device, LANES[isSoftware ? 'software' : 'hardware']);
+      const compiling = createBouncePipelines(device, LANES[isSoftware ? 'software' : 'hardware']);
+      rehearse(settings);
+      const pipelines = await compiling;
       const cells = (grid ?? new Grid(resources, settings)).layer(TraceLayer);
       await cells.widen(BRICK_SIDE);
       const solver = new BounceSolver(resources, { pipelines, cells });
@@ -72,7 +76,8 @@ export class BouncedLight {
     if (millisecondsPerFrame < Infinity && device.features.has('timestamp-query'))
       this.#timer = new PaceTimer(resources, new RayPace(raysPerFrame, millisecondsPerFrame));
     // Here, so that the first frame has only its own work.
-    solver.follow(this.#planner);
+    solver.followBlocks(this.#planner, UNLIMITED);
+    solver.followRoofs(this.#planner);
   }
 
   get bounds(): Box {
@@ -138,8 +143,10 @@ export class BouncedLight {
     this.#resources.checkAlive();
     checkEncoding(encoder, timer);
     recordOrUndo(this, () => {
+      const hasTime = this.#planner.allowance();
+      if (!this.#solver.followBlocks(this.#planner, hasTime)) return;
       const pacer = this.#planner.isForStill ? undefined : this.#timer;
-      const plan = this.#planner.plan(pacer?.pace.rays ?? this.#settings.raysPerFrame);
+      const plan = this.#planner.plan(pacer?.pace.rays ?? this.#settings.raysPerFrame, hasTime);
       if (!plan) return;
       this.#solver.upload(this.#planner, plan);
       if (plan.steps.length === 0) return;

@@ -10,6 +10,7 @@ import {
   isSameBox,
   NOWHERE,
   splitBox,
+  squaredGapOf,
   tilesOf,
   type Box,
 } from '../core/box.js';
@@ -48,12 +49,6 @@ interface HeldChunk {
 
 const isWhole = ({ box: { size }, bricks }: HeldChunk): boolean =>
   bricks.length * BRICK_SIDE ** 3 === size[0] * size[1] * size[2];
-
-function awayFrom({ origin, size }: Box, point: Vec3): number {
-  const gapAlong = (axis: number): number =>
-    Math.max(origin[axis] - point[axis], point[axis] - origin[axis] - size[axis], 0);
-  return Math.hypot(gapAlong(0), gapAlong(1), gapAlong(2));
-}
 
 export class BrickWindow {
   readonly held: HeldBricks;
@@ -149,7 +144,7 @@ export class BrickWindow {
     let count = 0;
     for (const brick of bricks) {
       if (count >= least && !hasTime()) break;
-      const change = brick.ids === undefined ? undefined : this.held.rescan(brick);
+      const change = brick.isHeld ? this.held.rescan(brick) : undefined;
       if (change === false) {
         this.#evict(this.#farthest()!);
         return false;
@@ -274,7 +269,7 @@ export class BrickWindow {
     let left: Change | undefined;
     const kept: Brick[] = [];
     for (const brick of chunk.bricks) {
-      if (boxContains(window, { origin: brick.origin, size: BRICK_SIZE })) {
+      if (boxContains(window, brick)) {
         kept.push(brick);
         continue;
       }
@@ -289,7 +284,7 @@ export class BrickWindow {
 
   #rank(anchor: Vec3): void {
     this.anchor = anchor;
-    for (const chunk of this.#chunks.values()) chunk.away = awayFrom(chunk.box, anchor);
+    for (const chunk of this.#chunks.values()) chunk.away = Math.sqrt(squaredGapOf(chunk.box, anchor));
     this.#isFull = false;
     this.#listWaiting();
   }

@@ -1,6 +1,6 @@
 // A cube of 8³ cells: the unit in which faces are held, doubted and solved.
 import { constants } from '../../wgsl/bounce/field.wgsl';
-import { forEachCell, intersectBoxes, type Box } from '../core/box.js';
+import { forEachCell, intersectBoxes, squaredGapOf, type Box } from '../core/box.js';
 import type { Vec3 } from '../core/vector.js';
 import { NO_AIR, NO_REGION, type BrickAir } from './air.js';
 import { bitOf } from './cells.js';
@@ -28,6 +28,7 @@ export interface Task {
 
 export class Brick {
   readonly origin: Vec3;
+  readonly size = BRICK_SIZE;
   /** Of its cells and one more all round, or one id for them all. Undefined until it is scanned, and once it is let go. */
   ids: Uint16Array | number | undefined = undefined;
   /** Undefined while it has no face and no emitter. */
@@ -72,31 +73,24 @@ export class Brick {
     return this.contents?.names.length ?? 0;
   }
 
-  /** The distance from a point to its nearest one. */
-  awayFrom(point: Vec3): number {
-    let squared = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      const gap = Math.max(this.origin[axis] - point[axis], point[axis] - this.origin[axis] - BRICK_SIDE, 0);
-      squared += gap * gap;
-    }
-    return Math.sqrt(squared);
+  /** From its first scan until it is let go. */
+  get isHeld(): boolean {
+    return this.ids !== undefined;
   }
 
-  /** The square of the least distance to a box. */
-  squaredGapTo({ origin, size }: Box): number {
-    let squared = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      const offset = this.origin[axis] - origin[axis];
-      const gap = Math.max(offset - size[axis], -offset - BRICK_SIDE, 0);
-      squared += gap * gap;
-    }
-    return squared;
+  /** The distance from a point to its nearest one. */
+  awayFrom(point: Vec3): number {
+    return Math.sqrt(squaredGapOf(this, point));
+  }
+
+  squaredGapTo(box: Box): number {
+    return squaredGapOf(box, this.origin, BRICK_SIDE);
   }
 
   /** The regions of its air that have a cell in a box. */
   regionsIn(box: Box): Set<number> {
     const { regions, labels } = this.air;
-    const common = intersectBoxes(box, { origin: this.origin, size: BRICK_SIZE });
+    const common = intersectBoxes(box, this);
     if (!common || regions.length === 0) return new Set();
     if (!labels) return new Set([0]);
     const found = new Set<number>();

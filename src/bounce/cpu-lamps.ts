@@ -2,7 +2,7 @@
 import { constants as boxes } from '../../wgsl/bounce/box_light.wgsl';
 import { constants } from '../../wgsl/bounce/lamps.wgsl';
 import { hash, hashPair, hashToUnit } from '../core/hash.js';
-import { saturate } from '../core/scalar.js';
+import { clamp, saturate } from '../core/scalar.js';
 import { add, cross, dot, length, multiply, scale, subtract, type Vec3 } from '../core/vector.js';
 import { traceLight } from '../grid/cpu-trace.js';
 import { evenPoint, pointOn, type CpuField, type Face } from './cpu-field.js';
@@ -14,7 +14,9 @@ const along = (axis: number, value: number): Vec3 => [0, 0, 0].with(axis % 3, va
 function importanceOf({ low, high, power }: LampNode, point: Vec3, normal: Vec3): number {
   const half = scale(subtract(high, low), 0.5);
   const toMiddle = subtract(add(low, half), point);
-  const squared = Math.max(dot(toMiddle, toMiddle), dot(half, half));
+  const gap = toMiddle.map((offset, axis) => Math.max(Math.abs(offset) - half[axis], 0));
+  const toNearest = dot(gap, gap) + constants.LEAST_SQUARED_GAP;
+  const squared = Math.sqrt(toNearest * Math.max(dot(toMiddle, toMiddle), dot(half, half)));
   return (power * saturate((dot(half, normal.map(Math.abs)) + dot(toMiddle, normal)) / Math.sqrt(squared))) / squared;
 }
 
@@ -54,15 +56,18 @@ function lightFrom(field: CpuField, emitter: Emitter, { cell, normal }: Face, po
   return multiply(scale(emitter.radiance, total), traceLight(hit));
 }
 
-function emitterIn(cluster: LampNode, random: number): LampNode {
-  let [node, wanted] = [cluster, random * cluster.power];
+function emitterIn(cluster: LampNode, point: Vec3, normal: Vec3, random: number): { emitter: Emitter; chance: number } {
+  let [node, wanted, chance] = [cluster, random, 1];
   while (!node.emitter) {
-    const [left, right] = node.halves;
-    const isRight = wanted >= left.power;
-    wanted -= isRight ? left.power : 0;
-    node = isRight ? right : left;
+    const [ofLeft, ofRight] = node.halves.map((half) => importanceOf(half, point, normal) + 1e-30);
+    const leftShare = clamp(ofLeft / (ofLeft + ofRight), constants.LEAST_HALF_SHARE, 1 - constants.LEAST_HALF_SHARE);
+    const isRight = wanted >= leftShare;
+    const share = isRight ? 1 - leftShare : leftShare;
+    wanted = (wanted - (isRight ? leftShare : 0)) / share;
+    chance *= share;
+    node = node.halves[Number(isRight)];
   }
-  return node;
+  return { emitter: node.emitter, chance };
 }
 
 export function lampsOnQuarter(field: CpuField, face: Face, quarter: number, clusters: readonly LampNode[]): Vec3 {
@@ -79,9 +84,13 @@ export function lampsOnQuarter(field: CpuField, face: Face, quarter: number, clu
     const rays = hashToUnit(seed) < chance ? Math.max(Math.round(due), 1) : 0;
     for (let ray = 0; ray < rays; ray++) {
       const [a, b, c, d] = evenPoint(ray, rays, MIDDLE);
-      const { emitter, power } = emitterIn(cluster, (ray + hashToUnit(hash(seed))) / rays);
-      const light = lightFrom(field, emitter!, face, rays < 4 ? within(0.5, 0.5) : within(c, d), [(c + d) % 1, a, b]);
-      sum = add(sum, scale(light, cluster.power / (chance * rays * power)));
+      const chosen = emitterIn(cluster, middle, face.normal, (ray + hashToUnit(hash(seed))) / rays);
+      const light = lightFrom(field, chosen.emitter, face, rays < 4 ? within(0.5, 0.5) : within(c, d), [
+        (c + d) % 1,
+        a,
+        b,
+      ]);
+      sum = add(sum, scale(light, 1 / (chance * rays * chosen.chance)));
     }
   });
   return sum;

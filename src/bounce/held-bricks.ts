@@ -9,7 +9,7 @@ import { Brick } from './brick.js';
 import { changeBetween, type Change } from './change.js';
 import { EmitterTree } from './emitter-tree.js';
 import { FACE_BYTES, FaceIndex } from './face-index.js';
-import { BRICK_SIDE, BRICK_SIZE, type BounceSettings } from './options.js';
+import { BRICK_SIDE, type BounceSettings } from './options.js';
 import { countSheltered, readBrick, scanBrick } from './scan.js';
 import { SurfaceTable } from './surfaces.js';
 
@@ -140,7 +140,7 @@ export class HeldBricks {
 
   #measureOpenness(brick: Brick): void {
     brick.openShares = openSharesOf(brick.air, brick.origin, this.#heights);
-    const around = growBox({ origin: brick.origin, size: BRICK_SIZE }, 1);
+    const around = growBox(brick, 1);
     brick.isInOpen = brick.faceCount > 0 && this.#heights.spanUnder(around)[0] <= brick.origin[1] + BRICK_SIDE;
     if (brick.contents) brick.shelteredBefore = countSheltered(brick.contents, brick.origin, this.#heights);
     brick.hasOpening = brick.openShares.some((share) => share > 0 && share < 1);

@@ -83,7 +83,7 @@ export class MovingBounce {
     plan.begin({ kernel: 'castAtLights', solve: 0, rays: 0, seed: 0 });
     for (const brick of this.#lit.keys()) {
       if (around.has(brick)) continue;
-      if (brick.ids !== undefined) plan.addFaces(brick, 0, brick.faceCount, 0, 0);
+      if (brick.isHeld) plan.addFaces(brick, 0, brick.faceCount, 0, 0);
       this.#lit.delete(brick);
     }
 

@@ -116,10 +116,15 @@ export class BouncePlanner {
     for (const brick of this.#queue.bricks) brick.urgency = 0;
   }
 
-  /** Undefined once all is settled. */
-  plan(budget: number): Plan | undefined {
+  /** The main thread's time for one frame, from now. */
+  allowance(): Allowance {
     const hasTime = allowanceOf(PLANNING_MILLISECONDS[this.isForStill ? 'forStill' : 'inPlay']);
     hasTime();
+    return hasTime;
+  }
+
+  /** Undefined once all is settled. */
+  plan(budget: number, hasTime = this.allowance()): Plan | undefined {
     if (this.settled) return undefined;
     const { window } = this;
     const plan = new Plan(budget, window.held.emitters);
@@ -177,14 +182,14 @@ export class BouncePlanner {
 
     plan.begin({ kernel: 'moveFaces', solve: 0, rays: 0, seed: 0 });
     for (const move of window.held.index.moves.splice(0)) {
-      if (move.brick.ids === undefined) continue;
+      if (!move.brick.isHeld) continue;
       plan.addMove(move);
       this.#queue.add(move.brick, ALL_SOURCES, this.state.focus && !this.isForStill ? UNLIT_URGENCY : 0);
       this.#moving.notice(move.brick);
     }
     this.#solves.lightNewFaces(
       plan,
-      edited.filter(({ brick }) => brick.ids !== undefined),
+      edited.filter(({ brick }) => brick.isHeld),
     );
     if (this.#awaited && window.isScanned) this.#queueAll();
   }

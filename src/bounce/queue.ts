@@ -49,7 +49,7 @@ export class BrickQueue {
   ranked(): Ranked[] {
     const ranked: Ranked[] = [];
     for (const brick of this.#bricks) {
-      if (brick.ids === undefined || brick.contents === undefined) {
+      if (!brick.isHeld || brick.contents === undefined) {
         this.#drop(brick);
         continue;
       }

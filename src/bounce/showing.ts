@@ -57,7 +57,7 @@ export class Showing {
     }
     plan.begin({ kernel: 'ease', solve: 0, rays: 0, seed: 0 });
     for (const [brick, left] of this.#easing) {
-      if (brick.ids !== undefined && brick.faceCount > 0) plan.addEase(brick, left);
+      if (brick.isHeld && brick.faceCount > 0) plan.addEase(brick, left);
       if (left > 1) this.#easing.set(brick, left - 1);
       else this.#easing.delete(brick);
     }

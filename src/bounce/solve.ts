@@ -1,5 +1,5 @@
 // One solve of some bricks, which can be cut anywhere to fit a budget of rays.
-import type { Brick, Task } from './brick.js';
+import type { Task } from './brick.js';
 import type { Plan } from './plan.js';
 import { costOfRun, serves, type Stage } from './stages.js';
 
@@ -40,8 +40,8 @@ export class Solve {
       plan.begin({ ...stage, solve: this.#number });
       for (; this.#task < this.tasks.length; this.#task++, this.#face = 0) {
         const task = this.tasks[this.#task];
-        if (!serves(stage, task) || !isHeld(task.brick)) continue;
-        const { groupStarts } = task.brick.contents!;
+        if (!serves(stage, task) || !task.brick.isHeld || !task.brick.contents) continue;
+        const { groupStarts } = task.brick.contents;
         const end = groupStarts[stage.endGroup];
         const first = Math.min(groupStarts[stage.firstGroup] + this.#face, end);
         const count = plan.roomFor(stage, task.brick, first, end, mostRays);
@@ -55,5 +55,3 @@ export class Solve {
     }
   }
 }
-
-const isHeld = ({ ids, contents }: Brick): boolean => ids !== undefined && contents !== undefined;

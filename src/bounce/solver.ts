@@ -10,6 +10,7 @@ import { computePipeline } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
 import { HeightMap } from '../grid/height-map.js';
 import type { TraceLayer } from '../grid/trace-layer.js';
+import type { Allowance } from '../grid/upload-queue.js';
 import { BRICK_SIDE } from './options.js';
 import { KERNELS, type Kernel, type Plan } from './plan.js';
 import type { BouncePlanner } from './planner.js';
@@ -100,9 +101,12 @@ export class BounceSolver {
     pass.end();
   }
 
-  /** Uploads the blocks and the roofs that have changed. */
-  follow({ window: { heights, changedColumns }, bounds }: BouncePlanner): void {
-    this.#inputs.cells.follow(bounds.origin);
+  /** Uploads the blocks that have changed. Returns false if there was no time for all that a move has brought in. */
+  followBlocks({ bounds }: BouncePlanner, hasTime: Allowance): boolean {
+    return this.#inputs.cells.follow(bounds.origin, hasTime);
+  }
+
+  followRoofs({ window: { heights, changedColumns } }: BouncePlanner): void {
     if (this.#heights?.heights !== heights) {
       for (const owned of [this.#heights?.texture, this.#heights?.windowBuffer]) this.#resources.release(owned);
       this.#heights = new HeightMap(this.#resources, heights);
@@ -111,7 +115,7 @@ export class BounceSolver {
   }
 
   upload(planner: BouncePlanner, { moves, steps, work, clusters, lights, towardsSun }: Plan): void {
-    this.follow(planner);
+    this.followRoofs(planner);
     const { window, tick } = planner;
     const { held, box, top } = window;
     this.storage.uploadKeys(moves, held.index.faceEnd, held.mostFaces);

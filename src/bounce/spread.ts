@@ -110,7 +110,7 @@ export class Spread {
       if (!casters.some((caster) => brick.isSweptBy(caster, away))) continue;
       search.goOnFrom(visit);
       if (brick.air.regions[visit.region].area > 0) {
-        landings.push(startAt(brick, visit.region, { origin: brick.origin, size: BRICK_SIZE }));
+        landings.push(startAt(brick, visit.region, brick));
         farthest = Math.max(farthest, dot(subtract(brick.origin, boxCentre(box)), away) + BRICK_SIDE);
         for (const lit of search.bricksLitBy(visit)) this.#doubts.queue.add(lit, SUN, urgency);
       }

@@ -72,6 +72,17 @@ export function boxContains(outer: Box, { origin, size }: Box): boolean {
   return true;
 }
 
+/** The square of the least distance from a box to the cube with this corner and side, which is a point by default. */
+export function squaredGapOf({ origin, size }: Box, corner: Vec3, side = 0): number {
+  let squared = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    const offset = corner[axis] - origin[axis];
+    const gap = Math.max(offset - size[axis], -offset - side, 0);
+    squared += gap * gap;
+  }
+  return squared;
+}
+
 export const isSameBox = (a: Box, b: Box): boolean => a === b || (boxContains(a, b) && boxContains(b, a));
 
 /** The cells of `box` outside `hole`, as at most six disjoint boxes. */

@@ -238,10 +238,14 @@ class TraceWalk {
   #passSides(exits: Vec3, crossed: number): void {
     const { speeds, timeScale } = this.#line;
     const penumbra = tracePenumbra(this.#options.radius ?? 0, exits[crossed] / this.#farthest);
+    let near = 0;
     for (let axis = 0; axis < 3; axis++) {
       const gap = (exits[axis] - exits[crossed]) * traceEdgeSpeed(speeds[axis], speeds[crossed]);
-      if (axis === crossed || exits[axis] >= this.#end || gap >= penumbra * timeScale) continue;
-      const side = this.#cell.with(axis, this.#cell[axis] + 1);
+      if (axis !== crossed && exits[axis] < this.#end && gap < penumbra * timeScale) near |= 1 << axis;
+    }
+    // With two such axes, the cell across the corner too.
+    for (let subset = near; subset !== 0; subset = (subset - 1) & near) {
+      const side = this.#cell.map((place, axis) => place + ((subset >> axis) & 1));
       const id = this.#idAt(side);
       if (id !== this.#options.passes) this.#traceBoxes(this.#table[id], side);
     }

@@ -1,15 +1,17 @@
 import { TRACE_WINDOW } from '../../wgsl/grid/cells.wgsl';
-import { boxEnd, growBox, isSameBox, NOWHERE, splitBox, tilesOf, wrapCell, type Box } from '../core/box.js';
+import { boxEnd, growBox, isSameBox, NOWHERE, tilesOf, wrapCell, type Box } from '../core/box.js';
 import { scale, type Vec3 } from '../core/vector.js';
-import { CHUNK_SIDE, CHUNK_SIZE, chunksHolding, wholeChunksOver } from '../world/chunk.js';
+import { CHUNK_SIDE, chunksHolding, wholeChunksOver } from '../world/chunk.js';
 import { extendTable } from '../world/id-table.js';
 import { SlidingWatcher } from '../world/sliding-watcher.js';
 import { BlockIds } from './block-ids.js';
 import { BRICK_SIDE, CHUNK_BRICKS, createBrickWords, kindOf, packBricks } from './bricks.js';
+import { Entering } from './entering.js';
 import type { Grid } from './grid.js';
 import { OpticsTexture } from './optics-texture.js';
 import { opticsIn } from './optics.js';
 import { gpuTexelStore } from './texel-store.js';
+import { UNLIMITED } from './upload-queue.js';
 import { baseOf, createVolume, toTextureAxes } from './volume.js';
 
 /** By the names that shaders here give them. */
@@ -27,6 +29,7 @@ export class TraceLayer {
   readonly #optics: OpticsTexture<GPUTexture>;
   readonly #windowBuffer: GPUBuffer;
   readonly #words = createBrickWords();
+  readonly #entering = new Entering();
   #bricks!: GPUTexture;
   /** Of the volume, in bricks. */
   #size!: Vec3;
@@ -70,20 +73,22 @@ export class TraceLayer {
     this.#window = NOWHERE;
   }
 
-  /** Uploads what changed for bounds at `origin`. It goes through the queue, so a dropped encoder loses nothing. */
-  follow(origin: Vec3): void {
+  /** As `BlockIds.follow`. No ray may be cast until it has returned true. */
+  follow(origin: Vec3, hasTime = UNLIMITED): boolean {
     const { world, bounds } = this.#grid;
     const table = opticsIn(world);
     this.#optics.update(table);
     this.#kinds = extendTable(this.#kinds, world.palette, (_, id) => kindOf(table[id]));
-    this.#ids.follow(origin);
+    const hasIds = this.#ids.follow(origin, hasTime);
     const window = growBox({ origin, size: bounds.size }, this.#halo);
     const chunks = wholeChunksOver(window);
     const isBlank = !this.#watcher.window;
     const { entered, edits } = this.#watcher.take(chunks);
-    for (const chunk of [...entered.flatMap((slab) => splitBox(slab, CHUNK_SIZE)), ...chunksHolding(edits).values()])
-      this.#upload(chunk.origin, isBlank);
+    const upload = (chunk: Box): void => this.#upload(chunk.origin, isBlank);
+    chunksHolding(edits).forEach(upload);
     this.#place(window, chunks);
+    this.#entering.add(entered);
+    return this.#entering.send(chunks, hasTime, upload) && hasIds;
   }
 
   #upload(origin: Vec3, isBlank: boolean): void {

@@ -60,6 +60,24 @@ test.each(Object.keys(OTHER_SCENES))('%s is within 5% of a path tracer', async (
   expect(errorOf(await (await solved({ world, bounds }, state)).readFaces(faces), wanted)).toBeLessThanOrEqual(0.05);
 });
 
+test('each of 500 sealed cells with a lamp is lit as one alone is', async () => {
+  const world = new VoxelWorld({ palette: [{ name: 'air' }, { name: 'wall', color: [0, 0, 0] }, lamp([4, 4, 4])] });
+  const bounds = { origin: [0, 0, 0], size: [41, 16, 31] };
+  world.fill(bounds, 1);
+  const floors: BlockFace[] = [];
+  forEachCell({ origin: [0, 0, 0], size: [10, 5, 10] }, (x, y, z) => {
+    world.fill({ origin: [4 * x + 1, 3 * y + 1, 3 * z + 1], size: [3, 2, 1] }, 0);
+    world.setBlock([4 * x + 1, 3 * y + 2, 3 * z + 1], 2);
+    floors.push({ cell: [4 * x + 2, 3 * y, 3 * z + 1], face: '+y' });
+  });
+  const lightIn = async (size: number[], faces: BlockFace[]): Promise<Float32Array> =>
+    (await solved({ world, bounds: { ...bounds, size }, raysPerFace: 32 }, NIGHT)).readFaces(faces);
+  const [alone] = await lightIn([5, 4, 3], floors.slice(0, 1));
+  const errors = Array.from(await lightIn(bounds.size, floors), (light) => Math.abs(light / alone - 1));
+  expect(meanOf(errors)).toBeLessThan(0.1);
+  expect(Math.max(...errors)).toBeLessThan(0.5);
+});
+
 test('a room that has all its light through a hole of one block is within 8% of a path tracer', async () => {
   const { world, bounds } = room([8, 5, 7]);
   world.setBlock([0, 3, 3], 0);

@@ -184,6 +184,19 @@ test.each(['stone', 'stairs', 'fence', 'door'])(
   },
 );
 
+test('the shadow of the block under a lamp has no step at its corners', async () => {
+  const scene = { world: new VoxelWorld({ palette }), bounds: SMALL };
+  scene.world.setBlock([0, 0, 0], scene.world.idOf('stone'));
+  const rays = Array.from({ length: 3000 }, (_, at) => {
+    const angle = (2 * Math.PI * at) / 3000;
+    return between([0.5 + 3 * Math.cos(angle), 0, 0.5 + 3 * Math.sin(angle)], [0.5, 1.4, 0.5], 0.19);
+  });
+  const hits = await castOnGpu(device, await tracerOf(scene), rays, AS_MOVING_LIGHTS);
+  const light = hits.map(({ isHit, transmittance }) => (isHit ? 0 : transmittance[0]));
+  expect(Math.max(...light) - Math.min(...light)).toBeGreaterThan(0.1);
+  expect(maxDifference(light.slice(1), light.slice(0, -1))).toBeLessThan(0.02);
+});
+
 test('dapples pass as much on the mean as leaves do without them', async () => {
   const scene = { world: new VoxelWorld({ palette }), bounds: SMALL };
   scene.world.fill({ origin: [-4, 0, -4], size: [8, 2, 8] }, scene.world.idOf('leaves'));

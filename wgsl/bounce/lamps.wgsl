@@ -35,6 +35,9 @@ const MOST_DEPTH = 42u;
 const LAMP_RAYS = 12.0;
 // A cluster that is due fewer rays than this casts one by chance.
 const LEAST_LAMP_RAYS = 0.1;
+// Importance is only an estimate, so neither half of a cluster is ever ruled out.
+const LEAST_HALF_SHARE = 0.01;
+const LEAST_SQUARED_GAP = 0.25;
 // Shadow rays end this far short of their emitter.
 const LAMP_GAP = 0.004;
 // A lamp is wholly sharp where it is this many times as strong as the third strongest, so that no shadow ends at a face's edge.
@@ -52,10 +55,12 @@ fn towardsMiddle(node: LampNode, face: Face, point: vec3f) -> vec3f {
   return cornerOf(node, face) + 0.5 * (node.low + node.high) - point;
 }
 
+// The square of the distance is the geometric mean of those to its middle and to its nearest point, where a lamp may be.
 fn importanceOf(node: LampNode, face: Face, point: vec3f) -> f32 {
   let half = 0.5 * (node.high - node.low);
   let toMiddle = towardsMiddle(node, face, point);
-  let squared = max(dot(toMiddle, toMiddle), dot(half, half));
+  let gap = max(abs(toMiddle) - half, vec3f());
+  let squared = sqrt((dot(gap, gap) + LEAST_SQUARED_GAP) * max(dot(toMiddle, toMiddle), dot(half, half)));
   return node.power * saturate((dot(half, abs(face.normal)) + dot(toMiddle, face.normal)) * inverseSqrt(squared)) / squared;
 }
 
@@ -74,17 +79,28 @@ fn lightFrom(emitter: LampNode, face: Face, point: vec3f, random: vec3f) -> vec3
   return emitter.radiance * total * transmittanceAlong(face.cell, point, end / away, away - LAMP_GAP);
 }
 
-// By power, for a `random` from 0 to 1.
-fn emitterIn(cluster: u32, random: f32) -> LampNode {
-  var node = cluster;
-  var wanted = random * lampNodes[cluster].power;
-  for (var depth = 0u; depth < MOST_DEPTH && lampNodes[node].left != 0u; depth++) {
-    let left = lampNodes[node].left;
-    let isRight = wanted >= lampNodes[left].power;
-    wanted -= select(0.0, lampNodes[left].power, isRight);
-    node = select(left, lampNodes[node].right, isRight);
+struct LampChoice {
+  node: u32,
+  chance: f32,
+}
+
+// Each half by what it may give a point (Conty and Kulla 2018), for a `random` from 0 to 1. By power alone, a near lamp of a
+// wide cluster would seldom be chosen, and then far too bright.
+fn emitterIn(cluster: u32, face: Face, point: vec3f, random: f32) -> LampChoice {
+  var choice = LampChoice(cluster, 1.0);
+  var wanted = random;
+  for (var depth = 0u; depth < MOST_DEPTH && lampNodes[choice.node].left != 0u; depth++) {
+    let left = lampNodes[choice.node].left;
+    let right = lampNodes[choice.node].right;
+    let ofLeft = importanceOf(lampNodes[left], face, point) + 1e-30;
+    let ofRight = importanceOf(lampNodes[right], face, point) + 1e-30;
+    let leftShare = clamp(ofLeft / (ofLeft + ofRight), LEAST_HALF_SHARE, 1.0 - LEAST_HALF_SHARE);
+    let isRight = wanted >= leftShare;
+    let share = select(leftShare, 1.0 - leftShare, isRight);
+    wanted = (wanted - select(0.0, leftShare, isRight)) / share;
+    choice = LampChoice(select(left, right, isRight), choice.chance * share);
   }
-  return lampNodes[node];
+  return choice;
 }
 
 // Fills the thread's row of `clusterLight`, and returns the sum. Every quarter takes the same points of a lamp, so a soft
@@ -114,7 +130,7 @@ fn lampsOnQuarter(face: Face, quarter: u32, firstCluster: u32, count: u32, local
       let chance = min(due / LEAST_LAMP_RAYS, 1.0);
       rays = select(0u, max(u32(due + 0.5), 1u), hashToUnit(seed) < chance);
       castSoFar = 0u;
-      weight = lampNodes[cluster].power / max(chance * f32(rays), 1e-30);
+      weight = 1.0 / max(chance * f32(rays), 1e-30);
       random = hashToUnit(hash(seed));
       ofCluster = vec3f();
       next++;
@@ -123,9 +139,9 @@ fn lampsOnQuarter(face: Face, quarter: u32, firstCluster: u32, count: u32, local
       break;
     }
     let even = evenPoint(castSoFar, rays, vec4u(1u << 31u));
-    let emitter = emitterIn(cluster, (f32(castSoFar) + random) / f32(rays));
+    let emitter = emitterIn(cluster, face, middle, (f32(castSoFar) + random) / f32(rays));
     let point = pointOn(face, corner + 0.5 * select(even.zw, vec2f(0.5), rays < 4u));
-    let light = lightFrom(emitter, face, point, vec3f(fract(even.z + even.w), even.xy)) * weight / emitter.power;
+    let light = lightFrom(lampNodes[emitter.node], face, point, vec3f(fract(even.z + even.w), even.xy)) * weight / emitter.chance;
     sum += light;
     ofCluster += light;
     clusterLight[local * MOST_CLUSTERS + next - 1u] = bouncePack(ofCluster);

@@ -57,8 +57,8 @@ fn traceHas(options: TraceOptions, flag: u32) -> bool {
 
 struct TraceWalk {
   place: TracePlace,
-  // For TRACE_SOFT: a bit for each axis along which the next cell is passed closely. It is at the lowest of those
-  // cells, or with none at its own.
+  // For TRACE_SOFT: bits 3-5 are the axes along which the next cell is passed closely. Bits 0-2 count down through their
+  // subsets, and are the step to the cell that is visited. At its own it is 0.
   sides: u32,
   // Bounds every loop, whatever NaN does.
   stepsLeft: i32,
@@ -81,7 +81,7 @@ fn traceGoesOn(span: TraceSpan, walk: TraceWalk) -> bool {
 
 // Mirrored, and counted from the line's first.
 fn traceVisited(walk: TraceWalk) -> vec3i {
-  return walk.place.cell + vec3i(vec3u(walk.sides & (0u - walk.sides)) == vec3u(1u, 2u, 4u));
+  return walk.place.cell + vec3i((vec3u(walk.sides) >> TRACE_AXES) & vec3u(1u));
 }
 
 fn traceWorldCell(span: TraceSpan, walk: TraceWalk) -> vec3i {
@@ -102,11 +102,12 @@ fn traceAdvance(span: TraceSpan, walk: TraceWalk, options: TraceOptions) -> Trac
   if !traceHas(options, TRACE_SOFT) {
     return TraceWalk(next, 0u, walk.stepsLeft - 1);
   }
-  let sides = select(walk.sides & (walk.sides - 1u), traceNearSides(span, place, next), walk.sides == 0u);
-  let stays = sides != 0u;
+  let near = select(walk.sides >> 3u, traceNearSides(span, place, next), walk.sides == 0u);
+  let subset = (walk.sides - 1u) & near;
+  let stays = subset != 0u;
   return TraceWalk(
     TracePlace(select(next.cell, place.cell, stays), select(next.time, place.time, stays), select(next.axis, place.axis, stays)),
-    sides,
+    select(0u, subset | (near << 3u), stays),
     walk.stepsLeft - 1);
 }
 
@@ -254,7 +255,7 @@ fn traceStart(window: TraceWindow, ray: TraceRay, options: TraceOptions) -> Trac
   let farthest = ray.farthest * line.timeScale;
   let penumbra = vec2f(TRACE_LEAST_PENUMBRA * line.timeScale, 2.0 * options.radius / ray.farthest);
   let span = TraceSpan(line, farthest, min(farthest, traceEarliest(exits)), traceEdgeSpeeds(line.speeds, line.speeds.yzx), penumbra);
-  var walk = TraceWalk(TracePlace(vec3i(), 0.0, TRACE_NO_AXIS), 0u, 3 * dot(window.high - window.low, vec3i(1)));
+  var walk = TraceWalk(TracePlace(vec3i(), 0.0, TRACE_NO_AXIS), 0u, 4 * dot(window.high - window.low, vec3i(1)));
   let entry = traceLatest(entries);
   if entry > 0.0 {
     walk.place = traceLanding(line, entry, traceLastAxis(entries, entry));

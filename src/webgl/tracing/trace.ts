@@ -31,7 +31,7 @@ bool traceGoesOn(TraceSpan span, TraceWalk walk) {
 }
 
 ivec3 traceVisited(TraceWalk walk) {
-  return walk.place.cell + ivec3(equal(uvec3(walk.sides & (0u - walk.sides)), uvec3(1u, 2u, 4u)));
+  return walk.place.cell + ivec3((uvec3(walk.sides) >> TRACE_AXES) & 1u);
 }
 
 ivec3 traceWorldCell(TraceSpan span, TraceWalk walk) {
@@ -50,8 +50,9 @@ uint traceNearSides(TraceSpan span, TracePlace place, TracePlace next) {
 TraceWalk traceAdvance(TraceSpan span, TraceWalk walk, TraceOptions options) {
   TracePlace next = traceStep(span.line, walk.place);
   if (traceHas(options, TRACE_SOFT)) {
-    uint nearSides = traceNearSides(span, walk.place, next);
-    walk.sides = walk.sides == 0u ? nearSides : walk.sides & (walk.sides - 1u);
+    uint nearSides = walk.sides == 0u ? traceNearSides(span, walk.place, next) : walk.sides >> 3u;
+    uint subset = (walk.sides - 1u) & nearSides;
+    walk.sides = subset == 0u ? 0u : subset | (nearSides << 3u);
   }
   if (walk.sides == 0u) walk.place = next;
   walk.stepsLeft--;
@@ -167,7 +168,7 @@ TraceStart traceStart(TraceWindow window, TraceRay ray, TraceOptions options) {
   vec2 penumbra = vec2(TRACE_LEAST_PENUMBRA * line.timeScale, 2.0 * options.radius / ray.farthest);
   TraceSpan span = TraceSpan(line, farthest, min(farthest, traceEarliest(exits)), traceEdgeSpeeds(line.speeds, line.speeds.yzx), penumbra);
   ivec3 size = window.high - window.low;
-  TraceWalk walk = TraceWalk(TracePlace(ivec3(0), 0.0, TRACE_NO_AXIS), 0u, 3 * (size.x + size.y + size.z));
+  TraceWalk walk = TraceWalk(TracePlace(ivec3(0), 0.0, TRACE_NO_AXIS), 0u, 4 * (size.x + size.y + size.z));
   float entry = traceLatest(entries);
   if (entry > 0.0) walk.place = traceLanding(line, entry, traceLastAxis(entries, entry));
   return TraceStart(span, walk);
