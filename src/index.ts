@@ -99,11 +99,8 @@ export type {
 } from './lights2d/schema.js';
 export { traceOccluder, type TraceOptions } from './lights2d/trace-occluder.js';
 export { BUILT_IN_LIGHT_TEXTURES } from './lights2d/textures.js';
-export {
-  Precipitation2D,
-  type Precipitation2DOptions,
-  type Precipitation2DState,
-} from './precipitation/precipitation-2d.js';
+export { Precipitation2D, type Precipitation2DOptions } from './precipitation/precipitation-2d.js';
+export type { Precipitation2DState } from './precipitation/flat-emitter.js';
 export { Renderer2D, type Frame2D, type Renderer2DOptions } from './renderer2d/renderer-2d.js';
 export { contentWindow, REGION_WINDOW, type WindowOptions } from './world/content-window.js';
 export type { ChunkMesh } from './world/chunk-meshes.js';
@@ -114,6 +111,9 @@ export { daylightOf, type Daylight, type DaylightState } from './renderer/daylig
 export { sunlightOf, type SunlightState } from './renderer/sunlight.js';
 export { LightCanvas, type LightCanvasOptions, type LightCanvasState } from './canvas/light-canvas.js';
 export type { MappedSprite } from './canvas/mapped-sprite.js';
+export type { LightRoute } from './canvas/light-layer.js';
+export type { TileLayer } from './canvas/tile-layer.js';
+export type { LightAtOptions } from './lights2d/light-at.js';
 export type { SpriteImage } from './canvas/sprite-image.js';
 export { setTint, tintAt } from './world/tints.js';
 export { turnBlock, type Turn } from './world/turn.js';

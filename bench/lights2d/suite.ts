@@ -2,6 +2,7 @@ import { Lights2D, type LightMap, type Lights2DState, type PassTimer } from 'ful
 import { CpuLights2D } from 'fulgur/cpu';
 import { median, requireEqual, type Bench, type Row, type SuiteResult } from '../harness.js';
 import { maze, onSpiral, scattered, withWalls } from './maps.js';
+import { onCpuFigures } from './on-cpu.js';
 import { createPeers } from './peers.js';
 
 const SIZE = [960, 540];
@@ -84,6 +85,8 @@ async function bounceRows(bench: Bench): Promise<Omit<SuiteResult, 'workload'>> 
 }
 
 export async function lights2dSuite(bench: Bench): Promise<SuiteResult> {
+  // First, so that no code is warm.
+  const onCpu = await onCpuFigures(bench);
   const lights = await Lights2D.create(bench.device);
   const frames = (name: string, map: LightMap, pan: number, samples: number): Promise<Row> =>
     bench.gpu(
@@ -135,6 +138,7 @@ export async function lights2dSuite(bench: Bench): Promise<SuiteResult> {
       { name: 'Binning against a quad each', value: quads.milliseconds / binned.milliseconds, unit: '×', atLeast: 1 },
       ...shadows.figures,
       ...bounce.figures,
+      ...onCpu,
     ],
   };
 }

@@ -10,6 +10,7 @@ import { errorOf } from '../bounce/scenes.js';
 import type { Bench, Figure, SuiteResult } from '../harness.js';
 import { castOnGpu, type ListedHit } from '../trace/caster.js';
 import { evaluateWgsl } from './evaluate.js';
+import { lightOfStanding } from './feet.js';
 import { asOtherKind } from './other-kind.js';
 
 /** Parts are made on `device`, which may call itself the other kind of adapter. */
@@ -241,6 +242,7 @@ const lights2d: Check = async (bench) => {
     map.lights.add({ position, radius: 30 + 120 * random(), cone: count % 4 ? 360 : 70, luminosity: 0.4 });
   }
   const state = { map, view: { centre: [200.3, 150.2], size: [333, 250] } };
+  const standing = Array.from({ length: 200 }, () => ({ feet: [400 * random(), 300 * random()], mask: 1 }));
   const figures = [];
   for (const [name, bounce] of [
     ['Lights2D', false],
@@ -249,16 +251,18 @@ const lights2d: Check = async (bench) => {
     const part = await gpu.Lights2D.create(bench.device, { maxSize: state.view.size, bounce });
     part.set(state);
     await bench.submit((encoder) => part.encode(encoder));
-    const [{ data }, expected] = [await part.read(), new cpu.CpuLights2D(state, { bounce }).read()];
+    const [{ data }, twin] = [await part.read(), new cpu.CpuLights2D(state, { bounce })];
+    const ofStanding = await lightOfStanding(bench.device, part, state, standing);
     part.destroy();
-    figures.push(
+    const expected = standing.flatMap(({ feet }) => twin.lightAt(feet, { stands: true }));
+    const errorOf = (label: string, got: Float32Array, wanted: ArrayLike<number>): Figure =>
       error(
-        name,
-        largest(data, expected, (value) => Math.max(1 / 255, 0.005 * value)),
+        label,
+        largest(got, wanted, (value) => Math.max(1 / 255, 0.005 * value)),
         1,
         '× 1/255 or 0.5%',
-      ),
-    );
+      );
+    figures.push(errorOf(name, data, twin.read()), errorOf(`${name}, at the feet of sprites`, ofStanding, expected));
   }
   return figures;
 };

@@ -1,6 +1,7 @@
 import { FulgurError, loadLightMap, MAX_LIGHT_MAP_BYTES, type LightMap } from 'fulgur';
 import { PixiLights } from 'fulgur/pixi';
 import { Container, WebGPURenderer } from 'pixi.js';
+import { element } from '../shell/dom.js';
 import { acceptDrops, pickFile } from '../shell/files.js';
 import { addFlashControl } from '../shell/flashes.js';
 import { watchPointer } from '../shell/pointer.js';
@@ -19,6 +20,10 @@ const SUN = { position: [-60, -6], color: 0xffe2b8, radius: 1500, softness: 5, h
 const shell = new Shell('PixiJS', {
   mouse: 'Ordinary sprites under the light layer. Point where the walker should go, or drop a light map to open it.',
   touch: 'Ordinary sprites under the light layer. Touch where the walker should go.',
+});
+element(element(shell.header, 'p'), 'a', {
+  href: 'stealth.html',
+  textContent: 'A top-down game, which needs no WebGPU',
 });
 const settings = { daylight: 1, zoom: 1, isLit: true, bounces: true, hasNormals: true, frozen: false };
 const ownMap = caveMap();

@@ -13,7 +13,7 @@ const { width, data } = level.layers.find(({ name }) => name === 'walls')!;
 data.forEach((id, at) => map.setTile([at % width, Math.floor(at / width)], tiles[id & 0x0fffffff] ?? {}));
 
 map.lights.add({ position: { x: 8, y: 24 }, color: 0xffffff, radius: 128 });
-const light = new CpuLights2D({ map, view: { centre: [40, 24], size: [80, 48] }, ambient: '#000' });
-const behindGlass = Array.from(light.sumLight(72, 24), (value) => value.toFixed(2));
+const light = new CpuLights2D({ map, ambient: '#000' });
+const behindGlass = Array.from(light.lightAt([72, 24]), (value) => value.toFixed(2));
 console.log(behindGlass.join(' ')); // 0.25 0.00 0.00
 console.log(map.getTile([2, 2]).solid); // true

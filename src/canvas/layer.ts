@@ -35,3 +35,26 @@ export class Layer {
     return this.#resources.texture('layer', { size: [...size], format, usage });
   }
 }
+
+/** Setting even the same size would clear it. */
+export function resizeCanvas(canvas: HTMLCanvasElement | OffscreenCanvas, [width, height]: readonly number[]): void {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+}
+
+/** The same as `Layer` for a renderer that does not share the device. */
+export class CanvasLayer {
+  readonly canvas = new OffscreenCanvas(1, 1);
+  readonly #context = this.canvas.getContext('webgpu')!;
+
+  constructor(device: GPUDevice, format: GPUTextureFormat) {
+    this.#context.configure({ device, format, alphaMode: 'premultiplied' });
+  }
+
+  get texture(): GPUTexture {
+    return this.#context.getCurrentTexture();
+  }
+
+  resize(size: readonly number[]): void {
+    resizeCanvas(this.canvas, size);
+  }
+}

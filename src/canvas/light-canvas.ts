@@ -1,15 +1,24 @@
 import { FulgurError, invalidArgument } from '../core/errors.js';
-import { checkFields } from '../core/fields.js';
-import type { MapView } from '../core/view-2d.js';
+import { checkFields, type Fields } from '../core/fields.js';
+import type { Vec3 } from '../core/vector.js';
+import type { MapView, Point2D } from '../core/view-2d.js';
 import { checkDevice } from '../gpu/resources.js';
-import { LIGHTS_2D_FIELDS, type Lights2D, type Lights2DOptions } from '../lights2d/lights-2d.js';
-import { LAYER_STATE_FIELDS, LayerFrames, type LayerState } from './layer-state.js';
-import { LightPainter, type LayerCanvas } from './light-painter.js';
-import type { MappedSprite } from './mapped-sprite.js';
+import type { LightAtOptions } from '../lights2d/light-at.js';
+import type { Lights2D } from '../lights2d/lights-2d.js';
+import { OwnDevices } from './device-source.js';
+import { LAYER_OPTION_FIELDS, layerSettingsOf, type LayerOptions } from './layer-options.js';
+import { LAYER_STATE_FIELDS, type LayerState } from './layer-state.js';
+import { resizeCanvas } from './layer.js';
+import { LightLayer, type LightRoute } from './light-layer.js';
+import { placeSprites, type MappedSprite } from './mapped-sprite.js';
 
-export interface LightCanvasOptions extends Omit<Lights2DOptions, 'target'> {
+type LayerCanvas = HTMLCanvasElement | OffscreenCanvas;
+
+export interface LightCanvasOptions extends LayerOptions {
   /** One without a context of another kind. Default: a new one. */
   readonly canvas?: LayerCanvas;
+  /** Another such canvas, for the weather, to be drawn plainly over the first. Without it the weather is part of the light. */
+  readonly overlay?: LayerCanvas;
 }
 
 export interface LightCanvasState extends LayerState {
@@ -19,50 +28,104 @@ export interface LightCanvasState extends LayerState {
   readonly sprites?: readonly MappedSprite[];
 }
 
+const OPTION_FIELDS: Fields<LightCanvasOptions> = { canvas: 'other', overlay: 'other', ...LAYER_OPTION_FIELDS };
+const STATE_FIELDS: Fields<LightCanvasState> = { view: 'other', sprites: 'other', ...LAYER_STATE_FIELDS };
+
 function newCanvas(): LayerCanvas {
   if (typeof document !== 'undefined') return document.createElement('canvas');
   if (typeof OffscreenCanvas !== 'undefined') return new OffscreenCanvas(1, 1);
   throw new FulgurError('invalid-argument', 'LightCanvas needs a browser. Elsewhere, use Lights2D or Renderer2D.');
 }
 
-/** A light map's light on a canvas of its own, for any engine to multiply its picture by. */
+/** A canvas keeps its kind of context for good, and this kind can show the picture of either route. */
+function bitmapContextOf(name: string, canvas: LayerCanvas): ImageBitmapRenderingContext {
+  const context = (canvas as OffscreenCanvas).getContext?.('bitmaprenderer');
+  if (!context) throw invalidArgument(name, canvas, 'a canvas without a context of another kind');
+  return context;
+}
+
+function show(
+  context: ImageBitmapRenderingContext,
+  picture: OffscreenCanvas | undefined,
+  size: readonly number[],
+): void {
+  resizeCanvas(context.canvas, size);
+  context.transferFromImageBitmap(picture?.transferToImageBitmap() ?? null);
+}
+
+/**
+ * A light map's light on a canvas of its own, for any engine to multiply its picture by. It needs no WebGPU.
+ *
+ * @example
+ * const lights = await LightCanvas.create();
+ * lights.update({ map, view: { centre: hero, size: [640, 360] } });
+ * context.globalCompositeOperation = 'multiply';
+ * context.drawImage(lights.canvas, 0, 0);
+ */
 export class LightCanvas {
   readonly canvas: LayerCanvas;
-  readonly #painter: LightPainter;
-  readonly #frames = new LayerFrames();
+  readonly #layer: LightLayer;
+  readonly #context: ImageBitmapRenderingContext;
+  readonly #overlay: ImageBitmapRenderingContext | undefined;
 
-  static async create(device: GPUDevice, options: LightCanvasOptions = {}): Promise<LightCanvas> {
-    checkDevice(device);
-    const { canvas = newCanvas(), ...lightOptions } = checkFields('options', options, {
-      canvas: 'other',
-      ...LIGHTS_2D_FIELDS,
-    });
-    const context = (canvas as OffscreenCanvas).getContext?.('webgpu');
-    if (!context) throw invalidArgument('options.canvas', canvas, 'a canvas without a context of another kind');
-    return new LightCanvas(canvas, await LightPainter.create(device, 'LightCanvas', lightOptions, context));
+  /** Without a device it asks the browser for one. */
+  static create(options?: LightCanvasOptions): Promise<LightCanvas>;
+  static create(device: GPUDevice | null | undefined, options?: LightCanvasOptions): Promise<LightCanvas>;
+  static async create(
+    first?: GPUDevice | LightCanvasOptions | null,
+    second?: LightCanvasOptions,
+  ): Promise<LightCanvas> {
+    const startsWithOptions = second === undefined && Object.prototype.toString.call(first) === '[object Object]';
+    const [given, options = {}] = startsWithOptions ? [undefined, first as LightCanvasOptions] : [first, second];
+    const device = given === undefined || given === null ? undefined : checkDevice(given as GPUDevice);
+    const { canvas = newCanvas(), overlay, ...layerOptions } = checkFields('options', options, OPTION_FIELDS);
+    const settings = layerSettingsOf(layerOptions, overlay !== undefined);
+    const [context, overlayContext] = [
+      bitmapContextOf('options.canvas', canvas),
+      overlay && bitmapContextOf('options.overlay', overlay),
+    ];
+    return new LightCanvas(
+      await LightLayer.create('LightCanvas', settings, new OwnDevices(device)),
+      context,
+      overlayContext,
+    );
   }
 
-  private constructor(canvas: LayerCanvas, painter: LightPainter) {
-    this.canvas = canvas;
-    this.#painter = painter;
+  private constructor(
+    layer: LightLayer,
+    context: ImageBitmapRenderingContext,
+    overlay: ImageBitmapRenderingContext | undefined,
+  ) {
+    this.canvas = context.canvas;
+    this.#layer = layer;
+    this.#context = context;
+    this.#overlay = overlay;
   }
 
-  /** The part behind the canvas. */
-  get lights(): Lights2D {
-    return this.#painter.lights;
+  /** What lights the next frame. It is `cpu` without WebGPU, and from a lost device until there is another. */
+  get route(): LightRoute {
+    return this.#layer.route;
   }
 
-  /** Lights this frame, and submits it. Copy the canvas before the next `await`. */
+  /** The part behind the canvas, on the `webgpu` route. */
+  get lights(): Lights2D | undefined {
+    return this.#layer.lights;
+  }
+
+  /** Lights this frame. */
   update(state: LightCanvasState): void {
-    const { view, sprites, ...lit } = checkFields('state', state, {
-      view: 'other',
-      sprites: 'other',
-      ...LAYER_STATE_FIELDS,
-    });
-    this.#painter.paint(this.#frames.next(lit, view, sprites));
+    const { view, sprites, ...lit } = checkFields('state', state, STATE_FIELDS);
+    const { light, overlay } = this.#layer.paint(lit, view, placeSprites(sprites));
+    show(this.#context, light as OffscreenCanvas, view.size);
+    if (this.#overlay) show(this.#overlay, overlay as OffscreenCanvas | undefined, view.size);
+  }
+
+  /** The linear light of the last `update` at a point of the map, in view or not, without bounced light. */
+  lightAt(point: Point2D, options?: LightAtOptions): Vec3 {
+    return this.#layer.lightAt(point, options);
   }
 
   destroy(): void {
-    this.#painter.destroy();
+    this.#layer.destroy();
   }
 }

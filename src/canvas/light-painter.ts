@@ -1,91 +1,120 @@
 import shader, { group } from '../../wgsl/canvas/light_layer.wgsl';
-import { Bindings } from '../gpu/bindings.js';
+import { Bindings, type BindingsOf } from '../gpu/bindings.js';
+import { awaitAll } from '../gpu/pipelines.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import { drawPipeline } from '../gpu/target.js';
-import { Lights2D, type Lights2DOptions } from '../lights2d/lights-2d.js';
-import { beginPainting, Layer } from './layer.js';
+import { feetBoundsOf } from '../lights2d/feet-kernel.js';
+import { Lights2D } from '../lights2d/lights-2d.js';
+import type { LayerSettings } from './layer-options.js';
 import type { LayerFrame } from './layer-state.js';
+import { beginPainting, CanvasLayer, Layer } from './layer.js';
+import { standingOf } from './placed-sprite.js';
 import { SpriteMaps } from './sprite-maps.js';
+import { WeatherPainter } from './weather-painter.js';
 
 const FORMAT = 'rgba8unorm';
 
-export type LayerCanvas = HTMLCanvasElement | OffscreenCanvas;
+export interface LayerPictures<Picture = GPUTexture | OffscreenCanvas> {
+  /** For a multiply blend. */
+  readonly light: Picture;
+  /** For a plain blend over that, while there is weather on it. */
+  readonly overlay: Picture | undefined;
+}
 
-/** The light as a picture for a multiply blend, in a texture or on a canvas: all that a layer holds on one device. */
+interface Parts {
+  readonly light: GPURenderPipeline;
+  readonly overlay: GPURenderPipeline;
+  readonly sprites: SpriteMaps;
+  readonly weather: WeatherPainter;
+}
+
+/** One of the pictures that an engine gets. */
+interface Output {
+  readonly pipeline: GPURenderPipeline;
+  readonly bindings: BindingsOf<typeof group>;
+  readonly target: Layer | CanvasLayer;
+}
+
+/** A light layer's pictures by WebGPU, in textures or on canvases: all that a layer holds on one device. */
 export class LightPainter {
   readonly lights: Lights2D;
   readonly #resources: Resources;
-  readonly #pipeline: GPURenderPipeline;
-  readonly #bindings: GPUBindGroup;
-  readonly #sprites: SpriteMaps;
-  readonly #target: Layer | GPUCanvasContext;
+  readonly #parts: Parts;
+  readonly #light: Output;
+  readonly #overlay: Output | undefined;
+  readonly #clear: GPUTexture;
+  readonly #linear: GPUSampler;
 
-  static create(
-    device: GPUDevice,
-    owner: string,
-    options: Lights2DOptions,
-    context?: GPUCanvasContext,
-  ): Promise<LightPainter> {
+  static create(device: GPUDevice, owner: string, settings: LayerSettings, onCanvases: boolean): Promise<LightPainter> {
     return buildPart(device, owner, async (resources) => {
-      const lights = resources.adopt(await Lights2D.create(device, options));
       const module = device.createShaderModule(shader);
-      const stages = { module, vertex: 'coverScreen', fragment: 'paintLayer', groups: [group] };
-      const pipeline = await drawPipeline(device, { colorFormat: FORMAT }, stages);
-      const sprites = await SpriteMaps.create(resources);
-      context?.configure({ device, format: FORMAT, alphaMode: 'premultiplied' });
-      return new LightPainter(resources, lights, pipeline, sprites, context ?? new Layer(resources, FORMAT));
+      const pipelineOf = (fragment: string): Promise<GPURenderPipeline> =>
+        drawPipeline(device, { colorFormat: FORMAT }, { module, vertex: 'coverScreen', fragment, groups: [group] });
+      const lights = Lights2D.create(device, settings.lights).then((made) => resources.adopt(made));
+      const parts = await awaitAll({
+        lights,
+        light: pipelineOf('paintLayer'),
+        overlay: pipelineOf('paintOverlay'),
+        sprites: SpriteMaps.create(resources),
+        weather: lights.then((made) => WeatherPainter.create(resources, made)),
+      });
+      return new LightPainter(resources, parts, settings.hasOverlay, onCanvases);
     });
   }
 
   private constructor(
     resources: Resources,
-    lights: Lights2D,
-    pipeline: GPURenderPipeline,
-    sprites: SpriteMaps,
-    target: Layer | GPUCanvasContext,
+    parts: Parts & { lights: Lights2D },
+    hasOverlay: boolean,
+    onCanvases: boolean,
   ) {
     const { device } = resources;
-    this.lights = lights;
-    this.#resources = resources;
-    this.#pipeline = pipeline;
-    this.#sprites = sprites;
-    this.#target = target;
-    this.#bindings = new Bindings(device, group, 'draw').of({
-      uvScale: lights.uvScaleBuffer,
-      light: lights.texture,
-      linear: device.createSampler({ magFilter: 'linear', minFilter: 'linear' }),
+    const outputOf = (pipeline: GPURenderPipeline): Output => ({
+      pipeline,
+      bindings: new Bindings(device, group, 'draw'),
+      target: onCanvases ? new CanvasLayer(device, FORMAT) : new Layer(resources, FORMAT),
     });
+    this.lights = parts.lights;
+    this.#resources = resources;
+    this.#parts = parts;
+    this.#light = outputOf(parts.light);
+    this.#overlay = hasOverlay ? outputOf(parts.overlay) : undefined;
+    this.#clear = new Layer(resources, FORMAT).texture;
+    this.#linear = device.createSampler({ magFilter: 'linear', minFilter: 'linear' });
   }
 
-  /** Submits the picture, and returns its texture. */
-  paint({ sprites, ...state }: LayerFrame): GPUTexture {
-    this.#resources.checkAlive();
-    const { device } = this.#resources;
+  /** Submits the pictures. */
+  paint(frame: LayerFrame): LayerPictures {
+    const { state, view, sprites } = frame;
+    const [{ device }, { lights }, parts] = [this.#resources, this, this.#parts];
     const encoder = device.createCommandEncoder();
-    this.lights.set({ ...state, ...this.#sprites.encode(encoder, sprites, state.view) });
-    this.lights.encode(encoder);
-    const texture = this.#textureOf(state.view.size);
-    const pass = beginPainting(encoder, texture);
-    pass.setPipeline(this.#pipeline);
-    pass.setBindGroup(0, this.#bindings);
-    pass.draw(3);
-    pass.end();
+    const { masks, ...maps } = parts.sprites.encodeMaps(encoder, sprites, view);
+    lights.set({ ...state, ...maps, view }, { masks, feetBounds: feetBoundsOf(standingOf(sprites)) });
+    lights.encode(encoder);
+    const spriteLight = parts.sprites.encodeLight(encoder, sprites, view, lights) ?? this.#clear;
+    const weather = parts.weather.encode(encoder, frame);
+    const paintOn = ({ pipeline, bindings, target }: Output, shown = this.#clear): GPUTexture | OffscreenCanvas => {
+      target.resize(view.size);
+      const pass = beginPainting(encoder, target.texture);
+      pass.setPipeline(pipeline);
+      bindings.set(pass, {
+        uvScale: lights.uvScaleBuffer,
+        light: lights.texture,
+        linear: this.#linear,
+        spriteLight,
+        weather: shown,
+      });
+      pass.draw(3);
+      pass.end();
+      return target instanceof CanvasLayer ? target.canvas : target.texture;
+    };
+    const overlay = weather && this.#overlay && paintOn(this.#overlay, weather);
+    const light = paintOn(this.#light, overlay ? undefined : weather);
     device.queue.submit([encoder.finish()]);
-    return texture;
+    return { light, overlay };
   }
 
   destroy(): void {
     this.#resources.destroy();
-  }
-
-  #textureOf([width, height]: readonly number[]): GPUTexture {
-    const target = this.#target;
-    if (target instanceof Layer) {
-      target.resize([width, height]);
-      return target.texture;
-    }
-    if (target.canvas.width !== width || target.canvas.height !== height)
-      Object.assign(target.canvas, { width, height });
-    return target.getCurrentTexture();
   }
 }

@@ -1,59 +1,91 @@
 import { checkArray, checkNumber } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
-import { checkPictureSize } from '../lights2d/surface.js';
-import { checkImage, type SpriteImage } from './sprite-image.js';
+import { applied, composed, onto } from './affine.js';
+import {
+  checkSpriteImages,
+  checkSpriteLighting,
+  FEET_INSET,
+  MAX_SPRITES,
+  shapeOfTiles,
+  SPRITE_LIGHTING_FIELDS,
+  type PlacedSprite,
+  type SpriteLighting,
+  type SpriteShape,
+} from './placed-sprite.js';
+import type { SpriteImage } from './sprite-image.js';
+import { checkTiles, type TileLayer } from './tile-layer.js';
 
-/** A sprite that has a normal map or a glow, or that hides those of the sprites before it. */
-export interface MappedSprite {
-  /** The sprite's own picture or sheet. Only its alpha is used. */
+/** A sprite that stands, has a normal map or a glow, or hides the sprites before it that do. */
+export interface MappedSprite extends SpriteLighting {
+  /** The sprite's own picture, sheet or tileset. Only its alpha is used. */
   readonly image: SpriteImage;
   /** Of the image's size and layout, with green up. */
   readonly normals?: SpriteImage;
   /** Of the image's size and layout: the light that the sprite has of its own. */
   readonly glow?: SpriteImage;
-  /** Multiplies `glow`. Default 1. */
-  readonly glowStrength?: number;
-  /** The x, y, width and height of the part that is shown. Default: all. */
+  /** The x and y of the part that is shown, and its width and height when upright. Default: all. */
   readonly frame?: readonly number[];
-  /** From the frame's pixels to the map's: a, b, c, d, e and f, as for a 2D canvas. */
+  /** True if the frame lies in its sheet turned clockwise by a quarter, as packers' `rotated` says. */
+  readonly turned?: boolean;
+  /** The x, y, width and height that copies of the frame fill, in the frame's pixels. */
+  readonly repeat?: readonly number[];
+  /** Makes it a whole layer of tiles from `image`. */
+  readonly tiles?: TileLayer;
+  /** From the upright frame's pixels, or the layer's, to the map's: a, b, c, d, e and f, as for a 2D canvas. */
   readonly transform: readonly number[];
   /** True for pixel art, which is not filtered. */
   readonly pixelated?: boolean;
 }
 
-const MAX_SPRITES = 65_536;
-
 const SPRITE_FIELDS: Fields<MappedSprite> = {
   image: 'other',
   normals: 'other',
   glow: 'other',
-  glowStrength: 'number',
   frame: 'other',
+  turned: 'boolean',
+  repeat: 'other',
+  tiles: 'other',
   transform: 'other',
   pixelated: 'boolean',
+  ...SPRITE_LIGHTING_FIELDS,
 };
 
-function checkNumbers(name: string, values: readonly number[], count: number): void {
+function checkNumbers(name: string, values: readonly number[], count: number): number[] {
   if (values?.length !== count) throw invalidArgument(name, values, `${count} numbers`);
-  for (let at = 0; at < count; at++) checkNumber(`${name}[${at}]`, values[at]);
+  return Array.from(values, (value, at) => checkNumber(`${name}[${at}]`, value));
 }
 
-export function checkSprites(sprites: readonly MappedSprite[] = []): readonly MappedSprite[] {
-  const list = checkArray('sprites', sprites);
-  checkNumber('sprites.length', list.length, 0, MAX_SPRITES);
-  list.forEach((sprite, index) => {
-    const name = `sprites[${index}]`;
-    const { image, frame, transform, glowStrength = 1 } = checkFields(name, sprite, SPRITE_FIELDS);
-    const size = checkImage(`${name}.image`, image);
-    for (const map of ['normals', 'glow'] as const) {
-      if (sprite[map] === undefined) continue;
-      const [width, height] = checkImage(`${name}.${map}`, sprite[map]);
-      checkPictureSize(`${name}.${map}`, { width, height }, size);
-    }
-    checkNumber(`${name}.glowStrength`, glowStrength, 0, 1000);
-    checkNumbers(`${name}.transform`, transform, 6);
-    if (frame !== undefined) checkNumbers(`${name}.frame`, frame, 4);
-  });
-  return list;
+function placeSprite(name: string, sprite: MappedSprite): PlacedSprite {
+  const {
+    image,
+    normals,
+    glow,
+    frame,
+    turned,
+    repeat,
+    tiles,
+    pixelated = false,
+  } = checkFields(name, sprite, SPRITE_FIELDS);
+  const size = checkSpriteImages(name, sprite);
+  const transform = checkNumbers(`${name}.transform`, sprite.transform, 6);
+  const whole = turned ? [0, 0, size[1], size[0]] : [0, 0, size[0], size[1]];
+  const [x, y, width, height] = frame === undefined ? whole : checkNumbers(`${name}.frame`, frame, 4);
+  const filled = repeat === undefined ? [0, 0, width, height] : checkNumbers(`${name}.repeat`, repeat, 4);
+  const shape: SpriteShape =
+    tiles === undefined
+      ? {
+          area: composed(transform, onto(filled[0], filled[1], filled[2], filled[3])),
+          frame: turned ? [0, width, -height, 0, x + height, y] : onto(x, y, width, height),
+          pattern: repeat && composed(transform, onto(0, 0, width, height)),
+          pixelated,
+        }
+      : shapeOfTiles(checkTiles(`${name}.tiles`, tiles, size), transform, pixelated);
+  const feetOf = (): number[] => applied(shape.area, 0.5, 1 - FEET_INSET / filled[3]);
+  return { image, normals, glow, ...shape, ...checkSpriteLighting(name, sprite, feetOf) };
+}
+
+export function placeSprites(sprites: readonly MappedSprite[] = []): PlacedSprite[] {
+  checkNumber('sprites.length', checkArray('sprites', sprites).length, 0, MAX_SPRITES);
+  return sprites.map((sprite, index) => placeSprite(`sprites[${index}]`, sprite));
 }

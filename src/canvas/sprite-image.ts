@@ -38,20 +38,38 @@ export function checkImage(name: string, image: SpriteImage): [width: number, he
 }
 
 /** Browsers differ in the size at which they copy an element with an SVG or a `srcset`. A canvas settles that. */
-function atNaturalSize(image: HTMLImageElement): OffscreenCanvas {
+function copyOf(image: SpriteImage): OffscreenCanvas {
   const canvas = new OffscreenCanvas(...sizeOf(image));
-  canvas.getContext('2d')!.drawImage(image, 0, 0, canvas.width, canvas.height);
+  const context = canvas.getContext('2d')!;
+  if ('data' in image) context.putImageData(image, 0, 0);
+  else context.drawImage(image, 0, 0, canvas.width, canvas.height);
   return canvas;
+}
+
+function refusingForeign(image: SpriteImage, use: () => unknown): void {
+  try {
+    use();
+  } catch (error) {
+    if ((error as Error).name !== 'SecurityError') throw error;
+    throw invalidArgument("A sprite's image", image, "from the page's origin, or loaded with `crossOrigin`");
+  }
 }
 
 export function copyImage(queue: GPUQueue, image: SpriteImage, texture: GPUTexture): void {
   // While it seeks, it keeps the picture that it had.
   if (isVideo(image) && image.readyState < image.HAVE_CURRENT_DATA) return;
-  try {
-    const source = 'naturalWidth' in image ? atNaturalSize(image) : image;
-    queue.copyExternalImageToTexture({ source }, { texture }, sizeOf(image));
-  } catch (error) {
-    if ((error as Error).name !== 'SecurityError') throw error;
-    throw invalidArgument("A sprite's image", image, "from the page's origin, or loaded with `crossOrigin`");
+  const source = 'naturalWidth' in image ? copyOf(image) : image;
+  refusingForeign(image, () => queue.copyExternalImageToTexture({ source }, { texture }, sizeOf(image)));
+}
+
+const drawables = /* @__PURE__ */ new WeakMap<SpriteImage, CanvasImageSource>();
+
+/** For a 2D canvas. As on the GPU, all but a video are read once. */
+export function drawableOf(image: SpriteImage): CanvasImageSource {
+  if (!drawables.has(image)) {
+    const copy = copyOf(image);
+    refusingForeign(image, () => copy.getContext('2d')!.getImageData(0, 0, 1, 1));
+    drawables.set(image, isVideo(image) ? image : copy.transferToImageBitmap());
   }
+  return drawables.get(image)!;
 }

@@ -1,159 +1,126 @@
-import shader, { group, MAPPED_QUAD } from '../../wgsl/canvas/sprite_maps.wgsl';
-import { radians } from '../core/scalar.js';
-import { checkMapView, type MapView } from '../core/view-2d.js';
+import lightShader, { group as lightGroup } from '../../wgsl/canvas/sprite_light.wgsl';
+import mapsShader from '../../wgsl/canvas/sprite_maps.wgsl';
+import { group as quadsGroup } from '../../wgsl/canvas/sprite_quads.wgsl';
 import { Bindings, type BindingsOf } from '../gpu/bindings.js';
-import { GrowingBuffer } from '../gpu/growing-buffer.js';
-import { pipelineLayout } from '../gpu/pipelines.js';
+import { awaitAll, pipelineLayout } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
-import { BLEND_OVER } from '../gpu/target.js';
-import { turn } from '../lights2d/view-frame.js';
+import { BLEND_OVER, drawPipeline } from '../gpu/target.js';
+import { FeetKernel } from '../lights2d/feet-kernel.js';
+import type { Lights2D } from '../lights2d/lights-2d.js';
+import { GROUND_MASK } from '../lights2d/schema.js';
+import type { CheckedView } from './affine.js';
 import { beginPainting, Layer } from './layer.js';
-import type { MappedSprite } from './mapped-sprite.js';
-import { copyImage, isVideo, sizeOf, type SpriteImage } from './sprite-image.js';
+import { hasOwnLight, standingOf, type PlacedSprite } from './placed-sprite.js';
+import { SpriteQuads } from './sprite-quads.js';
 
-const FORMATS = ['rgba8unorm', 'rgba16float'] as const;
-/** An image that no sprite has used for this many frames leaves the GPU. */
-const KEPT_FRAMES = 600;
+/** Of the normals, the glow and the masks. */
+const MAP_FORMATS = ['rgba8unorm', 'rgba16float', 'rg8unorm'] as const;
+const LIGHT_FORMAT = 'rgba16float';
 
-interface Uploaded {
-  readonly texture: GPUTexture;
-  /** For the sprites that have it as their `image`, by the numbers of their maps. */
-  readonly bindings: Map<string, BindingsOf<typeof group>>;
-  readonly number: number;
-  lastFrame: number;
+interface Pipelines {
+  readonly maps: GPURenderPipeline;
+  readonly light: GPURenderPipeline;
+  readonly feet: FeetKernel;
 }
 
-function quadOf(sprite: MappedSprite, view: ReturnType<typeof checkMapView>): Parameters<typeof MAPPED_QUAD.pack>[0] {
-  const { image, normals, glow, glowStrength = 1, transform } = sprite;
-  const size = sizeOf(image);
-  const [left, top, width, height] = sprite.frame ?? [0, 0, ...size];
-  const heading = [Math.cos(radians(view.angle)), Math.sin(radians(view.angle))];
-  const inClip = ([x, y]: readonly number[], scale: number): number[] => [
-    (2 * x * scale * view.zoom) / view.size[0],
-    (-2 * y * scale * view.zoom) / view.size[1],
-  ];
-  const [across, down] = [0, 2].map((at) => turn(heading, transform[at], transform[at + 1]));
-  const [acrossLength, downLength] = [across, down].map(([x, y]) => Math.hypot(x, y) || 1);
-  return {
-    corner: inClip(turn(heading, transform[4] - view.centre[0], transform[5] - view.centre[1]), 1),
-    across: inClip(across, width),
-    down: inClip(down, height),
-    right: [across[0] / acrossLength, -across[1] / acrossLength],
-    up: [-down[0] / downLength, down[1] / downLength],
-    hasNormals: Number(normals !== undefined),
-    glowStrength: glow ? glowStrength : 0,
-    frame: [left, top, left + width, top + height].map((place, at) => place / size[at % 2]),
-  };
-}
-
-/** The normals and the glow of a view, from its sprites. They are drawn here, so the engine may be on any API. */
+/** What a view's sprites give to the lights, and the light of those that stand. It is drawn here, so the engine may be on any API. */
 export class SpriteMaps {
-  readonly #resources: Resources;
-  readonly #pipeline: GPURenderPipeline;
-  readonly #layers: readonly Layer[];
-  readonly #quads: GrowingBuffer;
-  /** Smooth and pixelated. */
-  readonly #samplers: readonly GPUSampler[];
-  readonly #uploaded = new Map<SpriteImage, Uploaded>();
-  #uploads = 0;
-  #frame = 0;
+  readonly #queue: GPUQueue;
+  readonly #pipelines: Pipelines;
+  readonly #quads: SpriteQuads;
+  readonly #maps: readonly Layer[];
+  readonly #light: Layer;
+  readonly #toLight: GPUBuffer;
+  readonly #linear: GPUSampler;
+  readonly #lightBindings: BindingsOf<typeof lightGroup>;
 
   static async create(resources: Resources): Promise<SpriteMaps> {
     const { device } = resources;
-    const module = device.createShaderModule(shader);
-    const pipeline = await device.createRenderPipelineAsync({
-      label: 'paintMaps',
-      layout: pipelineLayout(device, [group], 'draw'),
-      vertex: { module, entryPoint: 'placeQuad' },
-      fragment: { module, entryPoint: 'paintMaps', targets: FORMATS.map((format) => ({ format, blend: BLEND_OVER })) },
-    });
-    return new SpriteMaps(resources, pipeline);
-  }
-
-  private constructor(resources: Resources, pipeline: GPURenderPipeline) {
-    this.#resources = resources;
-    this.#pipeline = pipeline;
-    this.#layers = FORMATS.map((format) => new Layer(resources, format));
-    this.#quads = new GrowingBuffer(resources, 'sprites', 'storage', 256 * MAPPED_QUAD.size);
-    this.#samplers = (['linear', 'nearest'] as const).map((filter) =>
-      resources.device.createSampler({ magFilter: filter, minFilter: filter }),
-    );
-  }
-
-  /** Records the sprites, from the back to the front, and returns the pictures that any of them has a map for. */
-  encode(
-    encoder: GPUCommandEncoder,
-    sprites: readonly MappedSprite[],
-    given: MapView,
-  ): { normals?: GPUTexture; glow?: GPUTexture } {
-    this.#forgetUnused();
-    if (sprites.length === 0) return {};
-    const view = checkMapView(given);
-    for (const layer of this.#layers) layer.resize(view.size);
-    this.#quads.write(MAPPED_QUAD.packAll(sprites.map((sprite) => quadOf(sprite, view))));
-    const groups = sprites.map((sprite) => this.#bindGroupOf(sprite));
-    const pass = beginPainting(encoder, ...this.#layers.map(({ texture }) => texture));
-    pass.setPipeline(this.#pipeline);
-    for (let first = 0, end = 1; first < groups.length; first = end++) {
-      while (groups[end] === groups[first]) end++;
-      pass.setBindGroup(0, groups[first]);
-      pass.draw(6 * (end - first), 1, 6 * first);
-    }
-    pass.end();
-    return {
-      normals: sprites.some(({ normals }) => normals) ? this.#layers[0].texture : undefined,
-      glow: sprites.some(({ glow }) => glow) ? this.#layers[1].texture : undefined,
+    const module = device.createShaderModule(mapsShader);
+    const targets = MAP_FORMATS.map((format) => ({ format, blend: BLEND_OVER }));
+    const lightStages = {
+      module: device.createShaderModule(lightShader),
+      vertex: 'placeQuad',
+      fragment: 'paintSpriteLight',
+      groups: [quadsGroup, lightGroup],
+      blend: BLEND_OVER,
     };
-  }
-
-  #bindGroupOf({ image, normals = image, glow = image, pixelated = false }: MappedSprite): GPUBindGroup {
-    const [own, ...maps] = [image, normals, glow].map((each) => this.#upload(each));
-    const key = [...maps.map(({ number }) => number), pixelated].join();
-    if (!own.bindings.has(key)) own.bindings.set(key, new Bindings(this.#resources.device, group, 'draw'));
-    return own.bindings.get(key)!.of({
-      quads: this.#quads.buffer,
-      image: own.texture,
-      normals: maps[0].texture,
-      glow: maps[1].texture,
-      filtering: this.#samplers[Number(pixelated)],
+    const pipelines = await awaitAll({
+      maps: device.createRenderPipelineAsync({
+        label: 'paintMaps',
+        layout: pipelineLayout(device, [quadsGroup], 'draw'),
+        vertex: { module, entryPoint: 'placeQuad' },
+        fragment: { module, entryPoint: 'paintMaps', targets },
+      }),
+      light: drawPipeline(device, { colorFormat: LIGHT_FORMAT }, lightStages),
+      feet: FeetKernel.create(resources),
     });
+    return new SpriteMaps(resources, pipelines);
   }
 
-  #upload(image: SpriteImage): Uploaded {
-    const known = this.#uploaded.get(image);
-    if (known?.lastFrame === this.#frame) return known;
-    const [width, height] = sizeOf(image);
-    const isKept = known?.texture.width === width && known.texture.height === height;
-    const uploaded = isKept ? known : this.#allocate(image);
-    if (!isKept || isVideo(image)) {
-      try {
-        copyImage(this.#resources.device.queue, image, uploaded.texture);
-      } catch (error) {
-        this.#forget(image);
-        throw error;
-      }
-    }
-    uploaded.lastFrame = this.#frame;
-    return uploaded;
+  private constructor(resources: Resources, pipelines: Pipelines) {
+    const { device } = resources;
+    this.#queue = device.queue;
+    this.#pipelines = pipelines;
+    this.#quads = new SpriteQuads(resources);
+    this.#maps = MAP_FORMATS.map((format) => new Layer(resources, format));
+    this.#light = new Layer(resources, LIGHT_FORMAT);
+    this.#toLight = resources.uniform('from pixels to the light', 8);
+    this.#linear = device.createSampler({ magFilter: 'linear', minFilter: 'linear' });
+    this.#lightBindings = new Bindings(device, lightGroup, 'draw');
   }
 
-  #allocate(image: SpriteImage): Uploaded {
-    this.#forget(image);
-    const { TEXTURE_BINDING, COPY_DST, RENDER_ATTACHMENT } = GPUTextureUsage;
-    const usage = TEXTURE_BINDING | COPY_DST | RENDER_ATTACHMENT;
-    const texture = this.#resources.texture('sprite', { size: sizeOf(image), format: 'rgba8unorm', usage });
-    const uploaded = { texture, bindings: new Map(), number: this.#uploads++, lastFrame: 0 };
-    this.#uploaded.set(image, uploaded);
-    return uploaded;
+  /** Records the sprites, from the back to the front, and returns the pictures that any of them has a use for. */
+  encodeMaps(
+    encoder: GPUCommandEncoder,
+    sprites: readonly PlacedSprite[],
+    view: CheckedView,
+  ): Partial<Record<'normals' | 'glow' | 'masks', GPUTexture>> {
+    this.#quads.upload(sprites, view);
+    const lying = sprites.filter((sprite) => !hasOwnLight(sprite));
+    const isUsed = [
+      lying.some(({ normals }) => normals),
+      sprites.some(({ glow }) => glow),
+      lying.some(({ mask }) => mask !== GROUND_MASK),
+    ];
+    if (!isUsed.includes(true)) return {};
+    for (const layer of this.#maps) layer.resize(view.size);
+    const pass = beginPainting(encoder, ...this.#maps.map(({ texture }) => texture));
+    pass.setPipeline(this.#pipelines.maps);
+    this.#quads.draw(pass);
+    pass.end();
+    const [normals, glow, masks] = this.#maps.map(({ texture }, at) => (isUsed[at] ? texture : undefined));
+    return { normals, glow, masks };
   }
 
-  #forget(image: SpriteImage): void {
-    this.#resources.release(this.#uploaded.get(image)?.texture);
-    this.#uploaded.delete(image);
-  }
-
-  #forgetUnused(): void {
-    this.#frame++;
-    for (const [image, { lastFrame }] of this.#uploaded) if (this.#frame - lastFrame > KEPT_FRAMES) this.#forget(image);
+  /** After `encodeMaps` and the lights. Returns what lies over the ground's light, if anything does. */
+  encodeLight(
+    encoder: GPUCommandEncoder,
+    sprites: readonly PlacedSprite[],
+    { size }: CheckedView,
+    lights: Lights2D,
+  ): GPUTexture | undefined {
+    const first = sprites.findIndex(hasOwnLight);
+    if (first < 0) return undefined;
+    const { feet: kernel, light: pipeline } = this.#pipelines;
+    kernel.encode(encoder, lights, standingOf(sprites));
+    this.#queue.writeBuffer(
+      this.#toLight,
+      0,
+      Float32Array.from(lights.uvScale, (scale, axis) => scale / size[axis]),
+    );
+    this.#light.resize(size);
+    const pass = beginPainting(encoder, this.#light.texture);
+    pass.setPipeline(pipeline);
+    const bound = {
+      feetLights: kernel.lights.buffer,
+      toLight: this.#toLight,
+      light: lights.texture,
+      linear: this.#linear,
+    };
+    this.#lightBindings.set(pass, bound);
+    this.#quads.draw(pass, first);
+    pass.end();
+    return this.#light.texture;
   }
 }

@@ -16,7 +16,8 @@ import {
 import { coverOf } from './cell-cover.js';
 import type { Outline } from './outlines.js';
 import { rectAround } from './rect.js';
-import type { Area2D } from './scene.js';
+import type { Area2D } from './moment.js';
+import { GROUND_MASK } from './schema.js';
 import { crossingsAt } from './shapes.js';
 import { cellColor, packCellColor, packCellGlow, packGlow, unpackGlow, type CellWindow } from './tile-cells.js';
 import { TILE_CHUNK, type TileGrid } from './tile-grid.js';
@@ -86,7 +87,7 @@ class CellPainter {
       ];
       const glow = scale(unpackGlow(cells[at + CELL_GLOW]), 1 / cover);
       const color = cells[at + LOOK] & FILTER ? undefined : cellColor(cells[at + LOOK]);
-      lone.push([{ points, bounds, thickness: right - left, glow, color }, at]);
+      lone.push([{ points, bounds, thickness: right - left, glow, color, mask: GROUND_MASK }, at]);
     }
     for (const [, at] of lone) {
       if (!(cells[at + LOOK] & FILTER)) cells[at + LOOK] = 0;

@@ -2,7 +2,7 @@
 import { constants as cell } from '../../wgsl/lights2d/cell.wgsl';
 import { smoothstep } from '../core/scalar.js';
 import { CELL_GLOW, CELL_WORDS, COVER, LOOK, ROOF, type BounceGrid } from './bounce-grid.js';
-import { filterDensity } from './cpu-shadows.js';
+import { filterDensity } from './cpu-casters.js';
 import { glowingSprites, measureSprites } from './cpu-sprites.js';
 import type { Scene2D } from './scene.js';
 import { cellColor, packGlow, unpackGlow } from './tile-cells.js';

@@ -1,191 +1,144 @@
-// The twin of wgsl/lights2d/shadows.wgsl. It walks no grid: it tries every edge in reach, and takes walls as their merged outlines.
+// The twin of wgsl/lights2d/shadows.wgsl. Points are measured from the lamp's bulb.
 import { constants as cell } from '../../wgsl/lights2d/cell.wgsl';
 import { constants } from '../../wgsl/lights2d/shadows.wgsl';
 import { clamp, mix, saturate, smoothstep } from '../core/scalar.js';
-import type { Lamp2D } from './lamp-list.js';
-import { scaled } from './rect.js';
-import type { Scene2D } from './scene.js';
-import { cellColor, type CellChunk } from './tile-cells.js';
-import { TILE_CHUNK, type TileGrid } from './tile-grid.js';
+import type { CastingEdge, FilterBox, LampCasters } from './cpu-casters.js';
 
-/** From and to. */
-type Ends = ArrayLike<number>;
+const { WALL_LIT_DEPTH, WALL_DARK_DEPTH } = cell;
+const { OCCLUDER_LIT_DEPTH, OCCLUDER_DARK_DEPTH } = constants;
+/** A blur is at most this share of the way to an edge, so that a wall does not shade the floor along it. */
+const BLUR_SPREAD = 0.3;
 
-interface OccluderEdge {
-  readonly ends: Ends;
-  readonly thickness: number;
-  readonly owner: number;
+/** How far a point lies on the open side of an edge's line. */
+export function heightOver({ fromX, fromY, toX, toY }: CastingEdge, x: number, y: number): number {
+  const alongX = toX - fromX;
+  const alongY = toY - fromY;
+  return (alongX * (fromY - y) - alongY * (fromX - x)) / (Math.abs(alongX) + Math.abs(alongY));
 }
 
-const MOST_OWN_WALLS = 1024;
-const ALL_SEEN = [1, 1, 1];
+const gapAlong = (value: number, a: number, b: number): number =>
+  Math.max(Math.min(a, b) - value, value - Math.max(a, b), 0);
 
-export const filterDensity = (look: number): number[] =>
-  Array.from(cellColor(look), (passed) => Math.log2(Math.max(passed, cell.LEAST_PASSED)));
-
-function heightOver(edge: Ends, x: number, y: number): number {
-  const alongX = edge[2] - edge[0];
-  const alongY = edge[3] - edge[1];
-  return (alongX * (edge[1] - y) - alongY * (edge[0] - x)) / (Math.abs(alongX) + Math.abs(alongY));
+/** From a point to an edge, on the way to the bulb. */
+function wayTo({ fromX, fromY, toX, toY }: CastingEdge, x: number, y: number, away: number): number {
+  const alongX = toX - fromX;
+  const alongY = toY - fromY;
+  const fromDepth = away - (fromX * x + fromY * y) / away;
+  const toDepth = away - (toX * x + toY * y) / away;
+  const across = Math.max(Math.abs(x * alongY - y * alongX) / away, 1e-6);
+  const way = Math.abs((fromX - x) * alongY - (fromY - y) * alongX) / across;
+  return clamp(way, Math.min(fromDepth, toDepth), Math.max(fromDepth, toDepth));
 }
 
-function coveredBy(edge: Ends, x: number, y: number, { bulb, softness }: Lamp2D): number {
-  const fromX = edge[0] - x;
-  const fromY = edge[1] - y;
-  const toX = edge[2] - x;
-  const toY = edge[3] - y;
-  const bulbX = bulb[0] - x;
-  const bulbY = bulb[1] - y;
-  const away = Math.max(Math.sqrt(bulbX * bulbX + bulbY * bulbY), 1e-3);
-  const fromDepth = (fromX * bulbX + fromY * bulbY) / (away * away);
-  const toDepth = (toX * bulbX + toY * bulbY) / (away * away);
-  if (Math.max(fromDepth, toDepth) <= 0 || Math.min(fromDepth, toDepth) >= 1) return 0;
-  const fromSide = (fromY * bulbX - fromX * bulbY) / away;
-  const toSide = (toY * bulbX - toX * bulbY) / away;
-  const slope = (toSide - fromSide) / (Math.abs(toDepth - fromDepth) < 1e-9 ? 1 : toDepth - fromDepth);
-  const faces = heightOver(edge, x, y) > 0;
-  const covered = (depth: number, side: number, behind: boolean): number => {
-    const held = clamp(depth, 1e-9, 1);
-    return depth <= 0 ? Number(behind) : smoothstep(-1, 1, (side + (held - depth) * slope) / (held * softness));
-  };
-  return covered(fromDepth, fromSide, faces) - covered(toDepth, toSide, !faces);
+/** The share of the way from the bulb to a point that lies in a box. */
+function shareIn({ left, top, right, bottom }: FilterBox, x: number, y: number): number {
+  const atLeft = left / (x || 1e-9);
+  const atRight = right / (x || 1e-9);
+  const atTop = top / (y || 1e-9);
+  const atBottom = bottom / (y || 1e-9);
+  const enters = Math.max(Math.min(atLeft, atRight), Math.min(atTop, atBottom), 0);
+  return Math.max(Math.min(Math.max(atLeft, atRight), Math.max(atTop, atBottom), 1) - enters, 0);
 }
 
-function depthBehind(edge: Ends, tileSide: number, x: number, y: number, { bulb, softness }: Lamp2D): number {
-  const gapTo = (value: number, a: number, b: number): number => value - clamp(value, Math.min(a, b), Math.max(a, b));
-  const gap = Math.hypot(gapTo(x, edge[0], edge[2]), gapTo(y, edge[1], edge[3]));
-  return gap / tileSide + cell.WALL_DARK_DEPTH * saturate(1 - heightOver(edge, bulb[0], bulb[1]) / softness);
+/** Multiplies a light by what glass passes of it on its way to a point. */
+export function passFilters(light: number[], filters: readonly FilterBox[], x: number, y: number): void {
+  for (const filter of filters) {
+    const way = shareIn(filter, x, y) * Math.sqrt(x * x + y * y);
+    for (let channel = 0; channel < 3 && way > 0; channel++) light[channel] *= 2 ** (filter.density[channel] * way);
+  }
 }
 
-function lengthIn(box: Ends, x: number, y: number, { bulb }: Lamp2D): number {
-  const [wayX, wayY] = [bulb[0] - x || 1e-9, bulb[1] - y || 1e-9];
-  const [left, right] = [saturate((box[0] - x) / wayX), saturate((box[2] - x) / wayX)];
-  const [top, bottom] = [saturate((box[1] - y) / wayY), saturate((box[3] - y) / wayY)];
-  const enters = Math.max(Math.min(left, right), Math.min(top, bottom));
-  return Math.max(Math.min(Math.max(left, right), Math.max(top, bottom)) - enters, 0) * Math.hypot(wayX, wayY);
-}
+export class LampShadows {
+  readonly #softness: number;
+  readonly #blur: number;
 
-function wayTo(edge: Ends, x: number, y: number, { bulb }: Lamp2D): number {
-  const away = Math.max(Math.hypot(bulb[0] - x, bulb[1] - y), 1e-3);
-  const [headingX, headingY] = [(bulb[0] - x) / away, (bulb[1] - y) / away];
-  const [alongX, alongY] = [edge[2] - edge[0], edge[3] - edge[1]];
-  const depths = [0, 2].map((end) => (edge[end] - x) * headingX + (edge[end + 1] - y) * headingY);
-  const across = Math.max(Math.abs(headingX * alongY - headingY * alongX), 1e-6);
-  const way = Math.abs((edge[0] - x) * alongY - (edge[1] - y) * alongX) / across;
-  return clamp(way, Math.min(...depths), Math.max(...depths));
-}
-
-export class CpuShadows {
-  readonly #scene: Scene2D;
-  readonly #walls: Ends[];
-  readonly #wallsByLamp = new Map<Lamp2D, Ends[]>();
-  readonly #filters: { box: Ends; density: number[] }[] = [];
-  readonly #edges: readonly OccluderEdge[];
-  readonly #glowing: readonly CellChunk[];
-
-  constructor(scene: Scene2D, solid: TileGrid<true>, edges: readonly OccluderEdge[]) {
-    const { tiles, firstTile, tileCorner, tileSide } = scene;
-    const inScene = (ends: number[]): number[] =>
-      ends.map((tile, at) => tileCorner[at % 2] + (tile - firstTile[at % 2]) * tileSide);
-    const { right, bottom, ...first } = scaled(tiles.range, TILE_CHUNK);
-    this.#scene = scene;
-    this.#edges = edges;
-    this.#glowing = tiles.chunks.filter(({ hasGlow }) => hasGlow);
-    this.#walls = solid
-      .edges({ ...first, right: right - 1, bottom: bottom - 1 })
-      .map(({ from, to }) => inScene([...from, ...to]));
-    for (const { x: chunkX, y: chunkY, words } of tiles.chunks) {
-      for (let at = 0; at < TILE_CHUNK ** 2; at++) {
-        if (!(words[2 * at] & cell.FILTER)) continue;
-        const [x, y] = [TILE_CHUNK * chunkX + (at % TILE_CHUNK), TILE_CHUNK * chunkY + Math.floor(at / TILE_CHUNK)];
-        this.#filters.push({ box: inScene([x, y, x + 1, y + 1]), density: filterDensity(words[2 * at]) });
-      }
-    }
+  /** `blur` takes each point as a disc of that radius, so that a shadow's edge has no steps where points are far apart. */
+  constructor(softness: number, blur = 0) {
+    this.#softness = softness;
+    this.#blur = blur;
   }
 
-  /** The packed glow of the tile at a point. */
-  glowWordAt(pointX: number, pointY: number): number {
-    const { firstTile, tileCorner, tileSide } = this.#scene;
-    const x = Math.floor((pointX - tileCorner[0]) / tileSide) + firstTile[0];
-    const y = Math.floor((pointY - tileCorner[1]) / tileSide) + firstTile[1];
-    const chunk = this.#glowing.find((each) => each.x === x >> 4 && each.y === y >> 4);
-    return chunk?.words[2 * ((x & 15) + TILE_CHUNK * (y & 15)) + 1] ?? 0;
+  /** The share of the bulb that a point sees past walls and occluders. */
+  visibility(casters: LampCasters, x: number, y: number): number {
+    const away = Math.max(Math.sqrt(x * x + y * y), 1e-3);
+    const pastWalls = this.#pastWalls(casters, x, y, away);
+    return pastWalls > 0 && casters.edges.length > 0 ? pastWalls * this.#pastOccluders(casters, x, y, away) : pastWalls;
   }
 
-  visibility(lamp: Lamp2D, x: number, y: number): readonly number[] {
-    if (lamp.softness === 0) return ALL_SEEN;
-    const pastWalls = this.#pastWalls(lamp, x, y);
-    const seen = pastWalls && pastWalls * this.#pastOccluders(lamp, x, y);
-    if (seen === 1 && this.#filters.length === 0) return ALL_SEEN;
-    const passed = [seen, seen, seen];
-    for (const { box, density } of seen > 0 ? this.#filters : []) {
-      const tiles = lengthIn(box, x, y, lamp) / this.#scene.tileSide;
-      for (let channel = 0; channel < 3 && tiles > 0; channel++) passed[channel] *= 2 ** (density[channel] * tiles);
-    }
-    return passed;
+  #coveredBy(edge: CastingEdge, x: number, y: number, away: number): number {
+    const { fromX, fromY, toX, toY } = edge;
+    const perAway = 1 / away;
+    const fromDepth = 1 - (fromX * x + fromY * y) * perAway * perAway;
+    const toDepth = 1 - (toX * x + toY * y) * perAway * perAway;
+    if ((fromDepth <= 0 && toDepth <= 0) || (fromDepth >= 1 && toDepth >= 1)) return 0;
+    const fromSide = (fromX * y - fromY * x) * perAway;
+    const toSide = (toX * y - toY * x) * perAway;
+    const faces = (toX - fromX) * (fromY - y) > (toY - fromY) * (fromX - x);
+    const slope = fromDepth > 1 || toDepth > 1 ? (toSide - fromSide) / (toDepth - fromDepth) : 0;
+    const fromCovered = fromDepth <= 0 ? Number(faces) : this.#coveredUpTo(fromDepth, fromSide, slope, away);
+    return fromCovered - (toDepth <= 0 ? Number(!faces) : this.#coveredUpTo(toDepth, toSide, slope, away));
   }
 
-  #wallsNear(lamp: Lamp2D): Ends[] {
-    const known = this.#wallsByLamp.get(lamp);
-    if (known) return known;
-    const { centre, bulb, radius, softness } = lamp;
-    const reach =
-      Math.max(radius, Math.hypot(bulb[0] - centre[0], bulb[1] - centre[1])) +
-      softness +
-      cell.WALL_DARK_DEPTH * this.#scene.tileSide;
-    const isNearOn = (wall: Ends, axis: number): boolean =>
-      Math.min(wall[axis], wall[axis + 2]) <= centre[axis] + reach &&
-      Math.max(wall[axis], wall[axis + 2]) >= centre[axis] - reach;
-    const near = this.#walls.filter((wall) => isNearOn(wall, 0) && isNearOn(wall, 1));
-    // A long list for each of many wide lamps would fill the memory.
-    return this.#wallsByLamp.set(lamp, near.length > MOST_OWN_WALLS ? this.#walls : near).get(lamp)!;
+  /** For an end of an edge. One beyond the bulb is drawn back along the edge's slope. */
+  #coveredUpTo(depth: number, side: number, slope: number, away: number): number {
+    const held = depth < 1 ? depth : 1;
+    const offset = side + (held - depth) * slope;
+    const spread = BLUR_SPREAD * held * away;
+    const width = held * this.#softness + (1 - held) * (spread < this.#blur ? spread : this.#blur);
+    if (offset >= width) return 1;
+    if (offset <= -width) return 0;
+    const share = 0.5 + (0.5 * offset) / width;
+    return share * share * (3 - 2 * share);
   }
 
-  #pastWalls(lamp: Lamp2D, x: number, y: number): number {
+  #pastWalls({ walls, allWalls }: LampCasters, x: number, y: number, away: number): number {
+    const farthest = away + this.#softness + this.#blur;
     let hidden = 0;
     let inside = 0;
     let buried = 0;
     let level = 0;
-    for (const wall of this.#wallsNear(lamp)) {
-      const covered = coveredBy(wall, x, y, lamp);
-      hidden += Math.max(covered, 0);
+    for (let at = 0; at < walls.length && walls[at].nearest <= farthest; at++) {
+      const wall = walls[at];
+      const covered = this.#coveredBy(wall, x, y, away);
       inside -= covered;
-      if (covered < 0) buried += (covered * heightOver(wall, x, y)) / this.#scene.tileSide;
-      if (covered < 0 && wall[1] === wall[3]) level -= covered;
+      if (covered > 0) hidden += covered;
       if (hidden >= 1) return 0;
+      if (covered < 0) buried += (covered * heightOver(wall, x, y)) / wall.thickness;
+      if (covered < 0 && wall.fromY === wall.toY) level -= covered;
     }
-    return (1 - hidden) * (inside > 0.5 ? this.#litInWall(lamp, x, y, buried, saturate(level)) : 1);
+    return (1 - hidden) * (inside > 0.5 ? this.#litInWall(allWalls, x, y, buried, saturate(level)) : 1);
   }
 
-  #litInWall(lamp: Lamp2D, x: number, y: number, buried: number, level: number): number {
-    const { WALL_LIT_DEPTH, WALL_DARK_DEPTH } = cell;
-    const [wayX, wayY] = [Math.abs(lamp.bulb[0] - x), Math.abs(lamp.bulb[1] - y)];
-    const way = buried / Math.max(mix(wayX, wayY, level) / Math.hypot(wayX, wayY), 1e-3);
+  #litInWall(walls: readonly CastingEdge[], x: number, y: number, buried: number, level: number): number {
+    if (buried >= 2 * WALL_DARK_DEPTH) return 0;
+    const way = buried / Math.max(mix(Math.abs(x), Math.abs(y), level) / Math.sqrt(x * x + y * y), 1e-3);
     const farther = WALL_DARK_DEPTH * smoothstep(WALL_DARK_DEPTH, 2 * WALL_DARK_DEPTH, way);
     let depth = WALL_DARK_DEPTH;
-    for (const wall of this.#wallsNear(lamp)) {
-      const unlike = wall[1] === wall[3] ? 1 - level : level;
-      depth = Math.min(depth, depthBehind(wall, this.#scene.tileSide, x, y, lamp) + unlike * farther);
+    for (const wall of walls) {
+      const gapX = gapAlong(x, wall.fromX, wall.toX);
+      if (gapX >= depth * wall.thickness) continue;
+      const gapY = gapAlong(y, wall.fromY, wall.toY);
+      if (gapY >= depth * wall.thickness) continue;
+      const grazed = WALL_DARK_DEPTH * saturate(1 - heightOver(wall, 0, 0) / this.#softness);
+      const unlike = wall.fromY === wall.toY ? 1 - level : level;
+      depth = Math.min(depth, Math.sqrt(gapX * gapX + gapY * gapY) / wall.thickness + grazed + unlike * farther);
     }
     return 1 - smoothstep(WALL_LIT_DEPTH, WALL_DARK_DEPTH, Math.max(depth, buried / 2));
   }
 
-  #isHost(owner: number, { hosts }: Lamp2D): boolean {
-    return hosts[0] < hosts[1] && this.#scene.edgeStarts.subarray(hosts[0], hosts[1]).includes(owner);
-  }
-
-  #pastOccluders(lamp: Lamp2D, x: number, y: number): number {
-    const { OCCLUDER_LIT_DEPTH, OCCLUDER_DARK_DEPTH } = constants;
+  #pastOccluders({ edges }: LampCasters, x: number, y: number, away: number): number {
+    const farthest = away + this.#softness + this.#blur;
     let hidden = 0;
     let inside = 0;
     let faded = 0;
-    for (const { ends, thickness, owner } of this.#edges) {
-      const covered = coveredBy(ends, x, y, lamp);
-      if (covered === 0 || this.#isHost(owner, lamp)) continue;
-      hidden += Math.max(covered, 0);
+    for (let at = 0; at < edges.length && edges[at].nearest <= farthest && hidden < 1; at++) {
+      const edge = edges[at];
+      const covered = this.#coveredBy(edge, x, y, away);
       inside -= covered;
+      if (covered > 0) hidden += covered;
       if (covered < 0)
-        faded -= covered * smoothstep(OCCLUDER_LIT_DEPTH, OCCLUDER_DARK_DEPTH, wayTo(ends, x, y, lamp) / thickness);
+        faded -=
+          covered * smoothstep(OCCLUDER_LIT_DEPTH, OCCLUDER_DARK_DEPTH, wayTo(edge, x, y, away) / edge.thickness);
     }
     return saturate(1 - hidden) * (1 - saturate(inside) * saturate(faded));
   }

@@ -196,6 +196,26 @@ export class LightKernels {
     this.#light(encoder, this.#view, { scene, picture: scene.frame, pictures, showsGlow }, timer);
   }
 
+  /** For another kernel that reads the scene, after `encode`. */
+  bindView(pass: GPUComputePassEncoder, pictures: SurfacePictures): void {
+    this.#bindInputs(pass, this.#view, pictures);
+  }
+
+  #bindInputs(pass: GPUComputePassEncoder, target: Target, pictures: SurfacePictures): void {
+    const [growing, { texels, blank, bounced }] = [this.#growing, this.#textures];
+    target.sceneBindings.set(pass, {
+      scene: target.scene,
+      lamps: growing.lamps.buffer,
+      areas: growing.areas.buffer,
+      tileCells: this.#ring.buffer,
+      edges: growing.edges.buffer,
+      edgeStarts: growing.edgeStarts.buffer,
+      texels,
+    });
+    const { normals = blank, glow = blank, masks = blank } = pictures;
+    target.surfaceBindings.set(pass, { surface: target.surface, normals, glow, masks, bounced });
+  }
+
   #light(encoder: GPUCommandEncoder, target: Target, lighting: Lighting, timer?: PassTimer): void {
     const { scene, picture, pictures, showsGlow } = lighting;
     const { lamps, outlines } = scene;
@@ -205,28 +225,18 @@ export class LightKernels {
       filters: scene.tiles.chunks.some(({ hasFilter }) => hasFilter),
       glowingShapes: outlines.glowing.length > 0,
       occluders: outlines.all.length > 0,
-      surfaces: Boolean(showsGlow || pictures.normals || pictures.glow || this.#bounce),
+      surfaces: Boolean(showsGlow || pictures.normals || pictures.glow || pictures.masks || this.#bounce),
       textures: lamps.hasTextures,
     };
-    const isRich = hasShadows || lamps.hasCones || features.textures || features.glowingShapes || features.surfaces;
+    const hasRichLamps = hasShadows || lamps.hasCones || lamps.hasMasks;
+    const isRich = hasRichLamps || features.textures || features.glowingShapes || features.surfaces;
     const tiles = this.#prepare(target, lighting, isRich ? constants.RICH_ENTRY_WORDS : 1);
-    const [growing, { texels, blank, bounced }] = [this.#growing, this.#textures];
     const run = (label: string, pipeline: GPUComputePipeline, [across, down]: readonly number[]): void => {
       const pass = encoder.beginComputePass(timedPass(label, timer));
       pass.setPipeline(pipeline);
-      target.sceneBindings.set(pass, {
-        scene: target.scene,
-        lamps: growing.lamps.buffer,
-        areas: growing.areas.buffer,
-        tileCells: this.#ring.buffer,
-        edges: growing.edges.buffer,
-        edgeStarts: growing.edgeStarts.buffer,
-        texels,
-      });
-      const { light, entries, surface } = target;
+      this.#bindInputs(pass, target, pictures);
+      const { light, entries } = target;
       target.tileBindings.set(pass, { ...this.#lists, entries: entries.buffer, light, falling: this.falling });
-      const { normals = blank, glow = blank } = pictures;
-      target.surfaceBindings.set(pass, { surface, normals, glow, bounced });
       pass.dispatchWorkgroups(Math.ceil(across / 8), Math.ceil(down / 8));
       pass.end();
     };
@@ -264,10 +274,12 @@ export class LightKernels {
     });
     const surface = SURFACE_2D.pack({
       pictureScale: pictures.pictureScale,
+      hasMasks: Number(pictures.masks !== undefined),
       hasNormals: Number(pictures.normals !== undefined),
       glowEncoding: glowEncodingOf(pictures.glow),
       showsGlow: Number(showsGlow),
       bounceCorner: scene.bounce?.corner ?? [0, 0],
+      bounceCells: scene.bounce?.size ?? [0, 0],
       bounceSide: scene.bounce?.step[0] ?? 0,
     });
     this.#queue.writeBuffer(target.scene, 0, uniforms);

@@ -5,20 +5,35 @@ import { FulgurError } from '../core/errors.js';
 import { hashPair, hashToUnit } from '../core/hash.js';
 import { mix, radians, smoothstep } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
-import { readStruct } from '../gpu/struct.js';
 import { reachOf } from './light-set.js';
 import type { Outline, Outlines } from './outlines.js';
 import type { Rect } from './rect.js';
-import type { Light2D } from './schema.js';
+import { GROUND_MASK, type Light2D } from './schema.js';
 import type { LightTextures } from './textures.js';
 import type { TileGrid } from './tile-grid.js';
-import type { ViewFrame } from './view-frame.js';
+import type { SceneSpace } from './view-frame.js';
 import { hangBulb, type Bulb } from './walls.js';
 
-type Lamp2DNumbers = 'radius' | 'falloff' | 'softness' | 'textureStart' | 'textureSize' | 'height';
-type Lamp2DVectors = 'centre' | 'color' | 'direction' | 'cone' | 'bulb' | 'hosts' | 'outline';
-/** The shader's struct, spelt out because the package's types cannot refer to shader files. */
-export type Lamp2D = Record<Lamp2DNumbers, number> & Record<Lamp2DVectors, ArrayLike<number>>;
+/** The shader's struct, for the twin. */
+export interface Lamp2D {
+  readonly x: number;
+  readonly y: number;
+  readonly radius: number;
+  readonly falloff: number;
+  readonly height: number;
+  readonly color: Vec3;
+  readonly directionX: number;
+  readonly directionY: number;
+  readonly coneFades: number;
+  readonly coneEnds: number;
+  readonly textureStart: number;
+  readonly textureSize: number;
+  readonly bulbX: number;
+  readonly bulbY: number;
+  readonly softness: number;
+  readonly mask: number;
+  readonly shadowMask: number;
+}
 
 const WORDS = /* @__PURE__ */ (() => LAMP_2D.size / 4)();
 
@@ -46,7 +61,7 @@ export function flickerAt(amount: number, seed: number, time: number): number {
 }
 
 export interface LampSurroundings {
-  readonly frame: ViewFrame;
+  readonly frame: SceneSpace;
   readonly solid: TileGrid<true>;
   readonly tileSize: number;
   readonly textures: LightTextures;
@@ -57,6 +72,8 @@ export class LampList {
   hasCones = false;
   hasTextures = false;
   hasShadows = false;
+  /** Whether any does not light the ground. */
+  hasMasks = false;
   /** Whether a bulb is inside more than two occluders. */
   hasCrowds = false;
   /** In the map's pixels, around all bulbs that cast shadows. */
@@ -73,7 +90,7 @@ export class LampList {
 
   constructor(around: LampSurroundings, expected: number) {
     this.#around = around;
-    this.#floats = new Float32Array(WORDS * (expected + 8));
+    this.#floats = new Float32Array(WORDS * (expected + 1));
     this.#words = new Uint32Array(this.#floats.buffer);
   }
 
@@ -81,10 +98,32 @@ export class LampList {
     return this.#words.subarray(0, WORDS * this.count);
   }
 
-  /** Each as an object, for the twin. */
+  /** For the twin, without the glows of occluders. */
   read(): Lamp2D[] {
-    const bytes = new DataView(this.#words.buffer);
-    return Array.from({ length: this.count }, (_, index) => readStruct(LAMP_2D, bytes, index * LAMP_2D.size));
+    const [floats, words] = [this.#floats, this.#words];
+    const lamps: Lamp2D[] = [];
+    for (let at = 0; at < WORDS * this.count && words[at + AT.outline + 1] === 0; at += WORDS) {
+      lamps.push({
+        x: floats[at + AT.centre],
+        y: floats[at + AT.centre + 1],
+        radius: floats[at + AT.radius],
+        falloff: floats[at + AT.falloff],
+        height: floats[at + AT.height],
+        color: [floats[at + AT.color], floats[at + AT.color + 1], floats[at + AT.color + 2]],
+        directionX: floats[at + AT.direction],
+        directionY: floats[at + AT.direction + 1],
+        coneFades: floats[at + AT.cone],
+        coneEnds: floats[at + AT.cone + 1],
+        textureStart: words[at + AT.textureStart],
+        textureSize: words[at + AT.textureSize],
+        bulbX: floats[at + AT.bulb],
+        bulbY: floats[at + AT.bulb + 1],
+        softness: floats[at + AT.softness],
+        mask: words[at + AT.mask],
+        shadowMask: words[at + AT.shadowMask],
+      });
+    }
+    return lamps;
   }
 
   /** The sum of a function of each lamp's circle. */
@@ -115,6 +154,10 @@ export class LampList {
     floats[at + AT.direction + 1] = Math.sin(radians(light.direction));
     floats[at + AT.cone] = light.cone === 360 ? -2 : Math.cos(radians(0.3 * light.cone));
     floats[at + AT.cone + 1] = light.cone === 360 ? -3 : Math.cos(radians(0.5 * light.cone));
+    const { mask = GROUND_MASK, shadowMask = GROUND_MASK } = light;
+    this.#words[at + AT.mask] = mask;
+    this.#words[at + AT.shadowMask] = shadowMask;
+    this.hasMasks ||= (mask & GROUND_MASK) === 0;
     this.hasCones ||= light.cone !== 360;
     this.hasTextures ||= light.texture !== undefined;
     if (light.texture !== undefined) {
@@ -134,7 +177,7 @@ export class LampList {
     this.hasShadows = true;
   }
 
-  /** The glow of an occluder on itself. Its edges are those from `firstEdge` on. */
+  /** After all lamps: the glow of an occluder on itself. Its edges are those from `firstEdge` on. */
   addGlow({ bounds: { left, top, right, bottom }, points, glow }: Outline, firstEdge: number): void {
     const at = this.#start((left + right) / 2, (top + bottom) / 2, glow!, 1);
     this.#floats[at + AT.radius] = Math.hypot(right - left, bottom - top) / 2 + 1;

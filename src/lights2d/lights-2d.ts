@@ -11,8 +11,9 @@ import { readTexture } from '../gpu/read-back.js';
 import { buildPart, Resources } from '../gpu/resources.js';
 import { checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
 import type { Pixels } from '../world/picture.js';
-import { checkBounce, type Bounce2DOptions } from './bounce-grid.js';
+import { checkBounce, type Bounce2DOptions, type BounceSettings } from './bounce-grid.js';
 import { LightKernels } from './kernels.js';
+import type { Rect } from './rect.js';
 import { SceneGatherer, type Lights2DState, type Scene2D } from './scene.js';
 import { checkSurfacePicture, type SurfacePictures } from './surface.js';
 import { LightTextures } from './textures.js';
@@ -36,6 +37,35 @@ export const LIGHTS_2D_FIELDS: Fields<Omit<Lights2DOptions, 'target'>> = {
   textures: 'other',
   bounce: 'other',
 };
+
+const LEAST_SIDE = 16;
+
+interface Lights2DSettings {
+  readonly maxSize: readonly number[];
+  readonly resolution: number;
+  readonly textures: LightTextures;
+  readonly bounce: BounceSettings | undefined;
+}
+
+export function checkLights2DOptions(options: Lights2DOptions): Lights2DSettings {
+  const { maxSize = [2560, 1600], resolution = 1 } = checkFields('options', options, {
+    target: 'other',
+    ...LIGHTS_2D_FIELDS,
+  });
+  return {
+    maxSize: checkPair('maxSize', maxSize).map((side, axis) => checkInteger(`maxSize[${axis}]`, side, LEAST_SIDE)),
+    resolution: checkPositive('resolution', resolution, 1),
+    textures: new LightTextures(options.textures),
+    bounce: checkBounce(options.bounce),
+  };
+}
+
+/** What a light layer adds to a state. */
+interface SpriteNeeds {
+  readonly masks?: GPUTexture;
+  /** In the map's pixels, around the feet of all that stand. */
+  readonly feetBounds?: Rect;
+}
 
 const MULTIPLY_TWICE: GPUBlendState = {
   color: { srcFactor: 'dst', dstFactor: 'src' },
@@ -62,19 +92,11 @@ export class Lights2D {
   #isStale = false;
 
   static async create(device: GPUDevice, options: Lights2DOptions = {}): Promise<Lights2D> {
-    const { maxSize = [2560, 1600], resolution = 1 } = checkFields('options', options, {
-      target: 'other',
-      ...LIGHTS_2D_FIELDS,
-    });
-    const [target, textures] = [
-      options.target === undefined ? undefined : checkTarget(options.target),
-      new LightTextures(options.textures),
-    ];
-    const bounce = checkBounce(options.bounce);
-    checkPositive('resolution', resolution, 1);
+    const { maxSize, resolution, textures, bounce } = checkLights2DOptions(options);
+    const target = options.target === undefined ? undefined : checkTarget(options.target);
     return buildPart(device, 'Lights2D', async (resources) => {
-      const size = checkPair('maxSize', maxSize).map((side, axis) =>
-        checkInteger(`maxSize[${axis}]`, side, 16, device.limits.maxTextureDimension2D),
+      const size = maxSize.map((side, axis) =>
+        checkInteger(`maxSize[${axis}]`, side, LEAST_SIDE, device.limits.maxTextureDimension2D),
       );
       const module = device.createShaderModule(shader);
       const stages = {
@@ -148,7 +170,7 @@ export class Lights2D {
   }
 
   /** Takes in a map as it is now, and a view of it. Call it again whenever either changes. */
-  set(state: Lights2DState): void {
+  set(state: Lights2DState, /** @internal */ ofSprites: SpriteNeeds = {}): void {
     this.#resources.checkAlive();
     const { size } = checkMapView(checkObject('state', state).view);
     const { normals, glow } = state;
@@ -156,8 +178,8 @@ export class Lights2D {
     checkSurfacePicture('glow', glow, size);
     const limits = [this.texture.width, this.texture.height];
     const resolution = Math.min(this.#resolution, limits[0] / size[0], limits[1] / size[1]);
-    this.#scene = this.#gatherer.gather(state, resolution);
-    this.#pictures = { normals, glow, pictureScale: 1 / resolution };
+    this.#scene = this.#gatherer.gather(state, resolution, ofSprites.feetBounds);
+    this.#pictures = { normals, glow, masks: ofSprites.masks, pictureScale: 1 / resolution };
     this.#uvScale = size.map((side, axis) => (side * resolution) / limits[axis]);
     this.#isStale = true;
   }
@@ -170,6 +192,12 @@ export class Lights2D {
     this.#kernels.encode(encoder, this.#scene, this.#pictures, timer);
     this.#resources.device.queue.writeBuffer(this.uvScaleBuffer, 0, Float32Array.from(this.#uvScale));
     [this.#encoded, this.#isStale] = [this.#scene, false];
+  }
+
+  /** @internal For another kernel that reads the scene, after `encode`. Returns that scene. */
+  bindScene(pass: GPUComputePassEncoder): Scene2D {
+    this.#kernels.bindView(pass, this.#pictures);
+    return this.#encoded!;
   }
 
   /** Makes the next `encode` light the view again, for when an encoder was never submitted. */

@@ -3,10 +3,10 @@ import { OCCLUDER_EDGE } from '../../wgsl/lights2d/scene.wgsl';
 import type { Color } from '../core/color.js';
 import { FulgurError } from '../core/errors.js';
 import { clamp } from '../core/scalar.js';
-import { intersection, NOWHERE, union, type Rect } from './rect.js';
-import type { Occluder } from './schema.js';
-import { boundsOf, holds, signedAreaOf, type Polygon } from './shapes.js';
-import { toScene, type ViewFrame } from './view-frame.js';
+import { intersection, NOWHERE, rectAround, rectsTouch, union, type Rect } from './rect.js';
+import { GROUND_MASK, type Occluder } from './schema.js';
+import { boundsOf, holds, signedAreaOf, signedGapTo, type Polygon } from './shapes.js';
+import { toScene, type SceneSpace } from './view-frame.js';
 
 /** In texels: how far a circle's sides may cut inside it, and the least side of a square of edges. */
 const CIRCLE_ERROR = 0.1;
@@ -15,6 +15,10 @@ const MOST_SQUARES_ACROSS = 96;
 /** In tiles. A large occluder is lit to this depth, as if it were a wall. */
 const MOST_THICKNESS = 3;
 const MAX_EDGES = 2 ** 20;
+/** In the map's pixels: feet mostly stand on the border of their occluder. */
+const FOOT_REACH = 2;
+/** As the shader's `spared`. */
+const MOST_UNDER_FEET = 4;
 
 interface Circle {
   readonly centre: readonly number[];
@@ -30,7 +34,11 @@ export interface Outline {
   readonly thickness: number;
   readonly color?: Color;
   readonly glow?: Color;
+  readonly mask: number;
 }
+
+/** As the shader's `OccluderEdge`, with its square. `owner` counts the outlines from 1. */
+type EdgePiece = Record<'thickness' | 'owner' | 'mask' | 'square', number> & { readonly ends: readonly number[] };
 
 function circlePoints({ centre: [x, y], radius }: Circle): Polygon {
   const sides = clamp(Math.ceil(Math.PI * Math.sqrt(radius / (2 * CIRCLE_ERROR))), 8, 256);
@@ -40,7 +48,7 @@ function circlePoints({ centre: [x, y], radius }: Circle): Polygon {
   });
 }
 
-export function outlineOf(occluder: Occluder, frame: ViewFrame, tileSide: number): Outline {
+export function outlineOf(occluder: Occluder, frame: SceneSpace, tileSide: number): Outline {
   const circle = occluder.centre && {
     centre: toScene(frame, occluder.centre[0], occluder.centre[1]),
     radius: occluder.radius * frame.zoom,
@@ -54,7 +62,24 @@ export function outlineOf(occluder: Occluder, frame: ViewFrame, tileSide: number
   }, 0);
   // A circle's diameter, and a square's side.
   const thickness = clamp((4 * Math.abs(area)) / (perimeter || 1), 0.01, MOST_THICKNESS * tileSide);
-  return { points, circle, bounds: boundsOf({ points }), thickness, color: occluder.color, glow: occluder.glow };
+  const { color, glow, mask = GROUND_MASK } = occluder;
+  return { points, circle, bounds: boundsOf({ points }), thickness, color, glow, mask };
+}
+
+export const holdsPoint = ({ bounds, points }: Outline, x: number, y: number): boolean =>
+  x > bounds.left && x < bounds.right && y > bounds.top && y < bounds.bottom && holds(points, x, y);
+
+/** Those that count as the own of something that stands at a point, and so do not shade it. `zoom` is the scene's. */
+export function outlinesUnderFeet(outlines: readonly Outline[], x: number, y: number, zoom: number): Outline[] {
+  const reach = FOOT_REACH * zoom;
+  const around = rectAround([x, y], reach);
+  return outlines
+    .filter(({ bounds }) => rectsTouch(bounds, around))
+    .map((outline) => ({ outline, gap: signedGapTo({ points: outline.points }, x, y) }))
+    .filter(({ gap }) => gap < reach)
+    .sort((a, b) => a.gap - b.gap)
+    .slice(0, MOST_UNDER_FEET)
+    .map(({ outline }) => outline);
 }
 
 /** The shares of the way along a segment at which it enters and leaves a rectangle. */
@@ -78,6 +103,8 @@ export class Outlines {
   readonly edgeStarts: Uint32Array<ArrayBuffer>;
   /** Those of the squares, and then the whole outlines of those that glow. */
   readonly edges: ArrayBuffer;
+  /** The edges of the squares, for the twin. */
+  readonly pieces: readonly EdgePiece[];
   readonly glowing: readonly { outline: Outline; firstEdge: number }[];
   /** For each square, the outlines whose bounds touch it. */
   readonly #near: (number[] | undefined)[] = [];
@@ -98,7 +125,8 @@ export class Outlines {
     for (const { square } of pieces) starts[square + 1]++;
     for (let square = 1; square < starts.length; square++) starts[square] += starts[square - 1];
     this.edgeStarts = starts;
-    const edges = pieces.sort((a, b) => a.square - b.square);
+    this.pieces = pieces.sort((a, b) => a.square - b.square);
+    const edges = [...pieces];
     this.glowing = this.all
       .filter(({ glow }) => glow !== undefined)
       .map((outline) => {
@@ -107,6 +135,7 @@ export class Outlines {
           ends: [...points.at(at - 1)!, ...to],
           thickness: 1,
           owner: 0,
+          mask: 0,
           square: 0,
         }));
         return { outline, firstEdge: edges.push(...whole) - whole.length };
@@ -117,12 +146,22 @@ export class Outlines {
   /** The `owner` of the edges of each outline that holds a point, in ascending order. */
   ownersAt(x: number, y: number): number[] {
     const owners = [];
-    for (const index of this.#near[this.#squareAt(x, y)] ?? []) {
-      const { bounds, points } = this.all[index];
-      if (x > bounds.left && x < bounds.right && y > bounds.top && y < bounds.bottom && holds(points, x, y))
-        owners.push(index + 1);
-    }
+    for (const index of this.#near[this.#squareAt(x, y)] ?? [])
+      if (holdsPoint(this.all[index], x, y)) owners.push(index + 1);
     return owners;
+  }
+
+  /** The same for `outlinesUnderFeet`, in any order. */
+  ownersUnderFeet(x: number, y: number, zoom: number): number[] {
+    if (this.all.length === 0) return [];
+    const { left, top, right, bottom } = rectAround([x, y], FOOT_REACH * zoom);
+    const owners = new Map<Outline, number>();
+    for (let row = this.#placeOn(1, top); row <= this.#placeOn(1, bottom); row++) {
+      for (let column = this.#placeOn(0, left); column <= this.#placeOn(0, right); column++)
+        for (const index of this.#near[column + this.edgeSquares[0] * row] ?? [])
+          owners.set(this.all[index], index + 1);
+    }
+    return outlinesUnderFeet([...owners.keys()], x, y, zoom).map((outline) => owners.get(outline)!);
   }
 
   #placeOn(axis: number, value: number): number {
@@ -141,9 +180,9 @@ export class Outlines {
   }
 
   /** Into pieces no longer than a square, each of which belongs to the square of its middle. */
-  #cutEdges(within: Rect): { ends: number[]; thickness: number; owner: number; square: number }[] {
+  #cutEdges(within: Rect): EdgePiece[] {
     const pieces = [];
-    for (const [index, { points, thickness }] of this.all.entries()) {
+    for (const [index, { points, thickness, mask }] of this.all.entries()) {
       for (let at = 0; at < points.length; at++) {
         const [from, to] = [points.at(at - 1)!, points[at]];
         const [enters, leaves] = stretchWithin(from, to, within);
@@ -161,7 +200,7 @@ export class Outlines {
             from[1] + end * alongY,
           ];
           const square = this.#squareAt((ends[0] + ends[2]) / 2, (ends[1] + ends[3]) / 2);
-          pieces.push({ ends, thickness, owner: index + 1, square });
+          pieces.push({ ends, thickness, owner: index + 1, mask, square });
         }
       }
     }

@@ -66,34 +66,52 @@ export function squaresOf({ left, top, right, bottom }: Rect, side: number): Rec
 
 export const areaOf = ({ left, top, right, bottom }: Rect): number => (right - left) * (bottom - top);
 
+interface Square<Value> {
+  readonly x: number;
+  readonly y: number;
+  readonly value: Value;
+}
+
 /** Values on an unbounded grid of squares. */
 export class SparseGrid<Value> {
-  readonly #cells = new Map<string, { x: number; y: number; value: Value }>();
+  /** By y, and then by x. */
+  readonly #rows = new Map<number, Map<number, Square<Value>>>();
+  #size = 0;
 
   get(x: number, y: number): Value | undefined {
-    return this.#cells.get(`${x},${y}`)?.value;
+    return this.#rows.get(y)?.get(x)?.value;
   }
 
   set(x: number, y: number, value: Value): Value {
-    this.#cells.set(`${x},${y}`, { x, y, value });
+    const row = this.#rows.get(y) ?? new Map<number, Square<Value>>();
+    this.#size += Number(!row.has(x));
+    this.#rows.set(y, row.set(x, { x, y, value }));
     return value;
   }
 
   delete(x: number, y: number): void {
-    this.#cells.delete(`${x},${y}`);
+    const row = this.#rows.get(y);
+    if (row?.delete(x)) this.#size--;
+    if (row?.size === 0) this.#rows.delete(y);
   }
 
   /** The filled squares within a range, or all. It takes the time of the range or of the grid, whichever is smaller. */
-  within(range?: Rect): { x: number; y: number; value: Value }[] {
-    if (!range || areaOf(range) > this.#cells.size) {
-      return [...this.#cells.values()].filter(
+  within(range?: Rect): Square<Value>[] {
+    if (this.#size === 0) return [];
+    if (!range || areaOf(range) > this.#size) {
+      const all = [...this.#rows.values()].flatMap((row) => [...row.values()]);
+      return all.filter(
         ({ x, y }) => !range || (x >= range.left && x < range.right && y >= range.top && y < range.bottom),
       );
     }
     const found = [];
     for (let y = range.top; y < range.bottom; y++) {
-      for (let x = range.left; x < range.right; x++) found.push(this.#cells.get(`${x},${y}`));
+      const row = this.#rows.get(y);
+      for (let x = range.left; row && x < range.right; x++) {
+        const square = row.get(x);
+        if (square) found.push(square);
+      }
     }
-    return found.filter((cell) => cell !== undefined);
+    return found;
   }
 }

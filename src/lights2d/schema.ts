@@ -22,6 +22,11 @@ const between = (min: number, max: number): v.GenericSchema<number> =>
 const integer = (min: number, max: number): v.GenericSchema<number> =>
   v.pipe(v.number(), v.integer(), v.minValue(min), v.maxValue(max));
 
+/** Masks have 16 bits. One that is left out is `GROUND_MASK`, which the ground has too. */
+export const MAX_MASK = 0xffff;
+export const GROUND_MASK = 1;
+
+const mask = v.optional(integer(0, MAX_MASK));
 const name = v.pipe(v.string(), v.minLength(1), v.maxLength(200));
 /** Room for colours brighter than white, but not for bytes given by mistake. */
 const MAX_CHANNEL = 16;
@@ -92,6 +97,10 @@ export const lightSchema = v.strictObject({
   onAtDusk: v.optional(v.boolean(), false),
   /** Left out, it shines on every layer. */
   layer: v.optional(name),
+  /** It lights the sprites whose `mask` shares a bit with this. Left out it is 1, which the ground has too. */
+  mask,
+  /** It is shaded by the occluders whose `mask` shares a bit with this, and by all walls. Left out it is 1. */
+  shadowMask: mask,
 });
 
 interface OccluderLook<Hue> {
@@ -102,6 +111,8 @@ interface OccluderLook<Hue> {
   readonly glow?: Hue;
   /** Left out, it stands on every layer. */
   readonly layer?: string;
+  /** It shades the lights whose `shadowMask` shares a bit with this. Left out it is 1. */
+  readonly mask?: number;
 }
 
 /** A polygon has `points`, and a circle `centre` and `radius`. */
@@ -129,6 +140,7 @@ export const occluderSchema = v.pipe(
     color: v.optional(share),
     glow: v.optional(color),
     layer: v.optional(name),
+    mask,
   }),
   v.check(
     ({ points, centre, radius }) => (points ? !centre && !radius : Boolean(centre && radius)),

@@ -20,7 +20,7 @@ export function boundsOf(occluder: Occluder): Rect {
 export function gapToSegment(x: number, y: number, from: readonly number[], to: readonly number[]): number {
   const [alongX, alongY] = [to[0] - from[0], to[1] - from[1]];
   const share = saturate(((x - from[0]) * alongX + (y - from[1]) * alongY) / (alongX ** 2 + alongY ** 2 || 1));
-  return Math.hypot(from[0] + share * alongX - x, from[1] + share * alongY - y);
+  return Math.sqrt((from[0] + share * alongX - x) ** 2 + (from[1] + share * alongY - y) ** 2);
 }
 
 /** Positive for one that runs clockwise, with y down. */

@@ -31,8 +31,9 @@ export class SpatialSet<Item extends { readonly layer?: string }> {
   readonly #kind: SpatialKind<Item>;
   readonly #checkLayer: CheckLayer;
   readonly #items = new Map<number, Item>();
-  readonly #buckets = new SparseGrid<Set<number>>();
-  readonly #oversized = new Set<number>();
+  /** Both have the bounds by handle. */
+  readonly #buckets = new SparseGrid<Map<number, Rect>>();
+  readonly #oversized = new Map<number, Rect>();
   #lastHandle = 0;
 
   constructor(bucketSize: number, checkLayer: CheckLayer, kind: SpatialKind<Item>) {
@@ -72,9 +73,22 @@ export class SpatialSet<Item extends { readonly layer?: string }> {
 
   /** The handles of all items that may reach some buckets, in order. */
   inBuckets(range: Rect): number[] {
-    const handles = new Set(this.#oversized);
-    for (const { value } of this.#buckets.within(range)) for (const handle of value) handles.add(handle);
+    const handles = new Set(this.#oversized.keys());
+    for (const { value } of this.#buckets.within(range)) for (const handle of value.keys()) handles.add(handle);
     return [...handles].sort((a, b) => a - b);
+  }
+
+  /** The handles of the items whose bounds touch a rectangle, in order. */
+  touching(rect: Rect): number[] {
+    const { left, top, right, bottom } = rect;
+    const handles: number[] = [];
+    const consider = (bounds: Rect, handle: number): void => {
+      if (bounds.left <= right && bounds.right >= left && bounds.top <= bottom && bounds.bottom >= top)
+        handles.push(handle);
+    };
+    this.#oversized.forEach(consider);
+    for (const { value } of this.#buckets.within(this.bucketsOf(rect))) value.forEach(consider);
+    return handles.sort((a, b) => a - b).filter((handle, at) => handle !== handles[at - 1]);
   }
 
   /** How many items each of some buckets holds, for an overlay. Empty ones are left out. */
@@ -115,17 +129,18 @@ export class SpatialSet<Item extends { readonly layer?: string }> {
   }
 
   #link(handle: number, item: Item): void {
-    const range = this.bucketsOf(this.#kind.boundsOf(item));
+    const bounds = this.#kind.boundsOf(item);
+    const range = this.bucketsOf(bounds);
     // The hash would lose track of an item that was changed in place.
     this.#items.set(handle, frozen(item));
     this.revision++;
     if (areaOf(range) > MAX_BUCKETS_PER_ITEM) {
-      this.#oversized.add(handle);
+      this.#oversized.set(handle, bounds);
       return;
     }
     for (let y = range.top; y < range.bottom; y++) {
       for (let x = range.left; x < range.right; x++)
-        (this.#buckets.get(x, y) ?? this.#buckets.set(x, y, new Set())).add(handle);
+        (this.#buckets.get(x, y) ?? this.#buckets.set(x, y, new Map())).set(handle, bounds);
     }
   }
 

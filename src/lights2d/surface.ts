@@ -4,6 +4,8 @@ import { invalidArgument } from '../core/errors.js';
 export interface SurfacePictures {
   readonly normals?: GPUTexture;
   readonly glow?: GPUTexture;
+  /** As wgsl/lights2d/surface.wgsl has them. */
+  readonly masks?: GPUTexture;
   /** Their pixels for one texel of the light. */
   readonly pictureScale: number;
 }

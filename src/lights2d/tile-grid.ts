@@ -35,6 +35,15 @@ export const SIDES = [
 const isSame = (a: unknown, b: unknown): boolean =>
   a === b || (Array.isArray(a) && Array.isArray(b) && a.every((item, at) => item === b[at]));
 
+function addTouching<Item extends Rect>(
+  found: Item[],
+  items: readonly Item[],
+  { left, top, right, bottom }: Rect,
+): void {
+  for (const item of items)
+    if (item.left <= right && item.right >= left && item.top <= bottom && item.bottom >= top) found.push(item);
+}
+
 /** Counts the changes to all grids, so that a revision also tells two grids apart. */
 let lastRevision = 0;
 
@@ -116,6 +125,21 @@ export class TileGrid<Value> {
     return this.#chunks
       .within(range && squaresOf(range, TILE_CHUNK))
       .flatMap(({ x, y, value }) => (value.edges ??= this.#traceEdges(x, y)));
+  }
+
+  /** Only those that touch a range. These two are called for every lamp and point, so they are plain loops. */
+  patchesTouching(range: Rect): Patch<Value>[] {
+    const found: Patch<Value>[] = [];
+    for (const { x, y, value } of this.#chunks.within(squaresOf(range, TILE_CHUNK)))
+      addTouching(found, (value.patches ??= mergePatches(x, y, value.values)), range);
+    return found;
+  }
+
+  edgesTouching(range: Rect): Edge[] {
+    const found: Edge[] = [];
+    for (const { x, y, value } of this.#chunks.within(squaresOf(range, TILE_CHUNK)))
+      addTouching(found, (value.edges ??= this.#traceEdges(x, y)), range);
+    return found;
   }
 
   #addChunk(x: number, y: number): Chunk<Value> {

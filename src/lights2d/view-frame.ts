@@ -11,11 +11,14 @@ export interface Picture2D {
   readonly step: readonly number[];
 }
 
-export interface ViewFrame extends Picture2D {
+export interface SceneSpace {
   /** Texels for one pixel of the map. */
   readonly zoom: number;
   /** The point of the map at the scene's (0, 0). */
   readonly origin: readonly number[];
+}
+
+export interface ViewFrame extends Picture2D, SceneSpace {
   readonly centre: readonly number[];
   /** In the map's pixels, around all that the picture shows. */
   readonly seen: Rect;
@@ -32,9 +35,14 @@ export function pointAt({ corner, step }: Picture2D, x: number, y: number): numb
   return [corner[0] + offsetX, corner[1] + offsetY];
 }
 
-export const toScene = ({ origin, zoom }: ViewFrame, x: number, y: number): number[] => [
+export const toScene = ({ origin, zoom }: SceneSpace, x: number, y: number): number[] => [
   (x - origin[0]) * zoom,
   (y - origin[1]) * zoom,
+];
+
+export const toMap = ({ origin, zoom }: SceneSpace, x: number, y: number): number[] => [
+  origin[0] + x / zoom,
+  origin[1] + y / zoom,
 ];
 
 /** `resolution` is the picture's texels per device pixel. */

@@ -1,94 +1,60 @@
-// How the light gets from WebGPU into each of PixiJS's renderers.
+// How the light gets into each of PixiJS's renderers.
 import * as PIXI from 'pixi.js';
-import type { ExternalSource, Renderer, Texture, WebGPURenderer } from 'pixi.js';
-import { FulgurError } from '../core/errors.js';
+import type { ExternalSource, ImageSource, Renderer, Texture, WebGPURenderer } from 'pixi.js';
+import { OwnDevices, type DeviceSource } from '../canvas/device-source.js';
 
-export interface Bridge {
-  /** What to paint on, if not a texture. */
-  readonly context?: GPUCanvasContext;
-  /** Whether a device can still be painted with. */
-  isCurrent(device: GPUDevice): boolean;
-  requestDevice(): Promise<GPUDevice>;
-  /** The picture that has just been painted, for PixiJS. */
-  textureOf(picture: GPUTexture): Texture;
-  destroy(): void;
-}
+/** The WebGPU renderer replaces a lost device, and says nothing. */
+const devicesOf = (renderer: WebGPURenderer): DeviceSource => ({
+  isShared: true,
+  request: () => Promise.resolve(renderer.gpu.device),
+  isCurrent: (device) => device === renderer.gpu.device,
+  destroy() {},
+});
 
-/** The WebGPU renderer shares its device, and samples the picture where it is. It replaces a lost device, and says nothing. */
-class SharedDevice implements Bridge {
-  readonly #renderer: WebGPURenderer;
-  #texture: Texture<ExternalSource> | undefined;
+/** Only newer versions can sample another's texture where it is. Any other renderer copies a canvas. */
+export const devicesFor = (renderer: Renderer): DeviceSource =>
+  'gpu' in renderer && 'ExternalSource' in PIXI ? devicesOf(renderer) : new OwnDevices();
 
-  constructor(renderer: WebGPURenderer) {
+/** One of a layer's pictures, for PixiJS. */
+export class PictureBridge {
+  readonly #renderer: Renderer;
+  #external: Texture<ExternalSource> | undefined;
+  #copied: Texture<ImageSource> | undefined;
+
+  constructor(renderer: Renderer) {
     this.#renderer = renderer;
   }
 
-  isCurrent(device: GPUDevice): boolean {
-    return device === this.#renderer.gpu.device;
+  /** Of one that has just been painted. */
+  textureOf(picture: GPUTexture | OffscreenCanvas): Texture {
+    return picture instanceof OffscreenCanvas ? this.#copy(picture) : this.#share(picture);
   }
 
-  requestDevice(): Promise<GPUDevice> {
-    return Promise.resolve(this.#renderer.gpu.device);
+  destroy(): void {
+    // PixiJS keeps a source in its cached bind groups, and warns if it is destroyed.
+    this.#copied?.source.unload();
+    this.#copied?.destroy();
+    this.#external?.destroy();
   }
 
-  textureOf(picture: GPUTexture): Texture {
-    this.#texture ??= new PIXI.Texture({
+  #share(picture: GPUTexture): Texture {
+    this.#external ??= new PIXI.Texture({
       source: new PIXI.ExternalSource({ resource: picture, renderer: this.#renderer }),
       dynamic: true,
     });
-    if (picture !== this.#texture.source.resource) this.#texture.source.updateGPUTexture(picture);
-    return this.#texture;
+    if (picture !== this.#external.source.resource) this.#external.source.updateGPUTexture(picture);
+    return this.#external;
   }
 
-  destroy(): void {
-    // PixiJS keeps the source in its cached bind groups, and warns if it is destroyed. The picture is not its to free.
-    this.#texture?.destroy();
-  }
-}
-
-/** Any other renderer copies the picture from a canvas, which has a device of its own. */
-class OwnCanvas implements Bridge {
-  readonly context: GPUCanvasContext;
-  readonly #renderer: Renderer;
-  readonly #texture: Texture<PIXI.ImageSource>;
-  #device: GPUDevice | undefined;
-  #isDestroyed = false;
-
-  constructor(renderer: Renderer) {
-    const canvas = new OffscreenCanvas(1, 1);
-    const context = canvas.getContext('webgpu');
-    if (!context)
-      throw new FulgurError('no-adapter', 'PixiLights needs WebGPU, which this browser does not offer here.');
-    this.context = context;
-    this.#renderer = renderer;
-    this.#texture = new PIXI.Texture({ source: new PIXI.ImageSource({ resource: canvas }), dynamic: true });
-  }
-
-  isCurrent(device: GPUDevice): boolean {
-    return device === this.#device;
-  }
-
-  async requestDevice(): Promise<GPUDevice> {
-    const device = await (await navigator.gpu.requestAdapter())?.requestDevice();
-    if (!device) throw new FulgurError('no-adapter', 'PixiLights needs a WebGPU adapter, and this browser has none.');
-    if (this.#isDestroyed) device.destroy();
-    void device.lost.then(() => device === this.#device && (this.#device = undefined));
-    return (this.#device = device);
-  }
-
-  textureOf(): Texture {
-    // Copied at once: not every browser keeps a canvas's picture beyond the task that painted it.
-    this.#texture.source.update();
-    this.#renderer.texture.initSource(this.#texture.source);
-    return this.#texture;
-  }
-
-  destroy(): void {
-    this.#isDestroyed = true;
-    this.#texture.destroy(true);
-    this.#device?.destroy();
+  #copy(canvas: OffscreenCanvas): Texture {
+    if (this.#copied) {
+      this.#copied.source.resource = canvas;
+      this.#copied.source.update();
+      return this.#copied;
+    }
+    this.#copied = new PIXI.Texture({ source: new PIXI.ImageSource({ resource: canvas }), dynamic: true });
+    // From now on it is copied at each update: not every browser keeps a canvas's picture beyond the task that painted it.
+    this.#renderer.texture.initSource(this.#copied.source);
+    return this.#copied;
   }
 }
-
-export const bridgeTo = (renderer: Renderer): Bridge =>
-  'gpu' in renderer ? new SharedDevice(renderer) : new OwnCanvas(renderer);

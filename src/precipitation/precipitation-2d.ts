@@ -1,15 +1,13 @@
 import shader, { FLAT_EMITTER, group } from '../../wgsl/precipitation/flat.wgsl';
-import { checkNumber } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
 import { checkFields } from '../core/fields.js';
-import { modulo } from '../core/scalar.js';
-import { checkView2D, type View2D } from '../core/view-2d.js';
 import { Bindings } from '../gpu/bindings.js';
 import { checkPass } from '../gpu/call-checks.js';
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
 import { buildPart, Resources } from '../gpu/resources.js';
 import { BLEND_OVER, checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../gpu/target.js';
 import { PARTICLES_PER_INSTANCE, PRECIPITATION_KINDS } from './emitter.js';
+import { flatEmitters, type Precipitation2DState } from './flat-emitter.js';
 
 /** What a `Lights2D` offers: the light that particles take, and where it rains and snows. */
 export interface FlatWeatherSource {
@@ -23,22 +21,6 @@ export interface Precipitation2DOptions {
   readonly target: DrawTarget;
   readonly lights: FlatWeatherSource;
 }
-
-export interface Precipitation2DState {
-  /** The view that the lights were given. */
-  readonly view: View2D;
-  /** In seconds. */
-  readonly time: number;
-  /** A weather's `windX`. Default 0. */
-  readonly wind?: number;
-}
-
-/** For rain and for snow. */
-const FALL_SECONDS = [0.42, 3.2];
-const SLANT_PER_WIND = [0.13, 0.5];
-/** The map's square pixels for each particle at full intensity. */
-const AREA_PER_PARTICLE = 800;
-const MAX_INSTANCES = 128;
 
 /** Rain and snow over a 2D map, lit by its lights and kept out of its sheltered regions. */
 export class Precipitation2D {
@@ -92,26 +74,12 @@ export class Precipitation2D {
 
   set(state: Precipitation2DState): void {
     this.#resources.checkAlive();
-    const { view, wind = 0 } = checkFields('state', state, { view: 'other', time: 'number', wind: 'number' });
-    const [{ centre, size, zoom }, time] = [checkView2D(view), checkNumber('time', state.time)];
-    checkNumber('wind', wind);
-    // A power of two, so that the pattern stays put while the view zooms a little.
-    const period = 2 ** Math.ceil(Math.log2(Math.max(...size) / zoom + 160));
-    this.#instances = Math.min(Math.ceil(period ** 2 / AREA_PER_PARTICLE / PARTICLES_PER_INSTANCE), MAX_INSTANCES);
-    this.#streams.forEach(({ emitter }, kind) => {
-      const falls = time / FALL_SECONDS[kind];
-      const shift = centre.map((value) => modulo(-value / period, 1));
-      const values = {
-        size,
-        shift,
-        period: period * zoom,
-        zoom,
-        slant: wind * SLANT_PER_WIND[kind],
-        fallFraction: modulo(falls, 1),
-        falls: Math.floor(falls),
-      };
-      this.#resources.device.queue.writeBuffer(emitter, 0, FLAT_EMITTER.pack(values));
-    });
+    const emitters = flatEmitters(state);
+    // The even ones draw the particles' shades.
+    this.#instances = (2 * emitters[0].count) / PARTICLES_PER_INSTANCE;
+    this.#streams.forEach(({ emitter }, kind) =>
+      this.#resources.device.queue.writeBuffer(emitter, 0, FLAT_EMITTER.pack(emitters[kind])),
+    );
   }
 
   /** Draw it after the light has multiplied the scene. A kind that falls nowhere in the view costs nothing. */

@@ -46,6 +46,9 @@ struct Lamp2D {
   // The first and end of some edges. With any, this is no lamp but the glow of the shape within them.
   outline: vec2u,
   height: f32,
+  // The sprites that it lights, and the occluders that shade it, each have one of these bits.
+  mask: u32,
+  shadowMask: u32,
 }
 
 // A rectangle of a region, with what it adds to the values outdoors.
@@ -64,6 +67,7 @@ struct OccluderEdge {
   // How deep light gets into the occluder.
   thickness: f32,
   owner: u32,
+  mask: u32,
 }
 
 // What a scene may have. A pipeline leaves out the code for the rest.

@@ -146,8 +146,18 @@ fn isHost(owner: u32, hosts: vec2u) -> bool {
   return edgeStarts[first] == owner;
 }
 
+// Which occluders do not shade.
+struct Spared {
+  // As a lamp has them.
+  hosts: vec2u,
+  shadowMask: u32,
+  // The owners of those under a sprite's feet, or zeros.
+  underFeet: vec4u,
+}
+
 // Only the squares of `box` matter. Within an occluder the light fades with the way that it has come through it.
-fn pastOccluders(box: vec4i, point: vec2f, bulb: vec2f, softness: f32, hosts: vec2u) -> f32 {
+fn pastOccluders(box: vec4i, point: vec2f, bulb: vec2f, softness: f32, spared: Spared) -> f32 {
+  let hosts = spared.hosts;
   let beam = edgeBeam(point, 0.0, bulb, softness);
   let rows = rowsOf(beam, box);
   var hidden = 0.0;
@@ -162,7 +172,9 @@ fn pastOccluders(box: vec4i, point: vec2f, bulb: vec2f, softness: f32, hosts: ve
     for (var index = edgeStarts[row + span.x]; index < end && hidden < 1.0; index++) {
       let edge = edges[index];
       let isOwn = any(vec2u(edge.owner) == outerHosts) || (has(CROWDS) && hosts.x + 2u < hosts.y && isHost(edge.owner, hosts));
-      let covered = select(coveredBy(edge.ends, point, bulb - point, softness), 0.0, isOwn);
+      let isUnderFeet = spared.underFeet.x != 0u && any(vec4u(edge.owner) == spared.underFeet);
+      let isSpared = isOwn || isUnderFeet || (edge.mask & spared.shadowMask) == 0u;
+      let covered = select(coveredBy(edge.ends, point, bulb - point, softness), 0.0, isSpared);
       hidden += max(covered, 0.0);
       inside -= covered;
       let depth = wayTo(edge.ends, point, bulb - point) / edge.thickness;
@@ -178,13 +190,13 @@ struct Casters {
   edgeSquares: vec4i,
 }
 
-fn visibility(casters: Casters, point: vec2f, bulb: vec2f, softness: f32, hosts: vec2u) -> vec3f {
+fn visibility(casters: Casters, point: vec2f, bulb: vec2f, softness: f32, spared: Spared) -> vec3f {
   var seen = vec3f(1.0);
   if casters.tiles.x <= casters.tiles.z {
     seen = throughTiles(casters.tiles, inTiles(point), inTiles(bulb), softness / scene.tileSide);
   }
   if has(OCCLUDERS) && casters.edgeSquares.x <= casters.edgeSquares.z && any(seen > vec3f()) {
-    seen *= pastOccluders(casters.edgeSquares, point, bulb, softness, hosts);
+    seen *= pastOccluders(casters.edgeSquares, point, bulb, softness, spared);
   }
   return seen;
 }

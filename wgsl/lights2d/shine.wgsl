@@ -1,7 +1,7 @@
 // The light of one lamp and the share of one region at a point.
 
 import package::lights2d::scene::{Area2D, edges, has, lamps, scene, texels, TEXTURES};
-import package::lights2d::shadows::{Casters, visibility};
+import package::lights2d::shadows::{Casters, Spared, visibility};
 
 const TEXEL_ROW = 1024u;
 const TEXEL_LAYER_ROWS = 2048u;
@@ -59,7 +59,7 @@ fn plainShine(index: u32, point: vec2f) -> vec3f {
   return (*lamp).color * select(0.0, pow(max(inside, 1e-9), (*lamp).falloff), inside > 0.0);
 }
 
-fn shine(index: u32, casters: Casters, point: vec2f, normal: vec3f) -> vec3f {
+fn shine(index: u32, casters: Casters, point: vec2f, normal: vec3f, underFeet: vec4u) -> vec3f {
   let lamp = &lamps[index];
   let offset = point - (*lamp).centre;
   let direction = (*lamp).direction;
@@ -71,7 +71,7 @@ fn shine(index: u32, casters: Casters, point: vec2f, normal: vec3f) -> vec3f {
     light *= textureAt((*lamp).textureStart, (*lamp).textureSize, vec2f(dot(unit, direction), unit.y * direction.x - unit.x * direction.y));
   }
   if any(light > vec3f()) {
-    light *= visibility(casters, point, (*lamp).bulb, (*lamp).softness, (*lamp).hosts);
+    light *= visibility(casters, point, (*lamp).bulb, (*lamp).softness, Spared((*lamp).hosts, (*lamp).shadowMask, underFeet));
   }
   return light;
 }

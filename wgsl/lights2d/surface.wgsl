@@ -13,10 +13,13 @@ struct Surface2D {
   // Whether tiles and occluders show their glow.
   showsGlow: u32,
   bounceCorner: vec2f,
+  bounceCells: vec2f,
   // Of a cell of `bounced`. 0 without bounced light.
   bounceSide: f32,
+  hasMasks: u32,
 }
 
+const GROUND_MASK = 1u;
 // How low bounced light comes in, for normal maps.
 const BOUNCE_SLANT = 2.0;
 
@@ -26,6 +29,8 @@ const BOUNCE_SLANT = 2.0;
 // Three floats of light; then where it comes from as two signed halves, whose lowest bit is 1 for a solid cell.
 // Layer 1 is for texels that glow.
 @group(2) @binding(3) var bounced: texture_2d_array<u32>;
+// A sprite's mask as two bytes, with the ground's bit flipped, so that a clear texel is ground.
+@group(2) @binding(4) var masks: texture_2d<f32>;
 
 fn pictureAt(picture: texture_2d<f32>, texel: vec2f) -> vec4f {
   return textureLoad(picture, min(vec2u(texel * surface.pictureScale), textureDimensions(picture) - 1u), 0);
@@ -41,6 +46,10 @@ fn normalAt(texel: vec2f) -> vec3f {
 fn glowAt(texel: vec2f) -> vec3f {
   let stored = max(pictureAt(glow, texel).rgb, vec3f()) * f32(surface.glowEncoding != 0u);
   return select(stored, srgbToLinear(stored), surface.glowEncoding == 2u);
+}
+
+fn maskAt(texel: vec2f) -> u32 {
+  return pack4x8unorm(vec4f(pictureAt(masks, texel).rg, 0.0, 0.0)) ^ GROUND_MASK;
 }
 
 // Bilinear, but a point in the open takes nothing from a solid cell or from around its corner, so no light leaks.

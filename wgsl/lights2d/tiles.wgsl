@@ -5,7 +5,7 @@ import package::lights2d::casters::{castersBetween, isDeepInWall, isInOpen, isWa
 import package::lights2d::cell::{peakOf, unpackGlow};
 import package::lights2d::scene::{areas, cellAt, GLOWING_SHAPES, has, inTiles, lamps, pointAt, scene, SURFACES, turn};
 import package::lights2d::shine::{areaShare, shine, withinOutline};
-import package::lights2d::surface::{bouncedAt, glowAt, normalAt, surface};
+import package::lights2d::surface::{bouncedAt, glowAt, GROUND_MASK, maskAt, normalAt, surface};
 
 struct TileList {
   start: u32,
@@ -165,14 +165,18 @@ fn sumLight(@builtin(global_invocation_id) thread: vec3u) {
     let word = cellAt(vec2i(floor(inTiles(point)))).y;
     ownGlow = vec4f(unpackGlow(word), f32(word != 0u));
   }
+  var mask = GROUND_MASK;
+  if has(SURFACES) && surface.hasMasks != 0u {
+    mask = maskAt(texel);
+  }
   var direct = vec3f();
   for (var entry = 0u; entry < list.lampCount; entry++) {
     let at = list.start + list.areaCount + RICH_ENTRY_WORDS * entry;
     let lamp = entries[at];
     if has(GLOWING_SHAPES) && lamps[lamp].outline.y != 0u {
       ownGlow += vec4f(lamps[lamp].color, 1.0) * withinOutline(lamps[lamp].outline, point) * f32(surface.showsGlow);
-    } else {
-      direct += shine(lamp, unpackCasters(vec3u(entries[at + 1u], entries[at + 2u], entries[at + 3u])), point, normal);
+    } else if (lamps[lamp].mask & mask) != 0u {
+      direct += shine(lamp, unpackCasters(vec3u(entries[at + 1u], entries[at + 2u], entries[at + 3u])), point, normal, vec4u());
     }
   }
   var ambient = ambientAt(thread.xy, list);

@@ -27,7 +27,7 @@ async function glowOf(glow: SpriteImage): Promise<string> {
     { image: glow, glow, transform: [1, 0, 0, 1, 0, 8] },
   ];
   lights.update({ map: new LightMap(), view: { centre: [48, 8], size: [96, 16] }, ambient: 0, sprites });
-  const { data } = await lights.lights.read();
+  const { data } = await lights.lights!.read();
   const nameAt = (pixel: number): string =>
     ['red', 'green', 'blue'].find((_, at) => data[3 * pixel + at] > 0.4) ?? 'dark';
   return [16, 48, 80].map((x) => nameAt(x + 96 * 12)).join(' ');

@@ -1,0 +1,167 @@
+// What may stand between lamps and points, for the twin. It walks no grid: walls are their merged outlines.
+import { constants as cell } from '../../wgsl/lights2d/cell.wgsl';
+import type { Color } from '../core/color.js';
+import { saturate } from '../core/scalar.js';
+import type { Lamp2D } from './lamp-list.js';
+import type { MapMoment } from './moment.js';
+import { holdsPoint, type Outline } from './outlines.js';
+import { intersection, rectsTouch, scaled, type Rect } from './rect.js';
+import { cellColor, packCellColor } from './tile-cells.js';
+import type { Patch, TileGrid } from './tile-grid.js';
+import type { SceneSpace } from './view-frame.js';
+
+export const filterDensity = (look: number): number[] =>
+  Array.from(cellColor(look), (passed) => Math.log2(Math.max(passed, cell.LEAST_PASSED)));
+
+/** Measured from a lamp's bulb, with the inside on the right. */
+export class CastingEdge {
+  readonly fromX: number;
+  readonly fromY: number;
+  readonly toX: number;
+  readonly toY: number;
+  /** How deep light gets in behind it. */
+  readonly thickness: number;
+  /** From the bulb's centre to its nearest point. */
+  readonly nearest: number;
+
+  constructor(fromX: number, fromY: number, toX: number, toY: number, thickness: number) {
+    this.fromX = fromX;
+    this.fromY = fromY;
+    this.toX = toX;
+    this.toY = toY;
+    this.thickness = thickness;
+    const alongX = toX - fromX;
+    const alongY = toY - fromY;
+    const share = saturate(-(fromX * alongX + fromY * alongY) / (alongX * alongX + alongY * alongY || 1));
+    this.nearest = Math.sqrt((fromX + share * alongX) ** 2 + (fromY + share * alongY) ** 2);
+  }
+}
+
+/** Tiles of one glass, with the base 2 logarithm of what a unit of length passes. */
+export interface FilterBox extends Rect {
+  readonly density: readonly number[];
+}
+
+/** Measured from its bulb. Edges come in the order of their `nearest`. */
+export interface LampCasters {
+  readonly walls: readonly CastingEdge[];
+  readonly edges: readonly CastingEdge[];
+  readonly filters: readonly FilterBox[];
+  /** Also the walls beside the way, by which the inside of a wall is lit. */
+  readonly allWalls: readonly CastingEdge[];
+}
+
+const byNearest = (a: CastingEdge, b: CastingEdge): number => a.nearest - b.nearest;
+
+/** From and to, for each. */
+function wholeEdgesOf({ points }: Outline): readonly (readonly number[])[] {
+  return points.map((to, at) => {
+    const from = points[(at || points.length) - 1];
+    return [from[0], from[1], to[0], to[1]];
+  });
+}
+
+/** A filter has no effect on a solid tile. */
+function openParts(patch: Rect, solid: TileGrid<true>): Rect[] {
+  const parts: Rect[] = [];
+  let hasSolid = false;
+  for (let top = patch.top; top < patch.bottom; top++) {
+    for (let left = patch.left; left < patch.right; left++) {
+      if (solid.get(left, top)) hasSolid = true;
+      else parts.push({ left, top, right: left + 1, bottom: top + 1 });
+    }
+  }
+  return hasSolid ? parts : [patch];
+}
+
+/** The walls, glass and occluders of a part of the map, in a scene's space. */
+export class CpuCasters {
+  readonly outlines: readonly Outline[];
+  readonly #endsOf: typeof wholeEdgesOf;
+  readonly #tileSide: number;
+  /** Of tile (0, 0). */
+  readonly #cornerX: number;
+  readonly #cornerY: number;
+  readonly #solid: TileGrid<true>;
+  /** These two are in tiles. */
+  readonly #range: Rect;
+  readonly #filters: FilterBox[] = [];
+
+  /** `within` is in the map's pixels. `endsOf` may cut an outline's edges into pieces. */
+  constructor(
+    { map, tiles }: MapMoment,
+    within: Rect,
+    { origin, zoom }: SceneSpace,
+    outlines: readonly Outline[],
+    endsOf = wholeEdgesOf,
+  ) {
+    const range = scaled(within, 1 / map.tileSize);
+    this.outlines = outlines;
+    this.#endsOf = endsOf;
+    this.#tileSide = map.tileSize * zoom;
+    this.#cornerX = -origin[0] * zoom;
+    this.#cornerY = -origin[1] * zoom;
+    this.#solid = tiles.solid;
+    this.#range = range;
+    for (const patch of tiles.filters.patchesTouching(range)) this.#addFilter(patch, tiles.solid);
+  }
+
+  /** Those that can shade what a lamp lights of a rectangle of the scene. `blur` is as for `LampShadows`. */
+  of(lamp: Lamp2D, lit: Rect, blur = 0): LampCasters {
+    const { bulbX, bulbY, radius } = lamp;
+    const side = this.#tileSide;
+    const reached = intersection(lit, {
+      left: lamp.x - radius,
+      top: lamp.y - radius,
+      right: lamp.x + radius,
+      bottom: lamp.y + radius,
+    });
+    const around = (margin: number): Rect => ({
+      left: Math.min(reached.left, bulbX) - margin,
+      top: Math.min(reached.top, bulbY) - margin,
+      right: Math.max(reached.right, bulbX) + margin,
+      bottom: Math.max(reached.bottom, bulbY) + margin,
+    });
+    const { left, top, right, bottom } = around(lamp.softness + blur + cell.WALL_DARK_DEPTH * side);
+    const inTiles = {
+      left: (left - this.#cornerX) / side,
+      top: (top - this.#cornerY) / side,
+      right: (right - this.#cornerX) / side,
+      bottom: (bottom - this.#cornerY) / side,
+    };
+    const xOf = (tile: number): number => this.#cornerX + tile * side - bulbX;
+    const yOf = (tile: number): number => this.#cornerY + tile * side - bulbY;
+    const walls = this.#solid
+      .edgesTouching(intersection(inTiles, this.#range))
+      .map(({ from, to }) => new CastingEdge(xOf(from[0]), yOf(from[1]), xOf(to[0]), yOf(to[1]), side))
+      .sort(byNearest);
+    const filters = this.#filters
+      .filter((box) => rectsTouch(box, inTiles))
+      .map((box) => ({
+        left: xOf(box.left),
+        top: yOf(box.top),
+        right: xOf(box.right),
+        bottom: yOf(box.bottom),
+        density: box.density,
+      }));
+    return { walls, allWalls: walls, filters, edges: this.#edgesOf(lamp, around(lamp.softness + blur)) };
+  }
+
+  /** An occluder does not shade a lamp that is inside it. */
+  #edgesOf({ bulbX, bulbY, shadowMask }: Lamp2D, within: Rect): CastingEdge[] {
+    const edges: CastingEdge[] = [];
+    for (const outline of this.outlines) {
+      const { bounds, mask, thickness } = outline;
+      if ((mask & shadowMask) === 0 || !rectsTouch(bounds, within) || holdsPoint(outline, bulbX, bulbY)) continue;
+      for (const ends of this.#endsOf(outline))
+        edges.push(new CastingEdge(ends[0] - bulbX, ends[1] - bulbY, ends[2] - bulbX, ends[3] - bulbY, thickness));
+    }
+    return edges.sort(byNearest);
+  }
+
+  #addFilter(patch: Patch<Color>, solid: TileGrid<true>): void {
+    const density = filterDensity(packCellColor(patch.value)).map((perTile) => perTile / this.#tileSide);
+    for (const { left, top, right, bottom } of openParts(patch, solid))
+      this.#filters.push({ left, top, right, bottom, density });
+  }
+}
