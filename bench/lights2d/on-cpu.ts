@@ -46,6 +46,7 @@ async function layerFigures(bench: Bench): Promise<Figure[]> {
     }
     return times;
   };
+  let drift = 1;
   const plain = await timesWith(() => ({}));
   const [image, weather] = [
     new ImageData(new Uint8ClampedArray(4 * 16 * 40).fill(255), 16),
@@ -60,6 +61,12 @@ async function layerFigures(bench: Bench): Promise<Figure[]> {
     }));
     return { weather, sprites };
   });
+  const allMoving = await timesWith(() => {
+    for (const [handle, { position }] of map.lights.entries())
+      map.lights.move(handle, [position[0] + drift, position[1]]);
+    drift = -drift;
+    return {};
+  });
   lights.destroy();
   return [
     {
@@ -69,6 +76,7 @@ async function layerFigures(bench: Bench): Promise<Figure[]> {
       atMost: 4,
     },
     { name: 'Without WebGPU: 19 in 20 of those', value: plain.toSorted((a, b) => a - b)[0.95 * FRAMES], unit: 'ms' },
+    { name: 'Without WebGPU: with every lamp moving', value: median(allMoving), unit: 'ms' },
     { name: 'Without WebGPU: the first', value: plain[0], unit: 'ms' },
     { name: 'Without WebGPU: with rain and 10 standing sprites', value: median(whole), unit: 'ms' },
   ];

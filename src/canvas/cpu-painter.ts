@@ -1,4 +1,5 @@
 import { CoarseLight } from '../lights2d/coarse-light.js';
+import { LampPatches } from '../lights2d/lamp-patches.js';
 import { MapMoment } from '../lights2d/moment.js';
 import { GROUND_MASK } from '../lights2d/schema.js';
 import { frameView } from '../lights2d/view-frame.js';
@@ -14,6 +15,7 @@ import type { LayerPictures } from './light-painter.js';
 /** A light layer's pictures with no GPU: the twin's light at few points, put together on 2D canvases. */
 export class CpuPainter {
   readonly #settings: LayerSettings;
+  readonly #patches = new LampPatches();
   readonly #ground = new CpuGround();
   readonly #light = newContext2D();
   readonly #weather = newContext2D();
@@ -26,7 +28,7 @@ export class CpuPainter {
     const { state, view, sprites } = frame;
     const [context, ground, mapToPicture] = [this.#light, this.#ground, toPicture(view)];
     const moment = new MapMoment(state, this.#settings.textures);
-    const light = new CoarseLight(moment, frameView(view, 1));
+    const light = new CoarseLight(moment, frameView(view, 1), this.#patches);
     ground.set(light, mapToPicture);
     resizeCanvas(context.canvas, view.size);
     context.reset();

@@ -1,9 +1,8 @@
 // A lamp's casters by their direction from its bulb, so that each of many points tries only the few on its way.
 import type { CastingEdge, FilterBox, LampCasters } from './cpu-casters.js';
-import { heightOver } from './cpu-shadows.js';
 
 /** A power of two. They are of about equal angles. */
-const SECTORS = 64;
+const SECTORS = 32;
 /** No sector is narrower than this angle. */
 const LEAST_ANGLE = 4 / SECTORS;
 
@@ -11,19 +10,6 @@ const LEAST_ANGLE = 4 / SECTORS;
 function turnOf(x: number, y: number): number {
   const rise = y / (Math.abs(x) + Math.abs(y) + 1e-30);
   return (SECTORS / 4) * (x < 0 ? 2 - rise : y < 0 ? 4 + rise : rise);
-}
-
-/** The x of the unit vector at each whole turn. */
-const BORDER_XS = /* @__PURE__ */ Float64Array.from({ length: SECTORS }, (_, turn) => {
-  const x = Math.abs(2 - (4 * turn) / SECTORS) - 1;
-  return x / Math.hypot(x, 1 - Math.abs(x));
-});
-
-/** From the bulb to an edge's line, along the first border of a sector. */
-function reachAlong({ fromX, fromY, toX, toY }: CastingEdge, sector: number): number {
-  const x = BORDER_XS[sector & (SECTORS - 1)];
-  const y = BORDER_XS[(sector - SECTORS / 4) & (SECTORS - 1)];
-  return (fromX * toY - fromY * toX) / (x * (toY - fromY) - y * (toX - fromX));
 }
 
 /** From one turn to another, the shorter way round. */
@@ -39,8 +25,6 @@ interface Sector extends LampCasters {
 
 export class CasterFan {
   readonly #sectors: Sector[] = [];
-  /** For each sector, how far from the bulb a wall hides all of it. */
-  readonly #darkFrom = new Float64Array(SECTORS).fill(Infinity);
   readonly #width: number;
 
   /** `width` is how far beside the way from the bulb's centre to a point an edge still shades that. */
@@ -53,29 +37,22 @@ export class CasterFan {
     for (const filter of filters) this.#addFilter(filter);
   }
 
-  /** For a point that is measured from the bulb. Undefined if it is surely in the dark. */
-  towards(x: number, y: number): LampCasters | undefined {
-    const sector = Math.floor(turnOf(x, y)) & (SECTORS - 1);
-    const darkFrom = this.#darkFrom[sector];
-    return x * x + y * y > darkFrom * darkFrom ? undefined : this.#sectors[sector];
+  /** For a point that is measured from the bulb. */
+  towards(x: number, y: number): LampCasters {
+    return this.#sectors[Math.floor(turnOf(x, y)) & (SECTORS - 1)];
   }
 
   #addEdge(edge: CastingEdge, isWall: boolean): void {
     const from = turnOf(edge.fromX, edge.fromY);
     const to = from + turnBetween(from, turnOf(edge.toX, edge.toY));
-    const low = Math.min(from, to);
-    const high = Math.max(from, to);
-    const margin = edge.nearest > this.#width ? Math.asin(this.#width / edge.nearest) / LEAST_ANGLE : SECTORS / 2;
-    const isFarSide = isWall && heightOver(edge, 0, 0) < -this.#width;
-    const first = Math.floor(low - margin);
-    const last = Math.min(Math.floor(high + margin), first + SECTORS - 1);
+    const sine = this.#width / edge.nearest;
+    // The tangent, which is more than the angle and cheaper.
+    const margin = sine < 1 ? Math.min(sine / Math.sqrt(1 - sine * sine) / LEAST_ANGLE, SECTORS / 2) : SECTORS / 2;
+    const first = Math.floor(Math.min(from, to) - margin);
+    const last = Math.min(Math.floor(Math.max(from, to) + margin), first + SECTORS - 1);
     for (let turn = first; turn <= last; turn++) {
-      const sector = turn & (SECTORS - 1);
-      if (edge.nearest > this.#darkFrom[sector] + this.#width) continue;
-      (isWall ? this.#sectors[sector].walls : this.#sectors[sector].edges).push(edge);
-      if (!isFarSide || turn < low + margin || turn + 1 > high - margin) continue;
-      const reach = Math.max(reachAlong(edge, turn), reachAlong(edge, turn + 1));
-      this.#darkFrom[sector] = Math.min(this.#darkFrom[sector], reach);
+      const sector = this.#sectors[turn & (SECTORS - 1)];
+      (isWall ? sector.walls : sector.edges).push(edge);
     }
   }
 

@@ -8,13 +8,11 @@ const { WALL_LIT_DEPTH, WALL_DARK_DEPTH } = cell;
 const { OCCLUDER_LIT_DEPTH, OCCLUDER_DARK_DEPTH } = constants;
 /** A blur is at most this share of the way to an edge, so that a wall does not shade the floor along it. */
 const BLUR_SPREAD = 0.3;
+/** The shares of several edges add up to 1 only but for rounding. */
+const ALL_HIDDEN = 1 - 1e-9;
 
 /** How far a point lies on the open side of an edge's line. */
-export function heightOver({ fromX, fromY, toX, toY }: CastingEdge, x: number, y: number): number {
-  const alongX = toX - fromX;
-  const alongY = toY - fromY;
-  return (alongX * (fromY - y) - alongY * (fromX - x)) / (Math.abs(alongX) + Math.abs(alongY));
-}
+const heightOver = (edge: CastingEdge, x: number, y: number): number => edge.outX * x + edge.outY * y + edge.bulbHeight;
 
 const gapAlong = (value: number, a: number, b: number): number =>
   Math.max(Math.min(a, b) - value, value - Math.max(a, b), 0);
@@ -51,11 +49,14 @@ export function passFilters(light: number[], filters: readonly FilterBox[], x: n
 export class LampShadows {
   readonly #softness: number;
   readonly #blur: number;
+  /** How far beside the way to the bulb's centre an edge can cover any of it. */
+  readonly #width: number;
 
   /** `blur` takes each point as a disc of that radius, so that a shadow's edge has no steps where points are far apart. */
   constructor(softness: number, blur = 0) {
     this.#softness = softness;
     this.#blur = blur;
+    this.#width = Math.max(softness, blur);
   }
 
   /** The share of the bulb that a point sees past walls and occluders. */
@@ -68,12 +69,14 @@ export class LampShadows {
   #coveredBy(edge: CastingEdge, x: number, y: number, away: number): number {
     const { fromX, fromY, toX, toY } = edge;
     const perAway = 1 / away;
+    const fromSide = (fromX * y - fromY * x) * perAway;
+    const toSide = (toX * y - toY * x) * perAway;
+    const width = this.#width;
+    if ((fromSide > width && toSide > width) || (fromSide < -width && toSide < -width)) return 0;
     const fromDepth = 1 - (fromX * x + fromY * y) * perAway * perAway;
     const toDepth = 1 - (toX * x + toY * y) * perAway * perAway;
     if ((fromDepth <= 0 && toDepth <= 0) || (fromDepth >= 1 && toDepth >= 1)) return 0;
-    const fromSide = (fromX * y - fromY * x) * perAway;
-    const toSide = (toX * y - toY * x) * perAway;
-    const faces = (toX - fromX) * (fromY - y) > (toY - fromY) * (fromX - x);
+    const faces = heightOver(edge, x, y) > 0;
     const slope = fromDepth > 1 || toDepth > 1 ? (toSide - fromSide) / (toDepth - fromDepth) : 0;
     const fromCovered = fromDepth <= 0 ? Number(faces) : this.#coveredUpTo(fromDepth, fromSide, slope, away);
     return fromCovered - (toDepth <= 0 ? Number(!faces) : this.#coveredUpTo(toDepth, toSide, slope, away));
@@ -92,7 +95,7 @@ export class LampShadows {
   }
 
   #pastWalls({ walls, allWalls }: LampCasters, x: number, y: number, away: number): number {
-    const farthest = away + this.#softness + this.#blur;
+    const farthest = away + this.#width;
     let hidden = 0;
     let inside = 0;
     let buried = 0;
@@ -102,7 +105,7 @@ export class LampShadows {
       const covered = this.#coveredBy(wall, x, y, away);
       inside -= covered;
       if (covered > 0) hidden += covered;
-      if (hidden >= 1) return 0;
+      if (hidden >= ALL_HIDDEN) return 0;
       if (covered < 0) buried += (covered * heightOver(wall, x, y)) / wall.thickness;
       if (covered < 0 && wall.fromY === wall.toY) level -= covered;
     }
@@ -119,7 +122,7 @@ export class LampShadows {
       if (gapX >= depth * wall.thickness) continue;
       const gapY = gapAlong(y, wall.fromY, wall.toY);
       if (gapY >= depth * wall.thickness) continue;
-      const grazed = WALL_DARK_DEPTH * saturate(1 - heightOver(wall, 0, 0) / this.#softness);
+      const grazed = WALL_DARK_DEPTH * saturate(1 - wall.bulbHeight / this.#softness);
       const unlike = wall.fromY === wall.toY ? 1 - level : level;
       depth = Math.min(depth, Math.sqrt(gapX * gapX + gapY * gapY) / wall.thickness + grazed + unlike * farther);
     }
@@ -127,11 +130,11 @@ export class LampShadows {
   }
 
   #pastOccluders({ edges }: LampCasters, x: number, y: number, away: number): number {
-    const farthest = away + this.#softness + this.#blur;
+    const farthest = away + this.#width;
     let hidden = 0;
     let inside = 0;
     let faded = 0;
-    for (let at = 0; at < edges.length && edges[at].nearest <= farthest && hidden < 1; at++) {
+    for (let at = 0; at < edges.length && edges[at].nearest <= farthest && hidden < ALL_HIDDEN; at++) {
       const edge = edges[at];
       const covered = this.#coveredBy(edge, x, y, away);
       inside -= covered;
@@ -140,6 +143,7 @@ export class LampShadows {
         faded -=
           covered * smoothstep(OCCLUDER_LIT_DEPTH, OCCLUDER_DARK_DEPTH, wayTo(edge, x, y, away) / edge.thickness);
     }
-    return saturate(1 - hidden) * (1 - saturate(inside) * saturate(faded));
+    if (hidden >= ALL_HIDDEN) return 0;
+    return (1 - hidden) * (1 - saturate(inside) * saturate(faded));
   }
 }

@@ -1,4 +1,5 @@
 // The twin of wgsl/lights2d/tiles.wgsl and surface.wgsl: every area and every lamp of a view, summed at a point.
+import { constants } from '../../wgsl/lights2d/cell.wgsl';
 import { srgbToLinear } from '../core/color.js';
 import { MAX_HALF } from '../core/half.js';
 import { clamp } from '../core/scalar.js';
@@ -10,14 +11,13 @@ import { CpuCasters, type LampCasters } from './cpu-casters.js';
 import { CpuCells } from './cpu-cells.js';
 import { addOutlineGlow, addShare, addTileGlow, areaShare, relief, shine } from './cpu-shine.js';
 import type { Lamp2D } from './lamp-list.js';
-import { grown, rectAround, rectsTouch, scaled } from './rect.js';
+import { EVERYWHERE, grown, rectAround, rectsTouch, scaled } from './rect.js';
 import type { Scene2D } from './scene.js';
 import { GROUND_MASK } from './schema.js';
 import { TILE_CHUNK } from './tile-grid.js';
 import { pointAt, toMap, toScene, turn } from './view-frame.js';
 
 const FLAT = [0, 0, 1];
-const EVERYWHERE = /* @__PURE__ */ rectAround([0, 0], Infinity);
 /** Of edges. The lists of very many wide lamps would fill the memory. */
 const MOST_KEPT = 2 ** 21;
 
@@ -59,7 +59,7 @@ export class CpuView {
     this.scene = scene;
     this.#pictures = pictures;
     this.#lamps = scene.lamps.read().filter(({ mask }) => (mask & GROUND_MASK) !== 0);
-    const chunks = grown(scaled(tiles.range, TILE_CHUNK * moment.map.tileSize), -moment.map.tileSize / 2);
+    const chunks = scaled(tiles.range, TILE_CHUNK * moment.map.tileSize);
     const pieces = new Map(outlines.all.map((outline) => [outline, [] as (readonly number[])[]]));
     for (const { owner, ends } of outlines.pieces) pieces.get(outlines.all[owner - 1])!.push(ends);
     this.#casters = new CpuCasters(moment, chunks, frame, outlines.all, (outline) => pieces.get(outline)!);
@@ -108,7 +108,7 @@ export class CpuView {
   readonly #castersOf = (lamp: Lamp2D): LampCasters => {
     const known = this.#kept.get(lamp);
     if (known) return known;
-    const casters = this.#casters.of(lamp, EVERYWHERE);
+    const casters = this.#casters.of(lamp, EVERYWHERE, constants.WALL_DARK_DEPTH * this.scene.tileSide);
     this.#keptEdges += casters.walls.length + casters.edges.length;
     if (this.#keptEdges < MOST_KEPT) this.#kept.set(lamp, casters);
     return casters;

@@ -2,13 +2,16 @@
 //
 // Every face of a wall runs through points, and those take the light of its open side. So between them, the floor never
 // gets any from inside a wall or from beyond it.
-import { squaresOf, type Rect } from './rect.js';
+import { clamp } from '../core/scalar.js';
+import { scaled, squaresOf, type Rect } from './rect.js';
 import type { TileGrid } from './tile-grid.js';
-import type { SceneSpace } from './view-frame.js';
+import type { SceneSpace, ViewFrame } from './view-frame.js';
 
 /** About how many points a view gets, and the most that it gets for the sake of small tiles. */
 const WANTED_POINTS = 8000;
 const MOST_POINTS = 40_000;
+/** In the picture's pixels. */
+const LEAST_STEP = 2;
 
 /** Bits for the four squares that meet at a point. */
 export const [ABOVE_LEFT, ABOVE_RIGHT, BELOW_LEFT, BELOW_RIGHT] = [1, 2, 4, 8];
@@ -23,22 +26,36 @@ export class Lattice implements SceneSpace {
   readonly covered: Rect;
   /** Steps to a tile. Below 1 only if the tiles are too many. */
   readonly perTile: number;
-  /** The map's own number for point (0, 0). */
-  readonly #first: readonly number[];
+  /** The map's own numbers for its first and last points. */
+  readonly points: Rect;
 
-  /** `shownArea` is that of the picture, in the map's square pixels, and `zoom` its pixels for one of those. */
-  constructor(seen: Rect, shownArea: number, zoom: number, tileSize: number) {
-    const wantedStep = Math.max(Math.sqrt(shownArea / WANTED_POINTS), 2 / zoom);
+  static over({ seen, size, zoom }: ViewFrame, tileSize: number): Lattice {
+    const shownArea = (size[0] * size[1]) / zoom ** 2;
+    const wantedStep = Math.max(Math.sqrt(shownArea / WANTED_POINTS), LEAST_STEP / zoom);
     const tilesPerStep = Math.ceil(Math.sqrt(shownArea / MOST_POINTS) / tileSize);
-    this.perTile = tilesPerStep > 1 ? 1 / tilesPerStep : Math.max(Math.round(tileSize / wantedStep), 1);
-    const step = tileSize / this.perTile;
-    const { left, top, right, bottom } = squaresOf(seen, step);
-    this.#first = [left, top];
-    this.origin = [left * step, top * step];
+    const perTile = tilesPerStep > 1 ? 1 / tilesPerStep : Math.max(Math.round(tileSize / wantedStep), 1);
+    return new Lattice(squaresOf(seen, tileSize / perTile), perTile, tileSize);
+  }
+
+  constructor(points: Rect, perTile: number, tileSize: number) {
+    const step = tileSize / perTile;
+    this.points = points;
+    this.perTile = perTile;
+    this.origin = [points.left * step, points.top * step];
     this.zoom = 1 / step;
-    this.columns = right - left + 1;
-    this.rows = bottom - top + 1;
-    this.covered = { left: left * step, top: top * step, right: right * step, bottom: bottom * step };
+    this.columns = points.right - points.left + 1;
+    this.rows = points.bottom - points.top + 1;
+    this.covered = scaled(points, step);
+  }
+
+  /** The points in a rectangle of the scene, from the first to the last. */
+  pointsIn({ left, top, right, bottom }: Rect): Rect {
+    return {
+      left: clamp(Math.ceil(left), 0, this.columns),
+      top: clamp(Math.ceil(top), 0, this.rows),
+      right: clamp(Math.floor(right), -1, this.columns - 1),
+      bottom: clamp(Math.floor(bottom), -1, this.rows - 1),
+    };
   }
 
   /** For each point on a wall's face, the open squares around it. All others have 0. */
@@ -46,7 +63,7 @@ export class Lattice implements SceneSpace {
     const { columns, rows, perTile } = this;
     const sides = new Uint8Array(columns * rows);
     if (perTile < 1) return sides;
-    const [firstX, firstY] = this.#first;
+    const { left: firstX, top: firstY } = this.points;
     let above = new Uint8Array(columns + 1);
     let below = new Uint8Array(columns + 1);
     for (let row = -1; row < rows; row++) {

@@ -1,16 +1,17 @@
 // The light at one point of a map, with no view: the twin of wgsl/lights2d/feet.wgsl, and what a game's rules ask.
+import { constants } from '../../wgsl/lights2d/cell.wgsl';
 import { checkInteger } from '../core/checks.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import { MAX_HALF } from '../core/half.js';
 import { clamp } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
 import { checkPoint2D, type Point2D } from '../core/view-2d.js';
-import { CpuCasters } from './cpu-casters.js';
+import { CpuCasters, type LampCasters } from './cpu-casters.js';
 import { addOutlineGlow, addShare, addTileGlow, areaShare, shine } from './cpu-shine.js';
 import type { Lamp2D } from './lamp-list.js';
 import type { MapMoment } from './moment.js';
 import { outlineOf, outlinesUnderFeet } from './outlines.js';
-import { rectAround } from './rect.js';
+import { grown, rectAround, union } from './rect.js';
 import { GROUND_MASK, MAX_MASK, type Occluder } from './schema.js';
 import { boundsOf, gapToSegment } from './shapes.js';
 
@@ -49,11 +50,15 @@ export function lightAt(
   const [lit, space] = [rectAround(point, 0), { origin: point, zoom: 1 }];
   const list = moment.lampsOver(lit, space);
   const lamps = list.read().filter((lamp) => (lamp.mask & mask) !== 0);
-  const between = moment.between(lit, list);
+  const { tileSize } = moment.map;
+  // The inside of a wall is lit by the faces around it.
+  const isInWall = moment.tiles.solid.get(Math.floor(point[0] / tileSize), Math.floor(point[1] / tileSize));
+  const margin = isInWall ? constants.WALL_DARK_DEPTH * tileSize : 0;
+  const between = grown(union(lit, list.bulbBounds), margin + SLACK);
   const outlines = moment
     .occludersOver(between)
     .filter((occluder) => isInTheWay(occluder, point, lamps))
-    .map((occluder) => outlineOf(occluder, space, moment.map.tileSize));
+    .map((occluder) => outlineOf(occluder, space, tileSize));
 
   let sum = Array.from(moment.outdoors.color);
   for (const area of moment.areasOver(lit, space, withBounce !== undefined))
@@ -67,8 +72,8 @@ export function lightAt(
   const shading = outlines.filter((outline) => !own.includes(outline));
   let casters: CpuCasters | undefined;
   for (const lamp of lamps) {
-    const castersOf = (): ReturnType<CpuCasters['of']> =>
-      (casters ??= new CpuCasters(moment, between, space, shading)).of(lamp, HERE);
+    const castersOf = (): LampCasters =>
+      (casters ??= new CpuCasters(moment, between, space, shading)).of(lamp, HERE, margin);
     const light = shine(lamp, moment.textures.texels, castersOf, 0, 0);
     if (light) addShare(sum, light, 1);
   }

@@ -114,6 +114,7 @@ export class MapMoment {
       .map((input, index) =>
         this.#onKnownLayer(`occluders[${index}]`, parse(`occluders[${index}]`, occluderSchema, input)),
       )
+      .filter((occluder) => this.#isOnLayer(occluder))
       .map((occluder) => ({ occluder, bounds: boundsOf(occluder) }));
     this.#flash = flash && { light: flashLight(flash, map.tileSize), color: flash.color };
   }
@@ -129,7 +130,7 @@ export class MapMoment {
     const { tileSize } = this.map;
     const near = scaled(grown(lit, this.blend), 1 / tileSize);
     const { regions } = this.tiles;
-    const patches = this.#culls ? regions.patchesTouching(near) : regions.patches();
+    const patches = regions.patches(this.#culls ? near : undefined);
     return patches.map(({ left, top, right, bottom, value }) => {
       const { color, falling } = this.#ambienceIn(value);
       const change = subtract(color, outdoors.color);
@@ -149,7 +150,10 @@ export class MapMoment {
   lampsOver(lit: Rect, space: SceneSpace, handles = this.map.lights.touching(lit)): LampList {
     const { map, textures, tiles } = this;
     const { tileSize } = map;
-    const lamps = new LampList({ frame: space, solid: tiles.solid, tileSize, textures }, handles.length);
+    const lamps = new LampList(
+      { frame: space, solid: tiles.solid, tileSize, textures },
+      handles.length + this.#lights.length,
+    );
     const add = (light: Light2D, seed: number, color = light.color): void => {
       const { position } = light;
       const reach = reachOf(light);
@@ -173,12 +177,20 @@ export class MapMoment {
   }
 
   occludersOver(rect: Rect): Occluder[] {
+    return [...this.storedOccludersOver(rect), ...this.passingOccludersOver(rect)];
+  }
+
+  storedOccludersOver(rect: Rect): Occluder[] {
     const { occluders } = this.map;
     const stored = this.#culls
       ? occluders.touching(rect).map((handle) => occluders.get(handle))
       : Array.from(occluders.entries(), ([, each]) => each).filter((each) => rectsTouch(boundsOf(each), rect));
-    const passing = this.#occluders.filter(({ bounds }) => rectsTouch(bounds, rect)).map(({ occluder }) => occluder);
-    return [...stored, ...passing].filter((occluder) => this.#isOnLayer(occluder));
+    return stored.filter((occluder) => this.#isOnLayer(occluder));
+  }
+
+  /** Those of this frame only. */
+  passingOccludersOver(rect: Rect): Occluder[] {
+    return this.#occluders.filter(({ bounds }) => rectsTouch(bounds, rect)).map(({ occluder }) => occluder);
   }
 
   #ambienceIn(region: string | undefined): Ambience {

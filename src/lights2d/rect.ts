@@ -16,6 +16,8 @@ export const rectAround = ([x, y]: readonly number[], reach: number): Rect => ({
 /** What `union` starts from. */
 export const NOWHERE: Rect = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
 
+export const EVERYWHERE: Rect = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+
 export const union = (a: Rect, b: Rect): Rect => ({
   left: Math.min(a.left, b.left),
   top: Math.min(a.top, b.top),
@@ -47,6 +49,9 @@ export const scaled = ({ left, top, right, bottom }: Rect, factor: number): Rect
 
 export const rectsTouch = (a: Rect, b: Rect): boolean =>
   a.left <= b.right && b.left <= a.right && a.top <= b.bottom && b.top <= a.bottom;
+
+export const rectContains = (outer: Rect, { left, top, right, bottom }: Rect): boolean =>
+  left >= outer.left && top >= outer.top && right <= outer.right && bottom <= outer.bottom;
 
 export function circleTouches(centre: readonly number[], radius: number, { left, top, right, bottom }: Rect): boolean {
   const gapX = Math.max(left - centre[0], 0, centre[0] - right);

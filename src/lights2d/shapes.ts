@@ -1,20 +1,20 @@
 // The geometry of occluders.
 import { saturate } from '../core/scalar.js';
-import { rectAround, type Rect } from './rect.js';
+import { NOWHERE, rectAround, type Rect } from './rect.js';
 import type { Occluder } from './schema.js';
 
 export type Polygon = readonly (readonly number[])[];
 
 export function boundsOf(occluder: Occluder): Rect {
   if (!occluder.points) return rectAround(occluder.centre, occluder.radius);
-  const bounds = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
-  for (const [x, y] of occluder.points) {
-    bounds.left = Math.min(bounds.left, x);
-    bounds.top = Math.min(bounds.top, y);
-    bounds.right = Math.max(bounds.right, x);
-    bounds.bottom = Math.max(bounds.bottom, y);
+  let { left, top, right, bottom } = NOWHERE;
+  for (const point of occluder.points) {
+    left = Math.min(left, point[0]);
+    top = Math.min(top, point[1]);
+    right = Math.max(right, point[0]);
+    bottom = Math.max(bottom, point[1]);
   }
-  return bounds;
+  return { left, top, right, bottom };
 }
 
 export function gapToSegment(x: number, y: number, from: readonly number[], to: readonly number[]): number {

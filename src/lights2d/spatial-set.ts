@@ -3,6 +3,7 @@ import { checkNumber } from '../core/checks.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { frozen } from '../core/frozen.js';
 import { checkPoint2D, type Point2D } from '../core/view-2d.js';
+import { RectList } from './rect-list.js';
 import { areaOf, rectAround, SparseGrid, squaresOf, type Rect } from './rect.js';
 import { parse } from './schema.js';
 
@@ -20,6 +21,27 @@ export interface SpatialKind<Item> {
   readonly gapTo: (item: Item, x: number, y: number) => number;
 }
 
+/** Bounds by handle. */
+class Bucket extends Map<number, Rect> {
+  /** Made when first searched after a change. */
+  #list: RectList<number> | undefined;
+
+  override set(handle: number, bounds: Rect): this {
+    this.#list = undefined;
+    return super.set(handle, bounds);
+  }
+
+  override delete(handle: number): boolean {
+    this.#list = undefined;
+    return super.delete(handle);
+  }
+
+  addTouching(handles: number[], rect: Rect): void {
+    this.#list ??= new RectList([...this.keys()], (handle) => this.get(handle)!);
+    this.#list.addTouching(handles, rect);
+  }
+}
+
 /** Throws unless the map has the layer. */
 export type CheckLayer = (name: string, layer: string) => void;
 
@@ -31,9 +53,8 @@ export class SpatialSet<Item extends { readonly layer?: string }> {
   readonly #kind: SpatialKind<Item>;
   readonly #checkLayer: CheckLayer;
   readonly #items = new Map<number, Item>();
-  /** Both have the bounds by handle. */
-  readonly #buckets = new SparseGrid<Map<number, Rect>>();
-  readonly #oversized = new Map<number, Rect>();
+  readonly #buckets = new SparseGrid<Bucket>();
+  readonly #oversized = new Bucket();
   #lastHandle = 0;
 
   constructor(bucketSize: number, checkLayer: CheckLayer, kind: SpatialKind<Item>) {
@@ -80,14 +101,9 @@ export class SpatialSet<Item extends { readonly layer?: string }> {
 
   /** The handles of the items whose bounds touch a rectangle, in order. */
   touching(rect: Rect): number[] {
-    const { left, top, right, bottom } = rect;
     const handles: number[] = [];
-    const consider = (bounds: Rect, handle: number): void => {
-      if (bounds.left <= right && bounds.right >= left && bounds.top <= bottom && bounds.bottom >= top)
-        handles.push(handle);
-    };
-    this.#oversized.forEach(consider);
-    for (const { value } of this.#buckets.within(this.bucketsOf(rect))) value.forEach(consider);
+    this.#oversized.addTouching(handles, rect);
+    for (const { value } of this.#buckets.within(this.bucketsOf(rect))) value.addTouching(handles, rect);
     return handles.sort((a, b) => a - b).filter((handle, at) => handle !== handles[at - 1]);
   }
 
@@ -140,7 +156,7 @@ export class SpatialSet<Item extends { readonly layer?: string }> {
     }
     for (let y = range.top; y < range.bottom; y++) {
       for (let x = range.left; x < range.right; x++)
-        (this.#buckets.get(x, y) ?? this.#buckets.set(x, y, new Map())).set(handle, bounds);
+        (this.#buckets.get(x, y) ?? this.#buckets.set(x, y, new Bucket())).set(handle, bounds);
     }
   }
 

@@ -1,5 +1,6 @@
 import { checkInteger } from '../core/checks.js';
-import { NOWHERE, SparseGrid, squaresOf, union, type Rect } from './rect.js';
+import { RectList } from './rect-list.js';
+import { EVERYWHERE, NOWHERE, SparseGrid, squaresOf, union, type Rect } from './rect.js';
 import { MAX_TILE } from './schema.js';
 
 export const TILE_CHUNK = 16;
@@ -19,8 +20,8 @@ interface Chunk<Value> {
   /** Of the last change to it, or to a tile that borders it. */
   revision: number;
   /** Worked out when first asked for. */
-  patches?: Patch<Value>[];
-  edges?: Edge[];
+  patches?: RectList<Patch<Value>>;
+  edges?: RectList<Edge>;
 }
 
 /** Clockwise from the top. */
@@ -35,14 +36,7 @@ export const SIDES = [
 const isSame = (a: unknown, b: unknown): boolean =>
   a === b || (Array.isArray(a) && Array.isArray(b) && a.every((item, at) => item === b[at]));
 
-function addTouching<Item extends Rect>(
-  found: Item[],
-  items: readonly Item[],
-  { left, top, right, bottom }: Rect,
-): void {
-  for (const item of items)
-    if (item.left <= right && item.right >= left && item.top <= bottom && item.bottom >= top) found.push(item);
-}
+const listOf = <Item extends Rect>(rects: readonly Item[]): RectList<Item> => new RectList(rects, (rect) => rect);
 
 /** Counts the changes to all grids, so that a revision also tells two grids apart. */
 let lastRevision = 0;
@@ -113,32 +107,19 @@ export class TileGrid<Value> {
     return runs;
   }
 
-  /** Disjoint rectangles of equal values that cover the tiles in and around a range, or all. */
+  /** Disjoint rectangles of equal values that cover the tiles: those that touch a range, or all. */
   patches(range?: Rect): Patch<Value>[] {
-    return this.#chunks
-      .within(range && squaresOf(range, TILE_CHUNK))
-      .flatMap(({ x, y, value }) => (value.patches ??= mergePatches(x, y, value.values)));
-  }
-
-  /** The borders between tiles with a value and those without, in and around a range. */
-  edges(range?: Rect): Edge[] {
-    return this.#chunks
-      .within(range && squaresOf(range, TILE_CHUNK))
-      .flatMap(({ x, y, value }) => (value.edges ??= this.#traceEdges(x, y)));
-  }
-
-  /** Only those that touch a range. These two are called for every lamp and point, so they are plain loops. */
-  patchesTouching(range: Rect): Patch<Value>[] {
     const found: Patch<Value>[] = [];
-    for (const { x, y, value } of this.#chunks.within(squaresOf(range, TILE_CHUNK)))
-      addTouching(found, (value.patches ??= mergePatches(x, y, value.values)), range);
+    for (const { x, y, value } of this.#chunks.within(range && squaresOf(range, TILE_CHUNK)))
+      (value.patches ??= listOf(mergePatches(x, y, value.values))).addTouching(found, range ?? EVERYWHERE);
     return found;
   }
 
-  edgesTouching(range: Rect): Edge[] {
+  /** The borders between tiles with a value and those without: those that touch a range, or all. */
+  edges(range?: Rect): Edge[] {
     const found: Edge[] = [];
-    for (const { x, y, value } of this.#chunks.within(squaresOf(range, TILE_CHUNK)))
-      addTouching(found, (value.edges ??= this.#traceEdges(x, y)), range);
+    for (const { x, y, value } of this.#chunks.within(range && squaresOf(range, TILE_CHUNK)))
+      (value.edges ??= listOf(this.#traceEdges(x, y))).addTouching(found, range ?? EVERYWHERE);
     return found;
   }
 

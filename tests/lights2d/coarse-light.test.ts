@@ -4,6 +4,7 @@ import { CpuLights2D } from 'fulgur/cpu';
 import { expect, test } from 'vitest';
 import { dungeon, walkersAt } from '../../bench/lights2d/dungeon.js';
 import { CoarseLight } from '../../src/lights2d/coarse-light.js';
+import { LampPatches } from '../../src/lights2d/lamp-patches.js';
 import { MapMoment, type MomentState } from '../../src/lights2d/moment.js';
 import { LightTextures } from '../../src/lights2d/textures.js';
 import { frameView, toScene } from '../../src/lights2d/view-frame.js';
@@ -11,8 +12,8 @@ import { frameView, toScene } from '../../src/lights2d/view-frame.js';
 const textures = new LightTextures();
 
 /** The red at a point of the map, smoothed as a canvas does it. */
-function coarseRed(state: MomentState, view: MapView): (x: number, y: number) => number {
-  const light = new CoarseLight(new MapMoment(state, textures), frameView(view, 1));
+function coarseRed(state: MomentState, view: MapView, patches = new LampPatches()): (x: number, y: number) => number {
+  const light = new CoarseLight(new MapMoment(state, textures), frameView(view, 1), patches);
   const [sum, { lattice }] = [light.sumFor(1), light];
   return (mapX, mapY) => {
     const [x, y] = toScene(lattice, mapX, mapY);
@@ -76,6 +77,40 @@ test('no light gets into a closed room of any shape, whose wall is one tile thic
     }
   });
   fc.assert(property, { numRuns: 150 });
+});
+
+test('what is kept from frame to frame never shows, whatever changes', () => {
+  const changes: ((map: LightMap, at: number[]) => unknown)[] = [
+    () => {},
+    (map, at) => map.setTile(map.tileAt(at), { solid: true }),
+    (map, at) => map.setTile(map.tileAt(at), { solid: false, filter: '#0f0' }),
+    (map, at) => map.addOccluder({ centre: at, radius: 14 }),
+    (map, at) => map.updateOccluder(5, { points: undefined, centre: at, radius: 20 }),
+    (map, at) => map.lights.move(5, at),
+    (map, at) => map.lights.update(5, { cone: 90, direction: at[0] - 300, color: '#f00' }),
+    (map, at) => map.lights.update(5, { radius: 10 * at[0], shadows: at[1] % 2 === 0 }),
+  ];
+  const steps = fc.array(
+    fc.tuple(fc.constantFrom(...changes), fc.integer({ min: 150, max: 450 }), fc.integer({ min: 100, max: 300 })),
+    { minLength: 4, maxLength: 8 },
+  );
+  const property = fc.property(steps, (history) => {
+    const [{ map }, patches] = [dungeon(3, 3), new LampPatches()];
+    for (const [frame, [change, x, y]] of history.entries()) {
+      change(map, [x, y]);
+      const [state, view] = [
+        { map, time: frame, ...walkersAt([x, y], frame) },
+        { centre: [x, y], size: [480, 270] },
+      ];
+      const [kept, fresh] = [coarseRed(state, view, patches), coarseRed(state, view)];
+      const points = Array.from({ length: 500 }, (_, at) => [
+        x - 230 + ((at * 37.3) % 460),
+        y - 130 + ((at * 11.7) % 260),
+      ]);
+      expect(Math.max(...points.map(([atX, atY]) => Math.abs(kept(atX, atY) - fresh(atX, atY))))).toBeLessThan(0.01);
+    }
+  });
+  fc.assert(property, { numRuns: 12 });
 });
 
 test('it has cones, glass, regions, glow and masks', () => {
