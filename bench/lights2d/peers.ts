@@ -23,7 +23,8 @@ export interface Peers {
 /** Both get only the visible lights, already on the device. */
 export async function createPeers(device: GPUDevice, state: Lights2DState): Promise<Peers> {
   const resources = new Resources(device, 'peers');
-  const scene = new SceneGatherer(new LightTextures()).gather(state);
+  const gatherer = new SceneGatherer(new LightTextures());
+  const scene = gatherer.gather(gatherer.momentOf(state), state.view);
   const { size } = scene.frame;
   const [uniforms, lamps] = [
     resources.uniform('scene', SCENE_2D.size),

@@ -2,6 +2,8 @@ import type { Lights2D, Lights2DState } from 'fulgur';
 import feetLight from '../../wgsl/lights2d/feet_light.wgsl';
 import { Resources } from '../../src/gpu/resources.js';
 import { FeetKernel, feetBoundsOf, type Standing } from '../../src/lights2d/feet-kernel.js';
+import { MapMoment } from '../../src/lights2d/moment.js';
+import { LightTextures } from '../../src/lights2d/textures.js';
 import { evaluateWgsl } from './evaluate.js';
 
 const SUM = `${feetLight.code}
@@ -23,7 +25,7 @@ export async function lightOfStanding(
 ): Promise<Float32Array> {
   const resources = new Resources(device, 'The check of standing sprites');
   const [kernel, encoder] = [await FeetKernel.create(resources), device.createCommandEncoder()];
-  lights.set(state, { feetBounds: feetBoundsOf(standing) });
+  lights.setMoment(new MapMoment(state, new LightTextures()), { view: state.view, feetBounds: feetBoundsOf(standing) });
   lights.encode(encoder);
   kernel.encode(encoder, lights, standing);
   device.queue.submit([encoder.finish()]);

@@ -9,7 +9,6 @@ import { recordOrUndo } from '../gpu/recording.js';
 import { buildPart, checkDevice, type Resources } from '../gpu/resources.js';
 import { TraceLayer } from '../grid/trace-layer.js';
 import { Grid } from '../grid/grid.js';
-import { UNLIMITED } from '../grid/upload-queue.js';
 import { checkVolumeFits } from '../grid/volume.js';
 import { numbersOf, totalsOf, type BlockFace } from './face-values.js';
 import {
@@ -62,7 +61,9 @@ export class BouncedLight {
       const pipelines = await compiling;
       const cells = (grid ?? new Grid(resources, settings)).layer(TraceLayer);
       await cells.widen(BRICK_SIDE);
-      const solver = new BounceSolver(resources, { pipelines, cells });
+      // Here, so that the first frame has only its own work.
+      cells.follow(settings.bounds.origin);
+      const solver = new BounceSolver(resources, { pipelines, cells, ownsGrid: !grid });
       return new BouncedLight(resources, settings, solver);
     });
   }
@@ -75,8 +76,6 @@ export class BouncedLight {
     this.#planner = new BouncePlanner(settings, maxFacesOn(device));
     if (millisecondsPerFrame < Infinity && device.features.has('timestamp-query'))
       this.#timer = new PaceTimer(resources, new RayPace(raysPerFrame, millisecondsPerFrame));
-    // Here, so that the first frame has only its own work.
-    solver.followBlocks(this.#planner, UNLIMITED);
     solver.followRoofs(this.#planner);
   }
 

@@ -47,6 +47,7 @@ export function createBouncePipelines(device: GPUDevice, lanes: number): Promise
 export interface SolverInputs {
   readonly pipelines: readonly BouncePipeline[];
   readonly cells: TraceLayer;
+  readonly ownsGrid: boolean;
 }
 
 export class BounceSolver {
@@ -103,7 +104,9 @@ export class BounceSolver {
 
   /** Uploads the blocks that have changed. Returns false if there was no time for all that a move has brought in. */
   followBlocks({ bounds }: BouncePlanner, hasTime: Allowance): boolean {
-    return this.#inputs.cells.follow(bounds.origin, hasTime);
+    const { cells, ownsGrid } = this.#inputs;
+    cells.follow(bounds.origin, ownsGrid);
+    return cells.catchUp(hasTime);
   }
 
   followRoofs({ window: { heights, changedColumns } }: BouncePlanner): void {

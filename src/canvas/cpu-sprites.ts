@@ -1,4 +1,5 @@
 // Gives sprites their own light on a 2D canvas. Each cuts its shape out of the opaque picture, and the hole is filled from behind.
+import { constants } from '../../wgsl/canvas/sprite_quads.wgsl';
 import { lightAt } from '../lights2d/light-at.js';
 import type { MapMoment } from '../lights2d/moment.js';
 import { intersection, NOWHERE, rectsTouch, union, type Rect } from '../lights2d/rect.js';
@@ -7,8 +8,11 @@ import { boundsOfRect, boundsOfSquare, composed, inverted, onto, type Affine } f
 import { byteOf, setTransform, type Context2D, type CpuGround } from './cpu-ground.js';
 import { cellsWithin, hasOwnLight, type PlacedSprite } from './placed-sprite.js';
 import { drawableOf, type SpriteImage } from './sprite-image.js';
-import { FLIPPED_ACROSS, FLIPPED_DIAGONALLY, FLIPPED_DOWN, ID_BITS, type CheckedTiles } from './tile-layer.js';
+import type { CheckedTiles } from './tile-layer.js';
 
+const { FLIPPED_ACROSS, FLIPPED_DIAGONALLY, FLIPPED_DOWN, TILE_ID_BITS } = constants;
+/** A glow that is stronger than 1 is drawn several times. */
+const MOST_GLOW_DRAWS = 8;
 /** Of one sprite. Smaller copies or tiles than that makes are too small to matter, and would stall the page. */
 const MOST_PIECES = 16_384;
 
@@ -27,7 +31,7 @@ interface Piece {
 function tileAt(tiles: CheckedTiles, x: number, y: number): Piece | undefined {
   const { data, columns, firstId, setColumns, setCount, stride, firstFrame } = tiles;
   const id = data[x + columns * y];
-  const index = (id & ID_BITS) - firstId;
+  const index = (id & TILE_ID_BITS) - firstId;
   if (index < 0 || index >= setCount) return undefined;
   const [isAcross, isDown] = [Number((id & FLIPPED_ACROSS) !== 0), Number((id & FLIPPED_DOWN) !== 0)];
   const flipped = onto(x + isAcross, y + isDown, 1 - 2 * isAcross, 1 - 2 * isDown);
@@ -95,7 +99,9 @@ function paintSprite(
   context.save();
   clipTo(context, onto(x, y, width, height));
   context.globalCompositeOperation = 'destination-out';
+  context.globalAlpha = sprite.alpha;
   drawShape(context, sprite, image, mapToPicture, within);
+  context.globalAlpha = 1;
   context.globalCompositeOperation = 'destination-over';
   if (hasOwnLight(sprite)) {
     const light = feet ? lightAt(moment, feet, { stands: true, mask }) : [1, 1, 1];
@@ -107,8 +113,10 @@ function paintSprite(
   if (glow && !isUnlit) {
     // The nearest that encoded values come to a sum of light.
     context.globalCompositeOperation = 'screen';
-    context.globalAlpha = byteOf(sprite.glowStrength) / 255;
-    drawShape(context, sprite, glow, mapToPicture, within);
+    for (let left = Math.min((sprite.alpha * sprite.glowStrength) ** (1 / 2.2), MOST_GLOW_DRAWS); left > 0; left--) {
+      context.globalAlpha = Math.min(left, 1);
+      drawShape(context, sprite, glow, mapToPicture, within);
+    }
   }
   context.restore();
 }

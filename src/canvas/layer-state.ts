@@ -7,7 +7,7 @@ import { flashesAllowed } from '../core/real-time.js';
 import type { Strike } from '../core/strike.js';
 import { checkMapView, type MapView } from '../core/view-2d.js';
 import { FlickerClock } from '../lights2d/flicker-clock.js';
-import { MAP_STATE_FIELDS, type MomentState } from '../lights2d/moment.js';
+import { MAP_STATE_FIELDS, MapMoment, type MomentState } from '../lights2d/moment.js';
 import { rectsTouch } from '../lights2d/rect.js';
 import type { Precipitation2DState } from '../precipitation/flat-emitter.js';
 import { boundsOfSquare, composed, determinantOf, toPicture, type CheckedView } from './affine.js';
@@ -35,7 +35,7 @@ export const LAYER_STATE_FIELDS: Fields<LayerState> = {
 };
 
 export interface LayerFrame {
-  readonly state: MomentState;
+  readonly moment: MapMoment;
   readonly view: CheckedView;
   /** Those in view, from the back to the front. */
   readonly sprites: readonly PlacedSprite[];
@@ -59,11 +59,11 @@ export class LayerFrames {
   readonly #gate = new FlashGate();
   readonly #flicker = new FlickerClock();
   readonly #storm: LayerStorm;
-  readonly #showsWeather: boolean;
+  readonly #settings: LayerSettings;
 
-  constructor({ lightning, showsWeather }: LayerSettings) {
-    this.#storm = new LayerStorm(lightning);
-    this.#showsWeather = showsWeather;
+  constructor(settings: LayerSettings) {
+    this.#storm = new LayerStorm(settings.lightning);
+    this.#settings = settings;
   }
 
   next(
@@ -75,11 +75,12 @@ export class LayerFrames {
     const view = checkMapView(given);
     view.size.forEach((side, axis) => checkInteger(`view.size[${axis}]`, side, 1, MAX_SIDE));
     const time = checkNumber('time', lit.time ?? weather.time);
-    const shown = this.#showsWeather ? weather : undefined;
+    const shown = this.#settings.showsWeather ? weather : undefined;
     const { bolts, flash: ownFlash } = this.#storm.update({ strikes, time, elapsed, flashes }, view, shown);
     const flash = this.#gate.pass(flashes === false ? undefined : (lit.flash ?? ownFlash), elapsed);
+    const flickerTime = this.#flicker.follow(time, elapsed, flashesAllowed(flashes));
     return {
-      state: { ...lit, clock, weather, flash, time: this.#flicker.follow(time, elapsed, flashesAllowed(flashes)) },
+      moment: new MapMoment({ ...lit, clock, weather, flash, time: flickerTime }, this.#settings.textures),
       view,
       sprites: spritesIn(view, sprites),
       precipitation: shown && { view, time: shown.time, wind: shown.state.windX },

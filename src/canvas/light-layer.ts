@@ -4,7 +4,6 @@ import type { Vec3 } from '../core/vector.js';
 import type { MapView, Point2D } from '../core/view-2d.js';
 import { lightAt, type LightAtOptions } from '../lights2d/light-at.js';
 import type { Lights2D } from '../lights2d/lights-2d.js';
-import { MapMoment } from '../lights2d/moment.js';
 import { CpuPainter } from './cpu-painter.js';
 import type { DeviceSource } from './device-source.js';
 import type { LayerSettings } from './layer-options.js';
@@ -29,7 +28,7 @@ export class LightLayer {
   readonly #frames: LayerFrames;
   #gpu: OnDevice | undefined;
   #cpu: CpuPainter | undefined;
-  #last: { frame: LayerFrame; route: LightRoute; moment?: MapMoment } | undefined;
+  #last: { frame: LayerFrame; route: LightRoute } | undefined;
   #isDestroyed = false;
 
   /** It takes over `devices`. */
@@ -73,8 +72,7 @@ export class LightLayer {
   lightAt(point: Point2D, options?: LightAtOptions): Vec3 {
     this.checkAlive();
     if (!this.#last) throw new FulgurError('invalid-argument', `${this.#owner}.lightAt needs an update before it.`);
-    this.#last.moment ??= new MapMoment(this.#last.frame.state, this.#settings.textures);
-    return lightAt(this.#last.moment, point, options);
+    return lightAt(this.#last.frame.moment, point, options);
   }
 
   checkAlive(): void {
@@ -93,7 +91,7 @@ export class LightLayer {
       this.#gpu = undefined;
       void this.#reconnect();
     }
-    const painter = this.#gpu?.painter ?? (this.#cpu ??= new CpuPainter(this.#settings));
+    const painter = this.#gpu?.painter ?? (this.#cpu ??= new CpuPainter(this.#settings.hasOverlay));
     const pictures = painter.paint(frame);
     this.#last = { frame, route: this.route };
     return pictures;

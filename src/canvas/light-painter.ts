@@ -85,11 +85,11 @@ export class LightPainter {
 
   /** Submits the pictures. */
   paint(frame: LayerFrame): LayerPictures {
-    const { state, view, sprites } = frame;
+    const { moment, view, sprites } = frame;
     const [{ device }, { lights }, parts] = [this.#resources, this, this.#parts];
     const encoder = device.createCommandEncoder();
-    const { masks, ...maps } = parts.sprites.encodeMaps(encoder, sprites, view);
-    lights.set({ ...state, ...maps, view }, { masks, feetBounds: feetBoundsOf(standingOf(sprites)) });
+    const maps = parts.sprites.encodeMaps(encoder, sprites, view);
+    lights.setMoment(moment, { ...maps, view, feetBounds: feetBoundsOf(standingOf(sprites)) });
     lights.encode(encoder);
     const spriteLight = parts.sprites.encodeLight(encoder, sprites, view, lights) ?? this.#clear;
     const weather = parts.weather.encode(encoder, frame);

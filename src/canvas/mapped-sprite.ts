@@ -34,6 +34,8 @@ export interface MappedSprite extends SpriteLighting {
   readonly tiles?: TileLayer;
   /** From the upright frame's pixels, or the layer's, to the map's: a, b, c, d, e and f, as for a 2D canvas. */
   readonly transform: readonly number[];
+  /** How opaque it is drawn, from 0 to 1. Default 1. */
+  readonly alpha?: number;
   /** True for pixel art, which is not filtered. */
   readonly pixelated?: boolean;
 }
@@ -47,6 +49,7 @@ const SPRITE_FIELDS: Fields<MappedSprite> = {
   repeat: 'other',
   tiles: 'other',
   transform: 'other',
+  alpha: 'number',
   pixelated: 'boolean',
   ...SPRITE_LIGHTING_FIELDS,
 };
@@ -81,8 +84,10 @@ function placeSprite(name: string, sprite: MappedSprite): PlacedSprite {
           pixelated,
         }
       : shapeOfTiles(checkTiles(`${name}.tiles`, tiles, size), transform, pixelated);
-  const feetOf = (): number[] => applied(shape.area, 0.5, 1 - FEET_INSET / filled[3]);
-  return { image, normals, glow, ...shape, ...checkSpriteLighting(name, sprite, feetOf) };
+  const feetOf = (): number[] =>
+    applied(shape.area, 0.5, 1 - FEET_INSET / (Math.hypot(shape.area[2], shape.area[3]) || 1));
+  const alpha = checkNumber(`${name}.alpha`, sprite.alpha ?? 1, 0, 1);
+  return { image, normals, glow, alpha, ...shape, ...checkSpriteLighting(name, sprite, feetOf) };
 }
 
 export function placeSprites(sprites: readonly MappedSprite[] = []): PlacedSprite[] {

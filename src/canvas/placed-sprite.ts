@@ -12,7 +12,7 @@ import { checkImage, type SpriteImage } from './sprite-image.js';
 import type { CheckedTiles } from './tile-layer.js';
 
 export const MAX_SPRITES = 65_536;
-/** In the sprite's pixels. Feet lie this far above its lower edge, and so not in a wall that it stands against. */
+/** In the map's pixels. Feet lie this far above its lower edge, and so not in a wall that it stands against. */
 export const FEET_INSET = 0.5;
 
 /** How a sprite is lit, in any engine. */
@@ -62,7 +62,10 @@ export interface CheckedLighting {
   readonly glowStrength: number;
 }
 
-export interface PlacedSprite extends SpriteImages, SpriteShape, CheckedLighting {}
+export interface PlacedSprite extends SpriteImages, SpriteShape, CheckedLighting {
+  /** Multiplies its image's. */
+  readonly alpha: number;
+}
 
 /** Whether its light is another than that of the ground under it, apart from its maps. */
 export const hasOwnLight = ({ feet, isUnlit }: PlacedSprite): boolean => isUnlit || feet !== undefined;

@@ -68,6 +68,7 @@ export class SpriteQuads {
         axes: unitSides(composed(mapToPicture, pattern ?? area)),
         hasNormals: Number(sprite.normals !== undefined),
         glowStrength: sprite.glow ? sprite.glowStrength : 0,
+        alpha: sprite.alpha,
         mask: sprite.mask,
         lighting: feet ? standing++ : sprite.isUnlit ? constants.UNLIT : constants.LYING,
         tileCounts: inView ? [inView.right - inView.left, inView.bottom - inView.top] : untiled,

@@ -1,4 +1,5 @@
 // A layer of tiles from one tileset, as the Tiled editor writes both.
+import { constants } from '../../wgsl/canvas/sprite_quads.wgsl';
 import { checkInteger, checkObject } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
 import { MAX_SIDE } from './layer.js';
@@ -33,9 +34,6 @@ export interface CheckedTiles {
   readonly firstFrame: Affine;
 }
 
-export const [FLIPPED_ACROSS, FLIPPED_DOWN, FLIPPED_DIAGONALLY] = [0x80000000, 0x40000000, 0x20000000];
-export const ID_BITS = 0x0fffffff;
-
 export function checkTiles(name: string, tiles: TileLayer, [imageWidth, imageHeight]: readonly number[]): CheckedTiles {
   const { width, data } = checkObject(`${name}.layer`, checkObject(name, tiles).layer);
   const {
@@ -64,7 +62,7 @@ export function checkTiles(name: string, tiles: TileLayer, [imageWidth, imageHei
     data,
     columns,
     rows: data.length / columns,
-    firstId: checkInteger(`${name}.tileset.firstgid`, firstgid, 0, ID_BITS),
+    firstId: checkInteger(`${name}.tileset.firstgid`, firstgid, 0, constants.TILE_ID_BITS),
     setColumns,
     setCount: setColumns * setRows,
     stride,

@@ -1,15 +1,13 @@
 import { GRID_WINDOW_BYTES } from '../../wgsl/grid/window.wgsl';
 import { NOWHERE, splitBox, tilesOf, wrapCell, type Box } from '../core/box.js';
 import type { Vec3 } from '../core/vector.js';
-import { CHUNK_CELLS, CHUNK_SIDE, idsOfChunk, indexInChunk } from '../world/chunk.js';
+import { CHUNK_CELLS, CHUNK_SIDE, CHUNK_SIZE, idsOfChunk, indexInChunk } from '../world/chunk.js';
 import { SlidingWatcher } from '../world/sliding-watcher.js';
-import { Entering } from './entering.js';
 import type { Grid } from './grid.js';
-import { UNLIMITED } from './upload-queue.js';
 import { createVolume, packWindow, toTextureAxes } from './volume.js';
 
 /** A texel holds this many ids along x. A shader pays for each texel it loads, whatever its width. */
-const IDS_PER_TEXEL = 8;
+export const IDS_PER_TEXEL = 8;
 
 /** The box of texels that holds a box of cells. */
 const texelsOf = (box: Box): Box => tilesOf(box, [IDS_PER_TEXEL, 1, 1]);
@@ -24,7 +22,6 @@ export class BlockIds {
   texels = NOWHERE;
   readonly #grid: Grid;
   readonly #uniformChunk = new Uint16Array(CHUNK_CELLS);
-  readonly #entering = new Entering();
   #halo = -1;
   /** In texels. */
   #size!: Vec3;
@@ -49,11 +46,11 @@ export class BlockIds {
   }
 
   /**
-   * Uploads what changed for bounds at `origin`. It goes through the queue, so a dropped encoder loses nothing. Returns
-   * false if there was no time for all that has entered.
+   * Uploads what changed for bounds at `origin`. It goes through the queue, so a dropped encoder loses nothing. What has
+   * entered is added to `putOff` instead, if that is given.
    */
-  follow(origin: Vec3, hasTime = UNLIMITED): boolean {
-    const [{ resources, world }, size] = [this.#grid, this.#size];
+  follow(origin: Vec3, putOff?: Box[]): void {
+    const [{ resources }, size] = [this.#grid, this.#size];
     const [x, y, z] = origin.map((start) => start - this.#halo);
     const box = { origin: [x & -IDS_PER_TEXEL, y, z], size: size.with(0, size[0] * IDS_PER_TEXEL) };
     const isBlank = !this.#watcher.window;
@@ -62,15 +59,19 @@ export class BlockIds {
       this.texels = texelsOf(box);
       resources.device.queue.writeBuffer(this.windowBuffer, 0, packWindow(this.texels));
     }
-    const upload = (part: Box): void => {
-      const chunk = world.chunkAt(part.origin[0], part.origin[1], part.origin[2]);
-      if (chunk === 0 && isBlank) return;
-      const ids = idsOfChunk(chunk, this.#uniformChunk);
-      for (const piece of splitBox(texelsOf(part), size)) this.#write(piece, ids);
-    };
-    edits.forEach(upload);
-    this.#entering.add(entered);
-    return this.#entering.send(box, hasTime, upload);
+    for (const part of edits) this.upload(part);
+    for (const part of entered.flatMap((slab) => splitBox(slab, CHUNK_SIZE))) {
+      if (putOff) putOff.push(part);
+      else this.upload(part, isBlank);
+    }
+  }
+
+  /** Cells of one chunk, which it holds. */
+  upload(part: Box, isBlank = false): void {
+    const chunk = this.#grid.world.chunkAt(part.origin[0], part.origin[1], part.origin[2]);
+    if (chunk === 0 && isBlank) return;
+    const ids = idsOfChunk(chunk, this.#uniformChunk);
+    for (const piece of splitBox(texelsOf(part), this.#size)) this.#write(piece, ids);
   }
 
   #write({ origin, size }: Box, ids: Uint16Array<ArrayBuffer>): void {

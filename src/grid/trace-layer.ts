@@ -1,18 +1,29 @@
 import { TRACE_WINDOW } from '../../wgsl/grid/cells.wgsl';
-import { boxEnd, growBox, isSameBox, NOWHERE, tilesOf, wrapCell, type Box } from '../core/box.js';
-import { scale, type Vec3 } from '../core/vector.js';
-import { CHUNK_SIDE, chunksHolding, wholeChunksOver } from '../world/chunk.js';
+import {
+  boxEnd,
+  growBox,
+  intersectBoxes,
+  isSameBox,
+  NOWHERE,
+  splitBox,
+  tilesOf,
+  wrapCell,
+  type Box,
+} from '../core/box.js';
+import { multiply, scale, type Vec3 } from '../core/vector.js';
+import { CHUNK_SIDE, CHUNK_SIZE, chunksHolding, wholeChunksOver } from '../world/chunk.js';
 import { extendTable } from '../world/id-table.js';
 import { SlidingWatcher } from '../world/sliding-watcher.js';
-import { BlockIds } from './block-ids.js';
+import { BlockIds, IDS_PER_TEXEL } from './block-ids.js';
 import { BRICK_SIDE, CHUNK_BRICKS, createBrickWords, kindOf, packBricks } from './bricks.js';
-import { Entering } from './entering.js';
 import type { Grid } from './grid.js';
 import { OpticsTexture } from './optics-texture.js';
 import { opticsIn } from './optics.js';
 import { gpuTexelStore } from './texel-store.js';
-import { UNLIMITED } from './upload-queue.js';
+import type { Allowance } from './upload-queue.js';
 import { baseOf, createVolume, toTextureAxes } from './volume.js';
+
+const ID_TEXEL = [IDS_PER_TEXEL, 1, 1];
 
 /** By the names that shaders here give them. */
 export interface TraceBindings {
@@ -29,7 +40,8 @@ export class TraceLayer {
   readonly #optics: OpticsTexture<GPUTexture>;
   readonly #windowBuffer: GPUBuffer;
   readonly #words = createBrickWords();
-  readonly #entering = new Entering();
+  readonly #idsPutOff: Box[] = [];
+  readonly #chunksPutOff: Box[] = [];
   #bricks!: GPUTexture;
   /** Of the volume, in bricks. */
   #size!: Vec3;
@@ -73,25 +85,44 @@ export class TraceLayer {
     this.#window = NOWHERE;
   }
 
-  /** As `BlockIds.follow`. No ray may be cast until it has returned true. */
-  follow(origin: Vec3, hasTime = UNLIMITED): boolean {
+  /**
+   * Uploads what changed for bounds at `origin`. It goes through the queue, so a dropped encoder loses nothing. Whoever
+   * has a grid to itself may put off what has entered, and must then `catchUp` before it casts a ray.
+   */
+  follow(origin: Vec3, putsOff = false): void {
     const { world, bounds } = this.#grid;
     const table = opticsIn(world);
     this.#optics.update(table);
     this.#kinds = extendTable(this.#kinds, world.palette, (_, id) => kindOf(table[id]));
-    const hasIds = this.#ids.follow(origin, hasTime);
+    this.#ids.follow(origin, putsOff ? this.#idsPutOff : undefined);
     const window = growBox({ origin, size: bounds.size }, this.#halo);
     const chunks = wholeChunksOver(window);
     const isBlank = !this.#watcher.window;
     const { entered, edits } = this.#watcher.take(chunks);
-    const upload = (chunk: Box): void => this.#upload(chunk.origin, isBlank);
-    chunksHolding(edits).forEach(upload);
+    for (const chunk of chunksHolding(edits).values()) this.#upload(chunk.origin);
+    for (const chunk of entered.flatMap((slab) => splitBox(slab, CHUNK_SIZE))) {
+      if (putsOff) this.#chunksPutOff.push(chunk);
+      else this.#upload(chunk.origin, isBlank);
+    }
     this.#place(window, chunks);
-    this.#entering.add(entered);
-    return this.#entering.send(chunks, hasTime, upload) && hasIds;
   }
 
-  #upload(origin: Vec3, isBlank: boolean): void {
+  /** Uploads what was put off and is still in the window, for as long as there is time. Returns whether that was all. */
+  catchUp(hasTime: Allowance): boolean {
+    const [ids, chunks, { texels }] = [this.#idsPutOff, this.#chunksPutOff, this.#ids];
+    const cells = { origin: multiply(texels.origin, ID_TEXEL), size: multiply(texels.size, ID_TEXEL) };
+    while (ids.length > 0 && hasTime()) {
+      const part = intersectBoxes(ids.pop()!, cells);
+      if (part) this.#ids.upload(part);
+    }
+    while (chunks.length > 0 && hasTime()) {
+      const chunk = chunks.pop()!;
+      if (intersectBoxes(chunk, this.#watcher.window!)) this.#upload(chunk.origin);
+    }
+    return ids.length + chunks.length === 0;
+  }
+
+  #upload(origin: Vec3, isBlank = false): void {
     const { world, resources } = this.#grid;
     const chunk = world.chunkAt(origin[0], origin[1], origin[2]);
     if (chunk === 0 && isBlank) return;

@@ -7,8 +7,8 @@ import { checkPixels, type Pixels } from '../world/picture.js';
 import { checkBounce, type Bounce2DOptions } from './bounce-grid.js';
 import { CpuView } from './cpu-view.js';
 import { lightAt, type LightAtOptions } from './light-at.js';
-import { MapMoment } from './moment.js';
-import { LIGHTS_2D_STATE_FIELDS, SceneGatherer, type Lights2DState } from './scene.js';
+import type { MapMoment } from './moment.js';
+import { SceneGatherer, type Lights2DState } from './scene.js';
 import { checkPictureSize } from './surface.js';
 import { LightTextures } from './textures.js';
 import { pointAt, toMap } from './view-frame.js';
@@ -27,7 +27,6 @@ export interface CpuLights2DState extends Omit<Lights2DState<Pixels | GPUTexture
 
 /** The twin of `Lights2D`: the same light with no GPU, by a plain sum. Its `normals` and `glow` are bytes. */
 export class CpuLights2D {
-  readonly #textures: LightTextures;
   readonly #gatherer: SceneGatherer;
   #moment!: MapMoment;
   #view: CpuView | undefined;
@@ -38,24 +37,23 @@ export class CpuLights2D {
       bounce: 'other',
       culls: 'boolean',
     });
-    this.#textures = new LightTextures(textures);
-    this.#gatherer = new SceneGatherer(this.#textures, { bounce: checkBounce(bounce), culls });
+    this.#gatherer = new SceneGatherer(new LightTextures(textures), { bounce: checkBounce(bounce), culls });
     this.set(state);
   }
 
   set(state: CpuLights2DState): void {
-    const { view } = checkFields('state', state, LIGHTS_2D_STATE_FIELDS);
-    if (view === undefined) {
-      [this.#moment, this.#view] = [new MapMoment(state, this.#textures), undefined];
+    const moment = this.#gatherer.momentOf(state);
+    if (state.view === undefined) {
+      [this.#moment, this.#view] = [moment, undefined];
       return;
     }
-    const scene = this.#gatherer.gather({ ...state, view });
+    const scene = this.#gatherer.gather(moment, state.view);
     const [normals, glow] = (['normals', 'glow'] as const).map((name) => {
       const picture = state[name] === undefined ? undefined : checkPixels(name, state[name] as Pixels, Infinity);
       if (picture) checkPictureSize(name, picture, scene.frame.size);
       return picture;
     });
-    [this.#moment, this.#view] = [scene.moment, new CpuView(scene, { normals, glow })];
+    [this.#moment, this.#view] = [moment, new CpuView(scene, { normals, glow })];
   }
 
   /**

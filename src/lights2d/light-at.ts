@@ -10,7 +10,7 @@ import { CpuCasters, type LampCasters } from './cpu-casters.js';
 import { addOutlineGlow, addShare, addTileGlow, areaShare, shine } from './cpu-shine.js';
 import type { Lamp2D } from './lamp-list.js';
 import type { MapMoment } from './moment.js';
-import { outlineOf, outlinesUnderFeet } from './outlines.js';
+import { FOOT_REACH, outlineOf, outlinesUnderFeet } from './outlines.js';
 import { grown, rectAround, union } from './rect.js';
 import { GROUND_MASK, MAX_MASK, type Occluder } from './schema.js';
 import { boundsOf, gapToSegment } from './shapes.js';
@@ -25,7 +25,7 @@ export interface LightAtOptions {
 const OPTION_FIELDS: Fields<LightAtOptions> = { stands: 'boolean', mask: 'number' };
 const HERE = /* @__PURE__ */ rectAround([0, 0], 0);
 /** In the map's pixels. It takes in the ramp of a glow, and an occluder that feet stand beside. */
-const SLACK = 2;
+const SLACK = /* @__PURE__ */ Math.max(1, FOOT_REACH);
 
 /** Making an outline costs more than all the rest, so only those near the way to a lamp are made. */
 function isInTheWay(occluder: Occluder, point: readonly number[], lamps: readonly Lamp2D[]): boolean {

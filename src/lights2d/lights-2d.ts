@@ -1,5 +1,5 @@
 import shader, { group } from '../../wgsl/lights2d/multiply.wgsl';
-import { checkInteger, checkObject, checkPair, checkPositive } from '../core/checks.js';
+import { checkInteger, checkPair, checkPositive } from '../core/checks.js';
 import { FulgurError } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
 import { fromHalf } from '../core/half.js';
@@ -13,6 +13,7 @@ import { checkTarget, drawPipeline, targetEncoding, type DrawTarget } from '../g
 import type { Pixels } from '../world/picture.js';
 import { checkBounce, type Bounce2DOptions, type BounceSettings } from './bounce-grid.js';
 import { LightKernels } from './kernels.js';
+import type { MapMoment } from './moment.js';
 import type { Rect } from './rect.js';
 import { SceneGatherer, type Lights2DState, type Scene2D } from './scene.js';
 import { checkSurfacePicture, type SurfacePictures } from './surface.js';
@@ -60,8 +61,7 @@ export function checkLights2DOptions(options: Lights2DOptions): Lights2DSettings
   };
 }
 
-/** What a light layer adds to a state. */
-interface SpriteNeeds {
+interface ViewOfMoment extends Pick<Lights2DState, 'view' | 'normals' | 'glow'> {
   readonly masks?: GPUTexture;
   /** In the map's pixels, around the feet of all that stand. */
   readonly feetBounds?: Rect;
@@ -170,16 +170,20 @@ export class Lights2D {
   }
 
   /** Takes in a map as it is now, and a view of it. Call it again whenever either changes. */
-  set(state: Lights2DState, /** @internal */ ofSprites: SpriteNeeds = {}): void {
+  set(state: Lights2DState): void {
     this.#resources.checkAlive();
-    const { size } = checkMapView(checkObject('state', state).view);
-    const { normals, glow } = state;
+    this.setMoment(this.#gatherer.momentOf(state), state);
+  }
+
+  /** @internal For a state that has been checked. */
+  setMoment(moment: MapMoment, { view, normals, glow, masks, feetBounds }: ViewOfMoment): void {
+    const { size } = checkMapView(view);
     checkSurfacePicture('normals', normals, size);
     checkSurfacePicture('glow', glow, size);
     const limits = [this.texture.width, this.texture.height];
     const resolution = Math.min(this.#resolution, limits[0] / size[0], limits[1] / size[1]);
-    this.#scene = this.#gatherer.gather(state, resolution, ofSprites.feetBounds);
-    this.#pictures = { normals, glow, masks: ofSprites.masks, pictureScale: 1 / resolution };
+    this.#scene = this.#gatherer.gather(moment, view, resolution, feetBounds);
+    this.#pictures = { normals, glow, masks, pictureScale: 1 / resolution };
     this.#uvScale = size.map((side, axis) => (side * resolution) / limits[axis]);
     this.#isStale = true;
   }

@@ -16,7 +16,7 @@ const MOST_SQUARES_ACROSS = 96;
 const MOST_THICKNESS = 3;
 const MAX_EDGES = 2 ** 20;
 /** In the map's pixels: feet mostly stand on the border of their occluder. */
-const FOOT_REACH = 2;
+export const FOOT_REACH = 0.75;
 /** As the shader's `spared`. */
 const MOST_UNDER_FEET = 4;
 
@@ -69,17 +69,19 @@ export function outlineOf(occluder: Occluder, frame: SceneSpace, tileSide: numbe
 export const holdsPoint = ({ bounds, points }: Outline, x: number, y: number): boolean =>
   x > bounds.left && x < bounds.right && y > bounds.top && y < bounds.bottom && holds(points, x, y);
 
-/** Those that count as the own of something that stands at a point, and so do not shade it. `zoom` is the scene's. */
+/**
+ * Those that count as the own of something that stands at a point, and so do not shade it: those that hold it, or else one
+ * that it all but touches. `zoom` is the scene's.
+ */
 export function outlinesUnderFeet(outlines: readonly Outline[], x: number, y: number, zoom: number): Outline[] {
+  const holding = outlines.filter((outline) => holdsPoint(outline, x, y));
+  if (holding.length > 0) return holding.slice(0, MOST_UNDER_FEET);
   const reach = FOOT_REACH * zoom;
   const around = rectAround([x, y], reach);
-  return outlines
-    .filter(({ bounds }) => rectsTouch(bounds, around))
-    .map((outline) => ({ outline, gap: signedGapTo({ points: outline.points }, x, y) }))
-    .filter(({ gap }) => gap < reach)
-    .sort((a, b) => a.gap - b.gap)
-    .slice(0, MOST_UNDER_FEET)
-    .map(({ outline }) => outline);
+  const touched = outlines.find(
+    ({ bounds, points }) => rectsTouch(bounds, around) && signedGapTo({ points }, x, y) < reach,
+  );
+  return touched ? [touched] : [];
 }
 
 /** The shares of the way along a segment at which it enters and leaves a rectangle. */

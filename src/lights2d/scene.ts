@@ -21,7 +21,7 @@ export interface Lights2DState<Picture = GPUTexture> extends MomentState {
   readonly glow?: Picture;
 }
 
-export const LIGHTS_2D_STATE_FIELDS: Fields<Lights2DState<object>> = {
+const LIGHTS_2D_STATE_FIELDS: Fields<Lights2DState<object>> = {
   ...MAP_STATE_FIELDS,
   view: 'other',
   flash: 'other',
@@ -79,11 +79,18 @@ export class SceneGatherer {
     return new SceneGatherer(this.#textures, { bounce: this.#bounce, culls: this.#culls });
   }
 
+  momentOf(state: MomentState): MapMoment {
+    return new MapMoment(
+      checkFields('state', state as Lights2DState<object>, LIGHTS_2D_STATE_FIELDS),
+      this.#textures,
+      this.#culls,
+    );
+  }
+
   /** `resolution` is the picture's texels per device pixel. `beside` is more of the map in which light is wanted. */
-  gather(state: Lights2DState<object>, resolution = 1, beside = NOWHERE): Scene2D {
-    const moment = new MapMoment(checkFields('state', state, LIGHTS_2D_STATE_FIELDS), this.#textures, this.#culls);
+  gather(moment: MapMoment, view: MapView, resolution = 1, beside = NOWHERE): Scene2D {
     const { map, outdoors } = moment;
-    const frame = frameView(state.view, resolution);
+    const frame = frameView(view, resolution);
     const layout = this.#bounce && layBounceGrid(frame, map.tileSize, this.#bounce);
     const lit = union(layout?.covered ?? frame.seen, beside);
 

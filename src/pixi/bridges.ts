@@ -31,8 +31,8 @@ export class PictureBridge {
   }
 
   destroy(): void {
-    // PixiJS keeps a source in its cached bind groups, and warns if it is destroyed.
-    this.#copied?.source.unload();
+    // PixiJS keeps a source in its cached bind groups, and warns if it is destroyed. It may have gone with the stage.
+    this.#copied?.source?.unload();
     this.#copied?.destroy();
     this.#external?.destroy();
   }

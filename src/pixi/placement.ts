@@ -16,6 +16,7 @@ import { checkTiles, type TileLayer } from '../canvas/tile-layer.js';
 import { checkArray, checkNumber, checkObject } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
+import { saturate } from '../core/scalar.js';
 import { imageOf } from './images.js';
 import { affineOf, toScreen } from './view.js';
 
@@ -39,8 +40,11 @@ const SPRITE_FIELDS: Fields<PixiMappedSprite> = {
   ...SPRITE_LIGHTING_FIELDS,
 };
 
-const isShown = (container: Container | null): boolean =>
-  !container || (container.visible && container.renderable && isShown(container.parent));
+/** With that of its parents, and 0 if it is hidden. */
+function alphaOf(container: Container | null): number {
+  if (!container) return 1;
+  return container.visible && container.renderable ? saturate(container.alpha) * alphaOf(container.parent) : 0;
+}
 
 /** Its corners say how it is turned in its sheet. */
 function frameOf({ uvs: { x0, y0, x1, y1, x3, y3 }, source }: Texture): Affine {
@@ -86,7 +90,8 @@ function placeSprite(
   const isSprite = sprite instanceof Sprite || sprite instanceof TilingSprite;
   if (!(tiles === undefined ? isSprite : sprite instanceof Container))
     throw invalidArgument(`${name}.sprite`, sprite, 'a Sprite or a TilingSprite, or a Container with `tiles`');
-  if (sprite.destroyed || !isShown(sprite)) return [];
+  const alpha = sprite.destroyed ? 0 : alphaOf(sprite);
+  if (!(alpha > 0)) return [];
   const texture = tiles === undefined ? (sprite as Sprite).texture : checkObject(`${name}.tiles`, tiles).texture;
   if (texture === Texture.EMPTY) return [];
   const images = {
@@ -104,7 +109,7 @@ function placeSprite(
         scaleMode === 'nearest',
       )
     : shapeOf(sprite as Sprite | TilingSprite, toMap);
-  return { ...images, ...shape, ...checkSpriteLighting(name, entry, () => feetOf(sprite, toMap)) };
+  return { ...images, alpha, ...shape, ...checkSpriteLighting(name, entry, () => feetOf(sprite, toMap)) };
 }
 
 /** Hidden ones are left out. */

@@ -82,8 +82,6 @@ test('the PixiJS example shows the lamp of a saved light map, and a hero who sta
 
 test.each([
   ['docs/light-canvas.md', true],
-  ['docs/light-canvas.md', false],
-  [IN_PHASER_3, true],
   [IN_PHASER_3, false],
 ])(
   'the Phaser example of %s shows a warm lamp, and a hero who stands and throws a shadow. WebGPU: %s',

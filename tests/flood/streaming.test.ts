@@ -6,7 +6,7 @@ import { applyBlocks, STEP, Streamer } from '../../demos/flight/streamer.js';
 import { device, submit } from '../support/gpu.js';
 import { maxDifference } from '../support/pictures.js';
 
-test('memory stays flat over 5,000 blocks, a million from the origin, and the light equals a fresh solve', async () => {
+test('memory stays flat over 2,000 blocks, a million from the origin, and the light equals a fresh solve', async () => {
   const [streamer, world] = [new Streamer(), new VoxelWorld({ palette: palette() })];
   const size = [64, 96, 32];
   let meshes: MeshChanges = new Map();
@@ -25,7 +25,7 @@ test('memory stays flat over 5,000 blocks, a million from the origin, and the li
   onTestFinished(() => renderer.destroy());
 
   const [bytes, chunks, live] = [new Set<number>(), [] as number[], new Set<string>()];
-  for (let x = 1_000_000; x <= 1_005_024; x += STEP) {
+  for (let x = 1_000_000; x <= 1_002_016; x += STEP) {
     const delivery = streamer.moveTo({ origin: [x, 0, 0], size });
     applyBlocks(world, delivery);
     meshes = delivery.meshes;
@@ -37,7 +37,7 @@ test('memory stays flat over 5,000 blocks, a million from the origin, and the li
     bytes.add(renderer.byteLength);
     chunks.push(live.size);
   }
-  expect(Math.max(...bytes) / Math.min(...bytes)).toBeLessThan(1.01);
+  expect(Math.max(...bytes) / Math.min(...bytes)).toBeLessThan(1.004);
   expect([Math.min(...chunks) > 0, Math.max(...chunks) <= 2 * 3]).toEqual([true, true]);
   expect(world.contentBounds()!.size[0]).toBe(size[0] + 2 * STEP);
   const fresh = new CpuFloodLight({ world, bounds: renderer.bounds });

@@ -45,6 +45,7 @@ async function expectPixi(demos: Demos, renderer: string, route: string): Promis
     behindCrate: dark,
     underRoof: dark,
     unlit: litBy(1),
+    fadedOut: dark,
     ofOtherMask: dark,
     ofItsMask: asFeet,
     lyingOfItsMask: asFeet,

@@ -63,6 +63,7 @@ test('what stands is shaded by other occluders, and not by its own, even a hollo
   ];
   const [feet, stands] = [[60, 50], { stands: true }];
   expect(redAt({ occluders: [{ points }] }, feet)).toBe(0);
+  expect(redAt({ occluders: [{ points }] }, [45, 60], stands)).toBe(0);
   expect(redAt({ occluders: [{ points }] }, feet, stands)).toBeCloseTo(1, 3);
   expect(redAt({ occluders: [{ points }, { centre: [25, 49], radius: 5 }] }, feet, stands)).toBe(0);
 });

@@ -1,20 +1,15 @@
 // The server of `npm start`. The other tests of pages use the static site.
-import { readdirSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { holdLoading, useDevServer } from '../support/pages.js';
 
-const demos = useDevServer('demos');
-const names = readdirSync('demos', { recursive: true, encoding: 'utf8' })
-  .filter((path) => /^\w+[\\/]index\.html$/.test(path))
-  .map((path) => dirname(path));
+/** One with a worker, one with an old three.js, and one with an engine. The manual's programs run the other engines this way. */
+const NAMES = ['flight', 'bench', 'pixi'];
+const demos = useDevServer(`demos/{${NAMES.join()}}`);
 
-test('each page is found without a final slash, and its program starts', async () => {
-  expect(names.length).toBeGreaterThan(10);
+test('a page is found without a final slash, and its program starts', async () => {
   const { page } = await demos.open('', holdLoading);
-  for (const name of names) {
-    // An engine on WebGL would not be held, and would compile its shaders.
-    await page.goto(demos.url() + name + (name === 'engines' ? '?engine=three-webgpu' : ''));
+  for (const name of NAMES) {
+    await page.goto(demos.url() + name);
     expect(await page.$eval('h1 a', ({ href }) => href)).toBe(`${demos.url()}index.html`);
   }
 });

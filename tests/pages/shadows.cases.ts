@@ -52,7 +52,6 @@ test('shadows: drag the lamp, the slider and the sun, edit, and see the recast t
   await demo.status(/Only the rays mode has an atlas/);
   expect(await demo.shown('Show the atlas')).toBe('false');
 
-  await demo.set('Right', 'bounced');
   const afternoon = await demo.picture();
   const [x, y, width] = await demo.page.$eval('#sun', (node) =>
     [node.getBoundingClientRect()].flatMap((box) => [box.x, box.y + 1, box.width]),

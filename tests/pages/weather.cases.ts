@@ -46,7 +46,26 @@ test('bolts: verify, drag an end, go 2D, and go past the limit and back', async 
   await demo.status(/^$/);
 });
 
-test('sky: the time of day and the wireframe change the picture', async () => {
+test('storm: follows reduced motion, and strikes on a click', async () => {
+  const demo = await demos.openOnSharedDevice('storm/', async (page) => {
+    await atHalfResolution(page);
+    await page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]);
+  });
+  await demo.ready();
+  expect(await demo.shown('Flashes')).toBe('false');
+  await demo.page.mouse.click(400, 500);
+  await demo.status(/Struck -?\d+, (1\d|2[01]), \d+\. Thunder follows/);
+  await demo.press('Freeze');
+  const before = await demo.picture();
+
+  await demo.set('Weather', 'clear');
+  const clear = await demo.picture();
+  expect(changedShare(before, clear)).toBeGreaterThan(0.3);
+  await demo.page.mouse.click(250, 480);
+  expect(changedShare(clear, await demo.picture(), 60)).toBeGreaterThan(0.0005);
+});
+
+test('sky: the time of day and the wireframe change the picture, which comes back the same after the GPU process crashes', async () => {
   const demo = await demos.openOnSharedDevice('sky/', atHalfResolution);
   await demo.ready();
   await demo.status(/It is dusk/);
@@ -58,7 +77,10 @@ test('sky: the time of day and the wireframe change the picture', async () => {
   expect(changedShare(dusk, await demo.picture())).toBeGreaterThan(0.002);
   await demo.set('Time of day', 1);
   await demo.status(/It is night/);
-  expect(meanValue(await demo.picture())).toBeLessThan(0.7 * meanValue(dusk));
+  const night = await demo.picture();
+  expect(meanValue(night)).toBeLessThan(0.7 * meanValue(dusk));
+  await demos.crashGpuProcess(demo);
+  expect(changedShare(night, await demo.picture(), 1)).toBe(0);
 
   await demo.set('Latitude', 80);
   await demo.set('Day of the year', 172);
@@ -66,25 +88,4 @@ test('sky: the time of day and the wireframe change the picture', async () => {
   await demo.set('Time of day', 24);
   await demo.press('Hold the sun');
   await expect.poll(() => demo.shown('Day of the year'), { timeout: 60_000 }).toBe('173');
-});
-
-test('storm: follows reduced motion, strikes on a click, and comes back the same after the GPU process crashes', async () => {
-  const demo = await demos.openOnSharedDevice('storm/', async (page) => {
-    await atHalfResolution(page);
-    await page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]);
-  });
-  await demo.ready();
-  expect(await demo.shown('Flashes')).toBe('false');
-  await demo.page.mouse.click(400, 500);
-  await demo.status(/Struck -?\d+, (1\d|2[01]), \d+\. Thunder follows/);
-  await demo.press('Freeze');
-  const before = await demo.picture();
-  await demos.crashGpuProcess(demo);
-  expect(changedShare(before, await demo.picture(), 1)).toBe(0);
-
-  await demo.set('Weather', 'clear');
-  const clear = await demo.picture();
-  expect(changedShare(before, clear)).toBeGreaterThan(0.3);
-  await demo.page.mouse.click(250, 480);
-  expect(changedShare(clear, await demo.picture(), 60)).toBeGreaterThan(0.0005);
 });

@@ -186,7 +186,7 @@ export interface Demos {
  */
 export function useDevServer(pages: string, packages: Record<string, string> = {}): Demos {
   // Servers that run side by side must neither share a cache nor reload for each other's files.
-  const cacheDir = `node_modules/.vite/worker-${process.env.VITEST_POOL_ID}-${basename(pages)}`;
+  const cacheDir = `node_modules/.vite/worker-${process.env.VITEST_POOL_ID}-${basename(pages).replaceAll(/\W/g, '')}`;
   const optimizeDeps = { entries: `${pages}/**/*.html` };
   const resolve = { alias: packages };
   return useServed(() => serveDemos({ cacheDir, optimizeDeps, resolve, server: { port: 0, watch: null } }));

@@ -28,13 +28,16 @@ struct SpriteQuad {
   firstId: u32,
   setColumns: u32,
   setCount: u32,
+  alpha: f32,
 }
 
 const LYING = -1;
 const UNLIT = -2;
-// As the Tiled editor sets them in an id: across, down and diagonally.
-const FLIPS = vec3u(0x80000000u, 0x40000000u, 0x20000000u);
-const ID_BITS = 0x0fffffffu;
+// As the Tiled editor sets them in an id.
+const FLIPPED_ACROSS = 0x80000000u;
+const FLIPPED_DOWN = 0x40000000u;
+const FLIPPED_DIAGONALLY = 0x20000000u;
+const TILE_ID_BITS = 0x0fffffffu;
 
 @group(0) @binding(0) var<storage, read> quads: array<SpriteQuad>;
 @group(0) @binding(1) var<storage, read> tileIds: array<u32>;
@@ -78,9 +81,9 @@ fn spriteTexelAt(point: QuadPoint) -> SpriteTexel {
   if quad.tileCounts.x > 0 {
     let tile = clamp(vec2i(floor(point.pattern)), vec2i(), quad.tileCounts - 1);
     let id = tileIds[quad.firstTile + tile.x + quad.tileCounts.x * tile.y];
-    let place = (id & ID_BITS) - quad.firstId;
+    let place = (id & TILE_ID_BITS) - quad.firstId;
     exists = place < quad.setCount;
-    flips = (vec3u(id) & FLIPS) != vec3u();
+    flips = (vec3u(id) & vec3u(FLIPPED_ACROSS, FLIPPED_DOWN, FLIPPED_DIAGONALLY)) != vec3u();
     corner += vec2f(vec2u(place % quad.setColumns, place / quad.setColumns)) * quad.tileStride;
   }
   unit = select(unit, 1.0 - unit, flips.xy);
@@ -90,7 +93,7 @@ fn spriteTexelAt(point: QuadPoint) -> SpriteTexel {
   let swapped = select(own.xy, own.yx, flips.z);
   let shining = textureSampleLevel(glow, filtering, uv, 0.0);
   return SpriteTexel(
-    select(0.0, textureSampleLevel(image, filtering, uv, 0.0).a, exists),
+    select(0.0, textureSampleLevel(image, filtering, uv, 0.0).a * quad.alpha, exists),
     vec3f(along(quad.axes, select(swapped, -swapped, flips.xy)), own.z),
     srgbToLinear(shining.rgb) * shining.a * quad.glowStrength);
 }

@@ -19,6 +19,7 @@ struct Surface2D {
   hasMasks: u32,
 }
 
+// As src/lights2d/schema.ts has it, which a program without shaders also reads.
 const GROUND_MASK = 1u;
 // How low bounced light comes in, for normal maps.
 const BOUNCE_SLANT = 2.0;

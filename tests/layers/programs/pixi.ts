@@ -30,7 +30,8 @@ function shoot(things: Container[], state?: Partial<PixiLightsState>, tint = 0xf
 /** Pixels in which PixiJS's own drawing of a thing is not its glow on white. */
 function misplaced(entry: PixiMappedSprite): number {
   const drawn = shoot([entry.sprite], undefined, 0);
-  entry.sprite.alpha = 0;
+  // Added to white, it does not show.
+  entry.sprite.blendMode = 'add';
   return differing(drawn, shoot([entry.sprite], { sprites: [entry] }), 24);
 }
 
@@ -121,8 +122,10 @@ function heads(): Record<string, number> {
     lyingOfItsMask: head({ mask: 2 }, { occluders: [], lights: [{ ...lamp, position: [80, 76], mask: 2 }] }),
     groundOfOtherMask: shotOf([app.canvas, 'copy']).at(95, 76)[0],
   };
-  hero.y = 150;
-  return { ...reds, feetOutOfView: head(stands, { lights: [{ ...lamp, position: [90, 150], radius: 25 }] }) };
+  hero.alpha = 0;
+  const fadedOut = head({ unlit: true }, { lights: [] });
+  Object.assign(hero, { alpha: 1, y: 150 });
+  return { ...reds, fadedOut, feetOutOfView: head(stands, { lights: [{ ...lamp, position: [90, 150], radius: 25 }] }) };
 }
 
 /** A normal of (0.6, 0, 0.8) under a far lamp to the right, which is as high as it is far. */
@@ -174,8 +177,10 @@ async function run(): Promise<void> {
   lights = await PixiLights.create(app.renderer, { maxSize: SIZE });
   app.stage.addChild(ground, over, lights.sprite);
   const results = { route: lights.route, sheets: sheets(), heads: heads(), reliefs: reliefs(), weathers: weathers() };
+  // A game may end either first.
+  if ('gl' in app.renderer) app.destroy(true, true);
   lights.destroy();
-  app.render();
+  if (app.stage) app.render();
   document.body.dataset.results = JSON.stringify(results);
 }
 
