@@ -45,6 +45,8 @@ export class BouncedLight {
   readonly #solver: BounceSolver;
   readonly #timer: PaceTimer | undefined;
   #planner: BouncePlanner;
+  /** Whether the GPU has all the blocks that the last move has brought in. */
+  #hasBlocks = true;
   #lateColors: (() => BounceColors) | undefined;
 
   static async create(
@@ -143,7 +145,10 @@ export class BouncedLight {
     checkEncoding(encoder, timer);
     recordOrUndo(this, () => {
       const hasTime = this.#planner.allowance();
-      if (!this.#solver.followBlocks(this.#planner, hasTime)) return;
+      if (this.#planner.settled) return;
+      // Blocks that are behind get time of their own, or a slow device would never catch up.
+      this.#hasBlocks = this.#solver.followBlocks(this.#planner, this.#hasBlocks ? hasTime : this.#planner.allowance());
+      if (!this.#hasBlocks) return;
       const pacer = this.#planner.isForStill ? undefined : this.#timer;
       const plan = this.#planner.plan(pacer?.pace.rays ?? this.#settings.raysPerFrame, hasTime);
       if (!plan) return;

@@ -105,8 +105,7 @@ export class BounceSolver {
   /** Uploads the blocks that have changed. Returns false if there was no time for all that a move has brought in. */
   followBlocks({ bounds }: BouncePlanner, hasTime: Allowance): boolean {
     const { cells, ownsGrid } = this.#inputs;
-    cells.follow(bounds.origin, ownsGrid);
-    return cells.catchUp(hasTime);
+    return cells.follow(bounds.origin, ownsGrid ? hasTime : undefined);
   }
 
   followRoofs({ window: { heights, changedColumns } }: BouncePlanner): void {

@@ -45,16 +45,19 @@ export function resizeCanvas(canvas: HTMLCanvasElement | OffscreenCanvas, [width
 export class CanvasLayer {
   readonly canvas = new OffscreenCanvas(1, 1);
   readonly #context = this.canvas.getContext('webgpu')!;
+  readonly #configuration: GPUCanvasConfiguration;
 
   constructor(device: GPUDevice, format: GPUTextureFormat) {
-    this.#context.configure({ device, format, alphaMode: 'premultiplied' });
+    this.#configuration = { device, format, alphaMode: 'premultiplied' };
   }
 
   get texture(): GPUTexture {
     return this.#context.getCurrentTexture();
   }
 
+  /** Before each picture. Firefox forgets the configuration when the last one is handed on as a bitmap. */
   resize(size: readonly number[]): void {
     resizeCanvas(this.canvas, size);
+    this.#context.configure(this.#configuration);
   }
 }

@@ -37,7 +37,7 @@ export function checkImage(name: string, image: SpriteImage): [width: number, he
   throw invalidArgument(name, image, `a loaded image, video, bitmap or canvas of up to ${MAX_SIDE} pixels a side`);
 }
 
-/** Browsers differ in the size at which they copy an element with an SVG or a `srcset`. A canvas settles that. */
+/** Browsers differ in the size at which they copy an element with an SVG or a `srcset`, and Firefox copies no video or `ImageData`. */
 function copyOf(image: SpriteImage): OffscreenCanvas {
   const canvas = new OffscreenCanvas(...sizeOf(image));
   const context = canvas.getContext('2d')!;
@@ -58,7 +58,7 @@ function refusingForeign(image: SpriteImage, use: () => unknown): void {
 export function copyImage(queue: GPUQueue, image: SpriteImage, texture: GPUTexture): void {
   // While it seeks, it keeps the picture that it had.
   if (isVideo(image) && image.readyState < image.HAVE_CURRENT_DATA) return;
-  const source = 'naturalWidth' in image ? copyOf(image) : image;
+  const source = 'naturalWidth' in image || 'data' in image || isVideo(image) ? copyOf(image) : image;
   refusingForeign(image, () => queue.copyExternalImageToTexture({ source }, { texture }, sizeOf(image)));
 }
 

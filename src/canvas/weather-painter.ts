@@ -11,7 +11,7 @@ import { beginPainting, Layer } from './layer.js';
 
 const TARGET = { colorFormat: 'rgba8unorm' } as const;
 /** With the most branching, at a layer's detail. */
-const SEGMENTS_PER_BOLT = 4096;
+const SEGMENTS_PER_BOLT = 6144;
 
 interface Parts {
   readonly precipitation: Precipitation2D;

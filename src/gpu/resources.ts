@@ -1,11 +1,8 @@
 import { FulgurError, invalidArgument } from '../core/errors.js';
 
 const BYTES_PER_TEXEL: Partial<Record<GPUTextureFormat, number>> = {
-  r8unorm: 1,
   rg8unorm: 2,
-  r16uint: 2,
   r16float: 2,
-  depth16unorm: 2,
   rgba16float: 8,
   rgba32float: 16,
   rgba32uint: 16,

@@ -7,7 +7,7 @@ import type { Grid } from './grid.js';
 import { createVolume, packWindow, toTextureAxes } from './volume.js';
 
 /** A texel holds this many ids along x. A shader pays for each texel it loads, whatever its width. */
-export const IDS_PER_TEXEL = 8;
+const IDS_PER_TEXEL = 8;
 
 /** The box of texels that holds a box of cells. */
 const texelsOf = (box: Box): Box => tilesOf(box, [IDS_PER_TEXEL, 1, 1]);
@@ -45,12 +45,9 @@ export class BlockIds {
     [this.texture, this.#halo, this.#size, this.#watcher] = [texture, halo, size, new SlidingWatcher(world)];
   }
 
-  /**
-   * Uploads what changed for bounds at `origin`. It goes through the queue, so a dropped encoder loses nothing. What has
-   * entered is added to `putOff` instead, if that is given.
-   */
-  follow(origin: Vec3, putOff?: Box[]): void {
-    const [{ resources }, size] = [this.#grid, this.#size];
+  /** Uploads what changed for bounds at `origin`. It goes through the queue, so a dropped encoder loses nothing. */
+  follow(origin: Vec3): void {
+    const [{ resources, world }, size] = [this.#grid, this.#size];
     const [x, y, z] = origin.map((start) => start - this.#halo);
     const box = { origin: [x & -IDS_PER_TEXEL, y, z], size: size.with(0, size[0] * IDS_PER_TEXEL) };
     const isBlank = !this.#watcher.window;
@@ -59,19 +56,12 @@ export class BlockIds {
       this.texels = texelsOf(box);
       resources.device.queue.writeBuffer(this.windowBuffer, 0, packWindow(this.texels));
     }
-    for (const part of edits) this.upload(part);
-    for (const part of entered.flatMap((slab) => splitBox(slab, CHUNK_SIZE))) {
-      if (putOff) putOff.push(part);
-      else this.upload(part, isBlank);
+    for (const part of [...entered.flatMap((slab) => splitBox(slab, CHUNK_SIZE)), ...edits]) {
+      const chunk = world.chunkAt(part.origin[0], part.origin[1], part.origin[2]);
+      if (chunk === 0 && isBlank) continue;
+      const ids = idsOfChunk(chunk, this.#uniformChunk);
+      for (const piece of splitBox(texelsOf(part), size)) this.#write(piece, ids);
     }
-  }
-
-  /** Cells of one chunk, which it holds. */
-  upload(part: Box, isBlank = false): void {
-    const chunk = this.#grid.world.chunkAt(part.origin[0], part.origin[1], part.origin[2]);
-    if (chunk === 0 && isBlank) return;
-    const ids = idsOfChunk(chunk, this.#uniformChunk);
-    for (const piece of splitBox(texelsOf(part), this.#size)) this.#write(piece, ids);
   }
 
   #write({ origin, size }: Box, ids: Uint16Array<ArrayBuffer>): void {

@@ -1,8 +1,8 @@
 import { TRACE_WINDOW } from '../../wgsl/grid/cells.wgsl';
 import {
+  boxContains,
   boxEnd,
   growBox,
-  intersectBoxes,
   isSameBox,
   NOWHERE,
   splitBox,
@@ -10,11 +10,12 @@ import {
   wrapCell,
   type Box,
 } from '../core/box.js';
-import { multiply, scale, type Vec3 } from '../core/vector.js';
+import { clamp } from '../core/scalar.js';
+import { distance, scale, type Vec3 } from '../core/vector.js';
 import { CHUNK_SIDE, CHUNK_SIZE, chunksHolding, wholeChunksOver } from '../world/chunk.js';
 import { extendTable } from '../world/id-table.js';
 import { SlidingWatcher } from '../world/sliding-watcher.js';
-import { BlockIds, IDS_PER_TEXEL } from './block-ids.js';
+import { BlockIds } from './block-ids.js';
 import { BRICK_SIDE, CHUNK_BRICKS, createBrickWords, kindOf, packBricks } from './bricks.js';
 import type { Grid } from './grid.js';
 import { OpticsTexture } from './optics-texture.js';
@@ -23,7 +24,9 @@ import { gpuTexelStore } from './texel-store.js';
 import type { Allowance } from './upload-queue.js';
 import { baseOf, createVolume, toTextureAxes } from './volume.js';
 
-const ID_TEXEL = [IDS_PER_TEXEL, 1, 1];
+/** In cells: the ids follow a move in steps of this, unless it is so far that little would be kept. */
+const ID_STEP = 8;
+const LONGEST_SLIDE = 128;
 
 /** By the names that shaders here give them. */
 export interface TraceBindings {
@@ -40,8 +43,9 @@ export class TraceLayer {
   readonly #optics: OpticsTexture<GPUTexture>;
   readonly #windowBuffer: GPUBuffer;
   readonly #words = createBrickWords();
-  readonly #idsPutOff: Box[] = [];
-  readonly #chunksPutOff: Box[] = [];
+  /** Chunks of the window whose bricks are not on the GPU yet. */
+  #entered: Box[] = [];
+  #idOrigin: Vec3;
   #bricks!: GPUTexture;
   /** Of the volume, in bricks. */
   #size!: Vec3;
@@ -55,6 +59,7 @@ export class TraceLayer {
 
   constructor(grid: Grid) {
     this.#grid = grid;
+    this.#idOrigin = grid.bounds.origin;
     this.#ids = grid.layer(BlockIds);
     this.#optics = new OpticsTexture(gpuTexelStore(grid.resources));
     this.#windowBuffer = grid.resources.uniform('trace window', TRACE_WINDOW.size);
@@ -86,43 +91,40 @@ export class TraceLayer {
   }
 
   /**
-   * Uploads what changed for bounds at `origin`. It goes through the queue, so a dropped encoder loses nothing. Whoever
-   * has a grid to itself may put off what has entered, and must then `catchUp` before it casts a ray.
+   * Uploads what changed for bounds at `origin`. It goes through the queue, so a dropped encoder loses nothing.
+   * Whoever has a grid to itself may spread a move over frames with `hasTime`, and must cast no ray until this returns true.
    */
-  follow(origin: Vec3, putsOff = false): void {
+  follow(origin: Vec3, hasTime?: Allowance): boolean {
     const { world, bounds } = this.#grid;
     const table = opticsIn(world);
     this.#optics.update(table);
     this.#kinds = extendTable(this.#kinds, world.palette, (_, id) => kindOf(table[id]));
-    this.#ids.follow(origin, putsOff ? this.#idsPutOff : undefined);
+    const hasIds = this.#slideIds(origin, hasTime);
     const window = growBox({ origin, size: bounds.size }, this.#halo);
     const chunks = wholeChunksOver(window);
     const isBlank = !this.#watcher.window;
     const { entered, edits } = this.#watcher.take(chunks);
-    for (const chunk of chunksHolding(edits).values()) this.#upload(chunk.origin);
-    for (const chunk of entered.flatMap((slab) => splitBox(slab, CHUNK_SIZE))) {
-      if (putsOff) this.#chunksPutOff.push(chunk);
-      else this.#upload(chunk.origin, isBlank);
-    }
+    for (const chunk of chunksHolding(edits).values()) this.#upload(chunk.origin, isBlank);
+    const waiting = this.#entered.concat(entered.flatMap((slab) => splitBox(slab, CHUNK_SIZE)));
+    this.#entered = waiting.filter((chunk) => boxContains(chunks, chunk));
+    while (this.#entered.length > 0 && (!hasTime || hasTime())) this.#upload(this.#entered.pop()!.origin, isBlank);
     this.#place(window, chunks);
+    return hasIds && this.#entered.length === 0;
   }
 
-  /** Uploads what was put off and is still in the window, for as long as there is time. Returns whether that was all. */
-  catchUp(hasTime: Allowance): boolean {
-    const [ids, chunks, { texels }] = [this.#idsPutOff, this.#chunksPutOff, this.#ids];
-    const cells = { origin: multiply(texels.origin, ID_TEXEL), size: multiply(texels.size, ID_TEXEL) };
-    while (ids.length > 0 && hasTime()) {
-      const part = intersectBoxes(ids.pop()!, cells);
-      if (part) this.#ids.upload(part);
+  /** Returns whether they have arrived. */
+  #slideIds(origin: Vec3, hasTime: Allowance | undefined): boolean {
+    if (!hasTime || distance(origin, this.#idOrigin) > LONGEST_SLIDE) this.#idOrigin = origin;
+    this.#ids.follow(this.#idOrigin);
+    while (distance(origin, this.#idOrigin) > 0) {
+      if (!hasTime!()) return false;
+      this.#idOrigin = this.#idOrigin.map((place, axis) => place + clamp(origin[axis] - place, -ID_STEP, ID_STEP));
+      this.#ids.follow(this.#idOrigin);
     }
-    while (chunks.length > 0 && hasTime()) {
-      const chunk = chunks.pop()!;
-      if (intersectBoxes(chunk, this.#watcher.window!)) this.#upload(chunk.origin);
-    }
-    return ids.length + chunks.length === 0;
+    return true;
   }
 
-  #upload(origin: Vec3, isBlank = false): void {
+  #upload(origin: Vec3, isBlank: boolean): void {
     const { world, resources } = this.#grid;
     const chunk = world.chunkAt(origin[0], origin[1], origin[2]);
     if (chunk === 0 && isBlank) return;

@@ -43,7 +43,7 @@ test('three.js: an orthographic camera has a sky, and a flash lights the side th
   }, PATIENCE);
 });
 
-test('PixiJS on WebGL: a turned container and a turned normal map are lit, and the page is left alone', async () => {
+test('PixiJS on WebGL: a turned container and a turned normal map are lit, the page is left alone, and the CPU can take over', async () => {
   const { page } = await demos.open('../tests/adapters/programs/pixi-webgl.html');
   await vi.waitFor(async () => {
     const picture = await canvasOf(page);
@@ -55,6 +55,14 @@ test('PixiJS on WebGL: a turned container and a turned normal map are lit, and t
     expect(meanColor(picture, [0.6, 0, 1, 1])).toEqual(PAGE_COLOR);
   }, PATIENCE);
   expect(await flagOf(page, 'refusal')).toMatch(/size of sprites\[0\].normals is \[2, 2\]/);
+
+  await page.click('canvas');
+  await vi.waitFor(async () => {
+    const picture = await canvasOf(page);
+    // It has no normal maps.
+    for (const y of [0.15, 0.5])
+      expect(maxDifference(meanColor(picture, [0.2, y - 0.05, 0.3, y + 0.05]), [100, 100, 100])).toBeLessThan(2);
+  }, PATIENCE);
 });
 
 test('PixiJS: the layer leaves the page alone, and comes back when PixiJS replaces its device', async () => {

@@ -7,7 +7,10 @@ import { evaluateWgsl } from '../../bench/verify/evaluate.js';
 import { constants } from '../../wgsl/grid/trace.wgsl';
 import { randomStream } from '../../src/core/hash.js';
 import { add, subtract } from '../../src/core/vector.js';
+import { Resources } from '../../src/gpu/resources.js';
 import { traceWith } from '../../src/grid/cpu-trace.js';
+import { Grid } from '../../src/grid/grid.js';
+import { TraceLayer } from '../../src/grid/trace-layer.js';
 import { expectRefusal } from '../support/errors.js';
 import { creationsDuring, device, encode } from '../support/gpu.js';
 import { maxDifference } from '../support/pictures.js';
@@ -183,6 +186,31 @@ test.each(['stone', 'stairs', 'fence', 'door'])(
     expect(maxDifference(light.slice(1), light.slice(0, -1))).toBeLessThan(0.05);
   },
 );
+
+test('a move that is spread over frames, turns back and meets an edit ends with the blocks of its place', async () => {
+  const { world } = clumps({ origin: [-20, -20, -20], size: [150, 70, 70] }, 5, RED_GAS);
+  const [window, resources] = [
+    { world, bounds: { origin: [0, 0, 0], size: [40, 20, 20] } },
+    new Resources(device, 'test'),
+  ];
+  onTestFinished(() => resources.destroy());
+  const grid = new Grid(resources, window);
+  const [tracer, layer] = [await Tracer.create(device, window, grid), grid.layer(TraceLayer)];
+  const frameAt = (origin: Vec3): boolean => {
+    let uploads = 0;
+    return layer.follow(origin, () => uploads++ < 1);
+  };
+  encode(tracer);
+  const bounds = { ...window.bounds, origin: [61, -9, 14] };
+  expect([frameAt([90, 20, 0]), frameAt([90, 20, 0]), frameAt(bounds.origin)]).toEqual([false, false, false]);
+  world.fill({ origin: [70, -2, 20], size: [9, 3, 3] }, world.idOf('stone'));
+  while (!frameAt(bounds.origin));
+  tracer.moveTo(bounds.origin);
+  const boxes = boxesOf(world, bounds, STOPPING);
+  const rays = raysAt(boxes, bounds, 5, 600);
+  const hits = await castOnGpu(device, tracer, rays, TRACE_ID);
+  expect(hits.filter((hit, at) => faultOf(hit, rays[at], boxes))).toEqual([]);
+});
 
 test('the shadow of the block under a lamp has no step at its corners', async () => {
   const scene = { world: new VoxelWorld({ palette }), bounds: SMALL };

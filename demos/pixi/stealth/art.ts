@@ -122,13 +122,13 @@ const PROPS: Record<PropKind, () => Art> = {
       if (y < 3 - rim || y > 16 + rim) return undefined;
       if (y < 3 + rim) return { color: shaded(WOOD, 1.15), relief: 3 };
       const isHoop = [3, 10].includes(Math.floor(y - 3 - rim));
-      return { color: isHoop ? IRON : shaded(WOOD, x % 3 === 0 ? 0.75 : 1), relief: 0.6 * bulge(across, 7) };
+      return { color: isHoop ? IRON : shaded(WOOD, x % 3 === 0 ? 0.6 : 0.8), relief: 0.6 * bulge(across, 7) };
     }),
   chest: () =>
     paint(16, 14, (x, y) => {
       const isGold = x % 13 < 2 || (Math.abs(x - 7.5) < 2 && y > 4 && y < 9);
       return {
-        color: isGold ? [246, 204, 84] : shaded(WOOD, y === 6 ? 0.5 : 1),
+        color: isGold ? [246, 204, 84] : shaded([120, 36, 48], y === 6 ? 0.5 : 1),
         relief: 0.5 * bulge(y - 7, 8),
         glow: 0.4 * Number(isGold),
       };

@@ -1,12 +1,20 @@
 import { LightMap } from 'fulgur';
 import { PixiLights } from 'fulgur/pixi';
 import { Application, Container, Sprite, Texture } from 'pixi.js';
+import { loseForGood } from '../../layers/programs/pictures.js';
 
 function plain(color: string, side = 60): Texture {
   const canvas = Object.assign(document.createElement('canvas'), { width: side, height: side });
   Object.assign(canvas.getContext('2d')!, { fillStyle: color }).fillRect(0, 0, side, side);
   return Texture.from(canvas);
 }
+
+const requestDevice = Reflect.get(GPUAdapter.prototype, 'requestDevice');
+GPUAdapter.prototype.requestDevice = async function () {
+  const device = await requestDevice.call(this);
+  addEventListener('click', () => void loseForGood(device));
+  return device;
+};
 
 const app = new Application();
 const canvas = document.querySelector('canvas')!;
