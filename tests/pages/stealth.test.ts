@@ -36,7 +36,7 @@ test.each([
     };
     const later = await demo.picture(true);
     expect(changedIn(later, [0, 0.7, 1, 1])).toBeGreaterThan(100);
-    expect(changedIn(later, around(368, 58, 8))).toBe(0);
+    expect(changedIn(later, around(364, 72, 4))).toBe(0);
 
     // The thief stands against a wall, and points the light at the grass to the south.
     await mouse.move(120 * SCALE, 330 * SCALE);
