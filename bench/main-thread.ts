@@ -19,7 +19,7 @@ import { add, scale } from '../src/core/vector.js';
 import { deviceWith } from './device-with.js';
 import { caveWorld, floorCells, OTHER_PLACE, tiledWorld, type CaveWorld } from './flood/cave-world.js';
 import { cavePeer } from './flood/tuned-bfs.js';
-import { circling } from './frame.js';
+import { circling } from './frame/scripts.js';
 import type { Bench, Measurement, Row, SuiteResult } from './harness.js';
 
 /** Makes a sample's changes, and gives its frame. */

@@ -4,16 +4,19 @@ import { bounceSuite } from './bounce/suite.js';
 import { editsSuite } from './flood/edits.js';
 import { scaleSuite } from './flood/scale.js';
 import { floodSuite } from './flood/suite.js';
-import { frameSuite } from './frame.js';
+import { frameSuite } from './frame/suite.js';
 import { Bench, type Suite, type SuiteResult } from './harness.js';
 import { lights2dSuite } from './lights2d/suite.js';
 import { mainThreadSuite } from './main-thread.js';
 import type { Report } from './report.js';
 import { shadowsSuite } from './shadows.js';
+import { startSuite } from './start.js';
 import { traceSuite } from './trace/suite.js';
 import { verifySuite } from './verify/suite.js';
 
 export const SUITES: Record<string, Suite> = {
+  // First, while nothing is compiled.
+  start: startSuite,
   flood: floodSuite,
   'main-thread': mainThreadSuite,
   edits: editsSuite,
@@ -22,6 +25,7 @@ export const SUITES: Record<string, Suite> = {
   frame: frameSuite,
   trace: traceSuite,
   // Loaded late, so that the page does not wait for three.js.
+  three: async (bench) => (await import('./frame/against-three.js')).againstThreeSuite(bench),
   engines: async (bench) => (await import('./engines.js')).enginesSuite(bench),
   shadows: shadowsSuite,
   bounce: bounceSuite,
