@@ -2,17 +2,19 @@
 import { MeshSet, unpackQuad, type Box, type ChunkMesh, type Pixels, type VoxelWorld } from 'fulgur';
 import { attribute, texture, uv } from 'three/tsl';
 import * as THREE from 'three/webgpu';
-import { FACES } from '../../src/core/faces.js';
 import { QUAD_CROSSED, QUAD_GROUPS } from '../../src/world/quads.js';
 
 const PICTURE_SIDE = 16;
 const ONTO_DIAGONAL = new THREE.Matrix3(1, 0, -1, 0, 1, 0, 1, 0, 1);
 
-/** A layer for each face of each block. */
+/** Each block has a layer for its sides, its bottom and its top. */
+const PICTURED_FACES = ['+x', '-y', '+y'] as const;
+const LAYER_OF_FACE = [0, 0, 1, 2, 0, 0];
+
 function picturesOf({ palette }: VoxelWorld): THREE.DataArrayTexture {
   const layerBytes = 4 * PICTURE_SIDE ** 2;
-  const bytes = new Uint8Array(6 * palette.length * layerBytes).fill(255);
-  const pictures: (Pixels | undefined)[] = palette.flatMap(({ textures }) => FACES.map((face) => textures[face]));
+  const bytes = new Uint8Array(PICTURED_FACES.length * palette.length * layerBytes).fill(255);
+  const pictures: (Pixels | undefined)[] = palette.flatMap(({ textures }) => PICTURED_FACES.map((face) => textures[face]));
   pictures.forEach((picture, layer) => bytes.set(picture?.data ?? [], layer * layerBytes));
   return Object.assign(new THREE.DataArrayTexture(bytes, PICTURE_SIDE, PICTURE_SIDE, pictures.length), {
     wrapS: THREE.RepeatWrapping,
@@ -38,7 +40,7 @@ export function geometryOf(mesh: ChunkMesh, firstGroup: number, endGroup = first
       uvs.push(axis === 0 ? point.z : point.x, axis === 1 ? point.z : -point.y);
       if (flags & QUAD_CROSSED) point.sub(middle).applyMatrix3(ONTO_DIAGONAL).add(middle);
       positions.push(...point.add(new THREE.Vector3(...mesh.box.origin)));
-      layers.push(6 * id + face);
+      layers.push(PICTURED_FACES.length * id + LAYER_OF_FACE[face]);
     }
   }
   const geometry = new THREE.BufferGeometry()

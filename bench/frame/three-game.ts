@@ -104,7 +104,7 @@ export class ThreeGame {
     this.#camera.position.fromArray(camera.position);
     this.#camera.lookAt(new THREE.Vector3().fromArray(camera.target));
 
-    const { sun, moon = sun } = clock.heavens;
+    const { sun, moon } = clock.heavens;
     const isDay = sun[1] > 0;
     const towardsKey = new THREE.Vector3().fromArray(isDay ? sun : moon);
     this.#sky.sunPosition.value.fromArray(sun);

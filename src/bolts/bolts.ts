@@ -10,7 +10,7 @@ import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { computePipeline } from '../gpu/pipelines.js';
 import { readBuffer } from '../gpu/read-back.js';
-import { buildCompatiblePart, Resources } from '../gpu/resources.js';
+import { buildCompatiblePart, type Resources } from '../gpu/resources.js';
 import type { SegmentSource } from '../gpu/segments.js';
 import { readStruct } from '../gpu/struct.js';
 import { MAX_SEGMENTS, resolveBolts, strandSegments, treeTotals, type Bolt, type ResolvedBolt } from './bolt.js';
@@ -53,7 +53,8 @@ export class Bolts implements SegmentSource {
     });
   }
 
-  private constructor(resources: Resources, pipeline: GPUComputePipeline, maxSegments: number) {
+  /** @internal */
+  constructor(resources: Resources, pipeline: GPUComputePipeline, maxSegments: number) {
     const { STORAGE, COPY_SRC, INDIRECT, VERTEX } = GPUBufferUsage;
     this.maxSegments = maxSegments;
     this.#resources = resources;
@@ -67,11 +68,6 @@ export class Bolts implements SegmentSource {
     this.batchBuffer = resources.buffer('batch', SEGMENT_BATCH.size, STORAGE | COPY_SRC | INDIRECT);
     this.#list = resources.uniform('list', BOLT_LIST.size);
     this.#records = new GrowingBuffer(resources, 'bolts', 'storage', 64 * BOLT.size);
-  }
-
-  /** @internal Another of the same size, which needs no compiling. */
-  fork(): Bolts {
-    return new Bolts(new Resources(this.#resources.device, 'Bolts'), this.#pipeline, this.maxSegments);
   }
 
   /** The number of segments that the bolts last set have. */

@@ -35,6 +35,10 @@ export class PipelineFamily<
     if (unasked.length > 0) this.prepare(unasked).catch(() => {});
   }
 
+  has(key: Key): boolean {
+    return this.#made.has(key.join());
+  }
+
   get(...key: Key): PipelineOf<Kind> {
     const name = key.join();
     if (!this.#made.has(name)) this.#made.set(name, this.#compileNow(key));

@@ -3,6 +3,7 @@ import { FulgurError, invalidArgument } from '../core/errors.js';
 const BYTES_PER_TEXEL: Partial<Record<GPUTextureFormat, number>> = {
   rg8unorm: 2,
   r16float: 2,
+  rg32uint: 8,
   rgba16float: 8,
   rgba32float: 16,
   rgba32uint: 16,

@@ -116,18 +116,19 @@ export function describeDraw(
   };
 }
 
+/** For the `catch` of a pipeline that draws. */
+export function refuseTarget({ colorFormat }: DrawTarget, cause: GPUPipelineError): never {
+  if (cause.reason !== 'validation') throw cause;
+  throw new FulgurError('invalid-argument', `This device cannot draw that into ${colorFormat}: ${cause.message}`, {
+    cause,
+  });
+}
+
 export function drawPipeline(
   device: GPUDevice,
   target: DrawTarget,
   options: DrawPipelineOptions,
 ): Promise<GPURenderPipeline> {
   const pipeline = device.createRenderPipelineAsync(describeDraw(device, target, options));
-  return pipeline.catch((cause: GPUPipelineError) => {
-    if (cause.reason !== 'validation') throw cause;
-    throw new FulgurError(
-      'invalid-argument',
-      `This device cannot draw that into ${target.colorFormat}: ${cause.message}`,
-      { cause },
-    );
-  });
+  return pipeline.catch((cause: GPUPipelineError) => refuseTarget(target, cause));
 }

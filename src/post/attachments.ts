@@ -1,6 +1,7 @@
 // The named textures of a frame: linear HDR colour with reversed depth, and copies of both as the opaque things left them.
 import shader, { group } from '../../wgsl/post/resolve_depth.wgsl';
 import { Bindings, type BindingsOf } from '../gpu/bindings.js';
+import { IDLE_FRAMES } from '../gpu/idle.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { pipelineLayout } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
@@ -25,20 +26,38 @@ export interface Attachment {
   readonly view: GPUTextureView;
 }
 
+/** What of the picture so far a later stage reads. The colour comes with the depth. */
+export type Kept = 'depth' | 'color';
+
 export interface PassOptions {
   /** The linear colour that a frame's first pass starts from. Later ones go on from the last. */
   readonly background?: readonly number[];
-  /** Depth and samples are kept only for a pass that follows. */
+  /** Samples are stored only for a pass that follows. */
   readonly isLast: boolean;
+  /** What `keepOpaque` will be asked for when it has ended. */
+  readonly kept?: Kept;
 }
+
+interface Made extends Attachment {
+  lastFrame: number;
+}
+
+export const sceneTarget = (sampleCount: number): Required<DrawTarget> => ({
+  colorFormat: HDR_FORMAT,
+  depthFormat: DEPTH_FORMAT,
+  depthDirection: 'reversed',
+  sampleCount,
+  encoding: 'linear',
+});
 
 export class Attachments {
   readonly drawTarget: Required<DrawTarget>;
   readonly #resources: Resources;
   readonly #resolveDepth: GPURenderPipeline | undefined;
   readonly #depthSamples: BindingsOf<typeof group>;
-  readonly #made = new Map<string, Attachment>();
-  #size = [0, 0];
+  readonly #made = new Map<string, Made>();
+  #size: readonly number[] = [0, 0];
+  #frame = 0;
 
   static async create(resources: Resources, sampleCount: number): Promise<Attachments> {
     if (sampleCount === 1) return new Attachments(resources, sampleCount);
@@ -54,13 +73,7 @@ export class Attachments {
   }
 
   private constructor(resources: Resources, sampleCount: number, resolveDepth?: GPURenderPipeline) {
-    this.drawTarget = {
-      colorFormat: HDR_FORMAT,
-      depthFormat: DEPTH_FORMAT,
-      depthDirection: 'reversed',
-      sampleCount,
-      encoding: 'linear',
-    };
+    this.drawTarget = sceneTarget(sampleCount);
     this.#resources = resources;
     this.#resolveDepth = resolveDepth;
     this.#depthSamples = new Bindings(resources.device, group, 'draw');
@@ -70,12 +83,20 @@ export class Attachments {
     return new Attachments(resources, this.drawTarget.sampleCount, this.#resolveDepth);
   }
 
+  get size(): readonly number[] {
+    return this.#size;
+  }
+
   get color(): GPUTexture {
     return this.#get('color').texture;
   }
 
   get opaque(): OpaqueScene {
-    return { color: this.#get('opaqueColor').texture, depth: this.#get('opaqueDepth').texture };
+    return { color: this.#get('opaqueColor').texture, depth: this.opaqueDepth };
+  }
+
+  get opaqueDepth(): GPUTexture {
+    return this.#get('opaqueDepth').texture;
   }
 
   /** Lightning alone on black, for mirrors. */
@@ -88,35 +109,44 @@ export class Attachments {
     return encoder.beginRenderPass({ ...timedPass('bolts alone', timer), colorAttachments });
   }
 
-  resize({ width, height }: GPUTexture): void {
-    if (width === this.#size[0] && height === this.#size[1]) return;
-    for (const { texture } of this.#made.values()) this.#resources.release(texture);
-    this.#made.clear();
+  /** Takes the size of a target, and frees the textures that have not been used for long. */
+  beginFrame({ width, height }: GPUTexture): void {
+    const isResized = width !== this.#size[0] || height !== this.#size[1];
     this.#size = [width, height];
+    this.#frame++;
+    for (const [name, { texture, lastFrame }] of this.#made) {
+      if (!isResized && this.#frame - lastFrame <= IDLE_FRAMES) continue;
+      this.#resources.release(texture);
+      this.#made.delete(name);
+    }
   }
 
-  beginPass(encoder: GPUCommandEncoder, { background, isLast }: PassOptions, timer?: PassTimer): GPURenderPassEncoder {
-    const [loadOp, storeOp] = [background ? 'clear' : 'load', isLast ? 'discard' : 'store'] as const;
-    const { view } = this.#get('color');
-    const stored =
-      this.drawTarget.sampleCount > 1
-        ? { view: this.#get('samples').view, resolveTarget: view, storeOp }
-        : ({ view, storeOp: 'store' } as const);
+  beginPass(encoder: GPUCommandEncoder, options: PassOptions, timer?: PassTimer): GPURenderPassEncoder {
+    const { background, isLast, kept } = options;
+    const loadOp = background ? 'clear' : 'load';
     return encoder.beginRenderPass({
       ...timedPass('scene', timer),
-      colorAttachments: [{ ...stored, loadOp, clearValue: background && [...background, 0] }],
+      colorAttachments: [{ ...this.#colorAttachment(options), loadOp, clearValue: background && [...background, 0] }],
       depthStencilAttachment: {
         view: this.#get('depth').view,
         depthClearValue: 0,
         depthLoadOp: loadOp,
-        depthStoreOp: storeOp,
+        depthStoreOp: isLast && !kept ? 'discard' : 'store',
       },
     });
   }
 
-  /** Fills `opaque` from what has been drawn so far. */
-  keepOpaque(encoder: GPUCommandEncoder, timer?: PassTimer): void {
-    encoder.copyTextureToTexture(this.#get('color'), this.#get('opaqueColor'), this.#size);
+  /** For drawing over `color` after the last pass, with one sample and no depth. */
+  beginResolvedPass(encoder: GPUCommandEncoder, label: string, timer?: PassTimer): GPURenderPassEncoder {
+    const colorAttachments = [{ view: this.#get('color').view, loadOp: 'load', storeOp: 'store' } as const];
+    return encoder.beginRenderPass({ ...timedPass(label, timer), colorAttachments });
+  }
+
+  /** Fills `opaque`, or only its depth, from what has been drawn so far. */
+  keepOpaque(encoder: GPUCommandEncoder, kept: Kept, timer?: PassTimer): void {
+    // Samples have been resolved straight into it.
+    if (kept === 'color' && !this.#resolveDepth)
+      encoder.copyTextureToTexture(this.#get('color'), this.#get('opaqueColor'), this.#size);
     if (!this.#resolveDepth)
       return encoder.copyTextureToTexture(this.#get('depth'), this.#get('opaqueDepth'), this.#size);
     const pass = encoder.beginRenderPass({
@@ -135,13 +165,24 @@ export class Attachments {
     pass.end();
   }
 
-  /** A texture of the picture's size. It takes memory from its first use. */
-  named(name: string, descriptor: Omit<GPUTextureDescriptor, 'size'>): Attachment {
-    if (!this.#made.has(name)) {
-      const texture = this.#resources.texture(name, { ...descriptor, size: this.#size });
-      this.#made.set(name, { texture, view: texture.createView() });
+  /** A texture that takes memory while it is in use. Its size is the picture's, unless one is given. */
+  named(name: string, descriptor: Omit<GPUTextureDescriptor, 'size'>, size = this.#size): Attachment {
+    const key = `${name} ${size[0]}×${size[1]}`;
+    let made = this.#made.get(key);
+    if (!made) {
+      const texture = this.#resources.texture(name, { ...descriptor, size: [...size] });
+      made = { texture, view: texture.createView(), lastFrame: 0 };
+      this.#made.set(key, made);
     }
-    return this.#made.get(name)!;
+    made.lastFrame = this.#frame;
+    return made;
+  }
+
+  #colorAttachment({ isLast, kept }: PassOptions): Omit<GPURenderPassColorAttachment, 'loadOp'> {
+    if (this.drawTarget.sampleCount === 1) return { view: this.#get('color').view, storeOp: 'store' };
+    const { view } = this.#get('samples');
+    if (isLast) return { view, resolveTarget: this.#get('color').view, storeOp: 'discard' };
+    return { view, resolveTarget: kept === 'color' ? this.#get('opaqueColor').view : undefined, storeOp: 'store' };
   }
 
   #get(name: AttachmentName): Attachment {

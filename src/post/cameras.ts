@@ -2,11 +2,10 @@
 // and the world that they share is brought up to date by the first alone.
 import { checkInteger } from '../core/checks.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
+import { IDLE_FRAMES } from '../gpu/idle.js';
 import { Resources } from '../gpu/resources.js';
 
 const MAX_CAMERAS = 16;
-/** A camera that has sat out this many encoders gives its memory back. */
-const IDLE_ENCODERS = 600;
 
 interface Held<Parts> {
   readonly parts: Parts;
@@ -68,7 +67,7 @@ export class Cameras<Parts> {
     this.#encoderCount++;
     this.#recorded.clear();
     for (const [index, { resources, lastEncoder }] of this.#others) {
-      if (this.#encoderCount - lastEncoder <= IDLE_ENCODERS) continue;
+      if (this.#encoderCount - lastEncoder <= IDLE_FRAMES) continue;
       this.#resources.release(resources);
       this.#others.delete(index);
     }

@@ -46,7 +46,7 @@ export class HdrTarget {
     checkEncoding(encoder, timer);
     this.#finisher.checkOutput(target);
     const options = { background: checkVec3('background', background, 0), isLast: true };
-    this.#attachments.resize(target);
+    this.#attachments.beginFrame(target);
     return this.#attachments.beginPass(encoder, options, timer);
   }
 

@@ -1,12 +1,12 @@
 // A frame is a list of stages. Those that draw one after another share a render pass.
 import type { PassTimer } from '../gpu/pass-timer.js';
-import type { Attachments, OpaqueScene } from './attachments.js';
+import type { Attachments, Kept, OpaqueScene } from './attachments.js';
 
 /** Records passes of its own. */
-interface EncodeStage {
+export interface EncodeStage {
   readonly name: string;
-  /** Whether it reads what `KEEP_OPAQUE` kept. */
-  readonly readsOpaque?: boolean;
+  /** What it needs `KEEP_OPAQUE` to keep. The colour can be had only before the last stage that draws. */
+  readonly reads?: Kept;
   encode(encoder: GPUCommandEncoder, timer?: PassTimer): void;
 }
 
@@ -22,7 +22,7 @@ interface DrawOverStage {
   drawOver(pass: GPURenderPassEncoder, opaque: OpaqueScene): void;
 }
 
-/** Where colour and depth become readable. It costs nothing in a frame in which no later stage reads them. */
+/** Where colour and depth become readable. It keeps only what the stages up to the next one read, which may be nothing. */
 export const KEEP_OPAQUE = 'keep opaque';
 
 /** `false` or `undefined` is a stage that has nothing to do in this frame. */
@@ -34,8 +34,28 @@ export interface StageTarget {
   readonly background: readonly number[];
 }
 
-const readsOpaque = (stage: Stage): boolean =>
-  typeof stage === 'object' && ('drawOver' in stage || ('encode' in stage && stage.readsOpaque === true));
+interface KeepStage extends EncodeStage {
+  readonly keeps: Kept;
+}
+
+type Recorded = KeepStage | EncodeStage | DrawStage | DrawOverStage;
+
+function readBy(stage: Stage): Kept | undefined {
+  if (typeof stage !== 'object' || 'draw' in stage) return undefined;
+  return 'drawOver' in stage ? 'color' : stage.reads;
+}
+
+/** Those that have something to do. */
+function busyStages(listed: readonly Stage[], attachments: Attachments): Recorded[] {
+  return listed.flatMap((stage, index): Recorded | Recorded[] => {
+    if (stage !== KEEP_OPAQUE) return stage || [];
+    const next = listed.indexOf(KEEP_OPAQUE, index + 1);
+    const reads = listed.slice(index, next < 0 ? undefined : next).map(readBy);
+    const keeps = (['color', 'depth'] as const).find((kept) => reads.includes(kept));
+    if (!keeps) return [];
+    return { name: KEEP_OPAQUE, keeps, encode: (encoder, timer) => attachments.keepOpaque(encoder, keeps, timer) };
+  });
+}
 
 export function recordStages(
   encoder: GPUCommandEncoder,
@@ -43,15 +63,20 @@ export function recordStages(
   { attachments, background }: StageTarget,
   timer?: PassTimer,
 ): void {
-  const lastRead = listed.findLastIndex(readsOpaque);
-  const keep: EncodeStage = { name: KEEP_OPAQUE, encode: () => attachments.keepOpaque(encoder, timer) };
-  const stages = listed.flatMap((stage, index) => {
-    if (stage !== KEEP_OPAQUE) return stage || [];
-    return index < lastRead ? keep : [];
-  });
+  const stages = busyStages(listed, attachments);
   const lastDraw = stages.findLastIndex((stage) => !('encode' in stage));
+  const firstDraw = stages.findIndex((stage) => !('encode' in stage));
+  const beginPassAt = (start: number): GPURenderPassEncoder => {
+    const end = stages.findIndex((stage, index) => index > start && 'encode' in stage);
+    const isLast = end < 0 || end > lastDraw;
+    const kept = end >= 0 && 'keeps' in stages[end] ? stages[end].keeps : undefined;
+    return attachments.beginPass(
+      encoder,
+      { background: start === firstDraw ? background : undefined, isLast, kept },
+      timer,
+    );
+  };
   let pass: GPURenderPassEncoder | undefined;
-  let hasDrawn = false;
   try {
     stages.forEach((stage, index) => {
       if ('encode' in stage) {
@@ -60,9 +85,7 @@ export function recordStages(
         encoder.insertDebugMarker(stage.name);
         return stage.encode(encoder, timer);
       }
-      const isLast = stages.slice(index, lastDraw).every((later) => !('encode' in later));
-      pass ??= attachments.beginPass(encoder, { background: hasDrawn ? undefined : background, isLast }, timer);
-      hasDrawn = true;
+      pass ??= beginPassAt(index);
       pass.insertDebugMarker(stage.name);
       return 'draw' in stage ? stage.draw(pass) : stage.drawOver(pass, attachments.opaque);
     });

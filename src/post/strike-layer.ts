@@ -1,10 +1,14 @@
-// Lightning in a picture: the timing, the bolts and the lines that draw them.
-import type { Bolt } from '../bolts/bolt.js';
+// Lightning in a picture: the bolts, and the lines that draw them. Their segments take memory only around a strike.
+import shader, { group } from '../../wgsl/bolts/subdivide.wgsl';
+import { resolveBolts, type Bolt } from '../bolts/bolt.js';
 import { Bolts } from '../bolts/bolts.js';
-import { Lightning, type LightningInput, type LightningOptions } from '../bolts/lightning.js';
+import type { Lightning, LightningInput } from '../bolts/lightning.js';
 import type { Flash } from '../core/flash.js';
+import { IDLE_FRAMES } from '../gpu/idle.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
-import type { Resources } from '../gpu/resources.js';
+import { PipelineFamily } from '../gpu/pipeline-family.js';
+import { pipelineLayout } from '../gpu/pipelines.js';
+import { Resources } from '../gpu/resources.js';
 import type { DrawTarget } from '../gpu/target.js';
 import type { View } from '../gpu/view.js';
 import { Lines } from '../lines/lines.js';
@@ -12,41 +16,37 @@ import { Lines } from '../lines/lines.js';
 /** In a crowd of strikes each bolt gets fewer segments, so that any number up to some thousands fits. */
 const MAX_SEGMENTS = 1 << 19;
 const FULL_DETAIL_BOLTS = 8;
+/** Enough for the few strikes that a storm has at a time. */
+const LEAST_SEGMENTS = 1 << 15;
+
+export type SubdivisionKernel = PipelineFamily<[], GPUComputePipelineDescriptor>;
+
+export function subdivisionKernel(device: GPUDevice): SubdivisionKernel {
+  return new PipelineFamily(device, () => ({
+    label: 'subdivide',
+    layout: pipelineLayout(device, [group], 'compute'),
+    compute: { module: device.createShaderModule(shader), entryPoint: 'subdivide' },
+  }));
+}
 
 export const createBoltLines = (device: GPUDevice, target: DrawTarget): Promise<Lines> =>
   Lines.create(device, { target, blend: 'add' });
 
-function drawing(resources: Resources, lines: Lines, bolts: Bolts): Lines {
-  resources.adopt(lines).setSegments(bolts);
-  return lines;
-}
-
 export class StrikeLayer {
-  isEmpty = true;
+  readonly #resources: Resources;
   readonly #lightning: Lightning;
-  readonly #bolts: Bolts;
-  readonly #lines: Lines;
+  readonly #kernel: SubdivisionKernel;
+  #bolts: Bolts | undefined;
+  #emptyFrames = 1;
 
-  static async create(resources: Resources, target: DrawTarget, options: LightningOptions): Promise<StrikeLayer> {
-    const lightning = new Lightning(options);
-    const bolts = resources.adopt(await Bolts.create(resources.device, { maxSegments: MAX_SEGMENTS }));
-    return new StrikeLayer(
-      lightning,
-      bolts,
-      drawing(resources, await createBoltLines(resources.device, target), bolts),
-    );
-  }
-
-  private constructor(lightning: Lightning, bolts: Bolts, lines: Lines) {
+  constructor(resources: Resources, lightning: Lightning, kernel: SubdivisionKernel) {
+    this.#resources = resources;
     this.#lightning = lightning;
-    this.#bolts = bolts;
-    this.#lines = lines;
+    this.#kernel = kernel;
   }
 
-  /** For another picture of the same strikes, whose impacts this one tells. */
-  fork(resources: Resources): StrikeLayer {
-    const bolts = resources.adopt(this.#bolts.fork());
-    return new StrikeLayer(new Lightning(), bolts, drawing(resources, this.#lines.fork(), bolts));
+  get isEmpty(): boolean {
+    return this.#emptyFrames > 0;
   }
 
   /** `white` is the scene's value for white on screen. Returns the light that a strike throws, if any does. */
@@ -54,27 +54,40 @@ export class StrikeLayer {
     // A width in pixels keeps even a near bolt too small in area to count as a flash.
     const { bolts, flash } = this.#lightning.update({ ...input, width: pictureHeight / 380 });
     const crowding = Math.max(1, bolts.length / FULL_DETAIL_BOLTS);
-    const fit = (bolt: Bolt): Bolt => ({
+    const fitted = bolts.map((bolt) => ({
       ...bolt,
       intensity: bolt.intensity! * white,
       detail: bolt.detail! * crowding,
       branching: bolt.branching! / crowding,
-    });
-    this.#bolts.set(bolts.map(fit));
-    this.isEmpty = bolts.length === 0;
+    }));
+    if (bolts.length > 0) this.#withRoomFor(fitted).set(fitted);
+    this.#emptyFrames = bolts.length > 0 ? 0 : this.#emptyFrames + 1;
+    if (this.#emptyFrames > IDLE_FRAMES) this.#dropBolts();
     return flash;
   }
 
-  /** Makes lines for another target draw the same bolts. */
-  feed(resources: Resources, lines: Lines): Lines {
-    return drawing(resources, lines, this.#bolts);
-  }
-
   encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
-    this.#bolts.encode(encoder, timer);
+    if (!this.isEmpty) this.#bolts!.encode(encoder, timer);
   }
 
-  draw(pass: GPURenderPassEncoder, view: View): void {
-    if (!this.isEmpty) this.#lines.draw(pass, view);
+  /** `lines` are from `createBoltLines`. */
+  draw(pass: GPURenderPassEncoder, lines: Lines, view: View): void {
+    if (this.isEmpty) return;
+    lines.setSegments(this.#bolts!);
+    lines.draw(pass, view);
+  }
+
+  #withRoomFor(bolts: readonly Bolt[]): Bolts {
+    const needed = resolveBolts(bolts, MAX_SEGMENTS).reduce((sum, { segmentCount }) => sum + segmentCount, 0);
+    if (this.#bolts && needed <= this.#bolts.maxSegments) return this.#bolts;
+    this.#dropBolts();
+    const room = Math.max(LEAST_SEGMENTS, 2 ** Math.ceil(Math.log2(needed)));
+    const own = new Resources(this.#resources.device, 'Bolts');
+    return (this.#bolts = this.#resources.adopt(new Bolts(own, this.#kernel.get(), room)));
+  }
+
+  #dropBolts(): void {
+    this.#resources.release(this.#bolts);
+    this.#bolts = undefined;
   }
 }

@@ -1,7 +1,7 @@
-import drawShader, { group as drawGroup } from '../../wgsl/precipitation/draw.wgsl';
+import { group as drawGroup } from '../../wgsl/precipitation/draw.wgsl';
 import { EMITTER, PARTICLE } from '../../wgsl/precipitation/emitter.wgsl';
-import evenShader, { group as evenGroup } from '../../wgsl/precipitation/even_light.wgsl';
-import fallShader, { group as fallGroup } from '../../wgsl/precipitation/fall.wgsl';
+import { group as evenGroup } from '../../wgsl/precipitation/even_light.wgsl';
+import { group as fallGroup } from '../../wgsl/precipitation/fall.wgsl';
 import { checkBox } from '../core/box.js';
 import { checkCell, checkChoice, checkObject } from '../core/checks.js';
 import { checkColor } from '../core/color.js';
@@ -11,13 +11,12 @@ import { add, type Vec3 } from '../core/vector.js';
 import { Bindings } from '../gpu/bindings.js';
 import { checkEncoding, checkPass, checkView } from '../gpu/call-checks.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
-import { computePipeline } from '../gpu/pipelines.js';
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
 import { readBuffer } from '../gpu/read-back.js';
-import { buildPart, Resources } from '../gpu/resources.js';
+import { buildPart, type Resources } from '../gpu/resources.js';
 import { readStruct } from '../gpu/struct.js';
-import { BLEND_OVER, checkTarget, drawPipeline, targetEncoding } from '../gpu/target.js';
-import { VIEW_GROUP, type View } from '../gpu/view.js';
+import { checkTarget, refuseTarget } from '../gpu/target.js';
+import type { View } from '../gpu/view.js';
 import { Grid } from '../grid/grid.js';
 import { checkVolumeFits } from '../grid/volume.js';
 import { RoofMap } from '../grid/roof-map.js';
@@ -34,11 +33,10 @@ import {
   type PrecipitationOptions,
   type PrecipitationState,
 } from './emitter.js';
+import { particlePipelines, type ParticlePipelines } from './pipelines.js';
 
 interface Stream {
   readonly kind: PrecipitationKind;
-  /** By variant. */
-  readonly pipelines: readonly GPURenderPipeline[];
   readonly emitterBuffer: GPUBuffer;
   readonly particles: GPUBuffer;
   readonly fallBindings: GPUBindGroup;
@@ -53,19 +51,13 @@ export class Precipitation {
   readonly roofs: RoofMap;
   readonly #resources: Resources;
   readonly #options: Required<EmitterOptions>;
-  readonly #fall: GPUComputePipeline;
+  readonly #pipelines: ParticlePipelines;
   readonly #streams: readonly Stream[];
   readonly #indices: GPUBuffer;
   readonly #color: GPUBuffer;
   readonly #evenLight: GPUBindGroup;
 
-  /** `grid` is the renderer's. A part that is created alone makes its own. `variants` are sets of constants for `lighting`. */
-  static async create(
-    device: GPUDevice,
-    options: PrecipitationOptions,
-    /** @internal */ grid?: Grid,
-    /** @internal */ variants: readonly Record<string, number>[] = [{}],
-  ): Promise<Precipitation> {
+  static async create(device: GPUDevice, options: PrecipitationOptions): Promise<Precipitation> {
     const [emitterOptions, target] = [checkEmitterOptions(options), checkTarget(options.target)];
     if (options.lighting !== undefined)
       checkObject(
@@ -76,48 +68,41 @@ export class Precipitation {
     const bounds = checkBox('bounds', options.world ? options.bounds! : { origin: [0, 0, 0], size: [1, 1, 1] }, 1);
     return buildPart(device, 'Precipitation', async (resources) => {
       checkVolumeFits(device, bounds, 0);
-      const { wgsl, layout } = options.lighting ?? { wgsl: evenShader.code, layout: evenGroup };
-      const module = device.createShaderModule({ ...drawShader, code: drawShader.code + wgsl });
-      const [fall, ...draws] = await Promise.all([
-        computePipeline(device, { module: device.createShaderModule(fallShader), entryPoint: 'fall' }, [fallGroup]),
-        ...PRECIPITATION_KINDS.map((kind) => {
-          const IS_SNOW = Number(kind === 'snow');
-          const draw = (variant: Record<string, number>): Promise<GPURenderPipeline> =>
-            drawPipeline(device, target, {
-              module,
-              vertex: 'placeParticle',
-              fragment: 'shadeParticle',
-              groups: [VIEW_GROUP, drawGroup, layout],
-              vertexConstants: { ...targetEncoding(target), ...variant, IS_SNOW },
-              fragmentConstants: { IS_SNOW },
-              blend: BLEND_OVER,
-            });
-          return Promise.all(variants.map(draw));
-        }),
+      const pipelines = particlePipelines(device, target, options.lighting);
+      await Promise.all([
+        pipelines.fall.prepare([[]]),
+        pipelines.draw.prepare(pipelines.drawKeys).catch((cause: GPUPipelineError) => refuseTarget(target, cause)),
       ]);
-      const shared = grid ?? new Grid(resources, { world, bounds });
-      return resources.watchMemory(
-        () => new Precipitation(resources, emitterOptions, shared.layer(RoofMap), fall, draws),
-      );
+      const grid = new Grid(resources, { world, bounds });
+      return resources.watchMemory(() => new Precipitation(resources, emitterOptions, grid.layer(RoofMap), pipelines));
     });
+  }
+
+  /** @internal For the renderer, whose cameras share their roofs and their pipelines. */
+  static within(
+    resources: Resources,
+    options: PrecipitationOptions,
+    roofs: RoofMap,
+    pipelines: ParticlePipelines,
+  ): Precipitation {
+    return new Precipitation(resources, checkEmitterOptions(options), roofs, pipelines);
   }
 
   private constructor(
     resources: Resources,
     options: Required<EmitterOptions>,
     roofs: RoofMap,
-    fall: GPUComputePipeline,
-    draws: readonly (readonly GPURenderPipeline[])[],
+    pipelines: ParticlePipelines,
   ) {
     const { device } = resources;
     this.roofs = roofs;
     this.#resources = resources;
     this.#options = options;
-    this.#fall = fall;
+    this.#pipelines = pipelines;
     this.#indices = quadIndexBuffer(resources, PARTICLES_PER_INSTANCE);
     this.#color = resources.uniform('colour', 16);
     this.#evenLight = new Bindings(device, evenGroup, 'draw').of({ evenLight: this.#color });
-    this.#streams = PRECIPITATION_KINDS.map((kind, index) => {
+    this.#streams = PRECIPITATION_KINDS.map((kind) => {
       const emitterBuffer = resources.uniform(`${kind} emitter`, EMITTER.size);
       const particles = resources.buffer(
         kind,
@@ -127,15 +112,8 @@ export class Precipitation {
       const bound = { emitter: emitterBuffer, particles, roofWindow: roofs.windowBuffer, roofs: roofs.texture };
       const fallBindings = new Bindings(device, fallGroup, 'compute').of(bound);
       const drawBindings = new Bindings(device, drawGroup, 'draw').of(bound);
-      return { kind, pipelines: draws[index], emitterBuffer, particles, fallBindings, drawBindings };
+      return { kind, emitterBuffer, particles, fallBindings, drawBindings };
     });
-  }
-
-  /** @internal Another under the same roofs, which needs no compiling. */
-  fork(): Precipitation {
-    const resources = new Resources(this.#resources.device, 'Precipitation');
-    const draws = this.#streams.map(({ pipelines }) => pipelines);
-    return new Precipitation(resources, this.#options, this.roofs, this.#fall, draws);
   }
 
   /** Replaces the whole state. */
@@ -161,7 +139,7 @@ export class Precipitation {
     if (falling.length === 0) return;
     this.roofs.update();
     const pass = encoder.beginComputePass(timedPass('particles', timer));
-    pass.setPipeline(this.#fall);
+    pass.setPipeline(this.#pipelines.fall.get());
     for (const { emitterBuffer, encoded, fallBindings } of falling) {
       this.#resources.device.queue.writeBuffer(emitterBuffer, 0, EMITTER.pack(encoded!));
       pass.setBindGroup(0, fallBindings);
@@ -181,9 +159,9 @@ export class Precipitation {
     checkPass(pass);
     checkView(view);
     if (typeof lighting?.label !== 'string') throw invalidArgument('lighting', lighting, 'a GPUBindGroup');
-    for (const { encoded, pipelines, drawBindings } of this.#streams) {
+    for (const { kind, encoded, drawBindings } of this.#streams) {
       if (!encoded) continue;
-      pass.setPipeline(pipelines[variant]);
+      pass.setPipeline(this.#pipelines.draw.get(kind, variant));
       [view.bindGroup, drawBindings, lighting].forEach((group, index) => pass.setBindGroup(index, group));
       pass.setIndexBuffer(this.#indices, 'uint16');
       pass.drawIndexed(6 * PARTICLES_PER_INSTANCE, this.#options.count / PARTICLES_PER_INSTANCE);

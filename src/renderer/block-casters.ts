@@ -1,7 +1,7 @@
 // Draws blocks into a shadow map, and glass into its tints.
 import shader, { group } from '../../wgsl/renderer/caster.wgsl';
 import { groupBy } from '../core/group.js';
-import { Bindings } from '../gpu/bindings.js';
+import { Bindings, type BindingsOf } from '../gpu/bindings.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { PipelineFamily } from '../gpu/pipeline-family.js';
 import { pipelineLayout } from '../gpu/pipelines.js';
@@ -12,6 +12,7 @@ import { SHADOW_DEPTH, TINT_FORMAT, type ShadowLayer, type ShadowMaps } from '..
 import { chunkKey } from '../world/chunk.js';
 import { cellsFor } from './block-pipelines.js';
 import { GEOMETRY_GROUP, type Geometry } from './geometry.js';
+import type { PaletteNeeds } from './materials.js';
 import type { StoredMesh } from './quad-store.js';
 import { VisibleQuads } from './visible-quads.js';
 
@@ -58,16 +59,14 @@ function describeCaster(
 
 export type CasterPipelines = PipelineFamily<CasterKey>;
 
-/** Ready for the palette as it is. */
-export async function casterPipelines(device: GPUDevice, { materials }: Geometry): Promise<CasterPipelines> {
+export function casterPipelines(device: GPUDevice): CasterPipelines {
   const module = device.createShaderModule(shader);
-  const pipelines = new PipelineFamily<CasterKey>(device, (...key) => describeCaster(device, module, key));
-  const present = CASTING.filter((material) => materials.kinds.has(material));
-  await pipelines.prepare([
-    ['opaque', true, 0],
-    ...present.map((material) => [material, false, cellsFor(material, materials)] as const),
-  ]);
-  return pipelines;
+  return new PipelineFamily<CasterKey>(device, (...key) => describeCaster(device, module, key));
+}
+
+export function casterKeysFor(needs: PaletteNeeds): CasterKey[] {
+  const present = CASTING.filter((material) => needs.kinds.has(material));
+  return [['opaque', true, 0], ...present.map((material) => [material, false, cellsFor(material, needs)] as const)];
 }
 
 export class BlockCasters {
@@ -75,7 +74,7 @@ export class BlockCasters {
   readonly #maps: ShadowMaps;
   readonly #pipelines: CasterPipelines;
   /** By layer. */
-  readonly #tintGroups: readonly GPUBindGroup[];
+  readonly #tinting: readonly { bindings: BindingsOf<typeof group>; casterLayer: GPUBuffer }[];
   #inner: InnerMeshes | undefined;
 
   constructor(resources: Resources, geometry: Geometry, maps: ShadowMaps, pipelines: CasterPipelines) {
@@ -83,11 +82,10 @@ export class BlockCasters {
     this.#geometry = geometry;
     this.#maps = maps;
     this.#pipelines = pipelines;
-    const bindings = new Bindings(device, group, 'draw');
-    this.#tintGroups = maps.layers.map(({ index }) => {
+    this.#tinting = maps.layers.map(({ index }) => {
       const casterLayer = resources.uniform('caster layer', 4);
       device.queue.writeBuffer(casterLayer, 0, Uint32Array.of(index));
-      return bindings.of({ casterDepths: maps.depths(false), casterLayer });
+      return { bindings: new Bindings(device, group, 'draw'), casterLayer };
     });
   }
 
@@ -125,14 +123,15 @@ export class BlockCasters {
       this.#geometry.bind(pass, outerStore);
       outer.draw(pass, material, isOpaque);
     };
-    const depthPass = this.#maps.beginStill(encoder, layer, timedPass('block shadows', timer));
+    const depthPass = this.#maps.beginDepths(encoder, layer, 'clear', timedPass('block shadows', timer));
     draw(depthPass, 'opaque');
     draw(depthPass, 'cutout');
     draw(depthPass, 'model');
     depthPass.end();
     if (!withTints || !(inner.has('glass') || outer.has('glass'))) return;
     const tintPass = this.#maps.beginTints(encoder, layer, timedPass('glass tints', timer));
-    tintPass.setBindGroup(group.index, this.#tintGroups[layer.index]);
+    const { bindings, casterLayer } = this.#tinting[layer.index];
+    bindings.set(tintPass, { casterDepths: this.#maps.depths, casterLayer });
     draw(tintPass, 'glass');
     tintPass.end();
   }

@@ -57,7 +57,7 @@ function idleTermsOf(layer: BlockLayer): number {
   const { WATER_TERM, MIRRORS_TERM, GLASS_MIRRORS_TERM, CAUSTICS_TERM, MOVING_LIGHTS_TERM, PENUMBRA_TERM } = termBits;
   const onWater = MIRRORS_TERM | GLASS_MIRRORS_TERM | CAUSTICS_TERM;
   if (layer === 'water') return onWater;
-  if (layer === 'waterBody') return onWater | MOVING_LIGHTS_TERM | PENUMBRA_TERM;
+  if (layer === 'waterBody') return onWater | MOVING_LIGHTS_TERM | termBits.CROWD_TERM | PENUMBRA_TERM;
   if (layer === 'glassBehindWater') return MIRRORS_TERM | GLASS_MIRRORS_TERM;
   return layer === 'glass' ? MIRRORS_TERM : WATER_TERM | GLASS_MIRRORS_TERM;
 }

@@ -1,41 +1,40 @@
 import shader, { group } from '../../wgsl/renderer/bounds_edge.wgsl';
 import { type Box } from '../core/box.js';
 import { Bindings, type BindingsOf } from '../gpu/bindings.js';
+import { PipelineFamily } from '../gpu/pipeline-family.js';
 import { quadIndexBuffer } from '../gpu/quad-indices.js';
-import { BLEND_OVER, drawPipeline, type DrawTarget } from '../gpu/target.js';
+import { BLEND_OVER, describeDraw, type DrawTarget } from '../gpu/target.js';
 import { VIEW_GROUP, type View } from '../gpu/view.js';
 import type { Grid } from '../grid/grid.js';
 import { hasFloor, layerUnder } from '../world/floor.js';
 import { SlidingWatcher } from '../world/sliding-watcher.js';
 import { ENVIRONMENT_GROUP, type Environment } from './environment.js';
 
-/** Keeps the sky from showing through the sides of the bounds where they lie underground. */
-export class BoundsEdge {
-  readonly #grid: Grid;
-  readonly #pipeline: GPURenderPipeline;
-  readonly #indices: GPUBuffer;
-  readonly #hasNoFloor: GPUBuffer;
-  readonly #bindings: BindingsOf<typeof group>;
-  /** Over the layer of cells just below the bounds. */
-  readonly #floor: SlidingWatcher;
-
-  static async create(grid: Grid, target: DrawTarget): Promise<BoundsEdge> {
-    const { device } = grid.resources;
-    const pipeline = await drawPipeline(device, target, {
+export function edgePipeline(device: GPUDevice, target: DrawTarget): PipelineFamily<[]> {
+  return new PipelineFamily<[]>(device, () =>
+    describeDraw(device, target, {
       module: device.createShaderModule(shader),
       vertex: 'placeEdge',
       fragment: 'shadeEdge',
       groups: [VIEW_GROUP, group, ENVIRONMENT_GROUP],
       blend: BLEND_OVER,
       primitive: { cullMode: 'back' },
-    });
-    return new BoundsEdge(grid, pipeline);
-  }
+    }),
+  );
+}
 
-  private constructor(grid: Grid, pipeline: GPURenderPipeline) {
+/** Keeps the sky from showing through the sides of the bounds where they lie underground. */
+export class BoundsEdge {
+  readonly #grid: Grid;
+  readonly #indices: GPUBuffer;
+  readonly #hasNoFloor: GPUBuffer;
+  readonly #bindings: BindingsOf<typeof group>;
+  /** Over the layer of cells just below the bounds. */
+  readonly #floor: SlidingWatcher;
+
+  constructor(grid: Grid) {
     const { resources, world } = grid;
     this.#grid = grid;
-    this.#pipeline = pipeline;
     this.#indices = quadIndexBuffer(resources, 6);
     this.#hasNoFloor = resources.uniform('floor', 4);
     this.#bindings = new Bindings(resources.device, group, 'draw');
@@ -50,8 +49,8 @@ export class BoundsEdge {
   }
 
   /** After the opaque blocks, and before the sky. */
-  draw(pass: GPURenderPassEncoder, view: View, environment: Environment): void {
-    pass.setPipeline(this.#pipeline);
+  draw(pass: GPURenderPassEncoder, pipeline: GPURenderPipeline, view: View, environment: Environment): void {
+    pass.setPipeline(pipeline);
     pass.setBindGroup(0, view.bindGroup);
     this.#bindings.set(pass, { hasNoFloor: this.#hasNoFloor });
     environment.bind(pass);

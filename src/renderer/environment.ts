@@ -16,6 +16,7 @@ import type { RoofMap } from '../grid/roof-map.js';
 import type { TraceLayer } from '../grid/trace-layer.js';
 import type { Sky } from '../sky/sky.js';
 import type { ShiningLight } from './frame-lights.js';
+import { thinOut } from './light-crowds.js';
 import type { Lighting } from './lighting.js';
 import type { Materials } from './materials.js';
 import { LAYER_TARGET } from './mirrors/groups.js';
@@ -129,7 +130,7 @@ export class Environment {
       roofWindow: roofs.windowBuffer,
       roofs: roofs.texture,
       shadowFrames: shadows.maps.frames,
-      shadowDepths: shadows.depths,
+      shadowDepths: shadows.maps.depths,
       shadowTints: shadows.maps.tints,
       movingLights: this.#lights.records.buffer,
       lightMasks: this.#lights.masks.buffer,
@@ -145,7 +146,8 @@ export class Environment {
   /** The terms that something in this box needs. */
   termsIn(box: Box, mayBeUnderWater: boolean): number {
     const isLit = this.#lights.groups > 0 && intersectBoxes(box, this.#lights.reach);
-    return this.terms & ~(isLit ? 0 : constants.MOVING_LIGHTS_TERM) & ~(mayBeUnderWater ? 0 : constants.CAUSTICS_TERM);
+    const ofLights = constants.MOVING_LIGHTS_TERM | constants.CROWD_TERM;
+    return this.terms & ~(isLit ? 0 : ofLights) & ~(mayBeUnderWater ? 0 : constants.CAUSTICS_TERM);
   }
 
   get layout(): GPUBindGroupLayout {
@@ -178,7 +180,8 @@ export class Environment {
     tracesWindows,
   }: EnvironmentState): void {
     const [{ origin }, { wetness, snowCover, state }] = [view, weather];
-    const seen = lights.filter(({ position, range }) => view.seesAround(position, range));
+    const inView = lights.filter(({ position, range }) => view.seesAround(position, range));
+    const { lights: seen, isDense } = thinOut(inView, focus);
     const { fineDetail, lighting } = this.#sources;
     const hasSharpLamps = fineDetail && lighting.bounce?.hasSmallLamps === true;
     this.#lights.set(seen, this.#boxes.set(casters, seen, view, focus, hasSharpLamps), view);
@@ -190,6 +193,7 @@ export class Environment {
       [constants.WEATHERED_TERM, wetness + snowCover > 0],
       [constants.SHEEN_TERM, materials.hasSheen],
       [constants.MOVING_LIGHTS_TERM, this.#lights.groups > 0],
+      [constants.CROWD_TERM, isDense],
       [constants.CONTACT_TERM, this.#boxes.hasContact],
       [constants.UNDERWATER_TERM, water],
       [constants.WATER_TERM, waterFront],

@@ -6,7 +6,8 @@ import type { CameraRays } from '../core/camera-rays.js';
 import { subtract, type Vec3 } from '../core/vector.js';
 import { Bindings, only } from '../gpu/bindings.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
-import { awaitAll, computePipeline } from '../gpu/pipelines.js';
+import { PipelineFamily } from '../gpu/pipeline-family.js';
+import { pipelineLayout } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
 import { type Environment } from './environment.js';
 import { raysNear } from './focus.js';
@@ -30,10 +31,17 @@ const LIGHTS = [
 ] as const;
 const LIGHTS_GROUP = /* @__PURE__ */ only(environmentGroup, LIGHTS);
 
-interface Steps {
-  /** For each of `GENERAL_TERMS`. */
-  readonly meterRay: readonly GPUComputePipeline[];
-  readonly setExposure: GPUComputePipeline;
+type MeterKey = readonly ['meterRay', terms: number] | readonly ['setExposure'];
+export type MeterKernels = PipelineFamily<MeterKey, GPUComputePipelineDescriptor>;
+
+export function meterKernels(device: GPUDevice): MeterKernels {
+  const module = device.createShaderModule(shader);
+  return new PipelineFamily<MeterKey, GPUComputePipelineDescriptor>(device, (...key) => {
+    const [entryPoint] = key;
+    const given: Record<string, number> = key[0] === 'meterRay' ? { TERMS: key[1] } : {};
+    const layout = pipelineLayout(device, [group, readingGroup, LIGHTS_GROUP], 'compute');
+    return { label: entryPoint, layout, compute: { module, entryPoint, constants: given } };
+  });
 }
 
 export interface MeteredShot {
@@ -49,29 +57,17 @@ export interface MeteredShot {
 export class LightMeter {
   readonly #queue: GPUQueue;
   readonly #environment: Environment;
-  readonly #steps: Steps;
+  readonly #kernels: MeterKernels;
   readonly #aim: GPUBuffer;
   readonly #ownGroups: readonly GPUBindGroup[];
   readonly #lights: Bindings<string>;
   #hasReading = false;
 
-  static async create(resources: Resources, environment: Environment): Promise<LightMeter> {
-    const { device } = resources;
-    const module = device.createShaderModule(shader);
-    const compile = (entryPoint: string, given: Record<string, number> = {}): Promise<GPUComputePipeline> =>
-      computePipeline(device, { module, entryPoint, constants: given }, [group, readingGroup, LIGHTS_GROUP]);
-    const steps = await awaitAll({
-      meterRay: Promise.all(GENERAL_TERMS.map((TERMS) => compile('meterRay', { TERMS }))),
-      setExposure: compile('setExposure'),
-    });
-    return new LightMeter(resources, steps, environment);
-  }
-
-  private constructor(resources: Resources, steps: Steps, environment: Environment) {
+  constructor(resources: Resources, kernels: MeterKernels, environment: Environment) {
     const { device } = resources;
     this.#queue = device.queue;
     this.#environment = environment;
-    this.#steps = steps;
+    this.#kernels = kernels;
     this.#aim = resources.uniform('meter aim', METER_AIM.size);
     this.#ownGroups = [
       new Bindings(device, group, 'compute').of({
@@ -81,10 +77,6 @@ export class LightMeter {
       new Bindings(device, readingGroup, 'compute').of({ reading: environment.metered }),
     ];
     this.#lights = new Bindings(device, LIGHTS_GROUP, 'compute');
-  }
-
-  fork(resources: Resources, environment: Environment): LightMeter {
-    return new LightMeter(resources, this.#steps, environment);
   }
 
   encode(encoder: GPUCommandEncoder, { rays, bounds, origin, elapsed }: MeteredShot, timer?: PassTimer): void {
@@ -100,8 +92,8 @@ export class LightMeter {
     const pass = encoder.beginComputePass(timedPass('light meter', timer));
     this.#ownGroups.forEach((bindGroup, index) => pass.setBindGroup(index, bindGroup));
     this.#lights.set(pass, this.#environment.bound);
-    const { meterRay, setExposure } = this.#steps;
-    for (const pipeline of [meterRay[generalKindOf(this.#environment.terms)], setExposure]) {
+    const terms = GENERAL_TERMS[generalKindOf(this.#environment.terms)];
+    for (const pipeline of [this.#kernels.get('meterRay', terms), this.#kernels.get('setExposure')]) {
       pass.setPipeline(pipeline);
       pass.dispatchWorkgroups(1);
     }

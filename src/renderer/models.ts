@@ -1,12 +1,11 @@
 // A renderer's models.
 import { FulgurError, invalidArgument } from '../core/errors.js';
-import type { PipelineFamily } from '../gpu/pipeline-family.js';
 import type { Resources } from '../gpu/resources.js';
-import type { DrawTarget } from '../gpu/target.js';
 import { GENERAL_TERMS } from './general-terms.js';
 import { checkModel, type ModelOptions } from './model-data.js';
-import { clearDepthPipeline, MIRROR_JOBS, modelPipelines, type ModelKey } from './model-pipelines.js';
+import { MIRROR_JOBS, type ModelKey } from './model-pipelines.js';
 import { ModelMesh, Skins } from './model.js';
+import type { Pipelines } from './pipelines.js';
 
 /** A mesh that its renderer can draw any number of times in a frame. */
 export interface Model {
@@ -14,34 +13,43 @@ export interface Model {
   destroy(): void;
 }
 
+function keysOf({ material, maps, roughness }: ModelMesh): ModelKey[] {
+  const inWorld = GENERAL_TERMS.map((terms): ModelKey => [material, 'world', terms, maps]);
+  if (material === 'blended') return inWorld;
+  const inMirrors = roughness ? MIRROR_JOBS.map((job): ModelKey => ['opaque', job, 0, maps]) : [];
+  return [...inWorld, [material, 'caster', 0, 0], ...inMirrors];
+}
+
 export class Models {
-  readonly pipelines: PipelineFamily<ModelKey>;
-  readonly clearDepth: PipelineFamily<[]>;
   readonly #resources: Resources;
   readonly #skins: Skins;
   /** Undefined for one that has been destroyed. */
   readonly #meshes = new WeakMap<Model, ModelMesh | undefined>();
+  readonly #live = new Set<ModelMesh>();
   /** Those in the latest encoder, which may not have been submitted yet. */
   readonly #encoded = new Set<ModelMesh>();
   readonly #retired: ModelMesh[] = [];
 
-  constructor(resources: Resources, target: Required<DrawTarget>) {
-    this.pipelines = modelPipelines(resources.device, target);
-    this.clearDepth = clearDepthPipeline(resources.device, target);
+  constructor(resources: Resources) {
     this.#resources = resources;
     this.#skins = new Skins(resources);
   }
 
-  create(options: ModelOptions): Model {
+  /** The pipelines that its models are drawn with. */
+  get keys(): ModelKey[] {
+    return [...this.#live].flatMap(keysOf);
+  }
+
+  create(options: ModelOptions, { models, stillTiles }: Pipelines): Model {
     const mesh = new ModelMesh(this.#resources.device, this.#skins, checkModel(options));
     this.#resources.adopt(mesh.resources);
     // A game makes its models while it loads, which is the time to compile.
-    for (const terms of GENERAL_TERMS) this.pipelines.get(mesh.material, 'world', terms, mesh.maps);
-    if (mesh.material !== 'blended') this.pipelines.get(mesh.material, 'caster', 0, 0);
-    if (mesh.material !== 'blended' && mesh.roughness)
-      for (const job of MIRROR_JOBS) this.pipelines.get('opaque', job, 0, mesh.maps);
+    for (const key of keysOf(mesh)) models.get(...key);
+    stillTiles.save.get();
+    stillTiles.restore.get();
     const model = { destroy: (): void => this.#destroy(model) };
     this.#meshes.set(model, mesh);
+    this.#live.add(mesh);
     return model;
   }
 
@@ -63,6 +71,7 @@ export class Models {
     const mesh = this.#meshes.get(model);
     if (!mesh) return;
     this.#meshes.set(model, undefined);
+    this.#live.delete(mesh);
     if (this.#encoded.has(mesh)) this.#retired.push(mesh);
     else this.#resources.release(mesh.resources);
   }

@@ -3,13 +3,14 @@ import { checkTuning, TUNING_FIELDS, type BounceTuning } from '../bounce/options
 import { checkChoice } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
+import { checkFloodOptions } from '../flood/planner.js';
 import { OUTPUT_FIELDS, type OutputOptions } from '../post/finisher.js';
 import { checkRayOptions, RAY_FIELDS } from '../rays/options.js';
 import type { DomeShape } from '../sky/dome.js';
 import type { MeshSource } from '../world/mesh-set.js';
 import { WINDOW_FIELDS, type WorldWindow } from '../world/window-options.js';
 import { LIGHTING_MODES, type LightingMode } from './lighting-modes.js';
-import { QUALITIES, QUALITY_SETTINGS, type Quality, type QualitySettings } from './quality.js';
+import { QUALITIES, type Quality } from './quality.js';
 import type { RayAtlasOptions } from './ray-atlas.js';
 
 export interface RendererOptions extends WorldWindow, OutputOptions, LightningOptions {
@@ -39,7 +40,7 @@ const OPTION_FIELDS: Fields<RendererOptions> = {
 };
 
 /** Also checks the options of modes that are not shown yet. */
-export function checkOptions(options: RendererOptions): QualitySettings {
+export function checkOptions(options: RendererOptions): RendererOptions {
   const {
     world,
     rays = {},
@@ -53,5 +54,6 @@ export function checkOptions(options: RendererOptions): QualitySettings {
   checkTuning(checkFields('bounce', bounce, TUNING_FIELDS), false);
   if (meshes !== undefined && typeof meshes.update !== 'function')
     throw invalidArgument('meshes', meshes, 'an object with an update function');
-  return QUALITY_SETTINGS[checkChoice('quality', quality, QUALITIES)];
+  checkChoice('quality', quality, QUALITIES);
+  return { ...options, ...checkFloodOptions({ world, bounds: options.bounds }) };
 }

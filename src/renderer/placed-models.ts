@@ -16,10 +16,14 @@ import type { ModelMaterial } from './model-data.js';
 import type { MirrorJob, ModelLayer } from './model-pipelines.js';
 import type { ModelMesh } from './model.js';
 import type { Models } from './models.js';
+import type { Parts } from './parts.js';
+import type { Pipelines } from './pipelines.js';
 import { checkPlacement, type Instance, type ModelPlacement } from './placement.js';
 import type { MovingCasters } from './shadow-passes.js';
 
 const MAX_PLACEMENTS = 2 ** 20;
+/** In perspective, only what touches the near plane is nearer. It leaves held models 16 bits of depth. */
+const HELD_NEARNESS = 1 - 2 ** -8;
 
 /** Instances whose records follow each other, from `first` on. */
 interface Batch {
@@ -41,6 +45,7 @@ export class PlacedModels {
   casting: readonly Instance[] = [];
   readonly #device: GPUDevice;
   readonly #models: Models;
+  readonly #pipelines: Pipelines;
   readonly #view: View;
   readonly #environment: Environment;
   readonly #records: GrowingBuffer;
@@ -50,9 +55,10 @@ export class PlacedModels {
   #held = NO_BATCH;
   #underGlass = new Set<Instance>();
 
-  constructor(resources: Resources, models: Models, view: View, environment: Environment) {
+  constructor(resources: Resources, { models, pipelines }: Parts, view: View, environment: Environment) {
     this.#device = resources.device;
     this.#models = models;
+    this.#pipelines = pipelines;
     this.#view = view;
     this.#environment = environment;
     this.#records = new GrowingBuffer(resources, 'model instances', 'storage', 256 * MODEL_INSTANCE.size);
@@ -63,7 +69,7 @@ export class PlacedModels {
     const { casting } = this;
     if (casting.length === 0) return undefined;
     return {
-      showsIn: (view) => casting.some(({ centre, radius }) => view.seesAround(centre, radius)),
+      balls: casting,
       draw: (pass, view) => this.#draw(pass, view, this.#solid, 'caster', ({ castsShadow }) => castsShadow),
     };
   }
@@ -139,15 +145,19 @@ export class PlacedModels {
     this.#draw(pass, this.#view, this.#blended, 'world', (instance) => !this.#underGlass.has(instance));
   }
 
-  /** Last of all, since it wipes out the world's depth. */
-  drawHeld(pass: GPURenderPassEncoder): void {
-    pass.setPipeline(this.#models.clearDepth.get());
-    pass.draw(3);
+  /** Last in its pass. It wipes out the world's depth, or else squeezes its own in before it. */
+  drawHeld(pass: GPURenderPassEncoder, keepsDepth: boolean): void {
+    if (keepsDepth) {
+      pass.setViewport(0, 0, this.#view.size[0], this.#view.size[1], HELD_NEARNESS, 1);
+    } else {
+      pass.setPipeline(this.#pipelines.clearDepth.get());
+      pass.draw(3);
+    }
     this.#draw(pass, this.#view, this.#held, 'held');
   }
 
   #pipelineFor({ maps }: ModelMesh, material: ModelMaterial, layer: ModelLayer): GPURenderPipeline {
-    const { pipelines } = this.#models;
+    const pipelines = this.#pipelines.models;
     if (layer === 'caster') return pipelines.get(material, layer, 0, 0);
     if (layer !== 'world' && layer !== 'behindWater' && layer !== 'held')
       return pipelines.get('opaque', layer, 0, maps);

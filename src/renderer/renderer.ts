@@ -1,14 +1,15 @@
 import type { BouncedLight } from '../bounce/bounced-light.js';
-import { focusOf } from './focus.js';
-import { checkFrameLights } from './frame-lights.js';
 import { checkClimate } from '../climate/checks.js';
 import { StormInSight } from '../climate/storm.js';
-import { isSameBox, type Box } from '../core/box.js';
+import { checkBox, copyBox, isSameBox, type Box } from '../core/box.js';
+import { checkCell, checkChoice } from '../core/checks.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
 import { cameraRays } from '../core/camera-rays.js';
 import { checkFields } from '../core/fields.js';
 import type { Vec3 } from '../core/vector.js';
 import type { FloodLight } from '../flood/flood-light.js';
+import { HALO } from '../flood/layout.js';
+import { checkFloodOptions } from '../flood/planner.js';
 import { checkEncoding } from '../gpu/call-checks.js';
 import type { PassTimer } from '../gpu/pass-timer.js';
 import { checkNotLost, readBuffer } from '../gpu/read-back.js';
@@ -16,31 +17,43 @@ import { recordOrUndo } from '../gpu/recording.js';
 import { buildPart, type Resources } from '../gpu/resources.js';
 import type { DrawTarget } from '../gpu/target.js';
 import type { Tracer } from '../grid/tracer.js';
-import { Attachments } from '../post/attachments.js';
-import { Cameras } from '../post/cameras.js';
-import { Finisher } from '../post/finisher.js';
+import { checkVolumeFits } from '../grid/volume.js';
+import type { Cameras } from '../post/cameras.js';
 import { recordStages } from '../post/stages.js';
 import type { RayLight } from '../rays/ray-light.js';
 import { SHADOW_DEPTH } from '../shadows/shadow-maps.js';
 import type { Sky } from '../sky/sky.js';
-import { createCameraParts, forkCameraParts, type CameraParts } from './camera-parts.js';
-import { checkFrame, FRAME_FIELDS, type Frame } from './frame.js';
-import type { LightingMode } from './lighting-modes.js';
+import { Assembly } from './assembly.js';
+import type { CameraParts } from './camera-parts.js';
+import { focusOf } from './focus.js';
+import { checkFrameLights } from './frame-lights.js';
+import { checkFrame, FRAME_FIELDS, type CheckedFrame, type Frame } from './frame.js';
+import { LIGHTING_MODES, type LightingMode } from './lighting-modes.js';
 import type { ModelOptions } from './model-data.js';
 import type { Model } from './models.js';
 import { checkOptions, type RendererOptions } from './options.js';
-import { createParts, type Parts } from './parts.js';
+import type { Parts } from './parts.js';
 import { checkPlace } from './place.js';
-import { cameraStages, worldStages } from './stages.js';
+import { QUALITIES, type Quality } from './quality.js';
+import { cameraStages, finishing, worldStages } from './stages.js';
 import { aimFrame, strikesOf, updateCamera, updateWorld } from './update.js';
 
-/** Joins all the parts into a picture of a block world. */
+/**
+ * Draws a block world with all its light: the flood, shadows, mirrors, the sky, weather and lightning.
+ *
+ * @example
+ * ```js
+ * const renderer = await Renderer.create(device, { world, bounds, format });
+ *
+ * // In each frame:
+ * const camera = { position: [9, 5, 11], target: [0, 2, 0] };
+ * const encoder = device.createCommandEncoder();
+ * renderer.encode(encoder, { target: context.getCurrentTexture(), camera });
+ * device.queue.submit([encoder.finish()]);
+ * ```
+ */
 export class Renderer {
-  readonly light: FloodLight;
-  readonly tracer: Tracer;
   readonly sky: Sky;
-  /** The attachments of the pass that `Frame.draw` is handed: linear HDR, with reversed depth. */
-  readonly drawTarget: Required<DrawTarget>;
   /** The `depthStencil` of a pipeline for `Frame.drawShadows`. */
   readonly shadowDepth: GPUDepthStencilState = { ...SHADOW_DEPTH };
   /** Of group 0 in a pipeline that uses `viewWgsl` or `sceneWgsl`. */
@@ -48,42 +61,53 @@ export class Renderer {
   /** Of group 2 in one that uses `sceneWgsl`. */
   readonly sceneLayout: GPUBindGroupLayout;
   readonly #resources: Resources;
-  readonly #parts: Parts;
-  readonly #cameras: Cameras<CameraParts>;
+  readonly #assembly: Assembly;
   readonly #storm = new StormInSight();
-  /** The camera of the latest `encode`. */
-  #current: CameraParts;
+  /** The camera that is being recorded. */
+  #current: CameraParts | undefined;
   /** As the first camera of the latest encoder found them. */
   #encodedBounds: Box;
 
   static async create(device: GPUDevice, options: RendererOptions): Promise<Renderer> {
-    const quality = checkOptions(options);
-    return buildPart(device, 'Renderer', async (resources) => {
-      const finisher = await Finisher.create(resources, options);
-      const attachments = await Attachments.create(resources, quality.sampleCount);
-      const parts = await createParts(resources, options, quality, attachments.drawTarget);
-      const main = await createCameraParts(resources, parts, { attachments, finisher }, options);
-      await parts.lighting.show([options.lighting ?? 'flood']);
-      return new Renderer(resources, parts, main);
-    });
+    const checked = checkOptions(options);
+    return buildPart(
+      device,
+      'Renderer',
+      async (resources) => new Renderer(resources, await Assembly.create(resources, checked)),
+    );
   }
 
-  private constructor(resources: Resources, parts: Parts, main: CameraParts) {
-    this.light = parts.light;
-    this.tracer = parts.tracer;
-    this.sky = main.sky;
-    this.drawTarget = main.attachments.drawTarget;
-    this.viewLayout = main.view.layout;
-    this.sceneLayout = main.environment.layout;
+  private constructor(resources: Resources, assembly: Assembly) {
+    const { sky, view, environment } = assembly.cameras.main;
+    this.sky = sky;
+    this.viewLayout = view.layout;
+    this.sceneLayout = environment.layout;
     this.#resources = resources;
-    this.#parts = parts;
-    this.#cameras = new Cameras(resources, main, (own) => forkCameraParts(own, parts, main));
-    this.#current = main;
-    this.#encodedBounds = parts.light.bounds;
+    this.#assembly = assembly;
+    this.#encodedBounds = assembly.bounds;
   }
 
   get bounds(): Box {
-    return this.light.bounds;
+    return copyBox(this.#assembly.bounds);
+  }
+
+  get quality(): Quality {
+    return this.#assembly.quality;
+  }
+
+  /** The flood. `setBounds` replaces it. */
+  get light(): FloodLight {
+    return this.#parts.light;
+  }
+
+  /** For rays of your own. `setBounds` replaces it. */
+  get tracer(): Tracer {
+    return this.#parts.tracer;
+  }
+
+  /** The attachments of the pass that `Frame.draw` is handed: linear HDR, with reversed depth. `setQuality` may change `sampleCount`. */
+  get drawTarget(): Required<DrawTarget> {
+    return this.#parts.pipelines.target;
   }
 
   /** The ray-cast light, while the `rays` mode is shown. */
@@ -99,19 +123,35 @@ export class Renderer {
   /** Group 2 for `sceneWgsl`. It may be replaced, so take it inside each `draw` and `drawTranslucent`. */
   get sceneBindGroup(): GPUBindGroup {
     this.#resources.checkAlive();
-    return this.#current.environment.bindGroup;
+    return (this.#current ?? this.#cameras.main).environment.bindGroup;
   }
 
   /** Uploads a mesh, for `Frame.models`. */
   createModel(options: ModelOptions): Model {
     this.#resources.checkAlive();
-    return this.#parts.models.create(options);
+    return this.#parts.models.create(options, this.#parts.pipelines);
   }
 
   /** Switches the lighting mode, or shows two side by side. Until it resolves, frames keep the old mode. */
   async setLighting(mode: LightingMode, rightOfSplit: LightingMode = mode): Promise<void> {
-    this.#resources.checkAlive();
-    return this.#parts.lighting.show([mode, rightOfSplit]);
+    const modes = [mode, rightOfSplit].map((each) => checkChoice('lighting', each, LIGHTING_MODES));
+    return this.#assembly.inTurn(() => this.#assembly.setLighting(modes));
+  }
+
+  /** Switches the quality, and keeps the world's light and all models. Until it resolves, frames keep the old quality. */
+  async setQuality(quality: Quality): Promise<void> {
+    checkChoice('quality', quality, QUALITIES);
+    return this.#assembly.inTurn(() => this.#assembly.setQuality(quality));
+  }
+
+  /**
+   * Gives the bounds another size, and keeps all models. Until it resolves, frames show the last picture again. If it
+   * rejects, the old bounds stay.
+   */
+  async setBounds(bounds: Box): Promise<void> {
+    const checked = checkFloodOptions({ world: this.#parts.grid.world, bounds }).bounds;
+    checkVolumeFits(this.#resources.device, checked, HALO);
+    return this.#assembly.inTurn(() => this.#assembly.setBounds(checked));
   }
 
   /** For a still: solves all of the `bounced` mode's light afresh, in submits of its own and without drawing. */
@@ -120,6 +160,7 @@ export class Renderer {
     onProgress?: (share: number) => void,
   ): Promise<void> {
     this.#resources.checkAlive();
+    if (this.#assembly.comingBounds) await this.#assembly.inTurn(async () => {});
     const [{ device }, { bounce }] = [this.#resources, this];
     // A whole frame may be passed.
     const { clock, weather } = checkClimate(checkFields<Partial<Frame>>('climate', climate, FRAME_FIELDS));
@@ -143,7 +184,8 @@ export class Renderer {
 
   /** Slides the bounds to a new origin. The next frame lights and meshes what entered. */
   moveTo(origin: Vec3): void {
-    this.light.moveTo(origin);
+    this.#resources.checkAlive();
+    this.#assembly.moveTo(checkBox('bounds', { origin: checkCell('origin', origin), size: this.bounds.size }).origin);
   }
 
   /**
@@ -156,19 +198,21 @@ export class Renderer {
     const parts = this.#parts;
     const checked = checkFrame(unchecked);
     this.#cameras.main.finisher.checkOutput(checked.target);
+    if (this.#assembly.comingBounds) return this.#showLastPicture(encoder, checked, timer);
     const frame = aimFrame(parts, checked);
     const turn = this.#cameras.take(encoder, frame.cameraIndex);
     const camera = turn.parts;
-    if (turn.isFirst) this.#beginEncoder();
+    if (turn.isFirst) this.#beginEncoder(frame);
     else this.#checkNotMoved();
-    this.#current = camera;
     camera.placed.place(frame.models ?? [], frame.rays);
     if (turn.isFirst) updateWorld(parts, frame);
     else parts.daylight.applyLater(frame);
     const shot = updateCamera(parts, camera, frame, strikesOf(parts, this.#storm, frame));
     const stages = [...(turn.isFirst ? worldStages(parts, shot) : []), ...cameraStages(parts, camera, shot)];
     const { attachments } = camera;
+    this.#current = camera;
     recordOrUndo(this, () => recordStages(encoder, stages, { attachments, background: [0, 0, 0] }, timer));
+    this.#current = undefined;
     turn.end();
   }
 
@@ -194,7 +238,23 @@ export class Renderer {
     this.#resources.destroy();
   }
 
-  #beginEncoder(): void {
+  get #parts(): Parts {
+    return this.#assembly.parts;
+  }
+
+  get #cameras(): Cameras<CameraParts> {
+    return this.#assembly.cameras;
+  }
+
+  #showLastPicture(encoder: GPUCommandEncoder, frame: CheckedFrame, timer?: PassTimer): void {
+    const turn = this.#cameras.take(encoder, frame.cameraIndex);
+    turn.parts.attachments.beginFrame(frame.target);
+    finishing(turn.parts, frame).encode(encoder, timer);
+    turn.end();
+  }
+
+  #beginEncoder({ sample }: CheckedFrame): void {
+    if (!sample) this.#assembly.countFrame();
     this.#encodedBounds = this.bounds;
     this.#parts.models.beginEncoder();
   }

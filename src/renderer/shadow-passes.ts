@@ -9,6 +9,7 @@ import type { Resources } from '../gpu/resources.js';
 import type { View } from '../gpu/view.js';
 import { aimFromPoint, cascadesFor, type Cascade, type ShadowAim } from '../shadows/aim.js';
 import { ShadowMaps, type ShadowLayer } from '../shadows/shadow-maps.js';
+import { StillTiles, tilesUnder, type Ball, type TilePipelines } from '../shadows/still-tiles.js';
 import { MOON_LEADS_BELOW } from '../sky/scene.js';
 import { BlockCasters, type CasterPipelines, type SeenCasters } from './block-casters.js';
 import type { Geometry } from './geometry.js';
@@ -34,9 +35,13 @@ export function keyDirection({ sun, moon }: Heavens, cloudCover: number): Vec3 |
 
 /** What is drawn into the maps in every frame. */
 export interface MovingCasters {
-  showsIn(view: View): boolean;
+  /** They lie within these. */
+  readonly balls: readonly Ball[] | 'anywhere';
   draw(pass: GPURenderPassEncoder, view: View): void;
 }
+
+const ballsOf = (moving: readonly MovingCasters[]): MovingCasters['balls'] =>
+  moving.some(({ balls }) => balls === 'anywhere') ? 'anywhere' : moving.flatMap(({ balls }) => balls as Ball[]);
 
 export interface ShadowScene {
   readonly bounds: Box;
@@ -49,19 +54,18 @@ export interface ShadowScene {
 
 export interface ShadowInputs {
   readonly geometry: Geometry;
-  readonly pipelines: CasterPipelines;
+  readonly pipelines: { readonly casters: CasterPipelines; readonly stillTiles: TilePipelines };
   /** Of the bounds. */
   readonly size: Vec3;
   readonly quality: QualitySettings;
 }
 
-/** What a layer's blocks were last drawn for, and whether its copy is still free of moving things. */
+/** What a layer's blocks were last drawn for. */
 interface Drawn {
   readonly aim: ShadowAim;
   readonly casters: SeenCasters;
   /** Of all casters, when these were last found to be the same. */
-  revision: number;
-  hasCleanCopy: boolean;
+  readonly revision: number;
 }
 
 export class ShadowPasses {
@@ -70,9 +74,10 @@ export class ShadowPasses {
   readonly reaches: readonly number[];
   readonly #cascades: readonly Cascade[];
   readonly #blocks: BlockCasters;
+  /** By layer. */
+  readonly #stillTiles: readonly StillTiles[];
   readonly #drawn = new Map<ShadowLayer, Drawn>();
   #flashAim: { key: string; aim: ShadowAim } | undefined;
-  #hasMoving = false;
 
   constructor(resources: Resources, { geometry, pipelines, size, quality }: ShadowInputs) {
     const { shadowMapSide: side, cascadeRadii, shadowStepTexels: stepTexels, fineDetail } = quality;
@@ -80,13 +85,9 @@ export class ShadowPasses {
     const reaches = this.#cascades.map(({ reach }) => Math.min(reach, ENDLESS_REACH));
     this.reaches = Array.from({ length: CASCADES }, (_, index) => reaches[index] ?? ENDLESS_REACH);
     const places = [...this.#cascades.keys(), ...(fineDetail ? [CASCADES] : [])];
-    this.maps = new ShadowMaps(resources, side, places, CASCADES + 1);
-    this.#blocks = new BlockCasters(resources, geometry, this.maps, pipelines);
-  }
-
-  /** As the last `encode` left them. */
-  get depths(): GPUTexture {
-    return this.maps.depths(this.#hasMoving);
+    this.maps = new ShadowMaps(resources, side, places, CASCADES + 1, this.#cascades.length);
+    this.#blocks = new BlockCasters(resources, geometry, this.maps, pipelines.casters);
+    this.#stillTiles = this.maps.layers.map(({ index }) => new StillTiles(resources, pipelines.stillTiles, index));
   }
 
   encode(encoder: GPUCommandEncoder, scene: ShadowScene, timer?: PassTimer): void {
@@ -94,15 +95,17 @@ export class ShadowPasses {
       const aim = this.#aimOf(layer, scene);
       return aim ? { layer, aim } : [];
     });
-    this.#hasMoving = scene.moving.length > 0 && lit.length > 0;
+    if (lit.length > 0 && this.maps.reserve(lit.at(-1)!.layer.index + 1)) this.invalidate();
     for (const { layer, aim } of lit) {
-      const drawn = this.#drawBlocks(encoder, layer, aim, timer);
+      if (this.#drawn.get(layer)?.aim !== aim) this.maps.aim(layer, aim);
+      const tiles = this.#stillTiles[layer.index];
+      const covered = tilesUnder(ballsOf(scene.moving), layer.view);
+      if (!tiles.makeRoom(covered, layer.view.size[0])) this.#drawn.delete(layer);
+      this.#drawBlocks(encoder, layer, aim, timer);
       if (scene.sample) this.maps.setPatch(layer, sunPatchOf(scene.sample));
-      if (!this.#hasMoving) continue;
-      const seen = scene.moving.filter((casters) => casters.showsIn(layer.view));
-      if (!drawn.hasCleanCopy) this.maps.copyStill(encoder, layer);
-      drawn.hasCleanCopy = seen.length === 0;
-      if (seen.length > 0) this.#drawMoving(encoder, layer, seen, timer);
+      if (covered.size === 0 && tiles.isClean) continue;
+      tiles.save(encoder, covered, this.maps.depths, timer);
+      this.#drawMoving(encoder, layer, scene.moving, timer);
     }
   }
 
@@ -110,17 +113,16 @@ export class ShadowPasses {
     this.#drawn.clear();
   }
 
-  #drawBlocks(encoder: GPUCommandEncoder, layer: ShadowLayer, aim: ShadowAim, timer?: PassTimer): Drawn {
+  /** Unless the layer holds them already. */
+  #drawBlocks(encoder: GPUCommandEncoder, layer: ShadowLayer, aim: ShadowAim, timer?: PassTimer): void {
     const [last, { revision }] = [this.#drawn.get(layer), this.#blocks];
-    if (last?.aim !== aim) this.maps.aim(layer, aim);
-    else if (last.revision === revision) return last;
+    if (last?.aim === aim && last.revision === revision) return;
     const casters = this.#blocks.seenBy(layer);
-    if (last?.aim === aim && casters.every((seen, at) => seen.equals(last.casters[at])))
-      return Object.assign(last, { revision });
-    // Aiming also switches off the tints, whose glass may be gone.
-    if (last?.aim === aim) this.maps.aim(layer, aim);
+    this.#drawn.set(layer, { aim, casters, revision });
+    if (last?.aim === aim && casters.every((seen, at) => seen.equals(last.casters[at]))) return;
+    this.maps.dropTints(layer);
     this.#blocks.encode(encoder, layer, casters, layer.frame < CASCADES, timer);
-    return this.#drawn.set(layer, { aim, casters, revision, hasCleanCopy: false }).get(layer)!;
+    this.#stillTiles[layer.index].forget();
   }
 
   #aimOf({ frame }: ShadowLayer, { bounds, focus, towardsKey, flash, sample }: ShadowScene): ShadowAim | undefined {
@@ -139,10 +141,16 @@ export class ShadowPasses {
     return this.#flashAim.aim;
   }
 
-  #drawMoving(encoder: GPUCommandEncoder, layer: ShadowLayer, seen: readonly MovingCasters[], timer?: PassTimer): void {
-    const pass = this.maps.beginMoving(encoder, layer, timedPass('moving shadows', timer));
+  #drawMoving(
+    encoder: GPUCommandEncoder,
+    layer: ShadowLayer,
+    moving: readonly MovingCasters[],
+    timer?: PassTimer,
+  ): void {
+    const pass = this.maps.beginDepths(encoder, layer, 'load', timedPass('moving shadows', timer));
     try {
-      for (const casters of seen) casters.draw(pass, layer.view);
+      this.#stillTiles[layer.index].restore(pass);
+      for (const casters of moving) casters.draw(pass, layer.view);
     } finally {
       // A game's callback may throw.
       pass.end();

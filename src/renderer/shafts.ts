@@ -9,10 +9,9 @@ import { PipelineFamily } from '../gpu/pipeline-family.js';
 import type { Resources } from '../gpu/resources.js';
 import { BLEND_OVER, describeDraw, type DrawTarget } from '../gpu/target.js';
 import { VIEW_GROUP, type View } from '../gpu/view.js';
-import { HDR_FORMAT } from '../post/attachments.js';
+import { HDR_FORMAT, type Attachment, type Attachments } from '../post/attachments.js';
 import { ENVIRONMENT_GROUP, type Environment } from './environment.js';
 import { GENERAL_TERMS, generalKindOf } from './general-terms.js';
-import type { QualitySettings } from './quality.js';
 
 /** As `Air` in the shader: on a clear day, and what a haze of 1 or rain of 1 adds. */
 const CLEAR_DENSITY = 0.0001;
@@ -22,44 +21,53 @@ const GLOW_DENSITY = 0.05;
 /** Air with less haze than this, and no rain, shows no glow. */
 const CLEAR_HAZE = 0.05;
 
-const PASSES = ['marchAir', 'blurAir', 'smoothAir', 'addAir'] as const;
+const MARCHING = ['marchAir', 'blurAir', 'smoothAir'] as const;
+/** Into the scene's pass, or over its resolved colour. */
+const ADDING = ['addAir', 'addResolvedAir'] as const;
+type Adding = (typeof ADDING)[number];
 /** `glows` and `terms` are constants of the march. */
-type ShaftKey = readonly [pass: (typeof PASSES)[number], glows: boolean, terms: number];
+type ShaftKey = readonly [pass: (typeof MARCHING)[number] | Adding, glows: boolean, terms: number];
 const generalKey = (pass: ShaftKey[0], terms: number): ShaftKey => [
   pass,
   true,
   pass === 'marchAir' ? GENERAL_TERMS[generalKindOf(terms)] : 0,
 ];
-const MARCH_TERMS = constants.KEY_TERM | constants.TINT_TERM | constants.MOVING_LIGHTS_TERM | constants.FOG_TERM;
+const MARCH_TERMS =
+  constants.KEY_TERM | constants.TINT_TERM | constants.MOVING_LIGHTS_TERM | constants.CROWD_TERM | constants.FOG_TERM;
 
 export type ShaftPipelines = PipelineFamily<ShaftKey>;
 
-export async function shaftPipelines(
-  device: GPUDevice,
-  target: DrawTarget,
-  { fineDetail }: QualitySettings,
-): Promise<ShaftPipelines> {
+export const shaftKeysFor = (terms: number): ShaftKey[] =>
+  [...MARCHING, ...ADDING].map((pass) => generalKey(pass, terms));
+
+export function shaftPipelines(device: GPUDevice, target: DrawTarget): ShaftPipelines {
   const shared = {
     module: device.createShaderModule(shader),
     vertex: 'coverScreen',
     groups: [VIEW_GROUP, group, ENVIRONMENT_GROUP],
   };
-  const pipelines = new PipelineFamily<ShaftKey>(device, (fragment, glows, TERMS) => {
+  return new PipelineFamily<ShaftKey>(device, (fragment, glows, TERMS) => {
     if (fragment === 'addAir')
       return describeDraw(device, target, { ...shared, fragment, blend: BLEND_OVER, depthCompare: 'always' });
+    if (fragment === 'addResolvedAir')
+      return describeDraw(device, { colorFormat: HDR_FORMAT }, { ...shared, fragment: 'addAir', blend: BLEND_OVER });
     const fragmentConstants = fragment === 'marchAir' ? { GLOWS: Number(glows), TERMS } : undefined;
     return describeDraw(device, { colorFormat: HDR_FORMAT }, { ...shared, fragment, fragmentConstants });
   });
-  if (fineDetail)
-    await pipelines.prepare(GENERAL_TERMS.flatMap((terms) => PASSES.map((pass) => generalKey(pass, terms))));
-  return pipelines;
 }
 
 export interface ShaftScene {
   readonly view: View;
   readonly environment: Environment;
-  /** Of what ends the air. */
-  readonly depth: GPUTexture;
+  /** Their opaque depth ends the air. */
+  readonly attachments: Attachments;
+}
+
+/** The passes write two textures in turn. */
+function halfOf(attachments: Attachments, pass: number): Attachment {
+  const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING;
+  const size = attachments.size.map((side) => Math.ceil(side / 2));
+  return attachments.named(pass % 2 === 0 ? 'marched air' : 'blurred air', { format: HDR_FORMAT, usage }, size);
 }
 
 export class Shafts {
@@ -70,8 +78,6 @@ export class Shafts {
   readonly #air: GPUBuffer;
   /** By pass. */
   readonly #bindings: readonly BindingsOf<typeof group>[];
-  /** The passes write them in turn. */
-  #halves: { texture: GPUTexture; view: GPUTextureView }[] = [];
   #glows = false;
 
   constructor(resources: Resources, pipelines: ShaftPipelines) {
@@ -79,7 +85,7 @@ export class Shafts {
     this.#resources = resources;
     this.#pipelines = pipelines;
     this.#air = resources.uniform('air', AIR.size);
-    this.#bindings = PASSES.map(() => new Bindings(device, group, 'draw'));
+    this.#bindings = [...MARCHING, 'adding'].map(() => new Bindings(device, group, 'draw'));
   }
 
   /** `dust` is the share of the usual that hangs under cover. */
@@ -98,44 +104,36 @@ export class Shafts {
   }
 
   encode(encoder: GPUCommandEncoder, scene: ShaftScene, timer?: PassTimer): void {
-    this.#resize(scene.depth);
-    PASSES.slice(0, -1).forEach((_, index) => {
-      const { view } = this.#halves[index % 2];
+    MARCHING.forEach((name, index) => {
+      const { view } = halfOf(scene.attachments, index);
       const colorAttachments = [{ view, loadOp: 'clear', storeOp: 'store' } as const];
       const pass = encoder.beginRenderPass({ ...timedPass('shafts', timer), colorAttachments });
-      this.#drawPass(pass, index, scene);
+      this.#drawPass(pass, name, index, scene);
       pass.end();
     });
   }
 
-  draw(pass: GPURenderPassEncoder, scene: ShaftScene): void {
-    this.#drawPass(pass, PASSES.indexOf('addAir'), scene);
+  draw(pass: GPURenderPassEncoder, scene: ShaftScene, adding: Adding): void {
+    this.#drawPass(pass, adding, MARCHING.length, scene);
   }
 
-  #drawPass(pass: GPURenderPassEncoder, index: number, { view, environment, depth }: ShaftScene): void {
-    const general = generalKey(PASSES[index], environment.terms);
-    const special: ShaftKey = index === 0 ? [PASSES[0], this.#glows, environment.terms & MARCH_TERMS] : general;
+  #drawPass(
+    pass: GPURenderPassEncoder,
+    name: ShaftKey[0],
+    index: number,
+    { view, environment, attachments }: ShaftScene,
+  ): void {
+    const general = generalKey(name, environment.terms);
+    const special: ShaftKey = index === 0 ? [name, this.#glows, environment.terms & MARCH_TERMS] : general;
     pass.setPipeline(this.#pipelines.prefer(special, general));
     pass.setBindGroup(0, view.bindGroup);
     // Each reads the half that it does not write.
     this.#bindings[index].set(pass, {
       air: this.#air,
-      sceneDepth: depth,
-      marched: this.#halves[(index + 1) % 2].texture,
+      sceneDepth: attachments.opaqueDepth,
+      marched: halfOf(attachments, index + 1).texture,
     });
     environment.bind(pass);
     pass.draw(3);
-  }
-
-  #resize({ width, height }: GPUTexture): void {
-    const size = [Math.ceil(width / 2), Math.ceil(height / 2)];
-    const [before] = this.#halves;
-    if (before?.texture.width === size[0] && before.texture.height === size[1]) return;
-    for (const { texture } of this.#halves) this.#resources.release(texture);
-    const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING;
-    this.#halves = ['marched air', 'blurred air'].map((name) => {
-      const texture = this.#resources.texture(name, { size, format: HDR_FORMAT, usage });
-      return { texture, view: texture.createView() };
-    });
   }
 }

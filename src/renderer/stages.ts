@@ -1,10 +1,11 @@
 // The frame, from top to bottom.
 import type { PassTimer } from '../gpu/pass-timer.js';
-import { KEEP_OPAQUE, type Stage } from '../post/stages.js';
+import { KEEP_OPAQUE, type EncodeStage, type Stage } from '../post/stages.js';
 import type { CameraParts } from './camera-parts.js';
+import type { Frame } from './frame.js';
 import { generalKindOf } from './general-terms.js';
 import type { LayerName } from './mirrors/layer-names.js';
-import { beginLayerPass } from './mirrors/layer-pass.js';
+import { beginLayerPass, waterFrontTexture } from './mirrors/layer-pass.js';
 import type { Parts } from './parts.js';
 import type { ShaftScene } from './shafts.js';
 import type { Shot } from './update.js';
@@ -29,7 +30,7 @@ function tracing({ mirrors, blockMirrors, placed }: CameraParts, layer: LayerNam
   };
   return {
     name: `rays from mirrors: ${layer}`,
-    readsOpaque: true,
+    reads: 'color',
     encode: (encoder, timer) => mirrors.encode(encoder, layer, drawRays, timer),
   };
 }
@@ -60,28 +61,50 @@ function drawGlass(pass: GPURenderPassEncoder, { mirrors, blocks }: CameraParts)
   blocks.drawGlass(pass);
 }
 
-export function cameraStages({ light: { bounds }, edge, backdrop }: Parts, camera: CameraParts, shot: Shot): Stage[] {
-  const { attachments, finisher, view, sky, meter, shadows, environment } = camera;
-  const { blocks, placed, shafts, precipitation, strikes, boltsAlone } = camera;
-  const { target, rays, elapsed, transparent, draw, drawShadows, drawTranslucent } = shot;
+/** From a camera's picture to the frame's target. */
+export function finishing({ finisher, attachments, environment }: CameraParts, frame: Frame): EncodeStage {
+  const { target, exposure, bloom, transparent } = frame;
+  const finish = { exposure, exposureBuffer: environment.metered, bloom, transparent };
+  return {
+    name: 'post',
+    encode: (encoder, timer) => finisher.encode(encoder, attachments.color, target, finish, timer),
+  };
+}
+
+export function cameraStages({ light: { bounds }, edge, pipelines }: Parts, camera: CameraParts, shot: Shot): Stage[] {
+  const { attachments, view, sky, meter, shadows, environment } = camera;
+  const { blocks, placed, shafts, precipitation, strikes, boltLines } = camera;
+  const { rays, elapsed, transparent, draw, drawShadows, drawTranslucent } = shot;
   const { hasSky, fog } = shot.place;
   const { mirrors, blockMirrors } = camera;
   const { solid, water, windows } = mirrors.layers;
   const metered = { rays, bounds, origin: view.origin, elapsed };
-  const moving = [placed.casters ?? [], drawShadows ? { showsIn: () => true, draw: drawShadows } : []].flat();
-  const finish = { exposure: shot.exposure, exposureBuffer: environment.metered, bloom: shot.bloom, transparent };
+  const moving = [placed.casters ?? [], drawShadows ? { balls: 'anywhere' as const, draw: drawShadows } : []].flat();
   const hasBackdrop = !transparent && (fog !== undefined || !hasSky);
   const drawBoltsAlone = (encoder: GPUCommandEncoder, timer?: PassTimer): void => {
     const pass = attachments.beginBoltsPass(encoder, timer);
-    boltsAlone.draw(pass, view);
+    strikes.draw(pass, boltLines.alone, view);
     pass.end();
   };
   const drawWaterFront = (encoder: GPUCommandEncoder, timer?: PassTimer): void => {
-    const pass = beginLayerPass(encoder, attachments, 'water front', timer);
+    const pass = beginLayerPass(encoder, attachments, 'water front', waterFrontTexture(attachments), timer);
     blockMirrors.drawWaterFront(pass);
     pass.end();
   };
-  const air = (): ShaftScene => ({ view, environment, depth: attachments.opaque.depth });
+  const air: ShaftScene = { view, environment, attachments };
+  const march: Stage = {
+    name: 'march through the air',
+    reads: 'depth',
+    encode: (encoder, timer) => shafts.encode(encoder, air, timer),
+  };
+  const addAirLast = (encoder: GPUCommandEncoder, timer?: PassTimer): void => {
+    const pass = attachments.beginResolvedPass(encoder, 'shafts', timer);
+    shafts.draw(pass, air, 'addResolvedAir');
+    pass.end();
+  };
+  // A phone pays dearly to store and reload samples, so the air alone does not split the scene's pass.
+  const isAirWithin = shafts.isOn && (water.isOn || windows.isOn || drawTranslucent !== undefined);
+  const isAirLast = shafts.isOn && !isAirWithin;
   return [
     hasSky && { name: "the sky's light", encode: (encoder, timer) => sky.encode(encoder, timer) },
     { name: 'exposure', encode: (encoder, timer) => meter.encode(encoder, metered, timer) },
@@ -98,8 +121,8 @@ export function cameraStages({ light: { bounds }, edge, backdrop }: Parts, camer
 
     { name: 'opaque blocks and cut-outs', draw: (pass) => blocks.drawSolid(pass) },
     { name: 'models', draw: (pass) => placed.drawSolid(pass) },
-    hasSky && { name: 'edge of the bounds', draw: (pass) => edge.draw(pass, view, environment) },
-    hasBackdrop && { name: 'backdrop', draw: (pass) => backdrop.draw(pass, view, environment) },
+    hasSky && { name: 'edge of the bounds', draw: (pass) => edge.draw(pass, pipelines.edge.get(), view, environment) },
+    hasBackdrop && { name: 'backdrop', draw: (pass) => pipelines.backdrop.draw(pass, view, environment) },
     hasSky && !transparent && { name: 'sky', draw: (pass) => sky.draw(pass, view) },
     solid.isOn && { name: 'marks on mirrors', draw: (pass) => markMirrors(pass, camera) },
     draw && { name: "the game's own", draw: (pass) => draw(pass, view) },
@@ -107,14 +130,14 @@ export function cameraStages({ light: { bounds }, edge, backdrop }: Parts, camer
     solid.isOn && tracing(camera, 'solid'),
     solid.isOn && { name: 'mirror images and glass that bends', draw: (pass) => showMirrors(pass, camera) },
     solid.isOn && KEEP_OPAQUE,
-    shafts.isOn && { name: 'march through the air', encode: (encoder, timer) => shafts.encode(encoder, air(), timer) },
+    isAirWithin && march,
     water.isOn && tracing(camera, 'water'),
-    water.isOn && { name: 'water', drawOver: (pass) => drawWater(pass, camera) },
     windows.isOn && tracing(camera, 'windows'),
+    water.isOn && { name: 'water', drawOver: (pass) => drawWater(pass, camera) },
     placed.hasBlended && { name: 'blended models behind glass', draw: (pass) => placed.drawBehindGlass(pass) },
     { name: 'glass', draw: (pass) => drawGlass(pass, camera) },
     placed.hasBlended && { name: 'blended models', draw: (pass) => placed.drawBeforeGlass(pass) },
-    shafts.isOn && { name: 'shafts and glow', drawOver: (pass) => shafts.draw(pass, air()) },
+    isAirWithin && { name: 'shafts and glow', draw: (pass) => shafts.draw(pass, air, 'addAir') },
     drawTranslucent && {
       name: "the game's translucent",
       drawOver: (pass, opaque) => drawTranslucent(pass, view, opaque),
@@ -123,13 +146,16 @@ export function cameraStages({ light: { bounds }, edge, backdrop }: Parts, camer
       name: 'rain and snow',
       draw: (pass) => precipitation.draw(pass, view, environment.bindGroup, generalKindOf(environment.terms)),
     },
-    { name: 'bolts', draw: (pass) => strikes.draw(pass, view) },
-    placed.hasHeld && { name: 'held models', draw: (pass) => placed.drawHeld(pass) },
+    { name: 'bolts', draw: (pass) => strikes.draw(pass, boltLines.inScene, view) },
+    placed.hasHeld && { name: 'held models', draw: (pass) => placed.drawHeld(pass, isAirLast) },
+    KEEP_OPAQUE,
+    isAirLast && march,
+    isAirLast && { name: 'shafts and glow', encode: addAirLast },
 
     {
       name: "a still's mean",
       encode: (encoder, timer) => camera.accumulator.encode(encoder, attachments.color, shot.sample?.index, timer),
     },
-    { name: 'post', encode: (encoder, timer) => finisher.encode(encoder, attachments.color, target, finish, timer) },
+    finishing(camera, shot),
   ];
 }

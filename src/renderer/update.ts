@@ -12,7 +12,7 @@ import { airStartOf, focusOf, rainWidthOf, skyInsetOf } from './focus.js';
 import { keepOutOfWalls, type ShiningLight } from './frame-lights.js';
 import type { CheckedFrame } from './frame.js';
 import { jitterCamera } from './jitter.js';
-import { layerTexture } from './mirrors/layer-pass.js';
+import { waterFrontTexture } from './mirrors/layer-pass.js';
 import { unite } from './mirrors/roughness.js';
 import type { Parts } from './parts.js';
 import { keyDirection } from './shadow-passes.js';
@@ -116,18 +116,20 @@ export function updateCamera(parts: Parts, own: CameraParts, frame: AimedFrame, 
     drift: weather.drift,
   });
 
-  attachments.resize(target);
+  attachments.beginFrame(target);
   const size = [target.width, target.height];
   view.setMatrices(jitterCamera(reversedMatrices(camera, target.width / target.height), frame.sample, size), size);
   const water = rays.isParallel ? undefined : waterAround(grid.world, rays.start, light.bounds);
   const air = { horizon, water, airStart: airStartOf(rays, focus, view) };
   const scene = { world: grid.world, window: light.bounds };
   const things = { lights: shining, casters: own.placed.casting, materials: geometry.materials };
-  const visible = new VisibleQuads(geometry.store.meshes.values(), view);
+  // A game's own meshes may lag behind the world, a sample's lens looks round corners, and a diver needs the water's far border.
+  const culls = !geometry.hasGameMeshes && !frame.sample && !water && own.occlusion.look(rays, view, light.bounds);
+  const visible = new VisibleQuads(geometry.store.meshes.values(), view, culls ? own.occlusion : undefined);
   updateMirrors(own, frame, visible);
   const { layers } = own.mirrors;
   const traced = {
-    waterFront: layers.water.isOn ? layerTexture(attachments, 'water front').texture : undefined,
+    waterFront: layers.water.isOn ? waterFrontTexture(attachments).texture : undefined,
     hasWater: !geometry.sunkenChunks.isEmpty,
     tracesSolids: layers.solid.isOn,
     tracesWindows: layers.windows.isOn,

@@ -4,6 +4,8 @@ import { modulo } from '../core/scalar.js';
 import { scale, subtract, type Vec3 } from '../core/vector.js';
 import type { View } from '../gpu/view.js';
 import { QUAD_CUT, QUAD_GROUPS, QUAD_WORDS, type QuadKind } from '../world/quads.js';
+import type { Occlusion } from './occlusion.js';
+import { extentsOf, type Extents } from './quad-extents.js';
 import type { StoredMesh } from './quad-store.js';
 
 export const QUADS_PER_DRAW = 16384;
@@ -48,16 +50,29 @@ export class VisibleQuads {
   /** The nearest first, so that the depth test spares the shading of those behind. */
   readonly meshes: readonly StoredMesh[];
 
-  constructor(meshes: Iterable<StoredMesh>, view: View) {
+  readonly #view: View;
+  readonly #occlusion: Occlusion | undefined;
+
+  /** With an `occlusion`, it leaves out what the ground hides too. */
+  constructor(meshes: Iterable<StoredMesh>, view: View, occlusion?: Occlusion) {
+    this.#view = view;
+    this.#occlusion = occlusion;
     const { position, forward, isParallel } = view;
     this.eye = isParallel ? subtract(position, scale(forward, PARALLEL_DISTANCE)) : position;
-    const seen = [...meshes].filter((mesh) => view.sees(drawnBoxOf(mesh)));
+    const seen = [...meshes].filter((mesh) => view.sees(drawnBoxOf(mesh)) && this.shows(mesh, 'all'));
     // Each key ends in its mesh's place, so that they sort as plain numbers.
     const keys = new Float64Array(seen.length);
     for (let at = 0; at < keys.length; at++)
       keys[at] = Math.floor(Math.sqrt(squaredDistance(this.eye, seen[at].box))) * keys.length + at;
     keys.sort();
     this.meshes = seen.map((_, at) => seen[modulo(keys[at], keys.length)]);
+  }
+
+  /** False only if none of those quads of a mesh can be seen. */
+  shows(mesh: StoredMesh, quads: keyof Extents): boolean {
+    if (!this.#occlusion) return true;
+    const box = extentsOf(mesh)[quads];
+    return box !== undefined && this.#view.sees(box) && !this.#occlusion.hides(box);
   }
 
   equals({ meshes }: VisibleQuads): boolean {

@@ -1,4 +1,4 @@
-import { LIGHTNING_FIELDS, type LightningOptions } from '../bolts/lightning.js';
+import { Lightning, LIGHTNING_FIELDS, type LightningOptions } from '../bolts/lightning.js';
 import { checkClimate } from '../climate/checks.js';
 import { StormInSight } from '../climate/storm.js';
 import { checkArray, checkNumber } from '../core/checks.js';
@@ -17,12 +17,13 @@ import { FlickerClock } from '../lights2d/flicker-clock.js';
 import { Lights2D, LIGHTS_2D_FIELDS, type Lights2DOptions } from '../lights2d/lights-2d.js';
 import { MAP_STATE_FIELDS } from '../lights2d/moment.js';
 import type { Lights2DState } from '../lights2d/scene.js';
+import type { Lines } from '../lines/lines.js';
 import { Attachments } from '../post/attachments.js';
 import { Cameras } from '../post/cameras.js';
 import { Finisher, OUTPUT_FIELDS, type OutputOptions } from '../post/finisher.js';
 import { recordStages, type Stage } from '../post/stages.js';
 import { Precipitation2D } from '../precipitation/precipitation-2d.js';
-import { StrikeLayer } from '../post/strike-layer.js';
+import { createBoltLines, StrikeLayer, subdivisionKernel, type SubdivisionKernel } from '../post/strike-layer.js';
 import { Backdrop } from './backdrop.js';
 
 export interface Renderer2DOptions extends OutputOptions, LightningOptions, Omit<Lights2DOptions, 'target'> {}
@@ -77,6 +78,8 @@ interface Parts {
   readonly lights: Lights2D;
   readonly precipitation: Precipitation2D;
   readonly strikes: StrikeLayer;
+  readonly boltKernel: SubdivisionKernel;
+  readonly boltLines: Lines;
   readonly flicker: FlickerClock;
 }
 
@@ -89,7 +92,9 @@ function forkParts(resources: Resources, main: Parts): Parts {
     backdrop: main.backdrop,
     lights,
     precipitation: resources.adopt(main.precipitation.fork(lights)),
-    strikes: main.strikes.fork(resources),
+    strikes: new StrikeLayer(resources, new Lightning(), main.boltKernel),
+    boltKernel: main.boltKernel,
+    boltLines: resources.adopt(main.boltLines.fork()),
     flicker: new FlickerClock(),
   };
 }
@@ -103,7 +108,7 @@ function frameStages(parts: Parts, { target, scene, draw, bloom }: Frame2D): Sta
     draw && { name: "the game's own", draw: (pass) => draw(pass, view) },
     { name: 'times the light', draw: (pass) => lights.draw(pass) },
     { name: 'rain and snow', draw: (pass) => precipitation.draw(pass) },
-    { name: 'bolts', draw: (pass) => strikes.draw(pass, view) },
+    { name: 'bolts', draw: (pass) => strikes.draw(pass, parts.boltLines, view) },
     { name: 'post', encode: (encoder, timer) => finisher.encode(encoder, attachments.color, target, { bloom }, timer) },
   ];
 }
@@ -132,6 +137,8 @@ export class Renderer2D {
       const attachments = await Attachments.create(resources, 1);
       const target = attachments.drawTarget;
       const lights = resources.adopt(await Lights2D.create(device, { ...lightOptions, target }));
+      const boltKernel = subdivisionKernel(device);
+      await boltKernel.prepare([[]]);
       return new Renderer2D(resources, {
         attachments,
         finisher,
@@ -139,7 +146,9 @@ export class Renderer2D {
         backdrop: await Backdrop.create(device, target),
         lights,
         precipitation: resources.adopt(await Precipitation2D.create(device, { target, lights })),
-        strikes: await StrikeLayer.create(resources, target, { onImpact, speedOfSound }),
+        strikes: new StrikeLayer(resources, new Lightning({ onImpact, speedOfSound }), boltKernel),
+        boltKernel,
+        boltLines: resources.adopt(await createBoltLines(device, target)),
         flicker: new FlickerClock(),
       });
     });
@@ -171,7 +180,7 @@ export class Renderer2D {
     const turn = this.#cameras.take(encoder, frame.cameraIndex);
     const { attachments } = turn.parts;
     this.#update(turn.parts, frame);
-    attachments.resize(target);
+    attachments.beginFrame(target);
     recordOrUndo(this, () =>
       recordStages(encoder, frameStages(turn.parts, frame), { attachments, background: [1, 1, 1] }, timer),
     );

@@ -1,4 +1,4 @@
-// Depth maps from lights, as layers of one texture. What stands still is kept, and what moves goes over a copy of it.
+// Depth maps from lights, as layers of one texture. They take memory from their first use.
 import { SHADOW_FRAME, SHADOW_FRAME_WORDS } from '../../wgsl/shadows/shadow_map.wgsl';
 import { viewMatrix } from '../core/camera.js';
 import { subtract } from '../core/vector.js';
@@ -15,8 +15,10 @@ export const SHADOW_DEPTH: GPUDepthStencilState = {
   depthCompare: 'greater',
 };
 
-/** `still` and `moving` hold depth. `tints` has half their side. */
-type MapName = 'still' | 'moving' | 'tints';
+interface Layers {
+  readonly texture: GPUTexture;
+  readonly views: readonly GPUTextureView[];
+}
 
 export interface ShadowLayer {
   readonly index: number;
@@ -40,26 +42,39 @@ export class ShadowMaps {
   readonly frames: GPUBuffer;
   readonly #resources: Resources;
   readonly #side: number;
-  readonly #made = new Map<MapName, { texture: GPUTexture; views: GPUTextureView[] }>();
+  readonly #tintedCount: number;
+  readonly #noDepths: GPUTexture;
   readonly #noTints: GPUTexture;
+  #depths: Layers | undefined;
+  /** They have half the depths' side. */
+  #tints: Layers | undefined;
 
-  /** There is a layer for each of `places` among `frameCount` frames. */
-  constructor(resources: Resources, side: number, places: readonly number[], frameCount: number) {
+  /** There is a layer for each of `places` among `frameCount` frames. Glass tints the first `tintedCount`. */
+  constructor(resources: Resources, side: number, places: readonly number[], frameCount: number, tintedCount: number) {
     this.layers = places.map((frame, index) => ({ index, frame, view: resources.adopt(new View(resources.device)) }));
     this.frames = resources.uniform('shadow frames', frameCount * SHADOW_FRAME.size);
     this.#resources = resources;
     this.#side = side;
+    this.#tintedCount = tintedCount;
     const usage = GPUTextureUsage.TEXTURE_BINDING;
     this.#noTints = resources.texture('no tints', { size: [1, 1], format: TINT_FORMAT, usage });
-    this.#get('still');
+    this.#noDepths = resources.texture('no shadow maps', { size: [1, 1], format: SHADOW_FORMAT, usage });
+  }
+
+  get depths(): GPUTexture {
+    return this.#depths?.texture ?? this.#noDepths;
   }
 
   get tints(): GPUTexture {
-    return this.#made.get('tints')?.texture ?? this.#noTints;
+    return this.#tints?.texture ?? this.#noTints;
   }
 
-  depths(withMoving: boolean): GPUTexture {
-    return this.#get(withMoving ? 'moving' : 'still').texture;
+  /** Makes room for the depths of the first `count` layers. Returns true if that has emptied them. */
+  reserve(count: number): boolean {
+    if (count <= (this.#depths?.views.length ?? 0)) return false;
+    this.#resources.release(this.#depths?.texture);
+    this.#depths = this.#createLayers('shadow maps', SHADOW_FORMAT, this.#side, count);
+    return true;
   }
 
   aim({ index, view, frame }: ShadowLayer, { position, axes, projection, halfWidth }: ShadowAim): void {
@@ -85,55 +100,43 @@ export class ShadowMaps {
     this.#resources.device.queue.writeBuffer(this.frames, offset, Float32Array.of(radius, turn));
   }
 
-  /** Clears a layer. */
-  beginStill(encoder: GPUCommandEncoder, layer: ShadowLayer, base: GPUComputePassDescriptor): GPURenderPassEncoder {
-    return this.#beginDepth(encoder, this.#get('still').views[layer.index], 'clear', base);
-  }
-
-  /** Wipes the moving things off a layer. */
-  copyStill(encoder: GPUCommandEncoder, { index }: ShadowLayer): void {
-    const [from, to] = [false, true].map((withMoving) => ({ texture: this.depths(withMoving), origin: [0, 0, index] }));
-    encoder.copyTextureToTexture(from, to, [this.#side, this.#side]);
-  }
-
-  beginMoving(encoder: GPUCommandEncoder, layer: ShadowLayer, base: GPUComputePassDescriptor): GPURenderPassEncoder {
-    return this.#beginDepth(encoder, this.#get('moving').views[layer.index], 'load', base);
-  }
-
-  /** Clears a layer's tints, which count until it is aimed again. */
-  beginTints(encoder: GPUCommandEncoder, layer: ShadowLayer, base: GPUComputePassDescriptor): GPURenderPassEncoder {
-    const offset = layer.frame * SHADOW_FRAME.size + 4 * SHADOW_FRAME_WORDS.isTinted;
-    this.#resources.device.queue.writeBuffer(this.frames, offset, Uint32Array.of(1));
-    const view = this.#get('tints').views[layer.index];
-    return encoder.beginRenderPass({
-      ...base,
-      colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store', clearValue: [1, 1, 1, 0] }],
-    });
-  }
-
-  #beginDepth(
+  beginDepths(
     encoder: GPUCommandEncoder,
-    view: GPUTextureView,
+    { index }: ShadowLayer,
     depthLoadOp: GPULoadOp,
     base: GPUComputePassDescriptor,
   ): GPURenderPassEncoder {
+    const view = this.#depths!.views[index];
     const depthStencilAttachment = { view, depthClearValue: 0, depthLoadOp, depthStoreOp: 'store' } as const;
     return encoder.beginRenderPass({ ...base, colorAttachments: [], depthStencilAttachment });
   }
 
-  /** A map takes memory from its first use. */
-  #get(name: MapName): { texture: GPUTexture; views: GPUTextureView[] } {
-    if (!this.#made.has(name)) {
-      const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC, COPY_DST } = GPUTextureUsage;
-      const side = name === 'tints' ? this.#side / 2 : this.#side;
-      const texture = this.#resources.texture(`${name} shadow maps`, {
-        size: [side, side, this.layers.length],
-        format: name === 'tints' ? TINT_FORMAT : SHADOW_FORMAT,
-        usage: RENDER_ATTACHMENT | TEXTURE_BINDING | COPY_SRC | COPY_DST,
-      });
-      const views = this.layers.map(({ index }) => texture.createView({ dimension: '2d', baseArrayLayer: index }));
-      this.#made.set(name, { texture, views });
-    }
-    return this.#made.get(name)!;
+  /** Clears a layer's tints, which count until they are dropped or it is aimed again. */
+  beginTints(encoder: GPUCommandEncoder, layer: ShadowLayer, base: GPUComputePassDescriptor): GPURenderPassEncoder {
+    this.#setTinted(layer, true);
+    this.#tints ??= this.#createLayers('tints of glass', TINT_FORMAT, this.#side / 2, this.#tintedCount);
+    return encoder.beginRenderPass({
+      ...base,
+      colorAttachments: [
+        { view: this.#tints.views[layer.index], loadOp: 'clear', storeOp: 'store', clearValue: [1, 1, 1, 0] },
+      ],
+    });
+  }
+
+  dropTints(layer: ShadowLayer): void {
+    this.#setTinted(layer, false);
+  }
+
+  #setTinted({ frame }: ShadowLayer, isTinted: boolean): void {
+    const offset = frame * SHADOW_FRAME.size + 4 * SHADOW_FRAME_WORDS.isTinted;
+    this.#resources.device.queue.writeBuffer(this.frames, offset, Uint32Array.of(Number(isTinted)));
+  }
+
+  #createLayers(name: string, format: GPUTextureFormat, side: number, count: number): Layers {
+    const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING;
+    const texture = this.#resources.texture(name, { size: [side, side, count], format, usage });
+    const viewOf = ({ index }: ShadowLayer): GPUTextureView =>
+      texture.createView({ dimension: '2d', baseArrayLayer: index });
+    return { texture, views: this.layers.slice(0, count).map(viewOf) };
   }
 }

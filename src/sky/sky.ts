@@ -57,16 +57,29 @@ interface SkyPipelines {
   readonly map: PipelineFamily<[]>;
 }
 
+function domePipeline(device: GPUDevice, module: GPUShaderModule, options: SkyOptions): Promise<GPURenderPipeline> {
+  const { target, fineClouds = true, underlay } = options;
+  return drawPipeline(device, target, {
+    module,
+    vertex: 'placeDome',
+    fragment: 'shadeSky',
+    groups: [VIEW_GROUP, group],
+    fragmentConstants: { ...targetEncoding(target), FINE_CLOUDS: Number(fineClouds) },
+    blend: underlay ? BLEND_UNDER : undefined,
+    primitive: { topology: 'triangle-strip', stripIndexFormat: 'uint32', cullMode: 'back' },
+  });
+}
+
 /** A skydome with a scattering atmosphere, sun, moon, stars and clouds. Draw it after opaque things. */
 export class Sky {
   /** A `SkyLight` uniform with the ambient and sun colours. See `skyLightWgsl`. */
   readonly lightBuffer: GPUBuffer;
   readonly #resources: Resources;
   readonly #tables: SkyTables;
-  readonly #pipelines: SkyPipelines;
   readonly #look: GPUBuffer;
   readonly #scenery: SkyScenery;
   readonly #bindings: BindingsOf<typeof group>;
+  #pipelines: SkyPipelines;
   #air!: Atmosphere;
   #scene!: SkyScene;
 
@@ -85,15 +98,7 @@ export class Sky {
       const map = new PipelineFamily<[]>(device, () => describeDraw(device, { colorFormat: SKY_MAP_FORMAT }, mapping));
       const { tables, dome } = await awaitAll({
         tables: SkyTables.create(resources),
-        dome: drawPipeline(device, target, {
-          module,
-          vertex: 'placeDome',
-          fragment: 'shadeSky',
-          groups,
-          fragmentConstants: { ...targetEncoding(target), FINE_CLOUDS: Number(options.fineClouds ?? true) },
-          blend: options.underlay ? BLEND_UNDER : undefined,
-          primitive: { topology: 'triangle-strip', stripIndexFormat: 'uint32', cullMode: 'back' },
-        }),
+        dome: domePipeline(device, module, { ...options, target }),
       });
       return new Sky(resources, tables, { dome, map }, new SkyScenery(resources, options.dome ?? {}));
     });
@@ -114,6 +119,13 @@ export class Sky {
   fork(): Sky {
     const resources = new Resources(this.#resources.device, 'Sky');
     return new Sky(resources, this.#tables.fork(resources), this.#pipelines, this.#scenery);
+  }
+
+  /** @internal Compiles for another target. It draws into the old one until the result is called. */
+  async retarget(options: SkyOptions): Promise<() => void> {
+    const { device } = this.#resources;
+    const dome = await domePipeline(device, device.createShaderModule(shader), options);
+    return () => (this.#pipelines = { ...this.#pipelines, dome });
   }
 
   /** Replaces the whole state. */

@@ -17,7 +17,7 @@ export class ChunkMeshes {
   readonly #watcher: WorldWatcher;
   readonly #margin: number;
   readonly #kept = new Map<string, { readonly box: Box; readonly mesh: WholeMesh | undefined }>();
-  #origin: Vec3 = [];
+  #bounds = NOWHERE;
   #region = NOWHERE;
 
   constructor(world: VoxelWorld, { margin = 0, maxSide = CHUNK_SIDE }) {
@@ -26,11 +26,11 @@ export class ChunkMeshes {
     this.#margin = margin;
   }
 
-  /** Takes in the edits and the place of the bounds, whose size stays. It comes before the other calls. */
+  /** Takes in the edits and the place of the bounds. It comes before the other calls. */
   follow(bounds: Box): void {
     for (const key of chunksTouchedBy(this.#watcher.take()).keys()) this.#kept.delete(key);
-    if (bounds.origin.every((start, axis) => start === this.#origin[axis])) return;
-    this.#origin = bounds.origin;
+    if (isSameBox(bounds, this.#bounds)) return;
+    this.#bounds = bounds;
     const region = wholeChunksOver(growBox(bounds, this.#margin));
     if (isSameBox(region, this.#region)) return;
     for (const [key, { box }] of this.#kept) if (!boxContains(region, box)) this.#kept.delete(key);

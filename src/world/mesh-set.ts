@@ -1,4 +1,14 @@
-import { boxVolume, checkBox, growBox, intersectBoxes, splitBox, subtractBox, tilesOf, type Box } from '../core/box.js';
+import {
+  boxVolume,
+  checkBox,
+  growBox,
+  intersectBoxes,
+  isSameBox,
+  splitBox,
+  subtractBox,
+  tilesOf,
+  type Box,
+} from '../core/box.js';
 import { checkCell, checkInteger, checkObject } from '../core/checks.js';
 import { add, scale, subtract } from '../core/vector.js';
 import { ChunkMeshes, type ChunkMesh } from './chunk-meshes.js';
@@ -20,13 +30,20 @@ function cutSidesOf(part: Box, bounds: Box): number {
 
 /** Boxes that touch every chunk which a move adds, removes or cuts in another place. */
 function recutBy(before: Box, after: Box): Box[] {
-  const isMoved = before.origin.map((start, axis) => Number(start !== after.origin[axis]));
+  const isMoved = before.origin.map((start, axis) =>
+    Number(start !== after.origin[axis] || before.size[axis] !== after.size[axis]),
+  );
   const innerOf = ({ origin, size }: Box): Box => ({
     origin: add(origin, isMoved),
     size: subtract(size, scale(isMoved, 2)),
   });
   const unchanged = intersectBoxes(innerOf(before), innerOf(after));
   return [before, after].flatMap((bounds) => (unchanged ? subtractBox(bounds, unchanged) : bounds));
+}
+
+function checkChunkCount(bounds: Box): Box {
+  checkInteger('the number of chunks in bounds', boxVolume(tilesOf(bounds, CHUNK_SIZE)), 1, MAX_CHUNKS_PER_CALL);
+  return bounds;
 }
 
 /** Whatever keeps a renderer's meshes current. */
@@ -46,16 +63,15 @@ export class MeshSet implements MeshSource {
   constructor(world: VoxelWorld, bounds: Box, maxSide = CHUNK_SIDE, /** @internal */ chunks?: ChunkMeshes) {
     this.#chunks =
       chunks ?? new ChunkMeshes(checkWorld(world), { maxSide: checkInteger('maxSide', maxSide, 1, CHUNK_SIDE) });
-    this.#bounds = checkBox('bounds', bounds, 1);
-    checkInteger('the number of chunks in bounds', boxVolume(tilesOf(bounds, CHUNK_SIZE)), 1, MAX_CHUNKS_PER_CALL);
+    this.#bounds = checkChunkCount(checkBox('bounds', bounds, 1));
     this.#watcher = world.watch(this.#bounds);
   }
 
-  /** The bounds may move, and keep their first size. */
-  update(moved: Pick<Box, 'origin'> = this.#bounds): MeshChanges {
-    const place = checkObject('bounds', moved).origin;
-    if (checkCell('origin', place).some((start, axis) => start !== this.#bounds.origin[axis]))
-      this.#bounds = checkBox('bounds', { origin: place, size: this.#bounds.size });
+  /** The bounds may move, and change their size. Without a `size` they keep the last. */
+  update(moved: Pick<Box, 'origin'> & Partial<Box> = this.#bounds): MeshChanges {
+    const { origin, size = this.#bounds.size } = checkObject('bounds', moved);
+    const asked = checkBox('bounds', { origin: checkCell('origin', origin), size }, 1);
+    if (!isSameBox(asked, this.#bounds)) this.#bounds = checkChunkCount(asked);
     const [bounds, before] = [this.#bounds, this.#meshedBounds];
     const stale = chunksTouchedBy(this.#watcher.take());
     if (bounds !== before) {

@@ -113,6 +113,8 @@ const AMBIENT_TERM = 0x20000u;
 const FOG_TERM = 0x40000u;
 // In bounced light, small lamps are traced for each pixel.
 const SHARP_LAMPS_TERM = 0x80000u;
+// More moving lights may reach a point than it casts rays to.
+const CROWD_TERM = 0x100000u;
 // The frame is a sample of a still, and the sun has a size.
 const PENUMBRA_TERM = 0x400000u;
 // With this bit, a pipeline has the code of its other terms, and asks the frame which are on.

@@ -15,6 +15,8 @@ import { mirrorsIn, unite, type MeshMirrors, type Roughness } from './roughness.
 
 const WET_GROUND: Roughness = [finish.WET_ROUGHNESS, finish.WET_ROUGHNESS];
 
+const QUADS_OF = { solid: 'all', lenses: 'glass', windows: 'glass', water: 'water' } as const;
+
 const distanceTo = ({ origin, size }: Box, point: Vec3): number =>
   distance(
     point,
@@ -55,7 +57,7 @@ export class BlockMirrors {
     for (const mesh of visible.meshes) {
       const own = mirrorsIn(mesh, grid.world.palette, hasMirrors);
       for (const name of ['solid', 'lenses', 'windows', 'water'] as const) {
-        if (!own[name]) continue;
+        if (!own[name] || !visible.shows(mesh, QUADS_OF[name])) continue;
         meshes[name].push(mesh);
         found[name] = unite(found[name], own[name]);
       }

@@ -3,12 +3,16 @@ import { timedPass, type PassTimer } from '../../gpu/pass-timer.js';
 import type { Attachment, Attachments } from '../../post/attachments.js';
 import { LAYER_TARGET } from './groups.js';
 
-export type LayerTexture = 'water front' | 'mirror rays' | 'mirror images';
+export function waterFrontTexture(attachments: Attachments): Attachment {
+  const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING;
+  return attachments.named('water front', { format: LAYER_TARGET.colorFormat, usage });
+}
 
-export function layerTexture(attachments: Attachments, name: LayerTexture): Attachment {
+/** For a layer's rays or its image. */
+export function layerTexture(attachments: Attachments, name: string, size: readonly number[]): Attachment {
   const { RENDER_ATTACHMENT, TEXTURE_BINDING, STORAGE_BINDING } = GPUTextureUsage;
-  const usage = RENDER_ATTACHMENT | TEXTURE_BINDING | (name === 'water front' ? 0 : STORAGE_BINDING);
-  return attachments.named(name, { format: LAYER_TARGET.colorFormat, usage });
+  const usage = RENDER_ATTACHMENT | TEXTURE_BINDING | STORAGE_BINDING;
+  return attachments.named(name, { format: LAYER_TARGET.colorFormat, usage }, size);
 }
 
 export const clearing = ({ view }: Attachment): GPURenderPassColorAttachment[] => [
@@ -18,14 +22,15 @@ export const clearing = ({ view }: Attachment): GPURenderPassColorAttachment[] =
 export function beginLayerPass(
   encoder: GPUCommandEncoder,
   attachments: Attachments,
-  name: LayerTexture,
+  label: string,
+  target: Attachment,
   timer?: PassTimer,
 ): GPURenderPassEncoder {
-  const usage = GPUTextureUsage.RENDER_ATTACHMENT;
-  const { view } = attachments.named('depth of a layer', { format: LAYER_TARGET.depthFormat, usage });
+  const depth = { format: LAYER_TARGET.depthFormat, usage: GPUTextureUsage.RENDER_ATTACHMENT };
+  const { view } = attachments.named('depth of a layer', depth, [target.texture.width, target.texture.height]);
   return encoder.beginRenderPass({
-    ...timedPass(name, timer),
-    colorAttachments: clearing(layerTexture(attachments, name)),
+    ...timedPass(label, timer),
+    colorAttachments: clearing(target),
     depthStencilAttachment: { view, depthClearValue: 0, depthLoadOp: 'clear', depthStoreOp: 'discard' },
   });
 }

@@ -1,10 +1,10 @@
-// A camera's traced mirror images. The layers take turns in one pair of textures: each is traced, and then shown.
+// A camera's traced mirror images. Each layer is traced in a pair of textures, and then shown.
 import { constants } from '../../../wgsl/renderer/mirrors/texels.wgsl';
 import { Bindings, UNIFORM_STRIDE, type Bindable, type BindingGroup } from '../../gpu/bindings.js';
 import { timedPass, type PassTimer } from '../../gpu/pass-timer.js';
 import type { Resources } from '../../gpu/resources.js';
 import type { View } from '../../gpu/view.js';
-import type { Attachments } from '../../post/attachments.js';
+import type { Attachment, Attachments } from '../../post/attachments.js';
 import type { Environment } from '../environment.js';
 import type { Parts } from '../parts.js';
 import type { CheckedSample } from '../sample.js';
@@ -42,7 +42,6 @@ export class Mirrors {
   readonly #sceneGroups = sceneGroups();
   readonly #ownGroups = ownGroups();
   #tiles: GPUBuffer | undefined;
-  #isStill = false;
 
   constructor(resources: Resources, parts: Parts, scene: MirrorScene) {
     const { device } = resources;
@@ -67,7 +66,6 @@ export class Mirrors {
 
   /** Once the view is set. */
   set(roughness: Partial<Record<LayerName, Roughness>>, sample: CheckedSample | undefined): void {
-    this.#isStill = sample !== undefined;
     for (const name of LAYER_NAMES) this.layers[name].set(roughness[name], this.#scene.view, sample);
   }
 
@@ -79,13 +77,11 @@ export class Mirrors {
     timer?: PassTimer,
   ): void {
     const { attachments } = this.#scene;
-    const [width, height] = this.layers[name].size;
-    const pass = beginLayerPass(encoder, attachments, 'mirror rays', timer);
-    pass.setViewport(0, 0, width, height, 0, 1);
+    const pass = beginLayerPass(encoder, attachments, 'mirror rays', this.#textureAfter(name, 0), timer);
     this.bindOpaque(pass, name);
     drawRays(pass);
     pass.end();
-    encoder.beginRenderPass({ colorAttachments: clearing(layerTexture(attachments, 'mirror images')) }).end();
+    encoder.beginRenderPass({ colorAttachments: clearing(this.#textureAfter(name, 1)) }).end();
     this.#trace(encoder, name, timer);
   }
 
@@ -100,7 +96,10 @@ export class Mirrors {
   /** Sets group 3 to a layer's image, after its `encode`. A layer that is off has an empty one. */
   bindImage(pass: GPURenderPassEncoder, name: LayerName, withOpaque = false): void {
     const { isOn, uniforms, blurPasses } = this.layers[name];
-    const image = { layer: uniforms, mirrorTexels: isOn ? this.#textureAfter(1 + blurPasses) : this.#noImage };
+    const image = {
+      layer: uniforms,
+      mirrorTexels: isOn ? this.#textureAfter(name, 1 + blurPasses).texture : this.#noImage,
+    };
     if (withOpaque)
       this.#bindingsFor(`${name} over opaque`, IMAGE_OVER_OPAQUE_GROUP, 'draw').set(pass, {
         ...image,
@@ -114,9 +113,10 @@ export class Mirrors {
     return { opaqueColor: color, opaqueDepth: depth, opaqueSampler: this.#sampler };
   }
 
-  /** Each kernel reads one texture and writes the other. */
-  #textureAfter(kernels: number): GPUTexture {
-    return layerTexture(this.#scene.attachments, kernels % 2 === 0 ? 'mirror rays' : 'mirror images').texture;
+  /** Each kernel reads one texture and writes the other. Water and windows are shown in one pass, so they cannot share theirs. */
+  #textureAfter(name: LayerName, kernels: number): Attachment {
+    const label = `${name === 'water' ? 'water' : 'mirror'} ${kernels % 2 === 0 ? 'rays' : 'images'}`;
+    return layerTexture(this.#scene.attachments, label, this.layers[name].size);
   }
 
   #trace(encoder: GPUCommandEncoder, name: LayerName, timer?: PassTimer): void {
@@ -139,7 +139,10 @@ export class Mirrors {
       stride: this.#strides,
     };
     const bind = (kernel: KernelName, before: number, place?: number): void => {
-      const textures = { mirrorTexels: this.#textureAfter(before), written: this.#textureAfter(before + 1) };
+      const textures = {
+        mirrorTexels: this.#textureAfter(name, before).texture,
+        written: this.#textureAfter(name, before + 1).texture,
+      };
       const bindings = this.#bindingsFor(`${name} ${kernel} ${before % 2}`, this.#ownGroups[kernel], 'compute');
       bindings.set(pass, { ...shared, ...textures }, place);
     };
@@ -151,9 +154,9 @@ export class Mirrors {
 
     const [mode] = lighting.shown;
     const best = specialTraceKey(mode, environment.terms, geometry.materials);
-    pass.setPipeline(pipelines.mirrors.prefer(best, generalTraceKey(mode)));
-    // A game may soon add a moving light or a block type. A still would only be slowed down.
-    if (!this.#isStill) pipelines.mirrors.prepareSoon([generalTraceKey(mode)]);
+    // The general kernel takes twice as long to compile, so no frame waits for it.
+    const general = generalTraceKey(mode);
+    pass.setPipeline(pipelines.mirrors.prefer(best, pipelines.mirrors.has(general) ? general : best));
     bind('traceMirrors', 0);
     pass.dispatchWorkgroupsIndirect(tiles, 0);
 

@@ -1,8 +1,8 @@
-// Lights that are not blocks. Each point finds those that reach it, and casts a ray to each.
+// Lights that are not blocks. Each point finds those that reach it, and casts a ray to each, or in a crowd to the strongest.
 
 import package::core::falloff::pointFalloff;
 import package::grid::trace::{TRACE_DAPPLED, TRACE_FREE_ENDS, TRACE_FREE_START, TRACE_SOFT, traceLight, TraceOptions, TraceRay, traceWith};
-import package::renderer::environment::{blockIds, bricks, environment, LIGHT_ROWS, lightMasks, MovingLight, movingLights, optics, traceWindow};
+import package::renderer::environment::{blockIds, bricks, CROWD_TERM, environment, has, LIGHT_ROWS, lightMasks, MovingLight, movingLights, optics, traceWindow};
 import package::renderer::shading::model_boxes::{IN_AIR, ON_BLOCK, ON_HELD, visibilityPastModels};
 import package::renderer::shading::surface::Surface;
 import package::renderer::shading::terms::{Light, pointTerm};
@@ -11,6 +11,9 @@ import package::renderer::shading::terms::{Light, pointTerm};
 const RAY_LIFT = 0.01;
 // In blocks: the least radius that a light has for its shadow's edge.
 const LEAST_LIGHT_RADIUS = 0.15;
+// So that no crowd of torches can trip a driver's watchdog. The CPU keeps to the second, which a byte can count.
+const MOST_LIGHT_RAYS = 32u;
+const MOST_LIGHTS_AT_POINT = 255u;
 
 // A held light that a wall has pushed back stays in its place for the held things.
 fn lightPosition(index: u32, receiver: u32) -> vec3f {
@@ -76,10 +79,75 @@ fn nextLight(before: LightSearch, start: vec3f, surface: Surface, receiver: u32)
   return search;
 }
 
+// From 0 to 255, in eighths of an octave: how strong a light is at a point.
+fn lightRank(index: u32, start: vec3f, receiver: u32) -> u32 {
+  const RANK_OF_ONE = 175.0;
+  let color = movingLights[index].color;
+  let strength = max(color.r, max(color.g, color.b)) * pointFalloff(lightPosition(index, receiver) - start, movingLights[index].range);
+  return u32(clamp(8.0 * log2(max(strength, 1e-30)) + RANK_OF_ONE, 0.0, 255.0));
+}
+
+// The lights of a point that get a ray: all above a rank, and the first `ties` of that rank.
+struct LightCut {
+  rank: u32,
+  ties: u32,
+}
+
+// A radix select in two rounds, each of which counts the lights by four bits of their rank.
+fn strongestLights(start: vec3f, surface: Surface, receiver: u32) -> LightCut {
+  var cut = LightCut(0u, MOST_LIGHT_RAYS);
+  for (var shift = 4; shift >= 0; shift -= 4) {
+    // A byte for each digit.
+    var counts = vec4u();
+    var search = LightSearch();
+    loop {
+      search = nextLight(search, start, surface, receiver);
+      let digits = lightRank(search.index, start, receiver) >> u32(shift);
+      let isCounted = search.isFound & (digits >> 4u == cut.rank);
+      counts += vec4u(vec4u(0u, 1u, 2u, 3u) == vec4u((digits >> 2u) & 3u)) * (u32(isCounted) << (8u * (digits & 3u)));
+      continuing {
+        break if !search.isFound;
+      }
+    }
+    var digit = 15u;
+    for (; digit > 0u; digit--) {
+      let count = extractBits(counts[digit >> 2u], 8u * (digit & 3u), 8u);
+      if count >= cut.ties {
+        break;
+      }
+      cut.ties -= count;
+    }
+    cut.rank = 16u * cut.rank + digit;
+  }
+  return cut;
+}
+
+// `nextLight`, past those that a crowd leaves without a ray.
+fn nextStrongLight(before: LightSearch, cut: ptr<function, LightCut>, start: vec3f, surface: Surface, receiver: u32) -> LightSearch {
+  var search = before;
+  loop {
+    search = nextLight(search, start, surface, receiver);
+    var isWeak = false;
+    if has(CROWD_TERM) {
+      let rank = lightRank(search.index, start, receiver);
+      isWeak = (rank < (*cut).rank) | ((rank == (*cut).rank) & ((*cut).ties == 0u));
+      (*cut).ties -= u32((rank == (*cut).rank) & !isWeak);
+    }
+    continuing {
+      break if !(search.isFound & isWeak);
+    }
+  }
+  return search;
+}
+
 // The surface's position is relative to `origin`, which must be the view's.
 fn movingLightsTerm(surface: Surface, origin: vec3i, receiver: u32) -> Light {
   let start = surface.position + surface.normal * RAY_LIFT;
-  var search = nextLight(LightSearch(), start, surface, receiver);
+  var cut = LightCut();
+  if has(CROWD_TERM) {
+    cut = strongestLights(start, surface, receiver);
+  }
+  var search = nextStrongLight(LightSearch(), &cut, start, surface, receiver);
   var sum = Light();
   loop {
     if search.isFound {
@@ -88,7 +156,7 @@ fn movingLightsTerm(surface: Surface, origin: vec3i, receiver: u32) -> Light {
       let unshadowed = pointTerm(surface, toLight, light.color * pointFalloff(toLight, light.range));
       let visibility = lightVisibility(origin, start, light, receiver);
       sum += Light(unshadowed[0] * visibility, unshadowed[1] * visibility);
-      search = nextLight(search, start, surface, receiver);
+      search = nextStrongLight(search, &cut, start, surface, receiver);
     }
     continuing {
       break if !search.isFound;

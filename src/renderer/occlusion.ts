@@ -1,0 +1,178 @@
+// Which boxes the ground hides from a camera. The picture is cut into beams, and each is followed through the world to
+// the first layer of cells in which it meets nothing but opaque cubes. That never hides what a pixel could show.
+import { boxBetween, forEachCell, type Box } from '../core/box.js';
+import type { CameraRays } from '../core/camera-rays.js';
+import { rowOf } from '../core/matrix.js';
+import { clamp } from '../core/scalar.js';
+import { add, cross, dot, length, scale, subtract, type Vec3 } from '../core/vector.js';
+import type { View } from '../gpu/view.js';
+import { CHUNK_SHIFT, indexInChunk, type Chunk } from '../world/chunk.js';
+import { isOpaqueCube } from '../world/face-table.js';
+import { extendTable } from '../world/id-table.js';
+import type { VoxelWorld } from '../world/voxel-world.js';
+
+const [COLUMNS, ROWS] = [24, 14];
+/** A beam skips layers as it widens: its steps are this share of the way that it has come. */
+const STEP_SHARE = 1 / 8;
+/** In blocks. A near plane that reaches farther from the eye may be meant to cut the world open. */
+const MOST_NEAR_REACH = 2;
+/** In blocks, for rounding. */
+const SLACK = 1e-3;
+
+/** How far from the eye the near plane's farthest corner is. */
+function nearReachOf({ forward, right, up }: CameraRays, { toClip, position, origin }: View): number {
+  const normal = subtract(rowOf(toClip, 2), rowOf(toClip, 3));
+  const atEye = dot(normal, subtract(position, origin)) + toClip[14] - toClip[15];
+  const reaches = [0, 1, 2, 3].map((corner) => {
+    const direction = add(forward, add(scale(right, corner & 1 ? 1 : -1), scale(up, corner & 2 ? 1 : -1)));
+    const along = -atEye / dot(normal, direction);
+    return along > 0 ? along * length(direction) : Infinity;
+  });
+  return Math.max(...reaches);
+}
+
+export class Occlusion {
+  readonly #world: VoxelWorld;
+  /** For each beam: how far it gets, in lengths of the camera's `forward`. */
+  readonly #depths = new Float64Array(COLUMNS * ROWS);
+  /** Of the rays at the beams' corners, three numbers each. */
+  readonly #directions = new Float64Array(3 * (COLUMNS + 1) * (ROWS + 1));
+  /** By id. */
+  #isOpaque = new Uint8Array(0);
+  #eye: Vec3 = [0, 0, 0];
+  /** The rows that take a point from the eye to its `right`, `up` and `forward`. */
+  #toCamera: readonly Vec3[] = [];
+  // What a beam is trying: a cell, and the last chunk that it has looked up.
+  readonly #cell = new Int32Array(3);
+  readonly #chunkPlace = new Float64Array(3);
+  #chunk: Chunk = 0;
+
+  constructor(world: VoxelWorld) {
+    this.#world = world;
+  }
+
+  /** Follows the beams. Returns false for a camera from which nothing is sure to be hidden. */
+  look(rays: CameraRays, view: View, bounds: Box): boolean {
+    const { start, forward, right, up, isParallel } = rays;
+    const nearReach = isParallel ? Infinity : nearReachOf(rays, view) + SLACK;
+    if (nearReach > MOST_NEAR_REACH || this.#isInWall(start, nearReach)) return false;
+    this.#isOpaque = extendTable(this.#isOpaque, this.#world.palette, (block) => Number(isOpaqueCube(block)));
+    this.#chunkPlace.fill(NaN);
+    this.#eye = start;
+    const volume = dot(right, cross(up, forward));
+    this.#toCamera = [cross(up, forward), cross(forward, right), cross(right, up)].map((row) => scale(row, 1 / volume));
+    for (let row = 0, at = 0; row <= ROWS; row++) {
+      for (let column = 0; column <= COLUMNS; column++) {
+        const [x, y] = [(2 * column) / COLUMNS - 1, (2 * row) / ROWS - 1];
+        for (let axis = 0; axis < 3; axis++) this.#directions[at++] = forward[axis] + x * right[axis] + y * up[axis];
+      }
+    }
+    for (let row = 0; row < ROWS; row++) {
+      for (let column = 0; column < COLUMNS; column++)
+        this.#depths[column + COLUMNS * row] = this.#follow(3 * (column + (COLUMNS + 1) * row), bounds, nearReach);
+    }
+    return true;
+  }
+
+  /** After a `look` that returned true. */
+  hides({ origin, size }: Box): boolean {
+    const [eye, [toRight, toUp, toForward]] = [this.#eye, this.#toCamera];
+    let [left, right, bottom, top, nearest] = [Infinity, -Infinity, Infinity, -Infinity, Infinity];
+    for (let corner = 0; corner < 8; corner++) {
+      const x = origin[0] + (corner & 1 ? size[0] : 0) - eye[0];
+      const y = origin[1] + (corner & 2 ? size[1] : 0) - eye[1];
+      const z = origin[2] + (corner & 4 ? size[2] : 0) - eye[2];
+      const depth = toForward[0] * x + toForward[1] * y + toForward[2] * z;
+      if (depth <= 0) return false;
+      const across = (toRight[0] * x + toRight[1] * y + toRight[2] * z) / depth;
+      const upward = (toUp[0] * x + toUp[1] * y + toUp[2] * z) / depth;
+      left = Math.min(left, across);
+      right = Math.max(right, across);
+      bottom = Math.min(bottom, upward);
+      top = Math.max(top, upward);
+      nearest = Math.min(nearest, depth);
+    }
+    const beamAt = (place: number, count: number): number => clamp(Math.floor(((place + 1) / 2) * count), 0, count - 1);
+    for (let row = beamAt(bottom, ROWS); row <= beamAt(top, ROWS); row++) {
+      for (let column = beamAt(left, COLUMNS); column <= beamAt(right, COLUMNS); column++)
+        if (this.#depths[column + COLUMNS * row] >= nearest) return false;
+    }
+    return true;
+  }
+
+  /** From inside a block no face of it shows, and the eye sees through the ground. */
+  #isInWall(eye: Vec3, reach: number): boolean {
+    const world = this.#world;
+    const cells = boxBetween(
+      eye.map((value) => Math.floor(value - reach)),
+      eye.map((value) => Math.floor(value + reach) + 1),
+    );
+    let isInWall = false;
+    forEachCell(cells, (x, y, z) => {
+      const { shape, material } = world.palette[world.idAt(x, y, z)];
+      isInWall ||= shape.length > 0 && material === 'opaque';
+    });
+    return isInWall;
+  }
+
+  /** The depth at which the beam is stopped whose first corner is at `first` in `#directions`. */
+  #follow(first: number, { origin, size }: Box, nearReach: number): number {
+    const [directions, eye] = [this.#directions, this.#eye];
+    let axis = Math.abs(directions[first]) > Math.abs(directions[first + 1]) ? 0 : 1;
+    if (Math.abs(directions[first + 2]) > Math.abs(directions[first + axis])) axis = 2;
+    const u = (axis + 1) % 3;
+    const v = (axis + 2) % 3;
+    const sign = Math.sign(directions[first + axis]);
+
+    // For each block that it goes along the axis, it goes this far along the others.
+    let [leastU, mostU, leastV, mostV, slowest] = [Infinity, -Infinity, Infinity, -Infinity, Infinity];
+    for (let corner = 0; corner < 4; corner++) {
+      const at = first + 3 * ((corner & 1) + (COLUMNS + 1) * (corner >> 1));
+      const speed = sign * directions[at + axis];
+      if (speed <= 0) return Infinity;
+      leastU = Math.min(leastU, directions[at + u] / speed);
+      mostU = Math.max(mostU, directions[at + u] / speed);
+      leastV = Math.min(leastV, directions[at + v] / speed);
+      mostV = Math.max(mostV, directions[at + v] / speed);
+      slowest = Math.min(slowest, speed);
+    }
+
+    const lastLayer = origin[axis] + size[axis] - 1;
+    let layer = Math.floor(eye[axis] + sign * (nearReach + 1));
+    layer = sign > 0 ? Math.max(layer, origin[axis]) : Math.min(layer, lastLayer);
+    while (layer >= origin[axis] && layer <= lastLayer) {
+      const way = sign * (layer + 0.5 - eye[axis]);
+      const lowU = Math.floor(eye[u] + way * leastU - SLACK);
+      const highU = Math.floor(eye[u] + way * mostU + SLACK);
+      const lowV = Math.floor(eye[v] + way * leastV - SLACK);
+      const highV = Math.floor(eye[v] + way * mostV + SLACK);
+      const isDrawn =
+        lowU >= origin[u] && highU < origin[u] + size[u] && lowV >= origin[v] && highV < origin[v] + size[v];
+      this.#cell[axis] = layer;
+      if (isDrawn && this.#isWall(u, lowU, highU, v, lowV, highV)) return way / slowest;
+      layer += sign * Math.max(1, Math.floor(way * STEP_SHARE));
+    }
+    return Infinity;
+  }
+
+  /** Whether a rectangle of the layer in `#cell` is all opaque cubes. */
+  #isWall(u: number, lowU: number, highU: number, v: number, lowV: number, highV: number): boolean {
+    const cell = this.#cell;
+    for (cell[v] = highV; cell[v] >= lowV; cell[v]--) {
+      for (cell[u] = highU; cell[u] >= lowU; cell[u]--)
+        if (!this.#isOpaque[this.#idAt(cell[0], cell[1], cell[2])]) return false;
+    }
+    return true;
+  }
+
+  #idAt(x: number, y: number, z: number): number {
+    const place = this.#chunkPlace;
+    if (x >> CHUNK_SHIFT !== place[0] || y >> CHUNK_SHIFT !== place[1] || z >> CHUNK_SHIFT !== place[2]) {
+      place[0] = x >> CHUNK_SHIFT;
+      place[1] = y >> CHUNK_SHIFT;
+      place[2] = z >> CHUNK_SHIFT;
+      this.#chunk = this.#world.chunkAt(x, y, z);
+    }
+    return typeof this.#chunk === 'number' ? this.#chunk : this.#chunk[indexInChunk(x, y, z)];
+  }
+}
