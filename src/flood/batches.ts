@@ -33,6 +33,9 @@ export interface BrickWork {
   readonly batches: readonly Batch[];
 }
 
+/** The most slots that a batch may take, from the number of bricks to solve. */
+export type SlotLimit = (bricks: number) => number;
+
 /** One brick with all that can light it and their rim, plus the two constant slots. */
 export const MIN_SLOTS = 192;
 
@@ -40,23 +43,22 @@ const IN_BATCH = -1;
 
 export class BatchBuilder {
   readonly #table: BrickTable;
-  readonly #maxSlots: number;
   readonly #waiting: Uint8Array;
   /** The slot of each brick in the batch being built, else 0. */
   readonly #slots: Int32Array;
   #records = new Int32Array(64 * RECORD_LENGTH);
   #recordCount = 0;
+  #maxSlots = 0;
   #windowOrigin: Vec3 = [0, 0, 0];
 
-  constructor(table: BrickTable, maxSlots: number) {
+  constructor(table: BrickTable) {
     this.#table = table;
-    this.#maxSlots = maxSlots;
     this.#waiting = new Uint8Array(table.length);
     this.#slots = new Int32Array(table.length);
   }
 
   /** The result is valid until the next call. */
-  build(bricks: readonly number[], windowOrigin: Vec3): BrickWork {
+  build(bricks: readonly number[], windowOrigin: Vec3, mostSlotsFor: SlotLimit): BrickWork {
     this.#windowOrigin = windowOrigin;
     this.#recordCount = 0;
     const [uniform, unlit, unsolved]: number[][] = [[], [], []];
@@ -71,6 +73,7 @@ export class BatchBuilder {
         this.#table.kindOf(brick) === SKY_BRICK ? TEXEL_OPEN_SKY : TEXEL_SOLID;
       this.#waiting[brick] = 0;
     }
+    this.#maxSlots = mostSlotsFor(unsolved.length);
     const batches = unsolved.length > 0 ? this.#split(unsolved, unsolved.length) : [];
     return {
       records: this.#records.subarray(0, this.#recordCount * RECORD_LENGTH),

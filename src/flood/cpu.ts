@@ -45,8 +45,7 @@ export class CpuFloodLight {
     this.world = checked.world;
     this.world.tell(this.#edits);
     this.#leftEdits = new LeftEdits(this.world);
-    // One batch, however large: its working memory is 3 to 6 bytes a cell.
-    this.#planner = new FloodPlanner({ world: this.#leftEdits, bounds: checked.bounds }, Infinity);
+    this.#planner = new FloodPlanner({ world: this.#leftEdits, bounds: checked.bounds });
     this.#texels = new Int32Array(boxVolume(this.#planner.window));
     this.#relighter = new EditRelighter(this.world, this.#planner, this.#blocks, this.#texels);
   }
@@ -138,7 +137,8 @@ export class CpuFloodLight {
   #solveBricks(edits: readonly Box[]): Box[] {
     this.#relighter.updateTable();
     this.#leftEdits.add(edits);
-    const plan = this.#planner.plan();
+    // One batch, however large: its working memory is 3 to 6 bytes a cell.
+    const plan = this.#planner.plan(() => Infinity);
     this.#edits.watch(watchedAround(this.#planner.window));
     this.#needsPlan = false;
     if (!plan) return [];

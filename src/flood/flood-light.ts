@@ -11,11 +11,12 @@ import { checkVolumeFits, createVolume, packWindow, readVolume } from '../grid/v
 import { BlockIds } from '../grid/block-ids.js';
 import { HeightsTexture } from '../grid/height-map.js';
 import { MAX_PALETTE_SIZE, type VoxelWorld } from '../world/voxel-world.js';
-import { MIN_SLOTS } from './batches.js';
-import { WORDS_PER_BRICK, FIRST_FREE_SLOT, HALO, mostBricksAcross, packBlockLight } from './layout.js';
+import { FIRST_FREE_SLOT, HALO, mostBricksAcross, packBlockLight } from './layout.js';
 import { createFloodKernels, type FloodKernels } from './kernels.js';
 import { checkFloodOptions, FloodPlanner, type FloodOptions } from './planner.js';
-import { FloodSolver, slotBytes } from './solver.js';
+import { ScratchPool } from './scratch-pool.js';
+import { slotBytes } from './scratch.js';
+import { FloodSolver } from './solver.js';
 
 const MAX_SCRATCH_BYTES = 116 * 2 ** 20;
 /** A large window's tables grow too, and must fit with the scratch in 128 MiB. */
@@ -36,6 +37,7 @@ export class FloodLight {
   readonly #sunHeights: HeightsTexture;
   readonly #blockLights: GPUBuffer;
   readonly #solver: FloodSolver;
+  readonly #scratch: ScratchPool;
   #uploadedBlocks = 0;
   #lampLevels = 0;
   #changed: readonly Box[] = [];
@@ -53,13 +55,10 @@ export class FloodLight {
     );
     return buildCompatiblePart(device, 'FloodLight', async (resources) => {
       checkVolumeFits(device, checked.bounds, HALO);
-      const bricks = mostBricksAcross(growBox(checked.bounds, HALO).size);
-      const needed = FIRST_FREE_SLOT + bricks[0] * bricks[1] * bricks[2];
-      const slots = Math.max(MIN_SLOTS, Math.min(needed, Math.floor(scratch / slotBytes())));
-      const kernels = await createFloodKernels(device, slots * WORDS_PER_BRICK);
+      const kernels = await createFloodKernels(device);
       const ids = (grid ?? new Grid(resources, checked)).layer(BlockIds);
       await ids.widen(HALO);
-      return resources.watchMemory(() => new FloodLight(resources, kernels, checked, slots, ids));
+      return resources.watchMemory(() => new FloodLight(resources, kernels, checked, scratch, ids));
     });
   }
 
@@ -67,12 +66,12 @@ export class FloodLight {
     resources: Resources,
     kernels: FloodKernels,
     options: FloodOptions,
-    slots: number,
+    scratchBytes: number,
     ids: BlockIds,
   ) {
     this.resources = resources;
     this.world = options.world;
-    this.#planner = new FloodPlanner(options, slots);
+    this.#planner = new FloodPlanner(options);
     this.#window = this.#planner.window;
     this.#ids = ids;
     this.#sunHeights = new HeightsTexture(resources, this.#planner.sun);
@@ -85,7 +84,10 @@ export class FloodLight {
       'r32uint',
       GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.COPY_SRC,
     );
-    this.#solver = new FloodSolver(resources, kernels, slots, {
+    const bricks = mostBricksAcross(this.#window.size);
+    const windowSlots = FIRST_FREE_SLOT + bricks[0] * bricks[1] * bricks[2];
+    this.#scratch = new ScratchPool(resources, Math.floor(scratchBytes / slotBytes()), windowSlots);
+    this.#solver = new FloodSolver(resources, kernels, {
       window: this.windowBuffer,
       ids,
       sunHeights: this.#sunHeights.texture,
@@ -109,7 +111,7 @@ export class FloodLight {
     return this.#changed;
   }
 
-  /** GPU memory held, scratch included. */
+  /** GPU memory held. It includes the scratch memory of recent work, which later encodes give back. */
   get byteLength(): number {
     return this.resources.byteLength;
   }
@@ -118,7 +120,8 @@ export class FloodLight {
   encode(encoder: GPUCommandEncoder, timer?: PassTimer): void {
     this.resources.checkAlive();
     checkEncoding(encoder, timer);
-    const plan = this.#planner.plan();
+    this.#scratch.age(encoder);
+    const plan = this.#planner.plan((bricks) => this.#scratch.mostSlotsFor(bricks));
     this.#changed = plan?.changed ?? [];
     if (!plan) return;
     this.#uploadPalette();
@@ -128,8 +131,10 @@ export class FloodLight {
     this.#sunHeights.upload(plan.sunChanged);
     if (plan.records.length === 0) return;
     recordOrUndo(this, () => {
+      const slots = Math.max(...plan.batches.map(({ rim }) => rim.firstSlot + rim.count), 0);
+      const scratch = this.#scratch.take(encoder, slots);
       const pass = encoder.beginComputePass(timedPass('flood', timer));
-      this.#solver.record(pass, plan, this.#lampLevels);
+      this.#solver.record(pass, plan, scratch, this.#lampLevels);
       pass.end();
     });
   }

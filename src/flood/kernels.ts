@@ -17,6 +17,9 @@ export const GROUPS = {
   writeLight,
 };
 
+/** The threads in a workgroup of `sweepBrick`. */
+const SWEPT_BRICKS = 8;
+
 export interface Kernel {
   readonly pipeline: GPUComputePipeline;
   readonly bricksPerWorkgroup: number;
@@ -38,8 +41,8 @@ export interface FloodKernels {
 }
 
 /** A GPU gets a thread for every word. A software adapter gets few threads, which load less. */
-export function createFloodKernels(device: GPUDevice, planeWords: number): Promise<FloodKernels> {
-  const module = device.createShaderModule({ ...kernels, code: `${kernels.code}const PLANE_WORDS=${planeWords}u;` });
+export function createFloodKernels(device: GPUDevice): Promise<FloodKernels> {
+  const module = device.createShaderModule(kernels);
   const isSoftware = isSoftwareAdapter(device.adapterInfo);
   const rowWords = isSoftware ? BRICK_SIDE : 1;
   const kernel = async (
@@ -59,14 +62,16 @@ export function createFloodKernels(device: GPUDevice, planeWords: number): Promi
   return awaitAll({
     pack: pair((constants) => byRow('packBrick', [blocks], constants)),
     spread: pair((constants) =>
-      isSoftware && !constants.HAS_BARRIERS ? byRow('sweepBrick', []) : byRow('spreadLevel', [], constants),
+      isSoftware && !constants.HAS_BARRIERS
+        ? kernel('sweepBrick', [], SWEPT_BRICKS)
+        : byRow('spreadLevel', [], constants),
     ),
     unpack: pair((constants) => kernel('unpackBrick', [blocks, writeLight], 1, constants)),
     rim: kernel('loadRim', [blocks, readLight]),
     unlit: byRow('fillUnlit', [blocks, writeLight]),
     fill: kernel('fillBrick', [blocks, writeLight]),
     ...(isSoftware && {
-      spreadOnly: byRow('sweepBrick', [], { HAS_SOURCES: 0 }),
+      spreadOnly: kernel('sweepBrick', [], SWEPT_BRICKS, { HAS_SOURCES: 0 }),
       rimEnds: kernel('gatherRowEnds', [], 1, { ROW_WORDS: rowWords }),
     }),
   });

@@ -23,7 +23,7 @@ import { ColumnHeights, columnsOf, type FallStop } from '../world/column-heights
 import { SlidingWatcher } from '../world/sliding-watcher.js';
 import type { WorldView } from '../world/voxel-world.js';
 import { checkWindowOptions, WINDOW_FIELDS, type WorldWindow } from '../world/window-options.js';
-import { BatchBuilder, type BrickWork } from './batches.js';
+import { BatchBuilder, type BrickWork, type SlotLimit } from './batches.js';
 import { BrickTable } from './brick-table.js';
 import { BRICK_SIDE, HALO } from './layout.js';
 
@@ -31,7 +31,7 @@ import { BRICK_SIDE, HALO } from './layout.js';
 const MAX_WINDOW_CELLS = 2 ** 28;
 
 export interface FloodOptions extends WorldWindow {
-  /** The most working memory to hold on the GPU, from 5 to 116 MiB. Default: the most, or 96 MiB past 2²⁶ cells. Less means more batches. */
+  /** The most working memory to hold on the GPU, which is taken by need: from 5 to 116 MiB. Default: the most, or 96 MiB past 2²⁶ cells. Less means more batches. */
   readonly scratchBytes?: number;
 }
 
@@ -70,12 +70,12 @@ export class FloodPlanner {
   #before = NOWHERE;
   #relightAll = true;
 
-  constructor({ world, bounds }: { world: WorldView; bounds: Box }, maxSlots: number) {
+  constructor({ world, bounds }: { world: WorldView; bounds: Box }) {
     this.bounds = bounds;
     this.window = growBox(bounds, HALO);
     this.sun = new ColumnHeights(world, this.window.size[0], this.window.size[2], stopsSun);
     this.table = new BrickTable(world, this.sun, this.window);
-    this.#builder = new BatchBuilder(this.table, maxSlots);
+    this.#builder = new BatchBuilder(this.table);
     this.#watcher = new SlidingWatcher(world);
   }
 
@@ -98,7 +98,7 @@ export class FloodPlanner {
   }
 
   /** The work that brings the light up to date, or undefined if it is. */
-  plan(): FloodPlan | undefined {
+  plan(mostSlotsFor: SlotLimit): FloodPlan | undefined {
     const window = growBox(this.bounds, HALO);
     // A brick is read whole as it enters, so edits count from as far out as one can reach.
     const { edits } = this.#watcher.take(columnsOf(growBox(window, BRICK_SIDE)));
@@ -121,7 +121,7 @@ export class FloodPlanner {
     const bricks = this.table.bricksIn(relit);
     if (stale.length > 0) for (const brick of bricks) this.table.reset(brick);
     const changed = relit.flatMap((box) => intersectBoxes(box, this.bounds) ?? []);
-    return { ...this.#builder.build(bricks, this.window.origin), changed, sunChanged };
+    return { ...this.#builder.build(bricks, this.window.origin, mostSlotsFor), changed, sunChanged };
   }
 
   /** Returns what must be relit. */

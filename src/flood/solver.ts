@@ -1,31 +1,25 @@
-// Carries out a flood plan on the GPU: owns the scratch memory and records the dispatches.
-import { BRICK_BYTES, BRICK_RANGE_WORDS, WORD_BARRIERS_BYTES, WORD_MASKS_BYTES } from '../../wgsl/flood/bricks.wgsl';
+// Carries out a flood plan on the GPU, by recording its dispatches.
+import { BRICK_RANGE_WORDS } from '../../wgsl/flood/bricks.wgsl';
 import { Bindings, UNIFORM_STRIDE, type BindingsOf } from '../gpu/bindings.js';
-import { GrowingBuffer } from '../gpu/growing-buffer.js';
 import type { Resources } from '../gpu/resources.js';
 import type { BlockIds } from '../grid/block-ids.js';
 import { MAX_LEVEL } from '../world/block.js';
 import type { BrickRange, BrickWork, RangePair } from './batches.js';
-import { BRICK_SIDE, WORDS_PER_BRICK, SUN_SLOT } from './layout.js';
 import { GROUPS, type FloodKernels, type Kernel, type KernelPair } from './kernels.js';
-
-/** A word's bytes in one plane. In the row ends it has one for each level. */
-const PLANE_BYTES = 16;
-
-/** The scratch memory of one brick. */
-export const slotBytes = (): number =>
-  WORDS_PER_BRICK * ((MAX_LEVEL + 1) * PLANE_BYTES + MAX_LEVEL + WORD_MASKS_BYTES + WORD_BARRIERS_BYTES);
+import { BRICK_SIDE } from './layout.js';
+import type { Scratch } from './scratch.js';
 
 const MAX_WORKGROUPS = 65535;
 
 /** Each at an offset that a uniform can be bound at. */
-function packRanges(ranges: readonly BrickRange[]): Uint32Array<ArrayBuffer> {
+function packRanges(ranges: readonly BrickRange[], planeRows: number): Uint32Array<ArrayBuffer> {
   const stride = UNIFORM_STRIDE / 4;
   const words = new Uint32Array(ranges.length * stride);
   ranges.forEach(({ firstRecord, firstSlot, count }, index) => {
     words[index * stride + BRICK_RANGE_WORDS.firstRecord] = firstRecord;
     words[index * stride + BRICK_RANGE_WORDS.firstSlot] = firstSlot;
     words[index * stride + BRICK_RANGE_WORDS.count] = count;
+    words[index * stride + BRICK_RANGE_WORDS.planeRows] = planeRows;
   });
   return words;
 }
@@ -49,50 +43,23 @@ export interface SolverInputs {
 export class FloodSolver {
   readonly #kernels: FloodKernels;
   readonly #inputs: SolverInputs;
-  readonly #records: GrowingBuffer;
-  readonly #ranges: GrowingBuffer;
-  readonly #scratch: Record<'masks' | 'barriers' | 'rowEnds', GPUBuffer>;
+  readonly #levels: GPUBuffer;
   readonly #bricks: BindingsOf<typeof GROUPS.bricks>;
   readonly #blocks: BindingsOf<typeof GROUPS.blocks>;
-  /** By the parity of the level being written. */
-  readonly #planes: readonly GPUBindGroup[];
+  readonly #planes: BindingsOf<typeof GROUPS.planes>;
   readonly #readLight: GPUBindGroup;
   readonly #writeLight: GPUBindGroup;
 
-  constructor(resources: Resources, kernels: FloodKernels, slots: number, inputs: SolverInputs) {
+  constructor(resources: Resources, kernels: FloodKernels, inputs: SolverInputs) {
     const { device } = resources;
-    const words = slots * WORDS_PER_BRICK;
-    const planeBytes = words * PLANE_BYTES;
-    const even = resources.storage('even levels', 8 * planeBytes);
-    const odd = resources.storage('odd levels', 8 * planeBytes);
-    const masks = resources.storage('masks', words * WORD_MASKS_BYTES);
-    const barriers = resources.storage('barriers', words * WORD_BARRIERS_BYTES);
-    const rowEnds = resources.storage('row ends', MAX_LEVEL * words);
-    const levels = resources.uniform('levels', (MAX_LEVEL + 1) * UNIFORM_STRIDE);
-    const fullSun = Int32Array.from({ length: 4 * WORDS_PER_BRICK }, (_, index) => (index % 4 === 0 ? ~0 : 0));
-    const sunEnds = new Uint32Array(2 * BRICK_SIDE).fill(0xff);
-    for (let level = 1; level <= MAX_LEVEL; level++) {
-      device.queue.writeBuffer(levels, level * UNIFORM_STRIDE, Uint32Array.of(level));
-      device.queue.writeBuffer(
-        level & 1 ? odd : even,
-        (level >> 1) * planeBytes + SUN_SLOT * fullSun.byteLength,
-        fullSun,
-      );
-      device.queue.writeBuffer(rowEnds, ((level - 1) * slots + SUN_SLOT) * sunEnds.byteLength, sunEnds);
-    }
-
     this.#kernels = kernels;
     this.#inputs = inputs;
-    this.#records = new GrowingBuffer(resources, 'bricks', 'storage', slots * BRICK_BYTES);
-    this.#ranges = new GrowingBuffer(resources, 'ranges', 'uniform', 32 * UNIFORM_STRIDE);
-    this.#scratch = { masks, barriers, rowEnds };
+    this.#levels = resources.uniform('levels', (MAX_LEVEL + 1) * UNIFORM_STRIDE);
+    for (let level = 1; level <= MAX_LEVEL; level++)
+      device.queue.writeBuffer(this.#levels, level * UNIFORM_STRIDE, Uint32Array.of(level));
     this.#bricks = new Bindings(device, GROUPS.bricks, 'compute');
     this.#blocks = new Bindings(device, GROUPS.blocks, 'compute');
-    const planes = new Bindings(device, GROUPS.planes, 'compute');
-    this.#planes = [
-      planes.of({ level: levels, reachedIn: odd, reachedOut: even }),
-      planes.of({ level: levels, reachedIn: even, reachedOut: odd }),
-    ];
+    this.#planes = new Bindings(device, GROUPS.planes, 'compute');
     this.#readLight = new Bindings(device, GROUPS.readLight, 'compute').of({ storedLight: inputs.light });
     this.#writeLight = new Bindings(device, GROUPS.writeLight, 'compute').of(inputs);
   }
@@ -101,20 +68,22 @@ export class FloodSolver {
   record(
     pass: GPUComputePassEncoder,
     { records, fillCount, unlitCount, batches }: BrickWork,
+    scratch: Scratch,
     lampLevels: number,
   ): void {
     const [fills, unlitRanges] = [dispatchable(0, fillCount), dispatchable(fillCount, unlitCount)];
     const ranges = [...fills, ...unlitRanges, ...batches.flatMap(({ solved, core, rim }) => [...solved, ...core, rim])];
     const offsets = new Map(ranges.map((range, index) => [range, index * UNIFORM_STRIDE]));
-    this.#records.write(records);
-    this.#ranges.write(packRanges(ranges));
+    scratch.records.write(records);
+    scratch.ranges.write(packRanges(ranges, scratch.slots * BRICK_SIDE));
     const { window, ids } = this.#inputs;
     const bricks = this.#bricks.of({
-      ...this.#scratch,
+      ...scratch,
       window,
-      range: this.#ranges.buffer,
-      bricks: this.#records.buffer,
+      range: scratch.ranges.buffer,
+      bricks: scratch.records.buffer,
     });
+    const planes = this.#planes.of({ level: this.#levels, planes: scratch.planes });
     const { fill, unlit, pack, rim, rimEnds, spread, spreadOnly, unpack } = this.#kernels;
     const run = (kernel: Kernel | undefined, range: BrickRange, light?: GPUBindGroup): void => {
       if (!kernel || range.count === 0) return;
@@ -125,8 +94,7 @@ export class FloodSolver {
     };
     const runPair = (pair: KernelPair, both: RangePair, light?: GPUBindGroup): void =>
       both.forEach((range, variant) => run(pair[variant], range, light));
-    const setLevel = (level: number): void =>
-      pass.setBindGroup(GROUPS.planes.index, this.#planes[level & 1], [level * UNIFORM_STRIDE]);
+    const setLevel = (level: number): void => pass.setBindGroup(GROUPS.planes.index, planes, [level * UNIFORM_STRIDE]);
 
     setLevel(MAX_LEVEL);
     this.#blocks.set(pass, { ...this.#inputs, idWindow: ids.windowBuffer, blockIds: ids.texture });

@@ -30,8 +30,10 @@ test('an idle frame records and uploads nothing', async () => {
   expect([passes, uploads, light.changed]).toEqual([[], [], []]);
 });
 
-test('an edit relights only its surroundings, and creates nothing', async () => {
+test('an edit relights only its surroundings, and after the first creates nothing', async () => {
   const { world, light } = await setUp({ origin: [0, 0, 0], size: [100, 60, 100] });
+  world.setBlock([20, 30, 20], 2);
+  encode(light);
   world.setBlock([50, 30, 50], 2);
   expect(creationsDuring(() => encode(light))).toEqual([]);
   expect(light.changed).toEqual([{ origin: [36, 16, 36], size: [29, 29, 29] }]);

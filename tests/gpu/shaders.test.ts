@@ -24,7 +24,6 @@ const namesIn = (text: string, pattern: RegExp): string[] =>
 
 test.each([false, true])('every file compiles with only what it imports (as shipped: %s)', async (isShipped) => {
   const fromCaller = {
-    PLANE_WORDS: 'const PLANE_WORDS = 64u;',
     'particleLight\\(view': evenLight.code,
   };
   for (const label of Object.keys(sources)) {

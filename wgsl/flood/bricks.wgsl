@@ -1,7 +1,6 @@
 // What the flood's kernels share. A word is a column of 32 cells, a bit each, with the four channels (sky, red, green,
 // blue) side by side in a vec4u. A brick is 8×8 words. On a GPU every kernel takes a word per thread.
 
-import caller::PLANE_WORDS;
 import package::flood::texel::FLOOD_CLOSED_SHIFT;
 import package::grid::window::{gridHolds, gridTexel, GridWindow};
 
@@ -18,6 +17,8 @@ struct BrickRange {
   firstRecord: u32,
   firstSlot: u32,
   count: u32,
+  // The rows in one plane of the scratch memory.
+  planeRows: u32,
 }
 
 struct WordMasks {
@@ -45,19 +46,14 @@ override ROW_WORDS = 1u;
 @group(0) @binding(0) var<uniform> window: GridWindow;
 @group(0) @binding(1) var<uniform> range: BrickRange;
 @group(0) @binding(2) var<storage, read> bricks: array<Brick>;
-// PLANE_WORDS is the number of words in one plane. Arrays of a fixed size have cheaper bounds checks.
-@group(0) @binding(3) var<storage, read_write> masks: array<WordMasks, PLANE_WORDS>;
-@group(0) @binding(4) var<storage, read_write> barriers: array<WordBarriers, PLANE_WORDS>;
-// Where threads take rows, by level and row: the lowest (x) and highest (y) cell of each word, a byte per channel. A row reads these two words
-// of the bricks above and below it in place of 64.
-@group(0) @binding(5) var<storage, read_write> rowEnds: array<vec2u, 15u * PLANE_WORDS / 8u>;
+@group(0) @binding(3) var<storage, read_write> masks: array<WordMasks>;
+@group(0) @binding(4) var<storage, read_write> barriers: array<WordBarriers>;
+// Where threads take rows, for each row of each plane: the lowest (x) and highest (y) cell of each word, a byte per
+// channel. A row reads these two words of the bricks above and below it in place of 64.
+@group(0) @binding(5) var<storage, read_write> rowEnds: array<vec2u>;
 
 fn wordAt(slot: u32, x: u32, z: u32) -> u32 {
   return slot * 64u + z * 8u + x;
-}
-
-fn rowEndsAt(planeLevel: u32, slot: u32, z: u32) -> u32 {
-  return (planeLevel - 1u) * (PLANE_WORDS >> 3u) + slot * 8u + z;
 }
 
 // Where the channels of a row's word `x` lie in its ends.
@@ -72,9 +68,9 @@ fn endsOf(cells: vec4u, x: u32) -> vec2u {
   return vec2u(lowest.x | lowest.y | lowest.z | lowest.w, highest.x | highest.y | highest.z | highest.w);
 }
 
-fn storeRowEnds(planeLevel: u32, slot: u32, z: u32, ends: vec2u) {
+fn storeRowEnds(row: u32, ends: vec2u) {
   if ROW_WORDS > 1u {
-    rowEnds[rowEndsAt(planeLevel, slot, z)] = ends;
+    rowEnds[row] = ends;
   }
 }
 

@@ -1,7 +1,7 @@
 // Turns block ids into bit planes, and seeds the sun and the lamps.
 
 import package::flood::bricks::{barriers, bitsFrom, bricks, Column, columnAt, endsOf, HAS_BARRIERS, masks, range, ROW_WORDS, storeRowEnds, window, withClosedFaces, wordAt, WordBarriers, WordMasks, wordOfThread, wrapLayer};
-import package::flood::planes::{addSources, planeStart, reachedOut};
+import package::flood::planes::{addSources, loadPlane, rowAt, storePlane};
 import package::flood::texel::{FLOOD_SOLID, floodLevels};
 import package::grid::blocks::gridIdInRow;
 import package::grid::window::{gridTexel, GridWindow};
@@ -106,7 +106,7 @@ fn packBrick(@builtin(global_invocation_id) thread: vec3u) {
     let word = wordAt(slot, x, z);
     let sunlit = vec4u(sunlitCells(column, window.origin.y + origin.y) & inside, 0u, 0u, 0u);
     masks[word] = WordMasks(open, 1u << 15u, 0u, ~open);
-    reachedOut[planeStart(15u) + word] = sunlit;
+    storePlane(15u, word, sunlit);
     if HAS_BARRIERS {
       barriers[word] = WordBarriers();
     }
@@ -128,8 +128,8 @@ fn packBrick(@builtin(global_invocation_id) thread: vec3u) {
       let x = firstTrailingBit(special);
       let word = wordAt(slot, x, z);
       packSpecialCell(word, cell, blockLights[gridIdInRow(ids, x)]);
-      ends |= endsOf(reachedOut[planeStart(15u) + word], x);
+      ends |= endsOf(loadPlane(15u, word), x);
     }
   }
-  storeRowEnds(15u, slot, z, ends);
+  storeRowEnds(rowAt(15u, slot, z), ends);
 }

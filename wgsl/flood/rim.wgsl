@@ -1,7 +1,7 @@
 // Turns the stored light of a finished brick back into planes, so that it flows into the bricks being relit.
 
 import package::flood::bricks::{barriers, bricks, cellsEqualTo, Column, columnAt, columnTexel, endsOf, range, storeRowEnds, transposeNibbles, withClosedFaces, wordAt};
-import package::flood::planes::{planeStart, reachedIn, reachedOut};
+import package::flood::planes::{loadPlane, rowAt, storePlane};
 import package::flood::texel::floodLevels;
 
 @group(3) @binding(0) var storedLight: texture_3d<u32>;
@@ -27,13 +27,11 @@ fn loadRim(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
   }
   barriers[word].closed = closed;
 
-  let planes = transposeNibbles(nibbles);
+  let bits = transposeNibbles(nibbles);
   var reached = vec4u();
-  for (var odd = 15u; odd > 1u; odd -= 2u) {
-    reached |= cellsEqualTo(planes, odd);
-    reachedOut[planeStart(odd) + word] = reached;
-    reached |= cellsEqualTo(planes, odd - 1u);
-    reachedIn[planeStart(odd - 1u) + word] = reached;
+  for (var planeLevel = 15u; planeLevel > 1u; planeLevel--) {
+    reached |= cellsEqualTo(bits, planeLevel);
+    storePlane(planeLevel, word, reached);
   }
 }
 
@@ -44,8 +42,7 @@ fn gatherRowEnds(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_
   let planeLevel = thread.y + 2u;
   var ends = vec2u();
   for (var x = 0u; x < 8u; x++) {
-    let index = planeStart(planeLevel) + wordAt(slot, x, thread.x);
-    ends |= endsOf(select(reachedIn[index], reachedOut[index], (planeLevel & 1u) == 1u), x);
+    ends |= endsOf(loadPlane(planeLevel, wordAt(slot, x, thread.x)), x);
   }
-  storeRowEnds(planeLevel, slot, thread.x, ends);
+  storeRowEnds(rowAt(planeLevel, slot, thread.x), ends);
 }

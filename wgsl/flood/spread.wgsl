@@ -5,11 +5,8 @@
 // A cell that costs k to enter becomes a source for level l + 1 - k. Threads write only their own words, and never in
 // the plane that the others read.
 
-import package::flood::bricks::{barriers, bricks, cellsEqualTo, endBits, endsOf, HAS_BARRIERS, masks, range, ROW_WORDS, rowEnds, rowEndsAt, storeRowEnds, wordAt, wordOfThread};
-import package::flood::planes::{addSources, level, planeStart, reachedIn, reachedOut};
-
-// False at the levels that no lamp has, in bricks without barriers.
-override HAS_SOURCES = true;
+import package::flood::bricks::{barriers, bricks, cellsEqualTo, endBits, endsOf, HAS_BARRIERS, masks, range, ROW_WORDS, rowEnds, storeRowEnds, wordAt, wordOfThread};
+import package::flood::planes::{addSources, level, loadPlane, rowAt, storePlane};
 
 // The cells of a word whose `face` is closed. Plain bricks come before the range, and keep no barriers.
 fn closedIn(word: u32, face: u32) -> u32 {
@@ -41,25 +38,23 @@ fn enterCostlyCells(word: u32, touched: vec4u) -> vec4u {
   if costs == 0u || all(touched == vec4u()) {
     return vec4u();
   }
-  let planes = barriers[word].costPlanes;
+  let costPlanes = barriers[word].costPlanes;
   var sourceLevels = masks[word].sourceLevels;
   for (costs &= ~2u; costs != 0u; costs &= costs - 1u) {
     let cost = firstTrailingBit(costs);
-    sourceLevels = addSources(word, sourceLevels, level + 1u - cost, touched & cellsEqualTo(planes, cost));
+    sourceLevels = addSources(word, sourceLevels, level + 1u - cost, touched & cellsEqualTo(costPlanes, cost));
   }
   masks[word].sourceLevels = sourceLevels;
-  return touched & cellsEqualTo(planes, 1u);
+  return touched & cellsEqualTo(costPlanes, 1u);
 }
 
 // Adds the level's sources to the cells that light has spread to, and stores them. Returns what they add to the row's ends.
 fn storeReached(word: u32, x: u32, spread: vec4u) -> vec2u {
   var reached = spread;
-  if HAS_SOURCES {
-    if (masks[word].sourceLevels & (1u << level)) != 0u {
-      reached |= reachedOut[planeStart(level) + word];
-    }
+  if (masks[word].sourceLevels & (1u << level)) != 0u {
+    reached |= loadPlane(level, word);
   }
-  reachedOut[planeStart(level) + word] = reached;
+  storePlane(level, word, reached);
   return endsOf(reached, x);
 }
 
@@ -72,34 +67,33 @@ fn spreadLevel(@builtin(global_invocation_id) thread: vec3u) {
   let slot = range.firstSlot + own.y;
   let links = bricks[range.firstRecord + own.y].neighbours;
   let z = own.z;
-  let before = planeStart(level + 1u);
   let northRow = select(wordAt(slot, 0u, z - 1u), wordAt(links[4], 0u, 7u), z == 0u);
   let southRow = select(wordAt(slot, 0u, z + 1u), wordAt(links[5], 0u, 0u), z == 7u);
   var x = own.x;
-  var fromBelow = reachedIn[before + wordAt(links[2], x, z)] >> vec4u(31u);
-  var fromAbove = reachedIn[before + wordAt(links[3], x, z)];
+  var fromBelow = loadPlane(level + 1u, wordAt(links[2], x, z)) >> vec4u(31u);
+  var fromAbove = loadPlane(level + 1u, wordAt(links[3], x, z));
   if ROW_WORDS > 1u {
-    fromBelow = vec4u(rowEnds[rowEndsAt(level + 1u, links[2], z)].y) >> endBits(0u);
-    fromAbove = vec4u(rowEnds[rowEndsAt(level + 1u, links[3], z)].x) >> endBits(0u);
+    fromBelow = vec4u(rowEnds[rowAt(level + 1u, links[2], z)].y) >> endBits(0u);
+    fromAbove = vec4u(rowEnds[rowAt(level + 1u, links[3], z)].x) >> endBits(0u);
   }
 
   var word = wordAt(slot, x, z);
   var west = select(word - 1u, wordAt(links[0], 7u, z), x == 0u);
-  var westLight = reachedIn[before + west];
-  var here = reachedIn[before + word];
+  var westLight = loadPlane(level + 1u, west);
+  var here = loadPlane(level + 1u, word);
   var ends = vec2u();
   loop {
     let east = select(word + 1u, wordAt(links[1], 0u, z), x == 7u);
     let north = northRow + x;
     let south = southRow + x;
-    let eastLight = reachedIn[before + east];
+    let eastLight = loadPlane(level + 1u, east);
     let rising = (here << vec4u(1u)) | (fromBelow & vec4u(1u));
     let falling = (here >> vec4u(1u)) | (fromAbove << vec4u(31u));
     let touched = lightAlongColumn(word, wordAt(links[2], x, z), wordAt(links[3], x, z), rising, falling)
       | lightThrough(0u, word, west, westLight)
       | lightThrough(1u, word, east, eastLight)
-      | lightThrough(4u, word, north, reachedIn[before + north])
-      | lightThrough(5u, word, south, reachedIn[before + south]);
+      | lightThrough(4u, word, north, loadPlane(level + 1u, north))
+      | lightThrough(5u, word, south, loadPlane(level + 1u, south));
 
     var reached = here | (touched & vec4u(masks[word].open));
     if HAS_BARRIERS {
@@ -118,5 +112,5 @@ fn spreadLevel(@builtin(global_invocation_id) thread: vec3u) {
       break if x == own.x + ROW_WORDS;
     }
   }
-  storeRowEnds(level, slot, z, ends);
+  storeRowEnds(rowAt(level, slot, z), ends);
 }

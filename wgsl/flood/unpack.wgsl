@@ -1,25 +1,22 @@
 // Writes finished bricks to the light texture.
 
 import package::flood::bricks::{barriers, bricks, Column, columnAt, columnTexel, HAS_BARRIERS, masks, range, transposeNibbles, wordAt};
-import package::flood::planes::{planeStart, reachedIn, reachedOut};
+import package::flood::planes::loadPlane;
 import package::flood::texel::{FLOOD_CLOSED_SHIFT, FLOOD_SOLID};
 
 @group(3) @binding(0) var light: texture_storage_3d<r32uint, write>;
 
-fn evenPlane(planeLevel: u32, word: u32) -> vec4u {
-  return reachedIn[planeStart(planeLevel) + word];
-}
-
-fn oddPlanes(planeLevel: u32, word: u32) -> vec4u {
-  return reachedOut[planeStart(planeLevel) + word] ^ reachedOut[planeStart(planeLevel + 2u) + word];
+// The cells that reach one of two levels and not the other.
+fn between(word: u32, low: u32, high: u32) -> vec4u {
+  return loadPlane(low, word) ^ loadPlane(high, word);
 }
 
 // The planes are nested, so bit b of a cell's level flips at every multiple of 2^b that the cell reaches.
 fn levelPlanes(word: u32) -> array<vec4u, 4> {
-  let eights = evenPlane(8u, word);
-  let fours = eights ^ evenPlane(4u, word) ^ evenPlane(12u, word);
-  let twos = fours ^ evenPlane(2u, word) ^ evenPlane(6u, word) ^ evenPlane(10u, word) ^ evenPlane(14u, word);
-  let ones = twos ^ oddPlanes(1u, word) ^ oddPlanes(5u, word) ^ oddPlanes(9u, word) ^ oddPlanes(13u, word);
+  let eights = loadPlane(8u, word);
+  let fours = eights ^ between(word, 4u, 12u);
+  let twos = fours ^ between(word, 2u, 6u) ^ between(word, 10u, 14u);
+  let ones = twos ^ between(word, 1u, 3u) ^ between(word, 5u, 7u) ^ between(word, 9u, 11u) ^ between(word, 13u, 15u);
   return array(ones, twos, fours, eights);
 }
 
