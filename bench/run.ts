@@ -8,6 +8,7 @@ import { frameSuite } from './frame/suite.js';
 import { Bench, type Suite, type SuiteResult } from './harness.js';
 import { lights2dSuite } from './lights2d/suite.js';
 import { mainThreadSuite } from './main-thread.js';
+import { memorySuite } from './memory.js';
 import type { Report } from './report.js';
 import { shadowsSuite } from './shadows.js';
 import { startSuite } from './start.js';
@@ -21,6 +22,7 @@ export const SUITES: Record<string, Suite> = {
   'main-thread': mainThreadSuite,
   edits: editsSuite,
   scale: scaleSuite,
+  memory: memorySuite,
   bolts: boltsSuite,
   frame: frameSuite,
   trace: traceSuite,

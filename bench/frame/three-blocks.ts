@@ -14,7 +14,9 @@ const LAYER_OF_FACE = [0, 0, 1, 2, 0, 0];
 function picturesOf({ palette }: VoxelWorld): THREE.DataArrayTexture {
   const layerBytes = 4 * PICTURE_SIDE ** 2;
   const bytes = new Uint8Array(PICTURED_FACES.length * palette.length * layerBytes).fill(255);
-  const pictures: (Pixels | undefined)[] = palette.flatMap(({ textures }) => PICTURED_FACES.map((face) => textures[face]));
+  const pictures: (Pixels | undefined)[] = palette.flatMap(({ textures }) =>
+    PICTURED_FACES.map((face) => textures[face]),
+  );
   pictures.forEach((picture, layer) => bytes.set(picture?.data ?? [], layer * layerBytes));
   return Object.assign(new THREE.DataArrayTexture(bytes, PICTURE_SIDE, PICTURE_SIDE, pictures.length), {
     wrapS: THREE.RepeatWrapping,

@@ -165,6 +165,13 @@ export class Attachments {
     pass.end();
   }
 
+  /** For the passes of one stage, which may not count on what it holds. `copy` tells apart those of one size. */
+  halved(halvings: number, copy = 0): Attachment {
+    const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING;
+    const size = this.#size.map((side) => Math.ceil(side / 2 ** halvings));
+    return this.named(`halved ${halvings}, ${copy}`, { format: HDR_FORMAT, usage }, size);
+  }
+
   /** A texture that takes memory while it is in use. Its size is the picture's, unless one is given. */
   named(name: string, descriptor: Omit<GPUTextureDescriptor, 'size'>, size = this.#size): Attachment {
     const key = `${name} ${size[0]}×${size[1]}`;

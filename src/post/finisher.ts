@@ -9,7 +9,7 @@ import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
 import { awaitAll } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
 import { checkColorFormat, checkTarget, drawPipeline, targetEncoding, type ColorEncoding } from '../gpu/target.js';
-import { HDR_FORMAT } from './attachments.js';
+import { HDR_FORMAT, type Attachments } from './attachments.js';
 
 /** Halving stops at about this height, so that the glow has the same shape at any resolution. */
 const SMALLEST_BLOOM = 12;
@@ -43,12 +43,6 @@ const FINISH_FIELDS: Fields<Finish> = {
   transparent: 'boolean',
 };
 
-interface Level {
-  readonly texture: GPUTexture;
-  readonly view: GPUTextureView;
-  readonly asSource: GPUBindGroup;
-}
-
 type Pipelines = Record<'halve' | 'enlarge' | 'toneMap', GPURenderPipeline>;
 
 export class Finisher {
@@ -58,10 +52,9 @@ export class Finisher {
   readonly #linear: GPUSampler;
   readonly #settings: GPUBuffer;
   readonly #unitExposure: GPUBuffer;
-  readonly #bloomBindings: BindingsOf<typeof bloomGroup>;
+  /** By level. */
+  readonly #bloomBindings: BindingsOf<typeof bloomGroup>[] = [];
   readonly #toneBindings: BindingsOf<typeof toneGroup>;
-  /** The scene, then its halves. */
-  #levels: Level[] = [];
 
   static async create(resources: Resources, { format, encoding = 'srgb' }: OutputOptions): Promise<Finisher> {
     const { device } = resources;
@@ -94,7 +87,6 @@ export class Finisher {
     this.#settings = resources.uniform('tone mapping', TONE_MAPPING.size);
     this.#unitExposure = resources.uniform('unit exposure', 4);
     device.queue.writeBuffer(this.#unitExposure, 0, Float32Array.of(1));
-    this.#bloomBindings = new Bindings(device, bloomGroup, 'draw');
     this.#toneBindings = new Bindings(device, toneGroup, 'draw');
   }
 
@@ -110,7 +102,13 @@ export class Finisher {
     checkChoice('target.format', target.format, [this.#format]);
   }
 
-  encode(encoder: GPUCommandEncoder, scene: GPUTexture, target: GPUTexture, options: Finish, timer?: PassTimer): void {
+  encode(
+    encoder: GPUCommandEncoder,
+    attachments: Attachments,
+    target: GPUTexture,
+    options: Finish,
+    timer?: PassTimer,
+  ): void {
     const {
       exposure = 1,
       exposureBuffer,
@@ -137,38 +135,30 @@ export class Finisher {
       pass.draw(3);
       pass.end();
     };
-    const levels = this.#levelsOf(scene);
+    const halvings = Math.max(1, Math.round(Math.log2(Math.min(...attachments.size) / SMALLEST_BLOOM)));
+    const halves = Array.from({ length: halvings }, (_, index) => attachments.halved(index + 1));
+    const scene = attachments.color;
+    // The scene, then its halves.
+    const reading = (level: number): GPUBindGroup =>
+      this.#reading(level, level === 0 ? scene : halves[level - 1].texture);
     if (bloom > 0) {
-      for (let level = 1; level < levels.length; level++)
-        cover('bloom', levels[level].view, 'halve', levels[level - 1].asSource);
-      for (let level = levels.length - 2; level >= 1; level--)
-        cover('bloom', levels[level].view, 'enlarge', levels[level + 1].asSource);
+      for (let level = 1; level <= halvings; level++)
+        cover('bloom', halves[level - 1].view, 'halve', reading(level - 1));
+      for (let level = halvings - 1; level >= 1; level--)
+        cover('bloom', halves[level - 1].view, 'enlarge', reading(level + 1));
     }
     const bindings = this.#toneBindings.of({
       toneMapping: this.#settings,
       meteredExposure: exposureBuffer ?? this.#unitExposure,
       scene,
-      bloom: levels[1].texture,
+      bloom: halves[0].texture,
       linear: this.#linear,
     });
     cover('tone mapping', target.createView(), 'toneMap', bindings);
   }
 
-  #levelsOf(scene: GPUTexture): Level[] {
-    if (this.#levels[0]?.texture === scene) return this.#levels;
-    for (const { texture } of this.#levels.slice(1)) this.#resources.release(texture);
-    const halvings = Math.max(1, Math.round(Math.log2(Math.min(scene.width, scene.height) / SMALLEST_BLOOM)));
-    const halves = Array.from({ length: halvings }, (_, index) =>
-      this.#resources.texture('bloom', {
-        size: [scene.width, scene.height].map((side) => Math.ceil(side / 2 ** (index + 1))),
-        format: HDR_FORMAT,
-        usage: GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING,
-      }),
-    );
-    return (this.#levels = [scene, ...halves].map((texture) => ({
-      texture,
-      view: texture.createView(),
-      asSource: this.#bloomBindings.of({ source: texture, linear: this.#linear }),
-    })));
+  #reading(level: number, source: GPUTexture): GPUBindGroup {
+    this.#bloomBindings[level] ??= new Bindings(this.#resources.device, bloomGroup, 'draw');
+    return this.#bloomBindings[level].of({ source, linear: this.#linear });
   }
 }

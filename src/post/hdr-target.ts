@@ -54,7 +54,7 @@ export class HdrTarget {
   finish(encoder: GPUCommandEncoder, target: GPUTexture, options: Finish = {}, timer?: PassTimer): void {
     checkEncoding(encoder, timer);
     this.#finisher.checkOutput(target);
-    this.#finisher.encode(encoder, this.#attachments.color, target, options, timer);
+    this.#finisher.encode(encoder, this.#attachments, target, options, timer);
   }
 
   /** GPU memory held. */

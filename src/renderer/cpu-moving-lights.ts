@@ -15,15 +15,11 @@ export function movingLightsTerm(
 ): Vec3 {
   const start = add(position, scale(normal, constants.RAY_LIFT));
   const options = { flags: tracing.TRACE_FREE_ENDS | tracing.TRACE_FREE_START };
-  const reaching = lights.flatMap((light) => {
-    const toLight = subtract(light.position, start);
-    const faded = pointFalloff(toLight, light.range);
-    const share = falloff.POINT_LIGHT * pointFacing(normal, toLight) * faded;
-    return share > 0 ? { light, toLight, share, strength: Math.max(...light.color) * faded } : [];
-  });
-  const strongest = reaching.sort((a, b) => b.strength - a.strength).slice(0, constants.MOST_LIGHT_RAYS);
   let sum: Vec3 = [0, 0, 0];
-  for (const { light, toLight, share } of strongest) {
+  for (const light of lights) {
+    const toLight = subtract(light.position, start);
+    const share = falloff.POINT_LIGHT * pointFacing(normal, toLight) * pointFalloff(toLight, light.range);
+    if (share === 0) continue;
     const visibility = traceLight(traceWith(scene, rayFrom(start, toLight, 1), options));
     sum = add(sum, scale(multiply(light.color, visibility), share));
   }

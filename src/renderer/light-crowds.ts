@@ -3,10 +3,10 @@ import { constants } from '../../wgsl/renderer/environment.wgsl';
 import { constants as limits } from '../../wgsl/renderer/shading/moving_lights.wgsl';
 import type { CheckedLight } from '../core/point-light.js';
 import { clamp } from '../core/scalar.js';
-import { distance, type Vec3 } from '../core/vector.js';
+import { add, distance, type Vec3 } from '../core/vector.js';
 
 const { LIGHT_ROWS } = constants;
-const { MOST_LIGHT_RAYS, MOST_LIGHTS_AT_POINT } = limits;
+const { OWN_RAYS, SHARED_RAYS, MOST_LIGHTS_AT_POINT } = limits;
 /** In blocks. Lights are counted in cells of about half their mean range, within these. */
 const CELL_SIDES = [4, 32];
 
@@ -57,17 +57,40 @@ export interface Crowd<Light> {
   readonly isDense: boolean;
 }
 
-/** Where too many lights overlap, it keeps those that are the brightest as seen from the eye. */
-export function thinOut<Light extends CheckedLight>(lights: readonly Light[], eye: Vec3): Crowd<Light> {
-  if (lights.length <= MOST_LIGHT_RAYS) return { lights, isDense: false };
-  const unsorted = new Overlaps(lights);
-  if (lights.every((light) => unsorted.add(light))) return { lights, isDense: unsorted.most > MOST_LIGHT_RAYS };
+/** The place of a block along a Z-order curve through 256³ of them. */
+function zOrderOf({ position }: CheckedLight): number {
+  let order = 0;
+  for (let bit = 7; bit >= 0; bit--) for (const value of position) order = 2 * order + ((Math.floor(value) >> bit) & 1);
+  return order;
+}
 
+function sortedBy<Light>(lights: readonly Light[], keyOf: (light: Light) => number): Light[] {
+  const keyed = lights.map((light) => ({ light, key: keyOf(light) }));
+  return keyed.sort((a, b) => a.key - b.key).map(({ light }) => light);
+}
+
+/** Keeps those that are the brightest as seen from the eye. Another lends its colour to one in its block, or goes out. */
+function strongestOf<Light extends CheckedLight>(lights: readonly Light[], eye: Vec3): Light[] {
   const strengthOf = ({ color, position, range }: Light): number =>
     Math.max(...color) * (range / (range + distance(position, eye))) ** 2;
-  const ranked = lights
-    .map((light) => ({ light, strength: strengthOf(light) }))
-    .sort((a, b) => b.strength - a.strength);
   const overlaps = new Overlaps(lights);
-  return { lights: ranked.map(({ light }) => light).filter((light) => overlaps.add(light)), isDense: true };
+  const kept: Light[] = [];
+  const keptInBlock = new Map<string, number>();
+  for (const light of sortedBy(lights, (each) => -strengthOf(each))) {
+    const block = [...light.position, light.range].map(Math.floor).join();
+    const beside = keptInBlock.get(block);
+    if (overlaps.add(light)) keptInBlock.set(block, kept.push(light) - 1);
+    else if (beside !== undefined) kept[beside] = { ...kept[beside], color: add(kept[beside].color, light.color) };
+  }
+  return kept;
+}
+
+export function thinOut<Light extends CheckedLight>(lights: readonly Light[], eye: Vec3): Crowd<Light> {
+  const mostRays = OWN_RAYS + SHARED_RAYS;
+  if (lights.length <= mostRays) return { lights, isDense: false };
+  const overlaps = new Overlaps(lights);
+  const fitting = lights.every((light) => overlaps.add(light)) ? lights : strongestOf(lights, eye);
+  if (overlaps.most <= mostRays) return { lights, isDense: false };
+  // Weak lights that follow each other share a ray, so they should stand together.
+  return { lights: sortedBy(fitting, zOrderOf), isDense: true };
 }

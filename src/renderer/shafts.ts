@@ -64,11 +64,7 @@ export interface ShaftScene {
 }
 
 /** The passes write two textures in turn. */
-function halfOf(attachments: Attachments, pass: number): Attachment {
-  const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING;
-  const size = attachments.size.map((side) => Math.ceil(side / 2));
-  return attachments.named(pass % 2 === 0 ? 'marched air' : 'blurred air', { format: HDR_FORMAT, usage }, size);
-}
+const halfOf = (attachments: Attachments, pass: number): Attachment => attachments.halved(1, pass % 2);
 
 export class Shafts {
   /** Whether this frame has any. */

@@ -67,7 +67,7 @@ export function finishing({ finisher, attachments, environment }: CameraParts, f
   const finish = { exposure, exposureBuffer: environment.metered, bloom, transparent };
   return {
     name: 'post',
-    encode: (encoder, timer) => finisher.encode(encoder, attachments.color, target, finish, timer),
+    encode: (encoder, timer) => finisher.encode(encoder, attachments, target, finish, timer),
   };
 }
 

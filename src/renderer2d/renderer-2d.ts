@@ -109,7 +109,7 @@ function frameStages(parts: Parts, { target, scene, draw, bloom }: Frame2D): Sta
     { name: 'times the light', draw: (pass) => lights.draw(pass) },
     { name: 'rain and snow', draw: (pass) => precipitation.draw(pass) },
     { name: 'bolts', draw: (pass) => strikes.draw(pass, parts.boltLines, view) },
-    { name: 'post', encode: (encoder, timer) => finisher.encode(encoder, attachments.color, target, { bloom }, timer) },
+    { name: 'post', encode: (encoder, timer) => finisher.encode(encoder, attachments, target, { bloom }, timer) },
   ];
 }
 

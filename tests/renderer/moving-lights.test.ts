@@ -1,11 +1,15 @@
 import { room } from '../bounce/solved.js';
+import fc from 'fast-check';
 import { Clock, Weather, type Pixels, type PointLight } from 'fulgur';
 import { CpuFloodLight, meterLight } from 'fulgur/cpu';
 import { expect, test } from 'vitest';
 import { asOtherKind } from '../../bench/verify/other-kind.js';
+import { checkLights } from '../../src/core/point-light.js';
+import { distance } from '../../src/core/vector.js';
+import { thinOut } from '../../src/renderer/light-crowds.js';
 import { device } from '../support/gpu.js';
 import { expectRefusal } from '../support/errors.js';
-import { changedShare, maxDifference, meanValue } from '../support/pictures.js';
+import { changedShare, maxDifference, meanError, meanValue } from '../support/pictures.js';
 import { colorAt, createStudio, lookingDown, plain, valueAt } from './studio.js';
 
 /** Sealed, with a wall across it at x = 2. */
@@ -73,6 +77,49 @@ test('each of 300 lights shines, also far from the eye, and they add', async () 
     /lights\[1\].position/,
   );
   await expectRefusal(() => studio.draw({ camera, lights: Array(65_537).fill(torch) }), /lights.length.*65536/);
+});
+
+test('in a crowd of torches the strongest keep their shadows, the rest still add, and none shines through a wall', async () => {
+  const scene = cave();
+  scene.world.fill({ origin: [2, 0, -14], size: [1, 22, 28] }, 1);
+  scene.world.fill({ origin: [-4, 0, 1], size: [1, 3, 1] }, 1);
+  const studio = await createStudio({ ...scene, quality: 'low' }, [48, 48]);
+  const above = { position: [0, 21, 0], target: [0, 0, 0], orthographicHeight: 28, near: 0.01 };
+  const shoot = (lights: PointLight[]): Promise<Pixels> => studio.shoot({ camera: above, lights, bloom: 0 });
+  const swarm = (count: number): PointLight[] =>
+    Array.from({ length: count }, (_, at) => ({
+      position: [-9.5 + (at % 5), 6.5, -8.5 + (Math.floor(at / 5) % 5)],
+      color: '#48f',
+      intensity: 0.5 / count,
+    }));
+  // These are few enough for a ray each.
+  const exact = await shoot([...swarm(25), torch]);
+  const shaded = colorAt(exact, above, [-6.5, 0, 3.3]);
+  expect(shaded[0]).toBeLessThan(0.6 * colorAt(exact, above, [-6.5, 0, -3.3])[0]);
+  for (const count of [200, 5000]) {
+    const crowded = await shoot([...swarm(count), torch]);
+    expect(maxDifference(colorAt(crowded, above, [-6.5, 0, 3.3]), shaded)).toBeLessThan(6);
+    expect(meanError(crowded, exact)).toBeLessThan(1);
+    expect(valueAt(crowded, above, [5, 0, -3])).toBeLessThanOrEqual(valueAt(exact, above, [5, 0, -3]) + 1);
+  }
+});
+
+test('however many lights there are, at most 255 reach a point, and sparse ones all stay', () => {
+  const light = fc.record({
+    position: fc.tuple(...[0, 1, 2].map(() => fc.double({ min: -20, max: 20, noNaN: true }))),
+    range: fc.integer({ min: 1, max: 64 }),
+  });
+  const property = fc.property(fc.array(light, { minLength: 300, maxLength: 900 }), (lights) => {
+    const kept = thinOut(checkLights([...lights, { position: [9, 9, 9], intensity: 50 }]), [0, 0, 0]).lights;
+    expect(kept.some(({ color }) => color[0] >= 50)).toBe(true);
+    for (const { position } of lights.slice(0, 20))
+      expect(kept.filter((each) => distance(each.position, position) < each.range).length).toBeLessThanOrEqual(255);
+  });
+  fc.assert(property, { seed: 27, numRuns: 10 });
+  const field = checkLights(
+    Array.from({ length: 10_000 }, (_, at) => ({ position: [5 * (at % 100), 0, at / 20], range: 4 })),
+  );
+  expect(thinOut(field, [0, 0, 0]).lights).toHaveLength(field.length);
 });
 
 test('a light shows on the rain around it', async () => {

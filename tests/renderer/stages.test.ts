@@ -1,11 +1,12 @@
 import { VoxelWorld, type OpaqueScene } from 'fulgur';
 import { createPictureTarget } from 'fulgur/node';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { fromHalf } from '../../src/core/half.js';
 import { readTexture } from '../../src/gpu/read-back.js';
 import { countCalls, creationsDuring, device } from '../support/gpu.js';
-import { maxDifference, pixelAt } from '../support/pictures.js';
-import { createStudio } from './studio.js';
+import { maxDifference, meanError, pixelAt } from '../support/pictures.js';
+import { cubeMesh } from './cube.js';
+import { createStudio, placedAt } from './studio.js';
 
 const SIDE = 32;
 const bounds = { origin: [-8, -8, -12], size: [16, 16, 16] };
@@ -82,6 +83,20 @@ test.each(['low', 'medium'] as const)(
     expect(swappedRed).toBeGreaterThan(swappedBlue + 100);
   },
 );
+
+test('shafts, glass and a held model take one pass of samples, and look as they do when the pass is split', async () => {
+  const studio = await createStudio({ world, bounds }, [SIDE, SIDE]);
+  const models = [{ model: studio.renderer.createModel(cubeMesh()), transform: placedAt([0.3, -1, -3]), held: true }];
+  const hazy = { ...frame, models, shafts: 100 };
+  const begin = vi.spyOn(GPUCommandEncoder.prototype, 'beginRenderPass');
+  const whole = await studio.shoot(hazy);
+  const resolving = begin.mock.calls
+    .flatMap(([{ colorAttachments }]) => [...colorAttachments])
+    .filter((each) => each?.resolveTarget);
+  expect(resolving).toMatchObject([{ loadOp: 'clear', storeOp: 'discard' }]);
+  expect(meanError(whole, await studio.shoot({ ...hazy, drawTranslucent: () => {} }))).toBeLessThan(0.5);
+  expect(meanError(whole, await studio.shoot({ ...hazy, shafts: 0 }))).toBeGreaterThan(5);
+});
 
 test('a `drawTranslucent` that throws leaves the encoder fit to submit, and loses nothing', async () => {
   const studio = await createStudio({ world, bounds, quality: 'low' }, [SIDE, SIDE]);

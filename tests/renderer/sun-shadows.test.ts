@@ -1,11 +1,12 @@
 import fc from 'fast-check';
-import { Clock, MeshSet, type Camera, type MeshChanges, type Pixels } from 'fulgur';
+import { Clock, MeshSet, type Camera, type Frame, type MeshChanges, type Pixels } from 'fulgur';
 import { expect, test } from 'vitest';
 import { add, dot, normalize, subtract } from '../../src/core/vector.js';
 import { cascadesFor } from '../../src/shadows/aim.js';
 import { countCalls } from '../support/gpu.js';
 import { changedShare, maxDifference, pixelsIn } from '../support/pictures.js';
-import { colorAt, createStudio, lookingDown, plain, shadowOf, valueAt } from './studio.js';
+import { cubeMesh } from './cube.js';
+import { colorAt, createStudio, lookingDown, placedAt, plain, shadowOf, valueAt } from './studio.js';
 
 const [morning, afternoon] = (['10:00', '16:30'] as const).map((time) => new Clock({ time }));
 
@@ -161,4 +162,31 @@ test('a cascade holds all that it serves, wherever the eye and the sun go', () =
     }
   });
   fc.assert(property, { seed: 13, numRuns: 50 });
+});
+
+test('wherever models have been, they leave no trace in the shadow maps and take no shadow of a block away', async () => {
+  const scene = plain([]);
+  scene.world.fill({ origin: [-6, 3, -6], size: [5, 1, 12] }, 1);
+  const studio = await createStudio({ ...scene, quality: 'low' }, [48, 48]);
+  const model = studio.renderer.createModel(cubeMesh());
+  const place = fc.tuple(
+    fc.integer({ min: -12, max: 12 }),
+    fc.integer({ min: 0, max: 6 }),
+    fc.integer({ min: -12, max: 12 }),
+  );
+  const frameOf = (places: number[][]): Omit<Frame, 'target'> => ({
+    camera: lookingDown([0, 0, 0], 20),
+    clock: afternoon,
+    models: places.map((each) => ({ model, transform: placedAt(each) })),
+  });
+  const property = fc.asyncProperty(
+    fc.array(fc.array(place, { maxLength: 40 }), { minLength: 2, maxLength: 5 }),
+    async (frames) => {
+      for (const places of frames) studio.draw(frameOf(places));
+      const kept = await studio.shoot(frameOf(frames[0]));
+      studio.renderer.invalidate();
+      expect(maxDifference(kept.data, (await studio.shoot(frameOf(frames[0]))).data)).toBe(0);
+    },
+  );
+  await fc.assert(property, { seed: 27, numRuns: 6 });
 });

@@ -113,10 +113,13 @@ export class Mirrors {
     return { opaqueColor: color, opaqueDepth: depth, opaqueSampler: this.#sampler };
   }
 
-  /** Each kernel reads one texture and writes the other. Water and windows are shown in one pass, so they cannot share theirs. */
+  /** Each kernel reads one texture and writes the other. Water and windows are shown in one pass, so each has a pair. Solids borrow one. */
   #textureAfter(name: LayerName, kernels: number): Attachment {
-    const label = `${name === 'water' ? 'water' : 'mirror'} ${kernels % 2 === 0 ? 'rays' : 'images'}`;
-    return layerTexture(this.#scene.attachments, label, this.layers[name].size);
+    const { attachments } = this.#scene;
+    const { size } = this.layers[name];
+    const sharesWithWater = name === 'water' || (name === 'solid' && size[0] < attachments.size[0]);
+    const label = `${sharesWithWater ? 'water' : 'window'} ${kernels % 2 === 0 ? 'rays' : 'images'}`;
+    return layerTexture(attachments, label, size);
   }
 
   #trace(encoder: GPUCommandEncoder, name: LayerName, timer?: PassTimer): void {

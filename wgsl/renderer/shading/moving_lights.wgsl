@@ -1,4 +1,4 @@
-// Lights that are not blocks. Each point finds those that reach it, and casts a ray to each, or in a crowd to the strongest.
+// Lights that are not blocks. Each point finds those that reach it, and casts a ray to each. In a crowd, the weak ones share a few.
 
 import package::core::falloff::pointFalloff;
 import package::grid::trace::{TRACE_DAPPLED, TRACE_FREE_ENDS, TRACE_FREE_START, TRACE_SOFT, traceLight, TraceOptions, TraceRay, traceWith};
@@ -11,8 +11,10 @@ import package::renderer::shading::terms::{Light, pointTerm};
 const RAY_LIFT = 0.01;
 // In blocks: the least radius that a light has for its shadow's edge.
 const LEAST_LIGHT_RADIUS = 0.15;
-// So that no crowd of torches can trip a driver's watchdog. The CPU keeps to the second, which a byte can count.
-const MOST_LIGHT_RAYS = 32u;
+// So that no crowd of torches can trip a driver's watchdog: rays for a point's strongest lights, and for all its others.
+const OWN_RAYS = 24u;
+const SHARED_RAYS = 8u;
+// The CPU keeps to this, which a byte can count.
 const MOST_LIGHTS_AT_POINT = 255u;
 
 // A held light that a wall has pushed back stays in its place for the held things.
@@ -87,23 +89,33 @@ fn lightRank(index: u32, start: vec3f, receiver: u32) -> u32 {
   return u32(clamp(8.0 * log2(max(strength, 1e-30)) + RANK_OF_ONE, 0.0, 255.0));
 }
 
-// The lights of a point that get a ray: all above a rank, and the first `ties` of that rank.
-struct LightCut {
+// The strong lights of a point are all those above a rank, and the first `ties` of that rank.
+struct Crowd {
   rank: u32,
   ties: u32,
+  // The weak ones that are still to come, and how many in a row share the last one's ray.
+  weakLeft: u32,
+  sharing: u32,
+  // Whether the latest light is one of them.
+  isWeak: bool,
+  // What those have left for it on a matt surface, before shadows.
+  waiting: vec3f,
 }
 
 // A radix select in two rounds, each of which counts the lights by four bits of their rank.
-fn strongestLights(start: vec3f, surface: Surface, receiver: u32) -> LightCut {
-  var cut = LightCut(0u, MOST_LIGHT_RAYS);
+fn crowdAt(start: vec3f, surface: Surface, receiver: u32) -> Crowd {
+  var crowd = Crowd(0u, OWN_RAYS, 0u, 1u, false, vec3f());
+  var found = 0u;
   for (var shift = 4; shift >= 0; shift -= 4) {
     // A byte for each digit.
     var counts = vec4u();
     var search = LightSearch();
+    found = 0u;
     loop {
       search = nextLight(search, start, surface, receiver);
+      found += u32(search.isFound);
       let digits = lightRank(search.index, start, receiver) >> u32(shift);
-      let isCounted = search.isFound & (digits >> 4u == cut.rank);
+      let isCounted = search.isFound & (digits >> 4u == crowd.rank);
       counts += vec4u(vec4u(0u, 1u, 2u, 3u) == vec4u((digits >> 2u) & 3u)) * (u32(isCounted) << (8u * (digits & 3u)));
       continuing {
         break if !search.isFound;
@@ -112,29 +124,42 @@ fn strongestLights(start: vec3f, surface: Surface, receiver: u32) -> LightCut {
     var digit = 15u;
     for (; digit > 0u; digit--) {
       let count = extractBits(counts[digit >> 2u], 8u * (digit & 3u), 8u);
-      if count >= cut.ties {
+      if count >= crowd.ties {
         break;
       }
-      cut.ties -= count;
+      crowd.ties -= count;
     }
-    cut.rank = 16u * cut.rank + digit;
+    crowd.rank = 16u * crowd.rank + digit;
   }
-  return cut;
+  crowd.weakLeft = max(found, OWN_RAYS) - OWN_RAYS;
+  crowd.sharing = max((crowd.weakLeft + SHARED_RAYS - 1u) / SHARED_RAYS, 1u);
+  return crowd;
 }
 
-// `nextLight`, past those that a crowd leaves without a ray.
-fn nextStrongLight(before: LightSearch, cut: ptr<function, LightCut>, start: vec3f, surface: Surface, receiver: u32) -> LightSearch {
+fn unshadowedLight(surface: Surface, index: u32, start: vec3f, receiver: u32) -> Light {
+  let toLight = lightPosition(index, receiver) - start;
+  return pointTerm(surface, toLight, movingLights[index].color * pointFalloff(toLight, movingLights[index].range));
+}
+
+// `nextLight`, on to one that gets a ray. Those that it passes wait for the next weak one's.
+fn nextWithRay(before: LightSearch, crowd: ptr<function, Crowd>, start: vec3f, surface: Surface, receiver: u32) -> LightSearch {
   var search = before;
+  (*crowd).waiting *= f32(!(*crowd).isWeak);
   loop {
     search = nextLight(search, start, surface, receiver);
-    var isWeak = false;
+    var waits = false;
     if has(CROWD_TERM) {
       let rank = lightRank(search.index, start, receiver);
-      isWeak = (rank < (*cut).rank) | ((rank == (*cut).rank) & ((*cut).ties == 0u));
-      (*cut).ties -= u32((rank == (*cut).rank) & !isWeak);
+      let isTied = (rank == (*crowd).rank) & ((*crowd).ties > 0u);
+      let isWeak = (rank <= (*crowd).rank) & !isTied;
+      (*crowd).isWeak = isWeak;
+      (*crowd).ties -= u32(isTied);
+      (*crowd).weakLeft -= u32(isWeak);
+      waits = search.isFound & isWeak & ((*crowd).weakLeft % (*crowd).sharing != 0u);
+      (*crowd).waiting += unshadowedLight(surface, search.index, start, receiver)[0] * f32(waits);
     }
     continuing {
-      break if !(search.isFound & isWeak);
+      break if !waits;
     }
   }
   return search;
@@ -143,20 +168,19 @@ fn nextStrongLight(before: LightSearch, cut: ptr<function, LightCut>, start: vec
 // The surface's position is relative to `origin`, which must be the view's.
 fn movingLightsTerm(surface: Surface, origin: vec3i, receiver: u32) -> Light {
   let start = surface.position + surface.normal * RAY_LIFT;
-  var cut = LightCut();
+  var crowd = Crowd();
   if has(CROWD_TERM) {
-    cut = strongestLights(start, surface, receiver);
+    crowd = crowdAt(start, surface, receiver);
   }
-  var search = nextStrongLight(LightSearch(), &cut, start, surface, receiver);
+  var search = nextWithRay(LightSearch(), &crowd, start, surface, receiver);
   var sum = Light();
   loop {
     if search.isFound {
-      let light = movingLights[search.index];
-      let toLight = lightPosition(search.index, receiver) - start;
-      let unshadowed = pointTerm(surface, toLight, light.color * pointFalloff(toLight, light.range));
-      let visibility = lightVisibility(origin, start, light, receiver);
-      sum += Light(unshadowed[0] * visibility, unshadowed[1] * visibility);
-      search = nextStrongLight(search, &cut, start, surface, receiver);
+      let unshadowed = unshadowedLight(surface, search.index, start, receiver);
+      let matt = unshadowed[0] + crowd.waiting * f32(crowd.isWeak);
+      let visibility = lightVisibility(origin, start, movingLights[search.index], receiver);
+      sum += Light(matt * visibility, unshadowed[1] * visibility);
+      search = nextWithRay(search, &crowd, start, surface, receiver);
     }
     continuing {
       break if !search.isFound;
