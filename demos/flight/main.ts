@@ -2,7 +2,7 @@ import { Clock, Renderer, Weather, type LightingMode, type Model } from 'fulgur'
 import { addQualityControl, addTimeControl, addWeatherControl } from '../shell/controls.js';
 import { element } from '../shell/dom.js';
 import { addFlashControl, reducedMotion } from '../shell/flashes.js';
-import { LightingSwitch } from '../shell/lighting-switch.js';
+import { SettingsSwitch } from '../shell/settings-switch.js';
 import { Shell } from '../shell/shell.js';
 import { clamp } from '../shell/space.js';
 import { airAt } from './cavern-air.js';
@@ -50,7 +50,7 @@ shell.button('Down to the cavern', () => game.goToCavern());
 shell.button('Back to the village', () => game.goHome());
 shell.gui.add(settings, 'frozen').name('Freeze');
 const safety = addFlashControl(shell);
-const qualityOn = addQualityControl(shell);
+const qualityOn = addQualityControl(shell, { rebuilds: false });
 shell.gui
   .add(settings, 'timed')
   .name('Timings')
@@ -73,13 +73,14 @@ shell.run(async ({ device, format, isSoftware }) => {
   // A software adapter takes as long to draw a frame as to cast a million rays.
   const bounce = isSoftware ? { raysPerFace: 96, raysPerFrame: 2 ** 21 } : {};
   const renderer = await Renderer.create(device, { ...options, lighting: settings.lighting, bounce });
-  const lighting = new LightingSwitch(shell, renderer, [settings.lighting]);
+  const switches = new SettingsSwitch(shell, renderer, [settings.lighting]);
   const made = new Map<Look, Model>();
   const modelOf = (look: Look): Model => made.get(look) ?? made.set(look, renderer.createModel(look)).get(look)!;
   return {
     frame({ encoder, target, timer, elapsed }) {
       const spells = takeSpells();
-      lighting.follow([settings.lighting]);
+      switches.follow([settings.lighting]);
+      switches.followQuality(qualityOn(isSoftware));
       game.advance(spells, { elapsed, frozen: settings.frozen, ...safety });
       clock.advance(settings.frozen || !settings.isDayPassing ? 0 : elapsed);
       weather.advance(settings.frozen ? 0 : elapsed);
@@ -87,16 +88,16 @@ shell.run(async ({ device, format, isSoftware }) => {
       const models = figures.map(({ look, ...placement }) => ({ model: modelOf(look), ...placement }));
       const { camera } = player;
       renderer.moveTo(land.bounds.origin);
-      const air = { clock, weather, horizon, ...airAt(player.eye, Number(options.quality !== 'low')) };
+      const air = { clock, weather, horizon, ...airAt(player.eye, Number(renderer.quality !== 'low')) };
       renderer.encode(encoder, { target, camera, elapsed, models, lights, ...air, ...safety }, timer);
       const place = player.body.position.map((value) => Math.floor(value + 1e-4)).join(', ');
       const mebibytes = (renderer.byteLength / 2 ** 20).toFixed(1);
       counts.textContent = `At ${place}: ${land.columnCount} columns, ${mebibytes} MiB on the GPU.`;
       const isSteered = spells.some(({ steering }) => Object.values(steering).some(Boolean));
-      return !settings.frozen || game.isMoving || isSteered || lighting.isBusy;
+      return !settings.frozen || game.isMoving || isSteered || switches.isBusy;
     },
     destroy() {
-      lighting.stop();
+      switches.stop();
       renderer.destroy();
     },
   };

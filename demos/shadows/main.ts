@@ -4,7 +4,7 @@ import { addCameraControls, addQualityControl, addUndoControls } from '../shell/
 import { element } from '../shell/dom.js';
 import { PLACEABLE, placeAt, removeAt } from '../shell/editing.js';
 import { History } from '../shell/history.js';
-import { LightingSwitch } from '../shell/lighting-switch.js';
+import { SettingsSwitch } from '../shell/settings-switch.js';
 import { Shell } from '../shell/shell.js';
 import { createAtlasView } from './atlas-view.js';
 import { hallScene } from './hall.js';
@@ -121,7 +121,7 @@ shell.run(async ({ device, format, isSoftware }) => {
   const renderer = await Renderer.create(device, { world, bounds, format, quality, lighting: modes[0], rays, bounce });
   await renderer.setLighting(modes[0], modes[1]);
   const drawAtlas = await createAtlasView(device, format);
-  const lighting = new LightingSwitch(shell, renderer, modes);
+  const lighting = new SettingsSwitch(shell, renderer, modes);
   return {
     frame({ encoder, target, timer, elapsed }) {
       const isFlying = rig.update(elapsed);

@@ -39,12 +39,12 @@ export function addUndoControls(shell: Shell, travel: (steps: -1 | 1) => void): 
   onUndoKeys((steps) => void shell.attempt(() => travel(steps)));
 }
 
-/** Returns the chosen quality, or the one that suits the adapter. */
-export function addQualityControl(shell: Shell): (isSoftware: boolean) => Quality {
+/** Returns the chosen quality, or the one that suits the adapter. A page with pipelines of its own is built anew for it. */
+export function addQualityControl(shell: Shell, { rebuilds = true } = {}): (isSoftware: boolean) => Quality {
   const setting: { quality: Quality | 'automatic' } = { quality: 'automatic' };
   shell.gui
     .add(setting, 'quality', ['automatic', ...QUALITIES])
     .name('Quality')
-    .onChange(() => shell.rebuild());
+    .onChange(() => rebuilds && shell.rebuild());
   return (isSoftware) => (setting.quality !== 'automatic' ? setting.quality : isSoftware ? 'low' : 'medium');
 }

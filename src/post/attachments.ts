@@ -3,6 +3,7 @@ import shader, { group } from '../../wgsl/post/resolve_depth.wgsl';
 import { Bindings, type BindingsOf } from '../gpu/bindings.js';
 import { IDLE_FRAMES } from '../gpu/idle.js';
 import { timedPass, type PassTimer } from '../gpu/pass-timer.js';
+import { PipelineFamily } from '../gpu/pipeline-family.js';
 import { pipelineLayout } from '../gpu/pipelines.js';
 import type { Resources } from '../gpu/resources.js';
 import type { DrawTarget } from '../gpu/target.js';
@@ -50,37 +51,47 @@ export const sceneTarget = (sampleCount: number): Required<DrawTarget> => ({
   encoding: 'linear',
 });
 
-export class Attachments {
-  readonly drawTarget: Required<DrawTarget>;
-  readonly #resources: Resources;
-  readonly #resolveDepth: GPURenderPipeline | undefined;
-  readonly #depthSamples: BindingsOf<typeof group>;
-  readonly #made = new Map<string, Made>();
-  #size: readonly number[] = [0, 0];
-  #frame = 0;
-
-  static async create(resources: Resources, sampleCount: number): Promise<Attachments> {
-    if (sampleCount === 1) return new Attachments(resources, sampleCount);
-    const { device } = resources;
+/** It is so small that no frame minds compiling it. */
+function depthResolver(device: GPUDevice): PipelineFamily<[]> {
+  return new PipelineFamily<[]>(device, () => {
     const module = device.createShaderModule(shader);
-    const resolveDepth = await device.createRenderPipelineAsync({
+    return {
       layout: pipelineLayout(device, [group], 'draw'),
       vertex: { module },
       fragment: { module, targets: [] },
       depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare: 'always' },
-    });
-    return new Attachments(resources, sampleCount, resolveDepth);
-  }
+    };
+  });
+}
 
-  private constructor(resources: Resources, sampleCount: number, resolveDepth?: GPURenderPipeline) {
-    this.drawTarget = sceneTarget(sampleCount);
+export class Attachments {
+  readonly #resources: Resources;
+  readonly #resolveDepth: PipelineFamily<[]>;
+  readonly #depthSamples: BindingsOf<typeof group>;
+  readonly #made = new Map<string, Made>();
+  #sampleCount: number;
+  #size: readonly number[] = [0, 0];
+  #frame = 0;
+
+  constructor(resources: Resources, sampleCount: number, resolveDepth = depthResolver(resources.device)) {
     this.#resources = resources;
+    this.#sampleCount = sampleCount;
     this.#resolveDepth = resolveDepth;
     this.#depthSamples = new Bindings(resources.device, group, 'draw');
   }
 
   fork(resources: Resources): Attachments {
-    return new Attachments(resources, this.drawTarget.sampleCount, this.#resolveDepth);
+    return new Attachments(resources, this.#sampleCount, this.#resolveDepth);
+  }
+
+  /** Frees all but the last picture. */
+  restart(sampleCount: number): void {
+    this.#sampleCount = sampleCount;
+    this.#release((key) => !key.startsWith('color '));
+  }
+
+  get drawTarget(): Required<DrawTarget> {
+    return sceneTarget(this.#sampleCount);
   }
 
   get size(): readonly number[] {
@@ -114,11 +125,7 @@ export class Attachments {
     const isResized = width !== this.#size[0] || height !== this.#size[1];
     this.#size = [width, height];
     this.#frame++;
-    for (const [name, { texture, lastFrame }] of this.#made) {
-      if (!isResized && this.#frame - lastFrame <= IDLE_FRAMES) continue;
-      this.#resources.release(texture);
-      this.#made.delete(name);
-    }
+    this.#release((_, { lastFrame }) => isResized || this.#frame - lastFrame > IDLE_FRAMES);
   }
 
   beginPass(encoder: GPUCommandEncoder, options: PassOptions, timer?: PassTimer): GPURenderPassEncoder {
@@ -145,9 +152,9 @@ export class Attachments {
   /** Fills `opaque`, or only its depth, from what has been drawn so far. */
   keepOpaque(encoder: GPUCommandEncoder, kept: Kept, timer?: PassTimer): void {
     // Samples have been resolved straight into it.
-    if (kept === 'color' && !this.#resolveDepth)
+    if (kept === 'color' && this.#sampleCount === 1)
       encoder.copyTextureToTexture(this.#get('color'), this.#get('opaqueColor'), this.#size);
-    if (!this.#resolveDepth)
+    if (this.#sampleCount === 1)
       return encoder.copyTextureToTexture(this.#get('depth'), this.#get('opaqueDepth'), this.#size);
     const pass = encoder.beginRenderPass({
       ...timedPass('opaque depth', timer),
@@ -159,7 +166,7 @@ export class Attachments {
         depthStoreOp: 'store',
       },
     });
-    pass.setPipeline(this.#resolveDepth);
+    pass.setPipeline(this.#resolveDepth.get());
     this.#depthSamples.set(pass, { depthSamples: this.#get('depth').texture });
     pass.draw(3);
     pass.end();
@@ -185,8 +192,16 @@ export class Attachments {
     return made;
   }
 
+  #release(isSpent: (key: string, made: Made) => boolean): void {
+    for (const [key, made] of this.#made) {
+      if (!isSpent(key, made)) continue;
+      this.#resources.release(made.texture);
+      this.#made.delete(key);
+    }
+  }
+
   #colorAttachment({ isLast, kept }: PassOptions): Omit<GPURenderPassColorAttachment, 'loadOp'> {
-    if (this.drawTarget.sampleCount === 1) return { view: this.#get('color').view, storeOp: 'store' };
+    if (this.#sampleCount === 1) return { view: this.#get('color').view, storeOp: 'store' };
     const { view } = this.#get('samples');
     if (isLast) return { view, resolveTarget: this.#get('color').view, storeOp: 'discard' };
     return { view, resolveTarget: kept === 'color' ? this.#get('opaqueColor').view : undefined, storeOp: 'store' };
@@ -194,7 +209,7 @@ export class Attachments {
 
   #get(name: AttachmentName): Attachment {
     const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC, COPY_DST } = GPUTextureUsage;
-    const sampleCount = name === 'samples' || name === 'depth' ? this.drawTarget.sampleCount : 1;
+    const sampleCount = name === 'samples' || name === 'depth' ? this.#sampleCount : 1;
     return this.named(name, {
       format: name === 'depth' || name === 'opaqueDepth' ? DEPTH_FORMAT : HDR_FORMAT,
       sampleCount,

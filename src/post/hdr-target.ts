@@ -25,7 +25,7 @@ export class HdrTarget {
     checkChoice('sampleCount', sampleCount, [1, 4]);
     return buildPart(device, 'HdrTarget', async (resources) => {
       const finisher = await Finisher.create(resources, options);
-      return new HdrTarget(resources, await Attachments.create(resources, sampleCount), finisher);
+      return new HdrTarget(resources, new Attachments(resources, sampleCount), finisher);
     });
   }
 

@@ -8,20 +8,21 @@ import type { Vec3 } from '../core/vector.js';
 import { awaitAll } from '../gpu/pipelines.js';
 import { Resources } from '../gpu/resources.js';
 import { Grid } from '../grid/grid.js';
-import { sceneTarget } from '../post/attachments.js';
+import { Attachments, sceneTarget } from '../post/attachments.js';
 import { Cameras } from '../post/cameras.js';
 import { Finisher } from '../post/finisher.js';
 import { Sky, type SkyOptions } from '../sky/sky.js';
 import type { SharedMeshes } from '../world/shared-meshes.js';
 import {
   createCameraParts,
-  createTargetParts,
+  compileBoltLines,
   forkCameraParts,
   type CameraParts,
   type LastingParts,
-  type TargetParts,
+  type BoltLines,
 } from './camera-parts.js';
 import { Geometry, keepGameMeshes } from './geometry.js';
+import { createReading } from './light-meter.js';
 import type { LightingMode } from './lighting-modes.js';
 import { mirrorKeysFor } from './mirrors/block-mirror-pipelines.js';
 import { Models } from './models.js';
@@ -41,7 +42,7 @@ const skyOptionsFor = ({ sampleCount, fineDetail }: QualitySettings): SkyOptions
 
 interface ComingCamera {
   readonly resources: Resources;
-  readonly compiled: TargetParts;
+  readonly boltLines: BoltLines;
 }
 
 export class Assembly {
@@ -116,6 +117,7 @@ export class Assembly {
     ]);
     const own = await this.#prepareCamera(pipelines);
     this.#adopt({ ...this.parts, quality, pipelines }, own);
+    this.#lasting.attachments.restart(quality.sampleCount);
     switchSky();
     this.quality = name;
   }
@@ -160,7 +162,8 @@ export class Assembly {
       sky: createSky(),
       own: this.#prepareCamera(pipelines),
     });
-    this.#lasting = { finisher, sky, lightning };
+    const attachments = new Attachments(resources, quality.sampleCount);
+    this.#lasting = { attachments, metered: createReading(resources), finisher, sky, lightning };
     await resources.watchMemory(() =>
       this.#adopt({ ...world, quality, pipelines, models: new Models(resources) }, own),
     );
@@ -196,12 +199,12 @@ export class Assembly {
 
   async #prepareCamera({ target }: Pipelines): Promise<ComingCamera> {
     const resources = this.#group();
-    return { resources, compiled: await createTargetParts(resources, target) };
+    return { resources, boltLines: await compileBoltLines(resources, target) };
   }
 
   /** The other cameras are made anew when they are next drawn. */
-  #adopt(parts: Parts, { resources, compiled }: ComingCamera): void {
-    const main = createCameraParts(resources, parts, { ...this.#lasting, ...compiled });
+  #adopt(parts: Parts, { resources, boltLines }: ComingCamera): void {
+    const main = createCameraParts(resources, parts, this.#lasting, boltLines);
     this.#resources.release(this.#cameraResources);
     this.#cameraResources = resources;
     this.parts = parts;

@@ -7,14 +7,14 @@ import { View } from '../gpu/view.js';
 import { TraceLayer } from '../grid/trace-layer.js';
 import type { Lines } from '../lines/lines.js';
 import { Accumulator } from '../post/accumulator.js';
-import { Attachments } from '../post/attachments.js';
+import type { Attachments } from '../post/attachments.js';
 import type { Finisher } from '../post/finisher.js';
 import { createBoltLines, StrikeLayer } from '../post/strike-layer.js';
 import { Precipitation } from '../precipitation/precipitation.js';
 import type { Sky } from '../sky/sky.js';
 import { Blocks } from './blocks.js';
 import { Environment } from './environment.js';
-import { LightMeter } from './light-meter.js';
+import { createReading, LightMeter } from './light-meter.js';
 import { BlockMirrors } from './mirrors/block-mirrors.js';
 import { Mirrors } from './mirrors/mirrors.js';
 import { Occlusion } from './occlusion.js';
@@ -25,19 +25,19 @@ import { Shafts } from './shafts.js';
 
 /** Those that camera 0 keeps through any change of settings. */
 export interface LastingParts {
+  readonly attachments: Attachments;
+  /** The light meter's reading. */
+  readonly metered: GPUBuffer;
   readonly finisher: Finisher;
   readonly sky: Sky;
   readonly lightning: Lightning;
 }
 
-/** Those that compile for the scene's target by themselves. */
-export interface TargetParts {
-  readonly attachments: Attachments;
-  /** Mirrors take the strikes alone. */
-  readonly boltLines: Readonly<Record<'inScene' | 'alone', Lines>>;
-}
+/** Mirrors take the strikes alone. */
+export type BoltLines = Readonly<Record<'inScene' | 'alone', Lines>>;
 
-export interface CameraParts extends LastingParts, TargetParts {
+export interface CameraParts extends LastingParts {
+  readonly boltLines: BoltLines;
   readonly view: View;
   readonly occlusion: Occlusion;
   readonly shadows: ShadowPasses;
@@ -53,26 +53,29 @@ export interface CameraParts extends LastingParts, TargetParts {
   readonly accumulator: Accumulator;
 }
 
-export function createTargetParts(resources: Resources, target: Required<DrawTarget>): Promise<TargetParts> {
+export function compileBoltLines(resources: Resources, target: DrawTarget): Promise<BoltLines> {
   const linesFor = async (own: DrawTarget): Promise<Lines> =>
     resources.adopt(await createBoltLines(resources.device, own));
-  return awaitAll({
-    attachments: Attachments.create(resources, target.sampleCount),
-    boltLines: awaitAll({ inScene: linesFor(target), alone: linesFor({ colorFormat: target.colorFormat }) }),
-  });
+  return awaitAll({ inScene: linesFor(target), alone: linesFor({ colorFormat: target.colorFormat }) });
 }
 
-export function createCameraParts(resources: Resources, parts: Parts, given: LastingParts & TargetParts): CameraParts {
+export function createCameraParts(
+  resources: Resources,
+  parts: Parts,
+  lasting: LastingParts,
+  boltLines: BoltLines,
+): CameraParts {
   const { grid, geometry, light, roofs, lighting, quality, pipelines } = parts;
-  const { attachments, sky, lightning } = given;
+  const { attachments, metered, sky, lightning } = lasting;
   const view = resources.adopt(new View(resources.device));
   const shadows = new ShadowPasses(resources, { geometry, pipelines, size: light.bounds.size, quality });
   const { fineDetail } = quality;
   const cells = grid.layer(TraceLayer);
-  const environment = new Environment(resources, { sky, light, roofs, cells, shadows, lighting, fineDetail });
+  const environment = new Environment(resources, { metered, sky, light, roofs, cells, shadows, lighting, fineDetail });
   const falling = { target: pipelines.target, count: quality.particles };
   return {
-    ...given,
+    ...lasting,
+    boltLines,
     view,
     occlusion: new Occlusion(grid.world),
     shadows,
@@ -92,11 +95,13 @@ export function createCameraParts(resources: Resources, parts: Parts, given: Las
 /** For another picture, with nothing to compile. Only the first camera tells of impacts. */
 export function forkCameraParts(resources: Resources, parts: Parts, main: CameraParts): CameraParts {
   const { inScene, alone } = main.boltLines;
-  return createCameraParts(resources, parts, {
+  const lasting = {
+    attachments: main.attachments.fork(resources),
+    metered: createReading(resources),
     finisher: main.finisher.fork(resources),
     sky: resources.adopt(main.sky.fork()),
     lightning: new Lightning(),
-    attachments: main.attachments.fork(resources),
-    boltLines: { inScene: resources.adopt(inScene.fork()), alone: resources.adopt(alone.fork()) },
-  });
+  };
+  const boltLines = { inScene: resources.adopt(inScene.fork()), alone: resources.adopt(alone.fork()) };
+  return createCameraParts(resources, parts, lasting, boltLines);
 }

@@ -1,7 +1,6 @@
 // The bind group of everything around a surface: wgsl/renderer/environment.wgsl.
 import { mat4d } from 'wgpu-matrix';
 import { constants, ENVIRONMENT, group } from '../../wgsl/renderer/environment.wgsl';
-import { METERED } from '../../wgsl/renderer/metered.wgsl';
 import { SKY_LIGHT } from '../../wgsl/sky/light.wgsl';
 import type { Weather } from '../climate/weather.js';
 import type { Flash } from '../core/flash.js';
@@ -33,6 +32,8 @@ export const ENVIRONMENT_GROUP: BindingGroup = group;
 const HAZE_DISTANCE = 100;
 
 export interface EnvironmentSources {
+  /** A `Metered` uniform, for the light meter to fill. */
+  readonly metered: GPUBuffer;
   readonly sky: Sky;
   readonly light: FloodLight;
   readonly roofs: RoofMap;
@@ -69,7 +70,6 @@ export interface EnvironmentState {
 }
 
 export class Environment {
-  /** A `Metered` uniform, for the light meter to fill. */
   readonly metered: GPUBuffer;
   /** The bits of the terms that this frame has. */
   terms = 0;
@@ -89,9 +89,8 @@ export class Environment {
 
   constructor(resources: Resources, sources: EnvironmentSources) {
     const { device } = resources;
-    const { STORAGE, UNIFORM, COPY_SRC } = GPUBufferUsage;
     const linear = { magFilter: 'linear', minFilter: 'linear' } as const;
-    this.metered = resources.buffer('metered', METERED.size, STORAGE | UNIFORM | COPY_SRC);
+    this.metered = sources.metered;
     this.#queue = device.queue;
     this.#sources = sources;
     this.#uniforms = resources.uniform('environment', ENVIRONMENT.size);

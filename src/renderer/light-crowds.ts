@@ -69,20 +69,24 @@ function sortedBy<Light>(lights: readonly Light[], keyOf: (light: Light) => numb
   return keyed.sort((a, b) => a.key - b.key).map(({ light }) => light);
 }
 
-/** Keeps those that are the brightest as seen from the eye. Another lends its colour to one in its block, or goes out. */
-function strongestOf<Light extends CheckedLight>(lights: readonly Light[], eye: Vec3): Light[] {
-  const strengthOf = ({ color, position, range }: Light): number =>
-    Math.max(...color) * (range / (range + distance(position, eye))) ** 2;
-  const overlaps = new Overlaps(lights);
-  const kept: Light[] = [];
-  const keptInBlock = new Map<string, number>();
-  for (const light of sortedBy(lights, (each) => -strengthOf(each))) {
-    const block = [...light.position, light.range].map(Math.floor).join();
-    const beside = keptInBlock.get(block);
-    if (overlaps.add(light)) keptInBlock.set(block, kept.push(light) - 1);
-    else if (beside !== undefined) kept[beside] = { ...kept[beside], color: add(kept[beside].color, light.color) };
+/** Those of one block and one range become one light, where the brightest of them is. */
+function mergedByBlock<Light extends CheckedLight>(brightestFirst: readonly Light[]): Light[] {
+  const merged = new Map<string, Light>();
+  for (const light of brightestFirst) {
+    const key = [...light.position, light.range].map(Math.floor).join();
+    const first = merged.get(key);
+    merged.set(key, first ? { ...first, color: add(first.color, light.color) } : light);
   }
-  return kept;
+  return [...merged.values()];
+}
+
+/** Those that are the brightest as seen from the eye, as many as fit. */
+function strongestOf<Light extends CheckedLight>(lights: readonly Light[], eye: Vec3): Light[] {
+  const dimnessOf = ({ color, position, range }: Light): number =>
+    -Math.max(...color) * (range / (range + distance(position, eye))) ** 2;
+  const merged = mergedByBlock(sortedBy(lights, dimnessOf));
+  const overlaps = new Overlaps(merged);
+  return sortedBy(merged, dimnessOf).filter((light) => overlaps.add(light));
 }
 
 export function thinOut<Light extends CheckedLight>(lights: readonly Light[], eye: Vec3): Crowd<Light> {

@@ -1,6 +1,6 @@
 import { group as environmentGroup } from '../../wgsl/renderer/environment.wgsl';
 import shader, { constants, group, METER_AIM } from '../../wgsl/renderer/meter.wgsl';
-import { group as readingGroup } from '../../wgsl/renderer/metered.wgsl';
+import { group as readingGroup, METERED } from '../../wgsl/renderer/metered.wgsl';
 import type { Box } from '../core/box.js';
 import type { CameraRays } from '../core/camera-rays.js';
 import { subtract, type Vec3 } from '../core/vector.js';
@@ -42,6 +42,11 @@ export function meterKernels(device: GPUDevice): MeterKernels {
     const layout = pipelineLayout(device, [group, readingGroup, LIGHTS_GROUP], 'compute');
     return { label: entryPoint, layout, compute: { module, entryPoint, constants: given } };
   });
+}
+
+export function createReading(resources: Resources): GPUBuffer {
+  const { STORAGE, UNIFORM, COPY_SRC } = GPUBufferUsage;
+  return resources.buffer('metered', METERED.size, STORAGE | UNIFORM | COPY_SRC);
 }
 
 export interface MeteredShot {

@@ -1,6 +1,6 @@
 // Which boxes the ground hides from a camera. The picture is cut into beams, and each is followed through the world to
 // the first layer of cells in which it meets nothing but opaque cubes. That never hides what a pixel could show.
-import { boxBetween, forEachCell, type Box } from '../core/box.js';
+import { boxBetween, forEachCell, squaredGapOf, type Box } from '../core/box.js';
 import type { CameraRays } from '../core/camera-rays.js';
 import { rowOf } from '../core/matrix.js';
 import { clamp } from '../core/scalar.js';
@@ -39,6 +39,8 @@ export class Occlusion {
   readonly #directions = new Float64Array(3 * (COLUMNS + 1) * (ROWS + 1));
   /** By id. */
   #isOpaque = new Uint8Array(0);
+  /** In blocks: nothing is seen beyond this. */
+  #farthest = Infinity;
   #eye: Vec3 = [0, 0, 0];
   /** The rows that take a point from the eye to its `right`, `up` and `forward`. */
   #toCamera: readonly Vec3[] = [];
@@ -71,11 +73,13 @@ export class Occlusion {
       for (let column = 0; column < COLUMNS; column++)
         this.#depths[column + COLUMNS * row] = this.#follow(3 * (column + (COLUMNS + 1) * row), bounds, nearReach);
     }
+    this.#farthest = Math.max(...this.#depths) * (length(forward) + length(right) + length(up));
     return true;
   }
 
   /** After a `look` that returned true. */
-  hides({ origin, size }: Box): boolean {
+  hides(box: Box): boolean {
+    const { origin, size } = box;
     const [eye, [toRight, toUp, toForward]] = [this.#eye, this.#toCamera];
     let [left, right, bottom, top, nearest] = [Infinity, -Infinity, Infinity, -Infinity, Infinity];
     for (let corner = 0; corner < 8; corner++) {
@@ -83,7 +87,8 @@ export class Occlusion {
       const y = origin[1] + (corner & 2 ? size[1] : 0) - eye[1];
       const z = origin[2] + (corner & 4 ? size[2] : 0) - eye[2];
       const depth = toForward[0] * x + toForward[1] * y + toForward[2] * z;
-      if (depth <= 0) return false;
+      // A box that reaches behind the eye may lie anywhere in the picture.
+      if (depth <= 0) return squaredGapOf(box, eye) > this.#farthest ** 2;
       const across = (toRight[0] * x + toRight[1] * y + toRight[2] * z) / depth;
       const upward = (toUp[0] * x + toUp[1] * y + toUp[2] * z) / depth;
       left = Math.min(left, across);

@@ -225,7 +225,7 @@ export class Renderer {
   /** The automatic exposure of a camera's last submitted frame. */
   async readExposure(cameraIndex = 0): Promise<number> {
     this.#resources.checkAlive();
-    const { metered } = this.#cameras.at(cameraIndex).environment;
+    const { metered } = this.#cameras.at(cameraIndex);
     return new Float32Array(await readBuffer(this.#resources.device, metered))[0];
   }
 

@@ -134,7 +134,7 @@ export class Renderer2D {
     );
     return buildPart(device, 'Renderer2D', async (resources) => {
       const finisher = await Finisher.create(resources, { format, encoding });
-      const attachments = await Attachments.create(resources, 1);
+      const attachments = new Attachments(resources, 1);
       const target = attachments.drawTarget;
       const lights = resources.adopt(await Lights2D.create(device, { ...lightOptions, target }));
       const boltKernel = subdivisionKernel(device);

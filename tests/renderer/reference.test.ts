@@ -19,7 +19,7 @@ import { villageScene } from 'fulgur/terrain';
 import { expect, test } from 'vitest';
 import { room } from '../bounce/solved.js';
 import { device, submit } from '../support/gpu.js';
-import { changedShare } from '../support/pictures.js';
+import { changedShare, meanError } from '../support/pictures.js';
 import { createStudio } from './studio.js';
 
 const SIZE = [192, 108];
@@ -28,15 +28,11 @@ const MEAN_ERROR = 1.5;
 const OUTLIER = 24;
 const OUTLIER_SHARE = 0.01;
 
-function meanErrorOf(a: Pixels, b: Pixels): number {
-  return [...a.data].reduce((sum, value, at) => sum + Math.abs(value - b.data[at]), 0) / (3 * a.width * a.height);
-}
-
 function expectPicture(name: string, picture: Pixels): void {
   const path = join(import.meta.dirname, 'reference', `${name}.png`);
   if (process.env.RENEW_PICTURES) writeFileSync(path, encodePng(picture));
   const kept = { ...picture, data: decode(readFileSync(path)).data as Uint8Array<ArrayBuffer> };
-  expect.soft(meanErrorOf(kept, picture), `${name}: mean error`).toBeLessThanOrEqual(MEAN_ERROR);
+  expect.soft(meanError(kept, picture), `${name}: mean error`).toBeLessThanOrEqual(MEAN_ERROR);
   expect.soft(changedShare(kept, picture, OUTLIER), `${name}: outliers`).toBeLessThanOrEqual(OUTLIER_SHARE);
 }
 
@@ -88,7 +84,7 @@ test('a lamplit corner in each mode, none of which would pass for another', asyn
       exposure: { face: 1, vertex: 4, flood: 4, rays: 4, bounced: 2 }[mode],
     });
     expectPicture(`corner-${mode}`, picture);
-    for (const other of pictures) expect.soft(meanErrorOf(other, picture), mode).toBeGreaterThan(MEAN_ERROR);
+    for (const other of pictures) expect.soft(meanError(other, picture), mode).toBeGreaterThan(MEAN_ERROR);
     pictures.push(picture);
   }
 });

@@ -84,14 +84,18 @@ test('a camera keeps its own by its index in encoders of its own, and gives its 
   const studio = await createStudio({ ...yard(), quality: 'low' }, SIZES[1]);
   const { renderer } = studio;
   const [outside, inside] = framesFor(renderer.createModel(cubeMesh()), 0).map(({ camera }) => ({ camera }));
+  const target = createPictureTarget(device, SIZES[1]);
+  const rest = (): void => {
+    for (let frame = 0; frame <= 600; frame++) renderer.encode(device.createCommandEncoder(), { ...outside, target });
+  };
   await studio.shoot(outside);
+  rest();
   const [exposure, bytes] = [await renderer.readExposure(), renderer.byteLength];
   await studio.shoot({ ...inside, cameraIndex: 3 });
   expect(await renderer.readExposure()).toBe(exposure);
   expect(await renderer.readExposure(3)).toBeGreaterThan(2 * exposure);
   expect(renderer.byteLength).toBeGreaterThan(bytes);
 
-  const target = createPictureTarget(device, SIZES[1]);
   const encoder = device.createCommandEncoder();
   renderer.encode(encoder, { ...outside, target });
   await expectRefusal(() => renderer.encode(encoder, { ...inside, target, cameraIndex: 0 }), /cameraIndex is 0/);
@@ -101,7 +105,7 @@ test('a camera keeps its own by its index in encoders of its own, and gives its 
   renderer.moveTo([-32, -8, -32]);
   device.queue.submit([encoder.finish()]);
 
-  for (let frame = 0; frame <= 600; frame++) renderer.encode(device.createCommandEncoder(), { ...outside, target });
+  rest();
   await expectRefusal(() => renderer.readExposure(3), /a camera that has been drawn/);
   expect(renderer.byteLength).toBe(bytes);
 });

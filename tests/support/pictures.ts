@@ -53,9 +53,9 @@ export function pictureOf(color: Vec3, alphaAt: (x: number, y: number) => number
   return { width: side, height: side, data: Uint8Array.from(texels.flat()) };
 }
 
-/** Over red, green and blue, from 0 to 255. */
+/** For each of red, green and blue, from 0 to 255. What alpha differs by is added. */
 export function meanError(a: Pixels, b: Pixels): number {
   let sum = 0;
-  for (let at = 0; at < a.data.length; at++) if (at % 4 < 3) sum += Math.abs(a.data[at] - b.data[at]);
+  for (let at = 0; at < a.data.length; at++) sum += Math.abs(a.data[at] - b.data[at]);
   return sum / (3 * a.width * a.height);
 }
