@@ -3,6 +3,7 @@ import { Renderer, VoxelWorld, type Camera, type Quality, type Vec3 } from 'fulg
 import { Terrain, terrainPalette } from 'fulgur/terrain';
 import { IDLE_FRAMES } from '../src/gpu/idle.js';
 import { ballMesh } from './ball.js';
+import { watchCompiles } from './frame/time-frames.js';
 import type { Bench, Figure, SuiteResult } from './harness.js';
 
 const PICTURES = [
@@ -26,7 +27,7 @@ const CAMERAS: Record<string, Camera> = {
 };
 
 export async function memorySuite(bench: Bench): Promise<SuiteResult> {
-  const { device } = bench;
+  const { device, compiled } = watchCompiles(bench.device);
   const format = 'rgba8unorm';
   const figures: Figure[] = [];
   for (const { size, qualities } of WINDOWS) {
@@ -54,6 +55,7 @@ export async function memorySuite(bench: Bench): Promise<SuiteResult> {
     }
     renderer.destroy();
   }
+  await compiled();
   return {
     workload: 'the village by day with a model that casts, by bounds, quality, picture and view',
     rows: [],

@@ -1,6 +1,7 @@
 // Safari 26 fails a stage that is given a constant which it does not use (WebKit bug 317110).
 import * as fulgur from 'fulgur';
 import { expect, test, vi } from 'vitest';
+import { createPictureTarget } from '../../src/node/picture.js';
 import { device } from '../support/gpu.js';
 
 /** Every name that an entry point's text reaches, through functions and the values of constants. */
@@ -26,6 +27,9 @@ test('no stage of any pipeline is given a constant that it does not use', async 
   };
   // Between them, the two renderers hold every other part.
   const renderer = await fulgur.Renderer.create(device, { ...scene, format: 'bgra8unorm' });
+  // After some frames it compiles the rest.
+  const frame = { target: createPictureTarget(device, [1, 1]), camera: { position: [0, 0, 0], target: [0, 0, 1] } };
+  for (let count = 0; count < 30; count++) renderer.encode(device.createCommandEncoder(), frame);
   for (const mode of fulgur.LIGHTING_MODES) await renderer.setLighting(mode);
   await fulgur.Renderer2D.create(device, { format: 'bgra8unorm' });
   await fulgur.Precipitation.create(device, { target: { colorFormat: 'bgra8unorm' } });

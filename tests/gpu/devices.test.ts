@@ -6,6 +6,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { create } from 'webgpu';
 import { asOtherKind } from '../../bench/verify/other-kind.js';
 import { room } from '../bounce/solved.js';
+import { createPictureTarget } from '../../src/node/picture.js';
 import { cubeMesh } from '../renderer/cube.js';
 import { pictureOf } from '../support/pictures.js';
 import { expectRefusal } from '../support/errors.js';
@@ -60,9 +61,14 @@ test('a cut-out discards its holes, and writes a sample mask only where there ar
   const spies = [vi.spyOn(device, 'createRenderPipelineAsync'), vi.spyOn(device, 'createRenderPipeline')];
   const texture = pictureOf([0, 255, 0], (x) => 255 * (x & 1));
   const leafy = room([4, 4, 4], [{ name: 'leaves', textures: { all: texture } }]);
+  leafy.world.setBlock([1, 1, 1], leafy.world.idOf('leaves'));
   for (const quality of ['low', 'medium'] as const) {
     const renderer = await fulgur.Renderer.create(device, { ...leafy, format: 'rgba8unorm', quality });
     renderer.createModel({ ...cubeMesh(), texture });
+    // Blocks are compiled for moving lights when a frame has one.
+    const target = createPictureTarget(device, [4, 4]);
+    const camera = { position: [2, 2, 2], target: [1, 1, 1] };
+    renderer.encode(device.createCommandEncoder(), { target, camera, sky: false, lights: [{ position: [2, 2, 2] }] });
     renderer.destroy();
   }
   const codeOf = new Map(modules.mock.results.map(({ value }, call) => [value, modules.mock.calls[call][0].code]));

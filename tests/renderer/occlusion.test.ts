@@ -5,6 +5,7 @@ import { caveWorld, floorCells, tiledWorld } from '../../bench/flood/cave-world.
 import { cameraRays } from '../../src/core/camera-rays.js';
 import { add, scale } from '../../src/core/vector.js';
 import { Occlusion } from '../../src/renderer/occlusion.js';
+import { extentsOf } from '../../src/renderer/quad-extents.js';
 import { device } from '../support/gpu.js';
 import { maxDifference } from '../support/pictures.js';
 import { createStudio } from './studio.js';
@@ -15,7 +16,7 @@ test('no cell that a pixel meets is ever hidden, and in caves most chunks are', 
   const cave = caveWorld(128, 20);
   const { world, bounds } = tiledWorld(cave, 1);
   const [occlusion, view] = [new Occlusion(world), new View(device)];
-  const chunks = [...new MeshSet(world, bounds).update().values()].flatMap((mesh) => mesh?.box ?? []);
+  const chunks = [...new MeshSet(world, bounds).update().values()].flatMap((mesh) => (mesh ? extentsOf(mesh).all : []));
   const isWithin = (cell: Vec3): boolean => cell.every((value) => value >= 0 && value < 128);
   let [inView, hidden] = [0, 0];
   const direction = fc
@@ -42,13 +43,14 @@ test('no cell that a pixel meets is ever hidden, and in caves most chunks are', 
         const origin = add(ray.origin, scale(ray.direction, met)).map(Math.floor);
         expect(occlusion.hides({ origin, size: [1, 1, 1] })).toBe(false);
       }
+      if (!isWithin(position)) return;
       const seen = chunks.filter((box) => view.sees(box));
       inView += seen.length;
       hidden += seen.filter((box) => occlusion.hides(box)).length;
     },
   );
   fc.assert(property, { seed: 27, numRuns: 40 });
-  expect(hidden / inView).toBeGreaterThan(0.4);
+  expect(hidden / inView).toBeGreaterThan(0.5);
   view.destroy();
 });
 

@@ -5,7 +5,7 @@ import { deviceErrors, watchedDevices } from './watched-devices.js';
 
 /** The tests that check the pipelines which compile in the background. The others draw too few frames to gain by them. */
 const WITH_BACKGROUND_COMPILES =
-  /tests\/(renderer\/(materials|reference|water)\.|gpu\/constants\.|gpu\/devices\..*cut-out|lights2d\/|renderer2d\/)/;
+  /tests\/(renderer\/(materials|reference|water)\.|gpu\/constants\.|lights2d\/|renderer2d\/)/;
 
 beforeEach(({ task }) => {
   if (!WITH_BACKGROUND_COMPILES.test(task.fullName))
