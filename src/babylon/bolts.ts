@@ -32,7 +32,7 @@ function createMaterial(scene: Scene): ShaderMaterial {
 
 /** Bolts in a Babylon.js scene, under either engine, hidden by whatever stands in front of them. */
 export class BabylonBolts {
-  /** It is in the scene already. `update` sets its position. */
+  /** The bolts' mesh, which is already in the scene. `update` sets its position. */
   readonly mesh: Mesh;
   readonly #knots: BoltKnots;
   readonly #material: ShaderMaterial;

@@ -41,7 +41,13 @@ function thawOnce(material: Material): void {
   material.onBindObservable.addOnce(() => material.freeze());
 }
 
-/** Gives the scene's background, fog and ambient light the sky's colours, and returns them. Call it in each frame. */
+/**
+ * Gives the scene's background, fog and ambient light the sky's colours, and returns them. Call it in each frame.
+ *
+ * @example
+ * clock.advance(elapsed);
+ * applyDaylight(scene, { clock, weather, sun });
+ */
 export function applyDaylight(scene: Scene, state: BabylonDayState = {}): Daylight {
   checkScene(scene);
   checkDayFields(state);

@@ -48,7 +48,13 @@ function listen<Event>(observable: Observable<Event>, listener: () => void): () 
   return () => void observable.remove(observer);
 }
 
-/** The flood in Babylon.js: on the GPU under its WebGPU engine, and by the CPU twin under WebGL 2. */
+/**
+ * Flood light for Babylon.js materials: solved on the GPU under `WebGPUEngine`, and on the CPU under WebGL 2.
+ *
+ * @example
+ * const flood = await BabylonFlood.create(engine, { world, bounds });
+ * flood.apply(scene);
+ */
 export class BabylonFlood {
   readonly #engine: AbstractEngine;
   readonly #plugins = new Map<FloodPlugin, PluginLight>();

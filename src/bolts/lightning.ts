@@ -61,7 +61,15 @@ export interface LightningFrame {
   readonly flash: Flash | undefined;
 }
 
-/** Turns strikes and a time into bolts and one flash, within WCAG 2.3.1. It needs no GPU, and serves 2D and 3D. */
+/**
+ * Turns strikes and a time into bolts and one flash, at most three flashes a second (WCAG 2.3.1). It needs no GPU, and
+ * serves 2D and 3D.
+ *
+ * @example
+ * const lightning = new Lightning({ onImpact: ({ thunderDelay }) => playThunder(thunderDelay) });
+ * const strikes = [{ from: [0, 90, 0], to: [10, 0, 0], time: 2 }];
+ * const { bolts, flash } = lightning.update({ strikes, time }); // In each frame.
+ */
 export class Lightning {
   readonly #onImpact: LightningOptions['onImpact'];
   readonly #speedOfSound: number;

@@ -38,7 +38,15 @@ interface RendererState {
 /** WGSL to put before your own: `bounceOnFace`, `bounceInAir` and their `BounceSample`. It declares no bindings. */
 export const bounceSamplingWgsl: string = sampling.code;
 
-/** The light of the sun, the sky and emissive blocks over many bounces, on every exposed face and in the air near it. */
+/**
+ * Global illumination from the sun, the sky and emissive blocks, on every exposed face and in the air near it.
+ * Sample it with `bounceSamplingWgsl`. With a `Renderer`, choose `lighting: 'bounced'` instead.
+ *
+ * @example
+ * const bounce = await BouncedLight.create(device, { world, bounds });
+ * bounce.set({ sky: [0.2, 0.2, 0.3], sun: { direction: [1, 1, 0], color: [1, 1, 1] } });
+ * bounce.encode(encoder); // In each frame. The light is final once `bounce.settled` is true.
+ */
 export class BouncedLight {
   readonly #resources: Resources;
   readonly #settings: BounceSettings;
@@ -95,7 +103,7 @@ export class BouncedLight {
     return this.#planner.progress;
   }
 
-  /** In cells from the viewer: how far the faces are held. `Infinity` while all of the bounds fit the memory. */
+  /** How far from the viewer faces are held, in cells. `Infinity` while all of the bounds fit the memory. */
   get reach(): number {
     const { isFull, heldRadius } = this.#planner.window;
     return isFull ? heldRadius : Infinity;

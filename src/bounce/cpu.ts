@@ -12,7 +12,7 @@ import { KEY_WORDS } from './scan.js';
 
 const MAX_FACES = 2 ** 22;
 
-/** The twin of `BouncedLight`. It casts the same rays, one at a time. */
+/** `BouncedLight` without a GPU. It casts the same rays, one at a time. */
 export class CpuBouncedLight {
   readonly #planner: BouncePlanner;
   readonly #field: CpuField;

@@ -20,9 +20,9 @@ import { checkTiles, type TileLayer } from './tile-layer.js';
 export interface MappedSprite extends SpriteLighting {
   /** The sprite's own picture, sheet or tileset. Only its alpha is used. */
   readonly image: SpriteImage;
-  /** Of the image's size and layout, with green up. */
+  /** A normal map with green up, of the same size and layout as `image`. */
   readonly normals?: SpriteImage;
-  /** Of the image's size and layout: the light that the sprite has of its own. */
+  /** The sprite's own light, of the same size and layout as `image`. */
   readonly glow?: SpriteImage;
   /** The x and y of the part that is shown, and its width and height when upright. Default: all. */
   readonly frame?: readonly number[];

@@ -23,7 +23,7 @@ export interface SpriteLighting {
   readonly feet?: Point2D;
   /** True shows its own colours in any light. */
   readonly unlit?: boolean;
-  /** It is lit by the lights whose `mask` shares a bit with this. Default 1. */
+  /** The sprite is lit by the lights whose `mask` shares a bit with this. Default 1. */
   readonly mask?: number;
   /** Multiplies `glow`. Default 1. */
   readonly glowStrength?: number;

@@ -2,7 +2,7 @@
 import { invalidArgument } from '../core/errors.js';
 import { MAX_SIDE } from './layer.js';
 
-/** It is copied to the GPU once, when first seen, but a video in every frame. */
+/** A sprite's picture. It is copied to the GPU when first seen, and a video again in every frame. */
 export type SpriteImage =
   | ImageBitmap
   | ImageData

@@ -57,7 +57,14 @@ export function checkTimeOfDay(name: string, time: TimeOfDay): number | DayPhase
   throw invalidArgument(name, time, `a time such as "21:30", or one of ${DAY_PHASES.join(', ')}`);
 }
 
-/** The time of day and the places of sun and moon, for 3D and 2D. It has no GPU in it and no timer: call `advance`. */
+/**
+ * The time of day and the positions of sun and moon, for 3D and 2D. It needs no GPU and has no timer: call `advance`.
+ *
+ * @example
+ * const clock = new Clock({ time: '18:00', speed: 60 }); // A game minute per second.
+ * clock.advance(elapsed); // In each frame.
+ * const lampsAreOn = clock.phase !== 'day';
+ */
 export class Clock {
   readonly latitude: number;
   readonly longitude: number;

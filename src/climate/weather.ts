@@ -5,15 +5,19 @@ import { frozen } from '../core/frozen.js';
 import { mix, saturate } from '../core/scalar.js';
 
 export interface WeatherState {
-  /** These four run from 0 to 1. */
+  /** From 0 for a clear sky to 1 for an overcast one. */
   readonly cloudCover: number;
+  /** From 0 for white clouds to 1 for the darkest. */
   readonly cloudDarkness: number;
+  /** How hard it rains, from 0 to 1. */
   readonly rain: number;
+  /** How hard it snows, from 0 to 1. */
   readonly snow: number;
   /** The share of light that a hundred blocks of air replace with their own, from 0 to 1. */
   readonly haze: number;
-  /** In blocks per second. */
+  /** The wind along x, in blocks per second. */
   readonly windX: number;
+  /** The wind along z, in blocks per second. */
   readonly windZ: number;
   readonly strikesPerMinute: number;
 }
@@ -84,7 +88,15 @@ function checkKind(name: string, kind: Partial<WeatherState>): WeatherState {
   return stateFrom((field) => checkNumber(`${name}.${field}`, kind[field] ?? CLEAR[field], ...RANGES[field]));
 }
 
-/** Blends between kinds of weather, for 3D and 2D. It has no GPU in it and no timer: call `advance`. */
+/**
+ * Blends between kinds of weather, for 3D and 2D. It needs no GPU and has no timer: call `advance`.
+ *
+ * @example
+ * const weather = new Weather();
+ * weather.set('storm', 10); // Over ten seconds.
+ * weather.advance(elapsed); // In each frame.
+ * renderer.encode(encoder, { target, camera, weather });
+ */
 export class Weather {
   readonly seed: number;
   readonly #kinds = new Map<string, WeatherState>();

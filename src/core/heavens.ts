@@ -4,7 +4,7 @@ import type { Vec3 } from './vector.js';
 /** Where the sun, the moon and the stars stand. Directions point at them, with y up. */
 export interface Heavens {
   readonly sun: Vec3;
-  /** Its phase follows from the angle to the sun. Default: no moon. */
+  /** The direction towards the moon, whose phase follows from its angle to the sun. Default: no moon. */
   readonly moon?: Vec3;
   /** The axis about which the stars turn. */
   readonly pole?: Vec3;

@@ -12,7 +12,7 @@ export interface Strike {
   readonly time: number;
   readonly seed?: number;
   readonly color?: Color;
-  /** As for a bolt. Default 0.62. */
+  /** How much the bolt forks, from 0 for a bare trunk to 1. Default 0.62. */
   readonly branching?: number;
 }
 

@@ -71,6 +71,10 @@ function checkArea({
 /**
  * Reads a MagicaVoxel `.vox`, a Sponge `.schem`, a `.litematic`, an Anvil `.mca`, or a Minecraft world's folder. A
  * file's format is told from its bytes.
+ *
+ * @example
+ * const world = await readWorld(await (await fetch('castle.vox')).arrayBuffer());
+ * const renderer = await Renderer.create(device, { world, bounds: contentWindow(world), format });
  */
 export async function readWorld(input: Bytes | Folder, options: ReadOptions = {}): Promise<VoxelWorld> {
   const source = isFolder(input) ? checkFolder('folder', input) : toBytes(input);

@@ -10,7 +10,14 @@ import { checkTracerOptions, type TracerOptions } from './tracer-options.js';
 const MAX_START = 2 ** 20;
 const MAX_DIRECTION = 2 ** 20;
 
-/** The twin of `Tracer`: the same hits with no GPU, in the world as it is now. */
+/**
+ * Casts rays through the world as it is now, with the same hits as `Tracer` and no GPU.
+ *
+ * @example
+ * const tracer = new CpuTracer({ world, bounds });
+ * const hit = tracer.trace({ origin: [0, 1, 0], start: [0.5, 0.5, 0.5], direction: [1, 0, 0], farthest: 10 });
+ * const canSee = !hit.isHit;
+ */
 export class CpuTracer {
   readonly #world: VoxelWorld;
   #bounds: Box;

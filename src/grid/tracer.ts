@@ -12,7 +12,15 @@ import { checkVolumeFits } from './volume.js';
 /** WGSL to put before your own: `trace`, with its `TraceRay`, `TraceHit` and `TraceWindow`. It declares no bindings. */
 export const tracingWgsl: string = shader.code;
 
-/** A window of a world on the GPU, for shaders of any stage to cast rays into. */
+/**
+ * Holds a box of a world on the GPU, so that your shaders can cast rays through it with `tracingWgsl`.
+ *
+ * @example
+ * const tracer = await Tracer.create(device, { world, bounds });
+ * tracer.encode(encoder); // In each frame, before you cast.
+ * // Bind these, and pass them to `trace` in this order.
+ * const { brickTexture, idTexture, opticsTexture, windowBuffer } = tracer;
+ */
 export class Tracer {
   readonly #resources: Resources;
   readonly #layer: TraceLayer;

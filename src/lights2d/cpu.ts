@@ -25,7 +25,7 @@ export interface CpuLights2DState extends Omit<Lights2DState<Pixels | GPUTexture
   readonly view?: MapView;
 }
 
-/** The twin of `Lights2D`: the same light with no GPU, by a plain sum. Its `normals` and `glow` are bytes. */
+/** The light of `Lights2D` without a GPU, for a game's rules. Its `normals` and `glow` are bytes. */
 export class CpuLights2D {
   readonly #gatherer: SceneGatherer;
   #moment!: MapMoment;

@@ -18,7 +18,7 @@ import { boundsOf, gapToSegment } from './shapes.js';
 export interface LightAtOptions {
   /** True gives the light of a sprite that stands there, which its own occluder does not shade. */
   readonly stands?: boolean;
-  /** As a sprite's. Default 1. */
+  /** Only the lights whose `mask` shares a bit with this count. Default 1. */
   readonly mask?: number;
 }
 

@@ -32,7 +32,7 @@ export interface Tile<Hue = Color> {
   readonly changeTo?: string;
   /** The share of light that gets through one tile's width of it: stained glass. */
   readonly filter?: Hue;
-  /** Its own radiance. */
+  /** The light that the tile gives off. */
   readonly glow?: Hue;
   /** What a solid tile reflects of bounced light. */
   readonly color?: Hue;
@@ -65,7 +65,15 @@ export interface LayerTiles {
   readonly colors: TileGrid<Color>;
 }
 
-/** The lights, occluders, tiles and regions of an unbounded 2D map, by layer. It needs no GPU. */
+/**
+ * The lights, occluders, tiles and regions of an unbounded 2D map, by layer. It needs no GPU.
+ *
+ * @example
+ * const map = new LightMap({ tileSize: 16 });
+ * map.setTile([11, 5], { solid: true });
+ * const lamp = map.lights.add({ position: [0, 0], color: '#ffb060', radius: 220 });
+ * map.lights.move(lamp, [120, 88]);
+ */
 export class LightMap {
   readonly lights: LightSet;
   readonly occluders: OccluderSet;
@@ -145,7 +153,7 @@ export class LightMap {
     if (region.name !== name) for (const { regions } of this.#layers.values()) regions.replace(name, region.name);
   }
 
-  /** Also clears its tiles. */
+  /** Removes a region, and takes its tiles out of it. */
   removeRegion(name: string): void {
     this.#regions.delete(this.#regionNamed('name', name).name);
     for (const { regions } of this.#layers.values()) regions.replace(name, undefined);

@@ -72,7 +72,15 @@ const MULTIPLY_TWICE: GPUBlendState = {
   alpha: { srcFactor: 'zero', dstFactor: 'one' },
 };
 
-/** The light of a 2D map as an HDR texture that multiplies the game's scene. Any number of lights may be in view. */
+/**
+ * The light of a 2D map as an HDR texture that multiplies the game's scene. Any number of lights may be in view.
+ *
+ * @example
+ * const lights = await Lights2D.create(device, { target: { colorFormat: format } });
+ * lights.set({ map, view: { centre: [320, 180], size: [640, 360] }, ambient: '#223' });
+ * lights.encode(encoder); // Before your render pass begins.
+ * lights.draw(pass); // After your sprites.
+ */
 export class Lights2D {
   /** `rgba16float`, linear. The view lies in its top left corner, over `uvScale` of it. */
   readonly texture: GPUTexture;

@@ -32,7 +32,7 @@ const name = v.pipe(v.string(), v.minLength(1), v.maxLength(200));
 const MAX_CHANNEL = 16;
 const EXPECTED_COLOR = `Expected a hex colour such as "#ff8800" or 0xff8800, or linear red, green and blue from 0 to ${MAX_CHANNEL}`;
 
-/** Also a number such as `0xffd9a0`, which is kept as its hex string. */
+/** A `Color`, or a number such as `0xffd9a0`, which is kept as its hex string. */
 export type Color2D = Color | number;
 
 export const toHexString = (color: Color2D): Color =>
@@ -97,9 +97,9 @@ export const lightSchema = v.strictObject({
   onAtDusk: v.optional(v.boolean(), false),
   /** Left out, it shines on every layer. */
   layer: v.optional(name),
-  /** It lights the sprites whose `mask` shares a bit with this. Left out it is 1, which the ground has too. */
+  /** The light shines on the sprites whose `mask` shares a bit with this. Left out it is 1, which the ground has too. */
   mask,
-  /** It is shaded by the occluders whose `mask` shares a bit with this, and by all walls. Left out it is 1. */
+  /** The light is shaded by the occluders whose `mask` shares a bit with this, and by all walls. Left out it is 1. */
   shadowMask: mask,
 });
 
@@ -107,11 +107,11 @@ interface OccluderLook<Hue> {
   readonly name?: string;
   /** What it reflects of bounced light. */
   readonly color?: Hue;
-  /** Its own radiance. */
+  /** The light that the occluder gives off. */
   readonly glow?: Hue;
   /** Left out, it stands on every layer. */
   readonly layer?: string;
-  /** It shades the lights whose `shadowMask` shares a bit with this. Left out it is 1. */
+  /** The occluder shades the lights whose `shadowMask` shares a bit with this. Left out it is 1. */
   readonly mask?: number;
 }
 

@@ -44,7 +44,14 @@ export interface CountedSegments {
   readonly origin?: Vec3;
 }
 
-/** Thick, anti-aliased lines with round joins and caps. They test depth and do not write it. */
+/**
+ * Thick, anti-aliased lines with round joins and caps. They test depth and do not write it.
+ *
+ * @example
+ * const lines = await Lines.create(device, { target: { colorFormat: format } });
+ * lines.set([{ points: [[0, 0], [100, 40], [200, 0]], width: 6, color: '#f80' }]);
+ * lines.draw(pass, view);
+ */
 export class Lines {
   readonly #resources: Resources;
   readonly #pipeline: GPURenderPipeline;

@@ -21,7 +21,7 @@ export type PixiLightsOptions = LayerOptions;
 export interface PixiLightsState extends LayerState {
   /** The container whose coordinates are the map's. It may be moved, turned, mirrored and scaled evenly. */
   readonly over: Container;
-  /** Those that stand or have a normal map or a glow, and those that hide them, from the back to the front. */
+  /** The sprites that stand or have a normal map or a glow, and any that cover them, from back to front. */
   readonly sprites?: readonly PixiMappedSprite[];
 }
 

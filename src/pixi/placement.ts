@@ -24,7 +24,7 @@ import { affineOf, toScreen } from './view.js';
 export interface PixiMappedSprite extends SpriteLighting {
   /** A `Sprite` or a `TilingSprite`. With `tiles`, any container that has the layer's corner at its origin. */
   readonly sprite: Container;
-  /** With green up. */
+  /** A normal map with green up, laid out as the sprite's whole sheet. */
   readonly normals?: Texture;
   /** The light that the sprite has of its own. */
   readonly glow?: Texture;

@@ -27,7 +27,7 @@ export interface PrecipitationState {
   readonly wind?: readonly number[];
   /** How far the wind has carried the air. Default: wind × time, which is right only for a steady wind. */
   readonly drift?: readonly number[];
-  /** Of the box around the eye in which particles fall, from 8 to 4,096 blocks. Default 56. */
+  /** The width of the box around the eye in which particles fall, from 8 to 4,096 blocks. Default 56. */
   readonly width?: number;
   /** The particles' light where there is no `lighting`. */
   readonly color?: Color;

@@ -47,7 +47,15 @@ interface Stream {
   encoded?: Emitter;
 }
 
-/** Rain and snow around the eye, stopped by roofs. With nothing in the air it records and draws nothing. */
+/**
+ * Rain and snow around the eye, stopped by roofs. With nothing in the air it records and draws nothing.
+ *
+ * @example
+ * const rain = await Precipitation.create(device, { target: { colorFormat: format }, world, bounds });
+ * rain.set({ eye: camera.position, time, rain: 0.6 });
+ * rain.encode(encoder); // Before your render pass begins.
+ * rain.draw(pass, view);
+ */
 export class Precipitation {
   /** The heights at which particles stop, for shaders that wet the ground. */
   readonly roofs: RoofMap;

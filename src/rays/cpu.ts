@@ -137,7 +137,7 @@ function bakeTexel(
   return rays;
 }
 
-/** The twin of `RayLight`: the same patches and texels with no GPU. */
+/** `RayLight` without a GPU: the same patches and texels. */
 export class CpuRayLight {
   /** Red, green and blue for each texel of the atlas. */
   atlas = new Float32Array(0);

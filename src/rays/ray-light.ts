@@ -25,7 +25,15 @@ export const rayAtlasWgsl: string = sampling.code;
 /** Rows read back at a time, which keeps each copy within any device's buffer size. */
 const BAND_ROWS = 1024;
 
-/** Ray-cast light with true shadows, in an atlas over a world's merged quads. Edits recast only what they can change. */
+/**
+ * Lamp light with ray-cast shadows, in a lightmap atlas. Edits recast only the texels that they can affect.
+ * Sample it with `rayAtlasWgsl`. With a `Renderer`, choose `lighting: 'rays'` instead.
+ *
+ * @example
+ * const rays = await RayLight.create(device, { world, bounds });
+ * rays.setLights([{ position: [3.5, 3, 8.5], color: '#ffd9a0', range: 14 }]);
+ * rays.encode(encoder); // In each frame, before you sample `rays.texture`.
+ */
 export class RayLight {
   readonly texelsPerBlock: number;
   readonly #resources: Resources;

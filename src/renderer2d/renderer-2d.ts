@@ -41,7 +41,7 @@ export interface Frame2D extends Omit<Lights2DState, 'view' | 'flash'> {
   readonly cameraIndex?: number;
   /** The game's unlit picture of the same view. A plain `unorm` format is taken to hold sRGB. */
   readonly scene?: GPUTexture;
-  /** Or draws that picture, in linear colour. See `Renderer2D.drawTarget`. */
+  /** Draws the unlit picture in linear colour, in place of `scene`. See `Renderer2D.drawTarget`. */
   readonly draw?: (pass: GPURenderPassEncoder, view: View) => void;
   /** Strikes besides the storm's own, with two coordinates each, on the clock of `time`. */
   readonly strikes?: readonly Strike[];
@@ -111,9 +111,15 @@ function frameStages(parts: Parts, { target, scene, draw, bloom }: Frame2D): Sta
 /** A bolt is drawn at this share of its brightness, since a 2D picture is not exposed for the night. */
 const BOLT_WHITE = 0.6;
 
-/** Joins the 2D parts over a game's picture: lights, rain and snow, lightning, bloom and tone mapping. */
+/**
+ * Adds lights, rain and snow, lightning, bloom and tone mapping to a 2D game's picture.
+ *
+ * @example
+ * const renderer = await Renderer2D.create(device, { format });
+ * renderer.encode(encoder, { target, scene: unlitPicture, map, centre: [320, 180], clock, weather });
+ */
 export class Renderer2D {
-  /** Those of camera 0. */
+  /** The lights of camera 0. */
   readonly lights: Lights2D;
   /** The attachments of the pass that `Frame2D.draw` is handed. */
   readonly drawTarget: Required<DrawTarget>;

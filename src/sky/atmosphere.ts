@@ -12,7 +12,7 @@ export interface AtmosphereOptions {
   /** How strongly aerosols scatter forward, from 0 to 0.95. Default 0.8. */
   readonly mieAnisotropy?: number;
   readonly ozoneAbsorption?: Vec3;
-  /** Of the land all around, for the light that it returns to the air. Default 0.1, as for grass. */
+  /** The share of light that the land reflects back into the air. Default 0.1, as for grass. */
   readonly groundAlbedo?: number;
 }
 

@@ -72,7 +72,7 @@ export function lightUnderClouds(
   return { keyDirection, overcast, key, above, below, cloudKeyDirection, cloudKey, cloudAmbient };
 }
 
-/** The twin of `Sky`: the same tables and light with no GPU. It works out only the texels that are read. */
+/** `Sky` without a GPU: the same tables and light. It works out only the texels that are read. */
 export class CpuSky {
   #air!: Atmosphere;
   #scene!: SkyScene;

@@ -57,7 +57,15 @@ interface SkyPipelines {
   readonly map: PipelineFamily<[]>;
 }
 
-/** A skydome with a scattering atmosphere, sun, moon, stars and clouds. Draw it after opaque things. */
+/**
+ * A skydome with a scattering atmosphere, sun, moon, stars and clouds. Draw it after opaque things.
+ *
+ * @example
+ * const sky = await Sky.create(device, { target: { colorFormat: format } });
+ * sky.set({ heavens: clock.heavens, cloudCover: 0.3 });
+ * sky.encode(encoder); // Before your render pass begins.
+ * sky.draw(pass, view);
+ */
 export class Sky {
   /** A `SkyLight` uniform with the ambient and sun colours. See `skyLightWgsl`. */
   readonly lightBuffer: GPUBuffer;

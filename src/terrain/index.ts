@@ -12,7 +12,14 @@ export { TERRAIN_HEIGHT, terrainPalette };
 
 const VILLAGE: Box = { origin: [-48, 0, -48], size: [96, TERRAIN_HEIGHT, 96] };
 
-/** The endless built-in terrain. Any box of it can be generated alone, in any order, also in a worker. */
+/**
+ * The endless built-in terrain. Any box of it can be generated alone, in any order, also in a worker.
+ *
+ * @example
+ * const world = new VoxelWorld({ palette: terrainPalette() });
+ * const column = { origin: [0, 0, 0], size: [32, TERRAIN_HEIGHT, 32] };
+ * world.setBlocks(column, new Terrain().generate(column));
+ */
 export class Terrain {
   readonly #land: Land;
   readonly #ids = terrainIds();

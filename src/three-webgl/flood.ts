@@ -48,6 +48,11 @@ function uniformsOf(renderer: WebGLRenderer, light: GlFloodLight, meshLight: Mes
 /**
  * Adds lamp light to a material, or to all those of an object and its descendants. Blocks stop three's own lights, and its
  * ambient light stays out of places that the sky misses.
+ *
+ * @example
+ * const light = new GlFloodLight(gl, { world, bounds }); // `gl` is three's `renderer.getContext()`.
+ * applyFloodLight(scene, light);
+ * light.update(); // Before each frame.
  */
 export function applyFloodLight<Target extends Lightable>(
   target: Target,

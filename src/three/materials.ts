@@ -113,6 +113,11 @@ function changesToUnlit(material: Patchable, { incoming }: Lighting): object {
 /**
  * Adds lamp and sky light to a material, or to all those of an object and its descendants. Blocks stop three's own lights,
  * and its ambient light stays out of places that the sky misses.
+ *
+ * @example
+ * const light = await FloodLight.create(device, { world, bounds }); // On three's own device.
+ * applyFloodLight(scene, light);
+ * light.encode(encoder); // In each frame. Submit it before three renders.
  */
 export function applyFloodLight<Target extends Lightable>(
   target: Target,

@@ -42,7 +42,7 @@ export class ThreeSky {
   readonly background: Node<'vec3'>;
   /** What sky, sun, moon and flash give a surface in the open, without shadows. For `applyFloodLight`. */
   readonly light: Node<'vec3'>;
-  /** The same without the sun and the moon, for a scene that has a `DirectionalLight` for them. */
+  /** The sky's light without the sun and the moon, for a scene that has a `DirectionalLight` for them. */
   readonly ambient: Node<'vec3'>;
   readonly #resources: Resources;
   readonly #sky: Sky;

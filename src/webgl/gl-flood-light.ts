@@ -29,7 +29,14 @@ const IDLE_TICK = 8;
 
 const toTextureAxes = ([x, y, z]: Vec3): [number, number, number] => [y, x, z];
 
-/** The flood in a WebGL 2 texture, solved by the CPU twin. It needs no WebGPU. */
+/**
+ * Flood light in a WebGL 2 texture, solved on the CPU. Sample it with `floodSamplingGlsl`. It needs no WebGPU.
+ *
+ * @example
+ * const light = new GlFloodLight(gl, { world, bounds });
+ * light.update(); // Before each frame.
+ * const [sky, red, green, blue] = floodLevels(light.lightAt([4, 12, 7]));
+ */
 export class GlFloodLight {
   /** @internal */
   readonly world: VoxelWorld;

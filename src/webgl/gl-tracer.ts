@@ -56,7 +56,7 @@ export class GlTracer {
     return this.#textures.optics;
   }
 
-  /** As of the last `update`. */
+  /** The members of the `TraceWindow` uniform, as of the last `update`. */
   get window(): GlTraceWindow {
     const { low, high, base, size } = this.#textures.placement;
     const [brickBase, brickSize] = [base, size].map((cells) => inTexels(cells, BRICK_CELLS));

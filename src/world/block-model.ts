@@ -37,7 +37,7 @@ export interface BlockModel {
   readonly glow?: number;
   /** Default true. A closed mesh draws faster without its backs. */
   readonly doubleSided?: boolean;
-  /** Whether the block's `tint` colours it. Default: only if no part says so. */
+  /** Whether the block's `tint` colours it. Default: true, unless another part sets it to true. */
   readonly tinted?: boolean;
 }
 

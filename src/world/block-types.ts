@@ -22,13 +22,13 @@ export type BlockAnimation = Animation<BlockTextures>;
 
 /** A colour that varies by place. With neither `faces` nor `masks`, every face takes it. */
 export interface BlockTint {
-  /** Of the world's map, which `setTint` paints. */
+  /** The name of the world's tint map, which `setTint` paints. */
   readonly name: string;
-  /** For where the map has none. Default white. */
+  /** The tint where the map has none. Default white. */
   readonly color?: Color;
-  /** Those that take it whole. */
+  /** The faces that are tinted all over. */
   readonly faces?: readonly Face[];
-  /** For faces that take it in part: a texel does by its mask's brightness and alpha. */
+  /** Pictures by face, whose red and alpha say how much each texel is tinted. */
   readonly masks?: BlockTextures;
 }
 
@@ -70,7 +70,7 @@ export interface BlockDefinition {
   readonly color?: Color;
   readonly alpha?: number;
   readonly textures?: BlockTextures;
-  /** In the space of each face's picture, with green up. */
+  /** Normal maps by face, in the space of each face's picture, with green up. */
   readonly normalMaps?: BlockTextures;
   /** Their red multiplies `roughness`. */
   readonly roughnessMaps?: BlockTextures;
@@ -105,7 +105,7 @@ export interface Block {
   /** Linear red, green and blue. */
   readonly color: Vec3;
   readonly alpha: number;
-  /** By face name only. */
+  /** The pictures by face name, with `side` and `all` resolved. */
   readonly textures: BlockTextures;
   readonly normalMaps?: BlockTextures;
   readonly roughnessMaps?: BlockTextures;

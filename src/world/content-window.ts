@@ -15,7 +15,7 @@ export const REGION_WINDOW: Vec3 = [144, 72, 144];
 export interface WindowOptions {
   /** Default `[512, 384, 512]`. */
   readonly maxSize?: Vec3;
-  /** `[x, z]` to centre on, or `[x, y, z]` to make y its top layer too. Default: where the view from above is richest. */
+  /** `[x, z]` to centre on, or `[x, y, z]` to make y its top layer too. Default: the most varied area, seen from above. */
   readonly centre?: readonly number[];
 }
 

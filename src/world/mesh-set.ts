@@ -35,7 +35,16 @@ export interface MeshSource {
   update(bounds: Box): MeshChanges;
 }
 
-/** Follows a world, and meshes again only the chunks whose faces may have changed. It needs no GPU. */
+/**
+ * Meshes a box of a world in chunks, and after an edit only those whose faces may have changed. It needs no GPU.
+ *
+ * @example
+ * const meshes = new MeshSet(world, bounds);
+ * for (const [key, mesh] of meshes.update(bounds)) {
+ *   if (mesh) chunks.set(key, mesh);
+ *   else chunks.delete(key);
+ * }
+ */
 export class MeshSet implements MeshSource {
   readonly #chunks: ChunkMeshes;
   readonly #watcher: WorldWatcher;

@@ -15,9 +15,9 @@ export interface Ray {
 
 export interface RayHit {
   readonly cell: Vec3;
-  /** That of the water, where the ray meets the water that the cell's block stands in. */
+  /** The block's id, or the water's if the ray meets the water that the block stands in. */
   readonly id: number;
-  /** Of the side that was hit: the step from `cell` to the neighbour on that side. */
+  /** The normal of the side that was hit. Add it to `cell` for the neighbour on that side. */
   readonly normal: Vec3;
   readonly point: Vec3;
 }
@@ -115,7 +115,13 @@ function overhangingIn(palette: readonly Block[]): Set<number> {
   return overhangsByPalette.get(palette)!;
 }
 
-/** The first block whose shape or model a ray meets, for picking. A box that the ray starts in does not count. */
+/**
+ * The first block whose shape or model a ray meets, for picking. A box that the ray starts in does not count.
+ *
+ * @example
+ * const hit = raycast(world, cameraRay(camera, [320, 180], [640, 360]));
+ * if (hit) world.setBlock(hit.cell, 0); // Digs out the block in the middle of the picture.
+ */
 export function raycast(world: VoxelWorld, given: Ray, options: number | RaycastOptions = {}): RayHit | undefined {
   const { palette } = checkWorld(world);
   const origin = checkVec3('ray.origin', checkObject('ray', given).origin);

@@ -101,7 +101,7 @@ function turnPart(rotate: Rotation, part: ModelPart): ModelPart {
   return { ...part, positions, normals: eachVertex(part.normals, rotate) };
 }
 
-/** The same block, turned about the middle of its cell. It keeps its name. */
+/** A copy of a block type, turned about the middle of its cell. The name stays the same. */
 export function turnBlock(definition: BlockDefinition, turn: Turn): BlockDefinition {
   const { standsIn, opacity, filter } = checkObject('block', definition);
   // Only a world knows the water that a block stands in, and the light that it takes from that.

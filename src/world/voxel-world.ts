@@ -43,7 +43,15 @@ interface ChunkColumn {
 
 const columnKey = (x: number, z: number): number => (x >> CHUNK_SHIFT) * 2 ** 26 + (z >> CHUNK_SHIFT);
 
-/** A sparse, unbounded world of block ids, and the one source of truth for every part that follows it. */
+/**
+ * A sparse, unbounded grid of block ids, with a palette of block types. Lights and renderers follow its edits.
+ *
+ * @example
+ * const world = new VoxelWorld({ palette: [{ name: 'air' }, { name: 'stone', color: '#999' }] });
+ * const torch = world.addBlockType({ name: 'torch', opacity: 0, emission: [15, 13, 10] });
+ * world.fill({ origin: [-8, 0, -8], size: [16, 1, 16] }, world.idOf('stone'));
+ * world.setBlock([0, 1, 0], torch);
+ */
 export class VoxelWorld {
   readonly #palette: Block[] = [];
   #frozenPalette: readonly Block[] = [];
