@@ -1,17 +1,19 @@
-import { LightMap, Lights2D } from 'fulgur';
-import { requestDevice } from 'fulgur/node';
+import { LightMap, Renderer2D } from 'fulgur';
 
-const map = new LightMap({ tileSize: 8 });
+// A glowing wall, and a pillar. There is no lamp.
+const map = new LightMap({ tileSize: 32 });
 for (let y = 2; y < 10; y++) map.setTile([12, y], { solid: true, glow: '#fff' });
+map.addOccluder({ centre: [500, 192], radius: 30 });
 
-const device = await requestDevice();
-const lights = await Lights2D.create(device, { bounce: true, maxSize: [128, 96] });
-lights.set({ map, view: { centre: [64, 48], size: [128, 96] }, ambient: '#000' });
+const device = await (await navigator.gpu.requestAdapter())!.requestDevice();
+const format = navigator.gpu.getPreferredCanvasFormat();
+const context = document.querySelector('canvas')!.getContext('webgpu')!;
+context.configure({ device, format });
+const renderer = await Renderer2D.create(device, { format, maxSize: [640, 360], bounce: { cells: 128 } });
 const encoder = device.createCommandEncoder();
-lights.encode(encoder);
+renderer.encode(encoder, { target: context.getCurrentTexture(), map, centre: [400, 192], ambient: '#000' });
 device.queue.submit([encoder.finish()]);
 
-// From here the wall fills a quarter of the full circle.
-const { width, data } = await lights.read();
-console.log(Math.round(1 / data[3 * (64 + 48 * width)])); // 4
-device.destroy();
+// From this pixel the wall fills a quarter of the full circle.
+const { width, data } = await renderer.lights.read();
+console.log(Math.round(1 / data[3 * (176 + 180 * width)])); // 4

@@ -1,5 +1,4 @@
 import { BouncedLight, VoxelWorld } from 'fulgur';
-import { requestDevice } from 'fulgur/node';
 
 const world = new VoxelWorld({
   palette: [{ name: 'air' }, { name: 'white', color: [0.7, 0.7, 0.7] }, { name: 'red', color: [0.7, 0.05, 0.05] }],
@@ -8,7 +7,7 @@ const bounds = { origin: [0, 0, 0], size: [8, 6, 8] };
 world.fill({ origin: [0, 0, 0], size: [8, 1, 8] }, 1);
 world.fill({ origin: [0, 1, 0], size: [1, 5, 8] }, 2); // A red wall, facing the sun.
 
-const device = await requestDevice();
+const device = await (await navigator.gpu.requestAdapter())!.requestDevice();
 const bounce = await BouncedLight.create(device, { world, bounds });
 bounce.set({ sky: [0.2, 0.2, 0.2], sun: { direction: [1, 1, 0], color: [1, 1, 1] } });
 do {
@@ -19,4 +18,3 @@ do {
 
 const [red, green] = await bounce.readFaces([{ cell: [1, 0, 4], face: '+y' }]);
 console.log(red > 1.3 * green); // true
-device.destroy();

@@ -1,6 +1,5 @@
 import { FloodLight, VoxelWorld } from 'fulgur';
 import { CpuFloodLight, floodLevels } from 'fulgur/cpu';
-import { requestDevice } from 'fulgur/node';
 
 const world = new VoxelWorld({
   palette: [{ name: 'air' }, { name: 'stone' }, { name: 'torch', opacity: 0, emission: [14, 11, 6] }],
@@ -9,7 +8,7 @@ world.fill({ origin: [-8, 0, -8], size: [16, 8, 16] }, 1);
 world.fill({ origin: [-7, 1, -7], size: [14, 6, 14] }, 0); // A sealed room.
 world.setBlock([0, 1, 0], 2);
 
-const device = await requestDevice();
+const device = await (await navigator.gpu.requestAdapter())!.requestDevice();
 const bounds = { origin: [-16, 0, -16], size: [32, 16, 32] };
 const light = await FloodLight.create(device, { world, bounds });
 
@@ -27,4 +26,3 @@ console.log(await levelsAt([3, 1, 0])); // [ 15, 11, 8, 3 ]
 
 const twin = new CpuFloodLight({ world, bounds });
 console.log(floodLevels(twin.lightAt([3, 1, 0]))); // [ 15, 11, 8, 3 ]
-device.destroy();

@@ -1,14 +1,14 @@
-import { writeFile } from 'node:fs/promises';
 import { Renderer, sceneWgsl, VoxelWorld } from 'fulgur';
-import { createPictureTarget, encodePng, readPicture, requestDevice } from 'fulgur/node';
 
 const world = new VoxelWorld({ palette: [{ name: 'air' }, { name: 'stone', color: '#999' }] });
 const bounds = { origin: [-8, -1, -8], size: [16, 8, 16] };
 world.fill({ origin: bounds.origin, size: [16, 1, 16] }, 1);
 
-const device = await requestDevice();
-const target = createPictureTarget(device, [320, 180]);
-const renderer = await Renderer.create(device, { world, bounds, format: target.format });
+const device = await (await navigator.gpu.requestAdapter())!.requestDevice();
+const format = navigator.gpu.getPreferredCanvasFormat();
+const context = document.querySelector('canvas')!.getContext('webgpu')!;
+context.configure({ device, format });
+const renderer = await Renderer.create(device, { world, bounds, format });
 
 // A ribbon that the vertex shader bends. A skinned mesh would take its bones from group 1.
 const module = device.createShaderModule({
@@ -47,7 +47,7 @@ const casting = device.createRenderPipeline({
 
 const encoder = device.createCommandEncoder();
 renderer.encode(encoder, {
-  target,
+  target: context.getCurrentTexture(),
   camera: { position: [0, 8, 8], target: [0, 0, 0] },
   draw(pass, view) {
     pass.setPipeline(lit);
@@ -62,6 +62,3 @@ renderer.encode(encoder, {
   },
 });
 device.queue.submit([encoder.finish()]);
-
-await writeFile('ribbon.png', encodePng(await readPicture(device, target)));
-device.destroy();

@@ -1,24 +1,34 @@
-import { Bolts, Lightning } from 'fulgur';
-import { requestDevice } from 'fulgur/node';
+import { Bolts, Lightning, Lines, View } from 'fulgur';
 
-const device = await requestDevice();
+const device = await (await navigator.gpu.requestAdapter())!.requestDevice();
+const format = navigator.gpu.getPreferredCanvasFormat();
+const context = document.querySelector('canvas')!.getContext('webgpu')!;
+context.configure({ device, format });
+const view = new View(device);
+view.set2D({ centre: [320, 180] }, [640, 360]);
+
 const bolts = await Bolts.create(device);
+const lines = await Lines.create(device, { target: { colorFormat: format }, blend: 'add' });
+lines.setSegments(bolts);
 const lightning = new Lightning({
-  onImpact({ position, thunderDelay }) {
-    console.log(position, thunderDelay); // [ 343, 0, 0 ] 1
+  onImpact({ thunderDelay }) {
+    console.log(thunderDelay); // 1
   },
 });
-const strikes = [{ from: [330, 90, 0], to: [343, 0, 0], time: 0, seed: 7 }];
 
-for (let frame = 0; frame <= 15; frame++) {
-  const shown = lightning.update({ strikes, time: frame / 60, listener: [0, 0, 0] });
-  bolts.set(shown.bolts); // And light your scene with shown.flash.
+requestAnimationFrame(function draw(now) {
+  const time = now / 1000;
+  const count = Math.floor(time / 2); // A new strike every two seconds.
+  const strikes = [{ from: [280, 0], to: [343, 350], time: 2 * count, seed: count }];
+  bolts.set(lightning.update({ strikes, time, listener: [0, 350] }).bolts);
+
   const encoder = device.createCommandEncoder();
   bolts.encode(encoder);
+  const pass = encoder.beginRenderPass({
+    colorAttachments: [{ view: context.getCurrentTexture().createView(), loadOp: 'clear', storeOp: 'store' }],
+  });
+  lines.draw(pass, view);
+  pass.end();
   device.queue.submit([encoder.finish()]);
-}
-
-// The trunk's 256 segments come first, then the branches.
-const segments = await bolts.read();
-console.log(segments[0].from, segments[255].to); // [ 330, 90, 0 ] [ 343, 0, 0 ]
-device.destroy();
+  requestAnimationFrame(draw);
+});

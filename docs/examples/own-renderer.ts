@@ -1,17 +1,18 @@
-import { writeFile } from 'node:fs/promises';
 import { FloodLight, floodSamplingWgsl, VoxelWorld } from 'fulgur';
-import { createPictureTarget, encodePng, readPicture, requestDevice } from 'fulgur/node';
 
 const world = new VoxelWorld({
   palette: [{ name: 'air' }, { name: 'wall' }, { name: 'lamp', opacity: 0, emission: [15, 13, 11] }],
 });
-world.setBlock([12, 0, 16], 2);
-world.fill({ origin: [16, -16, 0], size: [1, 32, 32] }, 1);
+world.setBlock([12, 0, 9], 2);
+world.fill({ origin: [16, -16, -16], size: [1, 32, 48] }, 1);
 
-const device = await requestDevice();
+const device = await (await navigator.gpu.requestAdapter())!.requestDevice();
+const format = navigator.gpu.getPreferredCanvasFormat();
+const context = document.querySelector('canvas')!.getContext('webgpu')!;
+context.configure({ device, format });
 const light = await FloodLight.create(device, { world, bounds: { origin: [0, 0, 0], size: [32, 1, 32] } });
 
-// Your shader. This one shows the lamp light in the layer y = 0 from above, 4 pixels to a cell.
+// Your shader. This one shows the lamp light in the layer y = 0 from above, 20 pixels to a cell.
 const shader = `
   @group(0) @binding(0) var light: texture_3d<u32>;
   @group(0) @binding(1) var<uniform> window: GridWindow;
@@ -21,15 +22,14 @@ const shader = `
   }
 
   @fragment fn shade(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let levels = floodSample(light, window, vec3i(0), vec3f(pixel.x / 4.0, 0.5, pixel.y / 4.0));
+    let levels = floodSample(light, window, vec3i(0), vec3f(pixel.x / 20.0, 0.5, pixel.y / 20.0));
     return vec4f(pow(floodBrightness(levels).yzw, vec3f(1.0 / 2.2)), 1.0);
   }`;
 const module = device.createShaderModule({ code: floodSamplingWgsl + shader });
-const picture = createPictureTarget(device, [128, 128]);
 const pipeline = device.createRenderPipeline({
   layout: 'auto',
   vertex: { module },
-  fragment: { module, targets: [{ format: picture.format }] },
+  fragment: { module, targets: [{ format }] },
 });
 const bindings = device.createBindGroup({
   layout: pipeline.getBindGroupLayout(0),
@@ -42,14 +42,10 @@ const bindings = device.createBindGroup({
 const encoder = device.createCommandEncoder();
 light.encode(encoder);
 const pass = encoder.beginRenderPass({
-  colorAttachments: [{ view: picture.createView(), loadOp: 'clear', storeOp: 'store' }],
+  colorAttachments: [{ view: context.getCurrentTexture().createView(), loadOp: 'clear', storeOp: 'store' }],
 });
 pass.setPipeline(pipeline);
 pass.setBindGroup(0, bindings);
 pass.draw(3);
 pass.end();
 device.queue.submit([encoder.finish()]);
-
-await writeFile('slice.png', encodePng(await readPicture(device, picture)));
-light.destroy();
-device.destroy();

@@ -1,11 +1,10 @@
 import { RayLight, VoxelWorld } from 'fulgur';
-import { requestDevice } from 'fulgur/node';
 
 const world = new VoxelWorld({ palette: [{ name: 'air' }, { name: 'stone' }] });
 world.fill({ origin: [0, 0, 0], size: [16, 1, 16] }, 1);
 world.fill({ origin: [8, 1, 8], size: [1, 4, 1] }, 1); // A pillar.
 
-const device = await requestDevice();
+const device = await (await navigator.gpu.requestAdapter())!.requestDevice();
 const rays = await RayLight.create(device, { world, bounds: { origin: [0, 0, 0], size: [16, 8, 16] } });
 rays.setLights([{ position: [3.5, 3, 8.5], color: '#ffd9a0', range: 14 }]);
 
@@ -24,4 +23,3 @@ console.log(litFaces.map(({ face }) => ['-x', '+x', '-y', '+y', '-z', '+z'][face
 world.setBlock([8, 5, 8], 1);
 console.log((await cast()) < all / 4); // true
 console.log(await cast()); // 0
-device.destroy();

@@ -1,18 +1,18 @@
 // Keeps the manual true: its examples run and give what they say, and its links lead somewhere.
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { format } from 'node:util';
 import { decode } from 'fast-png';
 import type { Pixels } from 'fulgur';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { model, voxFile } from '../formats/vox-writer.js';
 import { lendDevice } from '../support/gpu.js';
+import { standInForPage } from '../support/node-page.js';
 import { meanColor, meanValue, pixelAt, pixelsIn } from '../support/pictures.js';
 
 const ROOT = join(import.meta.dirname, '../..');
 const readText = (path: string): string => readFileSync(join(ROOT, path), 'utf8');
-const readPng = (path: string): Pixels => decode(readFileSync(path)) as Pixels;
 
 const programs = import.meta.glob('../../docs/examples/*.ts');
 const examples = Object.keys(programs).map((path) => /([^/]+)\.ts$/.exec(path)![1]);
@@ -20,67 +20,100 @@ const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `do
   (path) => path.endsWith('.md') && existsSync(join(ROOT, path)),
 );
 
-/** For the examples that write a picture: what must be in it. */
-const PICTURE_CHECKS: Record<string, (() => void) | undefined> = {
-  lines() {
-    const picture = readPng('lines.png');
-    const [start, end] = [pixelAt(picture, 60, 250), pixelAt(picture, 410, 70)];
+/** The manual's canvas, and smaller ones for the programs that take any size and are slow to draw. */
+const CANVAS = [640, 360];
+const SMALL_CANVASES: Record<string, number[] | undefined> = {
+  renderer: [320, 180],
+  games: [320, 180],
+  'games.pipeline': [320, 180],
+  'bounced-light.renderer': [160, 90],
+};
+
+/** For the examples with a loop: the times of the frames to draw, in milliseconds. */
+const FRAME_TIMES: Record<string, number[] | undefined> = {
+  renderer: [0],
+  games: [0],
+  'bounced-light.renderer': [0],
+  'lights-2d': [0],
+  lightning: [0, 250],
+  weather: [30_000],
+};
+
+/** For the examples that draw: what must be on the canvas. */
+const PICTURE_CHECKS: Record<string, ((picture: Pixels) => void) | undefined> = {
+  lines(picture) {
+    const [start, end] = [pixelAt(picture, 70, 270), pixelAt(picture, 570, 90)];
     expect(start[0]).toBeGreaterThan(start[2] + 150);
     expect(end[2]).toBeGreaterThan(end[0] + 150);
-    expect(pixelAt(picture, 130, 250)).toEqual([0, 0, 0]);
-    expect(pixelsIn(picture, [0.5, 0, 1, 1]).filter(([, , blue]) => blue > 200).length).toBeGreaterThan(1000);
+    expect(pixelAt(picture, 170, 270)).toEqual([0, 0, 0]);
   },
-  sky() {
-    const picture = readPng('sky.png');
+  lightning(picture) {
+    expect(pixelsIn(picture).filter(([, , blue]) => blue > 200).length).toBeGreaterThan(1000);
+    expect(pixelAt(picture, 343, 349)[2]).toBeGreaterThan(200);
+    expect(meanValue(picture, [0, 0, 0.1, 1])).toBe(0);
+  },
+  weather(picture) {
+    const drops = (left: number): number =>
+      pixelsIn(picture, [left, 0, left + 0.45, 1]).filter(([, , blue]) => blue > 20).length;
+    expect(drops(0)).toBe(0);
+    expect(drops(0.55)).toBeGreaterThan(1000);
+  },
+  tracing(picture) {
+    // Through the glass, beside it, and past the wall. The stone is 5.5 blocks away.
+    const [[red, green], stone, nothing] = [320, 400, 630].map((x) => pixelAt(picture, x, 180));
+    expect(red).toBeGreaterThan(3 * green);
+    for (const value of stone) expect(value).toBeCloseTo((255 * 5) / (5.5 * Math.hypot(1, 80.5 / 360)), 0);
+    expect(nothing).toEqual([0, 0, 0]);
+  },
+  sky(picture) {
     const [zenith, horizon] = [meanColor(picture, [0, 0, 1, 0.1]), meanColor(picture, [0.3, 0.8, 0.7, 0.88])];
     expect(horizon[0] / horizon[2]).toBeGreaterThan((1.3 * zenith[0]) / zenith[2]);
   },
-  'lights-2d'() {
-    const picture = readPng('lights-2d.png');
+  'lights-2d'(picture) {
     // As far from the lamp as each other, on its open side and behind the wall.
-    expect(pixelAt(picture, 30, 88)[0]).toBeGreaterThan(pixelAt(picture, 210, 88)[0] + 60);
+    expect(pixelAt(picture, 60, 176)[0]).toBeGreaterThan(pixelAt(picture, 420, 176)[0] + 60);
   },
-  renderer() {
-    const picture = readPng('village.png');
+  'bounce-2d'(picture) {
+    // As far from the wall as each other, on its open side and behind the pillar.
+    expect(pixelAt(picture, 180, 180)[0]).toBeGreaterThan(pixelAt(picture, 460, 180)[0] + 40);
+  },
+  renderer(picture) {
     expect(meanValue(picture, [0, 0, 1, 0.2])).toBeLessThan(100);
     expect(pixelsIn(picture).filter(([red, , blue]) => red > 150 && red > blue + 50).length).toBeGreaterThan(300);
   },
-  'renderer.outlines'() {
-    const inked = pixelsIn(readPng('outlines.png')).filter((pixel) => Math.max(...pixel) < 50).length / (320 * 180);
-    expect(inked).toBeGreaterThan(0.015);
-    expect(inked).toBeLessThan(0.15);
-  },
-  games() {
-    const picture = readPng('flags.png');
+  games(picture) {
     const reddest = (left: number): number =>
       Math.max(...pixelsIn(picture, [left, 0, left + 0.5, 1]).map(([red, green]) => red - 2 * green));
     expect(reddest(0)).toBeGreaterThan(80);
     expect(reddest(0.5)).toBeLessThan(40);
   },
-  'games.pipeline'() {
-    const pixels = pixelsIn(readPng('ribbon.png'), [0.3, 0.25, 0.7, 0.7]);
+  'games.pipeline'(picture) {
+    const pixels = pixelsIn(picture, [0.3, 0.25, 0.7, 0.7]);
     expect(pixels.filter(([red, green]) => red > 2 * green).length).toBeGreaterThan(1000);
     expect(pixels.filter(([red, , blue]) => red < 100 && blue > red).length).toBeGreaterThan(300);
   },
-  'bounced-light.renderer'() {
+  'bounced-light.renderer'(picture) {
     // The far wall is twenty blocks from the window, where the flood has no light.
-    expect(meanValue(readPng('room.png'), [0.7, 0.3, 0.9, 0.6])).toBeGreaterThan(30);
+    expect(meanValue(picture, [0.7, 0.3, 0.9, 0.6])).toBeGreaterThan(30);
   },
-  'own-renderer'() {
-    const picture = readPng('slice.png');
-    expect(pixelAt(picture, 50, 66)[0]).toBeGreaterThan(230);
+  'own-renderer'(picture) {
+    expect(pixelAt(picture, 250, 190)[0]).toBeGreaterThan(230);
     expect(meanValue(picture, [17 / 32, 0, 1, 1])).toBe(0);
+  },
+  'own-renderer.node'() {
+    const picture = decode(readFileSync('cube.png')) as Pixels;
+    const [[red, green], sky] = [pixelAt(picture, 80, 45), pixelAt(picture, 5, 2)];
+    expect(red).toBeGreaterThan(1.5 * green);
+    expect(sky[2]).toBeGreaterThan(sky[0]);
   },
 };
 
+const voxels = Array.from({ length: 4 * 4 * 40 }, (_, at) => [at & 3, (at >> 2) & 3, at >> 4, 1]);
+const FILES = { 'tower.vox': voxFile(model([4, 4, 40], voxels)) };
 const startFolder = process.cwd();
 const workFolder = mkdtempSync(join(tmpdir(), 'fulgur-examples-'));
 
-beforeAll(() => {
-  process.chdir(workFolder);
-  const voxels = Array.from({ length: 4 * 4 * 40 }, (_, at) => [at & 3, (at >> 2) & 3, at >> 4, 1]);
-  writeFileSync('tower.vox', voxFile(model([4, 4, 40], voxels)));
-});
+beforeAll(() => process.chdir(workFolder));
 
 afterAll(() => {
   process.chdir(startFolder);
@@ -91,12 +124,16 @@ test.each(examples)('the %s example logs what its comments say, and draws what i
   const source = readText(`docs/examples/${name}.ts`);
   const promised = [...source.matchAll(/console\.log\(.*\); \/\/ (.*)/g)].map(([, line]) => line);
   lendDevice();
+  const page = standInForPage(SMALL_CANVASES[name] ?? CANVAS, FILES);
   const logged: string[] = [];
   const log = vi.spyOn(console, 'log').mockImplementation((...values) => void logged.push(format(...values)));
-  await programs[`../../docs/examples/${name}.ts`]().finally(() => log.mockRestore());
+  onTestFinished(() => log.mockRestore());
+  await programs[`../../docs/examples/${name}.ts`]();
+  expect(name in FRAME_TIMES).toBe(source.includes('requestAnimationFrame'));
+  for (const now of FRAME_TIMES[name] ?? []) expect(page.frame(now)).toBe(1);
   expect(logged).toEqual(promised);
   expect(promised.length > 0 || name in PICTURE_CHECKS).toBe(true);
-  PICTURE_CHECKS[name]?.();
+  PICTURE_CHECKS[name]?.(await page.picture());
 });
 
 test.each(examples)('the %s example stands verbatim in its page, and imports public names only', (name) => {
@@ -104,6 +141,8 @@ test.each(examples)('the %s example stands verbatim in its page, and imports pub
   // A page's further examples are named `page.topic.ts`.
   expect(readText(`docs/${name.split('.')[0]}.md`)).toContain(`\`\`\`ts\n${source}\`\`\``);
   expect(source).not.toMatch(/from '(?!node:|fulgur(\/(cpu|node|formats|terrain))?')/);
+  // Any other must run in a browser.
+  expect(/from '(node:|fulgur\/node)/.test(source)).toBe(name.endsWith('.node'));
 });
 
 const withoutCode = (markdown: string): string => markdown.replace(/^```[^]*?^```/gm, '');
