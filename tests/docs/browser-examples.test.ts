@@ -1,9 +1,11 @@
 // Pastes the manual's browser programs into Vite pages, and looks at their canvases.
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { LightMap, saveLightMap, type Pixels } from 'fulgur';
-import type { Page } from 'puppeteer';
+import { LightMap, saveLightMap, type Box, type Pixels } from 'fulgur';
+import { Terrain } from 'fulgur/terrain';
+import type { KeyInput, Page } from 'puppeteer';
 import { expect, test, vi } from 'vitest';
+import { guideFiles } from '../support/guide.js';
 import { decodeScreenshot, useDevServer, withoutWebGpu } from '../support/pages.js';
 import { maxDifference, meanColor, meanValue, pixelsIn } from '../support/pictures.js';
 
@@ -13,6 +15,9 @@ const MANUALS = [
   'README.md',
   ...['three', 'three-webgl', 'babylon', 'pixi', 'light-canvas'].map((name) => `docs/${name}.md`),
 ];
+
+/** These compile many of the same shaders as each other, or as the guide. */
+const ON_SHARED_DEVICE = ['README.md', 'docs/pixi.md', 'docs/light-canvas.md'];
 
 const folderOf = (manual: string): string => `${PAGES}/${manual.replace(/\W/g, '-')}`;
 const save = (manual: string, name: string, text: string): void =>
@@ -32,13 +37,20 @@ save(
   'main.js',
   readFileSync(join(ROOT, folderOf(IN_PHASER_3), 'main.js'), 'utf8').replace("'phaser'", "'phaser-3.60'"),
 );
-const demos = useDevServer(PAGES);
+const GUIDE = 'docs/guide.md';
+mkdirSync(join(ROOT, folderOf(GUIDE)), { recursive: true });
+for (const [name, text] of guideFiles())
+  save(GUIDE, name, name === 'index.html' ? text.replace('<canvas', '<link rel="icon" href="data:,"><canvas') : text);
+const demos = useDevServer(PAGES, { 'fulgur/terrain': join(import.meta.dirname, 'matt-terrain.ts') });
 
 const canvasOf = async (page: Page): Promise<Pixels> => decodeScreenshot(await (await page.$('canvas'))!.screenshot());
 
 /** Runs a page's program until its picture passes `check`. */
 async function expectPicture(manual: string, check: (picture: Pixels) => void, hasWebGpu = true): Promise<void> {
-  const { page } = await demos.open(`../${folderOf(manual)}/index.html`, hasWebGpu ? undefined : withoutWebGpu);
+  const path = `../${folderOf(manual)}/index.html`;
+  const { page } = await (ON_SHARED_DEVICE.includes(manual)
+    ? demos.openOnSharedDevice(path)
+    : demos.open(path, hasWebGpu ? undefined : withoutWebGpu));
   await vi.waitFor(async () => check(await canvasOf(page)), { timeout: 60_000, interval: 300 });
 }
 
@@ -99,3 +111,58 @@ test.each([
     return expectPicture(manual, check, hasWebGpu);
   },
 );
+
+/** Runs in the page. Its frames wait for `drawFrame`, and lie a tenth of a second apart however slow the machine is. */
+function holdFrames(): void {
+  const waiting: FrameRequestCallback[] = [];
+  let now = 0;
+  window.requestAnimationFrame = (callback) => waiting.push(callback);
+  Object.assign(window, { waiting, drawFrame: () => waiting.shift()!((now += 100)) });
+}
+
+test("the guide's game walks by keys, streams its land, follows the window, and lights the night by torch", async () => {
+  const { page } = await demos.openOnSharedDevice(`../${folderOf(GUIDE)}/index.html`, async (blank) => {
+    await blank.setViewport({ width: 400, height: 240 });
+    await blank.evaluateOnNewDocument(holdFrames);
+  });
+  await page.waitForFunction('waiting.length > 0', { timeout: 90_000, polling: 50 });
+  await page.evaluate(`(async () => {
+    for (const name of ['gpu', 'land', 'loop', 'hero']) Object.assign(window, await import('./' + name + '.ts'));
+  })()`);
+  const draw = async (...keys: KeyInput[]): Promise<Pixels> => {
+    for (const key of keys) await page.keyboard.down(key);
+    const url = await page.evaluate(`drawFrame(), document.querySelector('canvas').toDataURL()`);
+    for (const key of keys) await page.keyboard.up(key);
+    return decodeScreenshot(Buffer.from((url as string).split(',')[1], 'base64'));
+  };
+  const boxes = async (): Promise<Box[]> => (await page.evaluate('[renderer.bounds, world.contentBounds()]')) as Box[];
+  const shirtIn = (picture: Pixels): number =>
+    pixelsIn(picture, [0.4, 0.5, 0.6, 0.8]).filter(([red, green, blue]) => red > 2 * Math.max(green, blue, 20)).length;
+
+  const day = await draw();
+  const sky = meanColor(day, [0.53, 0, 0.6, 0.1]);
+  expect(sky[2]).toBeGreaterThan(Math.max(sky[0], 150));
+  expect(shirtIn(day)).toBeGreaterThan(60);
+  await draw('KeyW');
+  expect(await page.evaluate('[hero.x, hero.y, hero.z]')).toEqual([0.5, expect.closeTo(20), expect.closeTo(17.5)]);
+
+  // Far from the village and its lamps, at night, in first person, and in another window.
+  const far = { x: 1000.5, y: new Terrain().heightAt(1000, 20), z: 20.5 };
+  await page.evaluate(`Object.assign(hero, ${JSON.stringify(far)}), clock.setTime(17)`);
+  await page.setViewport({ width: 320, height: 240 });
+  const night = await draw('KeyN', 'KeyV');
+  const [bounds, content] = await boxes();
+  for (const axis of [0, 2]) {
+    expect(content.origin[axis]).toBe(bounds.origin[axis] - 32);
+    expect(content.size[axis]).toBe(bounds.size[axis] + 64);
+  }
+  expect(Math.abs(bounds.origin[0] + bounds.size[0] / 2 - 1000)).toBeLessThanOrEqual(16);
+  expect([day.width / day.height, night.width / night.height]).toEqual([400 / 240, 320 / 240]);
+  expect(await page.evaluate('clock.phase')).toBe('night');
+  expect(shirtIn(night)).toBe(0);
+  // Moonlight is blue, so only the torch can make the ground this warm.
+  const [red, , blue] = meanColor(night, [0.2, 0.3, 0.7, 0.8]);
+  expect(red).toBeGreaterThan(Math.max(2 * blue, 25));
+  const flame = pixelsIn(night, [0.8, 0.4, 1, 0.8]).filter(([value]) => value > 220);
+  expect(flame.length).toBeGreaterThan(50);
+});
