@@ -12,6 +12,8 @@ import { subset } from 'semver';
 import { build, type Rolldown } from 'vite';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { cubeFile } from '../formats/vox-writer.js';
+import { docExamples } from './doc-examples.js';
+import { guideFiles } from '../support/guide.js';
 import manifest from '../../package.json' with { type: 'json' };
 
 const root = join(import.meta.dirname, '../..');
@@ -164,6 +166,28 @@ test('every link of the installed manual leads to an installed file', () => {
     );
   expect(links).toContain('docs/renderer.md');
   expect(links.filter((link) => !paths.includes(link))).toEqual([]);
+});
+
+test("the guide and each doc comment's example type-check against the built package", () => {
+  const folder = join(root, '.cache/typed-examples');
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  const examples = docExamples(join(root, 'src'));
+  expect(examples.length).toBeGreaterThan(20);
+  // Both versions of the guide's main.ts.
+  const mains = guideFiles().flatMap(([name, text], at) => (name === 'main.ts' ? [[`main-${at}.ts`, text]] : []));
+  for (const [name, text] of [...guideFiles(), ...mains, ...examples]) writeFileSync(join(folder, name), text);
+  const compilerOptions = {
+    target: 'ES2023',
+    module: 'preserve',
+    types: ['@webgpu/types'],
+    strict: true,
+    skipLibCheck: true,
+    noEmit: true,
+  };
+  writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
+  const { stdout, status } = spawnSync('npx', ['tsc', '-p', folder], { cwd: root, encoding: 'utf8' });
+  expect([stdout, status]).toEqual(['', 0]);
 });
 
 test.each(['vite', 'vitest'])('%s runs on every Node that the package names', (tool) => {
