@@ -40,6 +40,7 @@ export interface PassOptions {
 }
 
 interface Made extends Attachment {
+  readonly name: string;
   lastFrame: number;
 }
 
@@ -69,6 +70,7 @@ export class Attachments {
   readonly #resolveDepth: PipelineFamily<[]>;
   readonly #depthSamples: BindingsOf<typeof group>;
   readonly #made = new Map<string, Made>();
+  readonly #lent = new WeakSet<GPUTexture>();
   #sampleCount: number;
   #size: readonly number[] = [0, 0];
   #frame = 0;
@@ -84,10 +86,10 @@ export class Attachments {
     return new Attachments(resources, this.#sampleCount, this.#resolveDepth);
   }
 
-  /** Frees all but the last picture. */
+  /** Frees all but the last picture, and what a game may have bound. */
   restart(sampleCount: number): void {
     this.#sampleCount = sampleCount;
-    this.#release((key) => !key.startsWith('color '));
+    this.#release(({ name, texture }) => name !== 'color' && !this.#lent.has(texture));
   }
 
   get drawTarget(): Required<DrawTarget> {
@@ -104,6 +106,13 @@ export class Attachments {
 
   get opaque(): OpaqueScene {
     return { color: this.#get('opaqueColor').texture, depth: this.opaqueDepth };
+  }
+
+  /** `opaque` for a game, whose bind groups may count on it until the picture's size changes. */
+  lendOpaque(): OpaqueScene {
+    const { opaque } = this;
+    this.#lent.add(opaque.color).add(opaque.depth);
+    return opaque;
   }
 
   get opaqueDepth(): GPUTexture {
@@ -125,7 +134,9 @@ export class Attachments {
     const isResized = width !== this.#size[0] || height !== this.#size[1];
     this.#size = [width, height];
     this.#frame++;
-    this.#release((_, { lastFrame }) => isResized || this.#frame - lastFrame > IDLE_FRAMES);
+    this.#release(
+      ({ texture, lastFrame }) => isResized || (this.#frame - lastFrame > IDLE_FRAMES && !this.#lent.has(texture)),
+    );
   }
 
   beginPass(encoder: GPUCommandEncoder, options: PassOptions, timer?: PassTimer): GPURenderPassEncoder {
@@ -185,16 +196,16 @@ export class Attachments {
     let made = this.#made.get(key);
     if (!made) {
       const texture = this.#resources.texture(name, { ...descriptor, size: [...size] });
-      made = { texture, view: texture.createView(), lastFrame: 0 };
+      made = { name, texture, view: texture.createView(), lastFrame: 0 };
       this.#made.set(key, made);
     }
     made.lastFrame = this.#frame;
     return made;
   }
 
-  #release(isSpent: (key: string, made: Made) => boolean): void {
+  #release(isSpent: (made: Made) => boolean): void {
     for (const [key, made] of this.#made) {
-      if (!isSpent(key, made)) continue;
+      if (!isSpent(made)) continue;
       this.#resources.release(made.texture);
       this.#made.delete(key);
     }

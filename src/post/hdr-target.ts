@@ -12,7 +12,15 @@ export interface HdrTargetOptions extends OutputOptions {
   readonly sampleCount?: number;
 }
 
-/** A linear HDR picture with reversed depth for parts to draw into, and its way to the screen: bloom and tone mapping. */
+/**
+ * A linear HDR picture with reversed depth for parts to draw into, and its way to the screen: bloom and tone mapping.
+ *
+ * @example
+ * const hdr = await HdrTarget.create(device, { format });
+ * const pass = hdr.begin(encoder, target); // Draw here, with parts made for `hdr.drawTarget`.
+ * pass.end();
+ * hdr.finish(encoder, target, { bloom: 0.1 });
+ */
 export class HdrTarget {
   /** Give this to the parts that draw into it. */
   readonly drawTarget: Required<DrawTarget>;

@@ -1,6 +1,6 @@
 // A frame is a list of stages. Those that draw one after another share a render pass.
 import type { PassTimer } from '../gpu/pass-timer.js';
-import type { Attachments, Kept, OpaqueScene } from './attachments.js';
+import type { Attachments, Kept } from './attachments.js';
 
 /** Records passes of its own. */
 export interface EncodeStage {
@@ -19,7 +19,7 @@ interface DrawStage {
 /** The same, and reads what `KEEP_OPAQUE` kept. */
 interface DrawOverStage {
   readonly name: string;
-  drawOver(pass: GPURenderPassEncoder, opaque: OpaqueScene): void;
+  drawOver(pass: GPURenderPassEncoder): void;
 }
 
 /** Where colour and depth become readable. It keeps only what the stages up to the next one read, which may be nothing. */
@@ -87,7 +87,7 @@ export function recordStages(
       }
       pass ??= beginPassAt(index);
       pass.insertDebugMarker(stage.name);
-      return 'draw' in stage ? stage.draw(pass) : stage.drawOver(pass, attachments.opaque);
+      return 'draw' in stage ? stage.draw(pass) : stage.drawOver(pass);
     });
   } finally {
     // Also if a stage throws, so that the caller's other commands in that encoder can still be submitted.

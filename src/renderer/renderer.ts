@@ -42,15 +42,8 @@ import { aimFrame, strikesOf, updateCamera, updateWorld } from './update.js';
  * Draws a block world with all its light: the flood, shadows, mirrors, the sky, weather and lightning.
  *
  * @example
- * ```js
  * const renderer = await Renderer.create(device, { world, bounds, format });
- *
- * // In each frame:
- * const camera = { position: [9, 5, 11], target: [0, 2, 0] };
- * const encoder = device.createCommandEncoder();
- * renderer.encode(encoder, { target: context.getCurrentTexture(), camera });
- * device.queue.submit([encoder.finish()]);
- * ```
+ * renderer.encode(encoder, { target, camera, clock, weather }); // In each frame. Then submit the encoder.
  */
 export class Renderer {
   readonly sky: Sky;

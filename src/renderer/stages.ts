@@ -140,7 +140,7 @@ export function cameraStages({ light: { bounds }, edge, pipelines }: Parts, came
     isAirWithin && { name: 'shafts and glow', draw: (pass) => shafts.draw(pass, air, 'addAir') },
     drawTranslucent && {
       name: "the game's translucent",
-      drawOver: (pass, opaque) => drawTranslucent(pass, view, opaque),
+      drawOver: (pass) => drawTranslucent(pass, view, attachments.lendOpaque()),
     },
     {
       name: 'rain and snow',

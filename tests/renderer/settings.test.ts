@@ -113,7 +113,7 @@ test('a change that is refused, or that finds no room, loses nothing', async () 
   expect(renderer.byteLength).toBe(0);
 });
 
-test('lightning and the opaque picture take memory while they are in use, and a place with no sky has no shadow map', async () => {
+test('lightning and shafts hold memory only while in use, a skyless place has no shadow map, and what a game has bound stays', async () => {
   const { renderer } = await createStudio({ world, bounds: narrow, quality: 'low' }, SIZE);
   const target = createPictureTarget(device, [512, 512]);
   const heldAfter = (frames: number, frame: Partial<Frame>): number => {
@@ -124,8 +124,17 @@ test('lightning and the opaque picture take memory while they are in use, and a 
   const atRest = heldAfter(IDLE_FRAMES + 1, {});
   const strikes = [{ from: [0, 60, 0], to: [0, 0, 0], seed: 1, time: -0.1 }];
   expect(heldAfter(1, { strikes, weather: new Weather() }) - atRest).toBeCloseTo(1.5, 1);
-  expect(heldAfter(1, { drawTranslucent: () => {} }) - atRest).toBeCloseTo(1.5 + 3, 1);
   expect(heldAfter(IDLE_FRAMES + 1, {})).toBe(atRest);
-  expect(heldAfter(1, { sky: true }) - atRest).toBeCloseTo(4, 1);
+  const underSky = heldAfter(1, { sky: true });
+  expect(underSky - atRest).toBeCloseTo(4, 1);
+  expect(heldAfter(1, { sky: true, shafts: 1 }) - underSky).toBeCloseTo(1.5, 1);
+  expect(heldAfter(IDLE_FRAMES + 1, {})).toBe(underSky);
+
+  const lent: GPUTexture[] = [];
+  const drawTranslucent: Frame['drawTranslucent'] = (_pass, _view, { color }) => void lent.push(color);
+  heldAfter(1, { drawTranslucent });
+  heldAfter(IDLE_FRAMES + 1, {});
+  heldAfter(1, { drawTranslucent });
+  expect(lent[1]).toBe(lent[0]);
   target.destroy();
 });
