@@ -1,12 +1,21 @@
 // Which boxes the ground hides from a camera. The picture is cut into beams, and each is followed through the world to
 // the first layer of cells in which it meets nothing but opaque cubes. That never hides what a pixel could show.
-import { boxBetween, forEachCell, squaredGapOf, type Box } from '../core/box.js';
+import {
+  boxBetween,
+  boxVolume,
+  cellIndex,
+  forEachCell,
+  NOWHERE,
+  squaredGapOf,
+  tilesOf,
+  type Box,
+} from '../core/box.js';
 import type { CameraRays } from '../core/camera-rays.js';
 import { rowOf } from '../core/matrix.js';
 import { clamp } from '../core/scalar.js';
 import { add, cross, dot, length, scale, subtract, type Vec3 } from '../core/vector.js';
 import type { View } from '../gpu/view.js';
-import { CHUNK_SHIFT, indexInChunk, type Chunk } from '../world/chunk.js';
+import { CHUNK_SHIFT, CHUNK_SIZE, indexInChunk, type Chunk } from '../world/chunk.js';
 import { isOpaqueCube } from '../world/face-table.js';
 import { extendTable } from '../world/id-table.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
@@ -44,10 +53,11 @@ export class Occlusion {
   #eye: Vec3 = [0, 0, 0];
   /** The rows that take a point from the eye to its `right`, `up` and `forward`. */
   #toCamera: readonly Vec3[] = [];
-  // What a beam is trying: a cell, and the last chunk that it has looked up.
+  /** The chunks over the bounds, as far as this look has needed them. */
+  #chunkTiles = NOWHERE;
+  #chunks: (Chunk | undefined)[] = [];
+  /** The one that a beam is trying. */
   readonly #cell = new Int32Array(3);
-  readonly #chunkPlace = new Float64Array(3);
-  #chunk: Chunk = 0;
 
   constructor(world: VoxelWorld) {
     this.#world = world;
@@ -59,7 +69,8 @@ export class Occlusion {
     const nearReach = isParallel ? Infinity : nearReachOf(rays, view) + SLACK;
     if (nearReach > MOST_NEAR_REACH || this.#isInWall(start, nearReach)) return false;
     this.#isOpaque = extendTable(this.#isOpaque, this.#world.palette, (block) => Number(isOpaqueCube(block)));
-    this.#chunkPlace.fill(NaN);
+    this.#chunkTiles = tilesOf(bounds, CHUNK_SIZE);
+    this.#chunks = Array<undefined>(boxVolume(this.#chunkTiles));
     this.#eye = start;
     const volume = dot(right, cross(up, forward));
     this.#toCamera = [cross(up, forward), cross(forward, right), cross(right, up)].map((row) => scale(row, 1 / volume));
@@ -130,7 +141,11 @@ export class Occlusion {
     const sign = Math.sign(directions[first + axis]);
 
     // For each block that it goes along the axis, it goes this far along the others.
-    let [leastU, mostU, leastV, mostV, slowest] = [Infinity, -Infinity, Infinity, -Infinity, Infinity];
+    let leastU = Infinity;
+    let mostU = -Infinity;
+    let leastV = Infinity;
+    let mostV = -Infinity;
+    let slowest = Infinity;
     for (let corner = 0; corner < 4; corner++) {
       const at = first + 3 * ((corner & 1) + (COLUMNS + 1) * (corner >> 1));
       const speed = sign * directions[at + axis];
@@ -142,19 +157,27 @@ export class Occlusion {
       slowest = Math.min(slowest, speed);
     }
 
-    const lastLayer = origin[axis] + size[axis] - 1;
+    const firstLayer = origin[axis];
+    const lastLayer = firstLayer + size[axis] - 1;
+    const startU = origin[u];
+    const startV = origin[v];
+    const endU = startU + size[u];
+    const endV = startV + size[v];
     let layer = Math.floor(eye[axis] + sign * (nearReach + 1));
-    layer = sign > 0 ? Math.max(layer, origin[axis]) : Math.min(layer, lastLayer);
-    while (layer >= origin[axis] && layer <= lastLayer) {
+    layer = sign > 0 ? Math.max(layer, firstLayer) : Math.min(layer, lastLayer);
+    while (layer >= firstLayer && layer <= lastLayer) {
       const way = sign * (layer + 0.5 - eye[axis]);
       const lowU = Math.floor(eye[u] + way * leastU - SLACK);
       const highU = Math.floor(eye[u] + way * mostU + SLACK);
       const lowV = Math.floor(eye[v] + way * leastV - SLACK);
       const highV = Math.floor(eye[v] + way * mostV + SLACK);
-      const isDrawn =
-        lowU >= origin[u] && highU < origin[u] + size[u] && lowV >= origin[v] && highV < origin[v] + size[v];
       this.#cell[axis] = layer;
-      if (isDrawn && this.#isWall(u, lowU, highU, v, lowV, highV)) return way / slowest;
+      // What lies outside the bounds is not drawn, and hides nothing.
+      if (lowU >= startU && highU < endU && lowV >= startV && highV < endV) {
+        if (this.#isWall(u, lowU, highU, v, lowV, highV)) return way / slowest;
+      } else if ((highU >= endU && mostU > 0) || (highV >= endV && mostV > 0)) {
+        break;
+      }
       layer += sign * Math.max(1, Math.floor(way * STEP_SHARE));
     }
     return Infinity;
@@ -171,13 +194,8 @@ export class Occlusion {
   }
 
   #idAt(x: number, y: number, z: number): number {
-    const place = this.#chunkPlace;
-    if (x >> CHUNK_SHIFT !== place[0] || y >> CHUNK_SHIFT !== place[1] || z >> CHUNK_SHIFT !== place[2]) {
-      place[0] = x >> CHUNK_SHIFT;
-      place[1] = y >> CHUNK_SHIFT;
-      place[2] = z >> CHUNK_SHIFT;
-      this.#chunk = this.#world.chunkAt(x, y, z);
-    }
-    return typeof this.#chunk === 'number' ? this.#chunk : this.#chunk[indexInChunk(x, y, z)];
+    const at = cellIndex(this.#chunkTiles, x >> CHUNK_SHIFT, y >> CHUNK_SHIFT, z >> CHUNK_SHIFT);
+    const chunk = (this.#chunks[at] ??= this.#world.chunkAt(x, y, z));
+    return typeof chunk === 'number' ? chunk : chunk[indexInChunk(x, y, z)];
   }
 }

@@ -9,7 +9,7 @@ import type { Resources } from '../gpu/resources.js';
 import type { View } from '../gpu/view.js';
 import { aimFromPoint, cascadesFor, type Cascade, type ShadowAim } from '../shadows/aim.js';
 import { ShadowMaps, type ShadowLayer } from '../shadows/shadow-maps.js';
-import { StillTiles, tilesUnder, type Ball, type TilePipelines } from '../shadows/still-tiles.js';
+import { StillTiles, type Ball, type TilePipelines } from '../shadows/still-tiles.js';
 import { MOON_LEADS_BELOW } from '../sky/scene.js';
 import { BlockCasters, type CasterPipelines, type SeenCasters } from './block-casters.js';
 import type { Geometry } from './geometry.js';
@@ -87,7 +87,9 @@ export class ShadowPasses {
     const places = [...this.#cascades.keys(), ...(fineDetail ? [CASCADES] : [])];
     this.maps = new ShadowMaps(resources, side, places, CASCADES + 1, this.#cascades.length);
     this.#blocks = new BlockCasters(resources, geometry, this.maps, pipelines.casters);
-    this.#stillTiles = this.maps.layers.map(({ index }) => new StillTiles(resources, pipelines.stillTiles, index));
+    this.#stillTiles = this.maps.layers.map(
+      ({ index }) => new StillTiles(resources, pipelines.stillTiles, index, side),
+    );
   }
 
   encode(encoder: GPUCommandEncoder, scene: ShadowScene, timer?: PassTimer): void {
@@ -96,15 +98,15 @@ export class ShadowPasses {
       return aim ? { layer, aim } : [];
     });
     if (lit.length > 0 && this.maps.reserve(lit.at(-1)!.layer.index + 1)) this.invalidate();
+    const balls = ballsOf(scene.moving);
     for (const { layer, aim } of lit) {
       if (this.#drawn.get(layer)?.aim !== aim) this.maps.aim(layer, aim);
       const tiles = this.#stillTiles[layer.index];
-      const covered = tilesUnder(ballsOf(scene.moving), layer.view);
-      if (!tiles.makeRoom(covered, layer.view.size[0])) this.#drawn.delete(layer);
+      if (!tiles.cover(balls, layer.view)) this.#drawn.delete(layer);
       this.#drawBlocks(encoder, layer, aim, timer);
       if (scene.sample) this.maps.setPatch(layer, sunPatchOf(scene.sample));
-      if (covered.size === 0 && tiles.isClean) continue;
-      tiles.save(encoder, covered, this.maps.depths, timer);
+      if (!tiles.isBusy) continue;
+      tiles.save(encoder, this.maps.depths, timer);
       this.#drawMoving(encoder, layer, scene.moving, timer);
     }
   }

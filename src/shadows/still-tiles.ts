@@ -15,6 +15,9 @@ import { SHADOW_DEPTH } from './shadow-maps.js';
 
 const { TILE_SIDE } = constants;
 const TILE_BYTES = 4 * TILE_SIDE ** 2;
+/** Of a `TileJobs`, before its tiles. The last is its `restoredCount`. */
+const HEADER_WORDS = 3;
+const NOT_SAVED = -1;
 const SAVING = /* @__PURE__ */ only(group, ['jobs', 'depths', 'savedOut']);
 const RESTORING = /* @__PURE__ */ only(group, ['jobs', 'saved']);
 
@@ -23,33 +26,33 @@ export interface Ball {
   readonly radius: number;
 }
 
-/** The tiles of a map that some balls may cover, or all of them, each as `SavedTile.place`. */
-export function tilesUnder(balls: readonly Ball[] | 'anywhere', { toClip, origin, size }: View): Set<number> {
+/** Sets to 1 each tile of a map, row by row, that some balls may cover. */
+function markTilesUnder(balls: readonly Ball[], { toClip, origin, size }: View, covered: Uint8Array): void {
   const across = size[0] / TILE_SIDE;
-  const tiles = new Set<number>();
-  const cover = (left: number, right: number, top: number, bottom: number): void => {
-    if (left > 1 || right < -1 || top > 1 || bottom < -1) return;
-    const tileAt = (clip: number): number => clamp(Math.floor(((clip + 1) / 2) * across), 0, across - 1);
-    for (let row = tileAt(top); row <= tileAt(bottom); row++)
-      for (let column = tileAt(left); column <= tileAt(right); column++) tiles.add(column | (row << 16));
-  };
-  if (balls === 'anywhere') {
-    cover(-1, 1, -1, 1);
-    return tiles;
-  }
+  const tileAt = (clip: number): number => clamp(Math.floor(((clip + 1) / 2) * across), 0, across - 1);
   const [sidePerBlock, wPerBlock] = [length(rowOf(toClip, 0)), length(rowOf(toClip, 3))];
+  const clipOf = (point: Vec3, row: number): number => {
+    let sum = toClip[row + 12];
+    for (let axis = 0; axis < 3; axis++) sum += toClip[row + 4 * axis] * (point[axis] - origin[axis]);
+    return sum;
+  };
   for (const { centre, radius } of balls) {
-    if (tiles.size === across ** 2) break;
-    const clip = (row: number): number =>
-      centre.reduce((sum, value, axis) => sum + toClip[row + 4 * axis] * (value - origin[axis]), toClip[row + 12]);
-    const [x, y, reach] = [clip(0), -clip(1), radius * sidePerBlock];
-    const [nearW, farW] = [clip(3) - radius * wPerBlock, clip(3) + radius * wPerBlock];
-    const least = (value: number): number => Math.min(value / nearW, value / farW);
-    const most = (value: number): number => Math.max(value / nearW, value / farW);
-    if (nearW > 0) cover(least(x - reach), most(x + reach), least(y - reach), most(y + reach));
-    else if (farW > 0) cover(-1, 1, -1, 1);
+    const nearW = clipOf(centre, 3) - radius * wPerBlock;
+    const farW = clipOf(centre, 3) + radius * wPerBlock;
+    if (farW <= 0) continue;
+    // It reaches behind the light.
+    if (nearW <= 0) return void covered.fill(1);
+    const x = clipOf(centre, 0);
+    const y = -clipOf(centre, 1);
+    const reach = radius * sidePerBlock;
+    const left = Math.min((x - reach) / nearW, (x - reach) / farW);
+    const right = Math.max((x + reach) / nearW, (x + reach) / farW);
+    const top = Math.min((y - reach) / nearW, (y - reach) / farW);
+    const bottom = Math.max((y + reach) / nearW, (y + reach) / farW);
+    if (left > 1 || right < -1 || top > 1 || bottom < -1) continue;
+    for (let row = tileAt(top); row <= tileAt(bottom); row++)
+      covered.fill(1, across * row + tileAt(left), across * row + tileAt(right) + 1);
   }
-  return tiles;
 }
 
 export interface TilePipelines {
@@ -76,71 +79,111 @@ export function tilePipelines(device: GPUDevice): TilePipelines {
 /** Of one layer. */
 export class StillTiles {
   readonly #pipelines: TilePipelines;
-  readonly #layer: number;
-  readonly #jobs: GrowingBuffer;
+  readonly #queue: GPUQueue;
+  readonly #jobs: GPUBuffer;
   readonly #saved: GrowingBuffer;
   readonly #saving: Bindings<'jobs' | 'depths' | 'savedOut'>;
   readonly #restoring: Bindings<'jobs' | 'saved'>;
-  /** The slot of each tile that moving things may be drawn on. */
-  readonly #slots = new Map<number, number>();
+  /** By tile: 1 if this frame's moving things may cover it. */
+  readonly #covered: Uint8Array;
+  /** By tile: where it is saved, if it is. */
+  readonly #slots: Int32Array;
+  /** A `TileJobs`. */
+  readonly #words: Uint32Array<ArrayBuffer>;
   #freeSlots: number[] = [];
+  #savedCount = 0;
+  #enteringCount = 0;
   #restoredCount = 0;
 
-  constructor(resources: Resources, pipelines: TilePipelines, layer: number) {
+  constructor(resources: Resources, pipelines: TilePipelines, layer: number, mapSide: number) {
+    const tileCount = (mapSide / TILE_SIDE) ** 2;
     this.#pipelines = pipelines;
-    this.#layer = layer;
-    this.#jobs = new GrowingBuffer(resources, 'tiles of moving shadows', 'storage', 4096);
+    this.#queue = resources.device.queue;
+    this.#covered = new Uint8Array(tileCount);
+    this.#slots = new Int32Array(tileCount).fill(NOT_SAVED);
+    this.#words = new Uint32Array(HEADER_WORDS + 2 * tileCount);
+    this.#words.set([layer, mapSide]);
+    this.#jobs = resources.storage('tiles of moving shadows', this.#words.byteLength);
     this.#saved = new GrowingBuffer(resources, 'depths under moving shadows', 'storage', 4);
     this.#saving = new Bindings(resources.device, SAVING, 'compute');
     this.#restoring = new Bindings(resources.device, RESTORING, 'draw');
   }
 
-  /** Whether the map holds nothing that moves. */
-  get isClean(): boolean {
-    return this.#slots.size === 0;
+  /** After `cover`: whether anything moves in the map, or did in the last frame. */
+  get isBusy(): boolean {
+    return this.#savedCount + this.#enteringCount > 0;
   }
 
-  /** Makes room to save some tiles. Returns false if that lost those that were saved, so that the map must be drawn anew. */
-  makeRoom(covered: ReadonlySet<number>, mapSide: number): boolean {
-    let needed = this.#slots.size;
-    for (const tile of covered) needed += Number(!this.#slots.has(tile));
-    if (!this.#saved.reserve(needed * TILE_BYTES, 4 * mapSide ** 2)) return true;
-    const wasClean = this.isClean;
+  /**
+   * Finds the tiles that a frame's moving things cover, and makes room to save them. Returns false if that lost those
+   * that were saved, so that the map must be drawn anew.
+   */
+  cover(balls: readonly Ball[] | 'anywhere', view: View): boolean {
+    const covered = this.#covered.fill(Number(balls === 'anywhere'));
+    if (balls !== 'anywhere') markTilesUnder(balls, view, covered);
+    this.#countEntering();
+    const needed = this.#savedCount + this.#enteringCount;
+    if (!this.#saved.reserve(needed * TILE_BYTES, covered.length * TILE_BYTES)) return true;
+    const wasClean = this.#savedCount === 0;
     this.forget();
     return wasClean;
   }
 
   /** For a map that has been drawn anew. */
   forget(): void {
-    this.#slots.clear();
+    this.#slots.fill(NOT_SAVED);
+    this.#savedCount = 0;
     this.#freeSlots = Array.from({ length: Math.floor(this.#saved.buffer.size / TILE_BYTES) }, (_, slot) => slot);
+    this.#countEntering();
   }
 
-  /** After `makeRoom`, and before `restore`. */
-  save(encoder: GPUCommandEncoder, covered: ReadonlySet<number>, depths: GPUTexture, timer?: PassTimer): void {
-    const restored = [...this.#slots];
-    const entered = [...covered].filter((tile) => !this.#slots.has(tile)).map((tile) => [tile, this.#freeSlots.pop()!]);
-    for (const [tile, slot] of entered) this.#slots.set(tile, slot);
-    for (const [tile, slot] of restored) {
-      if (covered.has(tile)) continue;
-      this.#slots.delete(tile);
-      this.#freeSlots.push(slot);
-    }
-    this.#restoredCount = restored.length;
-    const header = [this.#layer, depths.width, restored.length];
-    this.#jobs.write(Uint32Array.from([header, ...restored, ...entered].flat()));
-    if (entered.length === 0) return;
+  /** After `cover`, and before `restore`. */
+  save(encoder: GPUCommandEncoder, depths: GPUTexture, timer?: PassTimer): void {
+    this.#listJobs();
+    if (this.#enteringCount === 0) return;
     const pass = encoder.beginComputePass(timedPass('moving shadows', timer));
     pass.setPipeline(this.#pipelines.save.get());
-    this.#saving.set(pass, { jobs: this.#jobs.buffer, depths, savedOut: this.#saved.buffer });
-    pass.dispatchWorkgroups(entered.length);
+    this.#saving.set(pass, { jobs: this.#jobs, depths, savedOut: this.#saved.buffer });
+    pass.dispatchWorkgroups(this.#enteringCount);
     pass.end();
   }
 
   /** Wipes the last frame's moving things off the map. */
   restore(pass: GPURenderPassEncoder): void {
     pass.setPipeline(this.#pipelines.restore.get());
-    this.#restoring.set(pass, { jobs: this.#jobs.buffer, saved: this.#saved.buffer });
+    this.#restoring.set(pass, { jobs: this.#jobs, saved: this.#saved.buffer });
     if (this.#restoredCount > 0) pass.draw(6 * this.#restoredCount);
+  }
+
+  #countEntering(): void {
+    const [covered, slots] = [this.#covered, this.#slots];
+    let count = 0;
+    for (let tile = 0; tile < slots.length; tile++) if (slots[tile] === NOT_SAVED) count += covered[tile];
+    this.#enteringCount = count;
+  }
+
+  /** A tile that is left gives up its slot only afterwards, since it is put back after the others are saved. */
+  #listJobs(): void {
+    const [covered, slots, words] = [this.#covered, this.#slots, this.#words];
+    const left: number[] = [];
+    this.#restoredCount = words[HEADER_WORDS - 1] = this.#savedCount;
+    let restoredAt = HEADER_WORDS;
+    let savedAt = HEADER_WORDS + 2 * this.#restoredCount;
+    for (let tile = 0; tile < slots.length; tile++) {
+      if (slots[tile] !== NOT_SAVED) {
+        words[restoredAt++] = tile;
+        words[restoredAt++] = slots[tile];
+        if (covered[tile]) continue;
+        left.push(slots[tile]);
+        slots[tile] = NOT_SAVED;
+      } else if (covered[tile]) {
+        slots[tile] = this.#freeSlots.pop()!;
+        words[savedAt++] = tile;
+        words[savedAt++] = slots[tile];
+      }
+    }
+    this.#freeSlots.push(...left);
+    this.#savedCount += this.#enteringCount - left.length;
+    this.#queue.writeBuffer(this.#jobs, 0, words, 0, savedAt);
   }
 }

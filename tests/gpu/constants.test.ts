@@ -26,7 +26,7 @@ test('no stage of any pipeline is given a constant that it does not use', async 
     bounds: { origin: [0, 0, 0], size: [1, 1, 1] },
   };
   // Between them, the two renderers hold every other part.
-  const renderer = await fulgur.Renderer.create(device, { ...scene, format: 'bgra8unorm' });
+  const renderer = await fulgur.Renderer.create(device, { ...scene, format: 'rgba8unorm' });
   // After some frames it compiles the rest.
   const frame = { target: createPictureTarget(device, [1, 1]), camera: { position: [0, 0, 0], target: [0, 0, 1] } };
   for (let count = 0; count < 30; count++) renderer.encode(device.createCommandEncoder(), frame);

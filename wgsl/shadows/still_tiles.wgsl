@@ -3,7 +3,7 @@
 const TILE_SIDE = 32u;
 
 struct SavedTile {
-  // Its column in the low half, and its row in the high one.
+  // In the map, row by row.
   place: u32,
   slot: u32,
 }
@@ -22,7 +22,8 @@ struct TileJobs {
 @group(0) @binding(3) var<storage, read> saved: array<f32>;
 
 fn firstTexel(tile: SavedTile) -> vec2u {
-  return vec2u(tile.place & 0xffffu, tile.place >> 16u) * TILE_SIDE;
+  let across = jobs.mapSide / TILE_SIDE;
+  return vec2u(tile.place % across, tile.place / across) * TILE_SIDE;
 }
 
 fn savedAt(slot: u32, inTile: vec2u) -> u32 {
