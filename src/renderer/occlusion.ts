@@ -20,7 +20,7 @@ import { isOpaqueCube } from '../world/face-table.js';
 import { extendTable } from '../world/id-table.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 
-const [COLUMNS, ROWS] = [24, 14];
+const [COLUMNS, ROWS] = [16, 9];
 /** A beam skips layers as it widens: its steps are this share of the way that it has come. */
 const STEP_SHARE = 1 / 8;
 /** In blocks. A near plane that reaches farther from the eye may be meant to cut the world open. */
