@@ -13,7 +13,7 @@ export interface Geometry {
 }
 
 /** Leaves and plants are `solid`, with holes cut out. Glass and water are `clear`. */
-export const LAYERS = ['solid', 'clear'] as const;
+const LAYERS = ['solid', 'clear'] as const;
 export type Layer = (typeof LAYERS)[number];
 
 export interface LandMesh {

@@ -31,7 +31,7 @@ export interface LampNode {
   isChanged: boolean;
 }
 
-export const NODE_WORDS = /* @__PURE__ */ (() => LAMP_NODE_BYTES / 4)();
+const NODE_WORDS = /* @__PURE__ */ (() => LAMP_NODE_BYTES / 4)();
 /** No window is this wide, so the low bits of a cell name it. */
 const PLACES = 2048;
 

@@ -136,7 +136,7 @@ function bodyOf(block: Block): Partial<Optics> {
   return { ...filtering, boxes: isDense(block) ? shape.map((box) => rounded(box, true)) : [] };
 }
 
-export function opticsOf(block: Block): Optics {
+function opticsOf(block: Block): Optics {
   if (isSolid(block) || (fillsCell(block) && block.material === 'opaque')) return SOLID;
   const body = { ...CLEAR, ...bodyOf(block) };
   const closed = [...new Set(block.closedFaces)].map((face) => flatBoxOn(FACES.indexOf(face)));

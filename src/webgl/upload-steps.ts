@@ -10,7 +10,7 @@ import type { CpuFloodLight } from '../flood/cpu.js';
 import { TEXEL_OPEN_SKY } from '../flood/layout.js';
 
 /** One mebibyte. */
-export const TEXELS_PER_STEP = 1 << 18;
+const TEXELS_PER_STEP = 1 << 18;
 
 /** A box to upload, and the window that the texture holds once that is done. */
 interface Slab {

@@ -9,7 +9,7 @@ import { listZip, type StoredFile } from './zip.js';
 const MAX_PACKS = 1024;
 /** Of the files that bear on blocks. */
 const MAX_PACK_BYTES = 2 ** 30;
-export const MAX_PACK_FILE_BYTES = 64 * 2 ** 20;
+const MAX_PACK_FILE_BYTES = 64 * 2 ** 20;
 
 const ASSETS = /^((?:.*?\/)??)assets\/[^/]+\//;
 /** From a pack's `assets` folder. Block models never use a texture of the user interface or the sky. */

@@ -76,8 +76,7 @@ const areaOf = ([a, b, c]: readonly Corner[]): Vec3 =>
   cross(subtract(b.position, a.position), subtract(c.position, a.position));
 export const normalOf = ({ corners }: Quad): Vec3 => normalize(areaOf(corners));
 /** -1 for a direction that is not along an axis. */
-export const faceTowards = (direction: Vec3): number =>
-  FACE_NORMALS.findIndex((normal) => dot(normal, direction) > 0.9999);
+const faceTowards = (direction: Vec3): number => FACE_NORMALS.findIndex((normal) => dot(normal, direction) > 0.9999);
 
 /** Takes away rounding errors, so that a face on the cell's border lies exactly on it. */
 const snap = (value: number): number => Math.round(value * 2 ** 16) / 2 ** 16 + 0;
