@@ -30,7 +30,13 @@ export async function againstThreeSuite(bench: Bench): Promise<SuiteResult> {
   };
   for (const quality of ['medium', 'low'] satisfies Quality[]) {
     const isMultisampled = quality !== 'low';
-    const plain = { size, isMultisampled, clustersLights: false, hasSkyAndMirror: false };
+    const plain = {
+      size,
+      isMultisampled,
+      shadowMapSide: isMultisampled ? 2048 : 1024,
+      clustersLights: false,
+      hasSkyAndMirror: false,
+    };
     const three = `three with ${isMultisampled ? '4 samples' : '1 sample'}`;
     compare(
       await timeFrames(bench, 'night', scriptOf(night), quality, size),

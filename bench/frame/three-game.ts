@@ -12,7 +12,6 @@ import { ballMesh } from '../ball.js';
 import { MODELS, type Moment } from './scripts.js';
 import { geometryOf, landOf, meshesOf } from './three-blocks.js';
 
-const SHADOW_MAP_SIDE = 2048;
 /** In blocks, from the middle of the shadow map. */
 const SHADOW_REACH = 100;
 const RIPPLES_SIDE = 256;
@@ -20,6 +19,7 @@ const RIPPLES_SIDE = 256;
 export interface ThreeOptions {
   readonly size: readonly number[];
   readonly isMultisampled: boolean;
+  readonly shadowMapSide: number;
   readonly clustersLights: boolean;
   /** Otherwise the sky is a colour, and the water is matt. */
   readonly hasSkyAndMirror: boolean;
@@ -56,11 +56,11 @@ function balls(): THREE.InstancedMesh {
   return Object.assign(mesh, { castShadow: true, receiveShadow: true, frustumCulled: false });
 }
 
-function shadowedSun(): THREE.DirectionalLight {
+function shadowedSun(mapSide: number): THREE.DirectionalLight {
   const sun = Object.assign(new THREE.DirectionalLight(), { castShadow: true });
   const reach = SHADOW_REACH;
   Object.assign(sun.shadow.camera, { left: -reach, right: reach, top: reach, bottom: -reach, far: 4 * reach });
-  sun.shadow.mapSize.set(SHADOW_MAP_SIDE, SHADOW_MAP_SIDE);
+  sun.shadow.mapSize.set(mapSide, mapSide);
   sun.shadow.normalBias = 0.1;
   return sun;
 }
@@ -69,7 +69,7 @@ export class ThreeGame {
   readonly renderer: THREE.WebGPURenderer;
   readonly #scene = new THREE.Scene();
   readonly #camera: THREE.PerspectiveCamera;
-  readonly #sun = shadowedSun();
+  readonly #sun: THREE.DirectionalLight;
   readonly #ambient = new THREE.HemisphereLight('#bdf', '#654');
   readonly #balls = balls();
   readonly #torches: THREE.PointLight[] = [];
@@ -83,6 +83,7 @@ export class ThreeGame {
     this.renderer.shadowMap.enabled = true;
     this.renderer.toneMapping = THREE.ACESFilmicToneMapping;
     if (options.clustersLights) this.renderer.lighting = new ClusteredLighting();
+    this.#sun = shadowedSun(options.shadowMapSide);
     this.#camera = new THREE.PerspectiveCamera(55, width / height, 0.1, 1000);
 
     const meshes = meshesOf(world, bounds);
@@ -90,6 +91,8 @@ export class ThreeGame {
     this.#scene.add(...landOf(world, meshes), this.#balls, this.#sun, this.#sun.target, this.#ambient);
     if (options.hasSkyAndMirror) {
       this.#sky.scale.setScalar(900);
+      // After the land, so that it shades only what is left.
+      this.#sky.renderOrder = 9;
       this.#sky.cloudCoverage.value = 0;
       this.#scene.add(this.#sky, mirroringWater(lakes));
     } else {

@@ -28,7 +28,14 @@ import { mirrorKeysFor } from './mirrors/block-mirror-pipelines.js';
 import { Models } from './models.js';
 import type { RendererOptions } from './options.js';
 import { createWorldParts, type Parts, type WorldParts } from './parts.js';
-import { createPipelines, prepareFirstFrame, prepareLaterFrames, type Pipelines, type Showing } from './pipelines.js';
+import {
+  createPipelines,
+  prepareAsBefore,
+  prepareFirstFrame,
+  prepareLaterFrames,
+  type Pipelines,
+  type Showing,
+} from './pipelines.js';
 import { QUALITY_SETTINGS, type Quality, type QualitySettings } from './quality.js';
 
 /** Compiling in the background begins this many frames after a change, so that it does not hold up the first ones. */
@@ -57,6 +64,8 @@ export class Assembly {
   #lasting!: LastingParts;
   #cameraResources: Resources | undefined;
   #lastChange: Promise<unknown> = Promise.resolve();
+  /** By the latest `moveTo` since `setBounds` was called. */
+  #movedTo: Vec3 | undefined;
   #framesSinceChange = 0;
 
   /** `options` have been checked. */
@@ -78,6 +87,7 @@ export class Assembly {
   }
 
   moveTo(origin: Vec3): void {
+    this.#movedTo = origin;
     if (this.comingBounds) this.comingBounds = { origin, size: this.comingBounds.size };
     else this.parts.light.moveTo(origin);
   }
@@ -100,40 +110,51 @@ export class Assembly {
     return done;
   }
 
-  async setLighting(modes: readonly LightingMode[]): Promise<void> {
-    await prepareFirstFrame(this.parts.pipelines, { ...this.#showing, modes });
-    await this.parts.lighting.show(modes);
-    this.#framesSinceChange = 0;
+  setLighting(modes: readonly LightingMode[]): Promise<void> {
+    return this.inTurn(async () => {
+      await prepareFirstFrame(this.parts.pipelines, { ...this.#showing, modes });
+      await this.parts.lighting.show(modes);
+      this.#framesSinceChange = 0;
+    });
   }
 
-  async setQuality(name: Quality): Promise<void> {
-    if (name === this.quality) return;
-    const quality = QUALITY_SETTINGS[name];
-    const pipelines = createPipelines(this.#resources.device, sceneTarget(quality.sampleCount), this.parts.pipelines);
-    const [switchSky] = await Promise.all([
-      this.#lasting.sky.retarget(skyOptionsFor(quality)),
-      prepareFirstFrame(pipelines, { ...this.#showing, quality }),
-      pipelines.models.prepare(this.parts.models.keys),
-    ]);
-    const own = await this.#prepareCamera(pipelines);
-    this.#adopt({ ...this.parts, quality, pipelines }, own);
-    this.#lasting.attachments.restart(quality.sampleCount);
-    switchSky();
-    this.quality = name;
+  setQuality(name: Quality): Promise<void> {
+    return this.inTurn(async () => {
+      if (name === this.quality) return;
+      const quality = QUALITY_SETTINGS[name];
+      const showing = { ...this.#showing, quality };
+      const before = this.parts.pipelines;
+      const pipelines = createPipelines(this.#resources.device, sceneTarget(quality.sampleCount), before);
+      const [switchSky] = await Promise.all([
+        this.#lasting.sky.retarget(skyOptionsFor(quality)),
+        prepareFirstFrame(pipelines, showing),
+        prepareAsBefore(pipelines, before, showing),
+        pipelines.models.prepare(this.parts.models.keys),
+      ]);
+      const own = await this.#prepareCamera(pipelines);
+      this.#adopt({ ...this.parts, quality, pipelines }, own);
+      this.#lasting.attachments.restart(quality.sampleCount);
+      switchSky();
+      this.quality = name;
+    });
   }
 
-  /** If the new bounds cannot be had, it goes back to the old ones before it throws. */
-  async setBounds(bounds: Box): Promise<void> {
-    const before = this.bounds;
-    if (bounds.size.every((side, axis) => side === before.size[axis])) return this.moveTo(bounds.origin);
-    const own = await this.#prepareCamera(this.parts.pipelines);
-    this.#resources.release(this.parts.grid.resources);
-    try {
-      await this.#rebuildWorld(bounds, own);
-    } catch (error) {
-      await this.#rebuildWorld(before, own).catch(() => this.#resources.destroy());
-      throw error;
-    }
+  /** If the new bounds cannot be had, it goes back to the old ones before it throws. A later `moveTo` holds either way. */
+  setBounds(bounds: Box): Promise<void> {
+    this.#movedTo = undefined;
+    return this.inTurn(async () => {
+      if (bounds.size.every((side, axis) => side === this.bounds.size[axis]))
+        return this.parts.light.moveTo(this.#movedTo ?? bounds.origin);
+      const own = await this.#prepareCamera(this.parts.pipelines);
+      const before = this.bounds;
+      this.#resources.release(this.parts.grid.resources);
+      try {
+        await this.#rebuildWorld(bounds, own);
+      } catch (error) {
+        await this.#rebuildWorld(before, own).catch(() => this.#resources.destroy());
+        throw error;
+      }
+    });
   }
 
   get #showing(): Showing {
@@ -163,7 +184,7 @@ export class Assembly {
       own: this.#prepareCamera(pipelines),
     });
     const attachments = new Attachments(resources, quality.sampleCount);
-    this.#lasting = { attachments, metered: createReading(resources), finisher, sky, lightning };
+    this.#lasting = { attachments, reading: createReading(resources), finisher, sky, lightning };
     await resources.watchMemory(() =>
       this.#adopt({ ...world, quality, pipelines, models: new Models(resources) }, own),
     );
@@ -184,8 +205,8 @@ export class Assembly {
   }
 
   async #rebuildWorld(bounds: Box, own: ComingCamera): Promise<void> {
-    this.comingBounds = bounds;
-    const grid = this.#createGrid(bounds);
+    this.comingBounds = { origin: this.#movedTo ?? bounds.origin, size: bounds.size };
+    const grid = this.#createGrid(this.comingBounds);
     try {
       const world = await this.#createWorld(grid, new Geometry(grid, this.#gameMeshes), this.parts.lighting.shown);
       world.light.moveTo(this.comingBounds.origin);

@@ -14,7 +14,7 @@ import { Precipitation } from '../precipitation/precipitation.js';
 import type { Sky } from '../sky/sky.js';
 import { Blocks } from './blocks.js';
 import { Environment } from './environment.js';
-import { createReading, LightMeter } from './light-meter.js';
+import { createReading, LightMeter, type Reading } from './light-meter.js';
 import { BlockMirrors } from './mirrors/block-mirrors.js';
 import { Mirrors } from './mirrors/mirrors.js';
 import { Occlusion } from './occlusion.js';
@@ -26,8 +26,7 @@ import { Shafts } from './shafts.js';
 /** Those that camera 0 keeps through any change of settings. */
 export interface LastingParts {
   readonly attachments: Attachments;
-  /** The light meter's reading. */
-  readonly metered: GPUBuffer;
+  readonly reading: Reading;
   readonly finisher: Finisher;
   readonly sky: Sky;
   readonly lightning: Lightning;
@@ -66,12 +65,21 @@ export function createCameraParts(
   boltLines: BoltLines,
 ): CameraParts {
   const { grid, geometry, light, roofs, lighting, quality, pipelines } = parts;
-  const { attachments, metered, sky, lightning } = lasting;
+  const { attachments, reading, sky, lightning } = lasting;
   const view = resources.adopt(new View(resources.device));
   const shadows = new ShadowPasses(resources, { geometry, pipelines, size: light.bounds.size, quality });
   const { fineDetail } = quality;
   const cells = grid.layer(TraceLayer);
-  const environment = new Environment(resources, { metered, sky, light, roofs, cells, shadows, lighting, fineDetail });
+  const environment = new Environment(resources, {
+    metered: reading.buffer,
+    sky,
+    light,
+    roofs,
+    cells,
+    shadows,
+    lighting,
+    fineDetail,
+  });
   const falling = { target: pipelines.target, count: quality.particles };
   return {
     ...lasting,
@@ -80,7 +88,7 @@ export function createCameraParts(
     occlusion: new Occlusion(grid.world),
     shadows,
     environment,
-    meter: new LightMeter(resources, pipelines.meter, environment),
+    meter: new LightMeter(resources, pipelines.meter, environment, reading),
     blocks: new Blocks(resources, { geometry, environment, view, lighting, pipelines: pipelines.blocks }),
     mirrors: new Mirrors(resources, parts, { attachments, view, environment }),
     blockMirrors: new BlockMirrors(parts, view, environment),
@@ -97,7 +105,7 @@ export function forkCameraParts(resources: Resources, parts: Parts, main: Camera
   const { inScene, alone } = main.boltLines;
   const lasting = {
     attachments: main.attachments.fork(resources),
-    metered: createReading(resources),
+    reading: createReading(resources),
     finisher: main.finisher.fork(resources),
     sky: resources.adopt(main.sky.fork()),
     lightning: new Lightning(),

@@ -70,7 +70,6 @@ export interface EnvironmentState {
 }
 
 export class Environment {
-  readonly metered: GPUBuffer;
   /** The bits of the terms that this frame has. */
   terms = 0;
   readonly #queue: GPUQueue;
@@ -90,7 +89,6 @@ export class Environment {
   constructor(resources: Resources, sources: EnvironmentSources) {
     const { device } = resources;
     const linear = { magFilter: 'linear', minFilter: 'linear' } as const;
-    this.metered = sources.metered;
     this.#queue = device.queue;
     this.#sources = sources;
     this.#uniforms = resources.uniform('environment', ENVIRONMENT.size);
@@ -117,13 +115,13 @@ export class Environment {
 
   /** By the names of their bindings. Some are replaced as they grow. */
   get bound(): Record<string, Bindable> {
-    const { sky, light, roofs, cells, shadows, lighting } = this.#sources;
+    const { metered, sky, light, roofs, cells, shadows, lighting } = this.#sources;
     return {
       comparing: this.#samplers.comparing,
       tintSampler: this.#samplers.tintSampler,
       environment: this.#uniforms,
       sky: this.terms & constants.NO_SKY_TERM ? this.#noSky : sky.lightBuffer,
-      metered: this.metered,
+      metered,
       lightWindow: light.windowBuffer,
       light: light.texture,
       roofWindow: roofs.windowBuffer,

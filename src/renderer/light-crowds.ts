@@ -1,27 +1,31 @@
 // Bounds the lights that one point has to look at, however many a frame has.
-import { constants } from '../../wgsl/renderer/environment.wgsl';
-import { constants as limits } from '../../wgsl/renderer/shading/moving_lights.wgsl';
+import { constants } from '../../wgsl/renderer/shading/moving_lights.wgsl';
 import type { CheckedLight } from '../core/point-light.js';
 import { clamp } from '../core/scalar.js';
 import { add, distance, type Vec3 } from '../core/vector.js';
+import { reachOf } from './moving-lights.js';
 
-const { LIGHT_ROWS } = constants;
-const { OWN_RAYS, SHARED_RAYS, MOST_LIGHTS_AT_POINT } = limits;
-/** In blocks. Lights are counted in cells of about half their mean range, within these. */
+const { OWN_RAYS, SHARED_RAYS, MOST_LIGHTS_AT_POINT } = constants;
+/** In blocks. Lights are counted in cells of a quarter to a half of their mean range, within these. */
 const CELL_SIDES = [4, 32];
+/** Along each axis. Past this the grid wraps round, and counts too many. */
+const MOST_CELLS = [256, 32, 256];
 
-/** How many lights reach each cell of a grid that wraps round, as the masks of lights do. */
+/** How many lights reach each cell of a grid. */
 class Overlaps {
   readonly #cellSide: number;
-  readonly #across: number;
+  /** Powers of two. */
+  readonly #size: Vec3;
   readonly #counts: Uint8Array;
   most = 0;
 
   constructor(lights: readonly CheckedLight[]) {
     const meanRange = lights.reduce((sum, { range }) => sum + range, 0) / lights.length;
-    this.#cellSide = clamp(2 ** Math.ceil(Math.log2(meanRange / 2)), CELL_SIDES[0], CELL_SIDES[1]);
-    this.#across = LIGHT_ROWS / this.#cellSide;
-    this.#counts = new Uint8Array(this.#across ** 3);
+    this.#cellSide = clamp(2 ** Math.floor(Math.log2(meanRange / 2)), CELL_SIDES[0], CELL_SIDES[1]);
+    this.#size = reachOf(lights).size.map((side, axis) =>
+      Math.min(2 ** Math.ceil(Math.log2(side / this.#cellSide + 2)), MOST_CELLS[axis]),
+    );
+    this.#counts = new Uint8Array(this.#size[0] * this.#size[1] * this.#size[2]);
   }
 
   /** Returns false, and counts nothing, if the light reaches a cell that is full. */
@@ -30,7 +34,7 @@ class Overlaps {
     const mayBeFull = this.most === MOST_LIGHTS_AT_POINT;
     if (mayBeFull && this.#someCell(light, (cell) => counts[cell] === MOST_LIGHTS_AT_POINT)) return false;
     this.#someCell(light, (cell) => {
-      counts[cell]++;
+      counts[cell] = Math.min(counts[cell] + 1, MOST_LIGHTS_AT_POINT);
       this.most = Math.max(this.most, counts[cell]);
       return false;
     });
@@ -38,13 +42,18 @@ class Overlaps {
   }
 
   #someCell({ position, range }: CheckedLight, test: (cell: number) => boolean): boolean {
-    const [across, last] = [this.#across, this.#across - 1];
-    const low = position.map((value) => Math.floor((value - range) / this.#cellSide));
-    const high = position.map((value) => Math.floor((value + range) / this.#cellSide));
-    for (let y = low[1]; y <= high[1]; y++) {
-      for (let z = low[2]; z <= high[2]; z++) {
-        const row = across * ((z & last) + across * (y & last));
-        for (let x = low[0]; x <= high[0]; x++) if (test(row + (x & last))) return true;
+    const [width, height, depth] = this.#size;
+    const [middleX, middleY, middleZ] = position.map((value) => value / this.#cellSide);
+    const radius = range / this.#cellSide;
+    const gapOf = (cell: number, middle: number): number => Math.max(cell - middle, middle - cell - 1, 0);
+    for (let y = Math.floor(middleY - radius); y <= middleY + radius; y++) {
+      for (let z = Math.floor(middleZ - radius); z <= middleZ + radius; z++) {
+        const squaredReach = radius ** 2 - gapOf(y, middleY) ** 2 - gapOf(z, middleZ) ** 2;
+        if (squaredReach < 0) continue;
+        const reach = Math.sqrt(squaredReach);
+        const row = width * ((z & (depth - 1)) + depth * (y & (height - 1)));
+        for (let x = Math.floor(middleX - reach); x <= middleX + reach; x++)
+          if (test(row + (x & (width - 1)))) return true;
       }
     }
     return false;

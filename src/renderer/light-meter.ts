@@ -44,9 +44,16 @@ export function meterKernels(device: GPUDevice): MeterKernels {
   });
 }
 
-export function createReading(resources: Resources): GPUBuffer {
+/** A camera's exposure, which outlasts a change of settings. */
+export interface Reading {
+  /** A `Metered` uniform. */
+  readonly buffer: GPUBuffer;
+  isTaken: boolean;
+}
+
+export function createReading(resources: Resources): Reading {
   const { STORAGE, UNIFORM, COPY_SRC } = GPUBufferUsage;
-  return resources.buffer('metered', METERED.size, STORAGE | UNIFORM | COPY_SRC);
+  return { buffer: resources.buffer('metered', METERED.size, STORAGE | UNIFORM | COPY_SRC), isTaken: false };
 }
 
 export interface MeteredShot {
@@ -66,20 +73,21 @@ export class LightMeter {
   readonly #aim: GPUBuffer;
   readonly #ownGroups: readonly GPUBindGroup[];
   readonly #lights: Bindings<string>;
-  #hasReading = false;
+  readonly #reading: Reading;
 
-  constructor(resources: Resources, kernels: MeterKernels, environment: Environment) {
+  constructor(resources: Resources, kernels: MeterKernels, environment: Environment, reading: Reading) {
     const { device } = resources;
     this.#queue = device.queue;
     this.#environment = environment;
     this.#kernels = kernels;
+    this.#reading = reading;
     this.#aim = resources.uniform('meter aim', METER_AIM.size);
     this.#ownGroups = [
       new Bindings(device, group, 'compute').of({
         aim: this.#aim,
         readings: resources.storage('meter readings', 4 * constants.METER_RAYS),
       }),
-      new Bindings(device, readingGroup, 'compute').of({ reading: environment.metered }),
+      new Bindings(device, readingGroup, 'compute').of({ reading: reading.buffer }),
     ];
     this.#lights = new Bindings(device, LIGHTS_GROUP, 'compute');
   }
@@ -90,9 +98,9 @@ export class LightMeter {
       origin,
       start: subtract(raysNear(rays, bounds).start, origin),
       isParallel: Number(rays.isParallel),
-      adaptation: elapsed && this.#hasReading ? 1 - Math.exp(-elapsed / ADAPTATION_SECONDS) : 1,
+      adaptation: elapsed && this.#reading.isTaken ? 1 - Math.exp(-elapsed / ADAPTATION_SECONDS) : 1,
     };
-    this.#hasReading = true;
+    this.#reading.isTaken = true;
     this.#queue.writeBuffer(this.#aim, 0, METER_AIM.pack(aim));
     const pass = encoder.beginComputePass(timedPass('light meter', timer));
     this.#ownGroups.forEach((bindGroup, index) => pass.setBindGroup(index, bindGroup));
@@ -106,6 +114,6 @@ export class LightMeter {
   }
 
   invalidate(): void {
-    this.#hasReading = false;
+    this.#reading.isTaken = false;
   }
 }

@@ -17,7 +17,7 @@ const NO_BOXES = [0, 0];
 /** In blocks: how far out of its chunk a swaying plant may be lit. */
 const REACH_MARGIN = 1;
 
-function reachOf(lights: readonly CheckedLight[]): Box {
+export function reachOf(lights: readonly CheckedLight[]): Box {
   const [low, high] = [
     [Infinity, Infinity, Infinity],
     [-Infinity, -Infinity, -Infinity],

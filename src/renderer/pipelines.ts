@@ -105,3 +105,16 @@ export function prepareLaterFrames(pipelines: Pipelines, { modes, needs, quality
   pipelines.bolts.prepareSoon([[]]);
   if (mirrorKeysFor(needs, quality.fineDetail).length > 0) pipelines.mirrors.prepareSoon([generalTraceKey(modes[0])]);
 }
+
+/** For another quality: those for moving lights and weather that `before` had, since the next frame may need them. */
+export async function prepareAsBefore(pipelines: Pipelines, before: Pipelines, showing: Showing): Promise<void> {
+  const { modes, needs, quality } = showing;
+  const [, lit] = GENERAL_TERMS;
+  const blockKeys = modes.flatMap((mode) => keysFor(mode, needs, lit)).filter((key) => before.blocks.has(key));
+  const { draw, drawKeys } = pipelines.particles;
+  await Promise.all([
+    pipelines.blocks.prepare(blockKeys),
+    pipelines.shafts.prepare(quality.fineDetail && blockKeys.length > 0 ? shaftKeysFor(lit) : []),
+    draw.prepare(drawKeys.filter((key) => before.particles.draw.has(key))),
+  ]);
+}

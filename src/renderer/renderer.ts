@@ -128,23 +128,23 @@ export class Renderer {
   /** Switches the lighting mode, or shows two side by side. Until it resolves, frames keep the old mode. */
   async setLighting(mode: LightingMode, rightOfSplit: LightingMode = mode): Promise<void> {
     const modes = [mode, rightOfSplit].map((each) => checkChoice('lighting', each, LIGHTING_MODES));
-    return this.#assembly.inTurn(() => this.#assembly.setLighting(modes));
+    return this.#assembly.setLighting(modes);
   }
 
   /** Switches the quality, and keeps the world's light and all models. Until it resolves, frames keep the old quality. */
   async setQuality(quality: Quality): Promise<void> {
     checkChoice('quality', quality, QUALITIES);
-    return this.#assembly.inTurn(() => this.#assembly.setQuality(quality));
+    return this.#assembly.setQuality(quality);
   }
 
   /**
-   * Gives the bounds another size, and keeps all models. Until it resolves, frames show the last picture again. If it
-   * rejects, the old bounds stay.
+   * Gives the bounds another size, and keeps all models. Until it resolves, frames show the last picture again, and
+   * `light`, `tracer`, `rays` and `bounce` must not be used. If it rejects, the old bounds stay.
    */
   async setBounds(bounds: Box): Promise<void> {
     const checked = checkFloodOptions({ world: this.#parts.grid.world, bounds }).bounds;
     checkVolumeFits(this.#resources.device, checked, HALO);
-    return this.#assembly.inTurn(() => this.#assembly.setBounds(checked));
+    return this.#assembly.setBounds(checked);
   }
 
   /** For a still: solves all of the `bounced` mode's light afresh, in submits of its own and without drawing. */
@@ -153,26 +153,28 @@ export class Renderer {
     onProgress?: (share: number) => void,
   ): Promise<void> {
     this.#resources.checkAlive();
-    if (this.#assembly.comingBounds) await this.#assembly.inTurn(async () => {});
-    const [{ device }, { bounce }] = [this.#resources, this];
     // A whole frame may be passed.
     const { clock, weather } = checkClimate(checkFields<Partial<Frame>>('climate', climate, FRAME_FIELDS));
     const place = checkPlace(climate);
     if (onProgress !== undefined && typeof onProgress !== 'function')
       throw invalidArgument('onProgress', onProgress, 'a function');
-    bounce?.moveTo(this.bounds.origin);
-    const focus = climate.camera && focusOf(cameraRays(climate.camera, 1), this.bounds);
+    const rays = climate.camera && cameraRays(climate.camera, 1);
     const lights = checkFrameLights(climate.lights ?? []);
-    if (bounce) this.#parts.daylight.apply(bounce, { ...climate, clock, weather, place }, focus, lights);
-    bounce?.solveAfresh();
-    while (bounce?.settled === false) {
-      const encoder = device.createCommandEncoder();
-      bounce.encode(encoder);
-      device.queue.submit([encoder.finish()]);
+    return this.#assembly.inTurn(async () => {
+      const [{ device }, { bounce }] = [this.#resources, this];
+      bounce?.moveTo(this.bounds.origin);
+      const focus = rays && focusOf(rays, this.bounds);
+      if (bounce) this.#parts.daylight.apply(bounce, { ...climate, clock, weather, place }, focus, lights);
+      bounce?.solveAfresh();
+      while (bounce?.settled === false) {
+        const encoder = device.createCommandEncoder();
+        bounce.encode(encoder);
+        device.queue.submit([encoder.finish()]);
+        await checkNotLost(device);
+        onProgress?.(bounce.progress);
+      }
       await checkNotLost(device);
-      onProgress?.(bounce.progress);
-    }
-    await checkNotLost(device);
+    });
   }
 
   /** Slides the bounds to a new origin. The next frame lights and meshes what entered. */
@@ -218,8 +220,8 @@ export class Renderer {
   /** The automatic exposure of a camera's last submitted frame. */
   async readExposure(cameraIndex = 0): Promise<number> {
     this.#resources.checkAlive();
-    const { metered } = this.#cameras.at(cameraIndex);
-    return new Float32Array(await readBuffer(this.#resources.device, metered))[0];
+    const { reading } = this.#cameras.at(cameraIndex);
+    return new Float32Array(await readBuffer(this.#resources.device, reading.buffer))[0];
   }
 
   /** GPU memory held. */
@@ -241,7 +243,9 @@ export class Renderer {
 
   #showLastPicture(encoder: GPUCommandEncoder, frame: CheckedFrame, timer?: PassTimer): void {
     const turn = this.#cameras.take(encoder, frame.cameraIndex);
-    turn.parts.attachments.beginFrame(frame.target);
+    const { attachments } = turn.parts;
+    // A new size would wipe the picture, which is stretched instead.
+    if (attachments.size[0] === 0) attachments.beginFrame(frame.target);
     finishing(turn.parts, frame).encode(encoder, timer);
     turn.end();
   }

@@ -62,9 +62,9 @@ function drawGlass(pass: GPURenderPassEncoder, { mirrors, blocks }: CameraParts)
 }
 
 /** From a camera's picture to the frame's target. */
-export function finishing({ finisher, attachments, metered }: CameraParts, frame: Frame): EncodeStage {
+export function finishing({ finisher, attachments, reading }: CameraParts, frame: Frame): EncodeStage {
   const { target, exposure, bloom, transparent } = frame;
-  const finish = { exposure, exposureBuffer: metered, bloom, transparent };
+  const finish = { exposure, exposureBuffer: reading.buffer, bloom, transparent };
   return {
     name: 'post',
     encode: (encoder, timer) => finisher.encode(encoder, attachments, target, finish, timer),

@@ -78,7 +78,11 @@ export function strikesOf({ light, roofs }: Parts, storm: StormInSight, frame: C
 function updateMirrors(own: CameraParts, frame: AimedFrame, visible: VisibleQuads): void {
   const { attachments, view, mirrors, blockMirrors, placed, strikes } = own;
   const ofBlocks = blockMirrors.update(visible, frame.weather.wetness, frame.focus);
-  const found = { ...ofBlocks, solid: unite(ofBlocks.solid, placed.findMirrors()) };
+  const ofModels = placed.findMirrors();
+  const found = {
+    ...ofBlocks,
+    solid: blockMirrors.showsSolids || ofModels ? unite(ofBlocks.solid, ofModels) : undefined,
+  };
   mirrors.set(frame.showLevels ? {} : found, frame.sample);
   if (!mirrors.isOn) return;
   const bolts = strikes.isEmpty ? undefined : attachments.bolts;

@@ -47,6 +47,8 @@ function squaredDistance(point: Vec3, { origin, size }: Box): number {
 export class VisibleQuads {
   /** The point from which the view sees the world. */
   readonly eye: Vec3;
+  /** Hidden or not. */
+  readonly inView: readonly StoredMesh[];
   /** The nearest first, so that the depth test spares the shading of those behind. */
   readonly meshes: readonly StoredMesh[];
 
@@ -59,7 +61,8 @@ export class VisibleQuads {
     this.#occlusion = occlusion;
     const { position, forward, isParallel } = view;
     this.eye = isParallel ? subtract(position, scale(forward, PARALLEL_DISTANCE)) : position;
-    const seen = [...meshes].filter((mesh) => view.sees(drawnBoxOf(mesh)) && this.shows(mesh, 'all'));
+    this.inView = [...meshes].filter((mesh) => view.sees(drawnBoxOf(mesh)));
+    const seen = this.inView.filter((mesh) => this.shows(mesh, 'all'));
     // Each key ends in its mesh's place, so that they sort as plain numbers.
     const keys = new Float64Array(seen.length);
     for (let at = 0; at < keys.length; at++)

@@ -120,6 +120,11 @@ test('however many lights there are, at most 255 reach a point, and sparse ones 
     Array.from({ length: 10_000 }, (_, at) => ({ position: [5 * (at % 100), 0, at / 20], range: 4 })),
   );
   expect(thinOut(field, [0, 0, 0]).lights).toHaveLength(field.length);
+  // About 53 of these reach each point.
+  const wide = checkLights(
+    Array.from({ length: 4096 }, (_, at) => ({ position: [8 * (at % 64), 0, 8 * (at >> 6)], range: 33 })),
+  );
+  expect(thinOut(wide, [0, 0, 0]).lights).toHaveLength(wide.length);
 });
 
 test('a light shows on the rain around it', async () => {

@@ -6,6 +6,7 @@ import { toHalf } from '../../src/core/half.js';
 import { product } from '../../src/core/matrix.js';
 import { clamp, radians } from '../../src/core/scalar.js';
 import { dot, normalize } from '../../src/core/vector.js';
+import { SCRATCH_IDLE_ENCODES } from '../../src/flood/scratch-pool.js';
 import { Resources } from '../../src/gpu/resources.js';
 import { Accumulator } from '../../src/post/accumulator.js';
 import { readFloatPicture, type FloatPicture } from '../support/float-target.js';
@@ -151,6 +152,9 @@ test.each(Object.entries(CAMERAS))(
 
 test('a still forgets the one before, and a plain frame is as it was and gives the memory back', async () => {
   const scene = { camera: onShadow };
+  await shoot(scene);
+  // Until the flood has given its working memory back.
+  for (let frame = 0; frame < SCRATCH_IDLE_ENCODES; frame++) renderer.light.encode(device.createCommandEncoder());
   const [single, bytes] = [await shoot(scene, { count: 1, sunSize: 20 }), renderer.byteLength];
   const still = await shoot(scene, { count: 3, sunSize: 9 });
   expect(renderer.byteLength - bytes).toBe(32 * WIDTH * HEIGHT + 4);

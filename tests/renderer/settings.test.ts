@@ -92,6 +92,24 @@ test("frames go on during changes, which keep their order, a game's own meshes a
   expect(maxDifference((await game.shoot(frame)).data, (await freshPicture({ bounds: moved })).picture.data)).toBe(0);
 });
 
+test('a move that follows setBounds at once holds, and the exposure goes on adapting', async () => {
+  const game = await gameWith({});
+  const { renderer, frame } = game;
+  await game.shoot({ ...frame, clock: new Clock({ time: 'night' }) });
+  const atNight = await renderer.readExposure();
+  for (const origin of [
+    [5, -8, 5],
+    [-30, -8, -30],
+  ]) {
+    const change = renderer.setBounds(wide);
+    renderer.moveTo(origin);
+    await Promise.all([change, renderer.settle()]);
+    expect(renderer.bounds).toEqual({ ...wide, origin });
+  }
+  await game.shoot({ ...frame, elapsed: 0.016 });
+  expect((await renderer.readExposure()) / atNight).toBeCloseTo(0.98, 1);
+});
+
 test('a change that is refused, or that finds no room, loses nothing', async () => {
   const game = await gameWith({});
   const { renderer, frame } = game;

@@ -40,7 +40,7 @@ fn compress(exposed: vec3f) -> vec3f {
 
 @fragment
 fn toneMap(point: ScreenPoint) -> @location(0) vec4f {
-  let sharp = min(textureLoad(scene, vec2u(point.pixel.xy), 0), vec4f(MAX_HALF_FLOAT));
+  let sharp = min(textureLoad(scene, vec2u(point.uv * vec2f(textureDimensions(scene))), 0), vec4f(MAX_HALF_FLOAT));
   let alpha = mix(1.0, saturate(sharp.a), toneMapping.keepsAlpha);
   let color = mix(sharp.rgb / max(alpha, 1e-4), textureSampleLevel(bloom, linear, point.uv, 0.0).rgb, toneMapping.bloom);
   return vec4f(encodeForTarget(compress(max(color, vec3f()) * toneMapping.exposure * meteredExposure), point.pixel.xy), 1.0) * alpha;

@@ -15,6 +15,7 @@ import { mirrorsIn, unite, type MeshMirrors, type Roughness } from './roughness.
 
 const WET_GROUND: Roughness = [finish.WET_ROUGHNESS, finish.WET_ROUGHNESS];
 
+const KINDS = ['solid', 'lenses', 'windows', 'water'] as const;
 const QUADS_OF = { solid: 'all', lenses: 'glass', windows: 'glass', water: 'water' } as const;
 
 const distanceTo = ({ origin, size }: Box, point: Vec3): number =>
@@ -43,34 +44,34 @@ export class BlockMirrors {
     const { grid, geometry, quality } = this.#parts;
     const { hasMirrors } = geometry.materials;
     const tracesWetGround = quality.fineDetail && wetness > 0;
-    const near = tracesWetGround
-      ? visible.meshes.filter((mesh) => distanceTo(drawnBoxOf(mesh), focus) < finish.WET_TRACED_FAR)
-      : [];
-    const wet = near.length > 0 ? WET_GROUND : undefined;
+    const isWet = (mesh: StoredMesh): boolean =>
+      tracesWetGround && distanceTo(drawnBoxOf(mesh), focus) < finish.WET_TRACED_FAR;
+    const mirrorsOf = (mesh: StoredMesh): MeshMirrors => mirrorsIn(mesh, grid.world.palette, hasMirrors);
     const meshes: Record<keyof MeshMirrors, StoredMesh[]> = { solid: [], lenses: [], windows: [], water: [] };
-    const found: Record<keyof MeshMirrors, Roughness> = {
-      solid: wet,
-      lenses: undefined,
-      windows: undefined,
-      water: undefined,
-    };
     for (const mesh of visible.meshes) {
-      const own = mirrorsIn(mesh, grid.world.palette, hasMirrors);
-      for (const name of ['solid', 'lenses', 'windows', 'water'] as const) {
-        if (!own[name] || !visible.shows(mesh, QUADS_OF[name])) continue;
-        meshes[name].push(mesh);
-        found[name] = unite(found[name], own[name]);
-      }
+      const own = mirrorsOf(mesh);
+      for (const name of KINDS) if (own[name] && visible.shows(mesh, QUADS_OF[name])) meshes[name].push(mesh);
     }
     this.#visible = visible;
     this.#meshes = meshes;
-    this.#onlyWet = near.filter((mesh) => !mirrorsIn(mesh, grid.world.palette, hasMirrors).solid);
+    this.#onlyWet = visible.meshes.filter((mesh) => isWet(mesh) && !mirrorsOf(mesh).solid);
+
+    // What is hidden counts too, or a layer's blur would jump as things come out from behind a wall.
+    const found: Partial<Record<keyof MeshMirrors, Roughness>> = {};
+    if (visible.inView.some(isWet)) found.solid = WET_GROUND;
+    for (const own of visible.inView.map(mirrorsOf))
+      for (const name of KINDS) found[name] = unite(found[name], own[name]);
     // At low quality a window only guesses at what it mirrors.
     return {
       solid: unite(found.solid, found.lenses),
-      water: found.water,
-      windows: quality.fineDetail ? found.windows : undefined,
+      water: meshes.water.length > 0 ? found.water : undefined,
+      windows: quality.fineDetail && meshes.windows.length > 0 ? found.windows : undefined,
     };
+  }
+
+  /** After `update`: whether any block of the solid layer can be seen. */
+  get showsSolids(): boolean {
+    return this.#meshes.solid.length + this.#meshes.lenses.length + this.#onlyWet.length > 0;
   }
 
   drawRays(pass: GPURenderPassEncoder, layer: LayerName): void {
