@@ -302,17 +302,21 @@ test("the side of a fluid's top cell is no more a top than a cube's side is", as
   }
 });
 
-test('in every mode a model is lit about as a cube is, and one of glass lets the ground through', async () => {
+test('a model of glass lets the ground through', async () => {
   const red = pictureOf([255, 0, 0], () => 128);
   const stage = await createStage({
-    cube: { color: '#bbb' },
-    model: { color: '#bbb', model: CUBE_MODEL },
     pane: { opacity: 0, model: { ...boxModel([0, 0, 0], [1, 0.5, 1], [3]), texture: red } },
   });
   const [camera] = CORNER_VIEWS;
   const tinted = colorAt(await stage.with('pane', CELL, { ...day, camera }), camera, [0.5, 0.5, 0.5]);
   expect(tinted[0]).toBeGreaterThan(tinted[1] + 40);
   expect(tinted[1]).toBeGreaterThan(40);
+});
+
+// With glass in the palette, each mode would compile a kernel for its mirrors.
+test('in every mode a model is lit about as a cube is', async () => {
+  const stage = await createStage({ cube: { color: '#bbb' }, model: { color: '#bbb', model: CUBE_MODEL } });
+  const [camera] = CORNER_VIEWS;
   for (const mode of ['face', 'rays', 'bounced'] as const) {
     await stage.renderer.setLighting(mode);
     const faces = [];
