@@ -66,24 +66,38 @@ function copyRun(from: Uint16Array, start: number, to: Uint16Array, target: numb
   return difference;
 }
 
-/** `copyRun` for a whole chunk, two ids at a time. */
-function copyPairs(from: Int32Array, start: number, to: Int32Array, rowStride: number, layerStride: number): number {
-  let difference = 0;
-  for (let target = 0; target < to.length;) {
-    let at = start + ((target >> 4) & 31) * rowStride + (target >> 9) * layerStride;
-    for (const end = target + 16; target < end; target += 4, at += 4) {
-      const a = from[at];
-      const b = from[at + 1];
-      const c = from[at + 2];
-      const d = from[at + 3];
-      difference |= (a ^ to[target]) | (b ^ to[target + 1]) | (c ^ to[target + 2]) | (d ^ to[target + 3]);
-      to[target] = a;
-      to[target + 1] = b;
-      to[target + 2] = c;
-      to[target + 3] = d;
+/** Whether a layer of a chunk, from pair `target`, differs from the rows of an array. */
+function layerDiffers(from: Int32Array, at: number, rowStride: number, to: Int32Array, target: number): boolean {
+  for (const end = target + CHUNK_LAYER / 2; target < end; at = (at + rowStride - 16) | 0) {
+    let difference = 0;
+    for (let run = 0; run < 4; run++, target = (target + 4) | 0, at = (at + 4) | 0) {
+      difference |= (from[at] ^ to[target]) | (from[(at + 1) | 0] ^ to[target | 1]);
+      difference |= (from[(at + 2) | 0] ^ to[target | 2]) | (from[(at + 3) | 0] ^ to[target | 3]);
+    }
+    if (difference !== 0) return true;
+  }
+  return false;
+}
+
+function copyLayer(from: Int32Array, at: number, rowStride: number, to: Int32Array, target: number): void {
+  for (const end = target + CHUNK_LAYER / 2; target < end; at = (at + rowStride - 16) | 0) {
+    for (let run = 0; run < 4; run++, target = (target + 4) | 0, at = (at + 4) | 0) {
+      to[target] = from[at];
+      to[target | 1] = from[(at + 1) | 0];
+      to[target | 2] = from[(at + 2) | 0];
+      to[target | 3] = from[(at + 3) | 0];
     }
   }
-  return difference;
+}
+
+/** `copyRun` for a whole chunk, two ids at a time. It compares only until it finds a difference. */
+function copyPairs(from: Int32Array, start: number, to: Int32Array, rowStride: number, layerStride: number): number {
+  let differs = false;
+  for (let target = 0; target < to.length; target += CHUNK_LAYER / 2, start += layerStride) {
+    differs ||= layerDiffers(from, start, rowStride, to, target);
+    if (differs) copyLayer(from, start, rowStride, to, target);
+  }
+  return Number(differs);
 }
 
 const spare = /* @__PURE__ */ new Uint16Array(CHUNK_CELLS);
