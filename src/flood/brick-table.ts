@@ -148,6 +148,15 @@ export class BrickTable {
     this.#kinds[brick] = UNKNOWN;
   }
 
+  /** Resets bricks, and returns those that must be written: all but the ones that were sky or rock, and still are. */
+  renew(bricks: readonly number[]): number[] {
+    return bricks.filter((brick) => {
+      const before = this.#kinds[brick];
+      this.reset(brick);
+      return (before !== SKY_BRICK && before !== SOLID_BRICK) || this.kindOf(brick) !== before;
+    });
+  }
+
   /** To be called when the sun's heights or the window's columns have changed. */
   forgetSun(): void {
     this.#sunSpans = [];

@@ -117,9 +117,10 @@ export class FloodPlanner {
     const sunChanged = [...entered, ...sunMoves];
     if (sunChanged.length > 0) this.table.forgetSun();
     const relit = this.#relightAll ? [this.window] : stale;
+    const touched = this.table.bricksIn(relit);
+    const altered = stale.length > 0 ? this.table.renew(touched) : touched;
+    const bricks = moved || this.#relightAll ? touched : altered;
     this.#relightAll = false;
-    const bricks = this.table.bricksIn(relit);
-    if (stale.length > 0) for (const brick of bricks) this.table.reset(brick);
     const changed = relit.flatMap((box) => intersectBoxes(box, this.bounds) ?? []);
     return { ...this.#builder.build(bricks, this.window.origin, mostSlotsFor), changed, sunChanged };
   }
