@@ -18,6 +18,7 @@ import { boxCentre, forEachCell } from '../src/core/box.js';
 import { add, scale } from '../src/core/vector.js';
 import { deviceWith } from './device-with.js';
 import { caveWorld, floorCells, OTHER_PLACE, tiledWorld, type CaveWorld } from './flood/cave-world.js';
+import { FIRST_FIVE, timeFastest } from './flood/fastest.js';
 import { cavePeer } from './flood/tuned-bfs.js';
 import { circling } from './frame.js';
 import type { Bench, Measurement, Row, SuiteResult } from './harness.js';
@@ -54,19 +55,21 @@ async function timeFrames(
   return row;
 }
 
-async function replaceWorld(bench: Bench, cave: CaveWorld): Promise<Row> {
-  const [scene, both] = [tiledWorld(cave, 1), [cave, caveWorld(256, 8000, OTHER_PLACE)]];
-  const light = await FloodLight.create(bench.device, scene);
-  const row = await bench.mainThread(
-    "setBlocks over a full world, and the flood's encode",
-    (encoder, sample) => {
-      scene.world.setBlocks(scene.bounds, both[sample % 2].ids);
-      light.encode(encoder);
-    },
-    { warmUps: 16, samples: 21 },
-  );
+/** The first five loads, of which the first fills an empty world, and then those that the engine has compiled for. */
+async function replaceWorld(bench: Bench, cave: CaveWorld): Promise<Row[]> {
+  const [world, bounds] = [new VoxelWorld({ palette: cave.palette }), { origin: [0, 0, 0], size: cave.size }];
+  const both = [cave, caveWorld(256, 8000, OTHER_PLACE)];
+  const light = await FloodLight.create(bench.device, { world, bounds });
+  const load = (encoder: GPUCommandEncoder, sample: number): void => {
+    world.setBlocks(bounds, both[sample % 2].ids);
+    light.encode(encoder);
+  };
+  const rows = [
+    await bench.mainThread("setBlocks and the flood's encode, in the first five loads", load, FIRST_FIVE),
+    await bench.mainThread("setBlocks over a full world, and the flood's encode", load, { warmUps: 12, samples: 21 }),
+  ];
   light.destroy();
-  return row;
+  return rows;
 }
 
 function meshWorld(bench: Bench, cave: CaveWorld): Promise<Row> {
@@ -166,9 +169,11 @@ function daylight(bench: Bench): Promise<Row> {
 
 export async function mainThreadSuite(bench: Bench): Promise<SuiteResult> {
   const cave = caveWorld(256, 8000);
-  const bfs = await bench.cpu('The tuned BFS', cavePeer().search);
+  const bfs = await timeFastest(bench, 'The tuned BFS', cavePeer().search);
+  const [firstLoads, laterLoads] = await replaceWorld(bench, cave);
   const targets: [Row, percent: number][] = [
-    [await replaceWorld(bench, cave), 10],
+    [firstLoads, 10],
+    [laterLoads, 10],
     [await meshWorld(bench, cave), 50],
     [await steadyStorm(bench), 0.4],
     [await stepAmongGlass(bench), 1],

@@ -3,6 +3,7 @@ import { CpuFloodLight } from 'fulgur/cpu';
 import { boxVolume, growBox } from '../../src/core/box.js';
 import { requireEqual, type Bench, type Figure, type Row, type SuiteResult } from '../harness.js';
 import { caveWorld, crop, furnishedWorld, OTHER_PLACE, type CaveWorld } from './cave-world.js';
+import { FIRST_FIVE, timeFastest } from './fastest.js';
 import { generalBfs } from './general-bfs.js';
 import { threadPerCell } from './thread-per-cell.js';
 import { cavePeer, type Peer } from './tuned-bfs.js';
@@ -11,41 +12,36 @@ const SIDE = 256;
 
 interface Contest {
   readonly bfs: Row;
+  readonly firstTwin: Row;
   readonly twin: Row;
+  readonly firstWhole: Row;
   readonly whole: Row;
   readonly resident: Row;
   readonly gpuBytes: number;
 }
 
-/** Each sample replaces one of two full worlds with the other. */
+/** Each sample replaces one of two full worlds with the other, but for the very first, which fills an empty one. */
 async function contest(bench: Bench, name: string, worlds: CaveWorld[], peer: Peer): Promise<Contest> {
   const [{ palette, size }] = worlds;
   const bounds = { origin: [0, 0, 0], size };
   const [world, twinWorld] = [0, 1].map(() => new VoxelWorld({ palette }));
   const light = await FloodLight.create(bench.device, { world, bounds });
   const twin = new CpuFloodLight({ world: twinWorld, bounds });
-  const how = { warmUps: 8, samples: 8 };
+  const how = { warmUps: 4, samples: 8 };
+  const loadTwin = (sample: number): void => {
+    twinWorld.setBlocks(bounds, worlds[sample % 2].ids);
+    twin.update();
+  };
+  const load: Parameters<Bench['gpu']>[1] = (encoder, timer, sample) => {
+    world.setBlocks(bounds, worlds[sample % 2].ids);
+    light.encode(encoder, timer);
+  };
   const result = {
-    bfs: await bench.cpu(`${name}: BFS`, peer.search, {
-      ...how,
-      prepare: (sample) => peer.ids.set(worlds[sample % 2].ids),
-    }),
-    twin: await bench.cpu(
-      `${name}: CPU twin, from the array`,
-      (sample) => {
-        twinWorld.setBlocks(bounds, worlds[sample % 2].ids);
-        twin.update();
-      },
-      how,
-    ),
-    whole: await bench.gpu(
-      `${name}: FloodLight, from the array`,
-      (encoder, timer, sample) => {
-        world.setBlocks(bounds, worlds[sample % 2].ids);
-        light.encode(encoder, timer);
-      },
-      how,
-    ),
+    bfs: await timeFastest(bench, `${name}: BFS`, peer.search, (sample) => peer.ids.set(worlds[sample % 2].ids)),
+    firstTwin: await bench.cpu(`${name}: CPU twin, the first five loads`, loadTwin, FIRST_FIVE),
+    twin: await bench.cpu(`${name}: CPU twin, from the array`, loadTwin, how),
+    firstWhole: await bench.gpu(`${name}: FloodLight, the first five loads`, load, FIRST_FIVE),
+    whole: await bench.gpu(`${name}: FloodLight, from the array`, load, how),
   };
   const inner = growBox(bounds, -15);
   requireEqual('FloodLight against the BFS', await light.read(inner), crop(peer.search(), bounds, inner));
@@ -97,16 +93,27 @@ export async function floodSuite(bench: Bench): Promise<SuiteResult> {
     workload: `a cave world of ${SIDE}×128×${SIDE}, replaced by another`,
     rows: [
       perCell,
-      ...[many, few, furnished].flatMap(({ bfs, twin, whole, resident }) => [bfs, twin, whole, resident]),
+      ...[many, few, furnished].flatMap(({ bfs, firstTwin, twin, firstWhole, whole, resident }) => [
+        bfs,
+        firstTwin,
+        twin,
+        firstWhole,
+        whole,
+        resident,
+      ]),
     ],
     figures: [
       speedUp(perCell, many.resident, 8),
       speedUp(many.bfs, many.whole, isInBrowser ? 1 : 1.8),
       speedUp(few.bfs, few.whole, isInBrowser ? 1 : 1.3),
-      speedUp(furnished.bfs, furnished.whole),
+      speedUp(furnished.bfs, furnished.whole, isInBrowser ? 1 : undefined),
       speedUp(many.bfs, many.twin, 1),
       speedUp(few.bfs, few.twin, 1),
-      speedUp(furnished.bfs, furnished.twin),
+      speedUp(furnished.bfs, furnished.twin, 1),
+      ...[many, few, furnished].flatMap(({ bfs, firstWhole, firstTwin }) => [
+        speedUp(bfs, firstWhole),
+        speedUp(bfs, firstTwin),
+      ]),
       {
         name: 'GPU memory, scratch included',
         value: many.gpuBytes / 2 ** 20,
