@@ -22,7 +22,16 @@ const MAX_SCRATCH_BYTES = 116 * 2 ** 20;
 /** A large window's tables grow too, and must fit with the scratch in 128 MiB. */
 const LARGE_WINDOW = { cells: 2 ** 26, scratchBytes: 96 * 2 ** 20 };
 
-/** Sky light and coloured lamp light for a window of a world, kept current on the GPU. */
+/**
+ * Sky light and coloured lamp light for a window of a world, kept current on the GPU.
+ *
+ * @example
+ * const light = await FloodLight.create(device, { world, bounds: { origin: [0, 0, 0], size: [64, 64, 64] } });
+ * world.setBlock([8, 20, 8], world.idOf('torch'));
+ * const encoder = device.createCommandEncoder();
+ * light.encode(encoder); // Once a frame, before the passes that sample light.texture.
+ * device.queue.submit([encoder.finish()]);
+ */
 export class FloodLight {
   /** An `r32uint` volume. Sample it with the functions of `floodSamplingWgsl`. */
   readonly texture: GPUTexture;
