@@ -1,10 +1,19 @@
 // The twin of unpack.wgsl and unlit.wgsl in wgsl/flood: writes finished bricks to the texels.
 import { lowestBit } from '../core/scalar.js';
-import { CHUNK_SIDE, indexInChunk } from '../world/chunk.js';
+import { indexInChunk } from '../world/chunk.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import type { BrickCells } from './cpu-brick.js';
-import { texelFlags } from './cpu-texels.js';
-import { BRICK_HEIGHT, WORDS_PER_BRICK, TEXEL_SOLID } from './layout.js';
+import { levelRows, loadLevels, type ChannelLevels } from './cpu-levels.js';
+import { TEXEL_SPECIAL, texelFlags } from './cpu-texels.js';
+import type { BatchWords } from './cpu-words.js';
+import { BRICK_HEIGHT, TEXEL_CLOSED_SHIFT, TEXEL_SOLID, WORDS_PER_BRICK } from './layout.js';
+
+/** For the brick being written: where each cell of a word lies in its column of texels. */
+const places = /* @__PURE__ */ new Int32Array(BRICK_HEIGHT);
+
+function placeCells({ first, seam, end, floor, height }: BrickCells): void {
+  for (let cell = first; cell < end; cell++) places[cell] = floor + cell - (cell < seam ? 0 : height);
+}
 
 export function fillBrick(texels: Int32Array, brick: BrickCells, texel: number): void {
   const { first, seam, end, floor, height } = brick;
@@ -18,78 +27,72 @@ export function fillBrick(texels: Int32Array, brick: BrickCells, texel: number):
 }
 
 export function fillUnlit(texels: Int32Array, brick: BrickCells, world: VoxelWorld, traits: Int32Array): void {
-  const { first, seam, end, floor, height } = brick;
-  const [x, y, z] = brick.origin;
-  // A brick may span two chunks.
-  const split = CHUNK_SIDE - (y & (CHUNK_SIDE - 1));
-  const [lower, upper] = [world.chunkAt(x, y, z), world.chunkAt(x, y + split, z)];
-  for (let lane = 0; lane < WORDS_PER_BRICK; lane++) {
-    const column = brick.columnAt(lane & 7, lane >> 3);
-    for (let cell = first; cell < end && column >= 0; cell++) {
-      const chunk = cell < split ? lower : upper;
-      const id = typeof chunk === 'number' ? chunk : chunk[indexInChunk(x + (lane & 7), y + cell, z + (lane >> 3))];
-      texels[column * height + floor + cell - (cell < seam ? 0 : height)] = texelFlags(traits[id]);
+  const { x, y, z, first, end, height } = brick;
+  const columns = brick.columns();
+  placeCells(brick);
+  for (let cell = first; cell < end; cell++) {
+    const chunk = world.chunkAt(x, y + cell, z);
+    const layer = indexInChunk(x, y + cell, z);
+    for (let lane = 0; lane < WORDS_PER_BRICK; lane++) {
+      const id = typeof chunk === 'number' ? chunk : chunk[layer | (lane & 7) | ((lane & 56) << 2)];
+      if (columns[lane] >= 0) texels[columns[lane] * height + places[cell]] = texelFlags(traits[id]);
     }
   }
 }
 
 /** Sets a flag in some cells of the word whose column begins at `column`. */
-export function flagCells(texels: Int32Array, column: number, brick: BrickCells, cells: number, flag: number): void {
-  for (; cells !== 0; cells &= cells - 1) {
-    const cell = lowestBit(cells);
-    texels[column + brick.floor + cell - (cell < brick.seam ? 0 : brick.height)] |= flag;
+function flagCells(texels: Int32Array, column: number, cells: number, flag: number): void {
+  for (; cells !== 0; cells &= cells - 1) texels[column + places[lowestBit(cells)]] |= flag;
+}
+
+/** `TEXEL_SOLID` if a bit is set. */
+const solidFlag = (solid: number, bit: number): number => ((solid << (31 - bit)) >> 31) & TEXEL_SOLID;
+
+/** For a word that lies wholly in the window. */
+function storeWord(texels: Int32Array, column: number, row: number, solid: number): void {
+  for (let cell = 0; cell < 16; cell += 4, solid >>= 4) {
+    const a = levelRows[row | cell];
+    const b = levelRows[row | cell | 1];
+    const c = levelRows[row | cell | 2];
+    const d = levelRows[row | cell | 3];
+    texels[(column + places[cell]) | 0] = (a & 0xffff) | solidFlag(solid, 0);
+    texels[(column + places[cell + 1]) | 0] = (b & 0xffff) | solidFlag(solid, 1);
+    texels[(column + places[cell + 2]) | 0] = (c & 0xffff) | solidFlag(solid, 2);
+    texels[(column + places[cell + 3]) | 0] = (d & 0xffff) | solidFlag(solid, 3);
+    texels[(column + places[cell + 16]) | 0] = (a >>> 16) | solidFlag(solid, 16);
+    texels[(column + places[cell + 17]) | 0] = (b >>> 16) | solidFlag(solid, 17);
+    texels[(column + places[cell + 18]) | 0] = (c >>> 16) | solidFlag(solid, 18);
+    texels[(column + places[cell + 19]) | 0] = (d >>> 16) | solidFlag(solid, 19);
   }
 }
 
-/** One round of a bit transpose on four rows `step` apart: 2×2 blocks of `shift` bits, then 2×2 blocks of those. */
-function transposeFour(rows: Int32Array, at: number, step: number, shift: number, fine: number, coarse: number): void {
-  let a = rows[at];
-  let b = rows[at + step];
-  let c = rows[at + 2 * step];
-  let d = rows[at + 3 * step];
-  const low = ((a >>> shift) ^ b) & fine;
-  const high = ((c >>> shift) ^ d) & fine;
-  a ^= low << shift;
-  b ^= low;
-  c ^= high << shift;
-  d ^= high;
-  const even = ((a >>> (2 * shift)) ^ c) & coarse;
-  const odd = ((b >>> (2 * shift)) ^ d) & coarse;
-  rows[at] = a ^ (even << (2 * shift));
-  rows[at + step] = b ^ (odd << (2 * shift));
-  rows[at + 2 * step] = c ^ even;
-  rows[at + 3 * step] = d ^ odd;
+function storeCells(texels: Int32Array, column: number, row: number, solid: number, first: number, end: number): void {
+  for (let cell = first; cell < end; cell++)
+    texels[column + places[cell]] = ((levelRows[row | (cell & 15)] >> (cell & 16)) & 0xffff) | solidFlag(solid, cell);
 }
 
-/** Turns a word's 16 bit planes into the texels of the column that begins at `column`. It uses the planes up. */
-export function unpackWord(
+/** It works out all the levels first, so that the stores, which miss the cache, come close enough to overlap. */
+export function unpackBrick(
   texels: Int32Array,
-  column: number,
-  { first, seam, end, floor, height }: BrickCells,
-  planes: Int32Array,
-  word: number,
-  solid: number,
+  brick: BrickCells,
+  { open, sunlit, special, closed }: BatchWords,
+  slot: number,
+  channels: readonly ChannelLevels[],
 ): void {
-  // After this, row k holds the levels of cell k, and above them those of cell k + 16.
-  const rows = 16 * word;
-  let isLit = false;
-  for (let at = rows; at < rows + 16; at += 4) {
-    if ((planes[at] | planes[at + 1] | planes[at + 2] | planes[at + 3]) === 0) continue;
-    transposeFour(planes, at, 1, 1, 0x55555555, 0x33333333);
-    isLit = true;
-  }
-  for (let at = rows; at < rows + 4 && isLit; at++) transposeFour(planes, at, 4, 4, 0x0f0f0f0f, 0x00ff00ff);
-  const start = column + floor;
-  if (seam - first === BRICK_HEIGHT) {
-    for (let cell = 0; cell < 16; cell++, solid >>= 1) {
-      const levels = planes[rows + cell];
-      texels[start + cell] = (levels & 0xffff) | ((solid & 1) * TEXEL_SOLID);
-      texels[start + cell + 16] = (levels >>> 16) | (((solid >> 16) & 1) * TEXEL_SOLID);
-    }
-    return;
-  }
-  for (let cell = first; cell < end; cell++) {
-    const levels = (planes[rows + (cell & 15)] >> (cell & 16)) & 0xffff;
-    texels[start + cell - (cell < seam ? 0 : height)] = levels | (((solid >> cell) & 1) * TEXEL_SOLID);
+  const { first, end, height } = brick;
+  const columns = brick.columns();
+  placeCells(brick);
+  loadLevels(channels, sunlit, slot);
+  for (let lane = 0; lane < WORDS_PER_BRICK; lane++) {
+    if (columns[lane] < 0) continue;
+    const column = columns[lane] * height;
+    const word = slot * WORDS_PER_BRICK + lane;
+    const solid = ~open[word];
+    if (end - first === BRICK_HEIGHT) storeWord(texels, column, lane << 4, solid);
+    else storeCells(texels, column, lane << 4, solid, first, end);
+    if (special[word] === 0) continue;
+    flagCells(texels, column, special[word], TEXEL_SPECIAL);
+    for (let face = 0; face < 6 && closed.length > 0; face++)
+      flagCells(texels, column, closed[6 * word + face], 1 << (TEXEL_CLOSED_SHIFT + face));
   }
 }

@@ -7,7 +7,7 @@ import type { VoxelWorld } from '../world/voxel-world.js';
 import { BlockLights } from './block-lights.js';
 import { BrickCells } from './cpu-brick.js';
 import { EditRelighter, MOST_EDITS_APART, watchedAround } from './cpu-edits.js';
-import { BatchSolver } from './cpu-kernels.js';
+import { solveBatch } from './cpu-kernels.js';
 import {
   checkCellIn,
   holdsCell,
@@ -25,7 +25,14 @@ import { checkFloodOptions, FloodPlanner, type FloodOptions, type FloodPlan } fr
 /** More boxes than this would overlap too much, and are joined by chunk. */
 const MOST_WRITTEN_APART = 16;
 
-/** The twin of `FloodLight`: the same light with no GPU. Every query first takes in the world's latest edits. */
+/**
+ * The twin of `FloodLight`: the same light with no GPU. Every query first takes in the world's latest edits.
+ *
+ * @example
+ * const light = new CpuFloodLight({ world, bounds: { origin: [0, 0, 0], size: [64, 64, 64] } });
+ * world.setBlock([8, 20, 8], world.idOf('torch'));
+ * const [sky, red, green, blue] = floodLevels(light.lightAt([9, 20, 8])); // Each from 0 to 15.
+ */
 export class CpuFloodLight {
   /** @internal */
   readonly world: VoxelWorld;
@@ -148,12 +155,12 @@ export class CpuFloodLight {
   }
 
   #carryOut({ records, fillCount, unlitCount, batches }: FloodPlan): void {
-    const [{ world }, { sun, window }, { traits, costs }, texels] = [this, this.#planner, this.#blocks, this.#texels];
+    const [{ world }, { sun, window }, blocks, texels] = [this, this.#planner, this.#blocks, this.#texels];
     for (let record = 0; record < fillCount; record++)
       fillBrick(texels, new BrickCells(window, records, record), records[record * RECORD_LENGTH + BRICK_WORDS.texel]);
     for (let record = fillCount; record < fillCount + unlitCount; record++)
-      fillUnlit(texels, new BrickCells(window, records, record), world, traits);
-    for (const batch of batches) new BatchSolver({ world, sun, window, records, traits, costs, texels }, batch).solve();
+      fillUnlit(texels, new BrickCells(window, records, record), world, blocks.traits);
+    for (const batch of batches) solveBatch({ world, sunHeights: sun.heights, blocks, window, records, texels }, batch);
   }
 
   #noteWritten(written: BoxLog, { records, fillCount, unlitCount, batches }: FloodPlan): void {
@@ -163,7 +170,9 @@ export class CpuFloodLight {
     for (const box of written.take()) written.record(box);
     // The rim comes last, and is only read.
     const count = batches.length > 0 ? batches[0].rim.firstRecord : fillCount + unlitCount;
-    for (let record = 0; record < count; record++)
-      written.join({ origin: new BrickCells(window, records, record).origin, size: BRICK_SIZE });
+    for (let record = 0; record < count; record++) {
+      const { x, y, z } = new BrickCells(window, records, record);
+      written.join({ origin: [x, y, z], size: BRICK_SIZE });
+    }
   }
 }
