@@ -45,9 +45,10 @@ export class ScratchPool {
 
   /** The most slots that a batch may take in a plan that solves so many bricks. */
   mostSlotsFor(bricks: number): number {
-    const sizes = this.#held.map(({ scratch }) => scratch.slots);
-    const most = Math.max(this.#room, ...sizes.filter((size) => suits(size, bricks)));
-    return most < MIN_SLOTS ? sizes[0] : Math.min(most, this.#largest);
+    // The first load may have the first set, however large it is.
+    const usable = this.#held.filter(({ scratch, encoder }) => !encoder || suits(scratch.slots, bricks));
+    const most = Math.max(this.#room, ...usable.map(({ scratch }) => scratch.slots));
+    return most < MIN_SLOTS ? this.#held[0].scratch.slots : Math.min(most, this.#largest);
   }
 
   /** Counts an encode, and frees the sets whose time is up. */
