@@ -70,6 +70,7 @@ function packSpecialCells(words: BatchWords, word: number, cells: number, traits
   for (let faces = (traits >> TEXEL_CLOSED_SHIFT) & 63; faces; faces &= faces - 1) {
     const face = lowestBit(faces);
     words.closed[6 * word + face] |= cells;
+    // A floor or a ceiling is nothing to the words beside it.
     if (face >> 1 === 1) words.walled[word >> 5] |= 1 << word;
     else markBeside(words.walled, words.links, word >> 5, 1 << word);
   }
@@ -109,19 +110,12 @@ export function packBrick(
   const firstWord = slot * WORDS_PER_BRICK;
   const lower = world.chunkAt(x, y, z);
   const upper = world.chunkAt(x, y + split, z);
-  const [lowerEnd, upperFirst] = [Math.min(split, end), Math.max(split, first)];
-  if (typeof lower !== 'number')
-    packLayers(words, firstWord, blocks.rowBits, pairsOf(lower), indexInChunk(x, y + first, z) >> 1, first, lowerEnd);
-  if (typeof upper !== 'number')
-    packLayers(
-      words,
-      firstWord,
-      blocks.rowBits,
-      pairsOf(upper),
-      indexInChunk(x, y + upperFirst, z) >> 1,
-      upperFirst,
-      end,
-    );
+  const packPart = (chunk: Chunk, from: number, to: number): void => {
+    if (typeof chunk === 'number') return;
+    packLayers(words, firstWord, blocks.rowBits, pairsOf(chunk), indexInChunk(x, y + from, z) >> 1, from, to);
+  };
+  packPart(lower, first, Math.min(split, end));
+  packPart(upper, Math.max(split, first), end);
   for (let row = firstWord; row < firstWord + WORDS_PER_BRICK; row += BRICK_SIDE) {
     transposeRow(open, row);
     transposeRow(special, row);
