@@ -29,9 +29,12 @@ fn loadRim(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
 
   let bits = transposeNibbles(nibbles);
   var reached = vec4u();
-  for (var planeLevel = 15u; planeLevel > 1u; planeLevel--) {
-    reached |= cellsEqualTo(bits, planeLevel);
-    storePlane(planeLevel, word, reached);
+  // Two levels a turn take a GPU fewer registers than one.
+  for (var odd = 15u; odd > 1u; odd -= 2u) {
+    reached |= cellsEqualTo(bits, odd);
+    storePlane(odd, word, reached);
+    reached |= cellsEqualTo(bits, odd - 1u);
+    storePlane(odd - 1u, word, reached);
   }
 }
 
