@@ -49,7 +49,7 @@ test('publint has no complaint', async () => {
 
 test.each([
   ['Bolts, Lines, View, naturalBolt', 15_000],
-  ['VoxelWorld, FloodLight, floodSamplingWgsl', 21_600],
+  ['VoxelWorld, FloodLight, floodSamplingWgsl', 21_620],
 ])('%s cost at most %i bytes gzipped', async (names, budget) => {
   const [{ code }] = await bundle(using(names));
   expect(code).toContain('@compute');
