@@ -16,11 +16,11 @@ import {
 import { Terrain, villageScene } from 'fulgur/terrain';
 import { boxCentre, forEachCell } from '../src/core/box.js';
 import { add, scale } from '../src/core/vector.js';
-import { deviceWith } from './device-with.js';
 import { caveWorld, floorCells, OTHER_PLACE, tiledWorld, type CaveWorld } from './flood/cave-world.js';
 import { FIRST_FIVE, timeFastest } from './flood/fastest.js';
 import { cavePeer } from './flood/tuned-bfs.js';
 import { circling } from './frame/scripts.js';
+import { watchCompiles } from './frame/time-frames.js';
 import type { Bench, Measurement, Row, SuiteResult } from './harness.js';
 
 /** Makes a sample's changes, and gives its frame. */
@@ -36,20 +36,13 @@ async function timeFrames(
   how: Measurement,
 ): Promise<Row> {
   const format = 'rgba8unorm';
-  // A renderer fits its pipelines to a scene in the background, which would take the other core from the samples.
-  const compiles: Promise<GPURenderPipeline>[] = [];
-  const createRenderPipelineAsync = (descriptor: GPURenderPipelineDescriptor): Promise<GPURenderPipeline> =>
-    compiles[compiles.push(bench.device.createRenderPipelineAsync(descriptor)) - 1];
-  const prepare = (): Promise<unknown> => Promise.all(compiles.splice(0));
-  const renderer = await Renderer.create(deviceWith(bench.device, { createRenderPipelineAsync }), {
-    ...options,
-    format,
-  });
+  const { device, compiled } = watchCompiles(bench.device);
+  const renderer = await Renderer.create(device, { ...options, format });
   const target = bench.device.createTexture({ size: [320, 180], format, usage: GPUTextureUsage.RENDER_ATTACHMENT });
   const row = await bench.mainThread(
     name,
     (encoder, sample) => renderer.encode(encoder, { target, ...step(renderer, sample) }),
-    { ...how, prepare },
+    { ...how, prepare: compiled },
   );
   for (const owned of [renderer, target]) owned.destroy();
   return row;
