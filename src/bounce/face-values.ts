@@ -1,6 +1,6 @@
 // Finds faces by name, and adds up their light, for `readFaces` on the GPU and in the twin.
 import { FACE_LIGHT_BYTES, FACE_LIGHT_WORDS } from '../../wgsl/bounce/field.wgsl';
-import { boxContains, describeBox } from '../core/box.js';
+import { describeBox, holdsCell } from '../core/box.js';
 import { checkArray, checkCell, checkChoice } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
 import { FACES, type Face } from '../core/faces.js';
@@ -28,7 +28,7 @@ export function numbersOf(faces: readonly BlockFace[], { window, bounds }: Bounc
       checkFields(`faces[${at}]`, named, { cell: 'other', face: 'string' }).cell,
     );
     const side = FACES.indexOf(checkChoice(`faces[${at}].face`, named.face, FACES));
-    if (!boxContains(bounds, { origin: cell, size: [1, 1, 1] }))
+    if (!holdsCell(bounds, cell))
       throw invalidArgument(`faces[${at}].cell`, cell, `within the bounds, ${describeBox(bounds)}`);
     const brick = window.held.at(cell[0], cell[1], cell[2]);
     const rank = brick?.contents?.names.indexOf(CELLS * side + bitOf(cell[0], cell[1], cell[2])) ?? -1;

@@ -43,6 +43,9 @@ export function growBox({ origin, size }: Box, margin: number): Box {
   return { origin: origin.map((start) => start - margin), size: size.map((side) => side + 2 * margin) };
 }
 
+/** A box's columns, as one layer of cells at a height of 0. */
+export const footprintOf = ({ origin, size }: Box): Box => ({ origin: origin.with(1, 0), size: size.with(1, 1) });
+
 /** The common cells of two boxes, or undefined if there are none. */
 export function intersectBoxes(a: Box, b: Box): Box | undefined {
   const origin = [0, 0, 0];
@@ -68,6 +71,13 @@ export function boxContains(outer: Box, { origin, size }: Box): boolean {
   for (let axis = 0; axis < 3; axis++) {
     if (origin[axis] < outer.origin[axis] || origin[axis] + size[axis] > outer.origin[axis] + outer.size[axis])
       return false;
+  }
+  return true;
+}
+
+export function holdsCell({ origin, size }: Box, cell: Vec3): boolean {
+  for (let axis = 0; axis < 3; axis++) {
+    if (cell[axis] < origin[axis] || cell[axis] >= origin[axis] + size[axis]) return false;
   }
   return true;
 }

@@ -1,5 +1,5 @@
 // A wrap-around window of texels on the CPU, indexed `y + sy * (x + sx * z)`, and the pieces that keep a copy of it current.
-import { boxVolume, describeBox, wrapCell, type Box } from '../core/box.js';
+import { boxVolume, describeBox, holdsCell, wrapCell, type Box } from '../core/box.js';
 import { checkCell } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
 import { modulo } from '../core/scalar.js';
@@ -27,13 +27,6 @@ export interface FloodUpdate {
   /** The bounds and their halo. */
   readonly window: Box;
   readonly pieces: readonly FloodPiece[];
-}
-
-export function holdsCell({ origin, size }: Box, cell: Vec3): boolean {
-  for (let axis = 0; axis < 3; axis++) {
-    if (cell[axis] < origin[axis] || cell[axis] >= origin[axis] + size[axis]) return false;
-  }
-  return true;
 }
 
 /** Checks the argument of `lightAt`. */

@@ -1,5 +1,5 @@
 import { BRICK_WORDS } from '../../wgsl/flood/bricks.wgsl';
-import { boxVolume, copyBox, intersectBoxes, isSameBox, NOWHERE, splitBox, type Box } from '../core/box.js';
+import { boxVolume, copyBox, holdsCell, intersectBoxes, isSameBox, NOWHERE, splitBox, type Box } from '../core/box.js';
 import { modulo } from '../core/scalar.js';
 import type { Vec3 } from '../core/vector.js';
 import { BoxLog } from '../world/box-log.js';
@@ -8,15 +8,7 @@ import { BlockLights } from './block-lights.js';
 import { BrickCells } from './cpu-brick.js';
 import { EditRelighter, MOST_EDITS_APART, watchedAround } from './cpu-edits.js';
 import { solveBatch } from './cpu-kernels.js';
-import {
-  checkCellIn,
-  holdsCell,
-  readPiece,
-  SHADER_BITS,
-  texelIndex,
-  type FloodPiece,
-  type FloodUpdate,
-} from './cpu-texels.js';
+import { checkCellIn, readPiece, SHADER_BITS, texelIndex, type FloodPiece, type FloodUpdate } from './cpu-texels.js';
 import { fillBrick, fillUnlit } from './cpu-unpack.js';
 import { RECORD_LENGTH, BRICK_SIZE, TEXEL_OPEN_SKY } from './layout.js';
 import { LeftEdits } from './left-edits.js';

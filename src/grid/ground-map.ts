@@ -1,6 +1,6 @@
 // Where the ground is, far around a lit window, for wgsl/engines/ground.wgsl. A texel holds two columns along x. Each has
 // the height of its highest solid block's top above BOTTOMLESS, and a bit for each open cell among the 32 below that.
-import { boxEnd, type Box } from '../core/box.js';
+import { boxEnd, footprintOf, type Box } from '../core/box.js';
 import { modulo } from '../core/scalar.js';
 import { isSolid, type Block } from '../world/block.js';
 import { CHUNK_LAYER, CHUNK_SIDE, indexInChunk } from '../world/chunk.js';
@@ -17,7 +17,6 @@ const MAX_SIDE = 2048;
 const OPEN_BITS = 32;
 
 const isGround = (block: Block): boolean => isSolid(block) || block.closedFaces.includes('+y');
-const footprintOf = ({ origin, size }: Box): Box => ({ origin: origin.with(1, 0), size: size.with(1, 1) });
 
 /** Each is an x and a z. The map is known from `low` up to `high`. It is of `size`, and its first texel stands for `base`. */
 export type GroundPlacement = Readonly<Record<'low' | 'high' | 'base' | 'size', readonly number[]>>;

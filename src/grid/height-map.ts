@@ -1,10 +1,8 @@
 import { GRID_WINDOW_BYTES } from '../../wgsl/grid/window.wgsl';
-import { splitBox, wrapCell, type Box } from '../core/box.js';
+import { footprintOf, splitBox, wrapCell, type Box } from '../core/box.js';
 import type { Resources } from '../gpu/resources.js';
 import type { ColumnHeights } from '../world/column-heights.js';
 import { packWindow } from './volume.js';
-
-const footprintOf = ({ origin, size }: Box): Box => ({ origin: origin.with(1, 0), size: size.with(1, 1) });
 
 /** Column heights in an `r32sint` texture, with the same wrap-around. */
 export class HeightsTexture {

@@ -1,4 +1,4 @@
-import { boxContains, type Box } from '../core/box.js';
+import { holdsCell, type Box } from '../core/box.js';
 import { FACES } from '../core/faces.js';
 import { type Vec3 } from '../core/vector.js';
 import { opticsIn } from '../grid/optics.js';
@@ -13,7 +13,7 @@ const isWater = ({ material, shape }: Block): boolean => material === 'water' &&
 /** The linear colour and the alpha of the drawn water that a point is in, if any. */
 export function waterAround(world: VoxelWorld, point: Vec3, bounds: Box): number[] | undefined {
   const [x, y, z] = point.map(Math.floor);
-  if (!boxContains(bounds, { origin: [x, y, z], size: [1, 1, 1] })) return undefined;
+  if (!holdsCell(bounds, [x, y, z])) return undefined;
   const fillingAt = (height: number): Block => {
     const id = world.idAt(x, height, z);
     return world.palette[world.palette[id].standsIn ?? id];

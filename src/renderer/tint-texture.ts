@@ -1,5 +1,5 @@
 // A world's maps of tints over the bounds, in a texture that wraps round.
-import { growBox, NOWHERE, splitBox, subtractBox, wrapCell, type Box } from '../core/box.js';
+import { footprintOf, growBox, NOWHERE, splitBox, subtractBox, wrapCell, type Box } from '../core/box.js';
 import type { Resources } from '../gpu/resources.js';
 import { CHUNK_LAYER, CHUNK_SIDE, chunkKey, chunksHolding, wholeChunksOver } from '../world/chunk.js';
 import { tintMapsOf, type TintMaps } from '../world/tints.js';
@@ -10,10 +10,7 @@ const TILE = [CHUNK_SIDE, 1, CHUNK_SIDE];
 /** A model reaches out of its cell, and filtering takes in the next column. */
 const MARGIN = 2;
 
-function tilesUnder(bounds: Box): Box {
-  const { origin, size } = wholeChunksOver(growBox(bounds, MARGIN));
-  return { origin: origin.with(1, 0), size: size.with(1, 1) };
-}
+const tilesUnder = (bounds: Box): Box => footprintOf(wholeChunksOver(growBox(bounds, MARGIN)));
 
 export class TintTexture {
   /** `follow` may replace it. */

@@ -1,9 +1,9 @@
 // The page's side of the twin in a worker. It sends the blocks that light depends on, and gets back the texels that
 // changed. Both go a frame's worth at a time, and there is one order at a time, so that no backlog builds up.
-import { boxVolume, growBox, NOWHERE, type Box } from '../core/box.js';
+import { boxVolume, growBox, holdsCell, NOWHERE, type Box } from '../core/box.js';
 import { FulgurError } from '../core/errors.js';
 import type { Vec3 } from '../core/vector.js';
-import { checkCellIn, holdsCell, texelIndex, writePiece, type FloodUpdate } from '../flood/cpu-texels.js';
+import { checkCellIn, texelIndex, writePiece, type FloodUpdate } from '../flood/cpu-texels.js';
 import { HALO, TEXEL_OPEN_SKY } from '../flood/layout.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import { BlockSender } from './block-sender.js';

@@ -1,5 +1,5 @@
 // How far something that falls straight down (sunlight, rain) gets in each column of a wrap-around window.
-import { joinBoxes, splitBox, type Box } from '../core/box.js';
+import { footprintOf, joinBoxes, splitBox, type Box } from '../core/box.js';
 import { MAX_COORDINATE } from '../core/checks.js';
 import { lowestBit, modulo } from '../core/scalar.js';
 import type { Block } from './block.js';
@@ -100,14 +100,13 @@ export class ColumnHeights {
    * Measures the columns under `box` again, through the whole height of the world.
    * Returns, for each chunk column, the box of cells that came into the fall or left it.
    */
-  refresh({ origin, size }: Box): Box[] {
+  refresh(box: Box): Box[] {
     this.#stops = extendTable(
       this.#stops,
       this.#world.palette,
       (block) => [undefined, 'bottom', 'top'].indexOf(this.#stopOf(block)) - 1,
     );
-    const footprint = { origin: origin.with(1, 0), size: size.with(1, 1) };
-    return splitBox(footprint, [CHUNK_SIDE, 1, CHUNK_SIDE]).flatMap((part) => this.#refreshInChunkColumn(part));
+    return splitBox(footprintOf(box), [CHUNK_SIDE, 1, CHUNK_SIDE]).flatMap((part) => this.#refreshInChunkColumn(part));
   }
 
   /**

@@ -1,4 +1,4 @@
-import { boxContains, boxEnd, checkBox, forEachCell, growBox, type Box } from '../core/box.js';
+import { boxEnd, checkBox, forEachCell, growBox, holdsCell, type Box } from '../core/box.js';
 import { checkObject, checkPositive, checkVec3 } from '../core/checks.js';
 import { invalidArgument } from '../core/errors.js';
 import { checkFields, type Fields } from '../core/fields.js';
@@ -136,7 +136,7 @@ export function raycast(world: VoxelWorld, given: Ray, options: number | Raycast
   const overhanging = overhangingIn(palette);
   let nearest: (Meeting & { cell: Vec3; id: number }) | undefined;
   const tryBlock = (cell: Vec3, id: number): void => {
-    if (id === 0 || (bounds && !boxContains(bounds, { origin: cell, size: [1, 1, 1] }))) return;
+    if (id === 0 || (bounds && !holdsCell(bounds, cell))) return;
     const met = meetBlock(ray, cell, palette[id]);
     if (!met || met.near > maxDistance || (nearest && nearest.near <= met.near)) return;
     if (!filter || filter(palette[id], id)) nearest = { ...met, cell, id };

@@ -1,5 +1,5 @@
 // Colours that vary by column, as biomes' do. They are kept beside a world, so that one without them carries no such code.
-import { checkBox, describeBox, splitBox, type Box } from '../core/box.js';
+import { checkBox, describeBox, footprintOf, splitBox, type Box } from '../core/box.js';
 import { checkCell } from '../core/checks.js';
 import { checkColor, linearToSrgb, srgbToLinear, type Color } from '../core/color.js';
 import { FulgurError, invalidArgument } from '../core/errors.js';
@@ -11,8 +11,6 @@ import { WorldWatcher } from './watcher.js';
 const MAX_TINT_MAPS = 16;
 /** In one call. */
 const MAX_COLUMNS = 2 ** 24;
-
-const flattened = ({ origin, size }: Box): Box => ({ origin: origin.with(1, 0), size: size.with(1, 1) });
 
 export class TintMaps {
   /** By name, then by chunk: sRGB bytes for each column, with an alpha of 0 where it has no colour. */
@@ -30,7 +28,7 @@ export class TintMaps {
   paint(name: string, box: Box, bytesAt?: (x: number, z: number) => ArrayLike<number>): void {
     const tiles = this.maps.get(name) ?? new Map<string, Uint8Array<ArrayBuffer>>();
     this.maps.set(name, tiles);
-    for (const part of splitBox(flattened(box), [CHUNK_SIDE, 1, CHUNK_SIDE])) {
+    for (const part of splitBox(footprintOf(box), [CHUNK_SIDE, 1, CHUNK_SIDE])) {
       const { origin, size } = part;
       const tile = tiles.get(chunkKey(origin)) ?? new Uint8Array(4 * CHUNK_LAYER);
       for (let z = origin[2]; z < origin[2] + size[2]; z++) {

@@ -1,8 +1,7 @@
 // The blocks' part in a camera's mirrors: which chunks have any, and the quads that each job draws.
 import { constants as finish } from '../../../wgsl/renderer/shading/finish.wgsl';
-import type { Box } from '../../core/box.js';
-import { clamp } from '../../core/scalar.js';
-import { distance, type Vec3 } from '../../core/vector.js';
+import { squaredGapOf } from '../../core/box.js';
+import type { Vec3 } from '../../core/vector.js';
 import type { View } from '../../gpu/view.js';
 import type { QuadKind } from '../../world/quads.js';
 import type { Environment } from '../environment.js';
@@ -17,12 +16,6 @@ const WET_GROUND: Roughness = [finish.WET_ROUGHNESS, finish.WET_ROUGHNESS];
 
 const KINDS = ['solid', 'lenses', 'windows', 'water'] as const;
 const QUADS_OF = { solid: 'all', lenses: 'glass', windows: 'glass', water: 'water' } as const;
-
-const distanceTo = ({ origin, size }: Box, point: Vec3): number =>
-  distance(
-    point,
-    point.map((value, axis) => clamp(value, origin[axis], origin[axis] + size[axis])),
-  );
 
 export class BlockMirrors {
   readonly #parts: Parts;
@@ -45,7 +38,7 @@ export class BlockMirrors {
     const { hasMirrors } = geometry.materials;
     const tracesWetGround = quality.fineDetail && wetness > 0;
     const isWet = (mesh: StoredMesh): boolean =>
-      tracesWetGround && distanceTo(drawnBoxOf(mesh), focus) < finish.WET_TRACED_FAR;
+      tracesWetGround && squaredGapOf(drawnBoxOf(mesh), focus) < finish.WET_TRACED_FAR ** 2;
     const mirrorsOf = (mesh: StoredMesh): MeshMirrors => mirrorsIn(mesh, grid.world.palette, hasMirrors);
     const meshes: Record<keyof MeshMirrors, StoredMesh[]> = { solid: [], lenses: [], windows: [], water: [] };
     for (const mesh of visible.meshes) {
