@@ -4,7 +4,7 @@ import { FACES } from '../core/faces.js';
 import { mix } from '../core/scalar.js';
 import { scale, subtract, type Vec3 } from '../core/vector.js';
 import { opticsIn, type Optics } from '../grid/optics.js';
-import { radianceOfLevel, type Block, type ShapeBox } from '../world/block.js';
+import { CUBE, radianceOfLevel, type Block, type ShapeBox } from '../world/block.js';
 import { FaceTable, type FaceRect } from '../world/face-table.js';
 import { meanLookOf } from '../world/mean-color.js';
 import { SUBCELL } from '../world/quads.js';
@@ -56,7 +56,7 @@ function emissionOf(block: Block, isWhole: boolean): Pick<Surfaces, 'radiance' |
   if (Math.max(...radiance) === 0) return { radiance: undefined, bulb: undefined, flux: 0 };
   const flux = 6 * brightnessOf(radiance);
   if (isWhole) return { radiance, bulb: undefined, flux };
-  const shape = block.shape.length > 0 ? block.shape : [{ min: [0, 0, 0], max: [1, 1, 1] }];
+  const shape = block.shape.length > 0 ? block.shape : [CUBE];
   const low = [0, 1, 2].map((axis) => Math.min(...shape.map(({ min }) => min[axis])));
   const high = [0, 1, 2].map((axis) => Math.max(...shape.map(({ max }) => max[axis])));
   const [x, y, z] = subtract(high, low);

@@ -8,7 +8,7 @@ export const MAX_LIGHT_RANGE = 64;
 export const MAX_LIGHT_RADIUS = 4;
 const MAX_POINT_LIGHTS = 65_536;
 /** Keeps a sum of lights within 32 bits of fixed point, and within a half float. */
-const MAX_BRIGHTNESS = 1000;
+export const MAX_BRIGHTNESS = 1000;
 
 export interface PointLight {
   readonly position: Vec3;

@@ -2,10 +2,9 @@
 import { checkNumber } from '../core/checks.js';
 import { checkColor, type Color } from '../core/color.js';
 import { checkFields } from '../core/fields.js';
+import { MAX_BRIGHTNESS } from '../core/point-light.js';
 import type { Vec3 } from '../core/vector.js';
 
-/** As bright as a moving light may be. */
-const MAX_BRIGHTNESS = 1000;
 const LEAST_FOG_DISTANCE = 0.01;
 
 export interface Fog {

@@ -43,7 +43,7 @@ export const sixteenths = (...corners: number[]): ShapeBox => ({
 
 type BlockLight = Pick<Block, 'opacity' | 'emission' | 'filter' | 'closedFaces'>;
 
-const CUBE: ShapeBox = { min: [0, 0, 0], max: [1, 1, 1] };
+export const CUBE: ShapeBox = { min: [0, 0, 0], max: [1, 1, 1] };
 /** Its diagonals are a block long. */
 const PLANT: ShapeBox = { min: [0.15, 0, 0.15], max: [0.85, 1, 0.85] };
 const LAMP_RADIANCE = 7;

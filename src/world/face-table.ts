@@ -1,5 +1,5 @@
 // What each block looks like from each side, in the form that the mesher merges.
-import { isSolid, type Block, type BlockMaterial, type ShapeBox } from './block.js';
+import { CUBE, isSolid, type Block, type BlockMaterial, type ShapeBox } from './block.js';
 import { coversSide } from './facets.js';
 import { extendTable } from './id-table.js';
 import { alphaOf } from './picture.js';
@@ -42,8 +42,6 @@ export const drawnAs = (block: Block): BlockMaterial => (block.crossed ? 'cutout
 
 export const fillsCell = ({ shape, crossed, model }: Block): boolean =>
   !crossed && !model && shape.some(({ min, max }) => Math.max(...min) === 0 && Math.min(...max) === 1);
-
-const CUBE: ShapeBox = { min: [0, 0, 0], max: [1, 1, 1] };
 
 /** A fluid is a cube but at its surface. A model's boxes are drawn only where the bounds cut it, and bounce light. */
 function boxesOf(block: Block): readonly ShapeBox[] {
