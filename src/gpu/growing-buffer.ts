@@ -22,11 +22,10 @@ export class GrowingBuffer {
     return true;
   }
 
-  /** Returns true if the buffer was replaced, so that bind groups must be made again. */
-  write(data: AllowSharedBufferSource): boolean {
-    const replaced = this.reserve(data.byteLength);
+  /** It may replace `buffer`. */
+  write(data: AllowSharedBufferSource): void {
+    this.reserve(data.byteLength);
     // Deno crashes on an empty write.
     if (data.byteLength > 0) this.#resources.device.queue.writeBuffer(this.buffer, 0, data);
-    return replaced;
   }
 }

@@ -6,16 +6,16 @@ import type { TerrainBlock, TerrainIds } from './blocks.js';
 export class Site {
   readonly box: Box;
   readonly cells: Uint16Array<ArrayBuffer>;
-  readonly ids: TerrainIds;
+  readonly #ids: TerrainIds;
 
   constructor(box: Box, ids: TerrainIds) {
     this.box = box;
-    this.ids = ids;
+    this.#ids = ids;
     this.cells = new Uint16Array(boxVolume(box));
   }
 
   set(x: number, y: number, z: number, block: TerrainBlock): void {
-    if (this.#holds(x, y, z)) this.cells[cellIndex(this.box, x, y, z)] = this.ids[block];
+    if (this.#holds(x, y, z)) this.cells[cellIndex(this.box, x, y, z)] = this.#ids[block];
   }
 
   /** Sets a cell only if it is air. */
