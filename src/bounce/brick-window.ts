@@ -54,7 +54,7 @@ export class BrickWindow {
   readonly held: HeldBricks;
   /** Over the window and one column more all round. */
   readonly heights: ColumnHeights;
-  /** Their readers empty these. */
+  /** This and `changes` grow until their readers empty them. */
   readonly changedColumns: Box[] = [];
   readonly changes: Change[] = [];
   /** Whole bricks. */

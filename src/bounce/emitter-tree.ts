@@ -98,7 +98,7 @@ export function lightOfClusters(clusters: readonly LampNode[], corner: Vec3, sid
 }
 
 export class EmitterTree {
-  /** The nodes for the GPU, as of the last `clustersAt`. */
+  /** The nodes for the GPU, as of the last `refit`. */
   readonly pages = new PagedWords();
   /** By number. 0 stands for none. */
   readonly nodes: (LampNode | undefined)[] = [undefined];

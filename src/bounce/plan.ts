@@ -66,7 +66,7 @@ export class Plan {
   readonly #emitters: EmitterTree;
   readonly #clustersOf = new Map<Brick, number>();
   #length = 0;
-  /** The last, and the words for each of its items. */
+  /** The last step, and the words for each of its items. */
   #step!: Step;
   #stride = 1;
 

@@ -71,7 +71,7 @@ function writeFace(at: number, origin: Vec3, name: number, rect: number, albedo:
   foundNames[at] = name;
 }
 
-/** Returns the number of faces with those. */
+/** Adds the probes' sides after the brick's `first` faces, and returns the new number of faces. */
 function addProbes(
   ids: Uint16Array,
   origin: Vec3,

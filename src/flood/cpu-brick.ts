@@ -26,7 +26,7 @@ export class BrickCells {
   readonly floor: number;
   /** The cell at which the column wraps, or `end`. */
   readonly seam: number;
-  /** The window's. */
+  /** Of the whole window. */
   readonly height: number;
   readonly #width: number;
   readonly #depth: number;

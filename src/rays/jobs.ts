@@ -29,7 +29,7 @@ export class BakeJobs {
   /** Numbered in order of first use. */
   lamps: Lamp[] = [];
   changes: Change[] = [];
-  /** For each job, at most. */
+  /** For each job, the most that one of its texels casts. */
   raysPerTexel: number[] = [];
   readonly #texelsPerBlock: number;
   readonly #softSamples: number;
@@ -53,7 +53,7 @@ export class BakeJobs {
     return this.#lists.subarray(0, this.#entryCount);
   }
 
-  /** In both of those. */
+  /** Of `records` and `lists` together. */
   get wordCount(): number {
     return this.count * JOB_WORDS + this.#entryCount;
   }

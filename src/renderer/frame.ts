@@ -80,7 +80,7 @@ export interface CheckedFrame extends Frame {
   readonly place: Place;
   readonly time: number;
   readonly lights: readonly ShiningLight[];
-  /** Of at least two. */
+  /** Undefined unless the still has at least two. */
   readonly sample: CheckedSample | undefined;
 }
 

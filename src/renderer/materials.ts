@@ -47,7 +47,7 @@ export class Materials implements PaletteNeeds {
   readonly kinds = new Set<QuadKind>(['opaque']);
   readonly kindsInCells = new Set<QuadKind>();
   readonly maps = new Map<QuadKind, number>();
-  /** Whether any of those has a sheen, however rough. */
+  /** Whether any opaque block, cut-out or model has a sheen, however rough. */
   hasSheen = false;
   hasMirrors = false;
   hasLenses = false;

@@ -16,7 +16,7 @@ export interface QualitySettings {
   readonly sharpMirrors: readonly LayerName[];
   /** How many surfaces a mirrored ray may meet, one after another. */
   readonly mirroredSurfaces: number;
-  /** With which such a ray searches the picture for a model. */
+  /** The steps in which a mirrored ray searches the picture for a model. */
   readonly marchSteps: number;
   readonly cloudSteps: number;
   readonly particles: number;

@@ -22,7 +22,7 @@ export interface BlockFace {
   /** Whether equal neighbours can share the rectangles. */
   readonly mergesU: boolean;
   readonly mergesV: boolean;
-  /** Of a mesh. */
+  /** The group of a mesh that its quads go into: see `QUAD_GROUPS`. */
   readonly group: number;
   /** The flags of the quads that do not lie on the border. */
   readonly innerFlags: number;

@@ -20,7 +20,7 @@ export interface Facet {
   readonly isBack: boolean;
   /** The face of the cell that it lies in and looks out of, where a neighbour can hide it. */
   readonly side: number;
-  /** Of a mesh. */
+  /** The group of a mesh that its quads go into: see `QUAD_GROUPS`. */
   readonly group: number;
 }
 

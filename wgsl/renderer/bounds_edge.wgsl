@@ -13,7 +13,7 @@ import package::renderer::shading::terms::{ambientTerm, shade, skyTerm};
 
 // What is not drawn is taken for dark rock.
 const UNSEEN_ALBEDO = 0.12;
-// As OPENS_TO_AIR. A hill just outside gives way to the sky only if that lights it fully.
+// The sky levels between which a hill just outside the bounds gives way to the sky: only where that lights it fully.
 const OPENS_TO_ROCK = vec2f(13.0, 15.0);
 
 // 1 if the world has no block just below the bounds.

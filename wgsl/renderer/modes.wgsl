@@ -12,7 +12,7 @@ import package::renderer::shading::reach::{Reach, reachOfFace};
 import package::renderer::shading::sharp_lamps::sharpLampsAt;
 import package::renderer::shading::terms::LAMP_LIGHT;
 
-// The place in LIGHTING_MODES: face, vertex, flood, or after rays bounced.
+// The place in LIGHTING_MODES: 0 for face, 1 for vertex, 2 for flood and 4 for bounced.
 override MODE = 2u;
 
 // Of the faces -x, -y and -z, then +x, +y and +z. No two faces that meet are alike, so edges show.
