@@ -7,6 +7,7 @@ import { HALO } from '../flood/layout.js';
 import { checkFloodOptions } from '../flood/planner.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 import { checkWindowOptions, WINDOW_FIELDS, type WorldWindow } from '../world/window-options.js';
+import { checkContext, createIntegerTexture } from './context.js';
 import type { FloodPort } from './flood-messages.js';
 import { RemoteFlood } from './remote-flood.js';
 import { withTexture } from './upload-state.js';
@@ -69,11 +70,9 @@ export class GlFloodLight {
   constructor(gl: WebGL2RenderingContext | WebGLRenderingContext, options: GlFloodLightOptions) {
     const { world, bounds } = checkFloodOptions(checkWindowOptions(options, { ...WINDOW_FIELDS, worker: 'other' }));
     const { worker } = options;
-    if (typeof (gl as WebGL2RenderingContext)?.texStorage3D !== 'function')
-      throw invalidArgument('gl', gl, 'a WebGL 2 context');
+    this.#gl = checkContext(gl);
     if (worker !== undefined && typeof worker.postMessage !== 'function')
       throw invalidArgument('worker', worker, 'a Worker');
-    this.#gl = gl as WebGL2RenderingContext;
     const most = ((gl.getParameter(this.#gl.MAX_ARRAY_TEXTURE_LAYERS) as number | null) ?? Infinity) - 2 * HALO;
     if (Math.max(...bounds.size) > most)
       throw new FulgurError(
@@ -181,13 +180,7 @@ export class GlFloodLight {
   }
 
   #createTexture(): WebGLTexture {
-    const [gl, texture] = [this.#gl, this.#gl.createTexture()];
-    withTexture(gl, texture, () => {
-      gl.texStorage3D(gl.TEXTURE_2D_ARRAY, 1, gl.R32UI, ...toTextureAxes(growBox(this.#bounds, HALO).size));
-      for (const filter of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER])
-        gl.texParameteri(gl.TEXTURE_2D_ARRAY, filter, gl.NEAREST);
-    });
-    return texture;
+    return createIntegerTexture(this.#gl, this.#gl.R32UI, toTextureAxes(growBox(this.#bounds, HALO).size));
   }
 
   #upload({ window, pieces }: FloodUpdate): void {

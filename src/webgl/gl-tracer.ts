@@ -1,11 +1,12 @@
 import { checkBox, copyBox, describeBox, type Box } from '../core/box.js';
 import { checkCell } from '../core/checks.js';
-import { FulgurError, invalidArgument } from '../core/errors.js';
+import { FulgurError } from '../core/errors.js';
 import type { Vec3 } from '../core/vector.js';
 import { BRICK_CELLS, ID_CELLS, inTexels, TraceTextures } from '../grid/trace-textures.js';
 import { checkTracerOptions, type TracerOptions } from '../grid/tracer-options.js';
 import { CHUNK_SIDE } from '../world/chunk.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
+import { checkContext } from './context.js';
 import { GlTexelStore } from './texel-store.js';
 
 /** The members of the GLSL's `TraceWindow`. */
@@ -23,9 +24,7 @@ export class GlTracer {
 
   constructor(gl: WebGL2RenderingContext | WebGLRenderingContext, options: TracerOptions) {
     const { world, bounds } = checkTracerOptions(options);
-    if (typeof (gl as WebGL2RenderingContext)?.texStorage3D !== 'function')
-      throw invalidArgument('gl', gl, 'a WebGL 2 context');
-    this.#gl = gl as WebGL2RenderingContext;
+    this.#gl = checkContext(gl);
     this.#store = new GlTexelStore(this.#gl);
     const most = this.#store.maxSide - CHUNK_SIDE;
     if (Math.max(...bounds.size) > most)

@@ -1,4 +1,5 @@
 import type { TexelStore } from '../grid/texel-store.js';
+import { createIntegerTexture } from './context.js';
 import { withTexture } from './upload-state.js';
 
 /** Every texture is an `RGBA32UI` 2D array, a flat one too, so that one kind of sampler serves them all. */
@@ -18,13 +19,7 @@ export class GlTexelStore implements TexelStore<WebGLTexture> {
   }
 
   create(_name: string, [width, height, layers = 1]: readonly number[]): WebGLTexture {
-    const gl = this.#gl;
-    const texture = gl.createTexture();
-    withTexture(gl, texture, () => {
-      gl.texStorage3D(gl.TEXTURE_2D_ARRAY, 1, gl.RGBA32UI, width, height, layers);
-      for (const filter of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER])
-        gl.texParameteri(gl.TEXTURE_2D_ARRAY, filter, gl.NEAREST);
-    });
+    const texture = createIntegerTexture(this.#gl, this.#gl.RGBA32UI, [width, height, layers]);
     this.#bytes.set(texture, 16 * width * height * layers);
     return texture;
   }
