@@ -22,6 +22,7 @@ export interface LayerPictures<Picture = GPUTexture | OffscreenCanvas> {
 }
 
 interface Parts {
+  readonly lights: Lights2D;
   readonly light: GPURenderPipeline;
   readonly overlay: GPURenderPipeline;
   readonly sprites: SpriteMaps;
@@ -62,12 +63,7 @@ export class LightPainter {
     });
   }
 
-  private constructor(
-    resources: Resources,
-    parts: Parts & { lights: Lights2D },
-    hasOverlay: boolean,
-    onCanvases: boolean,
-  ) {
+  private constructor(resources: Resources, parts: Parts, hasOverlay: boolean, onCanvases: boolean) {
     const { device } = resources;
     const outputOf = (pipeline: GPURenderPipeline): Output => ({
       pipeline,

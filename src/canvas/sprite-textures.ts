@@ -1,11 +1,9 @@
 import { group } from '../../wgsl/canvas/sprite_quads.wgsl';
 import { Bindings, type BindingsOf } from '../gpu/bindings.js';
+import { IDLE_FRAMES } from '../gpu/idle.js';
 import type { Resources } from '../gpu/resources.js';
 import type { PlacedSprite } from './placed-sprite.js';
 import { copyImage, isVideo, sizeOf, type SpriteImage } from './sprite-image.js';
-
-/** An image that no sprite has used for this many frames leaves the GPU. */
-const KEPT_FRAMES = 600;
 
 interface Uploaded {
   readonly texture: GPUTexture;
@@ -83,6 +81,6 @@ export class SpriteTextures {
   /** Forgets those that have long been unused. */
   nextFrame(): void {
     this.#frame++;
-    for (const [image, { lastFrame }] of this.#uploaded) if (this.#frame - lastFrame > KEPT_FRAMES) this.#forget(image);
+    for (const [image, { lastFrame }] of this.#uploaded) if (this.#frame - lastFrame > IDLE_FRAMES) this.#forget(image);
   }
 }

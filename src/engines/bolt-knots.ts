@@ -6,6 +6,7 @@ import { checkInteger, checkNumber } from '../core/checks.js';
 import { FulgurError } from '../core/errors.js';
 import { checkFields } from '../core/fields.js';
 import { cellAmid, scale, type Vec3 } from '../core/vector.js';
+import { QUAD_CORNERS } from '../gpu/quad-indices.js';
 
 export interface EngineBoltsOptions {
   /** More segments than this are refused. Default 131,072. */
@@ -70,9 +71,8 @@ export class BoltKnots {
 
   /** A mesh for as many knots as fit. The shader places each vertex by its number, so another shader draws nothing. */
   createQuads(): { positions: Float32Array; indices: Uint32Array } {
-    const corners = [0, 1, 2, 2, 1, 3];
     const indices = new Uint32Array(6 * this.#capacity);
-    for (let at = 0; at < indices.length; at++) indices[at] = 4 * Math.floor(at / 6) + corners[at % 6];
+    for (let at = 0; at < indices.length; at++) indices[at] = 4 * Math.floor(at / 6) + QUAD_CORNERS[at % 6];
     return { positions: new Float32Array(3 * 4 * this.#capacity), indices };
   }
 

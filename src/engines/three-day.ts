@@ -1,4 +1,4 @@
-// A day in either of three's renderers. It imports only types, so that neither loads the other.
+// A day in either of three's renderers. From three it imports only types, so that neither loads the other.
 import type { AmbientLight, Color, DirectionalLight, HemisphereLight, Object3D, Scene } from 'three';
 import { invalidArgument } from '../core/errors.js';
 import { lerp, type Vec3 } from '../core/vector.js';

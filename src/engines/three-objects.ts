@@ -1,4 +1,4 @@
-// What three's two renderers share. It imports only types, so that neither loads the other.
+// What three's two renderers share. From three it imports only types, so that neither loads the other.
 import type { DirectionalLight, Material, Object3D } from 'three';
 import { ownMaterials } from './own-materials.js';
 import { invalidArgument } from '../core/errors.js';

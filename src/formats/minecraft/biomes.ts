@@ -90,12 +90,12 @@ export function biomeColor(biome: string, tint: BiomeTint, colorMaps: ColorMaps 
   return cold.map((_, at) => Math.round((1 - warmth) * cold[at] + (warmth - wetness) * dry[at] + wetness * wet[at]));
 }
 
-const DIMENSIONS = byName<Dimension>({
+const BIOME_DIMENSIONS = byName<Dimension>({
   'nether_wastes soul_sand_valley crimson_forest warped_forest basalt_deltas': 'nether',
   'the_end small_end_islands end_midlands end_highlands end_barrens': 'end',
 });
 
-export const dimensionOfBiome = (biome: string): Dimension => lookUp(DIMENSIONS, biome) ?? 'overworld';
+export const dimensionOfBiome = (biome: string): Dimension => lookUp(BIOME_DIMENSIONS, biome) ?? 'overworld';
 
 /** Before 1.18 biomes are numbers. Each is listed under one of today's that has its colours. */
 const NUMBERS = {

@@ -1,5 +1,6 @@
 // Anvil region files. A chunk that cannot be read costs only itself, and is counted in a warning.
 import { FulgurError } from '../../core/errors.js';
+import { groupBy } from '../../core/group.js';
 import { checkLimit, damaged, MAX_FILE_CHUNKS, MAX_UNPACKED_BYTES, meterUpTo, type Meter } from '../limits.js';
 import { isPlausible, regionEntries, storedLength, type RegionEntry } from '../region-table.js';
 import { readBiomes, readSections, sectionTagsOf, type Section } from './chunk.js';
@@ -91,10 +92,8 @@ const countLeftOut = (count: number): string =>
 function reportFailures(failures: readonly FulgurError[], warn: (message: string) => void): void {
   const causeOf = ({ code, message }: FulgurError): string =>
     code === 'corrupt-file' ? code : message.replace(/\d+/g, '');
-  for (const cause of new Set(failures.map(causeOf))) {
-    const alike = failures.filter((failure) => causeOf(failure) === cause);
+  for (const alike of groupBy(failures, causeOf).values())
     warn(`${countLeftOut(alike.length)}${alike.length > 1 ? ', such as this one' : ''}. ${alike[0].message}`);
-  }
 }
 
 /** What became of the chunks of one or more regions. */

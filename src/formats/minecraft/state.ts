@@ -27,17 +27,17 @@ export function stateOf(fullName: string, properties: Iterable<readonly string[]
   };
 }
 
+/** Reads `facing=east,half=top`. */
+export const pairsOf = (list: string): string[][] =>
+  list
+    .split(',')
+    .filter(Boolean)
+    .map((pair) => pair.split('='));
+
 /** Reads `oak_stairs[facing=east,half=top]`. */
 export function parseState(text: string, dataVersion: number): BlockState {
   const [name, list = ''] = text.split(/[[\]]/);
-  return stateOf(
-    name,
-    list
-      .split(',')
-      .filter(Boolean)
-      .map((pair) => pair.split('=')),
-    dataVersion,
-  );
+  return stateOf(name, pairsOf(list), dataVersion);
 }
 
 export function describeState({ name, properties }: BlockState): string {

@@ -2,7 +2,7 @@
 import { BlockDefinition } from 'deepslate/render';
 import { FulgurError } from '../../core/errors.js';
 import { checkLimit } from '../limits.js';
-import type { Properties } from '../minecraft/state.js';
+import { pairsOf, type Properties } from '../minecraft/state.js';
 import type { BlockStatesFile, Condition, Variant } from './schemas.js';
 
 const MAX_MODELS = 256;
@@ -25,10 +25,7 @@ const USUAL_VALUES = new Set([
 function completed(keys: readonly string[], properties: Properties): Properties {
   let [best, bestScore] = [properties, -Infinity];
   for (const key of keys) {
-    const pairs = key
-      .split(',')
-      .filter(Boolean)
-      .map((pair) => pair.split('='));
+    const pairs = pairsOf(key);
     if (pairs.some(([name, value]) => (properties[name] ?? value) !== value)) continue;
     const score = -pairs.filter(([name, value]) => properties[name] === undefined && !USUAL_VALUES.has(value)).length;
     if (score > bestScore) [best, bestScore] = [{ ...Object.fromEntries(pairs), ...properties }, score];
