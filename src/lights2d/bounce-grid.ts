@@ -38,6 +38,7 @@ export interface BounceLayout extends Picture2D {
   readonly covered: Rect;
   /** The map's own number for cell (0, 0). */
   readonly firstCell: readonly number[];
+  /** `firstCell`, less a multiple of the top level's spacing. */
   readonly first: readonly number[];
   readonly tilesPerCell: number;
   readonly topLevel: number;

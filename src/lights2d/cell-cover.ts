@@ -39,7 +39,7 @@ function meanWidthOf(points: Polygon): number {
   return sum / ACROSS.length;
 }
 
-/** The same as the cascades' rays find it. A diagonal one steps through the sides of cells, so each cell lies on two. */
+/** The mean width that the cascades' rays find. A diagonal ray steps through the sides of cells, so each cell lies on two. */
 function meanWidthOfCells(covers: Float64Array, width: number): number {
   const height = covers.length / width;
   const diagonals = width + height;

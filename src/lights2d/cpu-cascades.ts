@@ -1,5 +1,5 @@
 // The twin of wgsl/lights2d/cascades.wgsl, which explains the method. It takes one colour channel at a time.
-import { constants as reflection } from '../../wgsl/lights2d/bounce_sources.wgsl';
+import { constants as sources } from '../../wgsl/lights2d/bounce_sources.wgsl';
 import { constants } from '../../wgsl/lights2d/cascades.wgsl';
 import { mix } from '../core/scalar.js';
 import { coneAngles, raysOf } from './bounce-grid.js';
@@ -52,8 +52,8 @@ export class CpuCascades {
         const away = 8 * index + 2 * (quadrant ^ 1);
         const aside = 8 * index + 2 * (~quadrant & 2) + (quadrant & 1);
         const gathered =
-          reflection.STEEP_SHARE * (octants[away] + octants[away + 1]) +
-          reflection.SHALLOW_SHARE * (octants[aside] + octants[aside + 2]);
+          sources.STEEP_SHARE * (octants[away] + octants[away + 1]) +
+          sources.SHALLOW_SHARE * (octants[aside] + octants[aside + 2]);
         const received = lampLight[index][channel] + Math.max(gathered, 0);
         faces[4 * index + quadrant] = wall.fade * (wall.radiance[channel] + wall.color[channel] * received);
       }

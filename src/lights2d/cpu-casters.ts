@@ -131,7 +131,7 @@ export class CpuCasters {
     this.#cornerY = -origin[1] * zoom;
     this.#solid = tiles.solid;
     this.#range = range;
-    for (const patch of tiles.filters.patches(range)) this.#addFilter(patch, tiles.solid);
+    for (const patch of tiles.filters.patches(range)) this.#addFilter(patch);
   }
 
   /** Those that can shade what a lamp lights of a rectangle of the scene, and those within `margin` of that way. */
@@ -182,9 +182,9 @@ export class CpuCasters {
     };
   }
 
-  #addFilter(patch: Patch<Color>, solid: TileGrid<true>): void {
+  #addFilter(patch: Patch<Color>): void {
     const density = filterDensity(packCellColor(patch.value)).map((perTile) => perTile / this.#tileSide);
-    for (const { left, top, right, bottom } of openParts(patch, solid))
+    for (const { left, top, right, bottom } of openParts(patch, this.#solid))
       this.#filters.push({ left, top, right, bottom, density });
   }
 }

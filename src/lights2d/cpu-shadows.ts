@@ -8,7 +8,7 @@ const { WALL_LIT_DEPTH, WALL_DARK_DEPTH } = cell;
 const { OCCLUDER_LIT_DEPTH, OCCLUDER_DARK_DEPTH } = constants;
 /** A blur is at most this share of the way to an edge, so that a wall does not shade the floor along it. */
 const BLUR_SPREAD = 0.3;
-/** The shares of several edges add up to 1 only but for rounding. */
+/** Rounding may leave the shares of several edges just short of 1. */
 const ALL_HIDDEN = 1 - 1e-9;
 
 /** How far a point lies on the open side of an edge's line. */

@@ -61,7 +61,7 @@ export function flickerAt(amount: number, seed: number, time: number): number {
 }
 
 export interface LampSurroundings {
-  readonly frame: SceneSpace;
+  readonly space: SceneSpace;
   readonly solid: TileGrid<true>;
   readonly tileSize: number;
   readonly textures: LightTextures;
@@ -137,8 +137,8 @@ export class LampList {
 
   /** One that is buried in a wall is left out. */
   add(light: Light2D, brightness: number, color: Color = light.color): void {
-    const { frame, solid, tileSize, textures } = this.#around;
-    const { origin, zoom } = frame;
+    const { space, solid, tileSize, textures } = this.#around;
+    const { origin, zoom } = space;
     const { position } = light;
     const bulb = this.#bulb;
     bulb.x = position[0] / tileSize;

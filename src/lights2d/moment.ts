@@ -150,10 +150,7 @@ export class MapMoment {
   lampsOver(lit: Rect, space: SceneSpace, handles = this.map.lights.touching(lit)): LampList {
     const { map, textures, tiles } = this;
     const { tileSize } = map;
-    const lamps = new LampList(
-      { frame: space, solid: tiles.solid, tileSize, textures },
-      handles.length + this.#lights.length,
-    );
+    const lamps = new LampList({ space, solid: tiles.solid, tileSize, textures }, handles.length + this.#lights.length);
     const add = (light: Light2D, seed: number, color = light.color): void => {
       const { position } = light;
       const reach = reachOf(light);

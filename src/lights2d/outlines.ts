@@ -17,7 +17,7 @@ const MOST_THICKNESS = 3;
 const MAX_EDGES = 2 ** 20;
 /** In the map's pixels: feet mostly stand on the border of their occluder. */
 export const FOOT_REACH = 0.75;
-/** As the shader's `spared`. */
+/** As many as the shader's `Spared.underFeet` holds. */
 const MOST_UNDER_FEET = 4;
 
 interface Circle {
@@ -48,12 +48,12 @@ function circlePoints({ centre: [x, y], radius }: Circle): Polygon {
   });
 }
 
-export function outlineOf(occluder: Occluder, frame: SceneSpace, tileSide: number): Outline {
+export function outlineOf(occluder: Occluder, space: SceneSpace, tileSide: number): Outline {
   const circle = occluder.centre && {
-    centre: toScene(frame, occluder.centre[0], occluder.centre[1]),
-    radius: occluder.radius * frame.zoom,
+    centre: toScene(space, occluder.centre[0], occluder.centre[1]),
+    radius: occluder.radius * space.zoom,
   };
-  const given = circle ? circlePoints(circle) : occluder.points!.map(([x, y]) => toScene(frame, x, y));
+  const given = circle ? circlePoints(circle) : occluder.points!.map(([x, y]) => toScene(space, x, y));
   const area = signedAreaOf(given);
   const points = area < 0 ? given.toReversed() : given;
   const perimeter = points.reduce((sum, [x, y], at) => {
@@ -153,7 +153,7 @@ export class Outlines {
     return owners;
   }
 
-  /** The same for `outlinesUnderFeet`, in any order. */
+  /** The `owner` of the edges of each of `outlinesUnderFeet`, in any order. */
   ownersUnderFeet(x: number, y: number, zoom: number): number[] {
     if (this.all.length === 0) return [];
     const { left, top, right, bottom } = rectAround([x, y], FOOT_REACH * zoom);

@@ -17,7 +17,8 @@ export interface SceneRequest extends WindowRequest {
   /** Paths. */
   readonly packs: readonly string[];
   readonly dimension?: Dimension;
-  readonly isTransparent?: boolean;
+  /** Whether the scene is drawn on nothing, for a plain or a transparent background. */
+  readonly standsOnNothing?: boolean;
 }
 
 export interface LoadedScene extends Scene {
@@ -66,7 +67,7 @@ export async function loadScene(file: string, request: SceneRequest, report: Rep
   }
   const isModel = !isLand && boxContains(bounds, content);
   // Land that is cut open, or stands on nothing, is wanted whole.
-  const isWantedWhole = request.isTransparent || centre?.length === 3 || opens || dimension === 'end';
+  const isWantedWhole = request.standsOnNothing || centre?.length === 3 || opens || dimension === 'end';
   const subject = isLand && !isWantedWhole ? 'land' : 'thing';
   const camera = frameWorld(world, bounds, size[0] / size[1]);
   return { world, bounds, camera, isModel, subject, surroundings, tilt: opens ? CUT_OPEN_TILT : undefined };

@@ -88,11 +88,11 @@ export async function renderToFile(request: RenderRequest, progress: Progress): 
   for (const path of paths) await checkWritable(path);
   report(file === undefined ? 'Generating the built-in world' : `Reading ${file}`);
   // For land, which has no studio, a backdrop is a plain background.
-  const isTransparent = isCutOut(request.background ?? (backdrop && 'plain'));
+  const standsOnNothing = isCutOut(request.background ?? (backdrop && 'plain'));
   const scene: LoadedScene =
     file === undefined
       ? { ...villageScene(seed), isModel: false, subject: 'place', surroundings: {} }
-      : await loadScene(file, { ...request, isTransparent }, report);
+      : await loadScene(file, { ...request, standsOnNothing }, report);
   const background = backgroundFor(request, scene.isModel);
   const cameras = camerasFor(scene, { ...request, tilt: request.tilt ?? scene.tilt }, size[0] / size[1], scene.subject);
   for (const camera of cameras) cameraFrame(camera);

@@ -53,7 +53,7 @@ struct BounceCell {
 @group(0) @binding(5) var<storage, read_write> rays: array<array<u32, 3>>;
 // Radiance times angle.
 @group(0) @binding(6) var<storage, read_write> cones: array<array<f32, 3>>;
-// The same for eight directions a cell: two for each quadrant.
+// Radiance times angle, for eight directions a cell: two for each quadrant.
 @group(0) @binding(7) var<storage, read_write> octants: array<array<f32, 3>>;
 // For each open cell and quadrant, the radiance of the wall or the cover that one step leads into.
 @group(0) @binding(8) var<storage, read_write> faces: array<array<f32, 3>>;
