@@ -19,7 +19,7 @@ type Marks = (context: Context, map: LightMap, state: EditorState, seen: Rect) =
 
 /** More handles than this would hide the map. */
 const MAX_HANDLES = 3000;
-/** A finer grid than this would too. */
+/** A finer grid than this would hide the map. */
 const MIN_GRID_PIXELS = 8;
 const SHAPE = '#7fe0ff';
 const SELECTED = '#fff';

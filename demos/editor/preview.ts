@@ -58,7 +58,7 @@ export class Preview {
   ): void {
     const { scenery, pixelRatio, clock, weather, flashes } = setting;
     const { view, layer, lantern, carried } = state;
-    // Likewise kinds of weather, which show as clear.
+    // A game's map may name kinds of weather of its own, which show as clear.
     for (const { weather: kind } of map.regions.values())
       if (kind && !weather.kinds.includes(kind)) weather.define(kind, {});
     const isOutdoors = !map.getTile(map.tileAt(lantern.position), layer).region;

@@ -1,7 +1,7 @@
 // What takes no light: the sky with its sun, stars and clouds, and the rain. It is one list of coloured quads, back to front.
 import type { Daylight, Vec3, VoxelWorld, Weather } from 'fulgur';
 import { fallingParticles } from 'fulgur/cpu';
-import { clamp, directionOf } from '../shell/space.js';
+import { clamp, directionOf, plus } from '../shell/space.js';
 import { randomFrom } from '../shell/walking/random.js';
 import { bounds } from './valley.js';
 
@@ -22,7 +22,6 @@ const CORNERS = [
   [1, 1],
 ];
 
-const plus = (a: Vec3, b: Vec3, times = 1): Vec3 => a.map((value, axis) => value + times * b[axis]);
 const mix = (a: Vec3, b: Vec3, share: number): Vec3 => plus(a, plus(b, a, -1), share);
 
 /** The zenith is made brighter, since a tone curve that suits the land would leave it dull. */

@@ -4,6 +4,7 @@ import { element, messageOf } from '../shell/dom.js';
 import { addFlashControl, reducedMotion } from '../shell/flashes.js';
 import { Shell } from '../shell/shell.js';
 import { addInput } from '../shell/walking/input.js';
+import { isSteered } from '../shell/walking/steering.js';
 import { Game, HOTBAR } from './game.js';
 import { animate, isSoftware } from './loop.js';
 import { queryOf, settingsFrom, type Settings } from './settings.js';
@@ -109,8 +110,7 @@ function play(shown: View, elapsed: number): boolean {
   readout.textContent = `Light at ${cell.join(', ')}: sky ${sky}, lamps ${lamps.join(' ')}`;
   // A flash that stood still would light a frozen picture for good.
   const isUnfinished = shown.draw(game.show(shell.size[0] / shell.size[1], safety.flashes && !frozen));
-  const isSteered = spells.some(({ steering }) => Object.values(steering).some(Boolean));
-  return !frozen || isUnfinished || isSteered || player.body.isMoving || torch.isSwinging;
+  return !frozen || isUnfinished || isSteered(spells) || player.body.isMoving || torch.isSwinging;
 }
 
 try {

@@ -10,6 +10,7 @@ import { startWorker } from './courier.js';
 import type { Look } from '../shell/walking/figure.js';
 import { Game, HOTBAR } from './game.js';
 import { addInput } from '../shell/walking/input.js';
+import { isSteered } from '../shell/walking/steering.js';
 import { Landscape } from './landscape.js';
 import { palette } from './palette.js';
 import { STEP } from './streamer.js';
@@ -93,8 +94,7 @@ shell.run(async ({ device, format, isSoftware }) => {
       const place = player.body.position.map((value) => Math.floor(value + 1e-4)).join(', ');
       const mebibytes = (renderer.byteLength / 2 ** 20).toFixed(1);
       counts.textContent = `At ${place}: ${land.columnCount} columns, ${mebibytes} MiB on the GPU.`;
-      const isSteered = spells.some(({ steering }) => Object.values(steering).some(Boolean));
-      return !settings.frozen || game.isMoving || isSteered || switches.isBusy;
+      return !settings.frozen || game.isMoving || isSteered(spells) || switches.isBusy;
     },
     destroy() {
       switches.stop();

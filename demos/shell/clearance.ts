@@ -1,6 +1,6 @@
 // Where an eye may be among the blocks that are drawn.
 import type { Block, Box, ShapeBox, Vec3, VoxelWorld } from 'fulgur';
-import { clamp, isInBox } from './space.js';
+import { clamp, isInBox, plus } from './space.js';
 
 export interface Surroundings {
   readonly world: VoxelWorld;
@@ -27,8 +27,6 @@ const SIGHT_SHARES = [0, 0.15, 0.3];
 const RISE_BEYOND = 0.6;
 
 const isDrawn = (block: Block): boolean => block.shape.length > 0;
-
-const moved = (point: Vec3, offset: Vec3, share = 1): Vec3 => point.map((value, axis) => value + share * offset[axis]);
 
 export class Clearance {
   readonly #surroundings: Surroundings;
@@ -107,11 +105,11 @@ export class Clearance {
     const shortest = shiftsAlong(first)
       .flatMap((a) => shiftsAlong(second).map((b) => [0, 0, 0].with(first, a).with(second, b)))
       .toSorted((a, b) => Math.hypot(...a) - Math.hypot(...b))
-      .find((shift) => this.isClear(moved(next, shift)));
+      .find((shift) => this.isClear(plus(next, shift)));
     if (!shortest) return eye;
     const share = Math.abs(next[axis] - eye[axis]) / Math.hypot(...shortest);
-    if (share >= 1) return moved(next, shortest);
-    const aside = moved(eye, shortest, share);
+    if (share >= 1) return plus(next, shortest);
+    const aside = plus(eye, shortest, share);
     return this.isClear(aside) ? aside : eye;
   }
 
@@ -120,7 +118,7 @@ export class Clearance {
     const boxes: ShapeBox[] = [];
     for (let corner = 0; corner < 8; corner++) {
       const cell = eye.map((value, axis) => Math.floor(value + ((corner >> axis) & 1 ? EYE_RADIUS : -EYE_RADIUS)));
-      for (const { min, max } of this.#shapeAt(cell)) boxes.push({ min: moved(min, cell), max: moved(max, cell) });
+      for (const { min, max } of this.#shapeAt(cell)) boxes.push({ min: plus(min, cell), max: plus(max, cell) });
     }
     return boxes.filter(({ min, max }) =>
       eye.every((value, axis) => value + EYE_RADIUS >= min[axis] && value - EYE_RADIUS < max[axis]),

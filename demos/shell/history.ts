@@ -25,8 +25,8 @@ export class History {
   }
 
   /** Whether this is the step that an undo would take back. */
-  endsWith(step: Step | undefined): boolean {
-    return step !== undefined && this.#done.at(-1) === step;
+  endsWith(step: Step): boolean {
+    return this.#done.at(-1) === step;
   }
 
   /** -1 to undo and 1 to redo. Returns what to tell the user. */

@@ -2,6 +2,8 @@ import type { Box, Vec3 } from 'fulgur';
 
 export const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
 
+export const plus = (a: Vec3, b: Vec3, times = 1): Vec3 => a.map((value, axis) => value + times * b[axis]);
+
 export const isInBox = ({ origin, size }: Box, point: Vec3): boolean =>
   point.every((value, axis) => value >= origin[axis] && value < origin[axis] + size[axis]);
 

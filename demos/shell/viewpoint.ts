@@ -2,7 +2,7 @@ import type { Camera, Vec3 } from 'fulgur';
 import { vec3d } from 'wgpu-matrix';
 import { Clearance, EYE_HEIGHT, type Surroundings } from './clearance.js';
 import { pick } from './picking.js';
-import { clamp, directionOf, MAX_PITCH } from './space.js';
+import { clamp, directionOf, MAX_PITCH, plus } from './space.js';
 
 export interface Setting extends Partial<Surroundings> {
   readonly camera: Camera;
@@ -11,9 +11,6 @@ export interface Setting extends Partial<Surroundings> {
 }
 
 const MIN_DISTANCE = 0.5;
-
-const step = (from: Vec3, direction: Vec3, length: number): Vec3 =>
-  from.map((value, axis) => value + direction[axis] * length);
 
 /** A camera on an arm about a pivot. The eye leaves the end of the arm where that is not in the open. */
 export class Viewpoint {
@@ -38,7 +35,7 @@ export class Viewpoint {
 
   get camera(): Camera {
     const { fieldOfView } = this.#setting.camera;
-    const target = this.#isOffArm ? this.#pivot : step(this.#eye, this.#forward, this.#distance);
+    const target = this.#isOffArm ? this.#pivot : plus(this.#eye, this.#forward, this.#distance);
     return { position: this.#eye, target, fieldOfView };
   }
 
@@ -65,12 +62,12 @@ export class Viewpoint {
     const depth = vec3d.dot([...toAnchor], [...this.#forward]);
     const { maxDistance = 5000 } = this.#setting;
     const distance = clamp(depth * factor, Math.min(depth, MIN_DISTANCE), Math.max(depth, maxDistance));
-    const offset = step([0, 0, 0], toAnchor, 1 - distance / depth);
+    const offset = plus([0, 0, 0], toAnchor, 1 - distance / depth);
     const before = [this.#pivot, this.#distance] as const;
     this.#distance = Math.max(distance, MIN_DISTANCE);
     // Going straight is how the eye gets in under a roof.
     if (factor < 1) return this.#glide(offset);
-    this.#pivot = step(step(this.#eye, offset, 1), this.#forward, this.#distance);
+    this.#pivot = plus(plus(this.#eye, offset), this.#forward, this.#distance);
     if (!this.#settle()) [this.#pivot, this.#distance] = before;
   }
 
@@ -78,13 +75,13 @@ export class Viewpoint {
   pan(right: number, up: number): void {
     this.#layArm();
     const upward = [...vec3d.cross([...this.#right], [...this.#forward])];
-    this.#glide(step(step([0, 0, 0], this.#right, right * this.#distance), upward, up * this.#distance));
+    this.#glide(plus(plus([0, 0, 0], this.#right, right * this.#distance), upward, up * this.#distance));
   }
 
   /** Moves by cells. */
   fly(ahead: number, right: number, up: number): void {
     this.#layArm();
-    this.#glide(step(step([0, up, 0], this.#right, right), this.#forward, ahead));
+    this.#glide(plus(plus([0, up, 0], this.#right, right), this.#forward, ahead));
   }
 
   get #forward(): Vec3 {
@@ -99,15 +96,15 @@ export class Viewpoint {
   #toAnchor(direction: Vec3): Vec3 {
     const { world, bounds } = this.#setting;
     const hit = world && bounds && pick({ world, bounds }, { origin: this.#eye, direction });
-    const toHit = hit && step(hit.point, this.#eye, -1);
+    const toHit = hit && plus(hit.point, this.#eye, -1);
     // The eye may touch glass or water, and would then not move at all.
     if (toHit && Math.hypot(...toHit) > 0.1) return toHit;
-    return step([0, 0, 0], direction, this.#distance / vec3d.dot([...direction], [...this.#forward]));
+    return plus([0, 0, 0], direction, this.#distance / vec3d.dot([...direction], [...this.#forward]));
   }
 
   /** Makes the arm what the eye now sees along, and as long as walls have left it. The picture stays the same. */
   #layArm(): void {
-    const [x, y, z] = step(this.camera.target, this.#eye, -1);
+    const [x, y, z] = plus(this.camera.target, this.#eye, -1);
     this.#distance = Math.max(MIN_DISTANCE, vec3d.distance([...this.#eye], [...this.#pivot]));
     this.#yaw = Math.atan2(x, -z);
     this.#pitch = Math.atan2(y, Math.hypot(x, z));
@@ -116,7 +113,7 @@ export class Viewpoint {
   }
 
   #onArm(distance: number): Vec3 {
-    return step(this.#pivot, this.#forward, -distance);
+    return plus(this.#pivot, this.#forward, -distance);
   }
 
   #turn(right: number, up: number): void {
@@ -125,7 +122,7 @@ export class Viewpoint {
   }
 
   #glide(offset: Vec3): void {
-    this.#eye = this.#clearance?.glide(this.#eye, offset) ?? step(this.#eye, offset, 1);
+    this.#eye = this.#clearance?.glide(this.#eye, offset) ?? plus(this.#eye, offset);
     this.#pivot = this.camera.target;
   }
 
@@ -155,7 +152,7 @@ export class Viewpoint {
       const eye = [x, Math.max(y, lowest), z];
       // A pillar right in front would fill the picture.
       const inSight = [0, 1, 2, 3].filter((ahead) => ahead <= distance / 3);
-      if (clearance.isInBounds(eye) && inSight.every((ahead) => clearance.isClear(step(eye, this.#forward, ahead))))
+      if (clearance.isInBounds(eye) && inSight.every((ahead) => clearance.isClear(plus(eye, this.#forward, ahead))))
         return eye;
     }
     return undefined;

@@ -1,7 +1,7 @@
 // The rules for placing and breaking blocks.
 import { raycast, type Ray, type RayHit, type ShapeBox, type Vec3 } from 'fulgur';
 import { DOUBLE_SLAB, slabToDouble } from '../slabs.js';
-import { isInBox } from '../space.js';
+import { isInBox, plus } from '../space.js';
 import { blockAt, fillingAt, isLiquid, isWater, overlap, shifted, solidBoxesOf, type Land } from './obstacles.js';
 
 const REACH = 7;
@@ -29,8 +29,6 @@ export interface Site extends Land {
   isPoured(cell: Vec3): boolean;
 }
 
-const stepped = (cell: Vec3, step: Vec3): Vec3 => cell.map((value, axis) => value + step[axis]);
-
 /** The aim passes through a lake, so that its bed can be worked on. */
 export function aim(site: Site, gaze: Ray): RayHit | undefined {
   const { world, bounds } = site;
@@ -52,7 +50,7 @@ export function planBreaking(site: Site, hit: RayHit | undefined): Outcome {
   if (standsIn !== undefined) return { cell, id: standsIn };
   // Water does not flow, so a hole in a lake is filled here. One wet side is a shore.
   const isLake = (beside: Vec3): boolean => fillingAt(site, beside).name === 'water' && !site.isPoured(beside);
-  const wetSides = SIDES_AND_TOP.filter((side) => isLake(stepped(cell, side)));
+  const wetSides = SIDES_AND_TOP.filter((side) => isLake(plus(cell, side)));
   const isFlooded = wetSides.length > 1 || wetSides.some(([, up]) => up > 0);
   return { cell, id: isFlooded ? site.world.idOf('water') : 0 };
 }
@@ -64,7 +62,7 @@ export function planPlacing(site: Site, hit: RayHit | undefined, id: number, bod
   const [target, placed] = [world.palette[hit.id], world.palette[id]];
   const slab = slabToDouble(world, hit, placed.name);
   const givesWay = target.crossed || (isLiquid(target) && !isLiquid(placed));
-  const cell = slab ?? (givesWay ? hit.cell : stepped(hit.cell, hit.normal));
+  const cell = slab ?? (givesWay ? hit.cell : plus(hit.cell, hit.normal));
   if (!isInBox(bounds, cell)) return 'That is beyond the edge of the world.';
   const present = blockAt(site, cell);
   const isTaken = solidBoxesOf(present).length > 0 || present.model || (isLiquid(present) && isLiquid(placed));

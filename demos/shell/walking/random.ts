@@ -1,7 +1,7 @@
 /** From 0 to below 1. */
 export type Random = () => number;
 
-/** Seeded, so that the animals look and begin the same on every visit. */
+/** Seeded, so that a demo is the same on every visit. */
 export function randomFrom(seed: number): Random {
   let state = seed;
   return () => {

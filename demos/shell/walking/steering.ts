@@ -21,6 +21,9 @@ export interface Spell {
   readonly seconds: number;
 }
 
+export const isSteered = (spells: readonly Spell[]): boolean =>
+  spells.some(({ steering }) => Object.values(steering).some(Boolean));
+
 /** The briefest tap still jumps, and a page that has stalled does not carry the player far. */
 const SPELL_SECONDS = { least: 0.001, most: 0.5 };
 
