@@ -206,8 +206,11 @@ export class Renderer {
     const stages = [...(turn.isFirst ? worldStages(parts, shot) : []), ...cameraStages(parts, camera, shot)];
     const { attachments } = camera;
     this.#current = camera;
-    recordOrUndo(this, () => recordStages(encoder, stages, { attachments, background: [0, 0, 0] }, timer));
-    this.#current = undefined;
+    try {
+      recordOrUndo(this, () => recordStages(encoder, stages, { attachments, background: [0, 0, 0] }, timer));
+    } finally {
+      this.#current = undefined;
+    }
     turn.end();
   }
 

@@ -19,10 +19,12 @@ const redRanges = /* @__PURE__ */ new WeakMap<Pixels, readonly number[]>();
 
 function redRangeOf(map: Pixels): readonly number[] {
   if (!redRanges.has(map)) {
+    // A kept picture copies its bytes each time that they are asked for.
+    const { data } = map;
     let [least, most] = [255, 0];
-    for (let at = 0; at < map.data.length; at += 4) {
-      least = Math.min(least, map.data[at]);
-      most = Math.max(most, map.data[at]);
+    for (let at = 0; at < data.length; at += 4) {
+      least = Math.min(least, data[at]);
+      most = Math.max(most, data[at]);
     }
     redRanges.set(map, [least / 255, most / 255]);
   }
