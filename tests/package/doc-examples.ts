@@ -9,7 +9,7 @@ const FROM_FULGUR =
 /** What any example may take for granted. */
 const GIVEN = `
   import { ${FROM_FULGUR}, type Box, type Camera, type ChunkMesh, type View } from 'fulgur';
-  import { CpuTracer, floodLevels, type CpuLights2D } from 'fulgur/cpu';
+  import { CpuFloodLight, CpuTracer, floodLevels, type CpuLights2D } from 'fulgur/cpu';
   import { readWorld } from 'fulgur/formats';
   import { Terrain, TERRAIN_HEIGHT, terrainPalette } from 'fulgur/terrain';
   import { GlFloodLight } from 'fulgur/webgl';
