@@ -12,11 +12,11 @@ export class GrowingBuffer {
     this.buffer = this.#allocate(initialSize);
   }
 
-  /** Makes room for `size` bytes, of the `most` that it may need. Returns true if that replaced the buffer, which loses its contents and bindings. */
-  reserve(size: number, most = Infinity): boolean {
+  /** Makes room for `size` bytes. Returns true if that replaced the buffer, which loses its contents and bindings. */
+  reserve(size: number): boolean {
     if (size <= this.buffer.size) return false;
     const limit = this.#resources.device.limits.maxStorageBufferBindingSize;
-    const grown = this.#allocate(Math.max(size, Math.min(2 * this.buffer.size, limit, most)));
+    const grown = this.#allocate(Math.max(size, Math.min(2 * this.buffer.size, limit)));
     this.#resources.release(this.buffer);
     this.buffer = grown;
     return true;

@@ -1,13 +1,10 @@
 import { FulgurError, invalidArgument } from '../core/errors.js';
 
-const BYTES_PER_TEXEL: Partial<Record<GPUTextureFormat, number>> = {
-  rg8unorm: 2,
-  r16float: 2,
-  rg32uint: 8,
-  rgba16float: 8,
-  rgba32float: 16,
-  rgba32uint: 16,
-};
+/** Depth counts as one channel of 32 bits. */
+function texelBytes(format: GPUTextureFormat): number {
+  const [, channels, bits] = /^([rgba]+)(\d+)/.exec(format) ?? ['', 'r', '32'];
+  return (channels.length * Number(bits)) / 8;
+}
 
 interface Destroyable {
   /** A part says how much it holds. */
@@ -63,7 +60,7 @@ export class Resources {
     const texture = this.device.createTexture({ label: `${this.#owner} ${name}`, ...descriptor });
     const texels = texture.width * texture.height * texture.depthOrArrayLayers * texture.sampleCount;
     const withMips = texture.mipLevelCount > 1 ? Math.ceil((texels * 4) / 3) : texels;
-    return this.adopt(texture, withMips * (BYTES_PER_TEXEL[texture.format] ?? 4));
+    return this.adopt(texture, withMips * texelBytes(texture.format));
   }
 
   /** Takes over anything that must be destroyed with the part. */

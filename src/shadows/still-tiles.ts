@@ -123,7 +123,10 @@ export class StillTiles {
     if (balls !== 'anywhere') markTilesUnder(balls, view, covered);
     this.#countEntering();
     const needed = this.#savedCount + this.#enteringCount;
-    if (!this.#saved.reserve(needed * TILE_BYTES, covered.length * TILE_BYTES)) return true;
+    if (needed === 0) return true;
+    // Halves of the whole map, so that doubling never goes past it.
+    const room = covered.length / 2 ** Math.floor(Math.log2(covered.length / needed));
+    if (!this.#saved.reserve(room * TILE_BYTES)) return true;
     const wasClean = this.#savedCount === 0;
     this.forget();
     return wasClean;
