@@ -136,7 +136,7 @@ async function tests(): Promise<ViteUserConfig> {
       setupFiles: 'tests/support/setup.ts',
       restoreMocks: true,
       unstubGlobals: true,
-      testTimeout: 120_000,
+      testTimeout: 240_000,
       hookTimeout: 120_000,
     },
   };

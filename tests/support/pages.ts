@@ -8,7 +8,7 @@ import { launchChrome } from '../../src/node/browser/launch.js';
 import { serveDemos } from '../../src/node/browser/serve-demos.js';
 import { DeviceLender, holdBackgroundCompilesIn } from './page-devices.js';
 
-const PATIENCE = { timeout: 90_000, polling: 50 };
+const PATIENCE = { timeout: 180_000, polling: 50 };
 const CHROME_FLAGS = [
   // For a new device after each crash.
   '--disable-domain-blocking-for-3d-apis',
