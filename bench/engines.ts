@@ -4,8 +4,10 @@ import { Terrain, villageScene } from 'fulgur/terrain';
 import { aimSun, applyFloodLight } from 'fulgur/three-webgl';
 import { GlFloodLight } from 'fulgur/webgl';
 import * as THREE from 'three';
+import { add } from '../src/core/vector.js';
 import { QUAD_GROUPS } from '../src/world/quads.js';
 import { type Bench, type Figure, type Row, type SuiteResult } from './harness.js';
+import { quadCorners, quadTriangles } from './quad-corners.js';
 
 const BOUNDS: Box = { origin: [-48, 0, -48], size: [96, 64, 96] };
 
@@ -14,12 +16,10 @@ function geometryOf(world: VoxelWorld): THREE.BufferGeometry {
   const positions: number[] = [];
   for (const mesh of new MeshSet(world, BOUNDS).update().values()) {
     for (let at = 0; mesh && at < mesh.groupStarts[QUAD_GROUPS.water]; at++) {
-      const { face, id, min, max } = unpackQuad(mesh.quads, at);
-      if (world.palette[id].crossed) continue;
-      for (const corner of face & 1 ? [0, 1, 3, 0, 3, 2] : [0, 3, 1, 0, 2, 3]) {
-        const isHigh = (axis: number): number => [0, corner & 1, corner >> 1][(axis - (face >> 1) + 3) % 3];
-        positions.push(...mesh.box.origin.map((start, axis) => start + (isHigh(axis) ? max : min)[axis]));
-      }
+      const quad = unpackQuad(mesh.quads, at);
+      if (world.palette[quad.id].crossed) continue;
+      const corners = quadCorners(quad);
+      for (const corner of quadTriangles(quad)) positions.push(...add(mesh.box.origin, corners[corner]));
     }
   }
   const geometry = new THREE.BufferGeometry().setAttribute('position', new THREE.Float32BufferAttribute(positions, 3));

@@ -3,6 +3,7 @@ import { MeshSet, unpackQuad, type Box, type ChunkMesh, type Pixels, type VoxelW
 import { attribute, texture, uv } from 'three/tsl';
 import * as THREE from 'three/webgpu';
 import { QUAD_CROSSED, QUAD_GROUPS } from '../../src/world/quads.js';
+import { quadCorners, quadTriangles } from '../quad-corners.js';
 
 const PICTURE_SIDE = 16;
 const ONTO_DIAGONAL = new THREE.Matrix3(1, 0, -1, 0, 1, 0, 1, 0, 1);
@@ -32,13 +33,13 @@ function picturesOf({ palette }: VoxelWorld): THREE.DataArrayTexture {
 export function geometryOf(mesh: ChunkMesh, firstGroup: number, endGroup = firstGroup + 1): THREE.BufferGeometry {
   const [positions, uvs, layers, indices]: number[][] = [[], [], [], []];
   for (let at = mesh.groupStarts[firstGroup]; at < mesh.groupStarts[endGroup]; at++) {
-    const { face, id, flags, min, max } = unpackQuad(mesh.quads, at);
+    const quad = unpackQuad(mesh.quads, at);
+    const { face, id, flags, min, max } = quad;
     const axis = face >> 1;
     const middle = new THREE.Vector3(...min).lerp(new THREE.Vector3(...max), 0.5);
-    indices.push(...(face & 1 ? [0, 1, 3, 0, 3, 2] : [0, 3, 1, 0, 2, 3]).map((corner) => layers.length + corner));
-    for (let corner = 0; corner < 4; corner++) {
-      const isHigh = (along: number): number => [0, corner & 1, corner >> 1][(along - axis + 3) % 3];
-      const point = new THREE.Vector3(...[0, 1, 2].map((along) => (isHigh(along) ? max : min)[along]));
+    indices.push(...quadTriangles(quad).map((corner) => layers.length + corner));
+    for (const corner of quadCorners(quad)) {
+      const point = new THREE.Vector3(...corner);
       uvs.push(axis === 0 ? point.z : point.x, axis === 1 ? point.z : -point.y);
       if (flags & QUAD_CROSSED) point.sub(middle).applyMatrix3(ONTO_DIAGONAL).add(middle);
       positions.push(...point.add(new THREE.Vector3(...mesh.box.origin)));
