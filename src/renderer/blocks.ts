@@ -9,7 +9,6 @@ import { generalTermsFor } from './general-terms.js';
 import type { Geometry } from './geometry.js';
 import { GlassOrder } from './glass-order.js';
 import type { Lighting } from './lighting.js';
-import { extentsOf } from './quad-extents.js';
 import type { StoredMesh } from './quad-store.js';
 import { drawnBoxOf, type VisibleQuads } from './visible-quads.js';
 
@@ -66,7 +65,7 @@ export class Blocks {
     this.#draw(pass, 'waterBody');
     this.#draw(pass, 'waterDepth');
     drawBehind();
-    if (this.#mayHaveGlassBehindWater) this.#draw(pass, 'glassBehindWater');
+    this.#draw(pass, 'glassBehindWater');
     this.#draw(pass, 'water');
   }
 
@@ -74,17 +73,6 @@ export class Blocks {
   drawGlass(pass: GPURenderPassEncoder): void {
     if (this.#frame.showLevels) this.#draw(pass, 'water');
     this.#draw(pass, 'glass');
-  }
-
-  /** A line of sight that begins and ends above all the water crosses none. */
-  get #mayHaveGlassBehindWater(): boolean {
-    const { eye, meshes } = this.#visible;
-    let [waterTop, lowestOfSight] = [-Infinity, eye[1]];
-    for (const { water, glass } of meshes.map(extentsOf)) {
-      if (water) waterTop = Math.max(waterTop, water.origin[1] + water.size[1]);
-      if (glass) lowestOfSight = Math.min(lowestOfSight, glass.origin[1]);
-    }
-    return lowestOfSight < waterTop;
   }
 
   #draw(pass: GPURenderPassEncoder, layer: BlockLayer): void {
