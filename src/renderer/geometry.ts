@@ -22,7 +22,11 @@ export const GEOMETRY_GROUP: BindingGroup = GROUP;
 
 /** A game's own meshes, which outlast any one geometry. They are copied, since it may use them again or give their memory away. */
 export function keepGameMeshes(source: MeshSource): SharedMeshes {
-  const copyOf = (mesh: ChunkMesh): ChunkMesh => ({ ...mesh, quads: mesh.quads.slice() });
+  const copyOf = (mesh: ChunkMesh): ChunkMesh => ({
+    ...mesh,
+    quads: mesh.quads.slice(),
+    opaqueCubes: mesh.opaqueCubes?.slice(),
+  });
   return new SharedMeshes({
     update: (bounds) => new Map([...source.update(bounds)].map(([key, mesh]) => [key, mesh && copyOf(mesh)])),
   });
@@ -31,7 +35,6 @@ export function keepGameMeshes(source: MeshSource): SharedMeshes {
 /** The world's quads and their materials, once for every lighting mode and every shadow map. */
 export class Geometry {
   readonly meshes: SharedMeshes;
-  readonly hasGameMeshes: boolean;
   readonly store: QuadStore;
   /** Of the blocks outside the bounds that cast shadows into them. */
   readonly outerStore: QuadStore;
@@ -47,7 +50,6 @@ export class Geometry {
   constructor({ resources, world, bounds }: Grid, gameMeshes?: SharedMeshes) {
     const chunks = new ChunkMeshes(world, { margin: CASTER_MARGIN });
     this.meshes = gameMeshes ?? new SharedMeshes(new MeshSet(world, bounds, undefined, chunks));
-    this.hasGameMeshes = gameMeshes !== undefined;
     [this.store, this.outerStore] = [new QuadStore(resources), new QuadStore(resources)];
     this.materials = new Materials(resources);
     this.#tints = new TintTexture(resources, world);
@@ -55,7 +57,7 @@ export class Geometry {
     this.materials.update(world.palette, 0, this.#tints.names);
     this.#world = world;
     this.#changes = this.meshes.follow();
-    this.#outerCasters = new OuterCasters(world, chunks, this.hasGameMeshes);
+    this.#outerCasters = new OuterCasters(world, chunks, gameMeshes !== undefined);
     this.#indices = quadIndexBuffer(resources, QUADS_PER_DRAW);
     this.#bindings = new Map(
       [this.store, this.outerStore].map((store) => [store, new Bindings(resources.device, GROUP, 'draw')]),

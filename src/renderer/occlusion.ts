@@ -1,10 +1,14 @@
-// Which boxes the ground hides from a camera. The picture is cut into beams, and each is followed through the world to
-// the first layer of cells in which it meets nothing but opaque cubes. That never hides what a pixel could show.
+// Which boxes the ground hides from a camera. The picture is cut into beams, and each is followed to the first layer of
+// cells in which it meets nothing but opaque cubes. That never hides what a pixel could show.
+//
+// The cubes are those of the meshes that are drawn, and not the world's, which a game's own meshes may lag behind.
 import {
   boxBetween,
   boxVolume,
   cellIndex,
   forEachCell,
+  holdsCell,
+  intersectBoxes,
   NOWHERE,
   squaredGapOf,
   tilesOf,
@@ -15,9 +19,8 @@ import { rowOf } from '../core/matrix.js';
 import { clamp } from '../core/scalar.js';
 import { add, cross, dot, length, scale, subtract, type Vec3 } from '../core/vector.js';
 import type { View } from '../gpu/view.js';
-import { CHUNK_SHIFT, CHUNK_SIZE, indexInChunk, type Chunk } from '../world/chunk.js';
-import { isOpaqueCube } from '../world/face-table.js';
-import { extendTable } from '../world/id-table.js';
+import type { ChunkMesh } from '../world/chunk-meshes.js';
+import { CHUNK_SHIFT, CHUNK_SIZE, indexInChunk } from '../world/chunk.js';
 import type { VoxelWorld } from '../world/voxel-world.js';
 
 const [COLUMNS, ROWS] = [16, 9];
@@ -27,6 +30,9 @@ const STEP_SHARE = 1 / 8;
 const MOST_NEAR_REACH = 2;
 /** In blocks, for rounding. */
 const SLACK = 1e-3;
+
+/** `place` runs from -1 to 1 across the picture. */
+const beamAt = (place: number, count: number): number => clamp(Math.floor(((place + 1) / 2) * count), 0, count - 1);
 
 /** How far from the eye the near plane's farthest corner is. */
 function nearReachOf({ forward, right, up }: CameraRays, { toClip, position, origin }: View): number {
@@ -42,35 +48,36 @@ function nearReachOf({ forward, right, up }: CameraRays, { toClip, position, ori
 
 export class Occlusion {
   readonly #world: VoxelWorld;
-  /** For each beam: how far it gets, in lengths of the camera's `forward`. */
+  /** For each beam: how far it gets, in lengths of the camera's `forward`. 0 until a box needs it to be followed. */
   readonly #depths = new Float64Array(COLUMNS * ROWS);
   /** Of the rays at the beams' corners, three numbers each. */
   readonly #directions = new Float64Array(3 * (COLUMNS + 1) * (ROWS + 1));
-  /** By id. */
-  #isOpaque = new Uint8Array(0);
-  /** In blocks: nothing is seen beyond this. */
-  #farthest = Infinity;
+  /** In blocks: the most that a ray goes for each unit of depth. */
+  #longestRay = 1;
+  #nearReach = 0;
+  #bounds = NOWHERE;
   #eye: Vec3 = [0, 0, 0];
   /** The rows that take a point from the eye to its `right`, `up` and `forward`. */
   #toCamera: readonly Vec3[] = [];
-  /** The chunks over the bounds, as far as this look has needed them. */
   #chunkTiles = NOWHERE;
-  #chunks: (Chunk | undefined)[] = [];
+  /** By their place among those. */
+  #meshes: (ChunkMesh | undefined)[] = [];
   /** The one that a beam is trying. */
-  readonly #cell = new Int32Array(3);
+  readonly #cell = [0, 0, 0];
 
   constructor(world: VoxelWorld) {
     this.#world = world;
   }
 
-  /** Follows the beams. Returns false for a camera from which nothing is sure to be hidden. */
-  look(rays: CameraRays, view: View, bounds: Box): boolean {
+  /** Aims the beams. Returns false for a camera from which nothing is sure to be hidden. */
+  look(rays: CameraRays, view: View, bounds: Box, meshes: readonly ChunkMesh[]): boolean {
     const { start, forward, right, up, isParallel } = rays;
     const nearReach = isParallel ? Infinity : nearReachOf(rays, view) + SLACK;
     if (nearReach > MOST_NEAR_REACH || this.#isInWall(start, nearReach)) return false;
-    this.#isOpaque = extendTable(this.#isOpaque, this.#world.palette, (block) => Number(isOpaqueCube(block)));
-    this.#chunkTiles = tilesOf(bounds, CHUNK_SIZE);
-    this.#chunks = Array<undefined>(boxVolume(this.#chunkTiles));
+    this.#takeIn(meshes, bounds);
+    this.#depths.fill(0);
+    this.#nearReach = nearReach;
+    this.#longestRay = length(forward) + length(right) + length(up);
     this.#eye = start;
     const volume = dot(right, cross(up, forward));
     this.#toCamera = [cross(up, forward), cross(forward, right), cross(right, up)].map((row) => scale(row, 1 / volume));
@@ -80,11 +87,6 @@ export class Occlusion {
         for (let axis = 0; axis < 3; axis++) this.#directions[at++] = forward[axis] + x * right[axis] + y * up[axis];
       }
     }
-    for (let row = 0; row < ROWS; row++) {
-      for (let column = 0; column < COLUMNS; column++)
-        this.#depths[column + COLUMNS * row] = this.#follow(3 * (column + (COLUMNS + 1) * row), bounds, nearReach);
-    }
-    this.#farthest = Math.max(...this.#depths) * (length(forward) + length(right) + length(up));
     return true;
   }
 
@@ -99,7 +101,7 @@ export class Occlusion {
       const z = origin[2] + (corner & 4 ? size[2] : 0) - eye[2];
       const depth = toForward[0] * x + toForward[1] * y + toForward[2] * z;
       // A box that reaches behind the eye may lie anywhere in the picture.
-      if (depth <= 0) return squaredGapOf(box, eye) > this.#farthest ** 2;
+      if (depth <= 0) return this.#stopsAll(-1, 1, -1, 1, Math.sqrt(squaredGapOf(box, eye)) / this.#longestRay);
       const across = (toRight[0] * x + toRight[1] * y + toRight[2] * z) / depth;
       const upward = (toUp[0] * x + toUp[1] * y + toUp[2] * z) / depth;
       left = Math.min(left, across);
@@ -108,10 +110,26 @@ export class Occlusion {
       top = Math.max(top, upward);
       nearest = Math.min(nearest, depth);
     }
-    const beamAt = (place: number, count: number): number => clamp(Math.floor(((place + 1) / 2) * count), 0, count - 1);
-    for (let row = beamAt(bottom, ROWS); row <= beamAt(top, ROWS); row++) {
-      for (let column = beamAt(left, COLUMNS); column <= beamAt(right, COLUMNS); column++)
-        if (this.#depths[column + COLUMNS * row] >= nearest) return false;
+    return this.#stopsAll(left, right, bottom, top, nearest);
+  }
+
+  #takeIn(meshes: readonly ChunkMesh[], bounds: Box): void {
+    this.#bounds = bounds;
+    this.#chunkTiles = tilesOf(bounds, CHUNK_SIZE);
+    this.#meshes = Array<undefined>(boxVolume(this.#chunkTiles));
+    for (const mesh of meshes)
+      if (intersectBoxes(mesh.box, bounds)) this.#meshes[this.#placeOf(mesh.box.origin)] = mesh;
+  }
+
+  /** Whether every beam in a part of the picture ends before a depth. One that does not is most likely near the top. */
+  #stopsAll(left: number, right: number, bottom: number, top: number, depth: number): boolean {
+    const [firstColumn, lastColumn] = [beamAt(left, COLUMNS), beamAt(right, COLUMNS)];
+    for (let row = beamAt(top, ROWS); row >= beamAt(bottom, ROWS); row--) {
+      for (let column = firstColumn; column <= lastColumn; column++) {
+        const beam = column + COLUMNS * row;
+        this.#depths[beam] ||= this.#follow(3 * (column + (COLUMNS + 1) * row));
+        if (this.#depths[beam] >= depth) return false;
+      }
     }
     return true;
   }
@@ -132,8 +150,8 @@ export class Occlusion {
   }
 
   /** The depth at which the beam is stopped whose first corner is at `first` in `#directions`. */
-  #follow(first: number, { origin, size }: Box, nearReach: number): number {
-    const [directions, eye] = [this.#directions, this.#eye];
+  #follow(first: number): number {
+    const [directions, eye, { origin, size }] = [this.#directions, this.#eye, this.#bounds];
     let axis = Math.abs(directions[first]) > Math.abs(directions[first + 1]) ? 0 : 1;
     if (Math.abs(directions[first + 2]) > Math.abs(directions[first + axis])) axis = 2;
     const u = (axis + 1) % 3;
@@ -163,7 +181,7 @@ export class Occlusion {
     const startV = origin[v];
     const endU = startU + size[u];
     const endV = startV + size[v];
-    let layer = Math.floor(eye[axis] + sign * (nearReach + 1));
+    let layer = Math.floor(eye[axis] + sign * (this.#nearReach + 1));
     layer = sign > 0 ? Math.max(layer, firstLayer) : Math.min(layer, lastLayer);
     while (layer >= firstLayer && layer <= lastLayer) {
       const way = sign * (layer + 0.5 - eye[axis]);
@@ -175,9 +193,10 @@ export class Occlusion {
       // What lies outside the bounds is not drawn, and hides nothing.
       if (lowU >= startU && highU < endU && lowV >= startV && highV < endV) {
         if (this.#isWall(u, lowU, highU, v, lowV, highV)) return way / slowest;
-      } else if ((highU >= endU && mostU > 0) || (highV >= endV && mostV > 0)) {
-        break;
       }
+      const hasLeftU = (highU >= endU && mostU > 0) || (lowU < startU && leastU < 0);
+      const hasLeftV = (highV >= endV && mostV > 0) || (lowV < startV && leastV < 0);
+      if (hasLeftU || hasLeftV) break;
       layer += sign * Math.max(1, Math.floor(way * STEP_SHARE));
     }
     return Infinity;
@@ -187,15 +206,20 @@ export class Occlusion {
   #isWall(u: number, lowU: number, highU: number, v: number, lowV: number, highV: number): boolean {
     const cell = this.#cell;
     for (cell[v] = highV; cell[v] >= lowV; cell[v]--) {
-      for (cell[u] = highU; cell[u] >= lowU; cell[u]--)
-        if (!this.#isOpaque[this.#idAt(cell[0], cell[1], cell[2])]) return false;
+      for (cell[u] = highU; cell[u] >= lowU; cell[u]--) if (!this.#isOpaque(cell)) return false;
     }
     return true;
   }
 
-  #idAt(x: number, y: number, z: number): number {
-    const at = cellIndex(this.#chunkTiles, x >> CHUNK_SHIFT, y >> CHUNK_SHIFT, z >> CHUNK_SHIFT);
-    const chunk = (this.#chunks[at] ??= this.#world.chunkAt(x, y, z));
-    return typeof chunk === 'number' ? chunk : chunk[indexInChunk(x, y, z)];
+  #isOpaque(cell: Vec3): boolean {
+    const mesh = this.#meshes[this.#placeOf(cell)];
+    if (!mesh?.opaqueCubes) return false;
+    const index = indexInChunk(cell[0], cell[1], cell[2]);
+    // A mesh that was cut for earlier bounds lacks a part of its chunk.
+    return ((mesh.opaqueCubes[index >> CHUNK_SHIFT] >>> index) & 1) === 1 && holdsCell(mesh.box, cell);
+  }
+
+  #placeOf(cell: Vec3): number {
+    return cellIndex(this.#chunkTiles, cell[0] >> CHUNK_SHIFT, cell[1] >> CHUNK_SHIFT, cell[2] >> CHUNK_SHIFT);
   }
 }

@@ -78,9 +78,9 @@ export class QuadStore {
     const added: StoredMesh[] = [];
     for (const [key, mesh] of entries) {
       if (!mesh) continue;
-      const { quads, groupStarts, box } = mesh;
+      const { quads, groupStarts, box, opaqueCubes } = mesh;
       const firstQuad = this.#quadRanges.allocate(quadCount(mesh));
-      const stored = { quads, groupStarts, box, firstQuad, slot: this.#slots.allocate(1) };
+      const stored = { quads, groupStarts, box, opaqueCubes, firstQuad, slot: this.#slots.allocate(1) };
       this.#quadCount += quadCount(mesh);
       this.meshes.set(key, stored);
       added.push(stored);

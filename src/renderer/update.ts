@@ -127,9 +127,10 @@ export function updateCamera(parts: Parts, own: CameraParts, frame: AimedFrame, 
   const air = { horizon, water, airStart: airStartOf(rays, focus, view) };
   const scene = { world: grid.world, window: light.bounds };
   const things = { lights: shining, casters: own.placed.casting, materials: geometry.materials };
-  // A game's own meshes may lag behind the world, a sample's lens looks round corners, and a diver needs the water's far border.
-  const culls = !geometry.hasGameMeshes && !frame.sample && !water && own.occlusion.look(rays, view, light.bounds);
-  const visible = new VisibleQuads(geometry.store.meshes.values(), view, culls ? own.occlusion : undefined);
+  const meshes = [...geometry.store.meshes.values()];
+  // A sample's lens looks round corners, and a diver needs the water's far border.
+  const culls = !frame.sample && !water && own.occlusion.look(rays, view, light.bounds, meshes);
+  const visible = new VisibleQuads(meshes, view, culls ? own.occlusion : undefined);
   updateMirrors(own, frame, visible);
   const { layers } = own.mirrors;
   const traced = {

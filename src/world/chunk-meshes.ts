@@ -9,6 +9,8 @@ import type { WorldWatcher } from './watcher.js';
 /** The mesh of the part of one chunk that lies in the bounds. Its quads measure from `box.origin`. */
 export interface ChunkMesh extends Mesh {
   readonly box: Box;
+  /** By these the renderer finds what the mesh hides: at `z + 32 * y` of the whole chunk, a bit for each x that holds one. */
+  readonly opaqueCubes?: Int32Array;
 }
 
 /** The meshes of whole chunks in and around some bounds. Each is made when first asked for, and kept until an edit. */
@@ -49,6 +51,6 @@ export class ChunkMeshes {
   /** A new mesh of a box within a chunk, out of the whole one. `cutSides` has a bit for each side of it at which the drawn world ends. */
   cut(whole: WholeMesh | undefined, box: Box, cutSides: number): ChunkMesh | undefined {
     const mesh = this.#mesher.meshPart(whole, box, cutSides);
-    return mesh && { quads: mesh.quads, groupStarts: mesh.groupStarts, box };
+    return mesh && { quads: mesh.quads, groupStarts: mesh.groupStarts, box, opaqueCubes: whole?.opaqueCubes.slice() };
   }
 }

@@ -137,9 +137,6 @@ function kindOf(block: Block): number {
   return BlockKind.drawn | (cube === 'opaque' ? BlockKind.opaqueCube : cube === 'water' ? BlockKind.waterCube : 0);
 }
 
-/** Whether nothing that is drawn can be seen through its cell. */
-export const isOpaqueCube = (block: Block): boolean => (kindOf(block) & BlockKind.opaqueCube) !== 0;
-
 /** Keeps up with a palette. */
 export class FaceTable {
   /** By `id * 6 + face`. */

@@ -14,6 +14,8 @@ import type { VoxelWorld } from './voxel-world.js';
 export interface WholeMesh extends Mesh {
   /** The box of the world that its blocks take up. */
   readonly content: Box;
+  /** As in a `ChunkMesh`. */
+  readonly opaqueCubes: Int32Array;
 }
 
 /** Meshes a world's chunks as they are. Each call gives undefined if no face shows. */
@@ -48,7 +50,8 @@ export class Mesher {
       for (let slice = 0; slice < CHUNK_SIDE; slice++) this.#mergeSlice(face, slice);
     }
     const mesh = this.#builder.take();
-    return mesh && { ...mesh, content: { origin: add(origin, drawn.origin), size: drawn.size } };
+    const content = { origin: add(origin, drawn.origin), size: drawn.size };
+    return mesh && { ...mesh, content, opaqueCubes: this.#faces.copyOpaqueCubes() };
   }
 
   /** Cuts a box out of its chunk's mesh, which is far quicker than meshing it. `cutSides` has a bit for each side to close. */

@@ -74,6 +74,11 @@ export class VisibleFaces {
     return boxOfBits([usedX, usedY, usedZ]);
   }
 
+  /** Of the loaded chunk, as in a `ChunkMesh`. */
+  copyOpaqueCubes(): Int32Array {
+    return this.#opaque.slice();
+  }
+
   /** Offers each loaded model, block in water, and fluid but water under water. `find` passes over those that `take` answers true for. */
   handOver(take: (cell: number) => boolean): void {
     const water = this.#water;

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { cameraRay, MeshSet, VoxelWorld, View, type Camera, type Vec3 } from 'fulgur';
+import { cameraRay, MeshSet, VoxelWorld, View, type Camera, type ChunkMesh, type MeshSource, type Vec3 } from 'fulgur';
 import { expect, test, vi } from 'vitest';
 import { caveWorld, floorCells, tiledWorld } from '../../bench/flood/cave-world.js';
 import { cameraRays } from '../../src/core/camera-rays.js';
@@ -16,7 +16,8 @@ test('no cell that a pixel meets is ever hidden, though in caves many chunks are
   const cave = caveWorld(128, 20);
   const { world, bounds } = tiledWorld(cave, 1);
   const [occlusion, view] = [new Occlusion(world), new View(device)];
-  const chunks = [...new MeshSet(world, bounds).update().values()].flatMap((mesh) => (mesh ? extentsOf(mesh).all : []));
+  const meshes = [...new MeshSet(world, bounds).update().values()].filter((mesh) => mesh !== undefined);
+  const chunks = meshes.map((mesh) => extentsOf(mesh).all);
   const isWithin = (cell: Vec3): boolean => cell.every((value) => value >= 0 && value < 128);
   let [inView, hidden] = [0, 0];
   const direction = fc
@@ -30,7 +31,7 @@ test('no cell that a pixel meets is ever hidden, though in caves many chunks are
     (position, ahead, fieldOfView) => {
       const camera = { position, target: add(position, ahead), fieldOfView };
       view.setCamera(camera, SIZE, 'reversed');
-      if (!occlusion.look(cameraRays(camera, SIZE[0] / SIZE[1]), view, bounds)) return;
+      if (!occlusion.look(cameraRays(camera, SIZE[0] / SIZE[1]), view, bounds, meshes)) return;
       for (let pixel = 0; pixel < SIZE[0] * SIZE[1]; pixel += 7) {
         const ray = cameraRay(camera, [(pixel % SIZE[0]) + 0.01, Math.floor(pixel / SIZE[0]) + 0.99], SIZE);
         // Small steps, which may slip past a corner and so ask for more than a pixel would.
@@ -59,9 +60,20 @@ test('what a wall hides is not drawn, until a hole is dug, the eye enters the wa
   const bounds = { origin: [0, 0, 0], size: [16, 16, 96] };
   world.fill({ origin: [0, 0, 8], size: [16, 16, 4] }, 1);
   world.fill({ origin: [0, 0, 70], size: [16, 16, 1] }, 2);
-  const studio = await createStudio({ world, bounds, quality: 'low' }, SIZE);
-  // With a game's own meshes, nothing is culled.
-  const whole = await createStudio({ world, bounds, quality: 'low', meshes: new MeshSet(world, bounds) }, SIZE);
+  let isLagging = false;
+  const gameMeshes = (change: Partial<ChunkMesh>): MeshSource => {
+    const set = new MeshSet(world, bounds);
+    return {
+      update: () =>
+        new Map([...(isLagging ? [] : set.update())].map(([key, mesh]) => [key, mesh && { ...mesh, ...change }])),
+    };
+  };
+  const studio = await createStudio({ world, bounds, quality: 'low', meshes: gameMeshes({}) }, SIZE);
+  // Meshes that do not tell their opaque cubes hide nothing.
+  const whole = await createStudio(
+    { world, bounds, quality: 'low', meshes: gameMeshes({ opaqueCubes: undefined }) },
+    SIZE,
+  );
   const draws = vi.spyOn(GPURenderPassEncoder.prototype, 'drawIndexed');
   const spared = async (own: Partial<Camera>): Promise<number> => {
     const camera = { position: [8.5, 8.5, 3], target: [8.5, 8.5, 70], ...own };
@@ -74,6 +86,14 @@ test('what a wall hides is not drawn, until a hole is dug, the eye enters the wa
   expect(await spared({})).toBeGreaterThan(0);
   expect(await spared({ position: [8.5, 8.5, 9] })).toBe(0);
   expect(await spared({ near: 10 })).toBe(0);
-  world.fill({ origin: [8, 8, 8], size: [1, 1, 4] }, 0);
+  const hole = { origin: [8, 8, 8], size: [1, 1, 4] };
+  world.fill(hole, 0);
   expect(await spared({})).toBe(0);
+
+  // The hole is drawn until the worker has meshed what fills it.
+  isLagging = true;
+  world.fill(hole, 1);
+  expect(await spared({})).toBe(0);
+  isLagging = false;
+  expect(await spared({})).toBeGreaterThan(0);
 });
