@@ -73,7 +73,12 @@ shell.run(async ({ device, format, isSoftware }) => {
   const options = { world, bounds, format, meshes: land.meshSource(), quality: qualityOn(isSoftware) };
   // A software adapter takes as long to draw a frame as to cast a million rays.
   const bounce = isSoftware ? { raysPerFace: 96, raysPerFrame: 2 ** 21 } : {};
-  const renderer = await Renderer.create(device, { ...options, lighting: settings.lighting, bounce });
+  const renderer = await Renderer.create(device, {
+    ...options,
+    lighting: settings.lighting,
+    bounce,
+    movingLights: true,
+  });
   const switches = new SettingsSwitch(shell, renderer, [settings.lighting]);
   const made = new Map<Look, Model>();
   const modelOf = (look: Look): Model => made.get(look) ?? made.set(look, renderer.createModel(look)).get(look)!;

@@ -9,7 +9,7 @@ const format = navigator.gpu.getPreferredCanvasFormat();
 const context = document.querySelector('canvas')!.getContext('webgpu')!;
 context.configure({ device, format });
 const bounds = { origin: [-8, -1, -8], size: [16, 8, 16] };
-const renderer = await Renderer.create(device, { world, bounds, format });
+const renderer = await Renderer.create(device, { world, bounds, format, movingLights: true });
 
 // A flag of two triangles, with a texture of two texels.
 const flag = renderer.createModel({

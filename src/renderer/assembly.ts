@@ -30,9 +30,9 @@ import type { RendererOptions } from './options.js';
 import { createWorldParts, type Parts, type WorldParts } from './parts.js';
 import {
   createPipelines,
-  prepareAsBefore,
   prepareFirstFrame,
   prepareLaterFrames,
+  prepareWeatherAsBefore,
   type Pipelines,
   type Showing,
 } from './pipelines.js';
@@ -67,6 +67,7 @@ export class Assembly {
   /** By the latest `moveTo` since `setBounds` was called. */
   #movedTo: Vec3 | undefined;
   #framesSinceChange = 0;
+  #hasLights: boolean;
 
   /** `options` have been checked. */
   static async create(resources: Resources, options: RendererOptions): Promise<Assembly> {
@@ -79,6 +80,7 @@ export class Assembly {
     this.quality = options.quality ?? 'medium';
     this.#resources = resources;
     this.#options = options;
+    this.#hasLights = options.movingLights ?? false;
     this.#gameMeshes = options.meshes && keepGameMeshes(options.meshes);
   }
 
@@ -93,7 +95,8 @@ export class Assembly {
   }
 
   /** For each encoder, but not for the samples of a still, which compiling would only slow down. */
-  countFrame(): void {
+  countFrame(hasLights: boolean): void {
+    this.#hasLights ||= hasLights;
     if (++this.#framesSinceChange === QUIET_FRAMES) prepareLaterFrames(this.parts.pipelines, this.#showing);
   }
 
@@ -128,7 +131,7 @@ export class Assembly {
       const [switchSky] = await Promise.all([
         this.#lasting.sky.retarget(skyOptionsFor(quality)),
         prepareFirstFrame(pipelines, showing),
-        prepareAsBefore(pipelines, before, showing),
+        prepareWeatherAsBefore(pipelines, before),
         pipelines.models.prepare(this.parts.models.keys),
       ]);
       const own = await this.#prepareCamera(pipelines);
@@ -159,7 +162,7 @@ export class Assembly {
 
   get #showing(): Showing {
     const { lighting, geometry, quality } = this.parts;
-    return { modes: lighting.shown, needs: geometry.materials, quality };
+    return { modes: lighting.shown, needs: geometry.materials, quality, hasLights: this.#hasLights };
   }
 
   async #start(): Promise<void> {
@@ -176,9 +179,10 @@ export class Assembly {
       if (mirrorKeysFor(geometry.materials, quality.fineDetail).length > 0) await sky.prepareMap();
       return sky;
     };
+    const showing = { modes: [lighting], needs: geometry.materials, quality, hasLights: this.#hasLights };
     // Side by side, so that every core compiles.
     const { world, sky, own } = await awaitAll({
-      compiled: prepareFirstFrame(pipelines, { modes: [lighting], needs: geometry.materials, quality }),
+      compiled: prepareFirstFrame(pipelines, showing),
       world: this.#createWorld(grid, geometry, [lighting]),
       sky: createSky(),
       own: this.#prepareCamera(pipelines),

@@ -18,6 +18,8 @@ export interface RendererOptions extends WorldWindow, OutputOptions, LightningOp
   readonly quality?: Quality;
   /** Default `flood`. */
   readonly lighting?: LightingMode;
+  /** True if the first frames will have `lights`. `create` then compiles for those too, so that no frame waits. Default false. */
+  readonly movingLights?: boolean;
   /** Settings for the `rays` mode. Emitters have a radius of 0.3 and 6 samples unless set here. */
   readonly rays?: RayAtlasOptions;
   /** Settings for the `bounced` mode. */
@@ -32,6 +34,7 @@ const OPTION_FIELDS: Fields<RendererOptions> = {
   ...OUTPUT_FIELDS,
   quality: 'string',
   lighting: 'string',
+  movingLights: 'boolean',
   rays: 'other',
   bounce: 'other',
   dome: 'other',

@@ -16,13 +16,7 @@ import { meterKernels, type MeterKernels } from './light-meter.js';
 import type { LightingMode } from './lighting-modes.js';
 import type { PaletteNeeds } from './materials.js';
 import { blockMirrorPipelines, mirrorKeysFor, type BlockMirrorKey } from './mirrors/block-mirror-pipelines.js';
-import {
-  generalTraceKey,
-  mirrorKernels,
-  specialTraceKey,
-  type KernelKey,
-  type MirrorKernels,
-} from './mirrors/kernels.js';
+import { generalTraceKey, mirrorKernels, specialTraceKey, type MirrorKernels } from './mirrors/kernels.js';
 import { clearDepthPipeline, modelPipelines, type ModelKey } from './model-pipelines.js';
 import type { QualitySettings } from './quality.js';
 import { shaftKeysFor, shaftPipelines, type ShaftPipelines } from './shafts.js';
@@ -76,45 +70,53 @@ export interface Showing {
   readonly modes: readonly LightingMode[];
   readonly needs: PaletteNeeds;
   readonly quality: QualitySettings;
+  /** Whether frames are expected to have moving lights. */
+  readonly hasLights: boolean;
 }
 
-/** What a dry frame without moving lights needs. The longest comes first. */
-export async function prepareFirstFrame(pipelines: Pipelines, { modes, needs, quality }: Showing): Promise<void> {
-  const [unlit] = GENERAL_TERMS;
+/** Asks each family for its pipelines that come in two kinds. `terms` is one of `GENERAL_TERMS`. */
+function askForShading(
+  pipelines: Pipelines,
+  { modes, needs, quality }: Showing,
+  terms: number,
+  how: 'prepare' | 'prepareSoon',
+): unknown[] {
+  return [
+    pipelines.blocks[how](modes.flatMap((mode) => keysFor(mode, needs, terms))),
+    pipelines.meter[how]([['meterRay', terms]]),
+    pipelines.shafts[how](quality.fineDetail ? shaftKeysFor(terms) : []),
+  ];
+}
+
+/** What a dry frame needs. The longest comes first. */
+export async function prepareFirstFrame(pipelines: Pipelines, showing: Showing): Promise<void> {
+  const { modes, needs, quality, hasLights } = showing;
+  const kinds = hasLights ? GENERAL_TERMS : GENERAL_TERMS.slice(0, 1);
   const mirrorKeys = mirrorKeysFor(needs, quality.fineDetail);
-  const kernels: KernelKey[] = [specialTraceKey(modes[0], unlit, needs), ['findTiles'], ['blurImage']];
+  const hasGeneralTrace = pipelines.mirrors.has(generalTraceKey(modes[0]));
+  const traces = hasGeneralTrace ? [] : kinds.map((terms) => specialTraceKey(modes[0], terms, needs));
   await Promise.all([
-    pipelines.mirrors.prepare(mirrorKeys.length > 0 ? kernels : []),
-    pipelines.blocks.prepare(modes.flatMap((mode) => keysFor(mode, needs, unlit))),
+    pipelines.mirrors.prepare(mirrorKeys.length > 0 ? [...traces, ['findTiles'], ['blurImage']] : []),
+    ...kinds.flatMap((terms) => askForShading(pipelines, showing, terms, 'prepare')),
     pipelines.blockMirrors.prepare(mirrorKeys),
-    pipelines.meter.prepare([['meterRay', unlit], ['setExposure']]),
+    pipelines.meter.prepare([['setExposure']]),
     pipelines.casters.prepare(casterKeysFor(needs)),
-    pipelines.shafts.prepare(quality.fineDetail ? shaftKeysFor(unlit) : []),
     pipelines.edge.prepare([[]]),
   ]);
 }
 
 /** In the background: what a game needs for weather, or once it adds a moving light or a block type. */
-export function prepareLaterFrames(pipelines: Pipelines, { modes, needs, quality }: Showing): void {
+export function prepareLaterFrames(pipelines: Pipelines, showing: Showing): void {
+  const { modes, needs, quality } = showing;
   const [, lit] = GENERAL_TERMS;
-  pipelines.blocks.prepareSoon(modes.flatMap((mode) => keysFor(mode, needs, lit)));
-  pipelines.meter.prepareSoon([['meterRay', lit]]);
-  if (quality.fineDetail) pipelines.shafts.prepareSoon(shaftKeysFor(lit));
+  askForShading(pipelines, showing, lit, 'prepareSoon');
   pipelines.particles.fall.prepareSoon([[]]);
   pipelines.particles.draw.prepareSoon(pipelines.particles.drawKeys);
   pipelines.bolts.prepareSoon([[]]);
   if (mirrorKeysFor(needs, quality.fineDetail).length > 0) pipelines.mirrors.prepareSoon([generalTraceKey(modes[0])]);
 }
 
-/** For another quality: those for moving lights and weather that `before` had, since the next frame may need them. */
-export async function prepareAsBefore(pipelines: Pipelines, before: Pipelines, showing: Showing): Promise<void> {
-  const { modes, needs, quality } = showing;
-  const [, lit] = GENERAL_TERMS;
-  const blockKeys = modes.flatMap((mode) => keysFor(mode, needs, lit)).filter((key) => before.blocks.has(key));
-  const { draw, drawKeys } = pipelines.particles;
-  await Promise.all([
-    pipelines.blocks.prepare(blockKeys),
-    pipelines.shafts.prepare(quality.fineDetail && blockKeys.length > 0 ? shaftKeysFor(lit) : []),
-    draw.prepare(drawKeys.filter((key) => before.particles.draw.has(key))),
-  ]);
+/** For another quality: those for rain and snow that `before` had, since the next frame may need them. */
+export function prepareWeatherAsBefore({ particles }: Pipelines, before: Pipelines): Promise<void> {
+  return particles.draw.prepare(particles.drawKeys.filter((key) => before.particles.draw.has(key)));
 }

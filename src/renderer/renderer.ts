@@ -253,8 +253,8 @@ export class Renderer {
     turn.end();
   }
 
-  #beginEncoder({ sample }: CheckedFrame): void {
-    if (!sample) this.#assembly.countFrame();
+  #beginEncoder({ sample, lights }: CheckedFrame): void {
+    if (!sample) this.#assembly.countFrame(lights.length > 0);
     this.#encodedBounds = this.bounds;
     this.#parts.models.beginEncoder();
   }

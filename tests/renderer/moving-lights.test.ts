@@ -2,7 +2,7 @@ import { room } from '../bounce/solved.js';
 import fc from 'fast-check';
 import { Clock, Weather, type Pixels, type PointLight } from 'fulgur';
 import { CpuFloodLight, meterLight } from 'fulgur/cpu';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { asOtherKind } from '../../bench/verify/other-kind.js';
 import { checkLights } from '../../src/core/point-light.js';
 import { distance } from '../../src/core/vector.js';
@@ -39,6 +39,15 @@ test.each(['flood', 'vertex', 'rays'] as const)(
     expect(valueAt(lit, camera, [5, 0, 0])).toBeLessThanOrEqual(valueAt(dark, camera, [5, 0, 0]) + 1);
   },
 );
+
+test('with movingLights, no frame waits for what shades a torch, in the first mode or the next', async () => {
+  const studio = await createStudio({ ...cave(), quality: 'low', movingLights: true }, [16, 16]);
+  const waits = [vi.spyOn(device, 'createRenderPipeline'), vi.spyOn(device, 'createComputePipeline')];
+  await studio.shoot({ camera, lights: [torch] });
+  await studio.renderer.setLighting('vertex');
+  await studio.shoot({ camera, lights: [torch] });
+  expect(waits.flatMap((spy) => spy.mock.calls.map(([{ label }]) => label))).toEqual([]);
+});
 
 test('a light moves smoothly from one cell into the next, and the meter sees it as its twin does', async () => {
   const scene = cave();
