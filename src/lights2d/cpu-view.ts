@@ -98,19 +98,23 @@ export class CpuView {
 
   #addLamps(sum: number[], x: number, y: number, normal: readonly number[]): number[] {
     const { texels } = this.scene.moment.textures;
+    const castersOf = (lamp: Lamp2D): LampCasters => this.#castersOf(lamp, x, y);
     for (const lamp of this.#lamps) {
-      const light = shine(lamp, texels, this.#castersOf, x, y);
+      const light = shine(lamp, texels, castersOf, x, y);
       if (light) addShare(sum, light, relief(normal, (lamp.x - x) / lamp.height, (lamp.y - y) / lamp.height));
     }
     return sum;
   }
 
-  readonly #castersOf = (lamp: Lamp2D): LampCasters => {
+  #castersOf(lamp: Lamp2D, x: number, y: number): LampCasters {
     const known = this.#kept.get(lamp);
     if (known) return known;
-    const casters = this.#casters.of(lamp, EVERYWHERE, constants.WALL_DARK_DEPTH * this.scene.tileSide);
+    const margin = constants.WALL_DARK_DEPTH * this.scene.tileSide;
+    // A list that cannot be kept serves one point, so it needs only what is on the way there.
+    if (this.#keptEdges >= MOST_KEPT) return this.#casters.of(lamp, rectAround([x, y], 0), margin);
+    const casters = this.#casters.of(lamp, EVERYWHERE, margin);
     this.#keptEdges += casters.walls.length + casters.edges.length;
-    if (this.#keptEdges < MOST_KEPT) this.#kept.set(lamp, casters);
+    this.#kept.set(lamp, casters);
     return casters;
-  };
+  }
 }

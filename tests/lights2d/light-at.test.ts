@@ -3,6 +3,7 @@ import { LightMap, Lights2D, loadLightMap, saveLightMap, type Lights2DState } fr
 import { CpuLights2D } from 'fulgur/cpu';
 import { expect, test } from 'vitest';
 import { dungeon, walkersAt } from '../../bench/lights2d/dungeon.js';
+import { maze } from '../../bench/lights2d/maps.js';
 import { lightOfStanding } from '../../bench/verify/feet.js';
 import { expectRefusal } from '../support/errors.js';
 import { device } from '../support/gpu.js';
@@ -41,6 +42,16 @@ test('anywhere in a dungeon, with no view, it is what the screen shows there', a
     }
   });
   await fc.assert(property, { numRuns: 8, examples: [[[60, 60]]] });
+});
+
+test('`sumLight` agrees with it when wide lamps meet more walls than it keeps lists of', () => {
+  const nearLamps = [24, 56, 88].map((at) => ({ position: [at, at], radius: 6000 }));
+  const twin = new CpuLights2D({ map: maze(100), view, ambient: 0, lights: nearLamps });
+  const points = Array.from({ length: 40 }, (_, index) => [(37 * index) % 128, (23 * index) % 96]);
+  const sums = points.map(([x, y]) => twin.sumLight(x, y)[0]);
+  const asked = points.map((point) => twin.lightAt(point)[0]);
+  expect(sums.filter((red) => red > 0.1).length).toBeGreaterThan(10);
+  expect(maxDifference(sums, asked)).toBeLessThan(1e-4);
 });
 
 test('in view it has the bounced light too', () => {
