@@ -22,9 +22,13 @@ async function main(): Promise<void> {
   if (unknown) throw new Error(`There is no suite "${unknown}". The suites are ${Object.keys(SUITES).join(', ')}.`);
 
   const print = (text: string): unknown => values.json || process.stdout.write(text);
-  const finished = (name: string, result: SuiteResult): void => {
+  // As each suite ends, so that a later one's failure loses nothing.
+  const show = (adapter: string, name: string, result: SuiteResult): void => {
     showProgress('');
     print(formatSuite(name, result));
+    if (!values.charts || result.rows.length === 0) return;
+    mkdirSync(values.charts, { recursive: true });
+    writeFileSync(join(values.charts, `${name}.svg`), chartOf(result.rows, adapter));
   };
   let report: Report;
   if (values.browser) {
@@ -32,20 +36,19 @@ async function main(): Promise<void> {
     report = await runInBrowser(names, showProgress);
     showProgress('');
     print(`Adapter: ${report.adapter}\n\n`);
-    for (const [name, result] of Object.entries(report.suites)) finished(name, result);
+    for (const [name, result] of Object.entries(report.suites)) show(report.adapter, name, result);
   } else {
     // Deno has a WebGPU of its own.
     const device = await (globalThis.navigator?.gpu ? requestOwnDevice() : requestDevice());
-    print(`Adapter: ${describeAdapter(device.adapterInfo)}\n\n`);
-    report = await runSuites(device, names, { progress: (work) => showProgress(`${work}…`), finished });
+    const adapter = describeAdapter(device.adapterInfo);
+    print(`Adapter: ${adapter}\n\n`);
+    report = await runSuites(device, names, {
+      progress: (work) => showProgress(`${work}…`),
+      finished: (name, result) => show(adapter, name, result),
+    });
     device.destroy();
   }
   if (values.json) console.log(JSON.stringify(report, undefined, 2));
-  for (const [name, { rows }] of Object.entries(report.suites)) {
-    if (!values.charts || rows.length === 0) continue;
-    mkdirSync(values.charts, { recursive: true });
-    writeFileSync(join(values.charts, `${name}.svg`), chartOf(rows, report.adapter));
-  }
   const wrong = report.suites.verify?.figures.filter(misses) ?? [];
   if (wrong.length > 0) throw new Error(`These differ from their twins: ${wrong.map(({ name }) => name).join('; ')}.`);
 }

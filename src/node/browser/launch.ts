@@ -64,7 +64,8 @@ export async function launchChrome({
       executablePath: findChrome(),
       headless,
       defaultViewport: null,
-      protocolTimeout: 600_000,
+      // Waiting for a benchmark is one call, and may take an hour.
+      protocolTimeout: 0,
       // Chrome refuses to start as root with its sandbox on.
       args: [...QUIET, ...adapterFlags, ...args, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
     });
