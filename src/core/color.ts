@@ -27,10 +27,8 @@ export function luminance(color: Vec3): number {
 export function checkColor(name: string, color: Color, max = MAX_HALF): Vec3 {
   if (typeof color !== 'string') return checkVec3(name, color, 0, max);
   if (!/^#([0-9a-f]{3}){1,2}$/i.test(color)) throw invalidArgument(name, color, `a hex colour such as "#ff8800"`);
-  const isShort = color.length === 4;
   const packed = parseInt(color.slice(1), 16);
-  const bytes = isShort
-    ? [0x11 * (packed >> 8), 0x11 * ((packed >> 4) & 0xf), 0x11 * (packed & 0xf)]
-    : [packed >> 16, (packed >> 8) & 0xff, packed & 0xff];
-  return bytes.map((byte) => srgbToLinear(byte / 255));
+  const bits = color.length === 4 ? 4 : 8;
+  const full = 2 ** bits - 1;
+  return [2, 1, 0].map((place) => srgbToLinear(((packed >> (bits * place)) & full) / full));
 }
