@@ -75,14 +75,16 @@ test('what a wall hides is not drawn, until a hole is dug, the eye enters the wa
     SIZE,
   );
   const draws = vi.spyOn(GPURenderPassEncoder.prototype, 'drawIndexed');
-  const spared = async (own: Partial<Camera>): Promise<number> => {
+  const spared = async (own: Partial<Camera>, culling = studio): Promise<number> => {
     const camera = { position: [8.5, 8.5, 3], target: [8.5, 8.5, 70], ...own };
     const frame = { camera, sky: false, ambient: '#fff' };
     draws.mockClear();
-    const [picture, culledDraws] = [await studio.shoot(frame), draws.mock.calls.length];
+    const [picture, culledDraws] = [await culling.shoot(frame), draws.mock.calls.length];
     expect(maxDifference(picture.data, (await whole.shoot(frame)).data)).toBe(0);
     return draws.mock.calls.length - 2 * culledDraws;
   };
+  const withOwnMeshes = await createStudio({ world, bounds, quality: 'low' }, SIZE);
+  expect(await spared({}, withOwnMeshes)).toBeGreaterThan(0);
   expect(await spared({})).toBeGreaterThan(0);
   expect(await spared({ position: [8.5, 8.5, 9] })).toBe(0);
   expect(await spared({ near: 10 })).toBe(0);
